@@ -1,0 +1,11 @@
+core_sources += files(
+  'error.c',
+  'map.c',
+  'memory.c',
+  'meter.c',
+  'names.c',
+  'random.c',
+  'sampling.c',
+  'settings.c',
+  'vec.c',
+)

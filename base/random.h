@@ -1,0 +1,58 @@
+/* Seeded random numbers (SplitMix64). Each consumer names its own stream, so one drawing more
+ * numbers never changes what another sees.
+ *
+ * C leaves the order of arguments and initialisers to the compiler: draw at most one number in an
+ * expression. */
+#ifndef BASE_RANDOM_H
+#define BASE_RANDOM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct random {
+    uint64_t state;
+};
+
+static inline uint64_t mix64(uint64_t value)
+{
+    value = (value ^ (value >> 30)) * UINT64_C(0xBF58476D1CE4E5B9);
+    value = (value ^ (value >> 27)) * UINT64_C(0x94D049BB133111EB);
+    return value ^ (value >> 31);
+}
+
+uint64_t hash_text(const char *text, size_t length);
+
+struct random random_stream(uint64_t seed, const char *name);
+
+static inline uint64_t random_next(struct random *random)
+{
+    random->state += UINT64_C(0x9E3779B97F4A7C15);
+    return mix64(random->state);
+}
+
+/* 0 to bound - 1. */
+static inline uint64_t random_below(struct random *random, uint64_t bound)
+{
+    __extension__ typedef unsigned __int128 wide;
+    return (uint64_t)(((wide)random_next(random) * bound) >> 64);
+}
+
+/* Both ends included. */
+static inline uint64_t random_between(struct random *random, uint64_t low, uint64_t high)
+{
+    return low + random_below(random, high - low + 1);
+}
+
+static inline bool random_one_in(struct random *random, uint64_t n)
+{
+    return random_below(random, n) == 0;
+}
+
+/* Uniform in (0, 1]. */
+static inline double random_unit(struct random *random)
+{
+    return (double)((random_next(random) >> 11) + 1) * 0x1p-53;
+}
+
+#endif

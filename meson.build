@@ -1,0 +1,39 @@
+project(
+  'heaplab',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0.0',
+  default_options: ['c_std=c17', 'warning_level=3', 'buildtype=release', 'b_ndebug=if-release'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DHEAPLAB_VERSION="@0@"'.format(meson.project_version()),
+  # A fused multiply-add rounds differently, and results must not depend on the compiler.
+  '-ffp-contract=off',
+  '-fvisibility=hidden',
+  '-Wconversion',
+  '-Wshadow',
+  '-Wstrict-prototypes',
+  '-Wmissing-prototypes',
+  '-Wno-missing-field-initializers',
+  language: 'c',
+)
+
+includes = include_directories('.', 'base/include', 'profapi/include', 'profilers/include')
+libc = [dependency('threads'), cc.find_library('m', required: false)]
+
+core_sources = []
+subdir('base')
+subdir('profapi')
+subdir('profilers')
+
+# Everything that a real runtime's agent shares with the toy.
+core = static_library('heaplab-core', core_sources, include_directories: includes, dependencies: libc)
+core_dep = declare_dependency(link_with: core, include_directories: includes, dependencies: libc)
+
+if get_option('tests')
+  subdir('tests')
+endif

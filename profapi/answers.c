@@ -1,0 +1,119 @@
+#include "profapi/answers.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <math.h>
+
+static struct hub_env begin_question(struct hub_env *env)
+{
+    struct hub_env before = *env;
+    env->moment = MOMENT_IDLE;
+    return before;
+}
+
+hl_status profiler_list(struct hl_profiler *profiler, struct hub_thread *thread,
+                        hl_tracked_visitor *visit, void *user)
+{
+    TRY(profiler->stopped);
+    if (!profiler->strategy.list)
+        return HL_UNSUPPORTED;
+    struct hub_env *env = &thread->envs[profiler->index];
+    struct hub_env before = begin_question(env);
+    hl_status status = profiler->strategy.list(&env->public, visit, user);
+    *env = before;
+    return status;
+}
+
+hl_status profiler_find(struct hl_profiler *profiler, struct hub_thread *thread, hl_address address,
+                        hl_jobject handle, struct hl_tracked *found)
+{
+    const struct hl_strategy *strategy = &profiler->strategy;
+    TRY(profiler->stopped);
+    *found = (struct hl_tracked){.size = sizeof *found};
+    struct hub_env *env = &thread->envs[profiler->index];
+    struct hub_env before = begin_question(env);
+    hl_status status = HL_UNSUPPORTED;
+    if (profiler->surface == SURFACE_CLR && strategy->find_address)
+        status = strategy->find_address(&env->public, address, found);
+    else if (profiler->surface == SURFACE_JVMTI && strategy->find_handle)
+        status = strategy->find_handle(&env->public, handle, found);
+    *env = before;
+    return status;
+}
+
+/* Horvitz and Thompson's estimator: an object kept with chance 1/w adds w times its bytes, and
+ * w (w - 1) times their square to the variance. */
+void tally_add(void *tally, const struct hl_tracked *object)
+{
+    struct tally *sum = tally;
+    double bytes = (double)object->bytes;
+    sum->tracked++;
+    sum->objects += object->weight;
+    sum->bytes += object->weight * bytes;
+    sum->variance += object->weight * (object->weight - 1) * bytes * bytes;
+}
+
+/* A score interval, as for a Poisson count: the totals T with (T - bytes)^2 = z^2 * unit * T, where
+ * `unit` is the variance per byte. Unlike bytes +- z * deviation, it stays honest with few samples,
+ * and with none it still has an upper end. */
+struct hl_live tally_result(const struct tally *tally, uint64_t interval)
+{
+    static const double z = 1.959964;
+    double unit = tally->bytes > 0 ? tally->variance / tally->bytes : (double)interval;
+    double shift = z * z * unit / 2;
+    double reach = sqrt(shift * shift + 2 * shift * tally->bytes);
+    return (struct hl_live){
+        .size = sizeof(struct hl_live),
+        .tracked = tally->tracked,
+        .objects = tally->objects,
+        .bytes = tally->bytes,
+        .low = tally->bytes + shift - reach,
+        .high = tally->bytes + shift + reach,
+    };
+}
+
+uint64_t profiler_interval(const struct hl_profiler *profiler)
+{
+    return profiler->strategy.answers & HL_ANSWERS_ESTIMATE ? profiler->sample_interval : 0;
+}
+
+hl_status hl_profiler_list(hl_profiler *profiler, hl_tracked_visitor *visit, void *user)
+{
+    return profiler_list(profiler, profiler->hub->control, visit, user);
+}
+
+hl_status hl_profiler_live(hl_profiler *profiler, struct hl_live *live)
+{
+    struct tally tally = {0};
+    TRY(hl_profiler_list(profiler, tally_add, &tally));
+    struct hl_live result = tally_result(&tally, profiler_interval(profiler));
+    result.size = live->size;
+    copy_sized(live, live->size, &result, sizeof result);
+    return HL_OK;
+}
+
+void hl_profiler_costs(const hl_profiler *profiler, struct hl_costs *costs)
+{
+    struct hl_costs sum = {
+        .size = costs->size,
+        .tag_bytes = profiler->tags.bytes,
+        .runtime_bytes = profiler->runtime.bytes,
+        .profiler_bytes = profiler->own.bytes,
+        .identity_bytes = profiler->identity.bytes,
+        .tag_peak_bytes = profiler->tags.peak,
+        .runtime_peak_bytes = profiler->runtime.peak,
+        .profiler_peak_bytes = profiler->own.peak,
+        .peak_bytes = profiler->total.peak,
+    };
+    pthread_mutex_lock(&profiler->hub->lock);
+    for (const struct hub_thread *thread = profiler->hub->threads; thread; thread = thread->next) {
+        const struct hub_env *env = &thread->envs[profiler->index];
+        sum.callbacks += env->callbacks;
+        sum.queries += env->queries;
+        sum.visits += env->visits;
+        sum.touched += env->public.touched;
+    }
+    pthread_mutex_unlock(&profiler->hub->lock);
+    copy_sized(costs, costs->size, &sum, sizeof sum);
+}

@@ -1,0 +1,31 @@
+/* Asking a profiler what it believes. A question is never charged as work, so costs are the same
+ * whether or not a referee is watching. `thread` is the caller's own. */
+#ifndef PROFAPI_ANSWERS_H
+#define PROFAPI_ANSWERS_H
+
+#include "profapi/hub.h"
+
+hl_status profiler_list(struct hl_profiler *profiler, struct hub_thread *thread,
+                        hl_tracked_visitor *visit, void *user);
+
+/* Uses `address` on the CLR surface and `handle` on the JVMTI one. */
+hl_status profiler_find(struct hl_profiler *profiler, struct hub_thread *thread, hl_address address,
+                        hl_jobject handle, struct hl_tracked *found);
+
+/* Weighted totals over tracked objects. All zeros is an empty one. */
+struct tally {
+    uint64_t tracked;
+    double objects, bytes;
+    double variance; /* of `bytes` */
+};
+
+/* A visitor whose `user` is a tally. */
+void tally_add(void *tally, const struct hl_tracked *object);
+
+/* `interval` is the sampling interval behind the tally, or 0 if it counts every object. */
+struct hl_live tally_result(const struct tally *tally, uint64_t interval);
+
+/* The interval that the profiler's answers rest on: 0 unless it estimates. */
+uint64_t profiler_interval(const struct hl_profiler *profiler);
+
+#endif

@@ -1,0 +1,186 @@
+#include "profapi/guards.h"
+
+#define FORWARD(Function, ...) BACKEND(clr, Function, HL_UNSUPPORTED, __VA_ARGS__)
+
+enum {
+    NO_HEAP = MOMENT_STARTING | MOMENT_IN_TRANSIT,
+    NO_OBJECTS = NO_HEAP | MOMENT_UNTYPED,
+    IN_ANY_CALLBACK = ~MOMENT_IDLE & 0xFF,
+};
+
+static bool has_low(struct hl_env *env, uint32_t flag)
+{
+    return profiler_of(env)->mask_low & flag;
+}
+
+static bool has_high(struct hl_env *env, uint32_t flag)
+{
+    return profiler_of(env)->mask_high & flag;
+}
+
+static bool has_bounds(struct hl_env *env)
+{
+    return has_low(env, HL_CLR_MONITOR_GC) || has_high(env, HL_CLR_HIGH_BASIC_GC);
+}
+
+/* A mask that changed mid-collection would show a profiler half of the ranges. */
+static hl_status set_event_mask(struct hl_env *env, uint32_t low, uint32_t high)
+{
+    struct hl_profiler *profiler = profiler_of(env);
+    TRY(admit(env, MOMENT_IN_TRANSIT, true));
+    bool changes_fixed_flag = ((low ^ profiler->mask_low) & HL_CLR_ENABLE_OBJECT_ALLOCATED) ||
+                              ((high ^ profiler->mask_high) & HL_CLR_HIGH_OBJECT_TAG);
+    if (changes_fixed_flag && hub_env_of(env)->moment != MOMENT_STARTING)
+        return HL_FORBIDDEN;
+    TRY(BACKEND(clr, SetEventMask2, HL_OK, env, low, high));
+    profiler->mask_low = low;
+    profiler->mask_high = high;
+    hub_resubscribe(profiler);
+    return HL_OK;
+}
+
+static hl_status get_event_mask(struct hl_env *env, uint32_t *low, uint32_t *high)
+{
+    TRY(admit(env, 0, true));
+    *low = profiler_of(env)->mask_low;
+    *high = profiler_of(env)->mask_high;
+    return HL_OK;
+}
+
+static hl_status start_session(struct hl_env *env, uint64_t keywords, uint64_t sample_interval)
+{
+    struct hl_profiler *profiler = profiler_of(env);
+    TRY(admit(env, MOMENT_SUSPENDED | MOMENT_IN_TRANSIT,
+              has_high(env, HL_CLR_HIGH_MONITOR_EVENT_PIPE)));
+    if (sample_interval > INT32_MAX)
+        return HL_INVALID;
+    TRY(BACKEND(clr, EventPipeStartSession, HL_OK, env, keywords, sample_interval));
+    profiler->keywords = keywords;
+    profiler->sample_interval = sample_interval;
+    hub_resubscribe(profiler);
+    return HL_OK;
+}
+
+static hl_status get_class(struct hl_env *env, hl_address object, hl_class_id *type)
+{
+    TRY(admit(env, NO_OBJECTS, true));
+    return FORWARD(GetClassFromObject, env, object, type);
+}
+
+static hl_status get_size(struct hl_env *env, hl_address object, uint64_t *bytes)
+{
+    TRY(admit(env, NO_OBJECTS, true));
+    return FORWARD(GetObjectSize2, env, object, bytes);
+}
+
+static hl_status get_generation(struct hl_env *env, hl_address object, struct hl_clr_bound *bound)
+{
+    TRY(admit(env, NO_OBJECTS, has_bounds(env)));
+    return FORWARD(GetObjectGeneration, env, object, bound);
+}
+
+static hl_status is_frozen(struct hl_env *env, hl_address object, bool *frozen)
+{
+    TRY(admit(env, NO_OBJECTS, true));
+    return FORWARD(IsFrozenObject, env, object, frozen);
+}
+
+static hl_status get_bounds(struct hl_env *env, uint32_t capacity, uint32_t *count,
+                            struct hl_clr_bound bounds[])
+{
+    TRY(admit(env, NO_HEAP, has_bounds(env)));
+    return FORWARD(GetGenerationBounds, env, capacity, count, bounds);
+}
+
+static hl_status enumerate_objects(struct hl_env *env, hl_clr_object_visitor *visit, void *user)
+{
+    TRY(admit(env, IN_ANY_CALLBACK, true));
+    return FORWARD(EnumerateGCHeapObjects, env, visit, user);
+}
+
+static hl_status get_class_name(struct hl_env *env, hl_class_id type, const char **name)
+{
+    TRY(admit(env, 0, true));
+    return FORWARD(GetClassName, env, type, name);
+}
+
+static hl_status get_function_name(struct hl_env *env, hl_function_id function, const char **name)
+{
+    TRY(admit(env, 0, true));
+    return FORWARD(GetFunctionName, env, function, name);
+}
+
+static hl_status get_thread(struct hl_env *env, uint64_t *thread)
+{
+    TRY(admit(env, 0, true));
+    return FORWARD(GetCurrentThreadID, env, thread);
+}
+
+static hl_status snapshot_stack(struct hl_env *env, uint32_t capacity, uint32_t *count,
+                                hl_function_id frames[])
+{
+    TRY(admit(env, NO_HEAP, has_low(env, HL_CLR_ENABLE_STACK_SNAPSHOT)));
+    return FORWARD(DoStackSnapshot, env, capacity, count, frames);
+}
+
+static hl_status create_handle(struct hl_env *env, hl_address object, enum hl_clr_handle_type type,
+                               hl_clr_handle *handle)
+{
+    TRY(admit(env, NO_HEAP, true));
+    if (type < HL_CLR_HANDLE_WEAK || type > HL_CLR_HANDLE_PINNED)
+        return HL_INVALID;
+    return FORWARD(CreateHandle, env, object, type, handle);
+}
+
+static hl_status destroy_handle(struct hl_env *env, hl_clr_handle handle)
+{
+    TRY(admit(env, NO_HEAP, true));
+    return FORWARD(DestroyHandle, env, handle);
+}
+
+static hl_status read_handle(struct hl_env *env, hl_clr_handle handle, hl_address *object)
+{
+    TRY(admit(env, NO_HEAP, true));
+    return FORWARD(GetObjectIDFromHandle, env, handle, object);
+}
+
+static hl_status force_gc(struct hl_env *env)
+{
+    TRY(admit(env, IN_ANY_CALLBACK, true));
+    return FORWARD(ForceGC, env);
+}
+
+static hl_status get_tag(struct hl_env *env, hl_address object, uint64_t *tag)
+{
+    TRY(admit(env, NO_OBJECTS, has_high(env, HL_CLR_HIGH_OBJECT_TAG)));
+    return FORWARD(GetObjectTag, env, object, tag);
+}
+
+static hl_status set_tag(struct hl_env *env, hl_address object, uint64_t tag)
+{
+    TRY(admit(env, NO_OBJECTS, has_high(env, HL_CLR_HIGH_OBJECT_TAG)));
+    return FORWARD(SetObjectTag, env, object, tag);
+}
+
+const struct hl_clr_info clr_guards = {
+    .size = sizeof clr_guards,
+    .SetEventMask2 = set_event_mask,
+    .GetEventMask2 = get_event_mask,
+    .EventPipeStartSession = start_session,
+    .GetClassFromObject = get_class,
+    .GetObjectSize2 = get_size,
+    .GetObjectGeneration = get_generation,
+    .IsFrozenObject = is_frozen,
+    .GetGenerationBounds = get_bounds,
+    .EnumerateGCHeapObjects = enumerate_objects,
+    .GetClassName = get_class_name,
+    .GetFunctionName = get_function_name,
+    .GetCurrentThreadID = get_thread,
+    .DoStackSnapshot = snapshot_stack,
+    .CreateHandle = create_handle,
+    .DestroyHandle = destroy_handle,
+    .GetObjectIDFromHandle = read_handle,
+    .ForceGC = force_gc,
+    .GetObjectTag = get_tag,
+    .SetObjectTag = set_tag,
+};

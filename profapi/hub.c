@@ -1,0 +1,251 @@
+#include "profapi/hub.h"
+
+#include "base/memory.h"
+#include "base/random.h"
+#include "profapi/guards.h"
+
+static const char *const surface_names[] = {[SURFACE_JVMTI] = "jvmti", [SURFACE_CLR] = "clr", NULL};
+
+static const struct hl_setting surface_setting =
+    HL_SETTING(CHOICE, "profiler.surface", "the surface for a strategy that can use either",
+               .choices = surface_names);
+
+const struct hl_setting *const profiler_settings[] = {&surface_setting, NULL};
+
+static void env_init(struct hub_thread *thread, struct hl_profiler *profiler)
+{
+    thread->envs[profiler->index] = (struct hub_env){
+        .public = {.size = sizeof(struct hl_env),
+                   .host = &profiler->host,
+                   .clr = profiler->surface == SURFACE_CLR ? &clr_guards : NULL,
+                   .jvmti = profiler->surface == SURFACE_JVMTI ? &jvmti_guards : NULL,
+                   .profiler = profiler->state},
+        .profiler = profiler,
+        .thread = thread,
+        .moment = MOMENT_IDLE,
+    };
+}
+
+struct hub_thread *hub_thread_acquire(struct hub *hub, void *runtime_thread)
+{
+    pthread_mutex_lock(&hub->lock);
+    struct hub_thread *thread = hub->idle;
+    if (thread) {
+        hub->idle = thread->next_idle;
+    } else if ((thread = memory_zeroed(hub->allocator, sizeof *thread))) {
+        thread->hub = hub;
+        thread->next = hub->threads;
+        hub->threads = thread;
+        for (unsigned i = 0; i < hub->profiler_count; i++)
+            env_init(thread, hub->profilers[i]);
+    }
+    pthread_mutex_unlock(&hub->lock);
+    if (thread)
+        thread->runtime_thread = runtime_thread;
+    return thread;
+}
+
+void hub_thread_release(struct hub_thread *thread)
+{
+    struct hub *hub = thread->hub;
+    thread->runtime_thread = NULL;
+    pthread_mutex_lock(&hub->lock);
+    thread->next_idle = hub->idle;
+    hub->idle = thread;
+    pthread_mutex_unlock(&hub->lock);
+}
+
+void hub_charge_visits(struct hub_thread *thread, profiler_set profilers, uint64_t visits)
+{
+    while (profilers)
+        thread->envs[profiler_set_pop(&profilers)].visits += visits;
+}
+
+static void listen(struct hl_profiler *profiler, enum event event, bool wanted)
+{
+    _Atomic profiler_set *listeners = &profiler->hub->listeners[event];
+    if (wanted && atomic_load(&profiler->stopped) == HL_OK)
+        atomic_fetch_or(listeners, profiler_bit(profiler));
+    else
+        atomic_fetch_and(listeners, ~profiler_bit(profiler));
+}
+
+void hub_resubscribe(struct hl_profiler *profiler)
+{
+#define LOW(flag) (profiler->mask_low & HL_CLR_##flag)
+#define HIGH(flag) (profiler->mask_high & HL_CLR_HIGH_##flag)
+#define KEYWORD(keyword) \
+    (HIGH(MONITOR_EVENT_PIPE) && (profiler->keywords & HL_CLR_KEYWORD_##keyword))
+#define ENABLED(event) (profiler->jvmti_events >> (HL_JVMTI_##event - HL_JVMTI_VM_INIT) & 1)
+#define LISTEN(name, moment, subscription) listen(profiler, EVENT_##name, subscription);
+    if (profiler->surface == SURFACE_CLR) {
+        CLR_EVENTS(LISTEN)
+    } else {
+        JVMTI_EVENTS(LISTEN)
+    }
+    if (profiler->hub->backend->subscriptions_changed)
+        profiler->hub->backend->subscriptions_changed(profiler);
+}
+
+void profiler_stop(struct hl_profiler *profiler, hl_status status, const char *reason)
+{
+    pthread_mutex_lock(&profiler->hub->lock);
+    if (atomic_load(&profiler->stopped) == HL_OK) {
+        error_set(&profiler->stop_reason, "%s", reason ? reason : hl_status_text(status));
+        atomic_store(&profiler->stopped, status == HL_OK ? HL_INVALID : status);
+    }
+    pthread_mutex_unlock(&profiler->hub->lock);
+    /* The backend is not told: this may be a moment at which a real runtime cannot be called. */
+    for (int event = 0; event < EVENT_COUNT; event++)
+        listen(profiler, (enum event)event, false);
+}
+
+static uint64_t host_setting(struct hl_env *env, const struct hl_setting *setting)
+{
+    return settings_get(&profiler_of(env)->settings, setting);
+}
+
+static void host_died(struct hl_env *env, const hl_id *ids, size_t count)
+{
+    struct hl_profiler *profiler = profiler_of(env);
+    if (profiler->died)
+        profiler->died(profiler->died_user, ids, count);
+}
+
+static hl_status host_stop(struct hl_env *env, hl_status status, const char *reason)
+{
+    profiler_stop(profiler_of(env), status, reason);
+    return status;
+}
+
+static hl_status choose_surface(struct hl_profiler *profiler, struct hl_error *error)
+{
+    const struct hl_strategy *strategy = &profiler->strategy;
+    bool clr = strategy->clr && profiler->hub->backend->clr;
+    bool jvmti = strategy->jvmti && profiler->hub->backend->jvmti;
+    if (!strategy->clr && !strategy->jvmti)
+        return FAIL(error, HL_INVALID, "it has callbacks for neither surface");
+    if (!clr && !jvmti)
+        return FAIL(error, HL_UNSUPPORTED, "%s",
+                    strategy->clr
+                        ? "it needs object addresses, which a JVM never shows"
+                        : "it needs JVMTI's tags and events, which the CLR does not have");
+    if (clr && (!jvmti || settings_get(&profiler->settings, &surface_setting) == SURFACE_CLR)) {
+        profiler->surface = SURFACE_CLR;
+        copy_sized(&profiler->clr, sizeof profiler->clr, strategy->clr, strategy->clr->size);
+    } else {
+        profiler->surface = SURFACE_JVMTI;
+        copy_sized(&profiler->jvmti, sizeof profiler->jvmti, strategy->jvmti,
+                   strategy->jvmti->size);
+    }
+    return HL_OK;
+}
+
+static void equip(struct hl_profiler *profiler, uint64_t seed)
+{
+    const struct hl_allocator *allocator = profiler->hub->allocator;
+    meter_init(&profiler->total, allocator, NULL);
+    meter_init(&profiler->tags, allocator, &profiler->total);
+    meter_init(&profiler->runtime, allocator, &profiler->total);
+    meter_init(&profiler->own, allocator, &profiler->total);
+    meter_init(&profiler->identity, allocator, &profiler->own);
+    profiler->sample_interval = 512 * KIB;
+    profiler->host = (struct hl_host){
+        .size = sizeof profiler->host,
+        .memory = &profiler->own.allocator,
+        .identity = &profiler->identity.allocator,
+        .seed = random_stream(seed, profiler->strategy.name).state,
+        .setting = host_setting,
+        .died = host_died,
+        .stop = host_stop,
+    };
+}
+
+static hl_status initialize(struct hl_profiler *profiler, struct hl_error *error)
+{
+    struct hub *hub = profiler->hub;
+    for (struct hub_thread *thread = hub->threads; thread; thread = thread->next)
+        env_init(thread, profiler);
+
+    struct hub_env *env = &hub->control->envs[profiler->index];
+    hl_status (*start)(struct hl_env *) =
+        profiler->surface == SURFACE_CLR ? profiler->clr.Initialize : profiler->jvmti.OnLoad;
+    env->moment = MOMENT_STARTING;
+    hl_status status = start ? start(&env->public) : HL_OK;
+    env->moment = MOMENT_IDLE;
+    profiler->state = env->public.profiler;
+    if (status != HL_OK)
+        profiler_stop(profiler, status, NULL);
+    if (profiler->stopped != HL_OK)
+        return FAIL(error, (hl_status)profiler->stopped, "%s", profiler->stop_reason.message);
+
+    for (struct hub_thread *thread = hub->threads; thread; thread = thread->next)
+        thread->envs[profiler->index].public.profiler = profiler->state;
+    hub_resubscribe(profiler);
+    return HL_OK;
+}
+
+static void detach_last(struct hub *hub)
+{
+    struct hl_profiler *profiler = hub->profilers[hub->profiler_count - 1];
+    profiler_stop(profiler, HL_INVALID, "it was detached");
+    if (profiler->state && profiler->strategy.destroy)
+        profiler->strategy.destroy(&hub->control->envs[profiler->index].public);
+    if (hub->backend->detach)
+        hub->backend->detach(profiler);
+    hub->profiler_count--;
+    memory_free(hub->allocator, profiler, sizeof *profiler);
+}
+
+hl_status hub_attach(struct hub *hub, const struct hl_strategy *strategy,
+                     const struct settings *settings, uint64_t seed, struct hl_profiler **attached,
+                     struct hl_error *error)
+{
+    if (hub->profiler_count == HUB_MAX_PROFILERS)
+        return FAIL(error, HL_LIMIT, "a runtime takes at most %d profilers", HUB_MAX_PROFILERS);
+    if (strategy->size <= offsetof(struct hl_strategy, name) || !strategy->name)
+        return FAIL(error, HL_INVALID, "a strategy must set its size and name");
+    struct hl_profiler *profiler = memory_zeroed(hub->allocator, sizeof *profiler);
+    if (!profiler)
+        return error_from_status(error, HL_NO_MEMORY);
+    copy_sized(&profiler->strategy, sizeof profiler->strategy, strategy, strategy->size);
+    profiler->hub = hub;
+    profiler->index = hub->profiler_count;
+    profiler->settings = *settings;
+    equip(profiler, seed);
+
+    hl_status status = choose_surface(profiler, error);
+    if (status == HL_OK && hub->backend->attach)
+        status = hub->backend->attach(profiler, error);
+    if (status != HL_OK) {
+        memory_free(hub->allocator, profiler, sizeof *profiler);
+        return status;
+    }
+    hub->profilers[hub->profiler_count++] = profiler;
+    status = initialize(profiler, error);
+    if (status != HL_OK)
+        detach_last(hub);
+    else if (attached)
+        *attached = profiler;
+    return status;
+}
+
+hl_status hub_init(struct hub *hub, const struct hub_backend *backend, void *runtime,
+                   const struct hl_allocator *allocator)
+{
+    *hub = (struct hub){.backend = backend, .runtime = runtime, .allocator = allocator};
+    pthread_mutex_init(&hub->lock, NULL);
+    hub->control = hub_thread_acquire(hub, NULL);
+    return hub->control ? HL_OK : HL_NO_MEMORY;
+}
+
+void hub_destroy(struct hub *hub)
+{
+    while (hub->profiler_count > 0)
+        detach_last(hub);
+    for (struct hub_thread *thread = hub->threads, *next; thread; thread = next) {
+        next = thread->next;
+        memory_free(hub->allocator, thread, sizeof *thread);
+    }
+    pthread_mutex_destroy(&hub->lock);
+}

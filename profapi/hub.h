@@ -1,0 +1,162 @@
+/* The part of a surface that every runtime shares. The toy, the agents and replay each own a hub.
+ * They raise events through clr_events.h and jvmti_events.h, and supply a backend that answers
+ * queries. The hub keeps each profiler's mask, per-thread slots and costs, and refuses a call that
+ * is forbidden at that moment before the backend sees it.
+ *
+ * Raising an event takes no lock and writes only to the caller's hub_thread. */
+#ifndef PROFAPI_HUB_H
+#define PROFAPI_HUB_H
+
+#include "base/meter.h"
+#include "base/settings.h"
+#include "profapi/events.h"
+
+#include <heaplab/clr.h>
+#include <heaplab/jvmti.h>
+#include <heaplab/profiler.h>
+#include <pthread.h>
+
+enum { HUB_MAX_PROFILERS = 64 };
+
+/* Bit i stands for hub->profilers[i]. */
+typedef uint64_t profiler_set;
+#define EVERY_PROFILER UINT64_MAX
+
+enum surface { SURFACE_JVMTI, SURFACE_CLR };
+
+/* The settings that apply to every strategy. */
+extern const struct hl_setting *const profiler_settings[];
+
+/* One profiler on one thread. */
+struct hub_env {
+    struct hl_env public;
+    struct hl_profiler *profiler;
+    struct hub_thread *thread;
+    enum moment moment;
+    uint64_t callbacks, queries;
+    uint64_t visits; /* the backend adds to this */
+};
+
+/* Used by one thread at a time. Kept after its thread ends, and given to the next that starts. */
+struct hub_thread {
+    struct hub *hub;
+    void *runtime_thread; /* the runtime's own */
+    struct hub_thread *next, *next_idle;
+    struct hub_env envs[HUB_MAX_PROFILERS];
+};
+
+struct hl_profiler {
+    struct hl_strategy strategy;
+    struct hub *hub;
+    unsigned index;
+    enum surface surface;
+    struct hl_clr_callbacks clr;
+    struct hl_jvmti_callbacks jvmti;
+    struct hl_host host;
+    struct settings settings;
+    void *state;        /* what Initialize left in env->profiler */
+    void *runtime_data; /* the backend's own, such as this profiler's tag table */
+
+    /* What it has asked for. */
+    uint32_t mask_low, mask_high;
+    uint64_t keywords;
+    uint32_t capabilities;
+    uint64_t jvmti_events; /* bit (event - HL_JVMTI_VM_INIT) */
+    uint64_t sample_interval;
+
+    /* total = tags + runtime + own, and own includes identity. The backend feeds the first two. */
+    struct meter total, tags, runtime, own, identity;
+
+    /* Whoever checks or uses its deaths. Called on the thread that reports them. */
+    void (*died)(void *user, const hl_id *ids, size_t count);
+    void *died_user;
+
+    _Atomic hl_status stopped;
+    struct hl_error stop_reason; /* whole before `stopped` is set */
+};
+
+/* What a runtime supplies. A NULL table means it has no such surface, and a NULL function that it
+ * does not support the call. The functions that subscribe (SetEventMask2, EventPipeStartSession,
+ * AddCapabilities, SetEventNotificationMode, SetHeapSamplingInterval) are optional: the hub calls
+ * them first so that they can refuse, and then records the request itself. */
+struct hub_backend {
+    const struct hl_clr_info *clr;
+    const struct hl_jvmti_functions *jvmti;
+    /* All optional. `attach` runs before Initialize and may refuse; `detach` runs after destroy. */
+    hl_status (*attach)(struct hl_profiler *profiler, struct hl_error *error);
+    void (*detach)(struct hl_profiler *profiler);
+    void (*subscriptions_changed)(struct hl_profiler *profiler);
+};
+
+struct hub {
+    const struct hub_backend *backend;
+    void *runtime;
+    const struct hl_allocator *allocator;
+
+    struct hl_profiler *profilers[HUB_MAX_PROFILERS];
+    unsigned profiler_count;
+    _Atomic profiler_set listeners[EVENT_COUNT]; /* subscribed, with or without a callback */
+
+    pthread_mutex_t lock; /* guards the thread lists and stop reasons */
+    struct hub_thread *threads, *idle;
+    struct hub_thread *control; /* runs Initialize, destroy and the public questions */
+
+    /* If set, sees the bytes of every event that has a listener, for a digest. */
+    void (*tap)(void *user, const void *bytes, size_t size);
+    void *tap_user;
+};
+
+hl_status hub_init(struct hub *hub, const struct hub_backend *backend, void *runtime,
+                   const struct hl_allocator *allocator);
+/* Destroys the profilers, last first, while the backend still answers. */
+void hub_destroy(struct hub *hub);
+
+/* Starts a strategy; no event may be in flight. HL_UNSUPPORTED, with the reason, if it cannot exist
+ * on this runtime. */
+hl_status hub_attach(struct hub *hub, const struct hl_strategy *strategy,
+                     const struct settings *settings, uint64_t seed, struct hl_profiler **attached,
+                     struct hl_error *error);
+
+/* NULL when memory runs out. */
+struct hub_thread *hub_thread_acquire(struct hub *hub, void *runtime_thread);
+void hub_thread_release(struct hub_thread *thread);
+
+/* Recomputes the listener sets after a change in what the profiler has asked for. */
+void hub_resubscribe(struct hl_profiler *profiler);
+
+/* The first reason is the one that is kept. */
+void profiler_stop(struct hl_profiler *profiler, hl_status status, const char *reason);
+
+static inline profiler_set hub_listeners(const struct hub *hub, enum event event)
+{
+    return atomic_load_explicit(&hub->listeners[event], memory_order_relaxed);
+}
+
+static inline profiler_set profiler_bit(const struct hl_profiler *profiler)
+{
+    return UINT64_C(1) << profiler->index;
+}
+
+/* Removes and returns the lowest index in a set that is not empty. */
+static inline unsigned profiler_set_pop(profiler_set *set)
+{
+    unsigned index = (unsigned)__builtin_ctzll(*set);
+    *set &= *set - 1;
+    return index;
+}
+
+/* For backends, which are handed the profiler's env. */
+static inline struct hub_env *hub_env_of(struct hl_env *env)
+{
+    return (struct hub_env *)env;
+}
+
+static inline void *hub_runtime_of(struct hl_env *env)
+{
+    return hub_env_of(env)->thread->hub->runtime;
+}
+
+/* Charges each profiler in the set for objects that the runtime visited because of it. */
+void hub_charge_visits(struct hub_thread *thread, profiler_set profilers, uint64_t visits);
+
+#endif

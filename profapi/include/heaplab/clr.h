@@ -1,0 +1,236 @@
+/* The CLR-like surface: ICorProfilerCallback, ICorProfilerInfo and the runtime's EventPipe events,
+ * with their real names, flag values and order, but plain C types. It shows addresses and ranges,
+ * never ids or deaths. docs/surfaces.md gives the order of events and what is allowed when.
+ *
+ * Every array passed to a callback is lent for that call only. */
+#ifndef HEAPLAB_CLR_H
+#define HEAPLAB_CLR_H
+
+#include <heaplab/strategy.h>
+
+/* The low half of the event mask. Those marked fixed cannot change after Initialize. */
+#define HL_CLR_MONITOR_CLASS_LOADS 0x2U
+#define HL_CLR_MONITOR_JIT_COMPILATION 0x20U
+#define HL_CLR_MONITOR_EXCEPTIONS 0x40U
+#define HL_CLR_MONITOR_GC \
+    0x80U /* ranges, roots, and a walk of the whole heap at every collection */
+#define HL_CLR_MONITOR_OBJECT_ALLOCATED 0x100U /* silent without ENABLE_OBJECT_ALLOCATED */
+#define HL_CLR_MONITOR_THREADS 0x200U
+#define HL_CLR_MONITOR_ENTERLEAVE 0x1000U
+#define HL_CLR_MONITOR_SUSPENDS 0x10000U
+#define HL_CLR_ENABLE_OBJECT_ALLOCATED 0x800000U /* fixed */
+#define HL_CLR_ENABLE_STACK_SNAPSHOT 0x10000000U
+
+/* The high half. */
+#define HL_CLR_HIGH_BASIC_GC                                             \
+    0x10U /* GarbageCollectionStarted, Finished and bounds, with no walk \
+           */
+#define HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED 0x40U
+#define HL_CLR_HIGH_MONITOR_EVENT_PIPE 0x80U
+#define HL_CLR_HIGH_OBJECT_TAG 0x80000000U /* EXTENSION, fixed: a tag word in every object */
+
+/* EventPipe keywords. */
+#define HL_CLR_KEYWORD_GC UINT64_C(0x1)
+#define HL_CLR_KEYWORD_GC_RANGES UINT64_C(0x400000)
+#define HL_CLR_KEYWORD_ALLOCATION_SAMPLING UINT64_C(0x80000000000)
+
+enum { HL_CLR_BATCH = 512 }; /* the most ranges or roots in one classic callback */
+
+enum hl_clr_generation {
+    HL_CLR_GEN0,
+    HL_CLR_GEN1,
+    HL_CLR_GEN2,
+    HL_CLR_LOH,
+    HL_CLR_POH,
+    HL_CLR_GENERATIONS
+};
+enum hl_clr_root_kind {
+    HL_CLR_ROOT_OTHER,
+    HL_CLR_ROOT_STACK,
+    HL_CLR_ROOT_FINALIZER,
+    HL_CLR_ROOT_HANDLE
+};
+enum hl_clr_root_flags { HL_CLR_ROOT_PINNING = 1, HL_CLR_ROOT_WEAK = 2, HL_CLR_ROOT_INTERIOR = 4 };
+enum hl_clr_suspend_reason { HL_CLR_SUSPEND_FOR_GC = 1 };
+
+/* A weak handle follows resurrection: it clears only when the object's memory is reclaimed. */
+enum hl_clr_handle_type { HL_CLR_HANDLE_WEAK = 1, HL_CLR_HANDLE_STRONG, HL_CLR_HANDLE_PINNED };
+typedef struct hl_clr_ref *hl_clr_handle;
+
+/* As in GCStart. A real runtime has more reasons than these. */
+enum hl_clr_gc_reason {
+    HL_CLR_ALLOC_SMALL = 0,
+    HL_CLR_INDUCED = 1,
+    HL_CLR_ALLOC_LARGE = 4,
+    HL_CLR_OUT_OF_SPACE_SMALL = 5,
+    HL_CLR_OUT_OF_SPACE_LARGE = 6,
+    HL_CLR_INDUCED_NOT_FORCED = 7,
+    HL_CLR_STRESS = 8,
+    HL_CLR_INDUCED_COMPACTING = 10
+};
+enum hl_clr_gc_type { HL_CLR_GC_BLOCKING, HL_CLR_GC_BACKGROUND, HL_CLR_GC_DURING_BACKGROUND };
+
+/* These three come in arrays, and mirror the runtime's own layouts, so they never grow. */
+struct hl_clr_bound {
+    int32_t generation;
+    hl_address start;
+    uint64_t length, reserved;
+};
+struct hl_clr_moved_range {
+    hl_address old_start, new_start;
+    uint64_t length;
+};
+struct hl_clr_surviving_range {
+    hl_address start;
+    uint64_t length;
+};
+
+struct hl_clr_heap_stats {
+    size_t size;
+    uint64_t generation_bytes[HL_CLR_GENERATIONS]; /* after the collection, gaps included */
+    uint64_t promoted_bytes[HL_CLR_GENERATIONS];   /* what survived from each generation */
+    uint64_t finalization_promoted_bytes, finalization_promoted_count;
+    uint64_t pinned_objects;
+};
+
+struct hl_clr_sample {
+    size_t size;
+    hl_address object; /* has no type yet: CreateHandle works, questions about it do not */
+    hl_class_id type;
+    uint64_t bytes;
+    uint64_t interval; /* the one in force, which may be shorter than the one you asked for */
+};
+
+/* Leave NULL what you do not need. Each group names the flag that turns it on. */
+struct hl_clr_callbacks {
+    size_t size; /* sizeof (struct hl_clr_callbacks) */
+    hl_status (*Initialize)(struct hl_env *env);
+    void (*Shutdown)(struct hl_env *env);
+
+    /* MONITOR_CLASS_LOADS, MONITOR_JIT_COMPILATION, MONITOR_THREADS */
+    void (*ClassLoadFinished)(struct hl_env *env, hl_class_id type);
+    void (*JITCompilationStarted)(struct hl_env *env, hl_function_id function);
+    void (*JITCompilationFinished)(struct hl_env *env, hl_function_id function);
+    void (*ThreadCreated)(struct hl_env *env, uint64_t thread);
+    void (*ThreadDestroyed)(struct hl_env *env, uint64_t thread);
+
+    /* MONITOR_ENTERLEAVE. A frame that an exception unwinds gets no FunctionLeave. */
+    void (*FunctionEnter)(struct hl_env *env, hl_function_id function);
+    void (*FunctionLeave)(struct hl_env *env, hl_function_id function);
+
+    /* MONITOR_EXCEPTIONS. The catching frame is entered for unwinding too, but never left. */
+    void (*ExceptionThrown)(struct hl_env *env, hl_address exception);
+    void (*ExceptionUnwindFunctionEnter)(struct hl_env *env, hl_function_id function);
+    void (*ExceptionUnwindFunctionLeave)(struct hl_env *env);
+    void (*ExceptionCatcherEnter)(struct hl_env *env, hl_function_id function,
+                                  hl_address exception);
+
+    /* MONITOR_OBJECT_ALLOCATED, or HIGH_MONITOR_LARGEOBJECT_ALLOCATED for large objects only. */
+    void (*ObjectAllocated)(struct hl_env *env, hl_address object, hl_class_id type);
+
+    /* MONITOR_SUSPENDS */
+    void (*RuntimeSuspendStarted)(struct hl_env *env, uint32_t reason);
+    void (*RuntimeSuspendFinished)(struct hl_env *env);
+    void (*RuntimeResumeStarted)(struct hl_env *env);
+    void (*RuntimeResumeFinished)(struct hl_env *env);
+
+    /* MONITOR_GC or HIGH_BASIC_GC. Bounds describe the heap before the collection in the first, and
+     * after it in the second. With background collections, Finished can come without a Started. */
+    void (*GarbageCollectionStarted)(struct hl_env *env, const bool collected[HL_CLR_GENERATIONS],
+                                     bool induced);
+    void (*GarbageCollectionFinished)(struct hl_env *env);
+
+    /* MONITOR_GC, in this order. Ranges come unsorted, perhaps on several threads, and one may land
+     * on another's source. Objects are in transit: note the ranges and ask nothing about them. */
+    void (*ObjectsAllocatedByClass)(struct hl_env *env, uint32_t count, const hl_class_id types[],
+                                    const uint32_t objects[]);
+    void (*FinalizeableObjectQueued)(struct hl_env *env, hl_address old_address);
+    void (*SurvivingReferences2)(struct hl_env *env, uint32_t count, const hl_address starts[],
+                                 const uint64_t lengths[]);
+    void (*MovedReferences2)(struct hl_env *env, uint32_t count, const hl_address old_starts[],
+                             const hl_address new_starts[], const uint64_t lengths[]);
+    /* From here on, addresses are the new ones. A root may be 0. */
+    void (*RootReferences2)(struct hl_env *env, uint32_t count, const hl_address objects[],
+                            const uint32_t kinds[], const uint32_t flags[],
+                            const uint64_t root_ids[]);
+    void (*ConditionalWeakTableElementReferences)(struct hl_env *env, uint32_t count,
+                                                  const hl_address keys[],
+                                                  const hl_address values[],
+                                                  const uint64_t root_ids[]);
+    /* Every object in every generation, garbage in uncollected ones included, with its non-null
+     * references. Return false to skip the rest of this walk. */
+    bool (*ObjectReferences)(struct hl_env *env, hl_address object, hl_class_id type,
+                             uint32_t count, const hl_address references[]);
+
+    /* EventPipe, KEYWORD_GC. GCTriggered comes on the thread that caused the collection. */
+    void (*GCTriggered)(struct hl_env *env, uint32_t reason);
+    void (*GCStart)(struct hl_env *env, uint32_t number, uint32_t generation, uint32_t reason,
+                    uint32_t type);
+    void (*GCEnd)(struct hl_env *env, uint32_t number, uint32_t generation);
+    void (*GCHeapStats)(struct hl_env *env, const struct hl_clr_heap_stats *stats);
+
+    /* EventPipe, KEYWORD_GC_RANGES: the same ranges, in larger batches, without the heap walk. */
+    void (*GCBulkSurvivingObjectRanges)(struct hl_env *env, uint32_t count,
+                                        const struct hl_clr_surviving_range ranges[]);
+    void (*GCBulkMovedObjectRanges)(struct hl_env *env, uint32_t count,
+                                    const struct hl_clr_moved_range ranges[]);
+
+    /* EventPipe, KEYWORD_ALLOCATION_SAMPLING. It comes before the object's ObjectAllocated. */
+    void (*AllocationSampled)(struct hl_env *env, const struct hl_clr_sample *sample);
+};
+
+/* Return false to end the enumeration. */
+typedef bool hl_clr_object_visitor(void *user, hl_address object);
+
+/* Each returns HL_FORBIDDEN at a moment when the real runtime would refuse or crash. */
+struct hl_clr_info {
+    size_t size;
+    hl_status (*SetEventMask2)(struct hl_env *env, uint32_t low, uint32_t high);
+    hl_status (*GetEventMask2)(struct hl_env *env, uint32_t *low, uint32_t *high);
+    /* Needs HIGH_MONITOR_EVENT_PIPE, and replaces your earlier session. `sample_interval` is the
+     * mean bytes between AllocationSampled events; 0 means every object. HL_UNSUPPORTED if the
+     * runtime cannot sample that often. */
+    hl_status (*EventPipeStartSession)(struct hl_env *env, uint64_t keywords,
+                                       uint64_t sample_interval);
+
+    hl_status (*GetClassFromObject)(struct hl_env *env, hl_address object, hl_class_id *type);
+    /* Header included, tag left out, not rounded. */
+    hl_status (*GetObjectSize2)(struct hl_env *env, hl_address object, uint64_t *bytes);
+    hl_status (*GetObjectGeneration)(struct hl_env *env, hl_address object,
+                                     struct hl_clr_bound *bound);
+    /* A frozen object is in no bound and no range, and never dies. */
+    hl_status (*IsFrozenObject)(struct hl_env *env, hl_address object, bool *frozen);
+    /* Needs MONITOR_GC or HIGH_BASIC_GC. Oldest generation first, not by address. `count` gets the
+     * full number even if fewer fit. */
+    hl_status (*GetGenerationBounds)(struct hl_env *env, uint32_t capacity, uint32_t *count,
+                                     struct hl_clr_bound bounds[]);
+    /* The visitor may ask about the object that it is given. */
+    hl_status (*EnumerateGCHeapObjects)(struct hl_env *env, hl_clr_object_visitor *visit,
+                                        void *user);
+
+    /* Stand in for the metadata interfaces. Names are UTF-8 and last as long as the runtime. */
+    hl_status (*GetClassName)(struct hl_env *env, hl_class_id type, const char **name);
+    hl_status (*GetFunctionName)(struct hl_env *env, hl_function_id function, const char **name);
+
+    hl_status (*GetCurrentThreadID)(struct hl_env *env, uint64_t *thread);
+    /* Needs ENABLE_STACK_SNAPSHOT. This thread's innermost managed frames, innermost first. */
+    hl_status (*DoStackSnapshot)(struct hl_env *env, uint32_t capacity, uint32_t *count,
+                                 hl_function_id frames[]);
+
+    hl_status (*CreateHandle)(struct hl_env *env, hl_address object, enum hl_clr_handle_type type,
+                              hl_clr_handle *handle);
+    hl_status (*DestroyHandle)(struct hl_env *env, hl_clr_handle handle);
+    /* 0 once the object is gone. */
+    hl_status (*GetObjectIDFromHandle)(struct hl_env *env, hl_clr_handle handle,
+                                       hl_address *object);
+
+    /* Not from any callback. */
+    hl_status (*ForceGC)(struct hl_env *env);
+
+    /* EXTENSION, with HIGH_OBJECT_TAG. A tag starts as 0 and moves with its object. HL_LIMIT if the
+     * runtime's word is too narrow for the value. */
+    hl_status (*GetObjectTag)(struct hl_env *env, hl_address object, uint64_t *tag);
+    hl_status (*SetObjectTag)(struct hl_env *env, hl_address object, uint64_t tag);
+};
+
+#endif

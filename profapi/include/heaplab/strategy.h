@@ -1,0 +1,103 @@
+/* The contract of a profiler. A strategy is a struct of callbacks and answers. Everything that it
+ * may call arrives in an `hl_env`, so it links to nothing, and the same code runs on the toy, in a
+ * real runtime and on a recording.
+ *
+ * Callbacks may run on several threads at once; no surface serialises them. Hold no lock across a
+ * call into the runtime: it may stop there for a collection whose callback wants that lock. */
+#ifndef HEAPLAB_STRATEGY_H
+#define HEAPLAB_STRATEGY_H
+
+#include <heaplab/allocator.h>
+#include <heaplab/setting.h>
+#include <heaplab/status.h>
+#include <stdbool.h>
+
+typedef uint64_t hl_address;        /* stale after the next collection; never dereference it */
+typedef uint64_t hl_id;             /* a strategy's own name for an object: unique, fixed, not 0 */
+typedef uint64_t hl_class_id;       /* never 0 */
+typedef uint64_t hl_function_id;    /* 0 stands for a native or unknown frame */
+typedef struct hl_jref *hl_jobject; /* the JVMTI surface's handle to an object */
+
+struct hl_env;
+
+/* What a profiler gets from whoever loaded it, on either surface. */
+struct hl_host {
+    size_t size;
+    /* Allocate from these two and nowhere else, or the comparison flatters you. `identity` is for
+     * what maps an object to its id, `memory` for all the rest. Free a block where you got it. */
+    const struct hl_allocator *memory, *identity;
+    uint64_t seed; /* differs between strategies and between runs with different seeds */
+    uint64_t (*setting)(struct hl_env *env, const struct hl_setting *setting);
+    /* Report each tracked object's death once, as soon as the runtime has shown it. */
+    void (*died)(struct hl_env *env, const hl_id *ids, size_t count);
+    /* Give up, with a sentence that says why. No new callbacks start, and no answers are asked for.
+     * The program runs on. Returns `status`, so that Initialize can end with it. */
+    hl_status (*stop)(struct hl_env *env, hl_status status, const char *reason);
+};
+
+/* One profiler's view from one thread, like a JNIEnv. Use it only in the call that passed it. */
+struct hl_env {
+    size_t size;
+    const struct hl_host *host;
+    const struct hl_clr_info *clr;          /* NULL on the JVMTI surface */
+    const struct hl_jvmti_functions *jvmti; /* NULL on the CLR surface */
+    /* Yours. Set it in Initialize or OnLoad; every later call on every thread sees that value. */
+    void *profiler;
+    /* Yours, one per thread, NULL at first. When a thread ends, a later one inherits its slot. */
+    void *slot;
+    /* Add the number of table entries that you read or write; it is part of your work. */
+    uint64_t touched;
+};
+
+/* One tracked object. The caller zeroes it and sets `size`; fill in what you know. */
+struct hl_tracked {
+    size_t size;
+    hl_id id;
+    hl_class_id type;
+    uint64_t bytes;
+    double weight;       /* how many objects it stands for: 1 unless it is a sample */
+    hl_function_id site; /* with HL_ANSWERS_SITES: the method that allocated it */
+    uint64_t birth;      /* with HL_ANSWERS_AGES: how many collections had finished by then */
+};
+
+/* `object` is lent for the call. A visitor must not call the runtime or the profiler. */
+typedef void hl_tracked_visitor(void *user, const struct hl_tracked *object);
+
+enum hl_answers {
+    HL_ANSWERS_EXACT = 1 << 0,    /* tracks every object, with weight 1 */
+    HL_ANSWERS_ESTIMATE = 1 << 1, /* tracks the runtime's samples, weighted to stand for the rest */
+    HL_ANSWERS_IDENTITY = 1 << 2, /* an object keeps its id across collections */
+    HL_ANSWERS_DEATHS = 1 << 3,
+    HL_ANSWERS_AGES = 1 << 4,
+    HL_ANSWERS_SITES = 1 << 5
+};
+
+struct hl_strategy {
+    size_t size; /* sizeof (struct hl_strategy) */
+    const char *name;
+    const char *summary;
+    uint32_t answers;                         /* enum hl_answers */
+    const struct hl_setting *const *settings; /* NULL-terminated, or NULL */
+
+    /* One binding or both. With both, the setting `profiler.surface` chooses where it can. */
+    const struct hl_clr_callbacks *clr;
+    const struct hl_jvmti_callbacks *jvmti;
+
+    /* Frees everything, handles included. Called once if `profiler` was set, even after a failed
+     * start, and when no callback is running. */
+    void (*destroy)(struct hl_env *env);
+
+    /* The answers. Asking is not counted as work, so it must not change what you store.
+     *
+     * On the CLR surface you are asked only while no other callback of yours runs, except that
+     * `find_address` may be asked, on any allocating thread, for the object that this thread just
+     * announced. On the JVMTI surface you may be asked at any time. */
+
+    /* Visits each tracked object that you do not know to be dead. */
+    hl_status (*list)(struct hl_env *env, hl_tracked_visitor *visit, void *user);
+    /* HL_NOT_FOUND for an object that you do not track. */
+    hl_status (*find_address)(struct hl_env *env, hl_address object, struct hl_tracked *found);
+    hl_status (*find_handle)(struct hl_env *env, hl_jobject object, struct hl_tracked *found);
+};
+
+#endif

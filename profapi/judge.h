@@ -1,0 +1,57 @@
+/* Holds a profiler to its contract, object by object. The caller supplies the truth, from the toy's
+ * referee, a recording or a real runtime; the judge asks the profiler and compares. It keeps one
+ * entry per tracked object that is in the heap or whose death is not yet reported.
+ *
+ * The first disagreement ends the judging. One thread at a time. */
+#ifndef PROFAPI_JUDGE_H
+#define PROFAPI_JUDGE_H
+
+#include "base/map.h"
+#include "profapi/hub.h"
+
+/* The truth about one object. */
+struct judged_object {
+    uint64_t serial; /* its place in allocation order, for messages */
+    hl_address address;
+    hl_jobject handle;
+    hl_class_id type;
+    uint64_t bytes;
+};
+
+struct judge {
+    struct hl_profiler *profiler;
+    const struct hl_allocator *allocator;
+    struct map ledger;    /* id -> a fingerprint of type and size, and state bits */
+    uint64_t unreported;  /* freed by the runtime, not yet reported */
+    uint64_t unconfirmed; /* reported, not yet known to be freed */
+    uint64_t checks;      /* answers that agreed */
+    bool wrong, out_of_memory;
+    struct hl_error finding;
+};
+
+/* Takes over the profiler's `died` hook. */
+void judge_init(struct judge *judge, struct hl_profiler *profiler,
+                const struct hl_allocator *allocator);
+void judge_destroy(struct judge *judge);
+
+/* Call once the profiler has been told of a new object. `sampled` says whether it was one of this
+ * profiler's samples. Returns the id to pass from now on, or 0 if the object is not tracked. */
+hl_id judge_birth(struct judge *judge, struct hub_thread *thread,
+                  const struct judged_object *object, bool sampled);
+
+/* After a collection, each object that it could have moved or freed gets one of these. */
+void judge_survivor(struct judge *judge, struct hub_thread *thread,
+                    const struct judged_object *object, hl_id id);
+void judge_freed(struct judge *judge, hl_id id);
+
+/* What the `died` hook calls; for a caller that must put a lock or a queue in between. */
+void judge_reported(void *judge, const hl_id *ids, size_t count);
+
+/* No death may have been reported that did not happen. With `all_shown`, the runtime has shown
+ * every death, so none may be missing either. */
+void judge_deaths(struct judge *judge, bool all_shown);
+
+/* The profiler must list exactly the tracked objects whose death it has not reported. */
+void judge_list(struct judge *judge, struct hub_thread *thread);
+
+#endif

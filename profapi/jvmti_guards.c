@@ -1,0 +1,165 @@
+#include "profapi/guards.h"
+
+#define FORWARD(Function, ...) BACKEND(jvmti, Function, HL_UNSUPPORTED, __VA_ARGS__)
+
+enum { NOT_LIVE = MOMENT_STARTING | MOMENT_SEALED };
+
+static bool can(struct hl_env *env, uint32_t capabilities)
+{
+    return (profiler_of(env)->capabilities & capabilities) == capabilities;
+}
+
+static hl_status add_capabilities(struct hl_env *env, uint32_t capabilities)
+{
+    TRY(admit(env, MOMENT_SEALED, true));
+    if (capabilities >= 2 * HL_JVMTI_CAN_GENERATE_SAMPLED_OBJECT_ALLOC_EVENTS)
+        return HL_UNSUPPORTED;
+    TRY(BACKEND(jvmti, AddCapabilities, HL_OK, env, capabilities));
+    profiler_of(env)->capabilities |= capabilities;
+    return HL_OK;
+}
+
+static hl_status capability_for(enum hl_jvmti_event event, uint32_t *capability)
+{
+    switch (event) {
+    case HL_JVMTI_VM_INIT:
+    case HL_JVMTI_VM_DEATH:
+    case HL_JVMTI_THREAD_START:
+    case HL_JVMTI_THREAD_END:
+        *capability = 0;
+        return HL_OK;
+    case HL_JVMTI_GARBAGE_COLLECTION_START:
+    case HL_JVMTI_GARBAGE_COLLECTION_FINISH:
+        *capability = HL_JVMTI_CAN_GENERATE_GARBAGE_COLLECTION_EVENTS;
+        return HL_OK;
+    case HL_JVMTI_OBJECT_FREE:
+        *capability = HL_JVMTI_CAN_GENERATE_OBJECT_FREE_EVENTS;
+        return HL_OK;
+    case HL_JVMTI_SAMPLED_OBJECT_ALLOC:
+        *capability = HL_JVMTI_CAN_GENERATE_SAMPLED_OBJECT_ALLOC_EVENTS;
+        return HL_OK;
+    }
+    return HL_INVALID;
+}
+
+static hl_status set_notification_mode(struct hl_env *env, bool enable, enum hl_jvmti_event event)
+{
+    struct hl_profiler *profiler = profiler_of(env);
+    uint32_t capability;
+    TRY(capability_for(event, &capability));
+    TRY(admit(env, MOMENT_SEALED, !enable || can(env, capability)));
+    TRY(BACKEND(jvmti, SetEventNotificationMode, HL_OK, env, enable, event));
+    uint64_t bit = UINT64_C(1) << (event - HL_JVMTI_VM_INIT);
+    profiler->jvmti_events = enable ? profiler->jvmti_events | bit : profiler->jvmti_events & ~bit;
+    hub_resubscribe(profiler);
+    return HL_OK;
+}
+
+static hl_status set_sampling_interval(struct hl_env *env, int32_t interval)
+{
+    TRY(admit(env, MOMENT_SEALED, can(env, HL_JVMTI_CAN_GENERATE_SAMPLED_OBJECT_ALLOC_EVENTS)));
+    if (interval < 0)
+        return HL_INVALID;
+    TRY(BACKEND(jvmti, SetHeapSamplingInterval, HL_OK, env, interval));
+    profiler_of(env)->sample_interval = (uint64_t)interval;
+    hub_resubscribe(profiler_of(env));
+    return HL_OK;
+}
+
+static hl_status get_tag(struct hl_env *env, hl_jobject object, uint64_t *tag)
+{
+    TRY(admit(env, NOT_LIVE, can(env, HL_JVMTI_CAN_TAG_OBJECTS)));
+    return object ? FORWARD(GetTag, env, object, tag) : HL_INVALID;
+}
+
+static hl_status set_tag(struct hl_env *env, hl_jobject object, uint64_t tag)
+{
+    TRY(admit(env, NOT_LIVE, can(env, HL_JVMTI_CAN_TAG_OBJECTS)));
+    return object ? FORWARD(SetTag, env, object, tag) : HL_INVALID;
+}
+
+static hl_status iterate_heap(struct hl_env *env, hl_jvmti_heap_visitor *visit, void *user)
+{
+    TRY(admit(env, NOT_LIVE, can(env, HL_JVMTI_CAN_TAG_OBJECTS)));
+    struct hub_env *caller = hub_env_of(env);
+    enum moment outside = caller->moment;
+    caller->moment = MOMENT_SEALED;
+    hl_status status = FORWARD(IterateThroughHeap, env, visit, user);
+    caller->moment = outside;
+    return status;
+}
+
+/* From VMDeath it would hang HotSpot under ZGC. */
+static hl_status force_collection(struct hl_env *env)
+{
+    TRY(admit(env, NOT_LIVE | MOMENT_ENDING, true));
+    return FORWARD(ForceGarbageCollection, env);
+}
+
+static hl_status get_size(struct hl_env *env, hl_jobject object, uint64_t *bytes)
+{
+    TRY(admit(env, NOT_LIVE, true));
+    return object ? FORWARD(GetObjectSize, env, object, bytes) : HL_INVALID;
+}
+
+static hl_status get_class(struct hl_env *env, hl_jobject object, hl_class_id *type)
+{
+    TRY(admit(env, NOT_LIVE, true));
+    return object ? FORWARD(GetObjectClass, env, object, type) : HL_INVALID;
+}
+
+static hl_status get_class_name(struct hl_env *env, hl_class_id type, const char **name)
+{
+    TRY(admit(env, NOT_LIVE, true));
+    return FORWARD(GetClassName, env, type, name);
+}
+
+static hl_status get_method_name(struct hl_env *env, hl_function_id method, const char **name)
+{
+    TRY(admit(env, NOT_LIVE, true));
+    return FORWARD(GetMethodName, env, method, name);
+}
+
+static hl_status get_stack(struct hl_env *env, uint32_t capacity, uint32_t *count,
+                           hl_function_id frames[])
+{
+    TRY(admit(env, NOT_LIVE, true));
+    return FORWARD(GetStackTrace, env, capacity, count, frames);
+}
+
+static hl_status new_weak(struct hl_env *env, hl_jobject object, hl_jobject *weak)
+{
+    TRY(admit(env, NOT_LIVE, true));
+    return object ? FORWARD(NewWeakGlobalRef, env, object, weak) : HL_INVALID;
+}
+
+static hl_status delete_weak(struct hl_env *env, hl_jobject weak)
+{
+    TRY(admit(env, NOT_LIVE, true));
+    return weak ? FORWARD(DeleteWeakGlobalRef, env, weak) : HL_OK;
+}
+
+static hl_status is_same(struct hl_env *env, hl_jobject a, hl_jobject b, bool *same)
+{
+    TRY(admit(env, NOT_LIVE, true));
+    return FORWARD(IsSameObject, env, a, b, same);
+}
+
+const struct hl_jvmti_functions jvmti_guards = {
+    .size = sizeof jvmti_guards,
+    .AddCapabilities = add_capabilities,
+    .SetEventNotificationMode = set_notification_mode,
+    .SetHeapSamplingInterval = set_sampling_interval,
+    .GetTag = get_tag,
+    .SetTag = set_tag,
+    .IterateThroughHeap = iterate_heap,
+    .ForceGarbageCollection = force_collection,
+    .GetObjectSize = get_size,
+    .GetObjectClass = get_class,
+    .GetClassName = get_class_name,
+    .GetMethodName = get_method_name,
+    .GetStackTrace = get_stack,
+    .NewWeakGlobalRef = new_weak,
+    .DeleteWeakGlobalRef = delete_weak,
+    .IsSameObject = is_same,
+};

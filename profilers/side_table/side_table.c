@@ -1,0 +1,179 @@
+/* A table from address to id, kept right by the collector's moved and surviving ranges. */
+#include "base/sort.h"
+#include "profilers/side_table/table.h"
+#include "profilers/support.h"
+
+struct block *block_new(struct hl_env *env)
+{
+    struct block *block = memory_take(env->host->identity, sizeof *block);
+    if (!block)
+        return NULL;
+    block->count = block->readers = 0;
+    block->older = NULL;
+    block->described = memory_take(env->host->memory, sizeof *block->described);
+    if (block->described)
+        return block;
+    block_free(env, block);
+    return NULL;
+}
+
+void block_free(struct hl_env *env, struct block *block)
+{
+    memory_free(env->host->memory, block->described, sizeof *block->described);
+    memory_free(env->host->identity, block, sizeof *block);
+}
+
+static struct nursery *add_nursery(struct side_table *table, struct hl_env *env)
+{
+    struct nursery *nursery = memory_zeroed(env->host->identity, sizeof *nursery);
+    if (nursery) {
+        nursery->next = atomic_load(&table->nurseries);
+        while (!atomic_compare_exchange_weak(&table->nurseries, &nursery->next, nursery)) {
+        }
+    }
+    return nursery;
+}
+
+/* Gives this thread's nursery a block with room in it. */
+static struct nursery *extend_nursery(struct hl_env *env)
+{
+    struct side_table *table = env->profiler;
+    struct nursery *nursery = env->slot ? env->slot : (env->slot = add_nursery(table, env));
+    struct block *block = nursery ? block_new(env) : NULL;
+    if (!block) {
+        out_of_memory(env);
+        return NULL;
+    }
+    block->older = nursery->newest;
+    nursery->newest = block;
+    nursery->next_id = 1 + atomic_fetch_add(&table->ids_taken, BLOCK_ROWS);
+    return nursery;
+}
+
+static void object_allocated(struct hl_env *env, hl_address object, hl_class_id type)
+{
+    uint64_t bytes;
+    if (require(env, env->clr->GetObjectSize2(env, object, &bytes), "read a size") != HL_OK)
+        return;
+    struct nursery *nursery = env->slot;
+    if (!nursery || !nursery->newest || nursery->newest->count == BLOCK_ROWS)
+        nursery = extend_nursery(env);
+    if (!nursery)
+        return;
+    struct block *block = nursery->newest;
+    uint32_t row = block->count++;
+    block->address[row] = object;
+    block->id[row] = nursery->next_id++;
+    block->described->type[row] = type;
+    block->described->bytes[row] = bytes;
+    env->touched++;
+}
+
+static void collection_finished(struct hl_env *env)
+{
+    struct side_table *table = env->profiler;
+    if (range_log_close(&table->log, env) && side_table_merge(table, env) != HL_OK)
+        out_of_memory(env);
+    range_log_discard(&table->log, env);
+}
+
+static hl_status describe(const struct block *block, size_t row, struct hl_tracked *tracked)
+{
+    tracked->id = block->id[row];
+    tracked->type = block->described->type[row];
+    tracked->bytes = block->described->bytes[row];
+    tracked->weight = 1;
+    return HL_OK;
+}
+
+static hl_status find_address(struct hl_env *env, hl_address object, struct hl_tracked *found)
+{
+    struct side_table *table = env->profiler;
+    /* First the one question that can come while other threads are allocating. */
+    const struct nursery *own = env->slot;
+    if (own && own->newest && own->newest->address[own->newest->count - 1] == object)
+        return describe(own->newest, own->newest->count - 1, found);
+
+    size_t blocks_before = vec_count_up_to(&table->blocks, object);
+    if (blocks_before > 0) {
+        const struct block *block = table->blocks.items[blocks_before - 1].block;
+        size_t row = count_up_to(block->address, block->count, sizeof object, object) - 1;
+        if (block->address[row] == object)
+            return describe(block, row, found);
+    }
+    for (const struct nursery *nursery = table->nurseries; nursery; nursery = nursery->next)
+        for (const struct block *block = nursery->newest; block; block = block->older)
+            for (size_t row = block->count; row-- > 0;)
+                if (block->address[row] == object)
+                    return describe(block, row, found);
+    return HL_NOT_FOUND;
+}
+
+static void list_block(const struct block *block, hl_tracked_visitor *visit, void *user)
+{
+    struct hl_tracked tracked = {.size = sizeof tracked};
+    for (size_t row = 0; row < block->count; row++) {
+        describe(block, row, &tracked);
+        visit(user, &tracked);
+    }
+}
+
+static hl_status list(struct hl_env *env, hl_tracked_visitor *visit, void *user)
+{
+    struct side_table *table = env->profiler;
+    for (size_t i = 0; i < table->blocks.count; i++)
+        list_block(table->blocks.items[i].block, visit, user);
+    for (const struct nursery *nursery = table->nurseries; nursery; nursery = nursery->next)
+        for (const struct block *block = nursery->newest; block; block = block->older)
+            list_block(block, visit, user);
+    return HL_OK;
+}
+
+static hl_status initialize(struct hl_env *env)
+{
+    struct side_table *table = env->profiler = memory_zeroed(env->host->memory, sizeof *table);
+    if (!table)
+        return out_of_memory(env);
+    range_log_init(&table->log);
+    return range_log_subscribe(env);
+}
+
+static void destroy(struct hl_env *env)
+{
+    struct side_table *table = env->profiler;
+    for (size_t i = 0; i < table->blocks.count; i++)
+        block_free(env, table->blocks.items[i].block);
+    vec_free(env->host->identity, &table->blocks);
+    for (struct nursery *nursery = table->nurseries, *next; nursery; nursery = next) {
+        next = nursery->next;
+        for (struct block *block = nursery->newest, *older; block; block = older) {
+            older = block->older;
+            block_free(env, block);
+        }
+        memory_free(env->host->identity, nursery, sizeof *nursery);
+    }
+    range_log_destroy(&table->log, env);
+    memory_free(env->host->memory, table, sizeof *table);
+}
+
+static const struct hl_clr_callbacks callbacks = {
+    .size = sizeof callbacks,
+    .Initialize = initialize,
+    .ObjectAllocated = object_allocated,
+    RANGE_LOG_CALLBACKS,
+    .GarbageCollectionFinished = collection_finished,
+};
+
+static const struct hl_setting *const settings[] = {&range_source_setting, NULL};
+
+const struct hl_strategy side_table_strategy = {
+    .size = sizeof side_table_strategy,
+    .name = "side-table",
+    .summary = "columns in address order, merged with the collector's moved ranges",
+    .answers = HL_ANSWERS_EXACT | HL_ANSWERS_IDENTITY | HL_ANSWERS_DEATHS,
+    .settings = settings,
+    .clr = &callbacks,
+    .destroy = destroy,
+    .list = list,
+    .find_address = find_address,
+};

@@ -1,0 +1,19 @@
+# Every test program speaks TAP. Suite `release` is left out of the sanitized build, and suite `long`
+# runs only in `./dev test --long`.
+test_env = environment({
+  'CMOCKA_MESSAGE_OUTPUT': 'TAP',
+  'HEAPLAB_BUILD': meson.project_build_root(),
+  'HEAPLAB_DATA': meson.project_source_root() / '../shared/data',
+  'PYTHONDONTWRITEBYTECODE': '1',
+  'PYTHONPATH': meson.current_source_dir() / 'support',
+})
+tap = {'protocol': 'tap', 'env': test_env, 'timeout': 600}
+python = find_program('python3')
+
+cmocka = dependency('cmocka')
+test_support = declare_dependency(
+  link_with: static_library('test-support', 'support/support.c', dependencies: [core_dep, cmocka]),
+  dependencies: [core_dep, cmocka],
+)
+
+subdir('base')

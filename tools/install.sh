@@ -1,0 +1,37 @@
+# shellcheck shell=bash disable=SC2034
+# What ./dev needs on a Debian machine, and how it gets it.
+
+build_packages=(gcc libc6-dev meson ninja-build pkg-config libjemalloc-dev libjansson-dev libcsv-dev
+    libzstd-dev libxxhash-dev)
+test_packages=(clang libclang-rt-dev libcmocka-dev python3 zstd)
+lint_packages=(git clang-format clang-tidy flake8 mypy shellcheck)
+java_packages=(default-jdk-headless libh2-java)
+
+install_packages() {
+    # Elsewhere, Meson names whatever is missing.
+    command -v dpkg-query >/dev/null || return 0
+    local package missing=() as_root=()
+    for package; do
+        [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] ||
+            missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    echo "dev: installing ${missing[*]}" >&2
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    quietly "${as_root[@]}" apt-get update &&
+        quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+            apt-get install -y --no-install-recommends "${missing[@]}"
+}
+
+# Puts `java` and `dotnet` on the PATH if it can. The tests of a missing one skip, by name.
+install_runtimes() {
+    install_packages "${java_packages[@]}" || true
+    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/heaplab/dotnet
+    if [ ! -x "$prefix/lib/dotnet/dotnet" ]; then
+        dotnet --list-sdks 2>/dev/null | grep -q '^10\.' && return 0
+        command -v micromamba >/dev/null || return 0
+        echo "dev: installing .NET 10 in $prefix" >&2
+        quietly micromamba create -y -p "$prefix" -c conda-forge 'dotnet-sdk=10' || return 0
+    fi
+    export DOTNET_ROOT=$prefix/lib/dotnet PATH=$prefix/lib/dotnet:$PATH
+}
