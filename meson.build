@@ -22,7 +22,13 @@ add_project_arguments(
   language: 'c',
 )
 
-includes = include_directories('.', 'base/include', 'profapi/include', 'profilers/include')
+includes = include_directories(
+  '.',
+  'base/include',
+  'profapi/include',
+  'profilers/include',
+  'toyvm/include',
+)
 libc = [dependency('threads'), cc.find_library('m', required: false)]
 
 core_sources = []
@@ -33,6 +39,14 @@ subdir('profilers')
 # Everything that a real runtime's agent shares with the toy.
 core = static_library('heaplab-core', core_sources, include_directories: includes, dependencies: libc)
 core_dep = declare_dependency(link_with: core, include_directories: includes, dependencies: libc)
+
+toy_sources = []
+subdir('gc')
+subdir('toyvm')
+toy = static_library('heaplab-toy', toy_sources, dependencies: core_dep)
+toy_dep = declare_dependency(link_with: toy, dependencies: core_dep)
+
+subdir('examples')
 
 if get_option('tests')
   subdir('tests')

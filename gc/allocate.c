@@ -1,0 +1,105 @@
+/* All space comes from a generation's list of gaps; a new region is one big gap. So the holes that
+ * pins and sweeps leave are used before the heap grows. */
+#include "gc/bits.h"
+#include "gc/region.h"
+
+enum { UNITS_IN_LARGE_REGION = 8 };
+
+static hl_status collect_as_last_resort(struct heap *heap, enum gc_reason reason)
+{
+    return heap_collect(heap, (struct collection_request){OLDEST, reason, true, true});
+}
+
+/* Gaps that are too small move to the back of the list, where smaller objects still find them. Only
+ * a few are tried, so that a big object does not pay for thousands of holes. */
+static hl_status find_young_gap(struct heap *heap, uint64_t extent)
+{
+    struct gap_list *gaps = &heap->generations[GEN0].gaps;
+    size_t tries = heap->held + heap->config.region_size > heap->limit ? gaps->count : 8;
+    for (; gaps->first && tries > 0; tries--) {
+        uint64_t available = gap_extent(gaps->first);
+        if (available >= extent)
+            return HL_OK;
+        char *start = gap_carve(heap, gaps, NULL, available);
+        gap_append(gaps, start, start + available);
+    }
+
+    struct gap_list holes = *gaps;
+    *gaps = (struct gap_list){0};
+    hl_status status = region_acquire(heap, GEN0, heap->config.region_size);
+    if (holes.first) {
+        *(gaps->last ? &gaps->last->next : &gaps->first) = holes.first;
+        gaps->last = holes.last;
+        gaps->count += holes.count;
+    }
+    return status;
+}
+
+hl_status heap_take_context(struct heap *heap, uint64_t extent, char **start, char **end)
+{
+    struct generation_space *young = &heap->generations[GEN0];
+    TRY(heap_collect_if_due(heap, 0));
+    hl_status status = find_young_gap(heap, extent);
+    if (status == HL_HEAP_FULL) {
+        TRY(collect_as_last_resort(heap, GC_OUT_OF_SPACE_SMALL));
+        status = find_young_gap(heap, extent);
+    }
+    TRY(status);
+
+    uint64_t usual = min_u64(heap->config.context_size, young->budget / WORD * WORD);
+    uint64_t length = min_u64(max_u64(extent, usual), gap_extent(young->gaps.first));
+    *start = memset(gap_carve(heap, &young->gaps, NULL, length), 0, length);
+    *end = *start + length;
+    young->received += length;
+    return HL_OK;
+}
+
+/* First fit. */
+static hl_status find_large_gap(struct heap *heap, uint64_t extent, struct gap **previous)
+{
+    *previous = NULL;
+    for (struct gap *gap = heap->generations[LOH].gaps.first; gap; gap = gap->next) {
+        if (gap_extent(gap) >= extent)
+            return HL_OK;
+        *previous = gap;
+    }
+    uint64_t least = round_up(extent, heap->config.region_size);
+    uint64_t usual = max_u64(least, UNITS_IN_LARGE_REGION * heap->config.region_size);
+    /* Near the limit, spare room here would starve the small generations. */
+    bool roomy = usual <= (heap->limit - heap->held) / 2;
+    return region_acquire(heap, LOH, roomy ? usual : least);
+}
+
+static uint32_t take_shape(struct heap *heap, uint64_t size, uint32_t slots)
+{
+    uint32_t index =
+        heap->first_free_shape ? heap->first_free_shape - 1 : (uint32_t)heap->large_shapes.count++;
+    if (heap->first_free_shape)
+        heap->first_free_shape = heap->large_shapes.items[index].next_free;
+    heap->large_shapes.items[index] = (struct large_shape){.size = size, .slots = slots};
+    return index;
+}
+
+hl_status heap_allocate_large(struct heap *heap, uint32_t type, uint64_t size, uint32_t slots,
+                              struct hl_object **object)
+{
+    uint64_t extent = extent_for(heap, size);
+    if (!vec_reserve(heap->allocator, &heap->large_shapes, heap->large_shapes.count + 1))
+        return HL_NO_MEMORY;
+    TRY(heap_collect_if_due(heap, extent));
+    struct gap *previous;
+    hl_status status = find_large_gap(heap, extent, &previous);
+    if (status == HL_HEAP_FULL) {
+        TRY(collect_as_last_resort(heap, GC_OUT_OF_SPACE_LARGE));
+        status = find_large_gap(heap, extent, &previous);
+    }
+    TRY(status);
+
+    *object = memset(gap_carve(heap, &heap->generations[LOH].gaps, previous, extent), 0, extent);
+    (*object)->header = large_header(type, take_shape(heap, size, slots));
+    bit_set(heap->starts, word_of(heap, *object));
+    region_of(heap, *object)->objects++;
+    region_of(heap, *object)->occupied += extent;
+    heap->generations[LOH].received += extent;
+    return HL_OK;
+}

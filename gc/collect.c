@@ -1,0 +1,78 @@
+/* One collection from start to finish, with its statistics. */
+#include "gc/phases.h"
+
+static void measure(const struct generation_space *space, struct generation_stats *stats)
+{
+    stats->bytes_after = stats->gap_bytes_after = stats->objects_after = 0;
+    for (const struct region *region = space->first; region; region = region->next) {
+        uint64_t used = (uint64_t)(region->top - region->start);
+        stats->bytes_after += used;
+        stats->gap_bytes_after += used - region->occupied;
+        stats->objects_after += region->objects;
+    }
+}
+
+static void begin(struct heap *heap, struct collection_request request)
+{
+    struct collection last = heap->collection;
+    heap->collection = (struct collection){
+        .number = last.number + 1, .age = request.age, .reason = request.reason};
+    for (enum generation generation = GEN0; generation < GENERATIONS; generation++) {
+        struct generation_stats *stats = &heap->collection.generations[generation];
+        measure(&heap->generations[generation], stats);
+        stats->bytes_before = stats->bytes_after;
+        stats->collections = last.generations[generation].collections;
+        if (is_condemned(heap, generation)) {
+            stats->collections++;
+            heap->generations[generation].received = 0;
+        }
+    }
+}
+
+/* Letting the oldest generations double keeps the cost of full collections linear overall. */
+static void end(struct heap *heap)
+{
+    for (enum generation generation = GEN0; generation < GENERATIONS; generation++) {
+        struct generation_space *space = &heap->generations[generation];
+        struct generation_stats *stats = &heap->collection.generations[generation];
+        measure(space, stats);
+        if (generation >= GEN2 && is_condemned(heap, generation)) {
+            space->received = 0;
+            space->budget = max_u64(heap->config.budget[generation],
+                                    stats->bytes_after - stats->gap_bytes_after);
+        }
+    }
+    if (heap->collection.age == OLDEST) {
+        heap->new_pressure = 0;
+        heap->pressure_budget = heap->pressure;
+    }
+}
+
+static bool is_sound(struct heap *heap)
+{
+    return !heap->config.verify || heap_verify(heap, &heap->corruption) == HL_OK;
+}
+
+hl_status heap_collect(struct heap *heap, struct collection_request request)
+{
+    const struct heap_listener *listener = &heap->listener;
+    if (heap->corruption.message[0])
+        return HL_CORRUPT;
+    if (heap->collecting)
+        return HL_FORBIDDEN;
+    heap->collecting = true;
+    begin(heap, request);
+    listener->starting(listener->user, &heap->collection);
+    if (is_sound(heap)) {
+        mark_phase(heap);
+        plan_phase(heap, request);
+        listener->planned(listener->user, &heap->collection);
+        relocate_phase(heap);
+        sweep_phase(heap);
+        end(heap);
+        if (is_sound(heap))
+            listener->finished(listener->user, &heap->collection);
+    }
+    heap->collecting = false;
+    return heap->corruption.message[0] ? HL_CORRUPT : HL_OK;
+}

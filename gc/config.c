@@ -1,0 +1,69 @@
+#include "gc/config.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+
+static const char *const compactions[] = {"auto", "always", "never", NULL};
+static const char *const layouts[] = {"shuffled", "packed", "scattered", NULL};
+
+static const struct hl_setting gen0 = HL_SETTING(
+    BYTES, "gc.gen0", "bytes allocated between collections", .initial = 4 * MIB, .min = KIB);
+static const struct hl_setting gen1 =
+    HL_SETTING(BYTES, "gc.gen1", "bytes promoted into gen1 before it is collected",
+               .initial = 4 * MIB, .min = KIB);
+static const struct hl_setting gen2 =
+    HL_SETTING(BYTES, "gc.gen2", "the same for gen2, or its live bytes if those are more",
+               .initial = 16 * MIB, .min = KIB);
+static const struct hl_setting loh =
+    HL_SETTING(BYTES, "gc.loh", "the same for allocations in the large object heap",
+               .initial = 16 * MIB, .min = KIB);
+static const struct hl_setting limit =
+    HL_SETTING(BYTES, "gc.limit",
+               "the most the heap may hold in regions; 0 is the machine's memory", .initial = 0);
+/* The least holds the biggest small object with every profiler's tag. */
+static const struct hl_setting region =
+    HL_SETTING(BYTES, "gc.region", "the size of a region, a power of two", .initial = MIB,
+               .min = 128 * KIB, .max = 256 * MIB);
+static const struct hl_setting context =
+    HL_SETTING(BYTES, "gc.context", "how much a thread takes for bump allocation at a time",
+               .initial = 8 * KIB, .min = 64, .max = 128 * KIB);
+static const struct hl_setting compact =
+    HL_SETTING(CHOICE, "gc.compact", "compact or sweep; auto sweeps when compaction gains little",
+               .choices = compactions);
+static const struct hl_setting addresses =
+    HL_SETTING(CHOICE, "gc.addresses", "regions appear within 256 GiB, in a row, or across 47 bits",
+               .choices = layouts);
+static const struct hl_setting every =
+    HL_SETTING(COUNT, "gc.every", "also collect after every N allocations; 0 is off", .initial = 0);
+static const struct hl_setting verify = HL_SETTING(
+    SWITCH, "gc.verify", "run the heap verifier before and after every collection", .initial = 0);
+
+const struct hl_setting *const heap_settings[] = {&gen0,      &gen1,   &gen2,    &loh,
+                                                  &limit,     &region, &context, &compact,
+                                                  &addresses, &every,  &verify,  NULL};
+
+hl_status heap_config_read(struct heap_config *config, const struct settings *settings,
+                           uint64_t seed, struct hl_error *error)
+{
+    *config = (struct heap_config){
+        .seed = seed,
+        .budget = {settings_get(settings, &gen0), settings_get(settings, &gen1),
+                   settings_get(settings, &gen2), settings_get(settings, &loh)},
+        .limit = settings_get(settings, &limit),
+        .region_size = settings_get(settings, &region),
+        .context_size = round_up(settings_get(settings, &context), 8),
+        .every = settings_get(settings, &every),
+        .compaction = (enum compaction)settings_get(settings, &compact),
+        .addresses = (enum address_layout)settings_get(settings, &addresses),
+        .verify = settings_get(settings, &verify),
+    };
+    struct setting_text region_size = setting_format(&region, config->region_size);
+    if (config->region_size & (config->region_size - 1))
+        return FAIL(error, HL_INVALID, "gc.region must be a power of two, not %s",
+                    region_size.text);
+    if (config->limit && config->limit < 2 * config->region_size)
+        return FAIL(error, HL_INVALID,
+                    "gc.limit must hold two regions of %s; raise it or lower gc.region",
+                    region_size.text);
+    return HL_OK;
+}

@@ -1,0 +1,24 @@
+#ifndef GC_CONFIG_H
+#define GC_CONFIG_H
+
+#include "base/settings.h"
+
+enum compaction { COMPACT_AUTO, COMPACT_ALWAYS, COMPACT_NEVER };
+enum address_layout { ADDRESSES_SHUFFLED, ADDRESSES_PACKED, ADDRESSES_SCATTERED };
+
+/* The settings, read once. config.c says what each means. */
+struct heap_config {
+    uint64_t seed;
+    uint64_t budget[4]; /* by generation; gen2's and the large heap's are the least they can be */
+    uint64_t limit, region_size, context_size, every;
+    enum compaction compaction;
+    enum address_layout addresses;
+    bool verify;
+};
+
+extern const struct hl_setting *const heap_settings[];
+
+hl_status heap_config_read(struct heap_config *config, const struct settings *settings,
+                           uint64_t seed, struct hl_error *error);
+
+#endif

@@ -1,0 +1,72 @@
+#include "gc/heap.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { MIN_MARK_STACK = 1024 };
+
+/* Address space costs nothing until it is touched, so one mapping holds the heap and its tables at
+ * their largest, and a pointer finds its card, mark and region by subtraction. */
+static bool map_range(struct heap *heap, size_t reserved)
+{
+    size_t bitmap = reserved / WORD / 8, cards = reserved >> CARD_SHIFT;
+    size_t bricks = cards * sizeof *heap->bricks;
+    size_t units = (reserved >> heap->unit_shift) * sizeof *heap->units;
+    size_t size = reserved + 2 * bitmap + cards + bricks + units;
+    char *base = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (base == MAP_FAILED)
+        return false;
+    heap->base = base;
+    heap->reserved = reserved;
+    heap->mapping_size = size;
+    heap->marks = (uint64_t *)(base + reserved);
+    heap->starts = (uint64_t *)(base + reserved + bitmap);
+    heap->cards = (uint8_t *)(base + reserved + 2 * bitmap);
+    heap->bricks = (uint32_t *)(heap->cards + cards);
+    heap->units = (struct unit *)(heap->cards + cards + bricks);
+    return true;
+}
+
+hl_status heap_init(struct heap *heap, const struct heap_config *config,
+                    const struct heap_listener *listener, const struct hl_allocator *allocator)
+{
+    uint64_t machine = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    *heap = (struct heap){
+        .config = *config,
+        .listener = *listener,
+        .allocator = allocator,
+        .unit_shift = (unsigned)__builtin_ctzll(config->region_size),
+        .limit = config->limit ? min_u64(config->limit, 16 * machine) : machine,
+    };
+    for (int generation = GEN0; generation < GENERATIONS; generation++)
+        heap->generations[generation].budget = config->budget[generation];
+    handle_table_open(heap, &heap->finalizable, HANDLE_FINALIZER, allocator);
+
+    /* Twice the limit leaves room for large regions among scattered small ones. Where address space
+     * is rationed, the heap makes do with less. */
+    size_t units = 2 * (heap->limit >> heap->unit_shift);
+    while (units > 0 && !map_range(heap, units << heap->unit_shift))
+        units /= 2;
+    return units > 0 && vec_reserve(allocator, &heap->mark_stack, MIN_MARK_STACK) ? HL_OK
+                                                                                  : HL_NO_MEMORY;
+}
+
+void heap_destroy(struct heap *heap)
+{
+    for (int generation = GEN0; generation < GENERATIONS; generation++) {
+        for (struct region *region = heap->generations[generation].first, *next; region;
+             region = next) {
+            next = region->next;
+            memory_free(heap->allocator, region, sizeof *region);
+        }
+    }
+    handle_table_close(heap, &heap->finalizable);
+    vec_free(heap->allocator, &heap->finalization_queue);
+    vec_free(heap->allocator, &heap->large_shapes);
+    vec_free(heap->allocator, &heap->mark_stack);
+    vec_free(heap->allocator, &heap->plugs);
+    map_free(heap->allocator, &heap->unit_shown_at);
+    if (heap->base)
+        munmap(heap->base, heap->mapping_size);
+}

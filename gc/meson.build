@@ -1,0 +1,17 @@
+toy_sources += files(
+  'allocate.c',
+  'cards.c',
+  'collect.c',
+  'config.c',
+  'finalize.c',
+  'handles.c',
+  'heap.c',
+  'mark.c',
+  'plan.c',
+  'policy.c',
+  'region.c',
+  'relocate.c',
+  'sweep.c',
+  'verify.c',
+  'walk.c',
+)

@@ -1,0 +1,72 @@
+/* An object is [header][reference slots][payload][padding to 8][one tag word per tagging profiler].
+ * Its size runs from the header to the end of the payload; its extent covers all of it.
+ *
+ * The header is one word:
+ *
+ *     63      40 39       25 24       8 7    0
+ *     |  type   |   slots   |   size   | flags |    a small object
+ *     |  type   |  index of its shape  | flags |    a large one
+ *     |             extent             | flags |    a gap
+ */
+#ifndef GC_OBJECT_H
+#define GC_OBJECT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct hl_object {
+    uint64_t header;
+    struct hl_object *slots[];
+};
+
+enum {
+    HEADER_OLD = 1, /* not in gen0, so a store into it needs the barrier */
+    HEADER_LARGE = 2,
+    HEADER_GAP = 4,
+    HEADER_PINNED = 8, /* only during a collection */
+
+    WORD = 8,
+    MIN_OBJECT_SIZE = 16,
+    LARGE_OBJECT_SIZE = 85000,
+    MAX_TYPES = 1 << 24,
+};
+
+static inline uint64_t small_header(uint32_t type, uint64_t size, uint32_t slots)
+{
+    return (uint64_t)type << 40 | (uint64_t)slots << 25 | size << 8;
+}
+
+static inline uint64_t large_header(uint32_t type, uint32_t shape)
+{
+    return (uint64_t)type << 40 | (uint64_t)shape << 8 | HEADER_LARGE | HEADER_OLD;
+}
+
+static inline uint32_t object_type(const struct hl_object *object)
+{
+    return (uint32_t)(object->header >> 40);
+}
+
+static inline uint32_t large_shape_index(const struct hl_object *object)
+{
+    return (uint32_t)(object->header >> 8);
+}
+
+/* Free space is tiled with gaps, so that a region can always be walked. */
+struct gap {
+    uint64_t header;
+    struct gap *next; /* only in a gap that is on a list */
+};
+
+static inline uint64_t gap_extent(const void *gap)
+{
+    return *(const uint64_t *)gap >> 8;
+}
+
+static inline void fill_with_gap(char *start, const char *end)
+{
+    if (start < end)
+        *(uint64_t *)start = (uint64_t)(end - start) << 8 | HEADER_GAP;
+}
+
+#endif

@@ -1,0 +1,68 @@
+/* The phases of a collection, in order. For gc/ alone.
+ *
+ * A collection never fails for want of memory: marking rescans the heap if its stack cannot grow,
+ * and planning falls back to a sweep, which needs none. */
+#ifndef GC_PHASES_H
+#define GC_PHASES_H
+
+#include "gc/bits.h"
+#include "gc/region.h"
+
+/* Marks the survivors, clears dead weak handles and queues objects for finalization. */
+void mark_phase(struct heap *heap);
+/* Chooses between compacting and sweeping, and gives every survivor its place and generation. */
+void plan_phase(struct heap *heap, struct collection_request request);
+/* Points every reference at its target's new place, and moves the objects there. */
+void relocate_phase(struct heap *heap);
+/* Turns what is not marked into gaps, releases empty regions and relabels the others. */
+void sweep_phase(struct heap *heap);
+
+static inline bool is_condemned(const struct heap *heap, enum generation generation)
+{
+    return age_of_generation(generation) <= heap->collection.age;
+}
+
+static inline bool is_compacted(const struct heap *heap, enum generation generation)
+{
+    return generation == LOH ? heap->collection.compacts_large : heap->collection.compacts;
+}
+
+/* The order of a collection: gen2, gen1, gen0, then large objects. NULL starts and ends it. */
+static inline struct region *next_condemned(const struct heap *heap, const struct region *region)
+{
+    static const enum generation after[] = {
+        [GEN2] = GEN1, [GEN1] = GEN0, [GEN0] = LOH, [LOH] = GENERATIONS};
+    if (region && region->next)
+        return region->next;
+    enum generation generation = region ? after[region->generation] : GEN2;
+    for (; generation != GENERATIONS; generation = after[generation])
+        if (is_condemned(heap, generation) && heap->generations[generation].first)
+            return heap->generations[generation].first;
+    return NULL;
+}
+
+/* Finds the next run of marked words at or after *end. Start with *end at the region's start. */
+static inline bool next_marked_run(const struct heap *heap, const struct region *region,
+                                   char **start, char **end)
+{
+    size_t top = word_of(heap, region->top);
+    size_t first = bits_find(heap->marks, word_of(heap, *end), top, true);
+    *start = at_word(heap, first);
+    *end = at_word(heap, bits_find(heap->marks, first, top, false));
+    return first < top;
+}
+
+/* Shows the roots that are in no handle table: the listener's, and the finalization queue. */
+static inline void each_root(struct heap *heap, root_visitor *visit, void *context)
+{
+    heap->listener.roots(heap->listener.user, visit, context);
+    if (heap->finalization_queue.count)
+        visit(context, heap->finalization_queue.items + heap->finalized,
+              heap->finalization_queue.count - heap->finalized);
+}
+
+/* Shows the slots on the dirty cards of regions that are not condemned. With `clean`, each card is
+ * cleaned first, and stays clean unless the visitor dirties it. */
+void each_carded_slot(struct heap *heap, bool clean, root_visitor *visit, void *context);
+
+#endif

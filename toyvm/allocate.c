@@ -1,0 +1,189 @@
+/* Allocation. A thread bumps a cursor through its context until it meets fast.limit. The limit is
+ * pulled in so that any object a profiler must hear of misses the fast path, as HotSpot does for
+ * samples. */
+#include "base/sampling.h"
+#include "profapi/clr_events.h"
+#include "profapi/jvmti_events.h"
+#include "toyvm/surfaces.h"
+
+void thread_set_limit(hl_thread *thread)
+{
+    struct hl_thread_fast *fast = &thread->fast;
+    const hl_vm *vm = thread->vm;
+    uint64_t room =
+        vm->every_allocation_is_slow ? 0 : (uint64_t)(thread->context_end - fast->cursor);
+    /* An extent is never less than a size, so this stops the cursor no later than the sample. */
+    if (vm->samplers)
+        room = min_u64(room, thread->earliest_sample - fast->allocated_bytes - 1);
+    fast->limit = fast->cursor + room;
+}
+
+static void find_earliest_sample(hl_thread *thread)
+{
+    thread->earliest_sample = UINT64_MAX;
+    for (profiler_set left = thread->vm->samplers; left;)
+        thread->earliest_sample =
+            min_u64(thread->earliest_sample, thread->sample_at[profiler_set_pop(&left)]);
+}
+
+/* What the object overshot the last sample point by is thrown away, as in JEP 331. */
+static void draw_gap(hl_thread *thread, unsigned profiler)
+{
+    struct attachment *attachment = attachment_at(thread->vm, profiler);
+    thread->sample_at[profiler] =
+        thread->fast.allocated_bytes + sampling_gap(&attachment->gaps, attachment->interval);
+}
+
+void thread_draw_samples(hl_thread *thread, profiler_set profilers)
+{
+    while (profilers)
+        draw_gap(thread, profiler_set_pop(&profilers));
+    find_earliest_sample(thread);
+    thread_set_limit(thread);
+}
+
+static profiler_set take_samples(hl_thread *thread)
+{
+    profiler_set sampled_by = 0;
+    if (thread->earliest_sample > thread->fast.allocated_bytes)
+        return 0;
+    for (profiler_set left = thread->vm->samplers; left;) {
+        unsigned profiler = profiler_set_pop(&left);
+        if (thread->sample_at[profiler] <= thread->fast.allocated_bytes)
+            sampled_by |= UINT64_C(1) << profiler;
+    }
+    thread_draw_samples(thread, sampled_by);
+    return sampled_by;
+}
+
+/* JVMTI comes last. It alone may collect from its callback, and by then every CLR profiler knows
+ * the object and can follow it. */
+static hl_ref announce(hl_thread *thread, hl_ref object, uint64_t size)
+{
+    hl_vm *vm = thread->vm;
+    profiler_set sampled_by = take_samples(thread);
+    hl_class_id type = class_of(object);
+    hl_address address = shown_address(&vm->heap, object);
+    thread->newborn = object;
+    if (vm->observer.announcing)
+        vm->observer.announcing(vm->observer.user, object, sampled_by);
+
+    for (profiler_set left = sampled_by & hub_listeners(&vm->hub, EVENT_AllocationSampled); left;) {
+        unsigned profiler = profiler_set_pop(&left);
+        struct hl_clr_sample sample = {sizeof sample, address, type, size,
+                                       attachment_at(vm, profiler)->interval};
+        clr_allocation_sampled(thread->hub, UINT64_C(1) << profiler, &sample);
+    }
+    clr_object_allocated(thread->hub, address, type, size >= LARGE_OBJECT_SIZE);
+    for (profiler_set left = sampled_by & hub_listeners(&vm->hub, EVENT_SampledObjectAlloc);
+         left;) {
+        unsigned profiler = profiler_set_pop(&left);
+        struct hl_jvmti_sample sample = {sizeof sample, jobject_for(&thread->newborn), type, size,
+                                         attachment_at(vm, profiler)->interval};
+        jvmti_sampled_object_alloc(thread->hub, UINT64_C(1) << profiler, &sample);
+    }
+    object = thread->newborn;
+    thread->newborn = NULL;
+    return object;
+}
+
+/* A refill is also when the slow background chores get their turn. */
+static hl_status refill(hl_thread *thread, uint64_t extent)
+{
+    hl_vm *vm = thread->vm;
+    deliver_pending_frees(vm);
+    meter_tags(vm);
+    thread_drop_context(thread);
+    return heap_take_context(&vm->heap, extent, &thread->fast.cursor, &thread->context_end);
+}
+
+static hl_status place_small(hl_thread *thread, const hl_type *type, uint64_t size, uint32_t slots,
+                             hl_ref *object)
+{
+    uint64_t extent = extent_for(&thread->vm->heap, size);
+    if (extent > (uint64_t)(thread->context_end - thread->fast.cursor))
+        TRY(refill(thread, extent));
+    *object = (hl_ref)thread->fast.cursor;
+    (*object)->header = small_header(type->index, size, slots);
+    thread->fast.cursor += extent;
+    return HL_OK;
+}
+
+static void load(hl_thread *thread, hl_type *type)
+{
+    thread->vm->has_allocated = type->loaded = true;
+    if (type->fast.size < LARGE_OBJECT_SIZE && !type->spec.finalizer) {
+        type->fast.header = small_header(type->index, type->fast.size, type->spec.slots);
+        type->fast.extent = extent_for(&thread->vm->heap, type->fast.size);
+    }
+    clr_class_load_finished(thread->hub, hl_type_id(type));
+}
+
+static hl_status allocate_slowly(hl_thread *thread, hl_type *type, uint64_t size, uint32_t slots,
+                                 hl_ref *result)
+{
+    hl_vm *vm = thread->vm;
+    if (vm->shut_down || vm->heap.collecting || thread->newborn)
+        return HL_FORBIDDEN;
+    if (size > VM_MAX_OBJECT_SIZE)
+        return HL_LIMIT;
+    vm->collector = thread->hub;
+    if (!type->loaded)
+        load(thread, type);
+    if (vm->heap.config.every)
+        TRY(heap_stress(&vm->heap));
+    if (type->spec.finalizer && !heap_reserve_finalizer(&vm->heap))
+        return HL_NO_MEMORY;
+
+    hl_ref object;
+    TRY(size < LARGE_OBJECT_SIZE
+            ? place_small(thread, type, size, slots, &object)
+            : heap_allocate_large(&vm->heap, type->index, size, slots, &object));
+    if (type->spec.finalizer)
+        heap_register_finalizer(&vm->heap, object);
+    thread->fast.allocated_bytes += size;
+    vm->objects++;
+    *result = announce(thread, object, size);
+    thread_set_limit(thread);
+    return HL_OK;
+}
+
+hl_status hl_new_slow(hl_thread *thread, hl_type *type, hl_ref *object)
+{
+    return allocate_slowly(thread, type, type->fast.size, type->spec.slots, object);
+}
+
+hl_status hl_new_sized(hl_thread *thread, hl_type *type, uint64_t size, uint32_t slots,
+                       hl_ref *object)
+{
+    struct hl_thread_fast *fast = &thread->fast;
+    if (size < MIN_OBJECT_SIZE || size < WORD + (uint64_t)slots * WORD)
+        return HL_INVALID;
+    uint64_t extent = extent_for(&thread->vm->heap, size);
+    if (size >= LARGE_OBJECT_SIZE || extent > (uint64_t)(fast->limit - fast->cursor) ||
+        !type->loaded || type->spec.finalizer)
+        return allocate_slowly(thread, type, size, slots, object);
+    *object = (hl_ref)fast->cursor;
+    (*object)->header = small_header(type->index, size, slots);
+    fast->cursor += extent;
+    fast->allocated_bytes += size;
+    return HL_OK;
+}
+
+hl_status hl_new_array(hl_thread *thread, hl_type *type, uint64_t length, hl_ref *object)
+{
+    uint64_t element = type->spec.element_size;
+    if (length > (element ? VM_MAX_OBJECT_SIZE / element : UINT32_MAX))
+        return HL_LIMIT;
+    if (element == 0)
+        return hl_new_sized(thread, type, max_u64(MIN_OBJECT_SIZE, WORD + length * WORD),
+                            (uint32_t)length, object);
+    TRY(hl_new_sized(thread, type, 2 * WORD + length * element, 0, object));
+    *(uint64_t *)hl_payload(thread->vm, *object) = length;
+    return HL_OK;
+}
+
+void hl_store_slow(hl_thread *thread, hl_ref *slot)
+{
+    heap_remember(&thread->vm->heap, slot);
+}

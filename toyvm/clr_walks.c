@@ -1,0 +1,183 @@
+/* The walks that MONITOR_GC brings with it, wanted or not: gen0 before each collection, and the
+ * roots and the whole heap after it. Each object visited is charged to every such profiler. */
+#include "profapi/clr_events.h"
+#include "toyvm/surfaces.h"
+
+static void stop_for_want_of_memory(hl_vm *vm, profiler_set profilers)
+{
+    while (profilers)
+        profiler_stop(vm->hub.profilers[profiler_set_pop(&profilers)], HL_NO_MEMORY,
+                      "the runtime ran out of memory for the heap walk");
+}
+
+struct young_census {
+    hl_vm *vm;
+    VEC(hl_class_id) types;
+    VEC(uint32_t) objects;
+    uint64_t total;
+};
+
+static bool count_young(void *context, hl_ref object)
+{
+    struct young_census *census = context;
+    hl_type *type = hl_type_of(census->vm, object);
+    if (type->young_objects++ == 0)
+        census->types.items[census->types.count++] = hl_type_id(type);
+    census->total++;
+    return true;
+}
+
+void raise_clr_young_census(hl_vm *vm)
+{
+    profiler_set listeners = hub_listeners(&vm->hub, EVENT_ObjectsAllocatedByClass);
+    struct young_census census = {.vm = vm};
+    if (!listeners)
+        return;
+    if (vec_reserve(vm->allocator, &census.types, vm->types.count) &&
+        vec_reserve(vm->allocator, &census.objects, vm->types.count)) {
+        for (const struct region *region = vm->heap.generations[GEN0].first; region;
+             region = region->next)
+            region_walk(&vm->heap, region, count_young, &census);
+        for (size_t i = 0; i < census.types.count; i++) {
+            hl_type *type = vm->types.items[census.types.items[i] - 1];
+            census.objects.items[i] = type->young_objects;
+            type->young_objects = 0;
+        }
+        hub_charge_visits(vm->collector, listeners, census.total);
+        if (census.total)
+            clr_objects_allocated_by_class(vm->collector, (uint32_t)census.types.count,
+                                           census.types.items, census.objects.items);
+    } else {
+        stop_for_want_of_memory(vm, listeners);
+    }
+    vec_free(vm->allocator, &census.types);
+    vec_free(vm->allocator, &census.objects);
+}
+
+struct root_batch {
+    hl_vm *vm;
+    profiler_set readers;
+    bool dependent;
+    uint32_t count;
+    hl_address objects[HL_CLR_BATCH], values[HL_CLR_BATCH];
+    uint32_t kinds[HL_CLR_BATCH], flags[HL_CLR_BATCH];
+    uint64_t ids[HL_CLR_BATCH];
+};
+
+static void flush_roots(struct root_batch *batch)
+{
+    struct hub_thread *thread = batch->vm->collector;
+    hub_charge_visits(thread, batch->readers, batch->count);
+    if (batch->count && batch->dependent)
+        clr_dependent_handles(thread, batch->count, batch->objects, batch->values, batch->ids);
+    else if (batch->count)
+        clr_root_references(thread, batch->count, batch->objects, batch->kinds, batch->flags,
+                            batch->ids);
+    batch->count = 0;
+}
+
+static void add_root(struct root_batch *batch, hl_ref object, uint32_t kind, uint32_t flags,
+                     uint64_t id)
+{
+    uint32_t at = batch->count++;
+    batch->objects[at] = hl_address_of(batch->vm, object);
+    batch->kinds[at] = kind;
+    batch->flags[at] = flags;
+    batch->ids[at] = id;
+    if (batch->count == HL_CLR_BATCH)
+        flush_roots(batch);
+}
+
+/* A local's id is that of its method. */
+static void add_stack(struct root_batch *batch, const hl_thread *thread)
+{
+    size_t entered = 0;
+    for (hl_ref *local = thread->stack; local < thread->fast.top; local++) {
+        while (entered < thread->frames.count && thread->frames.items[entered].locals <= local)
+            entered++;
+        add_root(batch, *local, HL_CLR_ROOT_STACK, 0,
+                 entered ? thread->frames.items[entered - 1].method->id : 0);
+    }
+    if (thread->newborn)
+        add_root(batch, thread->newborn, HL_CLR_ROOT_STACK, 0, 0);
+}
+
+static void add_handles(struct root_batch *batch)
+{
+    static const uint32_t flags[] = {[HANDLE_PINNED] = HL_CLR_ROOT_PINNING,
+                                     [HANDLE_WEAK] = HL_CLR_ROOT_WEAK,
+                                     [HANDLE_WEAK_LONG] = HL_CLR_ROOT_WEAK,
+                                     [HANDLE_DEPENDENT] = 0};
+    uint64_t number = 0;
+    for (const struct handle_table *table = batch->vm->heap.handle_tables; table;
+         table = table->next, number++) {
+        if (table->kind == HANDLE_FINALIZER ||
+            (table->kind == HANDLE_DEPENDENT) != batch->dependent)
+            continue;
+        for (size_t index = 0; (index = handle_next(table, index, OLDEST)) < table->entries;
+             index++) {
+            const union handle_cell *cells = handle_cells(table, index);
+            if (batch->dependent)
+                batch->values[batch->count] = hl_address_of(batch->vm, cells[1].object);
+            add_root(batch, cells[0].object, HL_CLR_ROOT_HANDLE, flags[table->kind],
+                     number << 40 | index);
+        }
+    }
+    flush_roots(batch);
+}
+
+/* Unlike objects, roots are charged only to a profiler that reads them. A real program has few, but
+ * a lifetimes file holds every object by one, and that must not count against a strategy. */
+static void raise_roots(hl_vm *vm)
+{
+    struct root_batch batch = {.vm = vm};
+    for (profiler_set left = hub_listeners(&vm->hub, EVENT_RootReferences2); left;) {
+        const struct hl_profiler *profiler = vm->hub.profilers[profiler_set_pop(&left)];
+        if (profiler->clr.RootReferences2 || profiler->clr.ConditionalWeakTableElementReferences)
+            batch.readers |= profiler_bit(profiler);
+    }
+    if (!batch.readers)
+        return;
+    for (const hl_thread *thread = vm->threads; thread; thread = thread->next)
+        add_stack(&batch, thread);
+    for (size_t i = vm->heap.finalized; i < vm->heap.finalization_queue.count; i++)
+        add_root(&batch, vm->heap.finalization_queue.items[i], HL_CLR_ROOT_FINALIZER, 0, 0);
+    add_handles(&batch);
+    batch.dependent = true;
+    add_handles(&batch);
+}
+
+struct object_walk {
+    hl_vm *vm;
+    profiler_set walking;
+    VEC(hl_address) references;
+};
+
+static bool raise_object(void *context, hl_ref object)
+{
+    struct object_walk *walk = context;
+    const struct heap *heap = &walk->vm->heap;
+    uint32_t slots = object_slots(heap, object), count = 0;
+    if (!vec_reserve(walk->vm->allocator, &walk->references, (size_t)slots + 1)) {
+        stop_for_want_of_memory(walk->vm, walk->walking);
+        return false;
+    }
+    for (uint32_t i = 0; i < slots; i++)
+        if (object->slots[i])
+            walk->references.items[count++] = shown_address(heap, object->slots[i]);
+    walk->walking =
+        clr_object_references(walk->vm->collector, walk->walking, shown_address(heap, object),
+                              class_of(object), count, walk->references.items);
+    return walk->walking != 0;
+}
+
+void raise_clr_heap_walk(hl_vm *vm)
+{
+    struct object_walk walk = {.vm = vm,
+                               .walking = hub_listeners(&vm->hub, EVENT_ObjectReferences)};
+    if (!walk.walking)
+        return;
+    raise_roots(vm);
+    heap_walk(&vm->heap, raise_object, &walk);
+    vec_free(vm->allocator, &walk.references);
+}

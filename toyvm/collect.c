@@ -1,0 +1,152 @@
+/* The VM's side of a collection: its roots, the calls that start one, and who hears of it. */
+#include "profapi/jvmti_events.h"
+#include "toyvm/surfaces.h"
+
+_Static_assert((int)HL_REASON_STRESS == (int)GC_STRESS && (int)HL_GENERATIONS == (int)GENERATIONS,
+               "the public enums mirror the collector's");
+
+static void show_roots(void *user, root_visitor *visit, void *context)
+{
+    hl_vm *vm = user;
+    for (hl_thread *thread = vm->threads; thread; thread = thread->next) {
+        visit(context, thread->stack, (size_t)(thread->fast.top - thread->stack));
+        visit(context, &thread->newborn, 1);
+    }
+}
+
+static void starting(void *user, const struct collection *collection)
+{
+    hl_vm *vm = user;
+    for (hl_thread *thread = vm->threads; thread; thread = thread->next)
+        thread_drop_context(thread);
+    deliver_pending_frees(vm);
+    meter_tags(vm);
+    if (vm->observer.collecting)
+        vm->observer.collecting(vm->observer.user, collection);
+    raise_clr_starting(vm, collection);
+    jvmti_garbage_collection_start(vm->service);
+}
+
+static void planned(void *user, const struct collection *collection)
+{
+    raise_clr_ranges(user, collection);
+}
+
+static void finished(void *user, const struct collection *collection)
+{
+    hl_vm *vm = user;
+    vm->objects = 0;
+    for (int generation = GEN0; generation < GENERATIONS; generation++)
+        vm->objects += collection->generations[generation].objects_after;
+    meter_tags(vm);
+    sweep_profiler_tables(vm);
+    jvmti_garbage_collection_finish(vm->service);
+    raise_clr_finished(vm, collection);
+    if (vm->observer.collected)
+        vm->observer.collected(vm->observer.user, collection);
+}
+
+struct heap_listener vm_heap_listener(hl_vm *vm)
+{
+    return (struct heap_listener){starting, show_roots, planned, finished, vm};
+}
+
+/* Names the thread on which the events of a collection would be raised. */
+static hl_status may_collect(hl_vm *vm, struct hub_thread *caller)
+{
+    if (vm->shut_down || vm->heap.collecting)
+        return HL_FORBIDDEN;
+    vm->collector = caller;
+    return HL_OK;
+}
+
+hl_status vm_collect(hl_vm *vm, struct hub_thread *caller, struct collection_request request)
+{
+    TRY(may_collect(vm, caller));
+    return heap_collect(&vm->heap, request);
+}
+
+hl_status hl_collect(hl_thread *thread, enum hl_generation generation, unsigned flags)
+{
+    if ((unsigned)generation >= HL_GENERATIONS || flags >= 2 * HL_COLLECT_NOT_FORCED)
+        return HL_INVALID;
+    struct collection_request request = {
+        .age = (unsigned)min_u64(generation, OLDEST),
+        .reason = flags & HL_COLLECT_NOT_FORCED ? GC_INDUCED_NOT_FORCED : GC_INDUCED,
+        .compact = flags & HL_COLLECT_COMPACT,
+        .compact_large = flags & HL_COLLECT_COMPACT_LARGE,
+    };
+    return vm_collect(thread->vm, thread->hub, request);
+}
+
+hl_status vm_postpone_collections(hl_thread *thread, bool postpone)
+{
+    TRY(may_collect(thread->vm, thread->hub));
+    return heap_postpone(&thread->vm->heap, postpone);
+}
+
+hl_status hl_add_memory_pressure(hl_thread *thread, uint64_t bytes)
+{
+    TRY(may_collect(thread->vm, thread->hub));
+    return heap_add_pressure(&thread->vm->heap, bytes);
+}
+
+void hl_remove_memory_pressure(hl_vm *vm, uint64_t bytes)
+{
+    heap_remove_pressure(&vm->heap, bytes);
+}
+
+hl_status hl_run_finalizers(hl_thread *thread)
+{
+    hl_ref *local = hl_push(thread, NULL);
+    if (!local)
+        return HL_LIMIT;
+    while ((*local = heap_next_to_finalize(&thread->vm->heap))) {
+        const struct hl_type_spec *spec = &hl_type_of(thread->vm, *local)->spec;
+        spec->finalizer(thread, local, spec->user);
+    }
+    hl_pop(thread, local);
+    return HL_OK;
+}
+
+hl_status hl_verify(hl_vm *vm, struct hl_error *error)
+{
+    if (vm->heap.collecting)
+        return error_from_status(error, HL_FORBIDDEN);
+    vm_close_contexts(vm);
+    return heap_verify(&vm->heap, error);
+}
+
+const char *vm_corruption(const hl_vm *vm)
+{
+    return vm->heap.corruption.message;
+}
+
+void hl_vm_get_stats(const hl_vm *vm, struct hl_vm_stats *stats)
+{
+    const struct collection *last = &vm->heap.collection;
+    struct hl_vm_stats all = {
+        .size = stats->size,
+        .allocated_bytes = vm->ended_threads_bytes,
+        .region_bytes = vm->heap.held,
+        .peak_region_bytes = vm->heap.peak_held,
+        .generation = (enum hl_generation)last->age,
+        .reason = (enum hl_reason)last->reason,
+        .compacted = last->compacts,
+        .pinned_objects = last->pinned_objects,
+        .moved_bytes = last->moved_bytes,
+    };
+    for (const hl_thread *thread = vm->threads; thread; thread = thread->next)
+        all.allocated_bytes += thread->fast.allocated_bytes;
+    for (int generation = GEN0; generation < GENERATIONS; generation++) {
+        const struct generation_stats *each = &last->generations[generation];
+        all.collections[generation] = each->collections;
+        all.bytes_before[generation] = each->bytes_before;
+        all.bytes_after[generation] = each->bytes_after;
+        all.gap_bytes_after[generation] = each->gap_bytes_after;
+        all.objects_after[generation] = each->objects_after;
+        all.survived_bytes[generation] = each->survived_bytes;
+        all.survived_objects[generation] = each->survived_objects;
+    }
+    copy_sized(stats, stats->size, &all, sizeof all);
+}

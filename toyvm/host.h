@@ -1,0 +1,36 @@
+/* What the lab needs of a VM beyond the public header. */
+#ifndef TOYVM_HOST_H
+#define TOYVM_HOST_H
+
+#include "base/settings.h"
+
+#include <heaplab/vm.h>
+
+enum {
+    VM_MAX_THREADS = 4096,
+    VM_MAX_NAME = 4096, /* bytes */
+    VM_MIN_OBJECT_SIZE = 16,
+    VM_HEADER_SIZE = 8,
+    VM_SLOT_SIZE = 8,
+};
+#define VM_MAX_OBJECT_SIZE (UINT64_C(64) << 30)
+
+/* Declares the gc. and vm. settings. */
+hl_status vm_declare_settings(struct settings *settings);
+
+/* hl_vm_create and hl_vm_attach, for settings that are already parsed. */
+hl_status vm_create(const struct settings *settings, uint64_t seed,
+                    const struct hl_allocator *allocator, hl_vm **created, struct hl_error *error);
+hl_status vm_attach(hl_vm *vm, const struct hl_strategy *strategy, const struct settings *settings,
+                    hl_profiler **profiler, struct hl_error *error);
+
+/* For attaching a recorder or a digest, and for asking profilers. */
+struct hub *vm_hub(hl_vm *vm);
+
+/* While postponing, spent budgets start no collection. One that fell due runs when it ends. */
+hl_status vm_postpone_collections(hl_thread *thread, bool postpone);
+
+/* What gc.verify found, once a call has returned HL_CORRUPT. */
+const char *vm_corruption(const hl_vm *vm);
+
+#endif

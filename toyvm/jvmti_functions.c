@@ -1,0 +1,149 @@
+/* The toy's side of the JVMTI surface. A jobject is either the address of a slot that holds a local
+ * reference, or the odd number 2 * index + 1 for an entry in the profiler's weak references. */
+#include "profapi/jvmti_events.h"
+#include "toyvm/surfaces.h"
+
+static struct handle_table *weak_references(struct hl_env *env)
+{
+    return &attachment_of(env)->handles[WEAK_HANDLES];
+}
+
+static bool is_weak(struct hl_env *env, hl_jobject handle)
+{
+    return ((uintptr_t)handle & 1) && handle_exists(weak_references(env), (uintptr_t)handle >> 1);
+}
+
+/* NULL for NULL, and for a weak reference that has cleared or was deleted. */
+static hl_ref referent(struct hl_env *env, hl_jobject handle)
+{
+    if (!((uintptr_t)handle & 1))
+        return handle ? *(hl_ref *)handle : NULL;
+    return is_weak(env, handle) ? handle_cells(weak_references(env), (uintptr_t)handle >> 1)->object
+                                : NULL;
+}
+
+void deliver_pending_frees(hl_vm *vm)
+{
+    if (!vm->frees_pending)
+        return;
+    vm->frees_pending = false;
+    for (unsigned i = 0; i < vm->hub.profiler_count; i++) {
+        uint64_t tag;
+        for (size_t index = 0; tag_table_take_dead(&attachment_at(vm, i)->tags, &index, &tag);)
+            jvmti_object_free(vm->service, vm->hub.profilers[i], tag);
+    }
+}
+
+static hl_status set_notification_mode(struct hl_env *env, bool enable, enum hl_jvmti_event event)
+{
+    if (!enable && event == HL_JVMTI_OBJECT_FREE)
+        deliver_pending_frees(hub_runtime_of(env));
+    return HL_OK;
+}
+
+static hl_status get_tag(struct hl_env *env, hl_jobject handle, uint64_t *tag)
+{
+    hl_ref object = referent(env, handle);
+    if (!object)
+        return HL_INVALID;
+    *tag = tag_get(&attachment_of(env)->tags, object);
+    return HL_OK;
+}
+
+static hl_status set_tag(struct hl_env *env, hl_jobject handle, uint64_t tag)
+{
+    hl_ref object = referent(env, handle);
+    if (!object)
+        return HL_INVALID;
+    return tag_set(heap_of(env), &attachment_of(env)->tags, object, tag) ? HL_OK : HL_NO_MEMORY;
+}
+
+struct iteration {
+    struct hl_env *env;
+    hl_jvmti_heap_visitor *visit;
+    void *user;
+    hl_status status;
+};
+
+static bool iterate_one(void *context, hl_ref object)
+{
+    struct iteration *iteration = context;
+    const struct heap *heap = heap_of(iteration->env);
+    struct tag_table *tags = &attachment_of(iteration->env)->tags;
+    uint64_t before = tag_get(tags, object), tag = before;
+    hub_env_of(iteration->env)->visits++;
+    bool more =
+        iteration->visit(iteration->user, class_of(object), object_size(heap, object), &tag);
+    if (tag != before && !tag_set(heap, tags, object, tag))
+        iteration->status = HL_NO_MEMORY;
+    return more && iteration->status == HL_OK;
+}
+
+static hl_status iterate_heap(struct hl_env *env, hl_jvmti_heap_visitor *visit, void *user)
+{
+    struct iteration iteration = {env, visit, user, HL_OK};
+    vm_close_contexts(hub_runtime_of(env));
+    heap_walk(heap_of(env), iterate_one, &iteration);
+    return iteration.status;
+}
+
+static hl_status get_size(struct hl_env *env, hl_jobject handle, uint64_t *bytes)
+{
+    hl_ref object = referent(env, handle);
+    if (!object)
+        return HL_INVALID;
+    *bytes = object_size(heap_of(env), object);
+    return HL_OK;
+}
+
+static hl_status get_class(struct hl_env *env, hl_jobject handle, hl_class_id *type)
+{
+    hl_ref object = referent(env, handle);
+    if (!object)
+        return HL_INVALID;
+    *type = class_of(object);
+    return HL_OK;
+}
+
+static hl_status new_weak(struct hl_env *env, hl_jobject handle, hl_jobject *weak)
+{
+    hl_ref object = referent(env, handle);
+    size_t index;
+    if (!object)
+        return HL_INVALID;
+    if (!handle_add(heap_of(env), weak_references(env), object, NULL, &index))
+        return HL_NO_MEMORY;
+    *weak = (hl_jobject)(index << 1 | 1); /* NOLINT(performance-no-int-to-ptr) */
+    return HL_OK;
+}
+
+static hl_status delete_weak(struct hl_env *env, hl_jobject weak)
+{
+    if (!is_weak(env, weak))
+        return HL_INVALID;
+    handle_remove(weak_references(env), (uintptr_t)weak >> 1);
+    return HL_OK;
+}
+
+static hl_status is_same(struct hl_env *env, hl_jobject a, hl_jobject b, bool *same)
+{
+    *same = referent(env, a) == referent(env, b);
+    return HL_OK;
+}
+
+const struct hl_jvmti_functions toy_jvmti_functions = {
+    .size = sizeof toy_jvmti_functions,
+    .SetEventNotificationMode = set_notification_mode,
+    .GetTag = get_tag,
+    .SetTag = set_tag,
+    .IterateThroughHeap = iterate_heap,
+    .ForceGarbageCollection = toy_force_collection,
+    .GetObjectSize = get_size,
+    .GetObjectClass = get_class,
+    .GetClassName = toy_class_name,
+    .GetMethodName = toy_function_name,
+    .GetStackTrace = toy_stack,
+    .NewWeakGlobalRef = new_weak,
+    .DeleteWeakGlobalRef = delete_weak,
+    .IsSameObject = is_same,
+};

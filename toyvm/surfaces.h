@@ -1,0 +1,60 @@
+/* The toy's side of both profiler surfaces. For toyvm/ alone. */
+#ifndef TOYVM_SURFACES_H
+#define TOYVM_SURFACES_H
+
+#include "toyvm/tag_table.h"
+#include "toyvm/vm.h"
+
+/* What the VM keeps for one profiler. Its tables are charged to the profiler's runtime meter. */
+struct attachment {
+    struct handle_table handles[3]; /* by enum hl_clr_handle_type, less one */
+    struct tag_table tags;
+    size_t tag_word; /* which of an object's tag words is its own */
+    struct random gaps;
+    uint64_t interval; /* the one that its pending gaps were drawn for */
+};
+
+enum { WEAK_HANDLES = HL_CLR_HANDLE_WEAK - 1 }; /* JNI's weak references live here too */
+
+static inline struct attachment *attachment_at(const hl_vm *vm, unsigned profiler)
+{
+    return vm->hub.profilers[profiler]->runtime_data;
+}
+
+static inline struct attachment *attachment_of(struct hl_env *env)
+{
+    return hub_env_of(env)->profiler->runtime_data;
+}
+
+static inline struct heap *heap_of(struct hl_env *env)
+{
+    return &((hl_vm *)hub_runtime_of(env))->heap;
+}
+
+extern const struct hub_backend toy_backend;
+extern const struct hl_clr_info toy_clr_info;
+extern const struct hl_jvmti_functions toy_jvmti_functions;
+
+/* The queries that both surfaces share. */
+hl_status toy_class_name(struct hl_env *env, hl_class_id type, const char **name);
+hl_status toy_function_name(struct hl_env *env, hl_function_id function, const char **name);
+hl_status toy_stack(struct hl_env *env, uint32_t capacity, uint32_t *count,
+                    hl_function_id frames[]);
+hl_status toy_force_collection(struct hl_env *env);
+
+/* Charges the taggers for the objects that are in the heap now. */
+void meter_tags(hl_vm *vm);
+
+/* The CLR surface's events for the three moments of a collection. */
+void raise_clr_starting(hl_vm *vm, const struct collection *collection);
+void raise_clr_ranges(hl_vm *vm, const struct collection *collection);
+void raise_clr_finished(hl_vm *vm, const struct collection *collection);
+/* Parts of the first and the last: the walks that MONITOR_GC brings with it. */
+void raise_clr_young_census(hl_vm *vm);
+void raise_clr_heap_walk(hl_vm *vm);
+
+/* After a collection: updates the tag tables, and charges for them and for weak references. */
+void sweep_profiler_tables(hl_vm *vm);
+void deliver_pending_frees(hl_vm *vm);
+
+#endif

@@ -1,0 +1,101 @@
+/* Types and methods, and what an object says about itself. */
+#include "toyvm/vm.h"
+
+static hl_status keep_name(hl_vm *vm, const char **name)
+{
+    if (!*name)
+        return HL_INVALID;
+    size_t length = strnlen(*name, VM_MAX_NAME + 1);
+    uint32_t index;
+    if (length > VM_MAX_NAME)
+        return HL_LIMIT;
+    if (!names_intern(vm->allocator, &vm->names, *name, length, &index))
+        return HL_NO_MEMORY;
+    *name = vm->names.texts.items[index];
+    return HL_OK;
+}
+
+hl_status hl_define_type(hl_vm *vm, const struct hl_type_spec *spec, hl_type **type)
+{
+    hl_type fresh = {.fast.extent = UINT64_MAX, .index = (uint32_t)vm->types.count};
+    copy_sized(&fresh.spec, sizeof fresh.spec, spec, spec->size);
+    if (vm->types.count == MAX_TYPES || fresh.spec.payload > VM_MAX_OBJECT_SIZE)
+        return HL_LIMIT;
+    TRY(keep_name(vm, &fresh.spec.name));
+    fresh.fast.size =
+        max_u64(MIN_OBJECT_SIZE, WORD + (uint64_t)fresh.spec.slots * WORD + fresh.spec.payload);
+    hl_type *defined = vec_reserve(vm->allocator, &vm->types, vm->types.count + 1)
+                           ? memory_take(vm->allocator, sizeof fresh)
+                           : NULL;
+    if (!defined)
+        return HL_NO_MEMORY;
+    *defined = fresh;
+    *type = vm->types.items[vm->types.count++] = defined;
+    return HL_OK;
+}
+
+hl_status hl_define_method(hl_vm *vm, const char *name, hl_method **method)
+{
+    TRY(keep_name(vm, &name));
+    hl_method *defined = vec_reserve(vm->allocator, &vm->methods, vm->methods.count + 1)
+                             ? memory_take(vm->allocator, sizeof *defined)
+                             : NULL;
+    if (!defined)
+        return HL_NO_MEMORY;
+    *defined = (hl_method){.name = name, .id = vm->methods.count + 1};
+    *method = vm->methods.items[vm->methods.count++] = defined;
+    return HL_OK;
+}
+
+const char *hl_type_name(const hl_type *type)
+{
+    return type->spec.name;
+}
+
+hl_class_id hl_type_id(const hl_type *type)
+{
+    return (hl_class_id)type->index + 1;
+}
+
+hl_type *hl_type_of(const hl_vm *vm, hl_ref object)
+{
+    return vm->types.items[object_type(object)];
+}
+
+uint64_t hl_size_of(const hl_vm *vm, hl_ref object)
+{
+    return object_size(&vm->heap, object);
+}
+
+uint32_t hl_slot_count(const hl_vm *vm, hl_ref object)
+{
+    return object_slots(&vm->heap, object);
+}
+
+void *hl_payload(const hl_vm *vm, hl_ref object)
+{
+    return object->slots + object_slots(&vm->heap, object);
+}
+
+/* An array of plain elements keeps its length in the first word of its payload. */
+uint64_t hl_array_length(const hl_vm *vm, hl_ref array)
+{
+    if (hl_type_of(vm, array)->spec.element_size == 0)
+        return hl_slot_count(vm, array);
+    return *(const uint64_t *)hl_payload(vm, array);
+}
+
+void *hl_array_elements(hl_ref array)
+{
+    return (char *)array + 2 * WORD;
+}
+
+enum hl_generation hl_generation_of(const hl_vm *vm, hl_ref object)
+{
+    return (enum hl_generation)region_of(&vm->heap, object)->generation;
+}
+
+hl_address hl_address_of(const hl_vm *vm, hl_ref object)
+{
+    return shown_address(&vm->heap, object);
+}

@@ -1,0 +1,133 @@
+/* A VM's life: creation, attaching profilers, shutting down. */
+#include "profapi/clr_events.h"
+#include "profapi/jvmti_events.h"
+#include "toyvm/surfaces.h"
+
+static const struct hl_setting stack_setting =
+    HL_SETTING(COUNT, "vm.stack", "the most locals, and the most frames, on one thread",
+               .initial = 65536, .min = 64, .max = 1 << 28);
+
+hl_status vm_declare_settings(struct settings *settings)
+{
+    TRY(settings_declare(settings, heap_settings));
+    return settings_declare(settings, (const struct hl_setting *[]){&stack_setting, NULL});
+}
+
+static void open_tables(hl_vm *vm)
+{
+    static const enum handle_kind kinds[VM_TABLES] = {
+        [HL_HANDLE_STRONG] = HANDLE_STRONG,   [HL_HANDLE_PINNED] = HANDLE_PINNED,
+        [HL_HANDLE_WEAK] = HANDLE_WEAK,       [HL_HANDLE_WEAK_LONG] = HANDLE_WEAK_LONG,
+        [TABLE_DEPENDENT] = HANDLE_DEPENDENT, [TABLE_STATICS] = HANDLE_STRONG,
+    };
+    for (size_t i = 0; i < VM_TABLES; i++)
+        handle_table_open(&vm->heap, &vm->tables[i], kinds[i], vm->allocator);
+}
+
+hl_status vm_create(const struct settings *settings, uint64_t seed,
+                    const struct hl_allocator *allocator, hl_vm **created, struct hl_error *error)
+{
+    struct heap_config config;
+    TRY(heap_config_read(&config, settings, seed, error));
+    hl_vm *vm = memory_zeroed(allocator, sizeof *vm);
+    if (!vm)
+        return error_from_status(error, HL_NO_MEMORY);
+    vm->allocator = allocator;
+    vm->stack_slots = settings_get(settings, &stack_setting);
+    vm->every_allocation_is_slow = config.every > 0;
+
+    struct heap_listener listener = vm_heap_listener(vm);
+    hl_status heap_status = heap_init(&vm->heap, &config, &listener, allocator);
+    open_tables(vm);
+    if (hub_init(&vm->hub, &toy_backend, vm, allocator) == HL_OK && heap_status == HL_OK)
+        vm->service = hub_thread_acquire(&vm->hub, NULL);
+    if (!vm->service) {
+        vm->shut_down = true;
+        hl_vm_destroy(vm);
+        return error_from_status(error, HL_NO_MEMORY);
+    }
+    *created = vm;
+    return HL_OK;
+}
+
+hl_status hl_vm_create(const struct hl_vm_config *config, hl_vm **vm, struct hl_error *error)
+{
+    struct hl_vm_config given = {0};
+    if (config && config->size == 0)
+        return FAIL(error, HL_INVALID, "the configuration's size field is not set");
+    if (config)
+        copy_sized(&given, sizeof given, config, config->size);
+    struct settings settings = {0};
+    TRY(error_from_status(error, vm_declare_settings(&settings)));
+    TRY(settings_parse(&settings, given.settings, error));
+    return vm_create(&settings, given.seed, given.allocator ? given.allocator : &system_allocator,
+                     vm, error);
+}
+
+hl_status vm_attach(hl_vm *vm, const struct hl_strategy *strategy, const struct settings *settings,
+                    hl_profiler **profiler, struct hl_error *error)
+{
+    if (vm->shut_down || vm->heap.collecting)
+        return error_from_status(error, HL_FORBIDDEN);
+    hl_profiler *attached;
+    TRY(hub_attach(&vm->hub, strategy, settings, vm->heap.config.seed, &attached, error));
+    jvmti_vm_init(vm->hub.control, profiler_bit(attached));
+    if (profiler)
+        *profiler = attached;
+    return HL_OK;
+}
+
+hl_status hl_vm_attach(hl_vm *vm, const struct hl_strategy *strategy, const char *settings,
+                       hl_profiler **profiler, struct hl_error *error)
+{
+    if (!strategy)
+        return FAIL(error, HL_INVALID, "no strategy was given");
+    struct hl_strategy given;
+    copy_sized(&given, sizeof given, strategy, strategy->size);
+    struct settings parsed = {0};
+    TRY(error_from_status(error, settings_declare(&parsed, profiler_settings)));
+    TRY(error_from_status(error, settings_declare(&parsed, given.settings)));
+    TRY(settings_parse(&parsed, settings, error));
+    return vm_attach(vm, strategy, &parsed, profiler, error);
+}
+
+void hl_vm_shut_down(hl_vm *vm)
+{
+    if (vm->shut_down)
+        return;
+    vm->shut_down = vm->every_allocation_is_slow = true;
+    for (hl_thread *thread = vm->threads; thread; thread = thread->next)
+        thread_set_limit(thread);
+    meter_tags(vm);
+    deliver_pending_frees(vm);
+    clr_shutdown(vm->hub.control);
+    jvmti_vm_death(vm->hub.control);
+}
+
+void hl_vm_destroy(hl_vm *vm)
+{
+    if (!vm)
+        return;
+    const struct hl_allocator *allocator = vm->allocator;
+    hl_vm_shut_down(vm);
+    hub_destroy(&vm->hub);
+    while (vm->threads)
+        thread_free(vm->threads);
+    for (size_t i = 0; i < vm->types.count; i++)
+        memory_free(allocator, vm->types.items[i], sizeof(hl_type));
+    for (size_t i = 0; i < vm->methods.count; i++)
+        memory_free(allocator, vm->methods.items[i], sizeof(hl_method));
+    for (size_t i = 0; i < VM_TABLES; i++)
+        handle_table_close(&vm->heap, &vm->tables[i]);
+    vec_free(allocator, &vm->types);
+    vec_free(allocator, &vm->methods);
+    names_free(allocator, &vm->names);
+    names_free(allocator, &vm->static_names);
+    heap_destroy(&vm->heap);
+    memory_free(allocator, vm, sizeof *vm);
+}
+
+struct hub *vm_hub(hl_vm *vm)
+{
+    return &vm->hub;
+}

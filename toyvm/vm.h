@@ -1,0 +1,110 @@
+/* The VM's insides: for toyvm/ and for the referee, which looks at the heap beside its own model.
+ */
+#ifndef TOYVM_VM_H
+#define TOYVM_VM_H
+
+#include "base/names.h"
+#include "base/random.h"
+#include "gc/heap.h"
+#include "profapi/hub.h"
+#include "toyvm/host.h"
+
+struct hl_type {
+    struct hl_type_fast fast; /* its extent is UINT64_MAX while hl_new must take the slow path */
+    struct hl_type_spec spec;
+    uint32_t index;
+    bool loaded;
+    uint32_t young_objects; /* scratch for ObjectsAllocatedByClass */
+};
+
+struct hl_method {
+    const char *name;
+    hl_function_id id;
+    bool compiled;
+};
+
+struct frame {
+    hl_method *method;
+    hl_ref *locals;
+    hl_ref *catch_into; /* NULL if it catches nothing */
+    const hl_type *catch_type;
+};
+
+struct hl_thread {
+    struct hl_thread_fast fast;
+    hl_vm *vm;
+    uint64_t id;
+    struct hub_thread *hub;
+    char *context_end; /* fast.limit stops short of this when a profiler must hear first */
+    hl_ref *stack;
+    VEC(struct frame) frames;
+    hl_ref newborn; /* keeps an object alive while profilers are told of it */
+    /* Readings of this thread's allocation clock at which the next samples fall. */
+    uint64_t sample_at[HUB_MAX_PROFILERS], earliest_sample;
+    hl_thread *next;
+};
+
+/* Watches from outside, after the profilers. All are optional. */
+struct vm_observer {
+    /* The object exists, and profilers are about to hear of it. The fast path skips both. */
+    void (*announcing)(void *user, hl_ref object, profiler_set sampled_by);
+    /* Every ObjectFree of earlier collections has been delivered. */
+    void (*collecting)(void *user, const struct collection *collection);
+    void (*collected)(void *user, const struct collection *collection);
+    void *user;
+};
+
+/* A handle's low bits say which of these holds it; the first four are enum hl_handle_kind. */
+enum { TABLE_DEPENDENT = HL_HANDLE_WEAK_LONG + 1, TABLE_STATICS, VM_TABLES };
+
+struct hl_vm {
+    struct heap heap;
+    struct hub hub;
+    const struct hl_allocator *allocator;
+    uint64_t stack_slots;
+
+    VEC(hl_type *) types;
+    VEC(hl_method *) methods;
+    struct names names, static_names; /* a static's index in its table is that of its name */
+    struct handle_table tables[VM_TABLES];
+
+    hl_thread *threads;
+    size_t thread_count;
+    uint64_t threads_started, ended_threads_bytes;
+    struct hub_thread *service;   /* delivers JVMTI's collection events and ObjectFree */
+    struct hub_thread *collector; /* the thread whose call may start a collection */
+
+    struct vm_observer observer;
+    profiler_set samplers, taggers;
+    bool every_allocation_is_slow, has_allocated, frees_pending, shut_down;
+    uint64_t objects; /* in the heap; right only while there are taggers, who shut the fast path */
+};
+
+/* Class and function ids count from 1. */
+static inline hl_class_id class_of(const struct hl_object *object)
+{
+    return (hl_class_id)object_type(object) + 1;
+}
+
+/* The toy's jobject for a local reference is the address of a slot that the collector updates. */
+static inline hl_jobject jobject_for(hl_ref *slot)
+{
+    return (hl_jobject)slot;
+}
+
+/* Makes the heap walkable. The threads keep their allocation contexts. */
+void vm_close_contexts(hl_vm *vm);
+
+/* Brings fast.limit in line with the context, the next sample and what profilers want to hear. */
+void thread_set_limit(hl_thread *thread);
+/* Draws the next sample point for each of these profilers, and sets the limit. */
+void thread_draw_samples(hl_thread *thread, profiler_set profilers);
+void thread_drop_context(hl_thread *thread);
+/* Frees the thread without a word to the profilers. */
+void thread_free(hl_thread *thread);
+
+/* The collector's listener, whose `user` is the VM. */
+struct heap_listener vm_heap_listener(hl_vm *vm);
+hl_status vm_collect(hl_vm *vm, struct hub_thread *caller, struct collection_request request);
+
+#endif
