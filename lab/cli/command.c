@@ -1,0 +1,147 @@
+#include "lab/cli/command.h"
+
+#include "lab/cli/output.h"
+#include "lab/workloads/text_file.h"
+#include "profilers/registry.h"
+
+static hl_status add_strategy(struct strategy_list *list, const char *name, struct hl_error *error)
+{
+    const struct hl_strategy *strategy;
+    TRY(strategy_lookup(name, &strategy, error));
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i] == strategy)
+            return HL_OK;
+    list->items[list->count++] = strategy;
+    return HL_OK;
+}
+
+static hl_status take_strategies(struct command *command, char *names, struct hl_error *error)
+{
+    for (const char *name; (name = strsep(&names, ","));)
+        TRY(add_strategy(&command->strategies, name + strspn(name, " "), error));
+    return HL_OK;
+}
+
+static hl_status take_seed(struct command *command, char *text, struct hl_error *error)
+{
+    const char *rest = parse_digits(text, &command->experiment.seed);
+    return rest && !*rest ? HL_OK
+                          : FAIL(error, HL_INVALID,
+                                 "--seed takes a whole number below 2^63, not '%.40s'", text);
+}
+
+static hl_status take_setting(struct command *command, char *assignment, struct hl_error *error)
+{
+    return settings_assign(&command->experiment.settings, assignment, error);
+}
+
+static hl_status take_format(struct command *command, char *name, struct hl_error *error)
+{
+    static const char *const names[] = {
+        [FORMAT_TEXT] = "text", [FORMAT_JSON] = "json", [FORMAT_CSV] = "csv"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (strcmp(name, names[i]) == 0) {
+            command->format = (enum format)i;
+            return HL_OK;
+        }
+    }
+    return FAIL(error, HL_INVALID, "unknown format '%.40s'; the formats are text, json, csv", name);
+}
+
+static hl_status take_output(struct command *command, char *path, struct hl_error *error)
+{
+    command->output = strcmp(path, "-") == 0 ? NULL : path;
+    return output_check(command->output, error);
+}
+
+static const struct option {
+    enum option_bit bit;
+    const char *name, *alias;
+    const char *value; /* NULL for a switch */
+    const char *help;
+    hl_status (*take)(struct command *command, char *value, struct hl_error *error);
+} options[] = {
+    {OPTION_STRATEGY, "--strategy", NULL, "A,B", "which strategies; `heaplab list` names them",
+     take_strategies},
+    {OPTION_SEED, "--seed", NULL, "N", "decides everything random (default 1)", take_seed},
+    {OPTION_SET, "--set", NULL, "KEY=VALUE", "change a setting; repeatable; sizes take 64k or 4MiB",
+     take_setting},
+    {OPTION_FORMAT, "--format", NULL, "FORMAT", "text (the default), json or csv", take_format},
+    {OPTION_OUTPUT, "-o", "--output", "FILE", "write the result there", take_output},
+    {OPTION_TIME, "--time", NULL, NULL, "also measure CPU time, with the referee off", NULL},
+    {OPTION_HELP, "--help", "-h", NULL, "show this help", NULL},
+};
+
+static const struct option *find_option(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        if (strcmp(name, options[i].name) == 0 ||
+            (options[i].alias && strcmp(name, options[i].alias) == 0))
+            return &options[i];
+    return NULL;
+}
+
+/* `*next` is the word after the option, and moves on if that is its value. */
+static hl_status take_option(struct command *command, char *word, char ***next,
+                             struct hl_error *error)
+{
+    const char *verb = command->verb->name;
+    const char *name = strsep(&word, "=");
+    const struct option *option = find_option(name);
+    if (!option || !(option->bit & (command->verb->options | OPTION_HELP)))
+        return FAIL(error, HL_INVALID, "%s has no option '%.100s'; see `heaplab %s --help`", verb,
+                    name, verb);
+    command->given |= option->bit;
+    if (!option->value)
+        return word ? FAIL(error, HL_INVALID, "%s takes no value", name) : HL_OK;
+    if (!word && !**next)
+        return FAIL(error, HL_INVALID, "%s needs a value: %s %s", name, name, option->value);
+    return option->take(command, word ? word : *(*next)++, error);
+}
+
+hl_status command_parse(struct command *command, const struct verb *verb, char **arguments,
+                        struct hl_error *error)
+{
+    *command = (struct command){.verb = verb, .experiment.seed = 1, .operands = arguments};
+    TRY(error_from_status(error, experiment_declare_settings(&command->experiment.settings)));
+    bool after_dashes = false;
+    for (char **next = arguments + 1, *word; (word = *next++);) {
+        if (after_dashes || word[0] != '-') {
+            command->operands[command->operand_count++] = word;
+            command->operands_before_dashes += !after_dashes;
+        } else if (strcmp(word, "--") == 0) {
+            after_dashes = true;
+        } else {
+            TRY(take_option(command, word, &next, error));
+        }
+    }
+    command->operands[command->operand_count] = NULL;
+    return HL_OK;
+}
+
+hl_status command_find_source(struct command *command, const char *fallback, struct hl_error *error)
+{
+    const char *name = command->operand_count ? command->operands[0] : fallback;
+    if (command->operand_count > 1)
+        return FAIL(error, HL_INVALID, "%s takes one source, but '%.500s' is a second",
+                    command->verb->name, command->operands[1]);
+    if (!name)
+        return FAIL(error, HL_INVALID, "%s needs a source; `heaplab list` shows them",
+                    command->verb->name);
+    json_t *as_utf8 = json_string(name);
+    json_decref(as_utf8);
+    if (!as_utf8 && command->format != FORMAT_TEXT)
+        return FAIL(error, HL_INVALID,
+                    "%s: the path is not UTF-8, so it cannot go into this format", name);
+    return source_find(name, &command->experiment.source, error);
+}
+
+void print_options(unsigned wanted, FILE *out)
+{
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        const struct option *option = &options[i];
+        if (option->bit & wanted)
+            fprintf(out, "  %s %-*s %s\n", option->name, (int)(22 - strlen(option->name)),
+                    option->value ? option->value : "", option->help);
+    }
+}

@@ -1,0 +1,55 @@
+/* A parsed command line, and the verbs that act on one. */
+#ifndef LAB_CLI_COMMAND_H
+#define LAB_CLI_COMMAND_H
+
+#include "lab/experiment/compare.h"
+#include "lab/report/json.h"
+
+enum exit_code { EXIT_DONE = 0, EXIT_WRONG = 1, EXIT_TROUBLE = 2 };
+
+/* Bits, so that a verb can say which it takes. */
+enum option_bit {
+    OPTION_STRATEGY = 1 << 0,
+    OPTION_SEED = 1 << 1,
+    OPTION_SET = 1 << 2,
+    OPTION_FORMAT = 1 << 3,
+    OPTION_OUTPUT = 1 << 4,
+    OPTION_TIME = 1 << 5,
+    OPTION_HELP = 1 << 6,
+};
+
+struct command {
+    const struct verb *verb;
+    unsigned given;               /* enum option_bit */
+    struct experiment experiment; /* its source is set by command_find_source */
+    struct strategy_list strategies;
+    enum format format;
+    const char *output; /* NULL for standard output */
+    char **operands;    /* the words that are not options; NULL-terminated */
+    size_t operand_count;
+    size_t operands_before_dashes; /* all of them, if there was no `--` */
+    int exit_code;                 /* for a verb that succeeds to change */
+};
+
+struct verb {
+    const char *name, *operands, *summary;
+    unsigned options;
+    hl_status (*run)(struct command *command, struct hl_error *error);
+};
+
+hl_status run_compare(struct command *command, struct hl_error *error);
+hl_status run_run(struct command *command, struct hl_error *error);
+hl_status run_list(struct command *command, struct hl_error *error);
+
+/* `arguments` starts at the verb's name, and is reordered. */
+hl_status command_parse(struct command *command, const struct verb *verb, char **arguments,
+                        struct hl_error *error);
+
+/* The one operand is the source. Without one it is `fallback`, or an error if that is NULL. */
+hl_status command_find_source(struct command *command, const char *fallback,
+                              struct hl_error *error);
+
+/* The help for the options in the set. */
+void print_options(unsigned options, FILE *out);
+
+#endif

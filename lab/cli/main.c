@@ -1,0 +1,85 @@
+#include "lab/cli/command.h"
+#include "lab/cli/progress.h"
+#include "lab/report/text.h"
+
+enum {
+    RESULT_OPTIONS = OPTION_FORMAT | OPTION_OUTPUT,
+    RUN_OPTIONS = RESULT_OPTIONS | OPTION_SEED | OPTION_SET,
+};
+
+static const struct verb verbs[] = {
+    {"compare", "[SOURCE]", "what does each strategy cost, and is it right?",
+     RUN_OPTIONS | OPTION_STRATEGY | OPTION_TIME, run_compare},
+    {"run", "SOURCE", "run it with no referee and no profiler", RUN_OPTIONS | OPTION_TIME, run_run},
+    {"list", "", "workloads, strategies and settings, with defaults", RESULT_OPTIONS, run_list},
+};
+
+static void print_usage(FILE *out)
+{
+    fputs("heaplab: a test bed for memory profilers\n\nUsage: heaplab VERB [OPTIONS]\n\n", out);
+    for (size_t i = 0; i < COUNT_OF(verbs); i++)
+        fprintf(out, "  %s %-*s %s\n", verbs[i].name, (int)(22 - strlen(verbs[i].name)),
+                verbs[i].operands, verbs[i].summary);
+    fputs("\nA SOURCE is a built-in workload or a file; `heaplab list` shows both "
+          "kinds.\n\nOptions:\n",
+          out);
+    print_options(~0U, out);
+    fputs("  --version               show the version\n"
+          "\nExit status: 0 done; 1 a strategy was wrong; 2 bad usage or input, or could not "
+          "finish.\n",
+          out);
+}
+
+static hl_status find_verb(const char *name, const struct verb **verb, struct hl_error *error)
+{
+    for (*verb = verbs; *verb < verbs + COUNT_OF(verbs); ++*verb)
+        if (strcmp((*verb)->name, name) == 0)
+            return HL_OK;
+    error_set(error, "unknown verb '%.100s'; the verbs are", name);
+    for (size_t i = 0; i < COUNT_OF(verbs); i++)
+        error_append(error, "%s %s", i ? "," : "", verbs[i].name);
+    return HL_INVALID;
+}
+
+static hl_status obey(struct command *command, char **arguments, struct hl_error *error)
+{
+    const struct verb *verb;
+    TRY(find_verb(arguments[0], &verb, error));
+    TRY(command_parse(command, verb, arguments, error));
+    if (command->given & OPTION_HELP) {
+        printf("heaplab %s: %s\n\nUsage: heaplab %s [OPTIONS] %s\n\n", verb->name, verb->summary,
+               verb->name, verb->operands);
+        print_options(verb->options, stdout);
+        return HL_OK;
+    }
+    command->experiment.progress = progress_on_terminal();
+    return verb->run(command, error);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_usage(stderr);
+        return EXIT_TROUBLE;
+    }
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 ||
+        strcmp(argv[1], "help") == 0) {
+        print_usage(stdout);
+        return EXIT_DONE;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        printf("heaplab %s\n", hl_version());
+        return EXIT_DONE;
+    }
+
+    struct command command;
+    struct hl_error error = {""};
+    hl_status status = obey(&command, argv + 1, &error);
+    progress_clear();
+    if (status == HL_OK)
+        return command.exit_code;
+    fputs("heaplab: ", stderr);
+    print_harmless(stderr, error.message, strlen(error.message));
+    fputc('\n', stderr);
+    return EXIT_TROUBLE;
+}

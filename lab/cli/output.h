@@ -1,0 +1,26 @@
+/* Where a result goes. A file is written beside its final name and renamed when whole, so a failure
+ * never leaves half a result in place of a good one. */
+#ifndef LAB_CLI_OUTPUT_H
+#define LAB_CLI_OUTPUT_H
+
+#include <heaplab/status.h>
+#include <stdio.h>
+
+struct output {
+    FILE *stream;
+    const char *path;
+    char *target, *draft; /* NULL when writing straight to the destination */
+};
+
+/* In all of these, a NULL path means standard output. */
+
+/* Finds out before a long run, not after it, that the result would have nowhere to go. */
+hl_status output_check(const char *path, struct hl_error *error);
+
+hl_status output_open(struct output *output, const char *path, struct hl_error *error);
+
+/* Keeps the result if `written` is HL_OK and all of it reached the disk, and returns why not. A
+ * `written` that is not HL_OK is returned with `error` left alone. */
+hl_status output_close(struct output *output, hl_status written, struct hl_error *error);
+
+#endif

@@ -1,0 +1,40 @@
+#include "lab/cli/progress.h"
+
+#include "base/clock.h"
+#include "lab/report/text.h"
+
+#include <unistd.h>
+
+static const uint64_t NS_BETWEEN_UPDATES = 250000000;
+
+/* The program has one terminal. */
+static struct {
+    uint64_t updated_at;
+    bool showing;
+} line;
+
+void progress_clear(void)
+{
+    if (line.showing)
+        fputs("\r\033[K", stderr);
+    line.showing = false;
+}
+
+static void report(void *user, const char *label, uint64_t objects)
+{
+    (void)user;
+    uint64_t now = monotonic_ns();
+    if (now - line.updated_at < NS_BETWEEN_UPDATES)
+        return;
+    progress_clear();
+    print_harmless(stderr, label, strnlen(label, 50));
+    fprintf(stderr, ": %s objects\r", human_count((double)objects).text);
+    line.updated_at = now;
+    line.showing = true;
+}
+
+struct progress progress_on_terminal(void)
+{
+    line.updated_at = monotonic_ns();
+    return (struct progress){.report = isatty(STDERR_FILENO) ? report : NULL};
+}

@@ -1,0 +1,67 @@
+/* What a comparison found, whatever the source was. Reports read nothing else. */
+#ifndef LAB_EXPERIMENT_RESULT_H
+#define LAB_EXPERIMENT_RESULT_H
+
+#include "base/settings.h"
+#include "profapi/judge.h"
+
+enum verdict {
+    VERDICT_UNCHECKED,
+    VERDICT_EXACT,
+    VERDICT_ESTIMATE,
+    VERDICT_WRONG,
+    VERDICT_NOT_APPLICABLE
+};
+
+struct truth {
+    uint64_t objects_allocated, bytes_allocated, live_objects, live_bytes;
+};
+
+struct timing {
+    unsigned runs; /* 0 if it was not timed */
+    uint64_t median_ns, min_ns, max_ns;
+    double ratio; /* of the median to that of `none` */
+};
+
+/* One strategy's run. */
+struct outcome {
+    const struct hl_strategy *strategy;
+    const char *surface; /* NULL if it could not start */
+    enum verdict verdict;
+    struct hl_error note; /* why it is wrong or n/a, or why it stopped; else empty */
+    bool stopped;         /* it gave up part of the way, so its costs are those of that part */
+    bool answered, estimates;
+    struct hl_live live;
+    struct hl_costs costs;
+    struct truth truth; /* of this run */
+    uint64_t collections, checks;
+    uint64_t digest;
+    const char *warning; /* about the source */
+    uint64_t cpu_ns;
+    struct timing timing;
+};
+
+enum { MAX_COMPARED = 32 };
+
+struct comparison {
+    const char *source;
+    uint64_t seed;
+    const struct settings *settings;
+    struct truth truth;
+    const char *warning;
+    size_t count;
+    struct outcome outcomes[MAX_COMPARED];
+};
+
+const char *verdict_name(enum verdict verdict);
+
+static inline uint64_t work_of(const struct hl_costs *costs)
+{
+    return costs->callbacks + costs->queries + costs->visits + costs->touched;
+}
+
+/* At the end of a run: fills in the profiler's answer, costs and verdict. `judge` is NULL if
+ * nothing checked it. */
+void outcome_conclude(struct outcome *outcome, hl_profiler *profiler, const struct judge *judge);
+
+#endif

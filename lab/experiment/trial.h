@@ -1,0 +1,47 @@
+/* One run of one source on a fresh VM, under at most one strategy. Between opening and playing, a
+ * caller may attach more profilers to `vm`; between playing and closing, it may question them. */
+#ifndef LAB_EXPERIMENT_TRIAL_H
+#define LAB_EXPERIMENT_TRIAL_H
+
+#include "lab/experiment/digest.h"
+#include "lab/experiment/result.h"
+#include "lab/referee/referee.h"
+#include "lab/workloads/source.h"
+
+/* What all the runs of one command share. */
+struct experiment {
+    struct source source;
+    struct settings settings;
+    uint64_t seed;
+    struct progress progress;
+};
+
+/* Declares every setting there is. */
+hl_status experiment_declare_settings(struct settings *settings);
+
+struct trial {
+    const struct experiment *experiment;
+    hl_vm *vm;
+    hl_profiler *profiler;
+    struct player player;
+    bool refereed;
+    struct referee referee;
+    struct digest *digest;
+    struct outcome outcome;
+};
+
+/* `strategy` may be NULL. HL_UNSUPPORTED if it cannot run here. The trial must not move, and must
+ * be closed whether or not this succeeds. */
+hl_status trial_open(struct trial *trial, const struct experiment *experiment,
+                     const struct hl_strategy *strategy, bool refereed, struct hl_error *error);
+
+/* Plays the source and the ending, shuts the VM down, and fills in the outcome. */
+hl_status trial_play(struct trial *trial, struct hl_error *error);
+
+void trial_close(struct trial *trial);
+
+/* All three. A strategy that cannot run here is an outcome, not a failure. */
+hl_status trial_run(const struct experiment *experiment, const struct hl_strategy *strategy,
+                    bool refereed, struct outcome *outcome, struct hl_error *error);
+
+#endif

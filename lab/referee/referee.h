@@ -1,0 +1,45 @@
+/* Knows the truth about a toy run, and holds both the collector and one profiler to it after every
+ * collection. A fault in the collector ends the run. A fault in the profiler is the judge's
+ * finding, and the run goes on. */
+#ifndef LAB_REFEREE_REFEREE_H
+#define LAB_REFEREE_REFEREE_H
+
+#include "lab/referee/model.h"
+#include "lab/workloads/player.h"
+#include "profapi/judge.h"
+
+extern const struct hl_setting *const referee_settings[];
+
+struct referee {
+    struct player *player;
+    hl_vm *vm;
+    struct model model;
+    bool checks_everything;
+
+    bool judging; /* false for a profiler that gives no answers */
+    struct judge judge;
+    uint64_t collections;
+    uint64_t wrong_at; /* the collections that had started when the judge found fault */
+
+    /* As of the last check of everything: what the program can still reach or has yet to finalize,
+     * and what is dead but lies in, or is held from, a generation that was not collected. */
+    uint64_t reachable, uncollected;
+
+    struct hl_error collector_fault; /* empty while there is none */
+
+    const struct op *playing;
+    node_id newborn; /* made by the operation that is playing, and not yet stored */
+    bool newborn_sampled;
+    node_list unscanned;
+};
+
+/* Before the first operation. `profiler` may be NULL. The referee must not move afterwards. */
+void referee_start(struct referee *referee, struct player *player, hl_profiler *profiler);
+
+/* After hl_vm_shut_down, when the profiler has heard all that it ever will. */
+hl_status referee_finish(struct referee *referee, struct hl_error *error);
+
+/* Before the VM is destroyed. */
+void referee_destroy(struct referee *referee);
+
+#endif

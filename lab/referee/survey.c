@@ -1,0 +1,258 @@
+/* The model and the heap are walked side by side: following an edge in one and the same slot in the
+ * other leads to the same object, wherever it has gone. That gives every survivor's address without
+ * a look at the reported ranges, and shows anything that the collector lost or damaged. */
+#include "lab/referee/survey.h"
+
+#include "toyvm/vm.h"
+
+struct walk {
+    struct referee *referee;
+    struct model *model;
+    unsigned scope;
+    uint64_t found;
+};
+
+static bool is_intact(const struct referee *referee, node_id id)
+{
+    const struct node *node = node_at(&referee->model, id);
+    const struct heap *heap = &referee->vm->heap;
+    hl_ref object = node->at;
+    bool large = node->size >= LARGE_OBJECT_SIZE;
+    if (!heap_contains(heap, object) || (object->header & HEADER_GAP) ||
+        (bool)(object->header & HEADER_LARGE) != large)
+        return false;
+    if (large && large_shape_index(object) >= heap->large_shapes.count)
+        return false;
+    return object_type(object) == node->type && object_size(heap, object) == node->size &&
+           object_slots(heap, object) == node->slots &&
+           (char *)object + node->size <= region_of(heap, object)->top && is_signed(referee, id);
+}
+
+static bool is_alive(const struct walk *walk, node_id id)
+{
+    const struct node *node = node_at(walk->model, id);
+    return node->found || node->age > walk->scope;
+}
+
+/* The model says that `id` is here; the heap has `object`. */
+static void meet(struct walk *walk, node_id id, hl_ref object, const char *where)
+{
+    struct referee *referee = walk->referee;
+    if (!id) {
+        if (object)
+            BLAME_COLLECTOR(referee, "%s should be null, but is not", where);
+        return;
+    }
+    struct node *node = node_at(walk->model, id);
+    if (is_alive(walk, id)) {
+        if (object != node->at)
+            BLAME_COLLECTOR(referee, "%s should lead to object %" PRIu64 ", but leads elsewhere",
+                            where, node->serial);
+        return;
+    }
+    node->at = object;
+    node->found = true;
+    walk->found++;
+    if (is_intact(referee, id))
+        MODEL_PUSH(walk->model, &referee->unscanned, id);
+    else
+        BLAME_COLLECTOR(referee, "object %" PRIu64 ", reached through %s, was lost or corrupted",
+                        node->serial, where);
+}
+
+static void follow(struct walk *walk, struct node *holder, uint32_t slot)
+{
+    meet(walk, edges_of(holder)[slot] & ~EDGE_LISTED, hl_load(holder->at, slot), "a slot");
+}
+
+static void follow_all(struct walk *walk)
+{
+    node_list *unscanned = &walk->referee->unscanned;
+    while (unscanned->count > 0) {
+        struct node *holder = node_at(walk->model, unscanned->items[--unscanned->count]);
+        for (uint32_t slot = holder->slots; slot-- > 0;)
+            follow(walk, holder, slot);
+    }
+}
+
+static void meet_stacks(struct walk *walk)
+{
+    const struct referee *referee = walk->referee;
+    for (size_t i = 0; i < walk->model->threads.count; i++) {
+        const struct model_thread *thread = &walk->model->threads.items[i];
+        for (size_t local = 0; local < thread->stack.count; local++)
+            meet(walk, thread->stack.items[local],
+                 referee->player->threads.items[i].thread->stack[local], "a local");
+    }
+    if (referee->newborn)
+        meet(walk, referee->newborn,
+             referee->player->threads.items[referee->playing->thread].thread->newborn,
+             "an allocation callback");
+}
+
+typedef void root_action(struct walk *walk, struct model_root *root, uint32_t number);
+
+static void for_each_root(struct walk *walk, root_action *act)
+{
+    struct model *model = walk->model;
+    bool all = walk->scope == OLDEST;
+    for (size_t i = 0; i < (all ? model->roots.count : model->young_roots.count); i++) {
+        uint32_t number = all ? (uint32_t)i : model->young_roots.items[i];
+        act(walk, &model->roots.items[number], number);
+    }
+}
+
+static hl_ref peek(const struct walk *walk, struct place place)
+{
+    return player_peek(walk->referee->player, 0, place);
+}
+
+static void check_pin(struct walk *walk, struct model_root *root, uint32_t number)
+{
+    if (root->kind == ROOT_PINNED && root->object &&
+        peek(walk, ROOT(number)) != node_at(walk->model, root->object)->at)
+        BLAME_COLLECTOR(walk->referee, "object %" PRIu64 " moved although it is pinned",
+                        node_at(walk->model, root->object)->serial);
+}
+
+static void meet_strong(struct walk *walk, struct model_root *root, uint32_t number)
+{
+    if (root->kind == ROOT_STRONG || root->kind == ROOT_STATIC || root->kind == ROOT_PINNED)
+        meet(walk, root->object, peek(walk, ROOT(number)), "a strong handle");
+}
+
+static void meet_dependent(struct walk *walk, struct model_root *root, uint32_t number)
+{
+    if (root->value && is_alive(walk, root->object)) {
+        meet(walk, root->value, peek(walk, VALUE_OF(number)), "a dependent handle");
+        follow_all(walk);
+    }
+}
+
+static void settle_weak(struct walk *walk, struct model_root *root, uint32_t number)
+{
+    if (root->object && !is_alive(walk, root->object))
+        root->object = root->value = 0;
+    meet(walk, root->object, peek(walk, ROOT(number)), "a weak handle");
+    meet(walk, root->value, peek(walk, VALUE_OF(number)), "a dependent handle");
+}
+
+static void settle_short_weak(struct walk *walk, struct model_root *root, uint32_t number)
+{
+    if (root->kind == ROOT_WEAK)
+        settle_weak(walk, root, number);
+}
+
+static void settle_long_weak(struct walk *walk, struct model_root *root, uint32_t number)
+{
+    if (root->kind == ROOT_WEAK_LONG || root->kind == ROOT_DEPENDENT)
+        settle_weak(walk, root, number);
+}
+
+static void follow_with_dependents(struct walk *walk)
+{
+    follow_all(walk);
+    for (uint64_t before = UINT64_MAX; before != walk->found;) {
+        before = walk->found;
+        for_each_root(walk, meet_dependent);
+    }
+}
+
+/* The queue's order is the collector's business, so its entries are known by their signatures.
+ * Returns how many of them the model has queued too. */
+static uint64_t meet_finalization_queue(struct walk *walk)
+{
+    const struct heap *heap = &walk->referee->vm->heap;
+    uint64_t agreed = 0;
+    for (size_t i = heap->finalized; i < heap->finalization_queue.count; i++) {
+        node_id id = signer_of(walk->referee, heap->finalization_queue.items[i]);
+        if (id && node_at(walk->model, id)->finalizer == FINALIZER_QUEUED) {
+            meet(walk, id, heap->finalization_queue.items[i], "the finalization queue");
+            agreed++;
+        }
+    }
+    return agreed;
+}
+
+static void queue_the_unreachable(struct walk *walk)
+{
+    struct model *model = walk->model;
+    const struct heap *heap = &walk->referee->vm->heap;
+    for (unsigned age = 0; age <= walk->scope; age++) {
+        for (size_t i = 0; i < model->of_age[age].count; i++) {
+            struct node *node = node_at(model, model->of_age[age].items[i]);
+            if (node->finalizer == FINALIZER_PENDING && !node->found) {
+                node->finalizer = FINALIZER_QUEUED;
+                model->queued++;
+            }
+        }
+    }
+    uint64_t agreed = meet_finalization_queue(walk),
+             actual = heap->finalization_queue.count - heap->finalized;
+    if (agreed != model->queued || actual != model->queued)
+        BLAME_COLLECTOR(walk->referee,
+                        "%" PRIu64 " objects should await finalization, but the queue has %" PRIu64
+                        " of them and %" PRIu64 " others",
+                        model->queued, agreed, actual - agreed);
+}
+
+/* A collection takes older objects as roots, dead or not. */
+static void meet_uncollected(struct walk *walk, unsigned collected)
+{
+    struct model *model = walk->model;
+    for (unsigned age = collected + 1; age <= walk->scope; age++)
+        for (size_t i = 0; i < model->of_age[age].count; i++)
+            meet(walk, model->of_age[age].items[i], node_at(model, model->of_age[age].items[i])->at,
+                 "its old address");
+    for (size_t i = 0; i < model->edges_to_younger.count; i++) {
+        struct edge edge = model->edges_to_younger.items[i];
+        if (node_at(model, edge.holder)->age > walk->scope)
+            follow(walk, node_at(model, edge.holder), edge.slot);
+    }
+}
+
+static bool count_object(void *context, hl_ref object)
+{
+    (void)object;
+    ++*(uint64_t *)context;
+    return true;
+}
+
+/* Every node was found intact. If the heap has no other objects, the counts agree. */
+static void check_nothing_is_left(struct walk *walk)
+{
+    uint64_t in_heap = 0;
+    heap_walk(&walk->referee->vm->heap, count_object, &in_heap);
+    if (in_heap != walk->found)
+        BLAME_COLLECTOR(walk->referee,
+                        "the heap holds %" PRIu64 " objects, but %" PRIu64 " should have survived",
+                        in_heap, walk->found);
+}
+
+void survey(struct referee *referee, unsigned collected, unsigned scope)
+{
+    struct walk walk = {referee, &referee->model, scope, 0};
+    for_each_root(&walk, check_pin);
+    meet_stacks(&walk);
+    for_each_root(&walk, meet_strong);
+    meet_finalization_queue(&walk);
+    follow_with_dependents(&walk);
+
+    uint64_t from_roots = walk.found;
+    if (collected < OLDEST) {
+        meet_uncollected(&walk, collected);
+        follow_with_dependents(&walk);
+    }
+    uint64_t from_older = walk.found - from_roots;
+
+    for_each_root(&walk, settle_short_weak);
+    queue_the_unreachable(&walk);
+    follow_with_dependents(&walk);
+    for_each_root(&walk, settle_long_weak);
+
+    if (scope == OLDEST && referee_ok(referee)) {
+        check_nothing_is_left(&walk);
+        referee->reachable = walk.found - from_older;
+        referee->uncollected = from_older;
+    }
+}

@@ -1,0 +1,111 @@
+/* A comparison as JSON and CSV. Keys are promised for good: add, never rename. */
+#include "lab/report/comparison.h"
+
+#include <inttypes.h>
+
+static json_t *answer(const struct outcome *outcome, double value)
+{
+    return outcome->answered ? json_count((uint64_t)(value + 0.5)) : json_null();
+}
+
+static json_t *text_or_null(const char *text)
+{
+    return text && *text ? json_string(text) : json_null();
+}
+
+static json_t *outcome_json(const struct outcome *outcome)
+{
+    const struct hl_costs *costs = &outcome->costs;
+    const struct {
+        const char *key;
+        json_t *value;
+    } members[] = {
+        {"name", json_string(outcome->strategy->name)},
+        {"verdict", json_string(verdict_name(outcome->verdict))},
+        {"surface", text_or_null(outcome->surface)},
+        {"live_objects", answer(outcome, outcome->live.objects)},
+        {"live_bytes", answer(outcome, outcome->live.bytes)},
+        {"live_bytes_low", answer(outcome, outcome->live.low)},
+        {"live_bytes_high", answer(outcome, outcome->live.high)},
+        {"tracked_objects", answer(outcome, (double)outcome->live.tracked)},
+        {"memory_peak_bytes", json_count(costs->peak_bytes)},
+        {"heap_overhead_bytes", json_count(costs->tag_bytes)},
+        {"heap_overhead_peak_bytes", json_count(costs->tag_peak_bytes)},
+        {"runtime_bytes", json_count(costs->runtime_bytes)},
+        {"runtime_peak_bytes", json_count(costs->runtime_peak_bytes)},
+        {"profiler_bytes", json_count(costs->profiler_bytes)},
+        {"profiler_peak_bytes", json_count(costs->profiler_peak_bytes)},
+        {"identity_bytes", json_count(costs->identity_bytes)},
+        {"collections", json_count(outcome->collections)},
+        {"work", json_count(work_of(costs))},
+        {"callbacks", json_count(costs->callbacks)},
+        {"queries", json_count(costs->queries)},
+        {"runtime_visits", json_count(costs->visits)},
+        {"entries_touched", json_count(costs->touched)},
+        {"checks", json_count(outcome->checks)},
+        {"event_digest", json_sprintf("%016" PRIx64, outcome->digest)},
+        {"note", text_or_null(outcome->note.message)},
+    };
+    json_t *object = json_object();
+    for (size_t i = 0; i < sizeof members / sizeof *members; i++)
+        json_object_set_new(object, members[i].key, members[i].value);
+    return object;
+}
+
+static json_t *timing_json(const struct timing *timing)
+{
+    return json_pack("{s:o, s:f, s:o, s:o, s:i}", "cpu_ns", json_count(timing->median_ns), "ratio",
+                     timing->ratio, "min_ns", json_count(timing->min_ns), "max_ns",
+                     json_count(timing->max_ns), "runs", (int)timing->runs);
+}
+
+static json_t *truth_json(const struct truth *truth, const char *live_objects_key,
+                          const char *live_bytes_key)
+{
+    return json_pack(
+        "{s:o, s:o, s:o, s:o}", "objects_allocated", json_count(truth->objects_allocated),
+        "bytes_allocated", json_count(truth->bytes_allocated), live_objects_key,
+        json_count(truth->live_objects), live_bytes_key, json_count(truth->live_bytes));
+}
+
+json_t *comparison_json(const struct comparison *comparison)
+{
+    json_t *strategies = json_array(), *warnings = json_array();
+    for (size_t i = 0; i < comparison->count; i++) {
+        const struct outcome *outcome = &comparison->outcomes[i];
+        json_t *entry = outcome_json(outcome);
+        if (outcome->timing.runs)
+            json_object_set_new(entry, "time", timing_json(&outcome->timing));
+        json_array_append_new(strategies, entry);
+    }
+    if (comparison->warning)
+        json_array_append_new(warnings, json_string(comparison->warning));
+    return json_merged(json_result(comparison->source, comparison->seed, comparison->settings),
+                       json_pack("{s:o, s:o, s:o}", "warnings", warnings, "truth",
+                                 truth_json(&comparison->truth, "live_objects", "live_bytes"),
+                                 "strategies", strategies));
+}
+
+json_t *comparison_rows(const struct comparison *comparison)
+{
+    bool timed = false;
+    for (size_t i = 0; i < comparison->count; i++)
+        timed |= comparison->outcomes[i].timing.runs > 0;
+    json_t *rows = json_array();
+    for (size_t i = 0; i < comparison->count; i++) {
+        const struct outcome *outcome = &comparison->outcomes[i];
+        json_t *row = json_merged(outcome_json(outcome),
+                                  json_pack("{s:s, s:o, s:o}", "source", comparison->source, "seed",
+                                            json_count(comparison->seed), "warning",
+                                            text_or_null(comparison->warning)));
+        row = json_merged(row,
+                          truth_json(&comparison->truth, "true_live_objects", "true_live_bytes"));
+        if (timed)
+            row = json_merged(row, timing_json(&outcome->timing));
+        if (json_array_append_new(rows, row) != 0) {
+            json_decref(rows);
+            return NULL;
+        }
+    }
+    return rows;
+}

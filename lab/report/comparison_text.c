@@ -1,0 +1,169 @@
+/* A comparison for people: the answers, the costs part by part, and who won. */
+#include "lab/report/comparison.h"
+#include "lab/report/table.h"
+
+#include <inttypes.h>
+
+static void print_heading(const struct comparison *comparison, FILE *out)
+{
+    const struct truth *truth = &comparison->truth;
+    struct hl_error changed = {""};
+    for (size_t i = 0; i < comparison->settings->count; i++) {
+        const struct setting_value *each = &comparison->settings->values[i];
+        if (each->assigned)
+            error_append(&changed, ", %s=%s", each->setting->key,
+                         setting_format(each->setting, each->value).text);
+    }
+    print_wrapped(out, 0, "%s, seed %" PRIu64 "%s", comparison->source, comparison->seed,
+                  changed.message);
+    print_wrapped(out, 0, "%s objects (%s) allocated; %s (%s) live at the end",
+                  with_commas(truth->objects_allocated).text,
+                  human_bytes((double)truth->bytes_allocated).text,
+                  with_commas(truth->live_objects).text,
+                  human_bytes((double)truth->live_bytes).text);
+    if (comparison->warning)
+        print_wrapped(out, 0, "Warning: %s.", comparison->warning);
+}
+
+static void add_answer(struct table *table, const struct outcome *outcome)
+{
+    const struct hl_live *live = &outcome->live;
+    if (!outcome->answered) {
+        table_cells(table, "-|-|");
+        return;
+    }
+    table_cell(table, "%s", with_commas((uint64_t)(live->objects + 0.5)).text);
+    table_cell(table, "%s", human_bytes(live->bytes).text);
+    if (outcome->estimates)
+        table_cell(table, "%s - %s", human_bytes(live->low).text, human_bytes(live->high).text);
+    else
+        table_cells(table, "");
+}
+
+static hl_status print_answers(const struct comparison *comparison, FILE *out)
+{
+    struct table table = {0};
+    table_cells(&table, "strategy|verdict|live objects|live bytes|95% interval|GCs|memory|work");
+    table_end_row(&table);
+    for (size_t i = 0; i < comparison->count; i++) {
+        const struct outcome *outcome = &comparison->outcomes[i];
+        table_cell(&table, "%s", outcome->strategy->name);
+        table_cell(&table, "%s", verdict_name(outcome->verdict));
+        if (outcome->verdict != VERDICT_NOT_APPLICABLE) {
+            add_answer(&table, outcome);
+            table_cell(&table, "%s", with_commas(outcome->collections).text);
+            table_cell(&table, "%s", human_bytes((double)outcome->costs.peak_bytes).text);
+            table_cell(&table, "%s", human_count((double)work_of(&outcome->costs)).text);
+        }
+        table_end_row(&table);
+    }
+    return table_print_text(&table, "llr", out);
+}
+
+static hl_status print_parts(const struct comparison *comparison, FILE *out)
+{
+    struct table table = {0};
+    table_cells(&table, "|peak memory:|||work:|||");
+    table_end_row(&table);
+    table_cells(
+        &table,
+        "strategy|object tags|runtime tables|own tables|callbacks|queries|runtime visits|entries");
+    for (size_t i = 0; i < comparison->count; i++) {
+        const struct outcome *outcome = &comparison->outcomes[i];
+        const struct hl_costs *costs = &outcome->costs;
+        const uint64_t bytes[] = {costs->tag_peak_bytes, costs->runtime_peak_bytes,
+                                  costs->profiler_peak_bytes};
+        const uint64_t work[] = {costs->callbacks, costs->queries, costs->visits, costs->touched};
+        if (outcome->verdict == VERDICT_NOT_APPLICABLE || !outcome->strategy->answers)
+            continue;
+        table_cell(&table, "%s", outcome->strategy->name);
+        for (size_t part = 0; part < COUNT_OF(bytes); part++)
+            table_cell(&table, "%s", bytes[part] ? human_bytes((double)bytes[part]).text : "-");
+        for (size_t part = 0; part < COUNT_OF(work); part++)
+            table_cell(&table, "%s", work[part] ? human_count((double)work[part]).text : "-");
+    }
+    fputc('\n', out);
+    return table_print_text(&table, "lr", out);
+}
+
+static hl_status print_times(const struct comparison *comparison, FILE *out)
+{
+    struct table table = {0};
+    table_cells(&table, "strategy|median CPU|fastest|slowest|runs|ratio to none");
+    table_end_row(&table);
+    for (size_t i = 0; i < comparison->count; i++) {
+        const struct timing *timing = &comparison->outcomes[i].timing;
+        if (!timing->runs)
+            continue;
+        table_cell(&table, "%s", comparison->outcomes[i].strategy->name);
+        table_cell(&table, "%s", human_time(timing->median_ns).text);
+        table_cell(&table, "%s", human_time(timing->min_ns).text);
+        table_cell(&table, "%s", human_time(timing->max_ns).text);
+        table_cell(&table, "%u", timing->runs);
+        table_cell(&table, "%.2fx", timing->ratio);
+    }
+    fputc('\n', out);
+    return table_print_text(&table, "lr", out);
+}
+
+/* Only a strategy that was right can win. */
+static void print_winners(const struct comparison *comparison, enum verdict verdict,
+                          const char *one, const char *many, FILE *out)
+{
+    const struct outcome *memory = NULL, *work = NULL;
+    size_t contenders = 0;
+    for (size_t i = 0; i < comparison->count; i++) {
+        const struct outcome *outcome = &comparison->outcomes[i];
+        if (outcome->verdict != verdict)
+            continue;
+        contenders++;
+        if (!memory || outcome->costs.peak_bytes < memory->costs.peak_bytes)
+            memory = outcome;
+        if (!work || work_of(&outcome->costs) < work_of(&work->costs))
+            work = outcome;
+    }
+    if (!memory || !work)
+        return;
+    struct figure bytes = human_bytes((double)memory->costs.peak_bytes);
+    struct figure steps = human_count((double)work_of(&work->costs));
+    if (contenders == 1)
+        print_wrapped(out, 0, "The only %s, %s, took %s of memory and %s of work.", one,
+                      memory->strategy->name, bytes.text, steps.text);
+    else if (memory == work)
+        print_wrapped(out, 0, "Of the %s, %s was cheapest both in memory (%s) and in work (%s).",
+                      many, memory->strategy->name, bytes.text, steps.text);
+    else
+        print_wrapped(out, 0, "Of the %s, %s was cheapest in memory (%s) and %s in work (%s).",
+                      many, memory->strategy->name, bytes.text, work->strategy->name, steps.text);
+}
+
+hl_status print_comparison_text(const struct comparison *comparison, FILE *out)
+{
+    bool has_costs = false, timed = false;
+    for (size_t i = 0; i < comparison->count; i++) {
+        const struct outcome *outcome = &comparison->outcomes[i];
+        has_costs |= outcome->strategy->answers && outcome->verdict != VERDICT_NOT_APPLICABLE;
+        timed |= outcome->timing.runs > 0;
+    }
+    print_heading(comparison, out);
+    fputc('\n', out);
+    TRY(print_answers(comparison, out));
+    if (has_costs)
+        TRY(print_parts(comparison, out));
+    if (timed)
+        TRY(print_times(comparison, out));
+    fputc('\n', out);
+    for (size_t i = 0; i < comparison->count; i++) {
+        const struct outcome *outcome = &comparison->outcomes[i];
+        const char *state = outcome->verdict == VERDICT_WRONG            ? "is wrong"
+                            : outcome->stopped                           ? "stopped"
+                            : outcome->verdict == VERDICT_NOT_APPLICABLE ? "cannot run here"
+                                                                         : "notes";
+        if (outcome->note.message[0])
+            print_wrapped(out, 0, "%s %s: %s.", outcome->strategy->name, state,
+                          outcome->note.message);
+    }
+    print_winners(comparison, VERDICT_EXACT, "exact strategy", "exact strategies", out);
+    print_winners(comparison, VERDICT_ESTIMATE, "estimator", "estimators", out);
+    return HL_OK;
+}

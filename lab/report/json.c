@@ -1,0 +1,70 @@
+#include "lab/report/json.h"
+
+#include "lab/report/table.h"
+
+enum { SCHEMA = 1 };
+
+json_t *json_setting(const struct hl_setting *setting, uint64_t value)
+{
+    if (setting->kind == HL_SETTING_CHOICE)
+        return json_string(setting->choices[value]);
+    if (setting->kind == HL_SETTING_FRACTION)
+        return json_real((double)value / (double)HL_FRACTION_ONE);
+    return json_count(value);
+}
+
+json_t *json_result(const char *source, uint64_t seed, const struct settings *settings)
+{
+    json_t *values = json_object();
+    for (size_t i = 0; i < settings->count; i++) {
+        const struct setting_value *each = &settings->values[i];
+        json_object_set_new(values, each->setting->key, json_setting(each->setting, each->value));
+    }
+    return json_pack("{s:i, s:s, s:s, s:o, s:o}", "schema", SCHEMA, "version", hl_version(),
+                     "source", source, "seed", json_count(seed), "settings", values);
+}
+
+json_t *json_merged(json_t *object, json_t *more)
+{
+    if (json_object_update_new(object, more) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
+hl_status print_json(json_t *value, FILE *out)
+{
+    if (!value)
+        return HL_NO_MEMORY;
+    json_dumpf(value, out, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
+    fputc('\n', out);
+    json_decref(value);
+    return HL_OK;
+}
+
+static void add_cell(struct table *table, const json_t *value)
+{
+    if (json_is_integer(value))
+        table_cell(table, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    else if (json_is_real(value))
+        table_cell(table, "%.9g", json_real_value(value));
+    else if (json_is_boolean(value))
+        table_cell(table, "%s", json_is_true(value) ? "true" : "false");
+    else
+        table_cell(table, "%s", json_is_string(value) ? json_string_value(value) : "");
+}
+
+hl_status print_json_as_csv(json_t *rows, FILE *out)
+{
+    struct table table = {.out_of_memory = !rows};
+    json_t *first = json_array_get(rows, 0), *value;
+    const char *key;
+    json_object_foreach (first, key, value)
+        table_cell(&table, "%s", key);
+    table_end_row(&table);
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        json_object_foreach (first, key, value)
+            add_cell(&table, json_object_get(json_array_get(rows, i), key));
+    json_decref(rows);
+    return table_print_csv(&table, out);
+}

@@ -1,0 +1,30 @@
+/* What every JSON result has in common. */
+#ifndef LAB_REPORT_JSON_H
+#define LAB_REPORT_JSON_H
+
+#include "base/settings.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV };
+
+static inline json_t *json_count(uint64_t count)
+{
+    return json_integer((json_int_t)count);
+}
+
+json_t *json_setting(const struct hl_setting *setting, uint64_t value);
+
+/* An object with the schema, the version, and all that is needed to repeat the run. */
+json_t *json_result(const char *source, uint64_t seed, const struct settings *settings);
+
+/* Adds the members of `more` to `object`, and frees `more`. NULL in either gives NULL. */
+json_t *json_merged(json_t *object, json_t *more);
+
+/* Both free the value, and fail if it is NULL. */
+hl_status print_json(json_t *value, FILE *out);
+/* An array of flat objects as CSV. The first object's keys are the heading; null is empty. */
+hl_status print_json_as_csv(json_t *rows, FILE *out);
+
+#endif

@@ -1,0 +1,105 @@
+#include "lab/report/table.h"
+
+#include <csv.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+void table_cell(struct table *table, const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    if (vasprintf(&text, format, arguments) < 0)
+        text = NULL;
+    va_end(arguments);
+    if (!text || !vec_push(&system_allocator, &table->cells, text)) {
+        free(text);
+        table->out_of_memory = true;
+    }
+}
+
+void table_cells(struct table *table, const char *parts)
+{
+    do {
+        size_t length = strcspn(parts, "|");
+        table_cell(table, "%.*s", (int)length, parts);
+        parts += length;
+    } while (*parts++);
+}
+
+void table_end_row(struct table *table)
+{
+    if (table->columns == 0)
+        table->columns = table->cells.count;
+    ASSERT(table->columns <= MAX_TABLE_COLUMNS, "the table has too many columns");
+    while (!table->out_of_memory && table->columns && table->cells.count % table->columns)
+        table_cell(table, "%s", "");
+}
+
+static hl_status release(struct table *table)
+{
+    for (size_t i = 0; i < table->cells.count; i++)
+        free(table->cells.items[i]);
+    vec_free(&system_allocator, &table->cells);
+    return table->out_of_memory ? HL_NO_MEMORY : HL_OK;
+}
+
+/* Padding is owed rather than printed, so that no line ends in spaces. */
+static void print_row(char *const cells[], const size_t widths[], size_t columns,
+                      const char *alignment, FILE *out)
+{
+    size_t owed = 0, column_start = 0;
+    for (size_t i = 0; i < columns; i++) {
+        char align = alignment[min_u64(i, strlen(alignment) - 1)];
+        size_t length = strlen(cells[i]), padding = widths[i] - text_width(cells[i], length);
+        if (length > 0) {
+            fprintf(out, "%*s", (int)(owed + (align == 'r' ? padding : 0)), "");
+            if (align == 'w') {
+                print_wrapped(out, column_start, "%s", cells[i]);
+                return;
+            }
+            print_harmless(out, cells[i], length);
+            owed = 0;
+        }
+        owed += 2 + (align == 'r' && length > 0 ? 0 : padding);
+        column_start += widths[i] + 2;
+    }
+    fputc('\n', out);
+}
+
+hl_status table_print_text(struct table *table, const char *alignment, FILE *out)
+{
+    size_t widths[MAX_TABLE_COLUMNS] = {0};
+    size_t count = table->out_of_memory ? 0 : table->cells.count;
+    for (size_t i = 0; i < count; i++) {
+        const char *cell = table->cells.items[i];
+        widths[i % table->columns] =
+            max_u64(widths[i % table->columns], text_width(cell, strlen(cell)));
+    }
+    for (size_t i = 0; i < count; i += table->columns)
+        print_row(table->cells.items + i, widths, table->columns, alignment, out);
+    return release(table);
+}
+
+void print_csv_field(FILE *out, const char *text)
+{
+    bool negative_number =
+        text[0] == '-' && text[1] && text[1 + strspn(text + 1, "0123456789.")] == '\0';
+    char *guarded = NULL;
+    if (*text && strchr("=+-@\t\r", *text) && !negative_number)
+        text = asprintf(&guarded, "'%s", text) < 0 ? (guarded = NULL, "") : guarded;
+    if (strpbrk(text, ",;\"\t\r\n"))
+        csv_fwrite(out, text, strlen(text));
+    else
+        fputs(text, out);
+    free(guarded);
+}
+
+hl_status table_print_csv(struct table *table, FILE *out)
+{
+    for (size_t i = 0; !table->out_of_memory && i < table->cells.count; i++) {
+        print_csv_field(out, table->cells.items[i]);
+        fputc((i + 1) % table->columns ? ',' : '\n', out);
+    }
+    return release(table);
+}
