@@ -124,8 +124,9 @@ struct heap {
     uint32_t *bricks; /* for each card's worth of a moving region: the first plug in it */
 
     struct generation_space generations[GENERATIONS];
-    uint64_t limit, held, peak_held; /* bytes in regions */
-    struct map unit_shown_at;        /* shown address >> unit_shift -> unit */
+    uint64_t limit, held, peak_held;    /* bytes in regions */
+    struct map unit_shown_at;           /* shown address >> unit_shift -> unit */
+    const struct region *last_resolved; /* a profiler mostly asks about neighbours */
     VEC(struct large_shape) large_shapes;
     uint32_t first_free_shape;
 
@@ -201,7 +202,7 @@ void heap_each_range(const struct heap *heap, enum generation generation, range_
 hl_status heap_verify(struct heap *heap, struct hl_error *error);
 
 /* region.c. The memory behind a shown address, or NULL if that is in no region's used part. */
-struct hl_object *heap_resolve(const struct heap *heap, uint64_t shown);
+struct hl_object *heap_resolve(struct heap *heap, uint64_t shown);
 
 static inline size_t offset_of(const struct heap *heap, const void *address)
 {

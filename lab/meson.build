@@ -9,6 +9,7 @@ lab_deps = [
 lab_sources = files(
   'experiment/compare.c',
   'experiment/digest.c',
+  'experiment/jobs.c',
   'experiment/result.c',
   'experiment/trial.c',
   'referee/model.c',

@@ -7,7 +7,7 @@
 static hl_status resolve(struct hl_env *env, hl_address address, hl_ref *object)
 {
     const hl_vm *vm = hub_runtime_of(env);
-    const struct heap *heap = &vm->heap;
+    struct heap *heap = heap_of(env);
     hl_ref found = *object = heap_resolve(heap, address);
     if (!found)
         return HL_INVALID;

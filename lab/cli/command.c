@@ -1,6 +1,7 @@
 #include "lab/cli/command.h"
 
 #include "lab/cli/output.h"
+#include "lab/experiment/jobs.h"
 #include "lab/workloads/text_file.h"
 #include "profilers/registry.h"
 
@@ -28,6 +29,17 @@ static hl_status take_seed(struct command *command, char *text, struct hl_error 
     return rest && !*rest ? HL_OK
                           : FAIL(error, HL_INVALID,
                                  "--seed takes a whole number below 2^63, not '%.40s'", text);
+}
+
+static hl_status take_jobs(struct command *command, char *text, struct hl_error *error)
+{
+    uint64_t jobs;
+    const char *rest = parse_digits(text, &jobs);
+    if (!rest || *rest || jobs < 1 || jobs > MAX_JOBS)
+        return FAIL(error, HL_INVALID, "--jobs takes a number from 1 to %d, not '%.40s'", MAX_JOBS,
+                    text);
+    command->experiment.jobs = (unsigned)jobs;
+    return HL_OK;
 }
 
 static hl_status take_setting(struct command *command, char *assignment, struct hl_error *error)
@@ -69,6 +81,8 @@ static const struct option {
     {OPTION_FORMAT, "--format", NULL, "FORMAT", "text (the default), json or csv", take_format},
     {OPTION_OUTPUT, "-o", "--output", "FILE", "write the result there", take_output},
     {OPTION_TIME, "--time", NULL, NULL, "also measure CPU time, with the referee off", NULL},
+    {OPTION_JOBS, "--jobs", "-j", "N", "how many runs go at once (default: the cores, up to 4)",
+     take_jobs},
     {OPTION_HELP, "--help", "-h", NULL, "show this help", NULL},
 };
 
@@ -102,7 +116,8 @@ static hl_status take_option(struct command *command, char *word, char ***next,
 hl_status command_parse(struct command *command, const struct verb *verb, char **arguments,
                         struct hl_error *error)
 {
-    *command = (struct command){.verb = verb, .experiment.seed = 1, .operands = arguments};
+    *command = (struct command){
+        .verb = verb, .experiment = {.seed = 1, .jobs = default_jobs()}, .operands = arguments};
     TRY(error_from_status(error, experiment_declare_settings(&command->experiment.settings)));
     bool after_dashes = false;
     for (char **next = arguments + 1, *word; (word = *next++);) {

@@ -16,6 +16,7 @@ enum option_bit {
     OPTION_OUTPUT = 1 << 4,
     OPTION_TIME = 1 << 5,
     OPTION_HELP = 1 << 6,
+    OPTION_JOBS = 1 << 16,
 };
 
 struct command {

@@ -9,7 +9,7 @@ enum {
 
 static const struct verb verbs[] = {
     {"compare", "[SOURCE]", "what does each strategy cost, and is it right?",
-     RUN_OPTIONS | OPTION_STRATEGY | OPTION_TIME, run_compare},
+     RUN_OPTIONS | OPTION_STRATEGY | OPTION_TIME | OPTION_JOBS, run_compare},
     {"run", "SOURCE", "run it with no referee and no profiler", RUN_OPTIONS | OPTION_TIME, run_run},
     {"list", "", "workloads, strategies and settings, with defaults", RESULT_OPTIONS, run_list},
 };

@@ -7,7 +7,7 @@
 
 static const uint64_t NS_BETWEEN_UPDATES = 250000000;
 
-/* The program has one terminal. */
+/* The program has one terminal. Runs on other threads take its lock. */
 static struct {
     uint64_t updated_at;
     bool showing;
@@ -23,14 +23,16 @@ void progress_clear(void)
 static void report(void *user, const char *label, uint64_t objects)
 {
     (void)user;
+    flockfile(stderr);
     uint64_t now = monotonic_ns();
-    if (now - line.updated_at < NS_BETWEEN_UPDATES)
-        return;
-    progress_clear();
-    print_harmless(stderr, label, strnlen(label, 50));
-    fprintf(stderr, ": %s objects\r", human_count((double)objects).text);
-    line.updated_at = now;
-    line.showing = true;
+    if (now - line.updated_at >= NS_BETWEEN_UPDATES) {
+        progress_clear();
+        print_harmless(stderr, label, strnlen(label, 50));
+        fprintf(stderr, ": %s objects\r", human_count((double)objects).text);
+        line.updated_at = now;
+        line.showing = true;
+    }
+    funlockfile(stderr);
 }
 
 struct progress progress_on_terminal(void)

@@ -1,6 +1,7 @@
 #include "lab/experiment/compare.h"
 
 #include "base/sort.h"
+#include "lab/experiment/jobs.h"
 
 #include <heaplab/strategies.h>
 
@@ -21,7 +22,8 @@ static hl_status summarise(uint64_t times[], unsigned runs, struct timing *timin
     return HL_OK;
 }
 
-/* Round by round, so that a slow spell of the machine falls on all strategies alike. */
+/* One at a time and round by round, so that a slow spell of the machine falls on all strategies
+ * alike. */
 static hl_status time_all(const struct experiment *experiment, struct outcome *outcomes[],
                           size_t count, struct hl_error *error)
 {
@@ -43,36 +45,46 @@ static hl_status time_all(const struct experiment *experiment, struct outcome *o
     return HL_OK;
 }
 
+/* The baseline comes first. */
+struct line_up {
+    const struct experiment *experiment;
+    struct outcome *outcomes[MAX_COMPARED + 1];
+    size_t count;
+};
+
+static hl_status referee_one(void *user, size_t index, struct hl_error *error)
+{
+    const struct line_up *line_up = user;
+    struct outcome *outcome = line_up->outcomes[index];
+    hl_status status = trial_run(line_up->experiment, outcome->strategy, true, outcome, error);
+    if (status != HL_OK && index > 0)
+        error_prefix(error, "under %s: ", outcome->strategy->name);
+    return status;
+}
+
 hl_status compare(const struct experiment *experiment, const struct strategy_list *strategies,
                   bool timed, struct comparison *comparison, struct hl_error *error)
 {
-    struct outcome baseline;
-    TRY(trial_run(experiment, hl_strategy_named("none"), true, &baseline, error));
     *comparison = (struct comparison){
         .source = experiment->source.name,
         .seed = experiment->seed,
         .settings = &experiment->settings,
-        .truth = baseline.truth,
-        .warning = baseline.warning,
         .count = strategies->count,
     };
-
-    struct outcome *to_time[MAX_COMPARED + 1] = {&baseline};
-    size_t timed_count = 1;
+    struct outcome unlisted = {.strategy = hl_strategy_named("none")};
+    struct line_up line_up = {experiment, {&unlisted}, 1};
     for (size_t i = 0; i < strategies->count; i++) {
-        struct outcome *outcome = &comparison->outcomes[i];
-        if (strategies->items[i] == baseline.strategy) {
-            *outcome = baseline;
-            to_time[0] = outcome;
-            continue;
-        }
-        hl_status status = trial_run(experiment, strategies->items[i], true, outcome, error);
-        if (status != HL_OK) {
-            error_prefix(error, "under %s: ", strategies->items[i]->name);
-            return status;
-        }
-        if (outcome->verdict != VERDICT_NOT_APPLICABLE && !outcome->stopped)
-            to_time[timed_count++] = outcome;
+        comparison->outcomes[i].strategy = strategies->items[i];
+        line_up.outcomes[strategies->items[i] == unlisted.strategy ? 0 : line_up.count++] =
+            &comparison->outcomes[i];
     }
-    return timed ? time_all(experiment, to_time, timed_count, error) : HL_OK;
+    TRY(run_jobs(line_up.count, experiment->jobs, referee_one, &line_up, error));
+    comparison->truth = line_up.outcomes[0]->truth;
+    comparison->warning = line_up.outcomes[0]->warning;
+
+    size_t finishers = 0;
+    for (size_t i = 0; i < line_up.count; i++)
+        if (line_up.outcomes[i]->verdict != VERDICT_NOT_APPLICABLE && !line_up.outcomes[i]->stopped)
+            line_up.outcomes[finishers++] = line_up.outcomes[i];
+    return timed ? time_all(experiment, line_up.outcomes, finishers, error) : HL_OK;
 }

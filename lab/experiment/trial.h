@@ -13,6 +13,7 @@ struct experiment {
     struct source source;
     struct settings settings;
     uint64_t seed;
+    unsigned jobs; /* how many runs may go at once */
     struct progress progress;
 };
 

@@ -108,6 +108,7 @@ static void hold(struct model *model, uint32_t number, enum root_kind kind, node
         return;
     struct model_root *root = &model->roots.items[number];
     root->kind = (uint8_t)kind;
+    model->root_kinds |= 1U << kind;
     root->object = kind == ROOT_UNUSED ? 0 : object;
     root->value = kind == ROOT_DEPENDENT && object ? value : 0;
     model_file_root(model, number);

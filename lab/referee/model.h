@@ -71,6 +71,7 @@ struct model {
     VEC(struct edge) edges_to_younger;
     VEC(struct model_root) roots;
     VEC(uint32_t) young_roots; /* at least those that hold something younger than gen2 */
+    unsigned root_kinds;       /* a bit for each kind that has been used */
     VEC(struct model_thread) threads;
     VEC(struct model_type) types;
     uint64_t born, objects, bytes, queued;

@@ -92,13 +92,24 @@ static void meet_stacks(struct walk *walk)
 
 typedef void root_action(struct walk *walk, struct model_root *root, uint32_t number);
 
-static void for_each_root(struct walk *walk, root_action *act)
+enum {
+    PINS = 1 << ROOT_PINNED,
+    STRONG_ROOTS = 1 << ROOT_STRONG | 1 << ROOT_STATIC | PINS,
+    SHORT_WEAK_ROOTS = 1 << ROOT_WEAK,
+    DEPENDENT_ROOTS = 1 << ROOT_DEPENDENT,
+    LONG_WEAK_ROOTS = 1 << ROOT_WEAK_LONG | DEPENDENT_ROOTS,
+};
+
+static void for_each_root(struct walk *walk, unsigned kinds, root_action *act)
 {
     struct model *model = walk->model;
     bool all = walk->scope == OLDEST;
+    if (!(model->root_kinds & kinds))
+        return;
     for (size_t i = 0; i < (all ? model->roots.count : model->young_roots.count); i++) {
         uint32_t number = all ? (uint32_t)i : model->young_roots.items[i];
-        act(walk, &model->roots.items[number], number);
+        if (kinds >> model->roots.items[number].kind & 1)
+            act(walk, &model->roots.items[number], number);
     }
 }
 
@@ -109,16 +120,15 @@ static hl_ref peek(const struct walk *walk, struct place place)
 
 static void check_pin(struct walk *walk, struct model_root *root, uint32_t number)
 {
-    if (root->kind == ROOT_PINNED && root->object &&
-        peek(walk, ROOT(number)) != node_at(walk->model, root->object)->at)
+    if (root->object && peek(walk, ROOT(number)) != node_at(walk->model, root->object)->at)
         BLAME_COLLECTOR(walk->referee, "object %" PRIu64 " moved although it is pinned",
                         node_at(walk->model, root->object)->serial);
 }
 
 static void meet_strong(struct walk *walk, struct model_root *root, uint32_t number)
 {
-    if (root->kind == ROOT_STRONG || root->kind == ROOT_STATIC || root->kind == ROOT_PINNED)
-        meet(walk, root->object, peek(walk, ROOT(number)), "a strong handle");
+
+    meet(walk, root->object, peek(walk, ROOT(number)), "a strong handle");
 }
 
 static void meet_dependent(struct walk *walk, struct model_root *root, uint32_t number)
@@ -137,24 +147,12 @@ static void settle_weak(struct walk *walk, struct model_root *root, uint32_t num
     meet(walk, root->value, peek(walk, VALUE_OF(number)), "a dependent handle");
 }
 
-static void settle_short_weak(struct walk *walk, struct model_root *root, uint32_t number)
-{
-    if (root->kind == ROOT_WEAK)
-        settle_weak(walk, root, number);
-}
-
-static void settle_long_weak(struct walk *walk, struct model_root *root, uint32_t number)
-{
-    if (root->kind == ROOT_WEAK_LONG || root->kind == ROOT_DEPENDENT)
-        settle_weak(walk, root, number);
-}
-
 static void follow_with_dependents(struct walk *walk)
 {
     follow_all(walk);
     for (uint64_t before = UINT64_MAX; before != walk->found;) {
         before = walk->found;
-        for_each_root(walk, meet_dependent);
+        for_each_root(walk, DEPENDENT_ROOTS, meet_dependent);
     }
 }
 
@@ -232,9 +230,9 @@ static void check_nothing_is_left(struct walk *walk)
 void survey(struct referee *referee, unsigned collected, unsigned scope)
 {
     struct walk walk = {referee, &referee->model, scope, 0};
-    for_each_root(&walk, check_pin);
+    for_each_root(&walk, PINS, check_pin);
     meet_stacks(&walk);
-    for_each_root(&walk, meet_strong);
+    for_each_root(&walk, STRONG_ROOTS, meet_strong);
     meet_finalization_queue(&walk);
     follow_with_dependents(&walk);
 
@@ -245,10 +243,10 @@ void survey(struct referee *referee, unsigned collected, unsigned scope)
     }
     uint64_t from_older = walk.found - from_roots;
 
-    for_each_root(&walk, settle_short_weak);
+    for_each_root(&walk, SHORT_WEAK_ROOTS, settle_weak);
     queue_the_unreachable(&walk);
     follow_with_dependents(&walk);
-    for_each_root(&walk, settle_long_weak);
+    for_each_root(&walk, LONG_WEAK_ROOTS, settle_weak);
 
     if (scope == OLDEST && referee_ok(referee)) {
         check_nothing_is_left(&walk);

@@ -28,6 +28,8 @@ static json_t *outcome_json(const struct outcome *outcome)
         {"live_bytes_low", answer(outcome, outcome->live.low)},
         {"live_bytes_high", answer(outcome, outcome->live.high)},
         {"tracked_objects", answer(outcome, (double)outcome->live.tracked)},
+        {"own_run_live_objects", json_count(outcome->truth.live_objects)},
+        {"own_run_live_bytes", json_count(outcome->truth.live_bytes)},
         {"memory_peak_bytes", json_count(costs->peak_bytes)},
         {"heap_overhead_bytes", json_count(costs->tag_bytes)},
         {"heap_overhead_peak_bytes", json_count(costs->tag_peak_bytes)},

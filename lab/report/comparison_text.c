@@ -162,6 +162,13 @@ hl_status print_comparison_text(const struct comparison *comparison, FILE *out)
         if (outcome->note.message[0])
             print_wrapped(out, 0, "%s %s: %s.", outcome->strategy->name, state,
                           outcome->note.message);
+        if (outcome->verdict == VERDICT_EXACT &&
+            outcome->truth.live_objects != comparison->truth.live_objects)
+            print_wrapped(
+                out, 0,
+                "Under %s, collections fell at other moments, which this program can see through "
+                "weak handles or finalizers; its run truly ended with %s objects.",
+                outcome->strategy->name, with_commas(outcome->truth.live_objects).text);
     }
     print_winners(comparison, VERDICT_EXACT, "exact strategy", "exact strategies", out);
     print_winners(comparison, VERDICT_ESTIMATE, "estimator", "estimators", out);
