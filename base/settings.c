@@ -100,7 +100,8 @@ static bool parse_value(const struct hl_setting *setting, const char *text, uint
     case HL_SETTING_CHOICE:
         return parse_word(setting->choices, text, value);
     case HL_SETTING_FRACTION:
-        return parse_number(setting->kind, text, value) && *value <= HL_FRACTION_ONE;
+        return parse_number(setting->kind, text, value) && *value >= setting->min &&
+               *value <= HL_FRACTION_ONE;
     default:
         return parse_number(setting->kind, text, value) && *value >= setting->min &&
                (setting->max == 0 || *value <= setting->max);

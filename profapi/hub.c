@@ -1,7 +1,6 @@
 #include "profapi/hub.h"
 
 #include "base/memory.h"
-#include "base/random.h"
 #include "profapi/guards.h"
 
 static const char *const surface_names[] = {[SURFACE_JVMTI] = "jvmti", [SURFACE_CLR] = "clr", NULL};
@@ -10,7 +9,11 @@ static const struct hl_setting surface_setting =
     HL_SETTING(CHOICE, "profiler.surface", "the surface for a strategy that can use either",
                .choices = surface_names);
 
-const struct hl_setting *const profiler_settings[] = {&surface_setting, NULL};
+static const struct hl_setting share_setting =
+    HL_SETTING(FRACTION, "track.fraction", "the share of objects that exact strategies follow",
+               .initial = HL_FRACTION_ONE, .min = 1);
+
+const struct hl_setting *const profiler_settings[] = {&surface_setting, &share_setting, NULL};
 
 static void env_init(struct hub_thread *thread, struct hl_profiler *profiler)
 {
@@ -23,6 +26,7 @@ static void env_init(struct hub_thread *thread, struct hl_profiler *profiler)
         .profiler = profiler,
         .thread = thread,
         .moment = MOMENT_IDLE,
+        .choices = {mix64(profiler->host.seed + thread->number)},
     };
 }
 
@@ -34,6 +38,7 @@ struct hub_thread *hub_thread_acquire(struct hub *hub, void *runtime_thread)
         hub->idle = thread->next_idle;
     } else if ((thread = memory_zeroed(hub->allocator, sizeof *thread))) {
         thread->hub = hub;
+        thread->number = hub->threads ? hub->threads->number + 1 : 0;
         thread->next = hub->threads;
         hub->threads = thread;
         for (unsigned i = 0; i < hub->profiler_count; i++)
@@ -112,6 +117,12 @@ static void host_died(struct hl_env *env, const hl_id *ids, size_t count)
         profiler->died(profiler->died_user, ids, count);
 }
 
+static bool host_chooses(struct hl_env *env)
+{
+    struct hub_env *caller = hub_env_of(env);
+    return caller->chose = random_unit(&caller->choices) <= env->host->share;
+}
+
 static hl_status host_stop(struct hl_env *env, hl_status status, const char *reason)
 {
     profiler_stop(profiler_of(env), status, reason);
@@ -158,7 +169,12 @@ static void equip(struct hl_profiler *profiler, uint64_t seed)
         .setting = host_setting,
         .died = host_died,
         .stop = host_stop,
+        .share = 1,
+        .chooses = host_chooses,
     };
+    if (profiler->strategy.answers & HL_ANSWERS_SHARE)
+        profiler->host.share =
+            (double)settings_get(&profiler->settings, &share_setting) / (double)HL_FRACTION_ONE;
 }
 
 static hl_status initialize(struct hl_profiler *profiler, struct hl_error *error)

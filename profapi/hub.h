@@ -8,6 +8,7 @@
 #define PROFAPI_HUB_H
 
 #include "base/meter.h"
+#include "base/random.h"
 #include "base/settings.h"
 #include "profapi/events.h"
 
@@ -34,6 +35,8 @@ struct hub_env {
     struct hub_thread *thread;
     enum moment moment;
     uint64_t callbacks, queries;
+    struct random choices;
+    bool chose;      /* what `chooses` last said */
     uint64_t visits; /* the backend adds to this */
 };
 
@@ -42,6 +45,7 @@ struct hub_thread {
     struct hub *hub;
     void *runtime_thread; /* the runtime's own */
     struct hub_thread *next, *next_idle;
+    uint64_t number;
     struct hub_env envs[HUB_MAX_PROFILERS];
 };
 

@@ -31,7 +31,8 @@ static uint64_t fingerprint(hl_class_id type, uint64_t bytes)
 
 static bool check_weight(struct judge *judge, const struct hl_tracked *answer)
 {
-    double expected = 1 / sampling_chance(answer->bytes, profiler_interval(judge->profiler));
+    double expected = 1 / sampling_chance(answer->bytes, profiler_interval(judge->profiler)) /
+                      judge->profiler->host.share;
     if (fabs(answer->weight - expected) <= expected * 1e-6)
         return true;
     CONVICT(judge,
@@ -68,7 +69,9 @@ hl_id judge_birth(struct judge *judge, struct hub_thread *thread,
                   const struct judged_object *object, bool sampled)
 {
     struct hl_tracked answer;
-    if (!in_session(judge))
+    bool passed_over =
+        judge->profiler->host.share < 1 && !thread->envs[judge->profiler->index].chose;
+    if (!in_session(judge) || passed_over)
         return 0;
     if (!ask(judge, thread, object, &answer)) {
         if (in_session(judge) && (sampled || claims(judge, HL_ANSWERS_EXACT)))

@@ -54,6 +54,8 @@ static struct page *add_page(struct hl_env *env)
 static void object_allocated(struct hl_env *env, hl_address object, hl_class_id type)
 {
     (void)type;
+    if (!follows(env))
+        return;
     struct page *page = env->slot ? env->slot : add_page(env);
     if (!page) {
         out_of_memory(env);
@@ -94,7 +96,7 @@ static bool object_references(struct hl_env *env, hl_address object, hl_class_id
     uint64_t id;
     if (require(env, env->clr->GetObjectTag(env, object, &id), "read a tag") != HL_OK)
         return false;
-    struct page *page = page_of(env->profiler, id);
+    struct page *page = id ? page_of(env->profiler, id) : NULL;
     if (page) {
         page->seen[(id - page->first) / 64] |= UINT64_C(1) << (id - page->first) % 64;
         env->touched++;
@@ -141,7 +143,7 @@ static hl_status find_address(struct hl_env *env, hl_address object, struct hl_t
     TRY(env->clr->GetObjectTag(env, object, &found->id));
     if (found->id == 0)
         return HL_NOT_FOUND;
-    found->weight = 1;
+    found->weight = weight_of_followed(env);
     TRY(env->clr->GetClassFromObject(env, object, &found->type));
     return env->clr->GetObjectSize2(env, object, &found->bytes);
 }
@@ -208,7 +210,7 @@ const struct hl_strategy header_tag_strategy = {
     .size = sizeof header_tag_strategy,
     .name = "header-tag",
     .summary = "an id in a tag word in every object; deaths from the heap walk",
-    .answers = HL_ANSWERS_EXACT | HL_ANSWERS_IDENTITY | HL_ANSWERS_DEATHS,
+    .answers = HL_ANSWERS_EXACT | HL_ANSWERS_IDENTITY | HL_ANSWERS_DEATHS | HL_ANSWERS_SHARE,
     .clr = &callbacks,
     .destroy = destroy,
     .list = list,

@@ -22,6 +22,17 @@ static inline hl_status out_of_memory(struct hl_env *env)
     return require(env, HL_NO_MEMORY, "grow its tables");
 }
 
+/* Whether an exact strategy is to follow the object that it has just been told of. */
+static inline bool follows(struct hl_env *env)
+{
+    return env->host->share >= 1 || env->host->chooses(env);
+}
+
+static inline double weight_of_followed(const struct hl_env *env)
+{
+    return 1 / env->host->share;
+}
+
 /* Collects deaths so that the host is called once for many. */
 struct obituary {
     struct hl_env *env;

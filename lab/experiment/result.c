@@ -16,7 +16,7 @@ void outcome_conclude(struct outcome *outcome, hl_profiler *profiler, const stru
     outcome->live.size = sizeof outcome->live;
     hl_profiler_costs(profiler, &outcome->costs);
     outcome->answered = hl_profiler_live(profiler, &outcome->live) == HL_OK;
-    outcome->estimates = profiler_interval(profiler) > 0;
+    outcome->estimates = profiler_interval(profiler) > 0 || profiler->host.share < 1;
     outcome->stopped = profiler->stopped != HL_OK;
     outcome->checks = judge ? judge->checks : 0;
 

@@ -53,7 +53,8 @@ static struct nursery *extend_nursery(struct hl_env *env)
 static void object_allocated(struct hl_env *env, hl_address object, hl_class_id type)
 {
     uint64_t bytes;
-    if (require(env, env->clr->GetObjectSize2(env, object, &bytes), "read a size") != HL_OK)
+    if (!follows(env) ||
+        require(env, env->clr->GetObjectSize2(env, object, &bytes), "read a size") != HL_OK)
         return;
     struct nursery *nursery = env->slot;
     if (!nursery || !nursery->newest || nursery->newest->count == BLOCK_ROWS)
@@ -82,13 +83,13 @@ static hl_status describe(const struct block *block, size_t row, struct hl_track
     tracked->id = block->id[row];
     tracked->type = block->described->type[row];
     tracked->bytes = block->described->bytes[row];
-    tracked->weight = 1;
     return HL_OK;
 }
 
 static hl_status find_address(struct hl_env *env, hl_address object, struct hl_tracked *found)
 {
     struct side_table *table = env->profiler;
+    found->weight = weight_of_followed(env);
     /* First the one question that can come while other threads are allocating. */
     const struct nursery *own = env->slot;
     if (own && own->newest && own->newest->address[own->newest->count - 1] == object)
@@ -109,9 +110,10 @@ static hl_status find_address(struct hl_env *env, hl_address object, struct hl_t
     return HL_NOT_FOUND;
 }
 
-static void list_block(const struct block *block, hl_tracked_visitor *visit, void *user)
+static void list_block(const struct hl_env *env, const struct block *block,
+                       hl_tracked_visitor *visit, void *user)
 {
-    struct hl_tracked tracked = {.size = sizeof tracked};
+    struct hl_tracked tracked = {.size = sizeof tracked, .weight = weight_of_followed(env)};
     for (size_t row = 0; row < block->count; row++) {
         describe(block, row, &tracked);
         visit(user, &tracked);
@@ -122,10 +124,10 @@ static hl_status list(struct hl_env *env, hl_tracked_visitor *visit, void *user)
 {
     struct side_table *table = env->profiler;
     for (size_t i = 0; i < table->blocks.count; i++)
-        list_block(table->blocks.items[i].block, visit, user);
+        list_block(env, table->blocks.items[i].block, visit, user);
     for (const struct nursery *nursery = table->nurseries; nursery; nursery = nursery->next)
         for (const struct block *block = nursery->newest; block; block = block->older)
-            list_block(block, visit, user);
+            list_block(env, block, visit, user);
     return HL_OK;
 }
 
@@ -170,7 +172,7 @@ const struct hl_strategy side_table_strategy = {
     .size = sizeof side_table_strategy,
     .name = "side-table",
     .summary = "columns in address order, merged with the collector's moved ranges",
-    .answers = HL_ANSWERS_EXACT | HL_ANSWERS_IDENTITY | HL_ANSWERS_DEATHS,
+    .answers = HL_ANSWERS_EXACT | HL_ANSWERS_IDENTITY | HL_ANSWERS_DEATHS | HL_ANSWERS_SHARE,
     .settings = settings,
     .clr = &callbacks,
     .destroy = destroy,

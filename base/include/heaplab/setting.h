@@ -22,7 +22,7 @@ struct hl_setting {
     const char *key;
     const char *help;
     uint64_t initial;
-    uint64_t min, max;          /* for counts and bytes; a max of 0 means no upper bound */
+    uint64_t min, max;          /* for numbers; a max of 0 means no upper bound */
     const char *const *choices; /* NULL-terminated */
 };
 

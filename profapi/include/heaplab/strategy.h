@@ -33,6 +33,11 @@ struct hl_host {
     /* Give up, with a sentence that says why. No new callbacks start, and no answers are asked for.
      * The program runs on. Returns `status`, so that Initialize can end with it. */
     hl_status (*stop)(struct hl_env *env, hl_status status, const char *reason);
+
+    /* For a strategy with HL_ANSWERS_SHARE: the share of objects to follow (`track.fraction`), so
+     * each has the weight 1 / share. If it is below 1, call `chooses` once for each new object. */
+    double share;
+    bool (*chooses)(struct hl_env *env);
 };
 
 /* One profiler's view from one thread, like a JNIEnv. Use it only in the call that passed it. */
@@ -69,7 +74,8 @@ enum hl_answers {
     HL_ANSWERS_IDENTITY = 1 << 2, /* an object keeps its id across collections */
     HL_ANSWERS_DEATHS = 1 << 3,
     HL_ANSWERS_AGES = 1 << 4,
-    HL_ANSWERS_SITES = 1 << 5
+    HL_ANSWERS_SITES = 1 << 5,
+    HL_ANSWERS_SHARE = 1 << 6 /* exact, but can follow only the share that the host chooses */
 };
 
 struct hl_strategy {
@@ -91,7 +97,7 @@ struct hl_strategy {
      *
      * On the CLR surface you are asked only while no other callback of yours runs, except that
      * `find_address` may be asked, on any allocating thread, for the object that this thread just
-     * announced. On the JVMTI surface you may be asked at any time. */
+     * announced and that you were to follow. On the JVMTI surface you may be asked at any time. */
 
     /* Visits each tracked object that you do not know to be dead. */
     hl_status (*list)(struct hl_env *env, hl_tracked_visitor *visit, void *user);
