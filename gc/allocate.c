@@ -46,7 +46,8 @@ hl_status heap_take_context(struct heap *heap, uint64_t extent, char **start, ch
     }
     TRY(status);
 
-    uint64_t usual = min_u64(heap->config.context_size, young->budget / WORD * WORD);
+    /* With a tiny budget, a few threads' unused contexts must not spend it. */
+    uint64_t usual = min_u64(heap->config.context_size, round_up(young->budget / 8, WORD));
     uint64_t length = min_u64(max_u64(extent, usual), gap_extent(young->gaps.first));
     *start = memset(gap_carve(heap, &young->gaps, NULL, length), 0, length);
     *end = *start + length;

@@ -17,3 +17,9 @@ test_support = declare_dependency(
 )
 
 subdir('base')
+subdir('gc')
+subdir('toyvm')
+subdir('profilers')
+subdir('lab')
+test('examples', python, args: files('examples/test_examples.py'), kwargs: tap)
+test('tools', python, args: files('tools/test_layout.py'), suite: 'release', kwargs: tap)

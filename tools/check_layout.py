@@ -4,7 +4,9 @@ import sys
 from pathlib import Path
 from typing import Iterator
 
-LAB = ["lab", "adapters", "trace", "profilers", "toyvm", "profapi", "base"]
+# The VM's other headers include the collector's.
+VM_FROM_OUTSIDE = ["toyvm/include", "toyvm/host.h"]
+LAB = ["lab", "adapters", "trace", "profilers", *VM_FROM_OUTSIDE, "profapi", "base"]
 
 # The longest prefix of a file's path decides. Every folder may also include itself.
 MAY_INCLUDE = {
@@ -18,14 +20,14 @@ MAY_INCLUDE = {
     "adapters/clr": ["adapters/common", "profapi", "base"],
     "adapters/jvm": ["adapters/common", "profapi", "base"],
     "lab": LAB,
-    "lab/referee": LAB + ["gc"],
+    "lab/referee": LAB + ["toyvm", "gc"],
 }
 
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 
 
 def within(path: str, folder: str) -> bool:
-    return path.startswith(folder + "/")
+    return (path + "/").startswith(folder + "/")
 
 
 def resolve(root: Path, source: Path, name: str) -> str | None:

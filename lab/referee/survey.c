@@ -3,13 +3,14 @@
  * a look at the reported ranges, and shows anything that the collector lost or damaged. */
 #include "lab/referee/survey.h"
 
+#include "gc/bits.h"
 #include "toyvm/vm.h"
 
 struct walk {
     struct referee *referee;
     struct model *model;
     unsigned scope;
-    uint64_t found;
+    uint64_t found, found_in_gen0;
 };
 
 static bool is_intact(const struct referee *referee, node_id id)
@@ -20,6 +21,9 @@ static bool is_intact(const struct referee *referee, node_id id)
     bool large = node->size >= LARGE_OBJECT_SIZE;
     if (!heap_contains(heap, object) || (object->header & HEADER_GAP) ||
         (bool)(object->header & HEADER_LARGE) != large)
+        return false;
+    /* A lost object can lie untouched inside a gap. In gen0, check_counts catches that. */
+    if (age_of(heap, object) > 0 && !bit_is_set(heap->starts, offset_of(heap, object) / WORD))
         return false;
     if (large && large_shape_index(object) >= heap->large_shapes.count)
         return false;
@@ -53,11 +57,13 @@ static void meet(struct walk *walk, node_id id, hl_ref object, const char *where
     node->at = object;
     node->found = true;
     walk->found++;
-    if (is_intact(referee, id))
-        MODEL_PUSH(walk->model, &referee->unscanned, id);
-    else
+    if (!is_intact(referee, id)) {
         BLAME_COLLECTOR(referee, "object %" PRIu64 ", reached through %s, was lost or corrupted",
                         node->serial, where);
+        return;
+    }
+    walk->found_in_gen0 += age_of(&referee->vm->heap, object) == 0;
+    MODEL_PUSH(walk->model, &referee->unscanned, id);
 }
 
 static void follow(struct walk *walk, struct node *holder, uint32_t slot)
@@ -216,11 +222,21 @@ static bool count_object(void *context, hl_ref object)
     return true;
 }
 
-/* Every node was found intact. If the heap has no other objects, the counts agree. */
-static void check_nothing_is_left(struct walk *walk)
+/* Every node was found intact. If each is an object that a walk of the heap meets, and the walk
+ * meets no others, the counts agree. */
+static void check_counts(struct walk *walk)
 {
-    uint64_t in_heap = 0;
-    heap_walk(&walk->referee->vm->heap, count_object, &in_heap);
+    const struct heap *heap = &walk->referee->vm->heap;
+    uint64_t in_gen0 = 0, in_heap = 0;
+    for (const struct region *region = heap->generations[GEN0].first; region; region = region->next)
+        region_walk(heap, region, count_object, &in_gen0);
+    if (in_gen0 != walk->found_in_gen0)
+        BLAME_COLLECTOR(walk->referee,
+                        "gen0 holds %" PRIu64 " objects, but references lead to %" PRIu64 " there",
+                        in_gen0, walk->found_in_gen0);
+    if (walk->scope < OLDEST)
+        return;
+    heap_walk(heap, count_object, &in_heap);
     if (in_heap != walk->found)
         BLAME_COLLECTOR(walk->referee,
                         "the heap holds %" PRIu64 " objects, but %" PRIu64 " should have survived",
@@ -229,7 +245,7 @@ static void check_nothing_is_left(struct walk *walk)
 
 void survey(struct referee *referee, unsigned collected, unsigned scope)
 {
-    struct walk walk = {referee, &referee->model, scope, 0};
+    struct walk walk = {.referee = referee, .model = &referee->model, .scope = scope};
     for_each_root(&walk, PINS, check_pin);
     meet_stacks(&walk);
     for_each_root(&walk, STRONG_ROOTS, meet_strong);
@@ -248,8 +264,9 @@ void survey(struct referee *referee, unsigned collected, unsigned scope)
     follow_with_dependents(&walk);
     for_each_root(&walk, LONG_WEAK_ROOTS, settle_weak);
 
-    if (scope == OLDEST && referee_ok(referee)) {
-        check_nothing_is_left(&walk);
+    if (referee_ok(referee))
+        check_counts(&walk);
+    if (scope == OLDEST) {
         referee->reachable = walk.found - from_older;
         referee->uncollected = from_older;
     }

@@ -42,6 +42,12 @@ def settings(**values):
             for word in ("--set", f"{key.replace('_', '.', 1)}={value}")]
 
 
+# Every built-in workload, small enough for the sanitized build.
+SMALL = settings(gc_gen0="128k", gc_gen1="128k", gc_region="128k", server_requests=800,
+                 server_cache=300, leak_pages=2000, trees_depth=8, gcbench_depth=7,
+                 random_steps=20000)
+
+
 def by_name(result):
     return {strategy["name"]: strategy for strategy in result["strategies"]}
 

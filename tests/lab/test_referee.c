@@ -1,0 +1,353 @@
+/* The referee must be able to fail: each test plants one fault and reads the finding. */
+#include "lab/experiment/trial.h"
+#include "tests/support/support.h"
+#include "toyvm/vm.h"
+
+#include <heaplab/strategies.h>
+
+static struct experiment experiment_on(const char *source, const char *settings, uint64_t seed)
+{
+    struct experiment experiment = {.seed = seed};
+    assert_ok(experiment_declare_settings(&experiment.settings));
+    assert_ok(settings_parse(
+        &experiment.settings,
+        "gc.gen0=64k gc.gen1=64k gc.region=128k random.steps=20k server.requests=500", NULL));
+    assert_ok(settings_parse(&experiment.settings, settings, NULL));
+    assert_ok(source_find(source, &experiment.source, NULL));
+    return experiment;
+}
+
+/* ---- Faults in a strategy: a sound one, with one thing changed ---- */
+
+static struct {
+    const struct hl_strategy *sound;
+    struct hl_strategy strategy;
+    struct hl_clr_callbacks clr;
+    struct hl_jvmti_callbacks jvmti;
+    uint64_t calls;
+} faulty;
+
+static void tamper_with(const char *name)
+{
+    memset(&faulty, 0, sizeof faulty);
+    faulty.sound = hl_strategy_named(name);
+    faulty.strategy = *faulty.sound;
+    faulty.clr = *faulty.sound->clr;
+    faulty.strategy.clr = &faulty.clr;
+    if (faulty.sound->jvmti) {
+        faulty.jvmti = *faulty.sound->jvmti;
+        faulty.strategy.jvmti = &faulty.jvmti;
+    }
+}
+
+static void expect_wrong(const char *settings, const char *finding)
+{
+    struct experiment experiment = experiment_on("server", settings, 1);
+    struct outcome outcome;
+    struct hl_error error;
+    assert_ok(trial_run(&experiment, &faulty.strategy, true, &outcome, &error));
+    assert_int_equal(outcome.verdict, VERDICT_WRONG);
+    assert_contains(outcome.note.message, finding);
+}
+
+static void drop_last_range(struct hl_env *env, uint32_t count,
+                            const struct hl_clr_moved_range ranges[])
+{
+    faulty.sound->clr->GCBulkMovedObjectRanges(env, count - 1, ranges);
+}
+
+TEST(a_side_table_that_drops_one_range_loses_an_object)
+{
+    tamper_with("side-table");
+    faulty.clr.GCBulkMovedObjectRanges = drop_last_range;
+    expect_wrong("", "after collection 1, object");
+    expect_wrong("", "the profiler has lost it");
+}
+
+TEST(a_side_table_that_ignores_surviving_ranges_is_caught_at_the_first_sweep)
+{
+    tamper_with("side-table");
+    faulty.clr.GCBulkSurvivingObjectRanges = NULL;
+    expect_wrong("", "the profiler has lost it");
+}
+
+static hl_status shift_ids(struct hl_env *env, hl_address object, struct hl_tracked *found)
+{
+    TRY(faulty.sound->find_address(env, object, found));
+    found->id += faulty.calls;
+    return HL_OK;
+}
+
+static void renumber(struct hl_env *env)
+{
+    faulty.sound->clr->GarbageCollectionFinished(env);
+    faulty.calls++;
+}
+
+TEST(ids_must_be_fixed_for_life)
+{
+    tamper_with("header-tag");
+    faulty.strategy.find_address = shift_ids;
+    faulty.clr.GarbageCollectionFinished = renumber;
+    expect_wrong("", "but the profiler now calls it id");
+}
+
+static hl_status wrap_ids(struct hl_env *env, hl_address object, struct hl_tracked *found)
+{
+    TRY(faulty.sound->find_address(env, object, found));
+    found->id = 1 + found->id % 16;
+    return HL_OK;
+}
+
+TEST(ids_must_be_unique)
+{
+    tamper_with("header-tag");
+    faulty.strategy.find_address = wrap_ids;
+    expect_wrong("", "which another object has");
+}
+
+static hl_status round_sizes(struct hl_env *env, hl_address object, struct hl_tracked *found)
+{
+    TRY(faulty.sound->find_address(env, object, found));
+    found->bytes = round_up(found->bytes, 8);
+    return HL_OK;
+}
+
+TEST(sizes_must_be_right)
+{
+    tamper_with("side-table");
+    faulty.strategy.find_address = round_sizes;
+    expect_wrong("", "but the profiler says type");
+}
+
+static void miss_one_allocation(struct hl_env *env, hl_address object, hl_class_id type)
+{
+    if (++faulty.calls != 500)
+        faulty.sound->clr->ObjectAllocated(env, object, type);
+}
+
+TEST(an_exact_strategy_must_know_every_object)
+{
+    tamper_with("header-tag");
+    faulty.clr.ObjectAllocated = miss_one_allocation;
+    expect_wrong("", "object 500 ");
+}
+
+static bool walk_part_of_the_heap(struct hl_env *env, hl_address object, hl_class_id type,
+                                  uint32_t count, const hl_address references[])
+{
+    return faulty.sound->clr->ObjectReferences(env, object, type, count, references) &&
+           ++faulty.calls < 10;
+}
+
+TEST(a_death_must_be_real)
+{
+    tamper_with("header-tag");
+    faulty.clr.ObjectReferences = walk_part_of_the_heap;
+    expect_wrong("", "was reported dead, but is still in the heap");
+}
+
+TEST(a_death_must_be_reported_once_the_runtime_has_shown_it)
+{
+    tamper_with("header-tag");
+    faulty.clr.GarbageCollectionFinished = NULL;
+    expect_wrong("", "its death was not reported");
+    tamper_with("sampled");
+    faulty.jvmti.ObjectFree = NULL;
+    expect_wrong("sample.interval=4k", "its death was not reported");
+}
+
+static hl_status weigh_by_interval(struct hl_env *env, hl_jobject object, struct hl_tracked *found)
+{
+    TRY(faulty.sound->find_handle(env, object, found));
+    found->weight = (double)max_u64(found->bytes, 4096) / (double)found->bytes;
+    return HL_OK;
+}
+
+TEST(a_weight_must_be_one_over_the_chance)
+{
+    tamper_with("sampled");
+    faulty.strategy.find_handle = weigh_by_interval;
+    expect_wrong("sample.interval=4k", "has weight");
+}
+
+static hl_status list_nothing(struct hl_env *env, hl_tracked_visitor *visit, void *user)
+{
+    (void)env;
+    (void)visit;
+    (void)user;
+    return HL_OK;
+}
+
+static hl_status list_twice(struct hl_env *env, hl_tracked_visitor *visit, void *user)
+{
+    TRY(faulty.sound->list(env, visit, user));
+    return faulty.sound->list(env, visit, user);
+}
+
+TEST(the_list_must_hold_each_object_once)
+{
+    tamper_with("side-table");
+    faulty.strategy.list = list_nothing;
+    expect_wrong("", "missing from the profiler's list");
+    faulty.strategy.list = list_twice;
+    expect_wrong("", "twice");
+}
+
+static void sample_and_collect(struct hl_env *env, const struct hl_jvmti_sample *sample)
+{
+    assert_ok(env->jvmti->ForceGarbageCollection(env));
+    faulty.sound->jvmti->SampledObjectAlloc(env, sample);
+    assert_ok(env->jvmti->ForceGarbageCollection(env));
+}
+
+TEST(collecting_inside_the_allocation_callback_is_no_fault)
+{
+    tamper_with("sampled");
+    faulty.jvmti.SampledObjectAlloc = sample_and_collect;
+    struct experiment experiment = experiment_on("random-graph", "sample.interval=16k", 1);
+    struct outcome outcome;
+    struct hl_error error;
+    assert_ok(trial_run(&experiment, &faulty.strategy, true, &outcome, &error));
+    assert_int_equal(outcome.verdict, VERDICT_ESTIMATE);
+    assert_true(outcome.collections > 50);
+}
+
+/* ---- Faults in the collector: its state is damaged just before the second collection ---- */
+
+static struct experiment small;
+static struct trial trial;
+
+enum { PLAIN, FINALIZABLE };
+enum { PARENT, PIN, WEAK, SCRATCH };
+
+/* An old parent with a young child, a young pinned object after some garbage, and a weak handle to
+ * young garbage that has a finalizer. */
+static void set_the_scene(const char *settings)
+{
+    struct player *player = &trial.player;
+    small = experiment_on("leak", settings, 1);
+    assert_ok(trial_open(&trial, &small, NULL, true, NULL));
+    play_type(player, "Plain");
+    play_finalized_type(player, "Finalizable", FINALIZED, NOWHERE);
+    play_new(player, 0, ROOT(PARENT), PLAIN, 32, 1);
+    play(player, &(struct op){OP_COLLECT, .subject = HL_GEN0});
+    play_new(player, 0, ROOT(SCRATCH), FINALIZABLE, 32, 0);
+    play_hold(player, 0, ROOT(WEAK), ROOT_WEAK, ROOT(SCRATCH));
+    play_new(player, 0, ROOT(SCRATCH), PLAIN, 32, 0);
+    play_store(player, 0, ROOT(PARENT), 0, ROOT(SCRATCH));
+    play_new(player, 0, ROOT(SCRATCH), PLAIN, 32, 0);
+    play_hold(player, 0, ROOT(PIN), ROOT_PINNED, ROOT(SCRATCH));
+    play_copy(player, 0, ROOT(SCRATCH), NOWHERE);
+    assert_ok(player->status);
+}
+
+static void expect_collector_fault(enum hl_generation generation, const char *finding)
+{
+    play(&trial.player, &(struct op){OP_COLLECT, .subject = generation});
+    assert_status(trial.player.status, HL_CORRUPT);
+    assert_contains(trial.player.error.message, "the collector is wrong at collection 2");
+    assert_contains(trial.player.error.message, finding);
+    trial_close(&trial);
+}
+
+static hl_ref parent(void)
+{
+    return player_peek(&trial.player, 0, ROOT(PARENT));
+}
+
+TEST(the_scene_itself_is_sound_and_old_garbage_is_told_from_the_reachable)
+{
+    set_the_scene("referee.full=1");
+    play_copy(&trial.player, 0, ROOT(PARENT), NOWHERE);
+    play(&trial.player, &(struct op){OP_COLLECT, .subject = HL_GEN0});
+    assert_ok(trial.player.status);
+    assert_int_equal(trial.referee.reachable, 2);   /* the pinned and the finalizable */
+    assert_int_equal(trial.referee.uncollected, 2); /* the parent, and the child that it holds */
+    play_ending(&trial.player);
+    assert_int_equal(trial.referee.model.objects, 1);
+    assert_int_equal(trial.referee.uncollected, 0);
+    trial_close(&trial);
+}
+
+TEST(a_forgotten_card_loses_an_object)
+{
+    set_the_scene("");
+    region_of(&trial.vm->heap, parent())->has_dirty_cards = false;
+    expect_collector_fault(HL_GEN0, "gen0 holds 1 objects, but references lead to 2");
+
+    set_the_scene(""); /* with no pin, its region is given up */
+    play_hold(&trial.player, 0, ROOT(PIN), ROOT_UNUSED, NOWHERE);
+    region_of(&trial.vm->heap, parent())->has_dirty_cards = false;
+    expect_collector_fault(HL_GEN0, "object 3, reached through a slot, was lost or corrupted");
+}
+
+TEST(one_changed_bit_of_payload_is_seen)
+{
+    set_the_scene("");
+    ((char *)hl_load(parent(), 0))[31] ^= 1;
+    expect_collector_fault(HL_GEN0, "object 3");
+}
+
+TEST(damage_to_an_old_object_is_seen_at_once_with_referee_full)
+{
+    set_the_scene("referee.full=1");
+    ((char *)parent())[31] ^= 1;
+    expect_collector_fault(HL_GEN0, "object 1");
+}
+
+TEST(a_pinned_object_that_moves_is_seen)
+{
+    set_the_scene("");
+    trial.vm->tables[HL_HANDLE_PINNED].kind = HANDLE_STRONG;
+    expect_collector_fault(HL_GEN0, "object 4 moved although it is pinned");
+}
+
+TEST(a_weak_handle_that_clears_too_late_is_seen)
+{
+    set_the_scene("");
+    trial.vm->tables[HL_HANDLE_WEAK].kind = HANDLE_WEAK_LONG;
+    expect_collector_fault(HL_GEN0, "a weak handle should be null");
+}
+
+TEST(a_missed_finalization_is_seen)
+{
+    set_the_scene("");
+    handle_remove(&trial.vm->heap.finalizable, 0);
+    expect_collector_fault(HL_GEN0, "1 objects should await finalization");
+}
+
+TEST(garbage_that_outlives_a_full_collection_is_seen)
+{
+    set_the_scene("");
+    hl_handle secret;
+    assert_ok(hl_handle_new(trial.vm, HL_HANDLE_STRONG, parent(), &secret));
+    play_copy(&trial.player, 0, ROOT(PARENT), NOWHERE);
+    expect_collector_fault(HL_GEN2, "the heap holds 4 objects, but 2 should have survived");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_side_table_that_drops_one_range_loses_an_object),
+        cmocka_unit_test(a_side_table_that_ignores_surviving_ranges_is_caught_at_the_first_sweep),
+        cmocka_unit_test(ids_must_be_fixed_for_life),
+        cmocka_unit_test(ids_must_be_unique),
+        cmocka_unit_test(sizes_must_be_right),
+        cmocka_unit_test(an_exact_strategy_must_know_every_object),
+        cmocka_unit_test(a_death_must_be_real),
+        cmocka_unit_test(a_death_must_be_reported_once_the_runtime_has_shown_it),
+        cmocka_unit_test(a_weight_must_be_one_over_the_chance),
+        cmocka_unit_test(the_list_must_hold_each_object_once),
+        cmocka_unit_test(collecting_inside_the_allocation_callback_is_no_fault),
+        cmocka_unit_test(the_scene_itself_is_sound_and_old_garbage_is_told_from_the_reachable),
+        cmocka_unit_test(a_forgotten_card_loses_an_object),
+        cmocka_unit_test(one_changed_bit_of_payload_is_seen),
+        cmocka_unit_test(damage_to_an_old_object_is_seen_at_once_with_referee_full),
+        cmocka_unit_test(a_pinned_object_that_moves_is_seen),
+        cmocka_unit_test(a_weak_handle_that_clears_too_late_is_seen),
+        cmocka_unit_test(a_missed_finalization_is_seen),
+        cmocka_unit_test(garbage_that_outlives_a_full_collection_is_seen),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,64 @@
+from harness import SMALL, Case, by_name, main, settings
+
+WORKLOADS = ["server", "leak", "binary-trees", "gcbench", "random-graph"]
+
+
+class Workloads(Case):
+    def test_binary_trees_prints_the_benchmark_s_checks(self):
+        lines = self.heaplab("run", "binary-trees", *settings(trees_depth=10)).stdout.splitlines()
+        self.assertEqual(lines[:6], ["stretch tree of depth 11\t check: 4095",
+                                     "1024\t trees of depth 4\t check: 31744",
+                                     "256\t trees of depth 6\t check: 32512",
+                                     "64\t trees of depth 8\t check: 32704",
+                                     "16\t trees of depth 10\t check: 32752",
+                                     "long lived tree of depth 10\t check: 2047"])
+        self.assertIn("135,854 objects", lines[6])
+
+    def test_exact_strategies_are_exact_on_every_workload(self):
+        for workload in WORKLOADS:
+            result = self.json("compare", workload, "--strategy", "header-tag,side-table", *SMALL)
+            for strategy in result["strategies"]:
+                with self.subTest(workload=workload, strategy=strategy["name"]):
+                    self.assertEqual(strategy["verdict"], "exact")
+                    self.assertEqual(strategy["live_bytes"], strategy["own_run_live_bytes"])
+                    self.assertGreater(strategy["collections"], 2)
+                    self.assertGreater(strategy["checks"], result["truth"]["objects_allocated"])
+
+    def test_sampling_everything_is_exact_on_both_surfaces(self):
+        for surface in ["jvmti", "clr"]:
+            result = self.json("compare", "--strategy", "sampled", *SMALL,
+                               *settings(sample_interval=0, profiler_surface=surface))
+            sampled = result["strategies"][0]
+            self.assertEqual((sampled["surface"], sampled["verdict"]), (surface, "exact"))
+            self.assertEqual(sampled["live_bytes"], result["truth"]["live_bytes"])
+            self.assertEqual(sampled["live_bytes_high"], sampled["live_bytes"])
+
+    def test_an_estimate_is_near_the_truth_on_both_surfaces(self):
+        for surface in ["jvmti", "clr"]:
+            result = self.json("compare", "leak", "--strategy", "sampled", *SMALL,
+                               *settings(sample_interval=512, profiler_surface=surface))
+            sampled, truth = result["strategies"][0], result["truth"]["live_bytes"]
+            self.assertEqual(sampled["verdict"], "estimate")
+            self.assertAlmostEqual(sampled["live_bytes"] / truth, 1, delta=0.1)
+            self.assertAlmostEqual(sampled["live_bytes_high"] / sampled["live_bytes"], 1.05,
+                                   delta=0.03)
+
+    def test_nothing_is_free(self):
+        result = self.json("compare", "binary-trees", *SMALL, "--strategy",
+                           "none,header-tag,side-table")
+        none, tag, table = by_name(result).values()
+        self.assertEqual((none["work"], none["memory_peak_bytes"]), (0, 0))
+        self.assertEqual(tag["heap_overhead_bytes"], 8 * result["truth"]["live_objects"])
+        self.assertGreater(tag["collections"], none["collections"])
+        self.assertEqual(table["collections"], none["collections"])
+        self.assertEqual((table["heap_overhead_bytes"], table["runtime_visits"]), (0, 0))
+        self.assertTrue(0 < table["identity_bytes"] < table["profiler_bytes"]
+                        < table["profiler_peak_bytes"])
+
+    def test_a_full_heap_ends_the_run_and_names_the_setting(self):
+        done = self.heaplab("compare", "leak", *settings(gc_region="128k", gc_limit="512k"),
+                            status=2)
+        self.assertRegex(done.stderr, "the heap is full.*gc.limit")
+
+
+main()

@@ -1,0 +1,36 @@
+import sys
+
+from harness import ROOT, Case, main
+
+
+class Layout(Case):
+    def check(self, source, include, status):
+        for name, text in [("gc/heap.h", ""), ("toyvm/include/heaplab/vm.h", ""),
+                           ("lab/cli/command.h", ""), (source, f"#include {include}\n")]:
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            self.write(name, text)
+        done = self.heaplab(ROOT / "tools/check_layout.py", self.folder, program=sys.executable,
+                            status=status)
+        (self.folder / source).unlink()
+        self.assertEqual(f"{source}:1: may not include" in done.stderr, status == 1)
+
+    def test_forbidden_includes_are_found_however_they_are_spelled(self):
+        self.check("profilers/a.c", '"gc/heap.h"', 1)
+        self.check("profilers/a.c", '"../gc/heap.h"', 1)
+        self.check("profilers/a.c", "<heaplab/vm.h>", 1)
+        self.check("lab/report/a.c", '"gc/heap.h"', 1)
+        self.check("lab/report/a.c", '"lab/cli/command.h"', 1)
+
+    def test_the_vm_s_insides_are_no_way_around_the_rule_for_gc(self):
+        (self.folder / "toyvm").mkdir()
+        self.write("toyvm/vm.h", '#include "gc/heap.h"\n')
+        self.check("lab/report/a.c", '"toyvm/vm.h"', 1)
+        self.check("lab/referee/a.c", '"toyvm/vm.h"', 0)
+
+    def test_allowed_includes_pass(self):
+        self.check("toyvm/a.c", '"gc/heap.h"', 0)
+        self.check("lab/referee/a.c", '"gc/heap.h"', 0)
+        self.check("base/a.c", "<stdio.h>", 0)
+
+
+main()
