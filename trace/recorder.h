@@ -1,0 +1,69 @@
+/* Writes a recording (docs/recordings.md). The recorder is one more profiler on the hub, and gets
+ * everything through the surface. It follows a subject, the strategy being recorded, and captures
+ * enough to replay it:
+ *
+ * - on the CLR surface, collections with their reasons (KEYWORD_GC) and bounds; every allocation
+ *   and the ranges, if the subject hears of either; samples, if the subject takes them, followed by
+ *   weak handles when there are no ranges. It takes ranges from the source that the subject uses;
+ * - on the JVMTI surface, pauses, and samples followed by tags and ObjectFree.
+ *
+ * It asks for a class's name when it first meets the class, and holds no lock then. If a write
+ * fails or memory runs out, it stops, the file says where and why, and the program carries on.
+ *
+ * Every function but attach may be called from any thread, and at once. */
+#ifndef TRACE_RECORDER_H
+#define TRACE_RECORDER_H
+
+#include "profapi/hub.h"
+#include "trace/recording.h"
+
+struct recorder;
+
+struct recorder_options {
+    int file; /* empty and open for writing, without O_APPEND; closed by the recorder, always */
+    enum recorded_runtime runtime;
+    const char *runtime_name; /* for people, such as ".NET 10.0.12"; may be NULL */
+    const char *program;      /* the command line or toy source, for people; may be NULL */
+    uint64_t seed;
+    struct hl_profiler *subject; /* already attached; its name and settings go in the header */
+};
+
+/* Call straight after attaching the subject. The recorder lasts until hub_destroy. */
+hl_status recorder_attach(struct hub *hub, const struct recorder_options *options,
+                          struct recorder **recorder, struct hl_error *error);
+
+/* For a runtime on which no subject could start: writes a whole recording that holds only the
+ * reason, which a reader finds in `refusal`. `options->subject` is not used. */
+void recorder_refuse(const struct recorder_options *options, const struct hl_allocator *allocator,
+                     const char *reason);
+
+/* The recorder's own profiler, for a backend that treats profilers apart. */
+struct hl_profiler *recorder_profiler(struct recorder *recorder);
+
+/* The next three reach the file before they return. */
+
+/* A sentence for the user, such as "background GC was turned off". */
+void recorder_note(struct recorder *recorder, const char *text);
+
+/* Asks the subject what is alive, and writes its answer by type, with its costs. Call it after a
+ * full collection whose deaths have all been delivered, ObjectFree included, at a moment when the
+ * subject may be asked (see hl_strategy). `thread` is the caller's own. If the subject has stopped,
+ * its reason is written instead. */
+void recorder_census(struct recorder *recorder, struct hub_thread *thread);
+
+/* The verifier's totals so far. A reader keeps the last. */
+void recorder_verification(struct recorder *recorder, const struct verification *verification);
+
+/* JVMTI does not say why it paused. An agent that knows calls this just before it raises
+ * GarbageCollectionFinish. `full` means that all garbage, of every age, has been found. */
+void recorder_pause_cause(struct recorder *recorder, const char *cause, bool full, bool induced);
+
+/* Writes out whatever is buffered. For a timer: it bounds what `kill -9` loses in a quiet program.
+ * Cheap when there is nothing to write. */
+void recorder_flush(struct recorder *recorder);
+
+/* Ends and closes the file; later events and calls are ignored, so other threads may still be
+ * running. hub_destroy calls it too. Fails, with the reason, if the recorder had to stop early. */
+hl_status recorder_finish(struct recorder *recorder, struct hl_error *error);
+
+#endif

@@ -1,0 +1,78 @@
+/* What a recording says about itself, apart from its events. Texts come from the file: they hold no
+ * control characters, and are never NULL. */
+#ifndef TRACE_RECORDING_H
+#define TRACE_RECORDING_H
+
+#include "base/names.h"
+#include "profapi/hub.h"
+
+/* The numbers of these two are part of the format. */
+enum recorded_runtime { RECORDED_TOY, RECORDED_CLR, RECORDED_JVM };
+
+enum captured {
+    CAPTURED_ALLOCATIONS = 1 << 0, /* ObjectAllocated for every object, with its size */
+    CAPTURED_RANGES = 1 << 1,      /* moved and surviving ranges, and generation bounds */
+    CAPTURED_SAMPLES = 1 << 2,     /* the runtime's samples, and what became of each */
+    CAPTURED_COLLECTIONS = 1 << 3,
+    CAPTURED_TIMES = 1 << 4, /* never on the toy, whose recordings are reproducible */
+    CAPTURED_SITES = 1 << 5  /* the innermost frame of each sample */
+};
+
+struct recording_header {
+    enum recorded_runtime runtime;
+    enum surface surface;
+    uint32_t captured;        /* enum captured */
+    uint64_t sample_interval; /* the one asked of the runtime, with CAPTURED_SAMPLES */
+    uint64_t seed;
+    uint32_t answers; /* the strategy's: enum hl_answers */
+    const char *runtime_name, *program, *strategy;
+    const char *settings; /* those that were assigned, as KEY=VALUE, separated by spaces */
+};
+
+struct census_row {
+    const char *type;
+    double objects, bytes;
+};
+
+struct census {
+    uint64_t collections; /* how many had finished by then */
+    uint64_t time_ns;     /* since the recording began */
+    bool answered;        /* false if the strategy gives no answers */
+    struct hl_live live;
+    struct hl_costs costs;
+    VEC(struct census_row) rows; /* one for each class, so two may share a name */
+};
+
+struct verification {
+    uint64_t agreed;
+    uint64_t unannounced; /* objects that the runtime never told any profiler about */
+    bool wrong;
+    const char *finding; /* the first disagreement; the recorder accepts NULL */
+};
+
+struct recording {
+    const struct hl_allocator *allocator;
+    struct recording_header header;
+    uint64_t file_bytes;
+    uint64_t allocations, samples, collections;
+    VEC(const char *) notes;
+    uint64_t censuses;
+    struct census census; /* the last, if there was one */
+    bool verified;
+    struct verification verification;
+
+    /* Each is a sentence, or empty. */
+    const char *refusal;     /* why no strategy could start */
+    const char *stop_reason; /* why the strategy gave up while the program ran */
+    struct hl_error warning; /* why the recording ends early, and where */
+
+    struct names texts; /* owns every text above */
+};
+
+/* Reads the whole file, which may still be growing, without replaying it. A file that was cut short
+ * or is damaged after its header gives HL_OK and a warning. Free it whatever the status. */
+hl_status recording_read(const char *path, const struct hl_allocator *allocator,
+                         struct recording *recording, struct hl_error *error);
+void recording_free(struct recording *recording);
+
+#endif
