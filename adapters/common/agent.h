@@ -1,0 +1,68 @@
+/* What the two agents share: a hub with the strategy, the verifier and the recorder on it, in that
+ * order, the recording's file, and the timer.
+ *
+ * An agent is never destroyed. A runtime keeps raising events while the process exits, so
+ * agent_finish closes the recording and leaves the hub standing. */
+#ifndef ADAPTERS_COMMON_AGENT_H
+#define ADAPTERS_COMMON_AGENT_H
+
+#include "adapters/common/options.h"
+#include "adapters/common/output.h"
+#include "adapters/common/verifier.h"
+#include "trace/recorder.h"
+
+struct agent_runtime {
+    enum recorded_runtime kind;
+    const char *name; /* for people, such as ".NET 10.0.12"; may be NULL */
+    const char *default_strategy;
+    const struct hub_backend *backend;
+    void *self; /* what hub_runtime_of gives */
+    /* Attached under `record.verify`, once agent->subject and agent->verifier are ready. It feeds
+     * the verifier with the runtime's own truth. */
+    const struct hl_strategy *witness;
+};
+
+struct agent {
+    struct hub hub;
+    struct agent_options options;
+    struct output output;
+    struct hl_profiler *subject;
+    struct hl_profiler *witness; /* NULL unless verifying */
+    struct verifier verifier;
+    struct recorder *recorder;
+    void (*take_census)(void *runtime);
+    atomic_bool finished;
+};
+
+/* Reads the options (`text` may be NULL) and attaches the profilers. `agent` is all zeros, and must
+ * not move. A failure goes to agent_refuse. */
+hl_status agent_start(struct agent *agent, const struct agent_runtime *runtime, const char *text,
+                      struct hl_error *error);
+
+/* For any failure before the program starts. Tells the user why, and leaves an older recording
+ * alone. Exits with status 2, unless this is the child of a recorded process: then it returns, and
+ * the program should run with no events raised. */
+void agent_refuse(struct agent *agent, const char *reason);
+
+/* Call once the program's own code is about to run; later calls do nothing. Only now does the
+ * recording replace an older one. */
+void agent_program_started(struct agent *agent);
+
+/* Starts a plain thread that flushes the recording now and then and, with `record.every_ms`, calls
+ * `take_census`. That should force a full collection and see that agent_census is called. The
+ * thread is never joined, so the call may still be running at agent_finish. */
+void agent_start_timer(struct agent *agent, void (*take_census)(void *runtime));
+
+/* Writes the strategy's answer and the verifier's totals. Call it when a full collection's deaths
+ * have all been delivered and the strategy may be asked: on .NET that is before the runtime
+ * resumes, on whichever thread is there. `thread` is the caller's own. */
+void agent_census(struct agent *agent, struct hub_thread *thread);
+
+/* A sentence for the user, kept in the recording. */
+void agent_note(struct agent *agent, const char *text);
+
+/* Writes the verifier's totals and closes the recording. Other threads may still raise events and
+ * call the functions above; it waits for none of them. Later calls do nothing. */
+void agent_finish(struct agent *agent);
+
+#endif

@@ -1,0 +1,33 @@
+/* What an agent is told: by the HEAPLAB_* variables, and then by its option string, which wins.
+ * The string is KEY=VALUE items separated by commas, and ",," stands for a comma in a value. */
+#ifndef ADAPTERS_COMMON_OPTIONS_H
+#define ADAPTERS_COMMON_OPTIONS_H
+
+#include "base/settings.h"
+
+#include <heaplab/strategy.h>
+#include <limits.h>
+
+#define OUTPUT_VARIABLE "HEAPLAB_OUTPUT"
+#define STRATEGY_VARIABLE "HEAPLAB_STRATEGY"
+#define SEED_VARIABLE "HEAPLAB_SEED"
+#define SETTINGS_VARIABLE "HEAPLAB_SET"
+
+/* What the launcher puts in CORECLR_PROFILER. */
+#define CLR_PROFILER_GUID "{6C1B7A52-3E0D-4F86-9A41-68656170AB01}"
+
+extern const struct hl_setting verify_setting, census_period_setting, exit_census_setting;
+extern const struct hl_setting *const agent_settings[];
+
+struct agent_options {
+    char output[PATH_MAX];
+    const struct hl_strategy *strategy; /* NULL: the runtime's default */
+    uint64_t seed;
+    struct settings settings; /* the agent's and every strategy's */
+};
+
+/* `text` may be NULL. */
+hl_status agent_options_read(struct agent_options *options, const char *text,
+                             struct hl_error *error);
+
+#endif

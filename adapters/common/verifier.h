@@ -1,0 +1,62 @@
+/* The ledger behind `record --verify`. An agent's witness enters each announced object with a weak
+ * handle of its own; after a collection, the handles say where each one is now, and the judge holds
+ * the strategy to that.
+ *
+ * Births and checks take one lock and ask the strategy under it, so a thread must not start a check
+ * while another is stopped inside a birth. Deaths are queued under a second lock that is never held
+ * across a call, so the strategy may report them from anywhere. */
+#ifndef ADAPTERS_COMMON_VERIFIER_H
+#define ADAPTERS_COMMON_VERIFIER_H
+
+#include "base/vec.h"
+#include "profapi/judge.h"
+#include "trace/recording.h"
+
+struct witnessed {
+    struct judged_object object; /* the witness keeps `address` or `handle` up to date */
+    void *weak;                  /* the witness's own */
+    hl_id id;
+};
+
+struct verifier {
+    pthread_mutex_t lock;
+    struct judge judge;
+    VEC(struct witnessed) objects;
+    uint64_t births;
+
+    pthread_mutex_t queue_lock; /* guards the rest */
+    VEC(hl_id) reported;
+    struct verification totals;
+    struct hl_error finding;
+    bool out_of_memory;
+};
+
+/* Takes over the subject's `died` hook. */
+void verifier_init(struct verifier *verifier, struct hl_profiler *subject);
+/* Leaves the witness's handles alone. */
+void verifier_destroy(struct verifier *verifier);
+
+/* As judge_birth; `serial` is filled in. False if the object was not entered, because the judging
+ * is over: the caller then destroys `weak`. */
+bool verifier_birth(struct verifier *verifier, struct hub_thread *thread,
+                    struct judged_object object, bool sampled, void *weak);
+
+/* Updates the entry's address or handle and returns true; or, if the object is gone, destroys the
+ * weak handle and returns false. */
+typedef bool verifier_locator(void *user, struct witnessed *entry);
+
+/* Judges every entry, the deaths reported so far and the strategy's list. The strategy must have
+ * been shown every death, and no entry may die or be born meanwhile. Returns how many are left. */
+size_t verifier_check(struct verifier *verifier, struct hub_thread *thread,
+                      verifier_locator *locate, void *user);
+
+/* How many objects the latest heap walk met that have no entry. */
+void verifier_set_unannounced(struct verifier *verifier, uint64_t count);
+
+/* A disagreement that the witness found by itself, such as an entry that the heap walk lacks. */
+void verifier_convict(struct verifier *verifier, const char *finding);
+
+/* Never waits for a birth or a check. False if the ledger ran out of memory and checking ended. */
+bool verifier_totals(struct verifier *verifier, struct verification *totals);
+
+#endif
