@@ -1,6 +1,6 @@
-/* Which file a process records to. Each writes to a name of its own, such as app.1234.hlt. The
- * first of a run whose program starts renames that to app.hlt, and the others keep theirs. So no
- * child overwrites its parent's recording, and a run that fails to start destroys nothing. */
+/* Which file a process records to. The file has no name until the program starts. Then the first
+ * process of a run takes the wanted name, app.hlt, and each other one a name like app.1234.hlt. So
+ * no child overwrites its parent's recording, and a run that fails to start destroys nothing. */
 #ifndef ADAPTERS_COMMON_OUTPUT_H
 #define ADAPTERS_COMMON_OUTPUT_H
 
@@ -9,9 +9,12 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
+#define PARENT_VARIABLE "HEAPLAB_PARENT_OUTPUT"
+
 struct output {
-    char wanted[PATH_MAX], own[PATH_MAX]; /* absolute; `own` is empty until the file exists */
+    char wanted[PATH_MAX], own[PATH_MAX]; /* absolute; `own` is empty until the file has it */
     bool is_child;                        /* an ancestor records to `wanted` */
+    int file;                             /* holds the lock, for as long as the process lives */
     atomic_bool settled;
 };
 
@@ -21,10 +24,13 @@ hl_status output_resolve(const char *path, char resolved[PATH_MAX], struct hl_er
 /* Works out the names, and marks the environment so that children know what they are. */
 hl_status output_prepare(struct output *output, const char *path, struct hl_error *error);
 
-/* The caller owns `file`. While it is open, no other process replaces the recording. */
+/* Whether the wanted name belongs to another process of this run. */
+bool output_is_secondary(const struct output *output);
+
+/* The caller owns `file`. */
 hl_status output_create(struct output *output, int *file, struct hl_error *error);
 
-/* Only the first call of these three has any effect. */
+/* These three need the file. Only the first call among them has any effect. */
 
 /* The program has started: takes the wanted name, unless it belongs to another process. */
 void output_claim(struct output *output);

@@ -56,6 +56,9 @@ void verifier_set_unannounced(struct verifier *verifier, uint64_t count);
 /* A disagreement that the witness found by itself, such as an entry that the heap walk lacks. */
 void verifier_convict(struct verifier *verifier, const char *finding);
 
+/* Ends the judging, for a witness that has run out of memory or handles. */
+void verifier_give_up(struct verifier *verifier);
+
 /* Never waits for a birth or a check. False if the ledger ran out of memory and checking ended. */
 bool verifier_totals(struct verifier *verifier, struct verification *totals);
 

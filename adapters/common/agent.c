@@ -1,0 +1,164 @@
+#include "adapters/common/agent.h"
+
+#include "adapters/common/journal.h"
+#include "base/error.h"
+#include "profilers/registry.h"
+
+#include <fcntl.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { EXIT_REFUSED = 2, FLUSH_PERIOD_MS = 1000, PROGRAM_MAX = 1024 };
+
+/* The start of this process's command line. */
+static void read_program(char program[PROGRAM_MAX])
+{
+    int file = open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
+    ssize_t length = file < 0 ? 0 : read(file, program, PROGRAM_MAX);
+    if (file >= 0)
+        close(file);
+    for (ssize_t i = 0; i < length; i++)
+        if (!program[i])
+            program[i] = ' ';
+    program[length > 0 ? length - 1 : 0] = '\0';
+}
+
+static hl_status attach(struct agent *agent, const struct hl_strategy *strategy,
+                        struct hl_profiler **profiler, struct hl_error *error)
+{
+    hl_status status = hub_attach(&agent->hub, strategy, &agent->options.settings,
+                                  agent->options.seed, profiler, error);
+    if (status != HL_OK)
+        error_prefix(error, "%s cannot run on this runtime: ", strategy->name);
+    return status;
+}
+
+static hl_status attach_recorder(struct agent *agent, const struct agent_runtime *runtime,
+                                 struct hl_error *error)
+{
+    char program[PROGRAM_MAX];
+    read_program(program);
+    struct recorder_options options = {
+        .runtime = runtime->kind,
+        .runtime_name = runtime->name,
+        .program = program,
+        .seed = agent->options.seed,
+        .subject = agent->subject,
+    };
+    TRY(output_create(&agent->output, &options.file, error));
+    return recorder_attach(&agent->hub, &options, &agent->recorder, error);
+}
+
+hl_status agent_start(struct agent *agent, const struct agent_runtime *runtime, const char *text,
+                      struct hl_error *error)
+{
+    struct agent_options *options = &agent->options;
+    journal_tell(JOURNAL_LOADED, "");
+    TRY(agent_options_read(options, text, error));
+    TRY(output_prepare(&agent->output, options->output, error));
+    if (!options->strategy)
+        TRY(strategy_lookup(runtime->default_strategy, &options->strategy, error));
+    TRY(error_from_status(
+        error, hub_init(&agent->hub, runtime->backend, runtime->self, &system_allocator)));
+    TRY(attach(agent, options->strategy, &agent->subject, error));
+    if (settings_get(&options->settings, &verify_setting)) {
+        verifier_init(&agent->verifier, agent->subject);
+        if (options->strategy->list)
+            TRY(attach(agent, runtime->witness, &agent->witness, error));
+    }
+    return attach_recorder(agent, runtime, error);
+}
+
+void agent_refuse(struct agent *agent, const char *reason)
+{
+    agent->finished = true;
+    output_discard(&agent->output);
+    if (!output_is_secondary(&agent->output)) {
+        journal_tell(JOURNAL_REFUSED, reason);
+        _exit(EXIT_REFUSED);
+    }
+    for (unsigned i = 0; i < agent->hub.profiler_count; i++)
+        profiler_stop(agent->hub.profilers[i], HL_INVALID, reason);
+    struct hl_error warning;
+    error_set(&warning, "process %d is not recorded: %s", getpid(), reason);
+    journal_tell(JOURNAL_WARNING, warning.message);
+}
+
+void agent_program_started(struct agent *agent)
+{
+    output_claim(&agent->output);
+}
+
+void agent_note(struct agent *agent, const char *text)
+{
+    recorder_note(agent->recorder, text);
+}
+
+/* False if the checking ended early. */
+static bool write_verification(struct agent *agent)
+{
+    struct verification totals;
+    if (!settings_get(&agent->options.settings, &verify_setting))
+        return true;
+    bool whole = verifier_totals(&agent->verifier, &totals);
+    recorder_verification(agent->recorder, &totals);
+    return whole;
+}
+
+void agent_census(struct agent *agent, struct hub_thread *thread)
+{
+    write_verification(agent);
+    recorder_census(agent->recorder, thread);
+}
+
+static void sleep_ms(uint64_t milliseconds)
+{
+    struct timespec left = {(time_t)(milliseconds / 1000), (long)(milliseconds % 1000) * 1000000};
+    while (nanosleep(&left, &left) != 0)
+        continue;
+}
+
+/* The period runs from the end of one census, so that a slow one cannot starve the program. */
+static void *run_timer(void *user)
+{
+    struct agent *agent = user;
+    uint64_t period = settings_get(&agent->options.settings, &census_period_setting);
+    pthread_setname_np(pthread_self(), "heaplab-timer");
+    for (uint64_t waited = 0;;) {
+        uint64_t step = period ? min_u64(period - waited, FLUSH_PERIOD_MS) : FLUSH_PERIOD_MS;
+        sleep_ms(step);
+        if (agent->finished)
+            return NULL;
+        waited += step;
+        if (waited == period) {
+            agent->take_census(agent->hub.runtime);
+            waited = 0;
+        }
+        recorder_flush(agent->recorder);
+    }
+}
+
+void agent_start_timer(struct agent *agent, void (*take_census)(void *runtime))
+{
+    pthread_t timer;
+    agent->take_census = take_census;
+    if (pthread_create(&timer, NULL, run_timer, agent) == 0)
+        pthread_detach(timer);
+    else
+        agent_note(agent, "the timer's thread could not start, so it took no censuses");
+}
+
+void agent_finish(struct agent *agent)
+{
+    if (atomic_exchange(&agent->finished, true))
+        return;
+    if (!write_verification(agent))
+        agent_note(agent, "the verifier ran out of memory, and checked only the start of the run");
+    struct hl_error error;
+    /* A full disk may have had no room for the reason. */
+    if (recorder_finish(agent->recorder, &error) != HL_OK) {
+        error_prefix(&error, "process %d: ", getpid());
+        journal_tell(JOURNAL_WARNING, error.message);
+    }
+    output_keep_if_harmless(&agent->output);
+}

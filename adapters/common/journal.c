@@ -1,0 +1,76 @@
+#include "adapters/common/journal.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define NAME "heaplab-journal"
+
+int journal_create(void)
+{
+    int journal = memfd_create(NAME, MFD_CLOEXEC);
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/fd/%d", getpid(), journal);
+    if (journal < 0 || setenv(JOURNAL_VARIABLE, path, true) == 0)
+        return journal;
+    close(journal);
+    return -1;
+}
+
+bool journal_expected(void)
+{
+    return getenv(JOURNAL_VARIABLE) != NULL;
+}
+
+int journal_open(void)
+{
+    /* Once the launcher has ended, its process id may be somebody else's. */
+    static const char expected[] = "/memfd:" NAME;
+    char target[sizeof expected] = "";
+    const char *path = getenv(JOURNAL_VARIABLE);
+    if (!path || readlink(path, target, sizeof target - 1) < 0 || strcmp(target, expected) != 0)
+        return -1;
+    int journal = open(path, O_RDWR | O_APPEND | O_CLOEXEC);
+    while (journal >= 0 && flock(journal, LOCK_EX) != 0 && errno == EINTR)
+        continue;
+    return journal;
+}
+
+bool journal_append(int journal, enum journal_kind kind, const char *text)
+{
+    struct journal_entry entry = {.kind = kind};
+    snprintf(entry.text, sizeof entry.text, "%s", text);
+    return write(journal, &entry, sizeof entry) == sizeof entry;
+}
+
+bool journal_read(int journal, size_t index, struct journal_entry *entry)
+{
+    if (pread(journal, entry, sizeof *entry, (off_t)(index * sizeof *entry)) != sizeof *entry)
+        return false;
+    entry->text[sizeof entry->text - 1] = '\0';
+    return true;
+}
+
+bool journal_has(int journal, enum journal_kind kind)
+{
+    struct journal_entry entry;
+    for (size_t i = 0; journal_read(journal, i, &entry); i++)
+        if (entry.kind == kind)
+            return true;
+    return false;
+}
+
+void journal_tell(enum journal_kind kind, const char *text)
+{
+    int journal = journal_open();
+    bool told = journal >= 0 && journal_append(journal, kind, text);
+    if (journal >= 0)
+        close(journal);
+    if (!told && (kind == JOURNAL_REFUSED || kind == JOURNAL_WARNING))
+        dprintf(STDERR_FILENO, "heaplab: %s\n", text);
+}

@@ -1,0 +1,102 @@
+#include "adapters/common/options.h"
+
+#include "base/error.h"
+#include "profilers/registry.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const struct hl_setting verify_setting = HL_SETTING(
+    SWITCH, "record.verify", "check the strategy against the real runtime", .initial = 0);
+const struct hl_setting census_period_setting =
+    HL_SETTING(COUNT, "record.every_ms", "milliseconds between censuses; 0 takes none on a timer",
+               .max = UINT64_C(365) * 24 * 3600 * 1000);
+const struct hl_setting exit_census_setting = HL_SETTING(
+    SWITCH, "record.exit_census", "take a last census when the program exits", .initial = 1);
+
+const struct hl_setting *const agent_settings[] = {&verify_setting, &census_period_setting,
+                                                   &exit_census_setting, NULL};
+
+static hl_status read_output(struct agent_options *options, const char *text,
+                             struct hl_error *error)
+{
+    if (strlen(text) >= sizeof options->output)
+        return FAIL(error, HL_LIMIT, "the path is too long");
+    snprintf(options->output, sizeof options->output, "%s", text);
+    return HL_OK;
+}
+
+static hl_status read_strategy(struct agent_options *options, const char *text,
+                               struct hl_error *error)
+{
+    return strategy_lookup(text, &options->strategy, error);
+}
+
+static hl_status read_seed(struct agent_options *options, const char *text, struct hl_error *error)
+{
+    errno = 0;
+    options->seed = strtoull(text, NULL, 10);
+    if (errno || !*text || text[strspn(text, "0123456789")])
+        return FAIL(error, HL_INVALID, "the seed must be a whole number, not '%.200s'", text);
+    return HL_OK;
+}
+
+static hl_status read_settings(struct agent_options *options, const char *text,
+                               struct hl_error *error)
+{
+    return settings_parse(&options->settings, text, error);
+}
+
+static const struct {
+    const char *variable, *prefix;
+    hl_status (*read)(struct agent_options *options, const char *text, struct hl_error *error);
+} fields[] = {
+    {OUTPUT_VARIABLE, "output=", read_output},
+    {STRATEGY_VARIABLE, "strategy=", read_strategy},
+    {SEED_VARIABLE, "seed=", read_seed},
+    {SETTINGS_VARIABLE, "", read_settings},
+};
+
+static hl_status read_item(struct agent_options *options, const char *item, struct hl_error *error)
+{
+    size_t i = 0;
+    while (strncmp(item, fields[i].prefix, strlen(fields[i].prefix)) != 0)
+        i++;
+    return fields[i].read(options, item + strlen(fields[i].prefix), error);
+}
+
+static hl_status read_string(struct agent_options *options, const char *text,
+                             struct hl_error *error)
+{
+    char item[PATH_MAX];
+    while (text && *text) {
+        size_t length = 0;
+        for (; *text && (*text != ',' || *++text == ','); text++) {
+            if (length + 1 == sizeof item)
+                return FAIL(error, HL_LIMIT, "an option is longer than %zu bytes", length);
+            item[length++] = *text;
+        }
+        item[length] = '\0';
+        TRY(read_item(options, item, error));
+    }
+    return HL_OK;
+}
+
+hl_status agent_options_read(struct agent_options *options, const char *text,
+                             struct hl_error *error)
+{
+    *options = (struct agent_options){.output = "heaplab.hlt", .seed = 1};
+    TRY(error_from_status(error, settings_declare(&options->settings, agent_settings)));
+    TRY(error_from_status(error, strategies_declare_settings(&options->settings)));
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        const char *value = getenv(fields[i].variable);
+        hl_status status = value && *value ? fields[i].read(options, value, error) : HL_OK;
+        if (status != HL_OK) {
+            error_prefix(error, "%s: ", fields[i].variable);
+            return status;
+        }
+    }
+    return read_string(options, text, error);
+}
