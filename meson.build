@@ -34,6 +34,7 @@ subdir('profilers')
 core = static_library('heaplab-core', core_sources, include_directories: includes, dependencies: libc)
 core_dep = declare_dependency(link_with: core, include_directories: includes, dependencies: libc)
 
+subdir('trace')
 subdir('adapters/common')
 
 if get_option('tests')

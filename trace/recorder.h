@@ -3,8 +3,8 @@
  * enough to replay it:
  *
  * - on the CLR surface, collections with their reasons (KEYWORD_GC) and bounds; every allocation
- *   and the ranges, if the subject hears of either; samples, if the subject takes them, followed by
- *   weak handles when there are no ranges. It takes ranges from the source that the subject uses;
+ *   and the ranges, if the subject hears of either; otherwise samples, if the subject takes them,
+ *   followed by weak handles. It takes ranges from the source that the subject uses;
  * - on the JVMTI surface, pauses, and samples followed by tags and ObjectFree.
  *
  * It asks for a class's name when it first meets the class, and holds no lock then. If a write

@@ -15,14 +15,22 @@ enum captured {
     CAPTURED_SAMPLES = 1 << 2,     /* the runtime's samples, and what became of each */
     CAPTURED_COLLECTIONS = 1 << 3,
     CAPTURED_TIMES = 1 << 4, /* never on the toy, whose recordings are reproducible */
-    CAPTURED_SITES = 1 << 5  /* the innermost frame of each sample */
+    CAPTURED_SITES = 1 << 5, /* the innermost frame of each sample */
+    CAPTURED_THREADS = 1 << 6,
+    CAPTURED_CLASS_LOADS = 1 << 7,
+    CAPTURED_JIT = 1 << 8,
+    CAPTURED_EXCEPTIONS = 1 << 9
 };
+
+/* Which of the last four the low half of a CLR event mask asks for. */
+uint32_t captured_by_mask(uint32_t low);
 
 struct recording_header {
     enum recorded_runtime runtime;
     enum surface surface;
     uint32_t captured;        /* enum captured */
     uint64_t sample_interval; /* the one asked of the runtime, with CAPTURED_SAMPLES */
+    uint64_t tag_bytes;       /* what a tag word added to each object in the recorded heap */
     uint64_t seed;
     uint32_t answers; /* the strategy's: enum hl_answers */
     const char *runtime_name, *program, *strategy;
@@ -50,11 +58,25 @@ struct verification {
     const char *finding; /* the first disagreement; the recorder accepts NULL */
 };
 
+/* A point at which the heap held no garbage, as far as the recording can tell. */
+struct landmark {
+    enum landmark_kind {
+        LANDMARK_NONE,
+        LANDMARK_PAUSE, /* a JVM's last pause, when nothing says which ones were full */
+        LANDMARK_FULL_COLLECTION,
+        LANDMARK_CENSUS
+    } kind;
+    uint64_t record, collections; /* how many of each there had been by then */
+};
+
 struct recording {
     const struct hl_allocator *allocator;
     struct recording_header header;
     uint64_t file_bytes;
     uint64_t allocations, samples, collections;
+    uint64_t interval_in_force; /* the longest that any sample was taken at */
+    uint64_t whole_records;     /* all but those of a collection that the file ends in */
+    struct landmark settled;    /* the last one */
     VEC(const char *) notes;
     uint64_t censuses;
     struct census census; /* the last, if there was one */

@@ -1,0 +1,112 @@
+/* Reads a recording a record at a time. A record that it gives out is well formed: its classes are
+ * known, its texts are clean, and no address plus length overflows. Whether the events make sense
+ * together is for contract.h. Names and shapes are kept here, and not given out as records. */
+#ifndef TRACE_READER_H
+#define TRACE_READER_H
+
+#include "trace/blocks.h"
+#include "trace/recording.h"
+
+struct named {
+    uint64_t id;
+    const char *name;
+};
+
+struct name_table {
+    VEC(struct named) entries; /* by number */
+    struct map numbers;        /* by id */
+};
+
+/* NULL if the id has no name. */
+const char *name_table_find(const struct name_table *table, uint64_t id);
+
+struct allocation {
+    hl_address address;
+    uint64_t bytes;
+    uint32_t class_number;
+    bool frozen;
+};
+
+/* The start or finish of a collection. On the JVMTI surface it has only a time. */
+struct edge {
+    bool collected[HL_CLR_GENERATIONS], induced;
+    size_t bound_count;
+    const struct hl_clr_bound *bounds;
+};
+
+struct fate {
+    uint64_t sample;
+    hl_address address; /* 0 if it died */
+};
+
+/* Arrays are lent until the next record is read. Texts last as long as the reader's `texts`. */
+struct record {
+    enum record_kind kind;
+    uint64_t thread; /* from 1; 0 for a thread that has not allocated */
+    uint64_t time_ns;
+    size_t count; /* of allocations, ranges or fates */
+    union {
+        const struct allocation *allocations;
+        const struct hl_clr_moved_range *ranges; /* a surviving range moves to where it was */
+        const struct fate *fates;
+        struct {
+            struct allocation object;
+            uint64_t number, interval;
+            hl_function_id site;
+        } sample;
+        uint64_t freed; /* a sample's number */
+        struct edge edge;
+        struct hl_clr_heap_stats stats;
+        struct signal signal;
+        struct {
+            const char *text;
+            bool full, induced;
+        } cause;
+        const char *text;
+        struct census_row row;
+        struct census census; /* without its rows or its count of collections */
+        struct verification verification;
+    };
+};
+
+struct shape {
+    uint32_t class_number, bytes;
+};
+
+struct thread_position {
+    hl_address expected;
+    bool frozen;
+};
+
+struct reader {
+    const struct hl_allocator *allocator;
+    struct blocks blocks;
+    struct cursor block;
+    struct recording_header header;
+    uint64_t records; /* given out so far */
+    struct names texts;
+    uint64_t text_bytes;
+    struct name_table classes, functions;
+    VEC(struct shape) shapes;
+    VEC(struct thread_position) threads;
+    uint64_t samples, last_freed;
+
+    VEC(struct allocation) allocations;
+    VEC(struct hl_clr_bound) bounds;
+    VEC(struct hl_clr_moved_range) ranges;
+    VEC(struct fate) fates;
+};
+
+/* Reads up to the header. Close it whatever the status. Messages do not name the file. */
+hl_status reader_open(struct reader *reader, const char *path, const struct hl_allocator *allocator,
+                      struct hl_error *error);
+void reader_close(struct reader *reader);
+
+/* The last record of a whole file is RECORD_END. HL_CORRUPT, with a sentence that says where and
+ * why, if the file is cut short or damaged here. */
+hl_status reader_next(struct reader *reader, struct record *record, struct hl_error *error);
+
+/* For reader.c: decodes one record's fields. HL_CORRUPT if they are malformed. */
+hl_status reader_decode(struct reader *reader, struct cursor *fields, struct record *record);
+
+#endif

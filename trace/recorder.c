@@ -1,0 +1,315 @@
+/* The recorder's life, and the records that do not depend on the surface. */
+#include "trace/recorder_state.h"
+
+#include <inttypes.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { CHECKPOINT_NS = 250000000 };
+
+static uint64_t monotonic_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+uint64_t recorder_clock(const struct recorder *recorder)
+{
+    return recorder->captured & CAPTURED_TIMES ? monotonic_ns() - recorder->began_ns : 0;
+}
+
+struct sink *recorder_lock(struct recorder *recorder)
+{
+    pthread_mutex_lock(&recorder->lock);
+    if (recorder->captured & CAPTURED_ALLOCATIONS)
+        for (struct lane *lane = recorder->lanes; lane; lane = lane->next)
+            recorder_drain(recorder, lane);
+    return &recorder->sink;
+}
+
+void recorder_unlock(struct recorder *recorder)
+{
+    enum halt halt = recorder->sink.halt;
+    pthread_mutex_unlock(&recorder->lock);
+    if (halt != HALT_NONE && recorder->self->stopped == HL_OK)
+        profiler_stop(recorder->self, halt == HALT_NO_MEMORY ? HL_NO_MEMORY : HL_IO,
+                      halt_text(halt));
+}
+
+bool recorder_check(struct recorder *recorder, hl_status status)
+{
+    if (status == HL_OK)
+        return true;
+    sink_halt(recorder_lock(recorder), status == HL_NO_MEMORY ? HALT_NO_MEMORY : HALT_QUERY);
+    recorder_unlock(recorder);
+    return false;
+}
+
+void recorder_write_stop(struct recorder *recorder)
+{
+    if (recorder->stop_written || recorder->subject->stopped == HL_OK)
+        return;
+    recorder->stop_written = true;
+    sink_text(&recorder->sink, recorder->subject->stop_reason.message);
+    sink_record(&recorder->sink, RECORD_STOPPED);
+}
+
+void recorder_checkpoint(struct recorder *recorder)
+{
+    uint64_t now = recorder_clock(recorder);
+    recorder_write_stop(recorder);
+    if (now - recorder->flushed_ns < CHECKPOINT_NS)
+        return;
+    recorder->flushed_ns = now;
+    sink_flush(&recorder->sink);
+}
+
+void recorder_flush(struct recorder *recorder)
+{
+    struct sink *sink = recorder_lock(recorder);
+    recorder_write_stop(recorder);
+    sink_flush(sink);
+    recorder_unlock(recorder);
+}
+
+void recorder_note(struct recorder *recorder, const char *text)
+{
+    struct sink *sink = recorder_lock(recorder);
+    sink_text(sink, text);
+    sink_record(sink, RECORD_NOTE);
+    sink_flush(sink);
+    recorder_unlock(recorder);
+}
+
+void recorder_verification(struct recorder *recorder, const struct verification *verification)
+{
+    struct sink *sink = recorder_lock(recorder);
+    sink_number(sink, verification->agreed);
+    sink_number(sink, verification->unannounced);
+    sink_number(sink, verification->wrong);
+    sink_text(sink, verification->finding);
+    sink_record(sink, RECORD_VERIFICATION);
+    sink_flush(sink);
+    recorder_unlock(recorder);
+}
+
+void recorder_pause_cause(struct recorder *recorder, const char *cause, bool full, bool induced)
+{
+    struct sink *sink = recorder_lock(recorder);
+    sink_text(sink, cause);
+    sink_number(sink, full);
+    sink_number(sink, induced);
+    sink_record(sink, RECORD_PAUSE_CAUSE);
+    recorder_unlock(recorder);
+}
+
+void recorder_signal(struct hl_env *env, struct signal signal)
+{
+    struct recorder *recorder = env->profiler;
+    const struct lane *lane = env->slot;
+    struct sink *sink = recorder_lock(recorder);
+    sink_number(sink, signal.code);
+    sink_number(sink, lane ? lane->number : 0);
+    sink_number(sink, recorder_clock(recorder));
+    for (size_t i = 0; i < SIGNAL_VALUES; i++)
+        sink_number(sink, signal.values[i]);
+    sink_record(sink, RECORD_SIGNAL);
+    if (signal.code == SIGNAL_RESUME_FINISHED)
+        recorder_checkpoint(recorder);
+    recorder_unlock(recorder);
+}
+
+uint64_t recorder_sample(struct hl_env *env, const struct taken_sample *sample)
+{
+    struct recorder *recorder = env->profiler;
+    const struct lane *lane = recorder_lane(env);
+    if (!lane)
+        return 0;
+    uint64_t class_number = recorder_name_class(env, sample->type);
+    recorder_name_function(env, sample->site);
+    struct sink *sink = recorder_lock(recorder);
+    const uint64_t fields[] = {lane->number,     class_number, sample->bytes,
+                               sample->interval, sample->site, sample->address};
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        sink_number(sink, fields[i]);
+    sink_record(sink, RECORD_SAMPLE);
+    uint64_t number = sink_is_open(sink) ? ++recorder->samples : 0;
+    recorder_unlock(recorder);
+    return number;
+}
+
+static void write_settings(struct sink *sink, const struct settings *settings)
+{
+    struct hl_error text = {0};
+    for (size_t i = 0; i < settings->count; i++) {
+        const struct setting_value *each = &settings->values[i];
+        if (each->assigned)
+            error_append(&text, "%s%s=%s", text.message[0] ? " " : "", each->setting->key,
+                         setting_format(each->setting, each->value).text);
+    }
+    sink_text(sink, text.message);
+}
+
+static void write_header(struct sink *sink, const struct recorder_options *options,
+                         const struct recorder *recorder)
+{
+    static const struct hl_profiler nobody = {.surface = SURFACE_CLR};
+    const struct hl_profiler *subject = recorder ? recorder->subject : &nobody;
+    sink_number(sink, options->runtime);
+    sink_number(sink, options->runtime != RECORDED_JVM && subject->surface == SURFACE_CLR);
+    sink_number(sink, recorder ? recorder->captured : 0);
+    sink_number(sink, subject->sample_interval);
+    sink_number(sink, recorder ? recorder->tag_bytes : 0);
+    sink_number(sink, options->seed);
+    sink_number(sink, subject->strategy.answers);
+    sink_text(sink, options->runtime_name);
+    sink_text(sink, options->program);
+    sink_text(sink, subject->strategy.name);
+    write_settings(sink, &subject->settings);
+    sink_record(sink, RECORD_HEADER);
+}
+
+void recorder_refuse(const struct recorder_options *options, const struct hl_allocator *allocator,
+                     const char *reason)
+{
+    struct sink sink;
+    sink_open(&sink, options->file, allocator);
+    write_header(&sink, options, NULL);
+    sink_text(&sink, reason);
+    sink_record(&sink, RECORD_REFUSAL);
+    sink_record(&sink, RECORD_END);
+    sink_close(&sink);
+}
+
+hl_status recorder_finish(struct recorder *recorder, struct hl_error *error)
+{
+    struct sink *sink = recorder_lock(recorder);
+    recorder_write_stop(recorder);
+    sink_record(sink, RECORD_END);
+    sink_close(sink);
+    enum halt halt = sink->halt;
+    uint64_t written = sink->written;
+    pthread_mutex_unlock(&recorder->lock);
+    if (halt == HALT_NONE)
+        return HL_OK;
+    return FAIL(error, halt == HALT_NO_MEMORY ? HL_NO_MEMORY : HL_IO,
+                "the recorder stopped after %" PRIu64 " bytes, because %s", written,
+                halt_text(halt));
+}
+
+static size_t lane_bytes(const struct recorder *recorder)
+{
+    return recorder->captured & CAPTURED_ALLOCATIONS ? sizeof(struct lane)
+                                                     : offsetof(struct lane, cache);
+}
+
+struct lane *recorder_lane(struct hl_env *env)
+{
+    struct recorder *recorder = env->profiler;
+    if (env->slot)
+        return env->slot;
+    struct lane *lane = memory_zeroed(recorder->allocator, lane_bytes(recorder));
+    if (!lane) {
+        recorder_check(recorder, HL_NO_MEMORY);
+        return NULL;
+    }
+    pthread_mutex_lock(&recorder->lock);
+    lane->number = ++recorder->lane_count;
+    lane->next = recorder->lanes;
+    recorder->lanes = lane;
+    pthread_mutex_unlock(&recorder->lock);
+    return env->slot = lane;
+}
+
+static void release(struct recorder *recorder)
+{
+    const struct hl_allocator *allocator = recorder->allocator;
+    sink_close(&recorder->sink);
+    for (struct lane *lane = recorder->lanes, *next; lane; lane = next) {
+        next = lane->next;
+        memory_free(allocator, lane, lane_bytes(recorder));
+    }
+    map_free(allocator, &recorder->classes);
+    map_free(allocator, &recorder->functions);
+    map_free(allocator, &recorder->shapes);
+    vec_free(allocator, &recorder->followed);
+    pthread_mutex_destroy(&recorder->lock);
+    memory_free(allocator, recorder, sizeof *recorder);
+}
+
+static void destroy(struct hl_env *env)
+{
+    struct recorder *recorder = env->profiler;
+    if (!recorder->self) /* it failed to start, and recorder_attach still holds it */
+        return;
+    recorder_finish(recorder, NULL);
+    for (size_t i = 0; i < recorder->followed.count; i++)
+        env->clr->DestroyHandle(env, recorder->followed.items[i].handle);
+    release(recorder);
+}
+
+static struct recorder *create(const struct hl_allocator *allocator,
+                               const struct recorder_options *options)
+{
+    struct recorder *recorder = memory_take(allocator, sizeof *recorder);
+    if (!recorder)
+        return NULL;
+    struct hl_profiler *subject = options->subject;
+    bool toy = options->runtime == RECORDED_TOY;
+    uint32_t events =
+        subject->surface == SURFACE_CLR ? recorder_plan_clr(subject) : recorder_plan_jvmti(subject);
+    bool sites = (events & CAPTURED_SAMPLES) && (subject->strategy.answers & HL_ANSWERS_SITES);
+    *recorder = (struct recorder){
+        .client = {"recorder"},
+        .allocator = allocator,
+        .subject = subject,
+        .captured = events | (toy ? 0 : CAPTURED_TIMES) | (sites ? CAPTURED_SITES : 0),
+        /* A real runtime's tag lies in a word that is there anyway. */
+        .tag_bytes = toy && (subject->mask_high & HL_CLR_HIGH_OBJECT_TAG) ? sizeof(uint64_t) : 0,
+        .began_ns = monotonic_ns(),
+        .one_thread = toy,
+    };
+    pthread_mutex_init(&recorder->lock, NULL);
+    sink_open(&recorder->sink, options->file, allocator);
+    return recorder;
+}
+
+hl_status recorder_attach(struct hub *hub, const struct recorder_options *options,
+                          struct recorder **attached, struct hl_error *error)
+{
+    struct recorder *recorder = create(hub->allocator, options);
+    if (!recorder) {
+        close(options->file);
+        return error_from_status(error, HL_NO_MEMORY);
+    }
+    write_header(&recorder->sink, options, recorder);
+    sink_flush(&recorder->sink);
+
+    bool clr = options->subject->surface == SURFACE_CLR;
+    const struct hl_strategy strategy = {
+        .size = sizeof strategy,
+        .name = recorder->client.name,
+        .clr = clr ? &recorder_clr_callbacks : NULL,
+        .jvmti = clr ? NULL : &recorder_jvmti_callbacks,
+        .destroy = destroy,
+    };
+    hl_status status = sink_is_open(&recorder->sink)
+                           ? hub_attach(hub, &strategy, &options->subject->settings, options->seed,
+                                        &recorder->self, error)
+                           : recorder_finish(recorder, error);
+    if (status == HL_OK) {
+        *attached = recorder;
+        return HL_OK;
+    }
+    sink_text(&recorder->sink, "the runtime cannot give the recorder its events");
+    sink_record(&recorder->sink, RECORD_REFUSAL);
+    sink_record(&recorder->sink, RECORD_END);
+    release(recorder);
+    return status;
+}
+
+struct hl_profiler *recorder_profiler(struct recorder *recorder)
+{
+    return recorder->self;
+}

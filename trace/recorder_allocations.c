@@ -1,0 +1,148 @@
+/* The recorder's hot path, and the tables of names and shapes behind it. Most allocations take one
+ * or two bytes: the number of a shape, at the address where the thread's last object ended. */
+#include "trace/recorder_state.h"
+
+enum { MAX_ALLOCATION_BYTES = 3 * MAX_NUMBER_BYTES + 1 };
+
+static bool look_up(struct recorder *recorder, const struct map *table, uint64_t key,
+                    uint64_t *number)
+{
+    pthread_mutex_lock(&recorder->lock);
+    const uint64_t *found = map_find(table, key);
+    *number = found ? *found : 0;
+    pthread_mutex_unlock(&recorder->lock);
+    return found != NULL;
+}
+
+/* Needs the lock. True if the key is new, and its record is to be written. */
+static bool enter(struct recorder *recorder, struct map *table, uint64_t key, uint64_t *number)
+{
+    const uint64_t *found = map_find(table, key);
+    *number = found ? *found : table->count;
+    if (!found && !map_put(recorder->allocator, table, key, *number))
+        sink_halt(&recorder->sink, HALT_NO_MEMORY);
+    return !found;
+}
+
+typedef hl_status name_query(struct hl_env *env, uint64_t id, const char **name);
+
+static uint64_t name_once(struct hl_env *env, struct map *table, enum record_kind kind, uint64_t id,
+                          name_query *query)
+{
+    struct recorder *recorder = env->profiler;
+    uint64_t number;
+    if (look_up(recorder, table, id, &number))
+        return number;
+    const char *name;
+    if (query(env, id, &name) != HL_OK)
+        name = "(unknown)";
+    pthread_mutex_lock(&recorder->lock);
+    if (enter(recorder, table, id, &number)) {
+        sink_number(&recorder->sink, id);
+        sink_text(&recorder->sink, name);
+        sink_record(&recorder->sink, kind);
+    }
+    recorder_unlock(recorder);
+    return number;
+}
+
+uint64_t recorder_name_class(struct hl_env *env, hl_class_id type)
+{
+    struct recorder *recorder = env->profiler;
+    return name_once(env, &recorder->classes, RECORD_CLASS, type ? type : UNKNOWN_CLASS,
+                     env->clr ? env->clr->GetClassName : env->jvmti->GetClassName);
+}
+
+void recorder_name_function(struct hl_env *env, hl_function_id function)
+{
+    struct recorder *recorder = env->profiler;
+    if (function)
+        name_once(env, &recorder->functions, RECORD_FUNCTION, function,
+                  env->clr ? env->clr->GetFunctionName : env->jvmti->GetMethodName);
+}
+
+static __attribute__((noinline)) uint32_t find_shape(struct hl_env *env, hl_class_id type,
+                                                     uint32_t bytes)
+{
+    struct recorder *recorder = env->profiler;
+    uint64_t class_number = recorder_name_class(env, type), shape;
+    pthread_mutex_lock(&recorder->lock);
+    if (enter(recorder, &recorder->shapes, (class_number + 1) << 32 | bytes, &shape)) {
+        sink_number(&recorder->sink, class_number);
+        sink_number(&recorder->sink, bytes);
+        sink_record(&recorder->sink, RECORD_SHAPE);
+    }
+    recorder_unlock(recorder);
+    return (uint32_t)shape;
+}
+
+void recorder_drain(struct recorder *recorder, struct lane *lane)
+{
+    size_t published = atomic_load_explicit(&lane->published, memory_order_acquire);
+    if (published == lane->drained)
+        return;
+    sink_number(&recorder->sink, lane->number);
+    sink_bytes(&recorder->sink, lane->bytes + lane->drained, published - lane->drained);
+    sink_record(&recorder->sink, RECORD_ALLOCATIONS);
+    lane->drained = published;
+}
+
+/* By the lane's owner, or by any thread while they take turns. */
+static __attribute__((noinline)) void empty_lane(struct recorder *recorder, struct lane *lane)
+{
+    pthread_mutex_lock(&recorder->lock);
+    recorder_drain(recorder, lane);
+    lane->drained = 0;
+    atomic_store_explicit(&lane->published, 0, memory_order_relaxed);
+    recorder_unlock(recorder);
+}
+
+static void append(struct hl_env *env, struct lane *lane, hl_address object, uint64_t shape,
+                   uint64_t bytes)
+{
+    struct recorder *recorder = env->profiler;
+    bool jumps = object != lane->expected, frozen = false;
+    /* Frozen objects lie apart from all others, so only a jump can lead to or from them. */
+    if (jumps)
+        env->clr->IsFrozenObject(env, object, &frozen);
+
+    size_t used = atomic_load_explicit(&lane->published, memory_order_relaxed);
+    uint8_t *at = put_number(lane->bytes + used, shape << 1 | jumps);
+    if (jumps) {
+        at = put_number(at, fold(object - lane->expected));
+        *at++ = frozen;
+    }
+    if (bytes > MAX_SHAPED_BYTES)
+        at = put_number(at, bytes);
+    lane->expected = object + footprint(bytes, recorder->tag_bytes);
+    used = (size_t)(at - lane->bytes);
+    atomic_store_explicit(&lane->published, used, memory_order_release);
+    if (used > LANE_BYTES - MAX_ALLOCATION_BYTES)
+        empty_lane(recorder, lane);
+}
+
+void recorder_allocation(struct hl_env *env, hl_address object, hl_class_id type)
+{
+    struct recorder *recorder = env->profiler;
+    struct lane *lane = env->slot ? env->slot : recorder_lane(env);
+    if (!lane)
+        return;
+    uint64_t bytes;
+    hl_status status = env->clr->GetObjectSize2(env, object, &bytes);
+    if (status != HL_OK) {
+        recorder_check(recorder, status);
+        return;
+    }
+    if (recorder->one_thread && recorder->last_lane != lane) {
+        if (recorder->last_lane)
+            empty_lane(recorder, recorder->last_lane);
+        recorder->last_lane = lane;
+    }
+
+    uint32_t shaped = bytes <= MAX_SHAPED_BYTES ? (uint32_t)bytes : 0;
+    uint64_t hash = (type ^ (uint64_t)shaped << 40) * UINT64_C(0x9E3779B97F4A7C15);
+    struct cached_shape *cached = &lane->cache[hash >> (64 - SHAPE_CACHE_BITS)];
+    if (cached->type != type || cached->bytes != shaped)
+        *cached = (struct cached_shape){type, shaped, find_shape(env, type, shaped)};
+    append(env, lane, object, cached->shape, bytes);
+}

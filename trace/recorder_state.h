@@ -1,0 +1,114 @@
+/* What the recorder's files share.
+ *
+ * An allocation goes into its thread's lane, without a lock: the owner appends and then publishes
+ * the new length, and whoever holds the lock may drain what has been published. Everything else is
+ * written under the lock, after the lanes have been drained, so the file keeps every order that
+ * matters. The lock is never held across a call into the runtime. */
+#ifndef TRACE_RECORDER_STATE_H
+#define TRACE_RECORDER_STATE_H
+
+#include "base/error.h"
+#include "trace/client.h"
+#include "trace/recorder.h"
+#include "trace/sink.h"
+#include "trace/type_tallies.h"
+
+enum { LANE_BYTES = 8192, SHAPE_CACHE_BITS = 10 };
+
+/* A shape is a class and a size, or a class alone if `bytes` is 0. */
+struct cached_shape {
+    hl_class_id type;
+    uint32_t bytes, shape;
+};
+
+struct lane {
+    struct lane *next;
+    uint64_t number;
+    size_t drained; /* needs the lock */
+    _Atomic size_t published;
+    hl_address expected; /* the end of the previous object */
+    /* These two are left out of the allocation unless every allocation is captured. */
+    struct cached_shape cache[1 << SHAPE_CACHE_BITS];
+    uint8_t bytes[LANE_BYTES];
+};
+
+/* A sample on the CLR surface, where only a handle can tell what became of it. */
+struct followed {
+    uint64_t number;
+    hl_clr_handle handle;
+    hl_address address;
+};
+
+typedef VEC(struct followed) followed_list;
+
+struct recorder {
+    struct client client;
+    const struct hl_allocator *allocator;
+    struct hl_profiler *self, *subject;
+    uint32_t captured;
+    uint64_t tag_bytes;
+    uint64_t began_ns;
+    bool one_thread; /* the toy's threads take turns, and the file keeps their exact order */
+
+    pthread_mutex_t lock; /* guards the rest */
+    struct sink sink;
+    struct lane *lanes, *last_lane;
+    uint64_t lane_count;
+    struct map classes, functions, shapes; /* each to its number in the file */
+    uint64_t samples, last_freed;
+    followed_list followed;
+    uint64_t flushed_ns;
+    bool stop_written;
+};
+
+extern const struct hl_clr_callbacks recorder_clr_callbacks;
+extern const struct hl_jvmti_callbacks recorder_jvmti_callbacks;
+
+/* What to capture for this subject: enum captured. */
+uint32_t recorder_plan_clr(const struct hl_profiler *subject);
+uint32_t recorder_plan_jvmti(const struct hl_profiler *subject);
+
+/* Takes the lock and drains the lanes. */
+struct sink *recorder_lock(struct recorder *recorder);
+/* Also unsubscribes the recorder if its sink has halted. */
+void recorder_unlock(struct recorder *recorder);
+
+/* These three need the lock. */
+void recorder_drain(struct recorder *recorder, struct lane *lane);
+/* Nanoseconds since the recording began, or 0 without CAPTURED_TIMES. */
+uint64_t recorder_clock(const struct recorder *recorder);
+/* After a collection: flushes, unless it has just done so. */
+void recorder_checkpoint(struct recorder *recorder);
+
+/* The rest take the lock themselves. */
+
+/* Whether the status is HL_OK. If it is not, the recorder halts. */
+bool recorder_check(struct recorder *recorder, hl_status status);
+
+/* NULL once the recorder has halted. */
+struct lane *recorder_lane(struct hl_env *env);
+
+/* These two write the name if it is new. The first gives the class's number. */
+uint64_t recorder_name_class(struct hl_env *env, hl_class_id type);
+void recorder_name_function(struct hl_env *env, hl_function_id function);
+
+void recorder_signal(struct hl_env *env, struct signal signal);
+#define SIGNAL(env, ...) recorder_signal((env), (struct signal){__VA_ARGS__})
+
+struct taken_sample {
+    hl_class_id type;
+    uint64_t bytes, interval;
+    hl_function_id site;
+    hl_address address;
+};
+
+/* Returns the sample's number, counted from 1, or 0 once the recorder has halted. */
+uint64_t recorder_sample(struct hl_env *env, const struct taken_sample *sample);
+
+/* ObjectAllocated. */
+void recorder_allocation(struct hl_env *env, hl_address object, hl_class_id type);
+
+/* Writes the subject's reason for stopping, once, if it has one. Needs the lock. */
+void recorder_write_stop(struct recorder *recorder);
+
+#endif

@@ -1,0 +1,174 @@
+#include "trace/recording.h"
+
+#include "trace/reader.h"
+
+enum { MAX_NOTES = 100 };
+
+struct survey {
+    struct recording *recording;
+    struct reader reader;
+    __typeof__(((struct census *)0)->rows) rows; /* of a census that is not yet whole */
+    bool collecting;
+    bool full;          /* the collection under way is known to be one */
+    bool causes;        /* the agent says which of a JVM's pauses are full */
+    struct landmark at; /* the latest finish */
+};
+
+uint32_t captured_by_mask(uint32_t low)
+{
+    return (low & HL_CLR_MONITOR_THREADS ? CAPTURED_THREADS : 0) |
+           (low & HL_CLR_MONITOR_CLASS_LOADS ? CAPTURED_CLASS_LOADS : 0) |
+           (low & HL_CLR_MONITOR_JIT_COMPILATION ? CAPTURED_JIT : 0) |
+           (low & HL_CLR_MONITOR_EXCEPTIONS ? CAPTURED_EXCEPTIONS : 0);
+}
+
+/* A collection before the first object, such as a JVM's at start-up, shows nothing. */
+static void settle(struct survey *survey, enum landmark_kind kind)
+{
+    struct recording *recording = survey->recording;
+    if (survey->at.record <= recording->settled.record ||
+        recording->allocations + recording->samples == 0)
+        return;
+    recording->settled = survey->at;
+    recording->settled.kind = kind;
+}
+
+static void note_finish(struct survey *survey)
+{
+    struct recording *recording = survey->recording;
+    survey->at = (struct landmark){.record = survey->reader.records,
+                                   .collections = ++recording->collections};
+    bool unknown = recording->header.surface == SURFACE_JVMTI && !survey->causes;
+    if (survey->full)
+        settle(survey, LANDMARK_FULL_COLLECTION);
+    else if (unknown && recording->settled.kind != LANDMARK_CENSUS)
+        settle(survey, LANDMARK_PAUSE);
+    survey->collecting = survey->full = false;
+}
+
+/* A background collection's own finish is the one just before its GCEnd. */
+static void note_signal(struct survey *survey, const struct signal *signal)
+{
+    if (signal->code == SIGNAL_GC_START && signal->values[3] == HL_CLR_GC_BACKGROUND)
+        survey->full = false;
+    if (signal->code == SIGNAL_GC_END && signal->values[1] == HL_CLR_GEN2)
+        settle(survey, LANDMARK_FULL_COLLECTION);
+}
+
+static void note_census(struct survey *survey, const struct census *census)
+{
+    struct recording *recording = survey->recording;
+    __typeof__(survey->rows) spare = recording->census.rows;
+    recording->censuses++;
+    recording->census = *census;
+    recording->census.collections = recording->collections;
+    recording->census.rows = survey->rows;
+    survey->rows = spare;
+    survey->rows.count = 0;
+    recording->settled =
+        (struct landmark){LANDMARK_CENSUS, survey->reader.records, recording->collections};
+}
+
+/* False when memory runs out. */
+static bool note_record(struct survey *survey, const struct record *record)
+{
+    struct recording *recording = survey->recording;
+    switch (record->kind) {
+    case RECORD_ALLOCATIONS:
+        recording->allocations += record->count;
+        break;
+    case RECORD_SAMPLE:
+        recording->interval_in_force = max_u64(
+            recording->samples++ ? recording->interval_in_force : 0, record->sample.interval);
+        break;
+    case RECORD_STARTED:
+        survey->collecting = true;
+        survey->full = record->edge.collected[HL_CLR_GEN2];
+        break;
+    case RECORD_PAUSE_CAUSE:
+        survey->causes = true;
+        survey->full = record->cause.full;
+        break;
+    case RECORD_FINISHED:
+        note_finish(survey);
+        break;
+    case RECORD_SIGNAL:
+        note_signal(survey, &record->signal);
+        break;
+    case RECORD_CENSUS_ROW:
+        return survey->rows.count >= survey->reader.classes.entries.count ||
+               vec_push(recording->allocator, &survey->rows, record->row);
+    case RECORD_CENSUS:
+        note_census(survey, &record->census);
+        break;
+    case RECORD_NOTE:
+        return recording->notes.count == MAX_NOTES ||
+               vec_push(recording->allocator, &recording->notes, record->text);
+    case RECORD_VERIFICATION:
+        recording->verified = true;
+        recording->verification = record->verification;
+        break;
+    case RECORD_STOPPED:
+        recording->stop_reason = record->text;
+        break;
+    case RECORD_REFUSAL:
+        recording->refusal = record->text;
+        break;
+    default:
+        break;
+    }
+    return true;
+}
+
+static hl_status survey_records(struct survey *survey, struct hl_error *error)
+{
+    struct recording *recording = survey->recording;
+    recording->header = survey->reader.header;
+    recording->interval_in_force = recording->header.sample_interval;
+    struct record record = {0};
+    while (record.kind != RECORD_END) {
+        hl_status status = reader_next(&survey->reader, &record, &recording->warning);
+        if (status == HL_CORRUPT) {
+            error_append(&recording->warning, "; what comes before is used");
+            break;
+        }
+        if (status != HL_OK)
+            return FAIL(error, status, "%s", recording->warning.message);
+        if (!note_record(survey, &record))
+            return error_from_status(error, HL_NO_MEMORY);
+        if (!survey->collecting)
+            recording->whole_records = survey->reader.records;
+    }
+    recording->file_bytes = survey->reader.blocks.next_offset;
+    return HL_OK;
+}
+
+hl_status recording_read(const char *path, const struct hl_allocator *allocator,
+                         struct recording *recording, struct hl_error *error)
+{
+    *recording = (struct recording){
+        .allocator = allocator,
+        .header = {.runtime_name = "", .program = "", .strategy = "", .settings = ""},
+        .verification.finding = "",
+        .refusal = "",
+        .stop_reason = "",
+    };
+    struct survey survey = {.recording = recording};
+    hl_status status = reader_open(&survey.reader, path, allocator, error);
+    if (status == HL_OK)
+        status = survey_records(&survey, error);
+    if (status != HL_OK)
+        error_prefix(error, "%s: ", path);
+    recording->texts = survey.reader.texts;
+    survey.reader.texts = (struct names){0};
+    reader_close(&survey.reader);
+    vec_free(allocator, &survey.rows);
+    return status;
+}
+
+void recording_free(struct recording *recording)
+{
+    vec_free(recording->allocator, &recording->notes);
+    vec_free(recording->allocator, &recording->census.rows);
+    names_free(recording->allocator, &recording->texts);
+}
