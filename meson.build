@@ -36,6 +36,11 @@ core_dep = declare_dependency(link_with: core, include_directories: includes, de
 
 subdir('trace')
 subdir('adapters/common')
+subdir('adapters/clr')
+
+# The agents are built here so that they lie beside the program.
+shared_library('heaplab-clr', link_args: clr_agent_link_args, kwargs: clr_agent_linking)
+subdir('bench')
 
 if get_option('tests')
   subdir('tests')

@@ -1,0 +1,59 @@
+/* The CLR surface on a real CoreCLR. The runtime is asked for the union of what the profilers on
+ * the hub want, and its callbacks and EventPipe events are passed on to them.
+ *
+ * There is one agent in a process. It is made when the library loads, and never destroyed. */
+#ifndef ADAPTERS_CLR_AGENT_AGENT_H
+#define ADAPTERS_CLR_AGENT_AGENT_H
+
+#include "adapters/clr/agent/collections.h"
+#include "adapters/clr/agent/names.h"
+#include "adapters/clr/com_server.h"
+#include "adapters/common/agent.h"
+
+/* The runtime's settings, as distinct from any one profiler's. */
+struct subscriptions {
+    uint64_t keywords;     /* of the one EventPipe session; fixed once the program runs */
+    bool applied;          /* Initialize is over, so changes go straight to the runtime */
+    atomic_bool decoy;     /* MONITOR_GC is on only to keep background collections off */
+    atomic_bool fallback;  /* MONITOR_GC is on because EventPipe may close */
+    bool interval_refused; /* a profiler asked for more samples than the runtime takes */
+};
+
+struct clr_agent {
+    struct com_server server; /* first, so that a callback's `self` is the agent */
+    struct com *info;
+    pthread_key_t thread_key; /* its destructor gives a thread's hub_thread back */
+    uint32_t large_object_bytes;
+    _Atomic int32_t sizes_to_compare; /* see backend.c */
+    _Atomic uint64_t runtime_provider;
+    struct subscriptions subscriptions;
+    struct collections collections;
+    struct clr_names names;
+    struct agent common;
+};
+
+static inline struct clr_agent *clr_agent_of(struct hl_env *env)
+{
+    return hub_runtime_of(env);
+}
+
+/* Stops every profiler, and ends the recording with a note of the reason. */
+void clr_agent_give_up(struct clr_agent *agent, const char *reason);
+
+/* agent.c */
+Initialize_method clr_agent_initialize;
+
+/* callbacks.c. NULL, after giving up, if memory ran out. */
+extern com_method *const clr_agent_callbacks[COM_CALLBACK_SLOTS];
+struct hub_thread *clr_agent_thread(struct clr_agent *agent);
+void clr_agent_thread_ended(void *thread);
+
+/* backend.c */
+extern const struct hub_backend clr_backend;
+enum { SIZES_TO_COMPARE = 4096 };
+hl_status status_of(hresult result);
+
+/* witness.c */
+extern const struct hl_strategy clr_witness;
+
+#endif

@@ -1,0 +1,230 @@
+/* The surface's queries, answered by the runtime. The hub has already checked the moment.
+ * This is the only file that reads or writes the memory of a managed object. */
+#include "adapters/clr/agent/subscriptions.h"
+#include "base/error.h"
+
+#define ASK(Name, ...) status_of(COM_CALL(Name, clr_agent_of(env)->info, __VA_ARGS__))
+
+hl_status status_of(hresult result)
+{
+    switch (result) {
+    case E_OUTOFMEMORY:
+        return HL_NO_MEMORY;
+    case E_INVALIDARG:
+        return HL_INVALID;
+    case CORPROF_E_INCONSISTENT_WITH_FLAGS:
+        return HL_NOT_ENABLED;
+    case CORPROF_E_NOT_GC_OBJECT:
+        return HL_NOT_FOUND;
+    default:
+        return com_failed(result) ? HL_FORBIDDEN : HL_OK;
+    }
+}
+
+static void *memory_at(uint64_t address)
+{
+    return (void *)address; // NOLINT(performance-no-int-to-ptr): the runtime's ids are pointers
+}
+
+/* An object starts with its class. An array or a string goes on with its length. */
+static uint64_t size_from_layout(hl_address object)
+{
+    const struct {
+        const struct {
+            uint32_t flags; /* the top bit says that the low 16 are an element's size */
+            uint32_t base_bytes;
+        } * type;
+        uint32_t length;
+    } *start = memory_at(object);
+    uint32_t flags = start->type->flags;
+    return start->type->base_bytes + (flags >> 31 ? (uint64_t)start->length * (flags & 0xFFFF) : 0);
+}
+
+/* Nothing promises that layout, so it is trusted only after the runtime has agreed with it
+ * SIZES_TO_COMPARE times, and never if it once disagrees. Start-up alone allocates plain objects,
+ * strings and arrays. */
+__attribute__((noinline)) static hl_status ask_size(struct hl_env *env, hl_address object,
+                                                    uint64_t *bytes)
+{
+    _Atomic int32_t *to_compare = &clr_agent_of(env)->sizes_to_compare;
+    TRY(ASK(GetObjectSize2, object, bytes));
+    int32_t left = *to_compare;
+    if (left > 0 && size_from_layout(object) != *bytes)
+        *to_compare = -1;
+    else if (left > 0)
+        atomic_compare_exchange_strong(to_compare, &left, left - 1);
+    return HL_OK;
+}
+
+static hl_status get_size(struct hl_env *env, hl_address object, uint64_t *bytes)
+{
+    if (atomic_load_explicit(&clr_agent_of(env)->sizes_to_compare, memory_order_relaxed) || !object)
+        return ask_size(env, object, bytes);
+    *bytes = size_from_layout(object);
+    return HL_OK;
+}
+
+/* The header is eight bytes, and the runtime uses only the last four. */
+static uint32_t *tag_word(hl_address object)
+{
+    return memory_at(object - 8);
+}
+
+static hl_status get_tag(struct hl_env *env, hl_address object, uint64_t *tag)
+{
+    (void)env;
+    if (!object)
+        return HL_INVALID;
+    *tag = *tag_word(object);
+    return HL_OK;
+}
+
+static hl_status set_tag(struct hl_env *env, hl_address object, uint64_t tag)
+{
+    (void)env;
+    if (!object)
+        return HL_INVALID;
+    if (tag > UINT32_MAX)
+        return HL_LIMIT;
+    *tag_word(object) = (uint32_t)tag;
+    return HL_OK;
+}
+
+static hl_status get_class(struct hl_env *env, hl_address object, hl_class_id *type)
+{
+    return ASK(GetClassFromObject, object, type);
+}
+
+static hl_status get_generation(struct hl_env *env, hl_address object, struct hl_clr_bound *bound)
+{
+    return ASK(GetObjectGeneration, object, bound);
+}
+
+static hl_status is_frozen(struct hl_env *env, hl_address object, bool *frozen)
+{
+    com_bool answer;
+    TRY(ASK(IsFrozenObject, object, &answer));
+    *frozen = answer;
+    return HL_OK;
+}
+
+static hl_status get_bounds(struct hl_env *env, uint32_t capacity, uint32_t *count,
+                            struct hl_clr_bound bounds[])
+{
+    return ASK(GetGenerationBounds, capacity, count, bounds);
+}
+
+struct enumeration {
+    hl_clr_object_visitor *visit;
+    void *user;
+};
+
+static com_bool visit_object(hl_address object, void *user)
+{
+    const struct enumeration *enumeration = user;
+    return enumeration->visit(enumeration->user, object);
+}
+
+static hl_status enumerate_objects(struct hl_env *env, hl_clr_object_visitor *visit, void *user)
+{
+    const struct collections *now = &clr_agent_of(env)->collections;
+    if (now->keeps_walk) {
+        for (size_t i = 0; i < now->walk.count && visit(user, now->walk.items[i]); i++) {
+        }
+        return HL_OK;
+    }
+    /* The runtime would wait for the collection that is waiting for us. */
+    if (now->ends_in_census)
+        return HL_FORBIDDEN;
+    return ASK(EnumerateGCHeapObjects, visit_object, &(struct enumeration){visit, user});
+}
+
+static hl_status get_class_name(struct hl_env *env, hl_class_id type, const char **name)
+{
+    return clr_class_name(&clr_agent_of(env)->names, type, name);
+}
+
+static hl_status get_function_name(struct hl_env *env, hl_function_id function, const char **name)
+{
+    return clr_function_name(&clr_agent_of(env)->names, function, name);
+}
+
+static hl_status get_thread(struct hl_env *env, uint64_t *thread)
+{
+    return ASK(GetCurrentThreadID, thread);
+}
+
+struct stack {
+    hl_function_id *frames;
+    uint32_t count, capacity;
+};
+
+static hresult visit_frame(hl_function_id function, uint64_t ip, uint64_t frame,
+                           uint32_t context_size, const uint8_t *context, void *user)
+{
+    (void)ip, (void)frame, (void)context_size, (void)context;
+    struct stack *stack = user;
+    if (function && stack->count < stack->capacity)
+        stack->frames[stack->count++] = function;
+    return stack->count < stack->capacity ? S_OK : E_FAIL;
+}
+
+static hl_status snapshot_stack(struct hl_env *env, uint32_t capacity, uint32_t *count,
+                                hl_function_id frames[])
+{
+    struct stack stack = {frames, 0, capacity};
+    hresult result =
+        COM_CALL(DoStackSnapshot, clr_agent_of(env)->info, 0, visit_frame, 0, &stack, NULL, 0);
+    *count = stack.count;
+    return result == CORPROF_E_STACKSNAPSHOT_ABORTED ? HL_OK : status_of(result);
+}
+
+/* A handle is one word in the runtime's table. */
+static hl_status create_handle(struct hl_env *env, hl_address object, enum hl_clr_handle_type type,
+                               hl_clr_handle *handle)
+{
+    TRY(ASK(CreateHandle, object, type, handle));
+    meter_add(&hub_env_of(env)->profiler->runtime, sizeof(hl_address));
+    return HL_OK;
+}
+
+static hl_status destroy_handle(struct hl_env *env, hl_clr_handle handle)
+{
+    TRY(ASK(DestroyHandle, handle));
+    meter_subtract(&hub_env_of(env)->profiler->runtime, sizeof(hl_address));
+    return HL_OK;
+}
+
+static hl_status read_handle(struct hl_env *env, hl_clr_handle handle, hl_address *object)
+{
+    return ASK(GetObjectIDFromHandle, handle, object);
+}
+
+static hl_status force_gc(struct hl_env *env)
+{
+    return status_of(COM_CALL(ForceGC, clr_agent_of(env)->info));
+}
+
+static const struct hl_clr_info queries = {
+    .size = sizeof queries,
+    .SetEventMask2 = subscriptions_set_mask,
+    .EventPipeStartSession = subscriptions_start_session,
+    .GetClassFromObject = get_class,
+    .GetObjectSize2 = get_size,
+    .GetObjectGeneration = get_generation,
+    .IsFrozenObject = is_frozen,
+    .GetGenerationBounds = get_bounds,
+    .EnumerateGCHeapObjects = enumerate_objects,
+    .GetClassName = get_class_name,
+    .GetFunctionName = get_function_name,
+    .GetCurrentThreadID = get_thread,
+    .DoStackSnapshot = snapshot_stack,
+    .CreateHandle = create_handle,
+    .DestroyHandle = destroy_handle,
+    .GetObjectIDFromHandle = read_handle,
+    .ForceGC = force_gc,
+    .GetObjectTag = get_tag,
+    .SetObjectTag = set_tag,
+};
+
+const struct hub_backend clr_backend = {.clr = &queries};

@@ -1,0 +1,147 @@
+#include "adapters/clr/agent/event_pipe.h"
+
+#include "adapters/clr/com.h"
+#include "profapi/clr_events.h"
+
+struct payload {
+    const uint8_t *next;
+    size_t left;
+    bool whole; /* nothing has been asked for that was not there */
+};
+
+static void take(struct payload *payload, void *to, size_t size)
+{
+    payload->whole &= size <= payload->left;
+    if (!payload->whole)
+        return;
+    memcpy(to, payload->next, size);
+    payload->next += size;
+    payload->left -= size;
+}
+
+#define TAKER(name, type)                     \
+    static type name(struct payload *payload) \
+    {                                         \
+        type value = 0;                       \
+        take(payload, &value, sizeof value);  \
+        return value;                         \
+    }
+TAKER(take_u16, uint16_t)
+TAKER(take_u32, uint32_t)
+TAKER(take_u64, uint64_t)
+
+static void gc_triggered(struct hub_thread *thread, struct payload *payload)
+{
+    uint32_t reason = take_u32(payload);
+    if (payload->whole)
+        clr_gc_triggered(thread, reason);
+}
+
+static void gc_start(struct collections *collections, struct hub_thread *thread,
+                     struct payload *payload)
+{
+    struct {
+        uint32_t number, generation, reason, type;
+    } start;
+    take(payload, &start, sizeof start);
+    if (!payload->whole)
+        return;
+    collection_numbered(collections, start.number, start.type);
+    clr_gc_start(thread, start.number, start.generation, start.reason, start.type);
+}
+
+static void gc_end(struct hub_thread *thread, struct payload *payload)
+{
+    uint32_t number = take_u32(payload);
+    uint32_t generation = take_u32(payload);
+    if (payload->whole)
+        clr_gc_end(thread, number, generation);
+}
+
+static void gc_heap_stats(struct hub_thread *thread, struct payload *payload)
+{
+    struct hl_clr_heap_stats stats = {.size = sizeof stats};
+    for (int generation = HL_CLR_GEN0; generation <= HL_CLR_LOH; generation++) {
+        stats.generation_bytes[generation] = take_u64(payload);
+        stats.promoted_bytes[generation] = take_u64(payload);
+    }
+    stats.finalization_promoted_bytes = take_u64(payload);
+    stats.finalization_promoted_count = take_u64(payload);
+    stats.pinned_objects = take_u32(payload);
+    take_u32(payload); /* sync blocks */
+    take_u32(payload); /* handles */
+    take_u16(payload); /* runtime instance */
+    stats.generation_bytes[HL_CLR_POH] = take_u64(payload);
+    stats.promoted_bytes[HL_CLR_POH] = take_u64(payload);
+    if (payload->whole)
+        clr_gc_heap_stats(thread, &stats);
+}
+
+static void bulk_ranges(struct hub_thread *thread, struct payload *payload, bool moved)
+{
+    union {
+        struct hl_clr_moved_range moved[HL_CLR_BATCH];
+        struct hl_clr_surviving_range surviving[HL_CLR_BATCH];
+    } aligned;
+    size_t range_size = moved ? sizeof *aligned.moved : sizeof *aligned.surviving;
+    take_u32(payload); /* index */
+    uint32_t left = take_u32(payload);
+    take_u16(payload); /* runtime instance */
+    payload->whole &= left <= payload->left / range_size;
+    for (uint32_t count; payload->whole && left > 0; left -= count) {
+        count = (uint32_t)min_u64(left, HL_CLR_BATCH);
+        take(payload, &aligned, count * range_size);
+        if (moved)
+            clr_gc_bulk_moved_object_ranges(thread, count, aligned.moved);
+        else
+            clr_gc_bulk_surviving_object_ranges(thread, count, aligned.surviving);
+    }
+}
+
+static void allocation_sampled(struct hub_thread *thread, struct payload *payload)
+{
+    struct hl_clr_sample sample = {.size = sizeof sample, .interval = COM_SAMPLE_INTERVAL};
+    take_u32(payload); /* which heap */
+    take_u16(payload); /* runtime instance */
+    sample.type = take_u64(payload);
+    while (take_u16(payload)) { /* the type's name */
+    }
+    sample.object = take_u64(payload);
+    sample.bytes = take_u64(payload);
+    if (payload->whole)
+        clr_allocation_sampled(thread, EVERY_PROFILER, &sample);
+}
+
+bool event_pipe_raise(struct collections *collections, struct hub_thread *thread, uint32_t id,
+                      const uint8_t *bytes, size_t size)
+{
+    struct payload payload = {bytes, size, true};
+    switch (id) {
+    case GC_TRIGGERED:
+        gc_triggered(thread, &payload);
+        break;
+    case GC_START:
+        gc_start(collections, thread, &payload);
+        break;
+    case GC_BULK_SURVIVING_OBJECT_RANGES:
+    case GC_BULK_MOVED_OBJECT_RANGES:
+        if (!collections->ranges_are_made_up)
+            bulk_ranges(thread, &payload, id == GC_BULK_MOVED_OBJECT_RANGES);
+        break;
+    case GC_GLOBAL_HEAP_HISTORY:
+        collections->awaits_ranges = false;
+        break;
+    case GC_END:
+        gc_end(thread, &payload);
+        break;
+    case GC_HEAP_STATS:
+        gc_heap_stats(thread, &payload);
+        break;
+    case ALLOCATION_SAMPLED:
+        allocation_sampled(thread, &payload);
+        break;
+    default:
+        break;
+    }
+    return payload.whole;
+}

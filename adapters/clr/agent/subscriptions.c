@@ -1,0 +1,110 @@
+#include "adapters/clr/agent/subscriptions.h"
+
+#include "base/error.h"
+
+struct mask {
+    uint32_t low, high;
+};
+
+/* `except` may be NULL. */
+static struct mask wanted_by_profilers(const struct hub *hub, const struct hl_profiler *except)
+{
+    struct mask mask = {0};
+    for (unsigned i = 0; i < hub->profiler_count; i++) {
+        const struct hl_profiler *profiler = hub->profilers[i];
+        if (profiler != except) {
+            mask.low |= profiler->mask_low;
+            mask.high |= profiler->mask_high;
+        }
+    }
+    return mask;
+}
+
+/* Adds what the agent needs for itself. */
+static hresult set_mask(struct clr_agent *agent, struct mask mask)
+{
+    const struct subscriptions *own = &agent->subscriptions;
+    mask.low |= COR_PRF_MONITOR_MODULE_LOADS;
+    if (own->decoy || own->fallback)
+        mask.low |= HL_CLR_MONITOR_GC;
+    mask.high |= HL_CLR_HIGH_BASIC_GC | HL_CLR_HIGH_MONITOR_EVENT_PIPE;
+    return COM_CALL(SetEventMask2, agent->info, mask.low, mask.high & ~HL_CLR_HIGH_OBJECT_TAG);
+}
+
+static hresult refresh_mask(struct clr_agent *agent)
+{
+    return set_mask(agent, wanted_by_profilers(&agent->common.hub, NULL));
+}
+
+hl_status subscriptions_set_mask(struct hl_env *env, uint32_t low, uint32_t high)
+{
+    struct clr_agent *agent = clr_agent_of(env);
+    struct mask others = wanted_by_profilers(&agent->common.hub, hub_env_of(env)->profiler);
+    bool tag_word_is_taken = high & others.high & HL_CLR_HIGH_OBJECT_TAG;
+    if (tag_word_is_taken || (low & HL_CLR_MONITOR_ENTERLEAVE))
+        return HL_UNSUPPORTED;
+    if (!agent->subscriptions.applied)
+        return HL_OK;
+    return status_of(set_mask(agent, (struct mask){others.low | low, others.high | high}));
+}
+
+hl_status subscriptions_start_session(struct hl_env *env, uint64_t keywords,
+                                      uint64_t sample_interval)
+{
+    struct subscriptions *own = &clr_agent_of(env)->subscriptions;
+    keywords &= HL_CLR_KEYWORD_GC_RANGES | HL_CLR_KEYWORD_ALLOCATION_SAMPLING;
+    if ((keywords & HL_CLR_KEYWORD_ALLOCATION_SAMPLING) && sample_interval < COM_SAMPLE_INTERVAL) {
+        own->interval_refused = true;
+        return HL_UNSUPPORTED;
+    }
+    if (own->applied)
+        return keywords & ~own->keywords ? HL_FORBIDDEN : HL_OK;
+    own->keywords |= keywords;
+    return HL_OK;
+}
+
+static hresult start_session(struct clr_agent *agent)
+{
+    const struct com_provider_config provider = {
+        .name = COM_RUNTIME_PROVIDER,
+        .keywords = agent->subscriptions.keywords | HL_CLR_KEYWORD_GC,
+        .level = COM_LEVEL_INFORMATIONAL,
+    };
+    uint64_t session;
+    return COM_CALL(EventPipeStartSession, agent->info, 1, &provider, false, &session);
+}
+
+hl_status subscriptions_apply(struct clr_agent *agent, struct hl_error *error)
+{
+    struct mask wanted = wanted_by_profilers(&agent->common.hub, NULL);
+    agent->subscriptions.decoy = ranges_come_as_events(agent);
+    agent->subscriptions.applied = true;
+    hresult result = set_mask(agent, wanted);
+    if (com_failed(result))
+        return FAIL(error, HL_UNSUPPORTED, ".NET refused the event mask (error 0x%08X)", result);
+    result = start_session(agent);
+    if (com_failed(result))
+        return FAIL(error, HL_UNSUPPORTED, ".NET refused an EventPipe session (error 0x%08X)",
+                    result);
+
+    if (ranges_come_as_events(agent) || (wanted.low & HL_CLR_MONITOR_GC))
+        agent_note(&agent->common, "background GC was turned off, since ranges and the heap walk "
+                                   "need every collection to stop the program");
+    if (wanted.high & HL_CLR_HIGH_OBJECT_TAG)
+        agent_note(&agent->common, "the header tag is unsupported by the runtime: it lives in the "
+                                   "four unused bytes before each object's header");
+    return HL_OK;
+}
+
+void subscriptions_drop_decoy(struct clr_agent *agent)
+{
+    /* If this fails, collections are slower and no less right. */
+    if (atomic_exchange(&agent->subscriptions.decoy, false))
+        refresh_mask(agent);
+}
+
+hl_status subscriptions_add_classic_ranges(struct clr_agent *agent)
+{
+    agent->subscriptions.fallback = true;
+    return status_of(refresh_mask(agent));
+}

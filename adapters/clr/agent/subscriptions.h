@@ -1,0 +1,30 @@
+/* What the runtime is asked for.
+ *
+ * A background collection frees objects while the program allocates, so its ranges cannot be
+ * applied at any one moment. Whoever wants ranges therefore needs background collections off. The
+ * runtime turns them off for good if MONITOR_GC is set when Initialize returns, so the agent sets
+ * it as a decoy, and drops it at the first module load, before there is a heap to walk. */
+#ifndef ADAPTERS_CLR_AGENT_SUBSCRIPTIONS_H
+#define ADAPTERS_CLR_AGENT_SUBSCRIPTIONS_H
+
+#include "adapters/clr/agent/agent.h"
+
+/* The backend's two functions. */
+hl_status subscriptions_set_mask(struct hl_env *env, uint32_t low, uint32_t high);
+hl_status subscriptions_start_session(struct hl_env *env, uint64_t keywords,
+                                      uint64_t sample_interval);
+
+/* At the end of Initialize. Notes in the recording what this changes for the program. */
+hl_status subscriptions_apply(struct clr_agent *agent, struct hl_error *error);
+
+void subscriptions_drop_decoy(struct clr_agent *agent);
+
+/* For the rest of the run. The runtime allows it only with background collections off. */
+hl_status subscriptions_add_classic_ranges(struct clr_agent *agent);
+
+static inline bool ranges_come_as_events(const struct clr_agent *agent)
+{
+    return agent->subscriptions.keywords & HL_CLR_KEYWORD_GC_RANGES;
+}
+
+#endif

@@ -1,0 +1,27 @@
+com_server_source = files('com_server.c')
+
+clr_agent = static_library(
+  'heaplab-clr-agent',
+  com_server_source,
+  files(
+    'agent/agent.c',
+    'agent/backend.c',
+    'agent/callbacks.c',
+    'agent/collections.c',
+    'agent/event_pipe.c',
+    'agent/exit.c',
+    'agent/names.c',
+    'agent/subscriptions.c',
+    'agent/witness.c',
+  ),
+  dependencies: agent_common_dep,
+)
+
+# The runtime unloads its profiler at exit, while the agent's threads may still be running.
+clr_agent_exports = meson.current_source_dir() / 'agent/exports.map'
+clr_agent_linking = {
+  'link_whole': clr_agent,
+  'dependencies': agent_common_dep,
+  'link_depends': clr_agent_exports,
+}
+clr_agent_link_args = ['-Wl,-z,nodelete', '-Wl,--version-script=' + clr_agent_exports]

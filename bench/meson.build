@@ -1,0 +1,6 @@
+shared_module(
+  'empty-clr-agent',
+  'empty_clr_agent.c',
+  com_server_source,
+  include_directories: includes,
+)
