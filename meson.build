@@ -37,9 +37,13 @@ core_dep = declare_dependency(link_with: core, include_directories: includes, de
 subdir('trace')
 subdir('adapters/common')
 subdir('adapters/clr')
+subdir('adapters/jvm')
 
 # The agents are built here so that they lie beside the program.
 shared_library('heaplab-clr', link_args: clr_agent_link_args, kwargs: clr_agent_linking)
+if have_jdk
+  shared_library('heaplab-jvm', kwargs: jvm_agent_linking)
+endif
 subdir('bench')
 
 if get_option('tests')

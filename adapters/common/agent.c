@@ -5,10 +5,14 @@
 #include "profilers/registry.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
 enum { EXIT_REFUSED = 2, FLUSH_PERIOD_MS = 1000, PROGRAM_MAX = 1024 };
+
+/* A runtime that has lasted this long is running a program, whether or not its agent saw one. */
+enum { SURELY_STARTED_MS = 10000 };
 
 /* The start of this process's command line. */
 static void read_program(char program[PROGRAM_MAX])
@@ -53,7 +57,8 @@ hl_status agent_start(struct agent *agent, const struct agent_runtime *runtime, 
                       struct hl_error *error)
 {
     struct agent_options *options = &agent->options;
-    journal_tell(JOURNAL_LOADED, "");
+    if (!getenv(PARENT_VARIABLE))
+        journal_tell(JOURNAL_LOADED, "");
     TRY(agent_options_read(options, text, error));
     TRY(output_prepare(&agent->output, options->output, error));
     if (!options->strategy)
@@ -63,7 +68,7 @@ hl_status agent_start(struct agent *agent, const struct agent_runtime *runtime, 
     TRY(attach(agent, options->strategy, &agent->subject, error));
     if (settings_get(&options->settings, &verify_setting)) {
         verifier_init(&agent->verifier, agent->subject);
-        if (options->strategy->list)
+        if (options->strategy->answers & HL_ANSWERS_IDENTITY) /* or there is nothing to follow */
             TRY(attach(agent, runtime->witness, &agent->witness, error));
     }
     return attach_recorder(agent, runtime, error);
@@ -124,12 +129,15 @@ static void *run_timer(void *user)
     struct agent *agent = user;
     uint64_t period = settings_get(&agent->options.settings, &census_period_setting);
     pthread_setname_np(pthread_self(), "heaplab-timer");
-    for (uint64_t waited = 0;;) {
+    for (uint64_t waited = 0, total = 0;;) {
         uint64_t step = period ? min_u64(period - waited, FLUSH_PERIOD_MS) : FLUSH_PERIOD_MS;
         sleep_ms(step);
         if (agent->finished)
             return NULL;
         waited += step;
+        total += step;
+        if (total >= SURELY_STARTED_MS)
+            agent_program_started(agent);
         if (waited == period) {
             agent->take_census(agent->hub.runtime);
             waited = 0;
@@ -155,10 +163,8 @@ void agent_finish(struct agent *agent)
     if (!write_verification(agent))
         agent_note(agent, "the verifier ran out of memory, and checked only the start of the run");
     struct hl_error error;
-    /* A full disk may have had no room for the reason. */
-    if (recorder_finish(agent->recorder, &error) != HL_OK) {
-        error_prefix(&error, "process %d: ", getpid());
+    /* A launcher reads the reason from the file. */
+    if (recorder_finish(agent->recorder, &error) != HL_OK && !journal_expected())
         journal_tell(JOURNAL_WARNING, error.message);
-    }
     output_keep_if_harmless(&agent->output);
 }

@@ -43,7 +43,7 @@ int journal_open(void)
 
 bool journal_append(int journal, enum journal_kind kind, const char *text)
 {
-    struct journal_entry entry = {.kind = kind};
+    struct journal_entry entry = {.kind = kind, .process = getpid()};
     snprintf(entry.text, sizeof entry.text, "%s", text);
     return write(journal, &entry, sizeof entry) == sizeof entry;
 }

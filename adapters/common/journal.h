@@ -12,7 +12,7 @@
 #define JOURNAL_VARIABLE "HEAPLAB_JOURNAL"
 
 enum journal_kind {
-    JOURNAL_LOADED,    /* a runtime loaded the agent */
+    JOURNAL_LOADED,    /* a runtime that no other started has loaded the agent */
     JOURNAL_CLAIMED,   /* the text is the path that the user asked for */
     JOURNAL_ELSEWHERE, /* the text is the path of another recording */
     JOURNAL_IDLE,      /* the same path as CLAIMED, but no program ran, so it is still free */
@@ -22,6 +22,7 @@ enum journal_kind {
 
 struct journal_entry {
     enum journal_kind kind;
+    pid_t process;
     char text[4096];
 };
 

@@ -1,0 +1,83 @@
+#include "adapters/jvm/agent/hooks.h"
+
+#include "adapters/jvm/agent/census.h"
+
+/* Whether the last call threw nothing. No JNI call may follow one that did. */
+static bool calm(JNIEnv *jni)
+{
+    return !(*jni)->ExceptionCheck(jni);
+}
+
+static jmethodID find_method(JNIEnv *jni, const char *class_name, const char *name,
+                             const char *signature)
+{
+    jclass type = calm(jni) ? CALL(jni, FindClass, class_name) : NULL;
+    return type ? CALL(jni, GetMethodID, type, name, signature) : NULL;
+}
+
+static jobject call_static(JNIEnv *jni, const char *class_name, const char *name,
+                           const char *signature)
+{
+    jclass type = calm(jni) ? CALL(jni, FindClass, class_name) : NULL;
+    jmethodID method = type ? CALL(jni, GetStaticMethodID, type, name, signature) : NULL;
+    jobject result = method ? CALL(jni, CallStaticObjectMethod, type, method) : NULL;
+    return calm(jni) ? result : NULL;
+}
+
+/* The hook is a thread with nothing to run: the census is taken in its ThreadStart event. */
+static void add_exit_hook(struct jvm *jvm, JNIEnv *jni)
+{
+    jobject runtime = call_static(jni, "java/lang/Runtime", "getRuntime", "()Ljava/lang/Runtime;");
+    jmethodID add =
+        find_method(jni, "java/lang/Runtime", "addShutdownHook", "(Ljava/lang/Thread;)V");
+    jmethodID create = find_method(jni, "java/lang/Thread", "<init>", "(Ljava/lang/String;)V");
+    jclass type = create ? CALL(jni, FindClass, "java/lang/Thread") : NULL;
+    jstring name = type ? CALL(jni, NewStringUTF, "heaplab exit") : NULL;
+    jobject hook = name ? CALL(jni, NewObject, type, create, name) : NULL;
+    if (!calm(jni) || !hook)
+        return;
+    jvm->exit_hook = CALL(jni, NewGlobalRef, hook);
+    CALL(jni, CallVoidMethod, runtime, add, hook);
+}
+
+void hooks_install(struct jvm *jvm, JNIEnv *jni)
+{
+    const struct agent *agent = &jvm->agent;
+    jvm->runtime_gc = find_method(jni, "java/lang/Runtime", "gc", "()V");
+    jobject platform = call_static(jni, "java/lang/ClassLoader", "getPlatformClassLoader",
+                                   "()Ljava/lang/ClassLoader;");
+    if (platform)
+        jvm->platform_loader = CALL(jni, NewGlobalRef, platform);
+    if (agent->subject->strategy.list &&
+        settings_get(&agent->options.settings, &exit_census_setting))
+        add_exit_hook(jvm, jni);
+    if (!calm(jni)) {
+        (*jni)->ExceptionClear(jni);
+        agent_note(&jvm->agent, "the JVM refused a shutdown hook, so there is no census at exit");
+    }
+    notify(jvm->jvmti, true, JVMTI_EVENT_THREAD_START);
+    notify(jvm->jvmti, true, JVMTI_EVENT_CLASS_PREPARE);
+    notify(jvm->jvmti, true, JVMTI_EVENT_NATIVE_METHOD_BIND);
+}
+
+/* `java -version` and a mistyped main class load nothing but the JDK's own classes. */
+void JNICALL on_class_prepare(jvmtiEnv *jvmti, JNIEnv *jni, UNUSED jthread thread, jclass type)
+{
+    jobject loader;
+    if (CALL(jvmti, GetClassLoader, type, &loader) != JVMTI_ERROR_NONE || !loader ||
+        CALL(jni, IsSameObject, loader, loaded_jvm->platform_loader))
+        return;
+    notify(jvmti, false, JVMTI_EVENT_CLASS_PREPARE);
+    agent_program_started(&loaded_jvm->agent);
+}
+
+void JNICALL on_native_method_bind(UNUSED jvmtiEnv *jvmti, UNUSED JNIEnv *jni,
+                                   UNUSED jthread thread, jmethodID method, void *address,
+                                   void **new_address)
+{
+    void(JNICALL * stand_in)(JNIEnv *, jobject) = census_with_runtime_gc;
+    if (method != loaded_jvm->runtime_gc)
+        return;
+    memcpy(&loaded_jvm->real_runtime_gc, &address, sizeof address);
+    memcpy(new_address, &stand_in, sizeof stand_in);
+}
