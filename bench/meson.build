@@ -4,3 +4,4 @@ shared_module(
   com_server_source,
   include_directories: includes,
 )
+executable('replay', 'replay.c', dependencies: [trace_dep, dependency('jemalloc', required: get_option('jemalloc'))])

@@ -261,7 +261,6 @@ static struct recorder *create(const struct hl_allocator *allocator,
         subject->surface == SURFACE_CLR ? recorder_plan_clr(subject) : recorder_plan_jvmti(subject);
     bool sites = (events & CAPTURED_SAMPLES) && (subject->strategy.answers & HL_ANSWERS_SITES);
     *recorder = (struct recorder){
-        .client = {"recorder"},
         .allocator = allocator,
         .subject = subject,
         .captured = events | (toy ? 0 : CAPTURED_TIMES) | (sites ? CAPTURED_SITES : 0),
@@ -289,7 +288,10 @@ hl_status recorder_attach(struct hub *hub, const struct recorder_options *option
     bool clr = options->subject->surface == SURFACE_CLR;
     const struct hl_strategy strategy = {
         .size = sizeof strategy,
-        .name = recorder->client.name,
+        /* The name seeds a profiler's random numbers. So a runtime that samples for each profiler
+         * apart, as the toy does, gives the recorder the very samples of its subject. */
+        .name = options->subject->strategy.name,
+        .settings = recorder->client.no_settings,
         .clr = clr ? &recorder_clr_callbacks : NULL,
         .jvmti = clr ? NULL : &recorder_jvmti_callbacks,
         .destroy = destroy,

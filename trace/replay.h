@@ -1,0 +1,64 @@
+/* Offers a recording as the surface of the runtime that it was taken on. Events are streamed, so
+ * memory follows the objects in the heap and not the file's length.
+ *
+ * What the file does not hold is emulated from the derived heap where that is sound: tags, weak
+ * handles, samples at any interval, and a heap walk without references. The rest is refused with
+ * HL_UNSUPPORTED, as is anything that would change the recorded history, such as a forced
+ * collection. One thread at a time. */
+#ifndef TRACE_REPLAY_H
+#define TRACE_REPLAY_H
+
+#include "profapi/judge.h"
+#include "trace/contract.h"
+
+extern const struct hl_setting *const replay_settings[];
+
+struct replay {
+    struct hub hub;
+    const struct recording *recording;
+    struct reader reader;
+    struct contract contract; /* the derived truth */
+
+    /* The caller may set these before running. */
+    struct judge *judge;
+    derived_visitor *born, *died;
+    void *user;
+
+    uint64_t events;         /* allocations, samples, ranges, deaths and the rest, so far */
+    struct hl_error refusal; /* why the latest call got HL_UNSUPPORTED */
+
+    /* The rest is replay's own. */
+    uint64_t object_limit;
+    VEC(struct hub_thread *) threads;
+    bool collecting;
+    profiler_set samplers;
+    struct hl_profiler *tagger;
+    struct derived_object *current; /* the object that a query is most likely about, or NULL */
+    hl_function_id site;            /* of the sample being announced */
+    VEC(struct hl_clr_bound) bounds;
+};
+
+/* `recording` is what recording_read gave for the path, and must outlive the replay, which must not
+ * move. Close it whatever the status. */
+hl_status replay_open(struct replay *replay, const char *path, const struct recording *recording,
+                      const struct settings *settings, struct hl_error *error);
+void replay_close(struct replay *replay);
+
+/* Before the first event. HL_UNSUPPORTED, with the reason, if the recording cannot drive it. */
+hl_status replay_attach(struct replay *replay, const struct hl_strategy *strategy,
+                        const struct settings *settings, uint64_t seed,
+                        struct hl_profiler **profiler, struct hl_error *error);
+
+/* Delivers events up to the recording's last landmark. A JVM shows deaths late, so after a pause of
+ * its own this goes on to deliver those alone, up to the next pause, and the replay is spent. */
+hl_status replay_to_landmark(struct replay *replay, struct hl_error *error);
+bool replay_is_spent_by_landmark(const struct recording *recording);
+
+/* Delivers all the remaining events. Both fail with HL_INVALID on a stream that leaves the heap
+ * undefined, and neither names the file. */
+hl_status replay_to_end(struct replay *replay, struct hl_error *error);
+
+/* Whether the derived truth covers every object, and not only samples. */
+bool replay_sees_everything(const struct recording *recording);
+
+#endif
