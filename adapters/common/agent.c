@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 enum { EXIT_REFUSED = 2, FLUSH_PERIOD_MS = 1000, PROGRAM_MAX = 1024 };
+enum { RECYCLED_BYTES = 128 * MIB };
 
 /* A runtime that has lasted this long is running a program, whether or not its agent saw one. */
 enum { SURELY_STARTED_MS = 10000 };
@@ -63,8 +64,9 @@ hl_status agent_start(struct agent *agent, const struct agent_runtime *runtime, 
     TRY(output_prepare(&agent->output, options->output, error));
     if (!options->strategy)
         TRY(strategy_lookup(runtime->default_strategy, &options->strategy, error));
+    recycler_init(&agent->recycler, &system_allocator, RECYCLED_BYTES);
     TRY(error_from_status(
-        error, hub_init(&agent->hub, runtime->backend, runtime->self, &system_allocator)));
+        error, hub_init(&agent->hub, runtime->backend, runtime->self, &agent->recycler.allocator)));
     TRY(attach(agent, options->strategy, &agent->subject, error));
     if (settings_get(&options->settings, &verify_setting)) {
         verifier_init(&agent->verifier, agent->subject);

@@ -8,6 +8,7 @@
 
 #include "adapters/common/options.h"
 #include "adapters/common/output.h"
+#include "adapters/common/recycler.h"
 #include "adapters/common/verifier.h"
 #include "trace/recorder.h"
 
@@ -24,6 +25,7 @@ struct agent_runtime {
 
 struct agent {
     struct hub hub;
+    struct recycler recycler;
     struct agent_options options;
     struct output output;
     struct hl_profiler *subject;
