@@ -5,6 +5,8 @@
 
 #define ASK(Name, ...) status_of(COM_CALL(Name, clr_agent_of(env)->info, __VA_ARGS__))
 
+enum { SMALLEST_OBJECT = 24 };
+
 hl_status status_of(hresult result)
 {
     switch (result) {
@@ -37,7 +39,9 @@ static uint64_t size_from_layout(hl_address object)
         uint32_t length;
     } *start = memory_at(object);
     uint32_t flags = start->type->flags;
-    return start->type->base_bytes + (flags >> 31 ? (uint64_t)start->length * (flags & 0xFFFF) : 0);
+    if (!(flags >> 31))
+        return start->type->base_bytes;
+    return max_u64(start->type->base_bytes + (uint64_t)start->length * (flags & 0xFFFF), SMALLEST_OBJECT);
 }
 
 /* Nothing promises that layout, so it is trusted only after the runtime has agreed with it
@@ -49,10 +53,12 @@ __attribute__((noinline)) static hl_status ask_size(struct hl_env *env, hl_addre
     _Atomic int32_t *to_compare = &clr_agent_of(env)->sizes_to_compare;
     TRY(ASK(GetObjectSize2, object, bytes));
     int32_t left = *to_compare;
-    if (left > 0 && size_from_layout(object) != *bytes)
-        *to_compare = -1;
-    else if (left > 0)
+    if (left <= 0)
+        return HL_OK;
+    if (size_from_layout(object) == *bytes)
         atomic_compare_exchange_strong(to_compare, &left, left - 1);
+    else if (atomic_exchange(to_compare, -1) >= 0)
+        agent_note(&clr_agent_of(env)->common, "this .NET lays objects out in an unknown way, so each size was asked for, which is slower");
     return HL_OK;
 }
 
