@@ -7,5 +7,6 @@ core_sources += files(
   'sampled/on_clr.c',
   'sampled/on_jvmti.c',
   'side_table/merge.c',
+  'side_table/nursery.c',
   'side_table/side_table.c',
 )

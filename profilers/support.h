@@ -3,6 +3,7 @@
 #define PROFILERS_SUPPORT_H
 
 #include "base/error.h"
+#include "base/memory.h"
 
 #include <heaplab/strategy.h>
 
@@ -41,6 +42,21 @@ static inline void obituary_add(struct obituary *obituary, hl_id id)
     obituary->ids[obituary->count++] = id;
     if (obituary->count == COUNT_OF(obituary->ids))
         obituary_publish(obituary);
+}
+
+/* Adds `count` consecutive ids. */
+static inline void obituary_add_series(struct obituary *obituary, hl_id first, size_t count)
+{
+    for (hl_id end = first + count; first < end;) {
+        size_t at = obituary->count;
+        size_t fitting = min_u64(end - first, COUNT_OF(obituary->ids) - at);
+        for (size_t i = 0; i < fitting; i++)
+            obituary->ids[at + i] = first + i;
+        first += fitting;
+        obituary->count += fitting;
+        if (obituary->count == COUNT_OF(obituary->ids))
+            obituary_publish(obituary);
+    }
 }
 
 #endif

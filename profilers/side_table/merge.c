@@ -1,7 +1,8 @@
 /* A collection is a merge, not a search. Neighbours that survive together move together, so:
  *
- * 1. Each affected block is cut into runs: rows that ascend and share one shift. The dead are
- *    reported. No address changes yet, so a range that lands on another's source does no harm.
+ * 1. The nurseries' survivors are given rows. Each affected block is cut into runs: rows that
+ *    ascend and share one shift. The dead are reported. No address changes yet, so a range that
+ *    lands on another's source does no harm.
  * 2. The runs are sorted by where they now start.
  * 3. They are copied into new blocks, between the old blocks that nothing touched.
  *
@@ -21,6 +22,7 @@ struct merge {
     struct hl_env *env;
     const struct range_log *log;
     struct obituary obituary;
+    struct block *survivors; /* of the nurseries, until it is full; or NULL */
     VEC(struct run) runs;
     size_t next_run;
     /* Runs that were interrupted because another began inside them; the lowest start is last. */
@@ -89,6 +91,45 @@ static bool cut_into_runs(struct merge *merge, struct block *block, size_t *curs
     return ok;
 }
 
+static bool cut_survivors(struct merge *merge, size_t *cursor)
+{
+    struct block *block = merge->survivors;
+    merge->survivors = NULL;
+    return !block || cut_into_runs(merge, block, cursor);
+}
+
+static bool keep_survivor(struct merge *merge, struct birth birth, size_t *cursor)
+{
+    if (!merge->survivors && !(merge->survivors = block_new(merge->env)))
+        return false;
+    block_append(merge->survivors, birth);
+    return merge->survivors->count < BLOCK_ROWS || cut_survivors(merge, cursor);
+}
+
+static bool sift_page(struct merge *merge, struct page_reader reader, size_t *cursor)
+{
+    struct fate fate = {0};
+    hl_address fate_start = 0;
+    uint64_t births = 0;
+    for (struct birth birth; next_birth(&reader, &birth); births++) {
+        if (birth.address < fate_start || birth.address >= fate.end) {
+            fate_start = birth.address;
+            fate = fate_of(merge->log, fate_start, cursor);
+        }
+        if (fate.dead) {
+            obituary_add(&merge->obituary, birth.id);
+            hl_id next = reader.id;
+            size_t neighbours = skip_births_below(&reader, fate.end);
+            obituary_add_series(&merge->obituary, next, neighbours);
+            births += neighbours;
+        } else if (!keep_survivor(merge, birth, cursor)) {
+            return false;
+        }
+    }
+    merge->env->touched += births;
+    return true;
+}
+
 static bool reaches_collected(const struct range_log *log, const struct directory_entry *entry)
 {
     size_t bound = vec_count_up_to(&log->collected, entry->last);
@@ -110,20 +151,12 @@ static bool cut_affected_blocks(struct merge *merge, struct side_table *table)
     merge->untouched.count = kept;
 
     for (struct nursery *nursery = table->nurseries; nursery; nursery = nursery->next) {
-        struct block *oldest = NULL;
-        for (struct block *block; (block = nursery->newest); oldest = block) {
-            nursery->newest = block->older;
-            block->older = oldest;
-        }
-        for (struct block *block = oldest, *newer; block; block = newer) {
-            newer = block->older;
-            if (ok)
-                ok = cut_into_runs(merge, block, &cursor);
-            else
-                block_free(merge->env, block);
+        while (ok && nursery->oldest) {
+            ok = sift_page(merge, read_page(nursery, nursery->oldest), &cursor);
+            nursery_drop_oldest_page(nursery, merge->env->host->identity);
         }
     }
-    return ok;
+    return cut_survivors(merge, &cursor) && ok;
 }
 
 /* Takes over the run's hold on its block, whether or not it succeeds. */
@@ -160,9 +193,8 @@ static hl_address next_untouched(const struct merge *merge)
 
 static uint32_t room_in_result(const struct merge *merge)
 {
-    return merge->result.count
-               ? BLOCK_ROWS - merge->result.items[merge->result.count - 1].block->count
-               : 0;
+    return merge->result.count ? BLOCK_ROWS - merge->result.items[merge->result.count - 1].count
+                               : 0;
 }
 
 static bool append_rows(struct merge *merge, const struct run *run, uint32_t end)
@@ -179,12 +211,10 @@ static bool append_rows(struct merge *merge, const struct run *run, uint32_t end
             }
         }
         struct directory_entry *entry = &merge->result.items[merge->result.count - 1];
-        struct block *to = entry->block;
-        uint32_t at = to->count++;
-        entry->last = to->address[at] = address;
-        to->id[at] = run->block->id[row];
-        to->described->type[at] = run->block->described->type[row];
-        to->described->bytes[at] = run->block->described->bytes[row];
+        struct birth moved = row_of(run->block, row);
+        entry->last = moved.address = address;
+        entry->count++;
+        block_append(entry->block, moved);
     }
     merge->env->touched += end - run->begin;
     return true;
@@ -213,7 +243,7 @@ static bool copy_run(struct merge *merge, struct run run)
 static bool place_untouched(struct merge *merge, hl_address next_run)
 {
     struct directory_entry entry = merge->untouched.items[merge->next_untouched];
-    if (entry.last < next_run && entry.block->count > room_in_result(merge)) {
+    if (entry.last < next_run && entry.count > room_in_result(merge)) {
         bool ok = vec_push(merge->env->host->identity, &merge->result, entry);
         merge->next_untouched += ok;
         return ok;

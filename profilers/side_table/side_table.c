@@ -9,7 +9,6 @@ struct block *block_new(struct hl_env *env)
     if (!block)
         return NULL;
     block->count = block->readers = 0;
-    block->older = NULL;
     block->described = memory_take(env->host->memory, sizeof *block->described);
     if (block->described)
         return block;
@@ -34,38 +33,29 @@ static struct nursery *add_nursery(struct side_table *table, struct hl_env *env)
     return nursery;
 }
 
-/* Gives this thread's nursery a block with room in it. */
-static struct nursery *extend_nursery(struct hl_env *env)
+__attribute__((noinline)) static void add_long(struct hl_env *env, hl_address object,
+                                               hl_class_id type, uint64_t bytes)
 {
     struct side_table *table = env->profiler;
     struct nursery *nursery = env->slot ? env->slot : (env->slot = add_nursery(table, env));
-    struct block *block = nursery ? block_new(env) : NULL;
-    if (!block) {
+    if (!nursery ||
+        !nursery_add_long(nursery, env->host->identity, &table->ids_taken, object, type, bytes))
         out_of_memory(env);
-        return NULL;
-    }
-    block->older = nursery->newest;
-    nursery->newest = block;
-    nursery->next_id = 1 + atomic_fetch_add(&table->ids_taken, BLOCK_ROWS);
-    return nursery;
+}
+
+__attribute__((noinline)) static void lack_size(struct hl_env *env, hl_status status)
+{
+    require(env, status, "read a size");
 }
 
 static void object_allocated(struct hl_env *env, hl_address object, hl_class_id type)
 {
     uint64_t bytes;
-    if (require(env, env->clr->GetObjectSize2(env, object, &bytes), "read a size") != HL_OK)
-        return;
-    struct nursery *nursery = env->slot;
-    if (!nursery || !nursery->newest || nursery->newest->count == BLOCK_ROWS)
-        nursery = extend_nursery(env);
-    if (!nursery)
-        return;
-    struct block *block = nursery->newest;
-    uint32_t row = block->count++;
-    block->address[row] = object;
-    block->id[row] = nursery->next_id++;
-    block->described->type[row] = type;
-    block->described->bytes[row] = bytes;
+    hl_status status = env->clr->GetObjectSize2(env, object, &bytes);
+    if (status != HL_OK)
+        lack_size(env, status);
+    else if (!env->slot || !nursery_add_short(env->slot, object, type, bytes))
+        add_long(env, object, type, bytes);
     env->touched++;
 }
 
@@ -77,11 +67,11 @@ static void collection_finished(struct hl_env *env)
     range_log_discard(&table->log, env);
 }
 
-static hl_status describe(const struct block *block, size_t row, struct hl_tracked *tracked)
+static hl_status describe(struct birth birth, struct hl_tracked *tracked)
 {
-    tracked->id = block->id[row];
-    tracked->type = block->described->type[row];
-    tracked->bytes = block->described->bytes[row];
+    tracked->id = birth.id;
+    tracked->type = birth.type;
+    tracked->bytes = birth.bytes;
     tracked->weight = 1;
     return HL_OK;
 }
@@ -90,42 +80,43 @@ static hl_status find_address(struct hl_env *env, hl_address object, struct hl_t
 {
     struct side_table *table = env->profiler;
     /* First the one question that can come while other threads are allocating. */
-    const struct nursery *own = env->slot;
-    if (own && own->newest && own->newest->address[own->newest->count - 1] == object)
-        return describe(own->newest, own->newest->count - 1, found);
+    struct birth birth;
+    if (env->slot && nursery_newest(env->slot, &birth) && birth.address == object)
+        return describe(birth, found);
 
     size_t blocks_before = vec_count_up_to(&table->blocks, object);
     if (blocks_before > 0) {
         const struct block *block = table->blocks.items[blocks_before - 1].block;
         size_t row = count_up_to(block->address, block->count, sizeof object, object) - 1;
         if (block->address[row] == object)
-            return describe(block, row, found);
+            return describe(row_of(block, row), found);
     }
     for (const struct nursery *nursery = table->nurseries; nursery; nursery = nursery->next)
-        for (const struct block *block = nursery->newest; block; block = block->older)
-            for (size_t row = block->count; row-- > 0;)
-                if (block->address[row] == object)
-                    return describe(block, row, found);
+        for (const struct page *page = nursery->oldest; page; page = page->newer)
+            for (struct page_reader reader = read_page(nursery, page); next_birth(&reader, &birth);)
+                if (birth.address == object)
+                    return describe(birth, found);
     return HL_NOT_FOUND;
 }
 
-static void list_block(const struct block *block, hl_tracked_visitor *visit, void *user)
+static void show(struct birth birth, hl_tracked_visitor *visit, void *user)
 {
     struct hl_tracked tracked = {.size = sizeof tracked};
-    for (size_t row = 0; row < block->count; row++) {
-        describe(block, row, &tracked);
-        visit(user, &tracked);
-    }
+    describe(birth, &tracked);
+    visit(user, &tracked);
 }
 
 static hl_status list(struct hl_env *env, hl_tracked_visitor *visit, void *user)
 {
     struct side_table *table = env->profiler;
     for (size_t i = 0; i < table->blocks.count; i++)
-        list_block(table->blocks.items[i].block, visit, user);
+        for (size_t row = 0; row < table->blocks.items[i].block->count; row++)
+            show(row_of(table->blocks.items[i].block, row), visit, user);
+    struct birth birth;
     for (const struct nursery *nursery = table->nurseries; nursery; nursery = nursery->next)
-        for (const struct block *block = nursery->newest; block; block = block->older)
-            list_block(block, visit, user);
+        for (const struct page *page = nursery->oldest; page; page = page->newer)
+            for (struct page_reader reader = read_page(nursery, page); next_birth(&reader, &birth);)
+                show(birth, visit, user);
     return HL_OK;
 }
 
@@ -146,10 +137,8 @@ static void destroy(struct hl_env *env)
     vec_free(env->host->identity, &table->blocks);
     for (struct nursery *nursery = table->nurseries, *next; nursery; nursery = next) {
         next = nursery->next;
-        for (struct block *block = nursery->newest, *older; block; block = older) {
-            older = block->older;
-            block_free(env, block);
-        }
+        while (nursery->oldest)
+            nursery_drop_oldest_page(nursery, env->host->identity);
         memory_free(env->host->identity, nursery, sizeof *nursery);
     }
     range_log_destroy(&table->log, env);

@@ -8,8 +8,7 @@
 #define PROFILERS_SIDE_TABLE_TABLE_H
 
 #include "profilers/range_log.h"
-
-#include <stdatomic.h>
+#include "profilers/side_table/nursery.h"
 
 enum { BLOCK_ROWS = 256 };
 
@@ -21,8 +20,7 @@ struct descriptions {
 
 struct block {
     uint32_t count;
-    uint32_t readers;    /* during a merge: runs that have yet to be copied out of it */
-    struct block *older; /* in a nursery */
+    uint32_t readers; /* during a merge: runs that have yet to be copied out of it */
     struct descriptions *described;
     hl_address address[BLOCK_ROWS];
     hl_id id[BLOCK_ROWS];
@@ -31,16 +29,10 @@ struct block {
 struct directory_entry {
     hl_address first, last;
     struct block *block;
+    uint32_t count; /* the block's, so that a collection need not touch an old one */
 };
 
 typedef VEC(struct directory_entry) directory;
-
-/* Written by its own thread alone, and read by others only while that thread is stopped. */
-struct nursery {
-    struct block *newest;
-    hl_id next_id; /* ids are taken a block's worth at a time */
-    struct nursery *next;
-};
 
 struct side_table {
     struct range_log log;
@@ -48,6 +40,22 @@ struct side_table {
     _Atomic(struct nursery *) nurseries;
     _Atomic hl_id ids_taken;
 };
+
+static inline struct birth row_of(const struct block *block, size_t row)
+{
+    return (struct birth){block->address[row], block->id[row], block->described->type[row],
+                          block->described->bytes[row]};
+}
+
+/* The block must have room. */
+static inline void block_append(struct block *block, struct birth birth)
+{
+    uint32_t row = block->count++;
+    block->address[row] = birth.address;
+    block->id[row] = birth.id;
+    block->described->type[row] = birth.type;
+    block->described->bytes[row] = birth.bytes;
+}
 
 struct block *block_new(struct hl_env *env);
 void block_free(struct hl_env *env, struct block *block);
