@@ -217,8 +217,7 @@ void clr_object_allocated(struct hub_thread *thread, hl_address object, hl_class
         listeners |= hub_listeners(thread->hub, EVENT_LargeObjectAllocated);
         TAP(LargeObjectAllocated, object, type);
     }
-    DELIVER_TO(listeners, clr, ObjectAllocated,
-               callee->profiler->clr.ObjectAllocated(env, object, type))
+    clr_announce(thread, listeners, object, type);
 }
 
 void clr_allocation_sampled(struct hub_thread *thread, profiler_set to,

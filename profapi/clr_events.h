@@ -50,6 +50,22 @@ void clr_garbage_collection_started(struct hub_thread *thread,
 void clr_object_allocated(struct hub_thread *thread, hl_address object, hl_class_id type,
                           bool large);
 
+/* The same with no tap, for a runtime that cannot afford a call: gives the object to `listeners`.
+ */
+static inline void clr_announce(struct hub_thread *thread, profiler_set listeners,
+                                hl_address object, hl_class_id type)
+{
+    for (struct hub_env *callee = thread->envs; listeners; callee++, listeners >>= 1) {
+        if (!(listeners & 1) || !callee->object_allocated)
+            continue;
+        enum moment outer = callee->moment;
+        callee->moment = (enum moment)MOMENT_OF_ObjectAllocated;
+        callee->callbacks++;
+        callee->object_allocated(&callee->public, object, type);
+        callee->moment = outer;
+    }
+}
+
 /* A runtime that samples for each profiler apart narrows `to`; others pass EVERY_PROFILER. */
 void clr_allocation_sampled(struct hub_thread *thread, profiler_set to,
                             const struct hl_clr_sample *sample);

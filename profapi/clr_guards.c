@@ -70,6 +70,11 @@ static hl_status get_class(struct hl_env *env, hl_address object, hl_class_id *t
 static hl_status get_size(struct hl_env *env, hl_address object, uint64_t *bytes)
 {
     TRY(admit(env, NO_OBJECTS, true));
+    const struct hub_thread *thread = hub_env_of(env)->thread;
+    if (object && object == thread->newborn) {
+        *bytes = thread->newborn_bytes;
+        return HL_OK;
+    }
     return FORWARD(GetObjectSize2, env, object, bytes);
 }
 

@@ -22,6 +22,7 @@ static void env_init(struct hub_thread *thread, struct hl_profiler *profiler)
                    .profiler = profiler->state},
         .profiler = profiler,
         .thread = thread,
+        .object_allocated = profiler->clr.ObjectAllocated,
         .moment = MOMENT_IDLE,
     };
 }

@@ -32,6 +32,8 @@ struct hub_env {
     struct hl_env public;
     struct hl_profiler *profiler;
     struct hub_thread *thread;
+    /* The profiler's, kept here since it is called for every object. */
+    void (*object_allocated)(struct hl_env *env, hl_address object, hl_class_id type);
     enum moment moment;
     uint64_t callbacks, queries;
     uint64_t visits; /* the backend adds to this */
@@ -42,6 +44,10 @@ struct hub_thread {
     struct hub *hub;
     void *runtime_thread; /* the runtime's own */
     struct hub_thread *next, *next_idle;
+    /* Nearly every listener asks for a new object's size. A runtime may put it here while it
+     * announces the object, to spare them the way to its backend; otherwise the address is 0. */
+    hl_address newborn;
+    uint64_t newborn_bytes;
     struct hub_env envs[HUB_MAX_PROFILERS];
 };
 

@@ -121,7 +121,13 @@ static void append(struct hl_env *env, struct lane *lane, hl_address object, uin
         empty_lane(recorder, lane);
 }
 
-void recorder_allocation(struct hl_env *env, hl_address object, hl_class_id type)
+static struct cached_shape *cache_entry(struct lane *lane, hl_class_id type, uint64_t bytes)
+{
+    return &lane->cache[((type >> 3) ^ (type >> 13) ^ bytes) % COUNT_OF(lane->cache)];
+}
+
+static __attribute__((noinline)) void record_any(struct hl_env *env, hl_address object,
+                                                 hl_class_id type)
 {
     struct recorder *recorder = env->profiler;
     struct lane *lane = env->slot ? env->slot : recorder_lane(env);
@@ -140,9 +146,31 @@ void recorder_allocation(struct hl_env *env, hl_address object, hl_class_id type
     }
 
     uint32_t shaped = bytes <= MAX_SHAPED_BYTES ? (uint32_t)bytes : 0;
-    uint64_t hash = (type ^ (uint64_t)shaped << 40) * UINT64_C(0x9E3779B97F4A7C15);
-    struct cached_shape *cached = &lane->cache[hash >> (64 - SHAPE_CACHE_BITS)];
+    struct cached_shape *cached = cache_entry(lane, type, shaped);
     if (cached->type != type || cached->bytes != shaped)
         *cached = (struct cached_shape){type, shaped, find_shape(env, type, shaped)};
     append(env, lane, object, cached->shape, bytes);
+}
+
+/* The usual case makes no call: a shape that this thread has met, straight after its last object,
+ * with a size that the runtime has already given. */
+void recorder_allocation(struct hl_env *env, hl_address object, hl_class_id type)
+{
+    const struct recorder *recorder = env->profiler;
+    const struct hub_thread *thread = hub_env_of(env)->thread;
+    struct lane *lane = env->slot;
+    if (lane && object == thread->newborn && object == lane->expected && !recorder->one_thread) {
+        uint64_t bytes = thread->newborn_bytes;
+        const struct cached_shape *cached = cache_entry(lane, type, bytes);
+        size_t used = atomic_load_explicit(&lane->published, memory_order_relaxed);
+        if (cached->type == type && cached->bytes == bytes &&
+            used <= LANE_BYTES - MAX_ALLOCATION_BYTES - MAX_NUMBER_BYTES) {
+            const uint8_t *end = put_number(lane->bytes + used, (uint64_t)cached->shape << 1);
+            lane->expected = object + footprint(bytes, recorder->tag_bytes);
+            atomic_store_explicit(&lane->published, (size_t)(end - lane->bytes),
+                                  memory_order_release);
+            return;
+        }
+    }
+    record_any(env, object, type);
 }

@@ -19,12 +19,14 @@ struct subscriptions {
     bool interval_refused; /* a profiler asked for more samples than the runtime takes */
 };
 
+enum { SIZES_TO_COMPARE = 4096 };
+
 struct clr_agent {
     struct com_server server; /* first, so that a callback's `self` is the agent */
     struct com *info;
     pthread_key_t thread_key; /* its destructor gives a thread's hub_thread back */
     uint32_t large_object_bytes;
-    _Atomic int32_t sizes_to_compare; /* see backend.c */
+    _Atomic int32_t sizes_to_compare; /* before layout.h is trusted; -1 if it never will be */
     _Atomic uint64_t runtime_provider;
     struct subscriptions subscriptions;
     struct collections collections;
@@ -50,7 +52,6 @@ void clr_agent_thread_ended(void *thread);
 
 /* backend.c */
 extern const struct hub_backend clr_backend;
-enum { SIZES_TO_COMPARE = 4096 };
 hl_status status_of(hresult result);
 
 /* witness.c */

@@ -1,11 +1,9 @@
-/* The surface's queries, answered by the runtime. The hub has already checked the moment.
- * This is the only file that reads or writes the memory of a managed object. */
+/* The surface's queries, answered by the runtime. The hub has already checked the moment. */
+#include "adapters/clr/agent/layout.h"
 #include "adapters/clr/agent/subscriptions.h"
 #include "base/error.h"
 
 #define ASK(Name, ...) status_of(COM_CALL(Name, clr_agent_of(env)->info, __VA_ARGS__))
-
-enum { SMALLEST_OBJECT = 24 };
 
 hl_status status_of(hresult result)
 {
@@ -23,57 +21,9 @@ hl_status status_of(hresult result)
     }
 }
 
-static void *memory_at(uint64_t address)
-{
-    return (void *)address; // NOLINT(performance-no-int-to-ptr): the runtime's ids are pointers
-}
-
-/* An object starts with its class. An array or a string goes on with its length. */
-static uint64_t size_from_layout(hl_address object)
-{
-    const struct {
-        const struct {
-            uint32_t flags; /* the top bit says that the low 16 are an element's size */
-            uint32_t base_bytes;
-        } * type;
-        uint32_t length;
-    } *start = memory_at(object);
-    uint32_t flags = start->type->flags;
-    if (!(flags >> 31))
-        return start->type->base_bytes;
-    return max_u64(start->type->base_bytes + (uint64_t)start->length * (flags & 0xFFFF), SMALLEST_OBJECT);
-}
-
-/* Nothing promises that layout, so it is trusted only after the runtime has agreed with it
- * SIZES_TO_COMPARE times, and never if it once disagrees. Start-up alone allocates plain objects,
- * strings and arrays. */
-__attribute__((noinline)) static hl_status ask_size(struct hl_env *env, hl_address object,
-                                                    uint64_t *bytes)
-{
-    _Atomic int32_t *to_compare = &clr_agent_of(env)->sizes_to_compare;
-    TRY(ASK(GetObjectSize2, object, bytes));
-    int32_t left = *to_compare;
-    if (left <= 0)
-        return HL_OK;
-    if (size_from_layout(object) == *bytes)
-        atomic_compare_exchange_strong(to_compare, &left, left - 1);
-    else if (atomic_exchange(to_compare, -1) >= 0)
-        agent_note(&clr_agent_of(env)->common, "this .NET lays objects out in an unknown way, so each size was asked for, which is slower");
-    return HL_OK;
-}
-
 static hl_status get_size(struct hl_env *env, hl_address object, uint64_t *bytes)
 {
-    if (atomic_load_explicit(&clr_agent_of(env)->sizes_to_compare, memory_order_relaxed) || !object)
-        return ask_size(env, object, bytes);
-    *bytes = size_from_layout(object);
-    return HL_OK;
-}
-
-/* The header is eight bytes, and the runtime uses only the last four. */
-static uint32_t *tag_word(hl_address object)
-{
-    return memory_at(object - 8);
+    return ASK(GetObjectSize2, object, bytes);
 }
 
 static hl_status get_tag(struct hl_env *env, hl_address object, uint64_t *tag)
