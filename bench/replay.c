@@ -43,21 +43,29 @@ static double cpu_seconds(void)
     return (double)clock() / CLOCKS_PER_SEC;
 }
 
-/* Gives events a second. With no strategy, it prints the figures instead. */
-static hl_status run(const char *path, const struct recording *recording,
-                     const struct hl_strategy *strategy, double *rate, struct hl_error *error)
+struct trial {
+    const char *path;
+    const struct recording *recording;
+    const struct hl_strategy *strategy; /* with none, the figures are printed */
+    bool lean, needs_heap;
+};
+
+/* Gives events a second. */
+static hl_status run(struct trial *trial, double *rate, struct hl_error *error)
 {
     const struct settings settings = {0};
     struct replay replay;
     double began = cpu_seconds();
-    hl_status status = replay_open(&replay, path, recording, &settings, error);
-    if (status == HL_OK && strategy)
-        status = replay_attach(&replay, strategy, &settings, 1, NULL, error);
+    hl_status status = replay_open(&replay, trial->path, trial->recording, &settings, error);
+    replay.lean = trial->lean;
+    if (status == HL_OK && trial->strategy)
+        status = replay_attach(&replay, trial->strategy, &settings, 1, NULL, error);
     if (status == HL_OK)
         status = replay_to_end(&replay, error);
     *rate = (double)replay.events / (cpu_seconds() - began);
-    if (status == HL_OK && !strategy)
-        print_figures(recording, &replay.contract);
+    trial->needs_heap = replay.needs_heap;
+    if (status == HL_OK && !trial->strategy)
+        print_figures(trial->recording, &replay.contract);
     if (status == HL_OK && replay.contract.breaches)
         status = FAIL(error, HL_CORRUPT, "%s", replay.contract.first_breach.message);
     replay_close(&replay);
@@ -70,21 +78,27 @@ static int ascending(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static hl_status measure(const char *path, const struct recording *recording, const char *name,
-                         struct hl_error *error)
+static hl_status print_rate(struct trial *trial, const char *name, struct hl_error *error)
 {
-    const struct hl_strategy *strategy;
     double rates[ROUNDS];
-    TRY(run(path, recording, NULL, &rates[0], error));
-    if (!name)
-        return HL_OK;
-    TRY(strategy_lookup(name, &strategy, error));
     for (size_t round = 0; round < ROUNDS; round++)
-        TRY(run(path, recording, strategy, &rates[round], error));
+        TRY(run(trial, &rates[round], error));
     qsort(rates, ROUNDS, sizeof *rates, ascending);
-    printf("events_per_second %.0f\nslowest %.0f\nfastest %.0f\n", rates[ROUNDS / 2], rates[0],
-           rates[ROUNDS - 1]);
+    printf("%s %.0f\n%s_slowest %.0f\n%s_fastest %.0f\n", name, rates[ROUNDS / 2], name, rates[0],
+           name, rates[ROUNDS - 1]);
     return HL_OK;
+}
+
+static hl_status measure(struct trial trial, const char *strategy, struct hl_error *error)
+{
+    double unused;
+    TRY(run(&trial, &unused, error));
+    if (!strategy)
+        return HL_OK;
+    TRY(strategy_lookup(strategy, &trial.strategy, error));
+    TRY(print_rate(&trial, "events_per_second_with_heap", error));
+    trial.lean = !trial.needs_heap;
+    return trial.lean ? print_rate(&trial, "events_per_second_lean", error) : HL_OK;
 }
 
 int main(int argc, char **argv)
@@ -99,7 +113,7 @@ int main(int argc, char **argv)
     if (status == HL_OK && recording.warning.message[0])
         fprintf(stderr, "replay: warning: %s\n", recording.warning.message);
     if (status == HL_OK)
-        status = measure(argv[1], &recording, argv[2], &error);
+        status = measure((struct trial){argv[1], &recording}, argv[2], &error);
     recording_free(&recording);
     if (status != HL_OK)
         fprintf(stderr, "replay: %s\n", error.message);

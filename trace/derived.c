@@ -30,18 +30,33 @@ static void page_free(struct derived_heap *heap, struct derived_page *page)
     memory_free(heap->allocator, page, sizeof *page);
 }
 
-static bool turn_to_page(struct derived_heap *heap, uint64_t key)
+static struct derived_page *take_page(struct derived_heap *heap)
+{
+    struct derived_page *page = heap->spare;
+    if (!page)
+        return memory_zeroed(heap->allocator, sizeof *page);
+    heap->spare = page->next_spare;
+    return page;
+}
+
+/* A nursery empties and fills again, so an empty page keeps its array. */
+static void spare_page(struct derived_heap *heap, struct derived_page *page)
+{
+    *page = (struct derived_page){.objects = page->objects, .next_spare = heap->spare};
+    heap->spare = page;
+}
+
+static __attribute__((noinline)) bool turn_to_page(struct derived_heap *heap, uint64_t key)
 {
     struct derived_page_entry entry = {key, page_at(heap, key)};
     if (!entry.page) {
         if (!vec_reserve(heap->allocator, &heap->pages, heap->pages.count + 1))
             return false;
-        entry.page = memory_zeroed(heap->allocator, sizeof *entry.page);
-        if (!entry.page || !map_put(heap->allocator, &heap->places, key, heap->pages.count)) {
-            memory_free(heap->allocator, entry.page, sizeof *entry.page);
+        if (!(entry.page = take_page(heap)))
             return false;
-        }
         heap->pages.items[heap->pages.count++] = entry;
+        if (!map_put(heap->allocator, &heap->places, key, heap->pages.count - 1))
+            return false;
     }
     entry.page->touched = true;
     heap->latest = entry;
@@ -81,7 +96,7 @@ static hl_status sort_page(struct derived_heap *heap, struct derived_page *page,
     return HL_OK;
 }
 
-/* Frees the empty pages, and sorts the rest. */
+/* Sets the empty pages aside, and sorts the rest. */
 static bool order_pages(struct derived_heap *heap)
 {
     size_t kept = 0;
@@ -90,7 +105,7 @@ static bool order_pages(struct derived_heap *heap)
         if (entry.page->objects.count)
             heap->pages.items[kept++] = entry;
         else
-            page_free(heap, entry.page);
+            spare_page(heap, entry.page);
     }
     heap->pages.count = kept;
     heap->latest.key = 0;
@@ -267,6 +282,10 @@ void derived_free(struct derived_heap *heap)
 {
     for (size_t i = 0; i < heap->pages.count; i++)
         page_free(heap, heap->pages.items[i].page);
+    for (struct derived_page *page = heap->spare, *next; page; page = next) {
+        next = page->next_spare;
+        page_free(heap, page);
+    }
     vec_free(heap->allocator, &heap->pages);
     map_free(heap->allocator, &heap->places);
     map_free(heap->allocator, &heap->frozen);

@@ -50,6 +50,7 @@ struct derived_collection {
 struct derived_page {
     VEC(struct derived_object) objects;
     hl_address end; /* of its last object, while they are in order */
+    struct derived_page *next_spare;
     bool unsorted;
     bool touched; /* since the last collection began */
 };
@@ -67,6 +68,7 @@ struct derived_heap {
     VEC(struct derived_page_entry) pages;
     struct map places;                /* a page's key -> its place in `pages` */
     struct derived_page_entry latest; /* the page that was last added to */
+    struct derived_page *spare;
     struct map frozen;
     VEC(struct derived_object) moving;
 };

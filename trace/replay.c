@@ -37,6 +37,7 @@ hl_status replay_open(struct replay *replay, const char *path, const struct reco
 {
     const struct hl_allocator *allocator = recording->allocator;
     *replay = (struct replay){.recording = recording,
+                              .needs_heap = !(recording->header.captured & CAPTURED_ALLOCATIONS),
                               .object_limit = settings_get(settings, &object_limit_setting)};
     contract_init(&replay->contract, &recording->header, allocator);
     replay->contract.died = object_died;
@@ -150,6 +151,24 @@ static inline hl_status announce(struct replay *replay, struct hub_thread *threa
     return HL_OK;
 }
 
+static void announce_leanly(struct replay *replay, struct hub_thread *thread,
+                            const struct record *record)
+{
+    const struct named *classes = replay->reader.classes.entries.items;
+    struct derived_object object = {0};
+    replay->current = &object;
+    for (size_t i = 0; i < record->count; i++) {
+        object.address = record->allocations[i].address;
+        object.type = classes[record->allocations[i].class_number].id;
+        object.bytes = record->allocations[i].bytes;
+        if (replay->samplers)
+            offer_sample(replay, thread, &object, 0);
+        clr_object_allocated(thread, object.address, object.type,
+                             object.bytes >= LARGE_OBJECT_BYTES);
+    }
+    replay->current = NULL;
+}
+
 static void judge_object(void *user, struct derived_object *object)
 {
     struct replay *replay = user;
@@ -177,6 +196,10 @@ static hl_status play(struct replay *replay, const struct record *record, struct
     TRY(error_from_status(error, thread_for(replay, record->thread, &thread)));
     replay->events += max_u64(record->count, 1);
     replay->current = NULL;
+    if (record->kind == RECORD_ALLOCATIONS && replay->lean) {
+        announce_leanly(replay, thread, record);
+        return HL_OK;
+    }
     if (record->kind == RECORD_ALLOCATIONS) {
         for (size_t i = 0; i < record->count; i++)
             TRY(announce(replay, thread, &record->allocations[i], 0, error));
@@ -189,7 +212,8 @@ static hl_status play(struct replay *replay, const struct record *record, struct
         replay->site = 0;
         return status;
     }
-    TRY(contract_see(&replay->contract, record, error));
+    if (!replay->lean)
+        TRY(contract_see(&replay->contract, record, error));
     if (replay->contract.surface == SURFACE_CLR)
         return error_from_status(error, replay_clr_record(replay, thread, record));
     replay_jvmti_record(replay, thread, record);

@@ -23,7 +23,11 @@ struct replay {
     struct judge *judge;
     derived_visitor *born, *died;
     void *user;
+    /* Leaves out the derived heap, and with it the contract, the judge and the two visitors. For
+     * timing a strategy whose earlier replay of this file ended well, with `needs_heap` false. */
+    bool lean;
 
+    bool needs_heap;         /* a profiler asked for more than the file itself holds */
     uint64_t events;         /* allocations, samples, ranges, deaths and the rest, so far */
     struct hl_error refusal; /* why the latest call got HL_UNSUPPORTED */
 

@@ -20,6 +20,7 @@ static hl_status set_event_mask(struct hl_env *env, uint32_t low, uint32_t high)
         return REFUSE(env, "the recording holds no calls");
     if ((high & HL_CLR_HIGH_OBJECT_TAG) && tagger && tagger != hub_env_of(env)->profiler)
         return REFUSE(env, "another profiler has the one tag word of a replay");
+    replay_of(env)->needs_heap |= (low & HL_CLR_MONITOR_GC) || (high & HL_CLR_HIGH_OBJECT_TAG);
     return low & HL_CLR_MONITOR_GC ? check_walk(env) : HL_OK;
 }
 
@@ -30,8 +31,15 @@ static hl_status start_session(struct hl_env *env, uint64_t keywords, uint64_t s
     return replay_check_captured(env, keywords & HL_CLR_KEYWORD_GC_RANGES ? CAPTURED_RANGES : 0);
 }
 
-static struct derived_object *search(const struct contract *contract, hl_address address)
+static const struct contract *heap_in_use(struct replay *replay)
 {
+    replay->needs_heap = true;
+    return &replay->contract;
+}
+
+static struct derived_object *search(struct replay *replay, hl_address address)
+{
+    const struct contract *contract = heap_in_use(replay);
     if (contract->has_ranges)
         return derived_find(&contract->heap, address);
     for (size_t i = contract->samples.count; i-- > 0;)
@@ -43,9 +51,9 @@ static struct derived_object *search(const struct contract *contract, hl_address
 static inline hl_status resolve(struct hl_env *env, hl_address address,
                                 struct derived_object **object)
 {
-    const struct replay *replay = replay_of(env);
+    struct replay *replay = replay_of(env);
     bool current = replay->current && replay->current->address == address;
-    *object = current ? replay->current : search(&replay->contract, address);
+    *object = current ? replay->current : search(replay, address);
     return *object ? HL_OK : HL_INVALID;
 }
 
@@ -69,7 +77,7 @@ static hl_status is_frozen(struct hl_env *env, hl_address address, bool *frozen)
 {
     struct derived_object *object;
     TRY(resolve(env, address, &object));
-    *frozen = map_find(&replay_of(env)->contract.heap.frozen, address) != NULL;
+    *frozen = map_find(&heap_in_use(replay_of(env))->heap.frozen, address) != NULL;
     return HL_OK;
 }
 
@@ -79,7 +87,7 @@ static hl_status get_generation(struct hl_env *env, hl_address address, struct h
     const struct replay *replay = replay_of(env);
     struct derived_object *object;
     TRY(resolve(env, address, &object));
-    if (map_find(&replay->contract.heap.frozen, address))
+    if (map_find(&heap_in_use(replay_of(env))->heap.frozen, address))
         return HL_NOT_FOUND;
     *found = (struct hl_clr_bound){object->bytes < LARGE_OBJECT_BYTES ? HL_CLR_GEN0 : HL_CLR_LOH,
                                    address, object->bytes, object->bytes};
@@ -119,7 +127,7 @@ static void enumerate_one(void *user, struct derived_object *object)
 static hl_status enumerate_objects(struct hl_env *env, hl_clr_object_visitor *visit, void *user)
 {
     TRY(replay_check_captured(env, CAPTURED_ALLOCATIONS));
-    contract_visit(&replay_of(env)->contract, enumerate_one,
+    contract_visit(heap_in_use(replay_of(env)), enumerate_one,
                    &(struct enumeration){env, visit, user});
     return HL_OK;
 }
@@ -139,7 +147,7 @@ static hl_status create_handle(struct hl_env *env, hl_address address, enum hl_c
     struct derived_object *object;
     size_t index;
     TRY(resolve(env, address, &object));
-    uint64_t target = replay_of(env)->contract.has_ranges ? address : object->serial;
+    uint64_t target = heap_in_use(replay_of(env))->has_ranges ? address : object->serial;
     if (!weak_add(hub_env_of(env)->profiler, &guest_of(env)->handles, target, &index))
         return HL_NO_MEMORY;
     *handle = (hl_clr_handle)(index + 1); /* NOLINT(performance-no-int-to-ptr) */
