@@ -17,3 +17,4 @@ test_support = declare_dependency(
 )
 
 subdir('base')
+subdir('trace')

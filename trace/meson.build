@@ -22,6 +22,7 @@ trace = static_library(
     'replay_jvmti.c',
     'sink.c',
     'type_tallies.c',
+    'watch.c',
   ),
   dependencies: trace_needs,
 )

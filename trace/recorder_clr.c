@@ -36,28 +36,11 @@ static hl_status initialize(struct hl_env *env)
     return env->clr->EventPipeStartSession(env, keywords, subject->sample_interval);
 }
 
-typedef VEC(struct hl_clr_bound) bound_list;
-
-static hl_status read_bounds(struct hl_env *env, bound_list *bounds)
-{
-    const struct recorder *recorder = env->profiler;
-    uint32_t count = 64;
-    while (count > bounds->capacity) {
-        if (count > MAX_BOUNDS)
-            return HL_LIMIT;
-        if (!vec_reserve(recorder->allocator, bounds, count))
-            return HL_NO_MEMORY;
-        TRY(env->clr->GetGenerationBounds(env, (uint32_t)bounds->capacity, &count, bounds->items));
-    }
-    bounds->count = count;
-    return HL_OK;
-}
-
 static void write_edge(struct hl_env *env, enum record_kind kind, uint64_t collected, bool induced)
 {
     struct recorder *recorder = env->profiler;
     bound_list bounds = {0};
-    recorder_check(recorder, read_bounds(env, &bounds));
+    recorder_check(recorder, bounds_read(env, recorder->allocator, &bounds));
     struct sink *sink = recorder_lock(recorder);
     sink_number(sink, recorder_clock(recorder));
     sink_number(sink, collected);
