@@ -22,7 +22,13 @@ add_project_arguments(
   language: 'c',
 )
 
-includes = include_directories('.', 'base/include', 'profapi/include', 'profilers/include')
+includes = include_directories(
+  '.',
+  'base/include',
+  'profapi/include',
+  'profilers/include',
+  'toyvm/include',
+)
 libc = [dependency('threads'), cc.find_library('m', required: false)]
 
 core_sources = []
@@ -44,6 +50,19 @@ shared_library('heaplab-clr', link_args: clr_agent_link_args, kwargs: clr_agent_
 if have_jdk
   shared_library('heaplab-jvm', kwargs: jvm_agent_linking)
 endif
+
+toy_sources = []
+subdir('gc')
+subdir('toyvm')
+toy = static_library('heaplab-toy', toy_sources, dependencies: core_dep)
+toy_dep = declare_dependency(link_with: toy, dependencies: core_dep)
+
+subdir('lab')
+# Only programs link jemalloc: it cannot be loaded by dlopen, and it conflicts with the sanitizers.
+jemalloc = dependency('jemalloc', required: get_option('jemalloc'))
+heaplab = executable('heaplab', cli_sources, dependencies: [lab_dep, jemalloc], install: true)
+
+subdir('examples')
 subdir('bench')
 
 if get_option('tests')

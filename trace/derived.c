@@ -96,6 +96,20 @@ static hl_status sort_page(struct derived_heap *heap, struct derived_page *page,
     return HL_OK;
 }
 
+/* A few survivors must not hold on to a nursery's array. */
+static void trim_page(struct derived_heap *heap, struct derived_page *page)
+{
+    size_t size = vec_item_size(&page->objects), count = page->objects.count;
+    if (page->objects.capacity <= 2 * count + 16)
+        return;
+    void *items = heap->allocator->resize(heap->allocator->user, page->objects.items,
+                                          page->objects.capacity * size, count * size);
+    if (items) {
+        page->objects.items = items;
+        page->objects.capacity = count;
+    }
+}
+
 /* Sets the empty pages aside, and sorts the rest. */
 static bool order_pages(struct derived_heap *heap)
 {
@@ -123,6 +137,7 @@ hl_status derived_settle(struct derived_heap *heap, struct hl_error *error)
     hl_address end = 0;
     for (size_t i = 0; i < heap->pages.count; i++) {
         struct derived_page *page = heap->pages.items[i].page;
+        trim_page(heap, page);
         if (page->unsorted)
             TRY(sort_page(heap, page, error));
         if (page->objects.items[0].address < end)

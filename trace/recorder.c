@@ -1,18 +1,11 @@
 /* The recorder's life, and the records that do not depend on the surface. */
+#include "base/clock.h"
 #include "trace/recorder_state.h"
 
 #include <inttypes.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { CHECKPOINT_NS = 250000000 };
-
-static uint64_t monotonic_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
 
 uint64_t recorder_clock(const struct recorder *recorder)
 {

@@ -1,9 +1,14 @@
+trace_test_needs = [test_support, trace_dep, toy_dep]
 trace_fixtures = declare_dependency(
-  link_with: static_library('trace-fixtures', 'fixtures.c', dependencies: [test_support, trace_dep]),
-  dependencies: [test_support, trace_dep],
+  link_with: static_library(
+    'trace-fixtures',
+    files('fixtures.c', 'toy_program.c'),
+    dependencies: trace_test_needs,
+  ),
+  dependencies: trace_test_needs,
 )
 
-foreach name : ['contract']
+foreach name : ['contract', 'damage', 'recorder', 'replay']
   program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: trace_fixtures)
   test('trace/' + name, program, kwargs: tap)
 endforeach

@@ -29,7 +29,8 @@ static byte_list record_plainly(size_t kind)
     byte_list plain = {0};
     struct blocks blocks;
     struct cursor records;
-    toy_profile(hl_strategy_named(kinds[kind].strategy), kinds[kind].settings, seed, 2500, &scratch);
+    toy_profile(hl_strategy_named(kinds[kind].strategy), kinds[kind].settings, seed, 2500,
+                &scratch);
     assert_ok(blocks_open(&blocks, scratch.path, &system_allocator, NULL));
     while (blocks_next(&blocks, &records, NULL) == HL_OK)
         for (; records.at < records.end; records.at++)

@@ -193,8 +193,10 @@ static uint64_t replay_peak(unsigned steps)
     struct meter meter;
     meter_init(&meter, &system_allocator, NULL);
     toy_profile(hl_strategy_named("side-table"), "", seed, steps, &scratch);
-    assert_ok(replay_file(scratch.path, hl_strategy_named("side-table"), "", &meter.allocator).status);
+    assert_ok(
+        replay_file(scratch.path, hl_strategy_named("side-table"), "", &meter.allocator).status);
     assert_int_equal(meter.bytes, 0);
+    print_message("%u objects take %.0f bytes\n", steps, (double)meter.peak);
     return meter.peak;
 }
 

@@ -40,8 +40,8 @@ static void set_up(struct program *program)
     for (size_t i = 0; i < THREADS; i++)
         assert_ok(hl_thread_start(vm, &program->threads[i]));
     for (size_t i = 0; i < KEPT; i++)
-        assert_ok(
-            hl_handle_new(vm, i % 40 ? HL_HANDLE_STRONG : HL_HANDLE_PINNED, NULL, &program->kept[i]));
+        assert_ok(hl_handle_new(vm, i % 40 ? HL_HANDLE_STRONG : HL_HANDLE_PINNED, NULL,
+                                &program->kept[i]));
 }
 
 static void allocate(struct program *program, hl_thread *thread, hl_ref *local)
