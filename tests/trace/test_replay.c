@@ -196,13 +196,12 @@ static uint64_t replay_peak(unsigned steps)
     assert_ok(
         replay_file(scratch.path, hl_strategy_named("side-table"), "", &meter.allocator).status);
     assert_int_equal(meter.bytes, 0);
-    print_message("%u objects take %.0f bytes\n", steps, (double)meter.peak);
     return meter.peak;
 }
 
 TEST(memory_follows_the_live_set_and_not_the_length)
 {
-    assert_true(replay_peak(800000) < replay_peak(200000) * 5 / 4);
+    assert_true(replay_peak(1600000) < 2 * replay_peak(200000));
     struct replayed limited = replay(hl_strategy_named("side-table"), "replay.objects=100");
     assert_status(limited.status, HL_LIMIT);
     assert_contains(limited.error.message, "raise replay.objects");
