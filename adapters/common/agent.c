@@ -50,7 +50,7 @@ static hl_status attach_recorder(struct agent *agent, const struct agent_runtime
         .seed = agent->options.seed,
         .subject = agent->subject,
     };
-    TRY(output_create(&agent->output, &options.file, error));
+    TRY(destination_create(&agent->destination, &options.file, error));
     return recorder_attach(&agent->hub, &options, &agent->recorder, error);
 }
 
@@ -61,7 +61,7 @@ hl_status agent_start(struct agent *agent, const struct agent_runtime *runtime, 
     if (!getenv(PARENT_VARIABLE))
         journal_tell(JOURNAL_LOADED, "");
     TRY(agent_options_read(options, text, error));
-    TRY(output_prepare(&agent->output, options->output, error));
+    TRY(destination_prepare(&agent->destination, options->output, error));
     if (!options->strategy)
         TRY(strategy_lookup(runtime->default_strategy, &options->strategy, error));
     recycler_init(&agent->recycler, &system_allocator, RECYCLED_BYTES);
@@ -79,8 +79,8 @@ hl_status agent_start(struct agent *agent, const struct agent_runtime *runtime, 
 void agent_refuse(struct agent *agent, const char *reason)
 {
     agent->finished = true;
-    output_discard(&agent->output);
-    if (!output_is_secondary(&agent->output)) {
+    destination_discard(&agent->destination);
+    if (!destination_is_secondary(&agent->destination)) {
         journal_tell(JOURNAL_REFUSED, reason);
         _exit(EXIT_REFUSED);
     }
@@ -93,7 +93,7 @@ void agent_refuse(struct agent *agent, const char *reason)
 
 void agent_program_started(struct agent *agent)
 {
-    output_claim(&agent->output);
+    destination_claim(&agent->destination);
 }
 
 void agent_note(struct agent *agent, const char *text)
@@ -168,5 +168,5 @@ void agent_finish(struct agent *agent)
     /* A launcher reads the reason from the file. */
     if (recorder_finish(agent->recorder, &error) != HL_OK && !journal_expected())
         journal_tell(JOURNAL_WARNING, error.message);
-    output_keep_if_harmless(&agent->output);
+    destination_keep_if_harmless(&agent->destination);
 }

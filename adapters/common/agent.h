@@ -6,8 +6,8 @@
 #ifndef ADAPTERS_COMMON_AGENT_H
 #define ADAPTERS_COMMON_AGENT_H
 
+#include "adapters/common/destination.h"
 #include "adapters/common/options.h"
-#include "adapters/common/output.h"
 #include "adapters/common/recycler.h"
 #include "adapters/common/verifier.h"
 #include "trace/recorder.h"
@@ -27,7 +27,7 @@ struct agent {
     struct hub hub;
     struct recycler recycler;
     struct agent_options options;
-    struct output output;
+    struct destination destination;
     struct hl_profiler *subject;
     struct hl_profiler *witness; /* NULL unless verifying */
     struct verifier verifier;

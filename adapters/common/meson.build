@@ -1,6 +1,14 @@
 agent_common = static_library(
   'heaplab-agent-common',
-  files('agent.c', 'journal.c', 'options.c', 'output.c', 'recycler.c', 'verifier.c'),
+  files(
+    'agent.c',
+    'destination.c',
+    'journal.c',
+    'options.c',
+    'process.c',
+    'recycler.c',
+    'verifier.c',
+  ),
   dependencies: trace_dep,
 )
 agent_common_dep = declare_dependency(link_with: agent_common, dependencies: trace_dep)

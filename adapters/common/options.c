@@ -84,12 +84,17 @@ static hl_status read_string(struct agent_options *options, const char *text,
     return HL_OK;
 }
 
+hl_status agent_declare_settings(struct settings *settings)
+{
+    TRY(settings_declare(settings, agent_settings));
+    return strategies_declare_settings(settings);
+}
+
 hl_status agent_options_read(struct agent_options *options, const char *text,
                              struct hl_error *error)
 {
     *options = (struct agent_options){.output = "heaplab.hlt", .seed = 1};
-    TRY(error_from_status(error, settings_declare(&options->settings, agent_settings)));
-    TRY(error_from_status(error, strategies_declare_settings(&options->settings)));
+    TRY(error_from_status(error, agent_declare_settings(&options->settings)));
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         const char *value = getenv(fields[i].variable);
         hl_status status = value && *value ? fields[i].read(options, value, error) : HL_OK;

@@ -23,8 +23,11 @@ struct agent_options {
     char output[PATH_MAX];
     const struct hl_strategy *strategy; /* NULL: the runtime's default */
     uint64_t seed;
-    struct settings settings; /* the agent's and every strategy's */
+    struct settings settings;
 };
+
+/* The agent's own, and every strategy's. */
+hl_status agent_declare_settings(struct settings *settings);
 
 /* `text` may be NULL. */
 hl_status agent_options_read(struct agent_options *options, const char *text,

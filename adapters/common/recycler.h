@@ -14,8 +14,8 @@ enum { RECYCLER_STEP = 64, RECYCLER_SMALLEST = 1024, RECYCLER_LARGEST = 16384 };
 struct recycler {
     struct hl_allocator allocator;
     const struct hl_allocator *source;
-    pthread_mutex_t lock; /* guards the rest */
-    size_t room;          /* how many more bytes it may keep */
+    pthread_mutex_t lock;                             /* guards the rest */
+    size_t room;                                      /* how many more bytes it may keep */
     void *kept[RECYCLER_LARGEST / RECYCLER_STEP + 1]; /* by size; linked through the first word */
 };
 

@@ -17,6 +17,7 @@ jvm_agent = static_library(
     'agent/entry.c',
     'agent/events.c',
     'agent/hooks.c',
+    'agent/marker.c',
     'agent/names.c',
     'agent/tags.c',
     'agent/witness.c',

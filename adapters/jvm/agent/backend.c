@@ -22,7 +22,10 @@ static hl_status add_capabilities(struct hl_env *env, uint32_t capabilities)
 
 static hl_status set_notification_mode(struct hl_env *env, bool enable, enum hl_jvmti_event event)
 {
-    if (event != HL_JVMTI_OBJECT_FREE)
+    /* Setting the mode flushes, which marker.h shows to be dangerous: never do it for nothing. */
+    const struct hl_profiler *profiler = hub_env_of(env)->profiler;
+    bool enabled = hub_listeners(profiler->hub, EVENT_ObjectFree) & profiler_bit(profiler);
+    if (event != HL_JVMTI_OBJECT_FREE || enable == enabled)
         return HL_OK;
     return notify(tags_of(env), enable, JVMTI_EVENT_OBJECT_FREE);
 }
@@ -118,17 +121,11 @@ static void detach(struct hl_profiler *profiler)
 
 static hl_status attach(struct hl_profiler *profiler, struct hl_error *error)
 {
-    static const jvmtiEventCallbacks callbacks = {.ObjectFree = on_object_free};
-    const jvmtiCapabilities wanted = {.can_tag_objects = 1, .can_generate_object_free_events = 1};
     const struct jvm *jvm = profiler->hub->runtime;
-    if (CALL(jvm->vm, GetEnv, &profiler->runtime_data, JVMTI_VERSION_11) != JNI_OK)
-        return FAIL(error, HL_UNSUPPORTED, "the JVM gives no further JVMTI environment");
-    jvmtiEnv *tags = profiler->runtime_data;
-    if (CALL(tags, AddCapabilities, &wanted) == JVMTI_ERROR_NONE &&
-        CALL(tags, SetEventCallbacks, &callbacks, sizeof callbacks) == JVMTI_ERROR_NONE)
-        return HL_OK;
-    detach(profiler);
-    return FAIL(error, HL_UNSUPPORTED, "the JVM cannot tag objects");
+    jvmtiEnv *tags;
+    TRY(error_from_status(error, new_tag_environment(jvm->vm, on_object_free, &tags)));
+    profiler->runtime_data = tags;
+    return HL_OK;
 }
 
 static const struct hl_jvmti_functions functions = {

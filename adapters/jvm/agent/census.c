@@ -3,50 +3,70 @@
 #include "adapters/jvm/agent/events.h"
 #include "adapters/jvm/agent/witness.h"
 
+/* Everything in this file but the entry points needs census_lock. */
+
 static void note_skipped(struct jvm *jvm, const char *why)
 {
-    if (!jvm->noted_skip && jvm->live)
+    if (!jvm->noted_skip)
         agent_note(&jvm->agent, why);
     jvm->noted_skip = true;
 }
 
-/* Brings every profiler up to date with the collections so far, and with `write` takes the answer.
- * Needs census_lock. */
-static void settle(struct jvm *jvm, bool write)
+static void ask_strategy(struct jvm *jvm, JNIEnv *jni)
 {
-    if (!samples_hold(jvm)) {
-        note_skipped(jvm, "a census or a check was skipped: a thread stayed inside a sample");
-        return;
-    }
     struct hub_thread *thread = events_enter(jvm);
-    if (thread) {
-        if (jvm->agent.witness)
-            witness_check(jvm, thread, write);
-        else
-            flush_object_frees(jvm);
-        if (write)
-            agent_census(&jvm->agent, thread);
-        events_leave(jvm);
+    if (!thread)
+        return;
+    if (jvm->agent.witness)
+        witness_check(jvm, jni, thread);
+    else
+        flush_object_frees(jvm, true);
+    agent_census(&jvm->agent, thread);
+    events_leave(jvm);
+}
+
+/* Follows a collection before which the marker was dropped. False if there is no census. */
+static bool read_answer(struct jvm *jvm, JNIEnv *jni, bool last)
+{
+    bool ready = marker_await(&jvm->marker, jni) && samples_hold(jvm);
+    if (ready) {
+        ask_strategy(jvm, jni);
+        if (last) {
+            /* HotSpot flushes at VMDeath, without the marker's care. Leave it nothing to send. */
+            flush_object_frees(jvm, false);
+            events_close(jvm);
+        }
+        samples_release(jvm);
     }
-    samples_release(jvm);
+    marker_dismiss(&jvm->marker);
+    if (last && ready)
+        marker_see_off(&jvm->marker, jni);
+    samples_delay(jvm, false);
+    if (!last)
+        marker_renew(&jvm->marker, jni);
+    return ready;
 }
 
 /* Samples wait from before the collection, so that what is allocated while a concurrent collector
  * works is not counted as having survived it. */
-static void take_census(struct jvm *jvm, bool last)
+static void force_census(struct jvm *jvm, JNIEnv *jni, bool last)
 {
-    pthread_mutex_lock(&jvm->census_lock);
-    if (!jvm->exiting && jvm->live) {
-        uint64_t pauses = jvm->pauses;
-        samples_delay(jvm, true);
-        if (force_collection(jvm, CAUSE_CENSUS) == HL_OK && jvm->pauses != pauses)
-            settle(jvm, true);
-        else
-            note_skipped(jvm, "a census was skipped: the JVM did not collect when asked");
-        samples_delay(jvm, false);
-    }
-    jvm->exiting |= last;
+    samples_delay(jvm, true);
+    marker_drop(&jvm->marker, jni);
+    force_collection(jvm, CAUSE_CENSUS);
+    if (!read_answer(jvm, jni, last))
+        note_skipped(jvm, "a census was skipped, because the JVM did not collect when asked");
+}
+
+/* Never waits: a census is being taken anyway. */
+static bool begin_census(struct jvm *jvm)
+{
+    if (jvm->exiting || pthread_mutex_trylock(&jvm->census_lock) != 0)
+        return false;
+    if (!jvm->exiting)
+        return true;
     pthread_mutex_unlock(&jvm->census_lock);
+    return false;
 }
 
 /* The thread is attached for this census only: the JVM delays its exit for one in native code. */
@@ -55,40 +75,55 @@ void census_on_timer(void *user)
     struct jvm *jvm = user;
     JNIEnv *jni;
     JavaVMAttachArgs arguments = {.version = JNI_VERSION_1_8, .name = "heaplab census"};
-    if (CALL(jvm->vm, AttachCurrentThreadAsDaemon, (void **)&jni, &arguments) != JNI_OK)
+    if (!begin_census(jvm))
         return;
-    take_census(jvm, false);
-    (*jvm->vm)->DetachCurrentThread(jvm->vm);
-}
-
-void census_at_exit(struct jvm *jvm)
-{
-    take_census(jvm, true);
-    jvm->took_exit_census = true;
-}
-
-void JNICALL census_with_runtime_gc(JNIEnv *jni, jobject runtime)
-{
-    struct jvm *jvm = loaded_jvm;
-    uint64_t pauses = jvm->pauses;
-    jvm->asking[CAUSE_PROGRAM]++;
-    jvm->real_runtime_gc(jni, runtime);
-    jvm->asking[CAUSE_PROGRAM]--;
-    /* With -XX:+DisableExplicitGC, nothing has happened. */
-    if (jvm->pauses == pauses || !jvm->agent.subject->strategy.list || (*jni)->ExceptionCheck(jni))
-        return;
-    if (pthread_mutex_trylock(&jvm->census_lock) != 0)
-        return;
-    if (!jvm->exiting)
-        settle(jvm, true);
+    if (CALL(jvm->vm, AttachCurrentThreadAsDaemon, (void **)&jni, &arguments) == JNI_OK) {
+        force_census(jvm, jni, false);
+        (*jvm->vm)->DetachCurrentThread(jvm->vm);
+    }
     pthread_mutex_unlock(&jvm->census_lock);
 }
 
-void verify_if_due(struct jvm *jvm)
+void census_with_runtime_gc(struct jvm *jvm, JNIEnv *jni, jobject runtime)
 {
-    if (!witness_is_due(jvm) || pthread_mutex_trylock(&jvm->census_lock) != 0)
+    bool census = jvm->agent.subject->strategy.list && begin_census(jvm);
+    if (census)
+        marker_drop(&jvm->marker, jni);
+    else
+        wait_while_delayed(jvm);
+    jvm->asking[CAUSE_PROGRAM]++;
+    jvm->real_runtime_gc(jni, runtime);
+    jvm->asking[CAUSE_PROGRAM]--;
+    if (census) {
+        read_answer(jvm, jni, false);
+        pthread_mutex_unlock(&jvm->census_lock);
+    }
+}
+
+void census_if_ledger_is_full(struct jvm *jvm, JNIEnv *jni)
+{
+    if (!witness_is_due(jvm) || !begin_census(jvm))
         return;
-    if (!jvm->exiting && witness_is_due(jvm))
-        settle(jvm, false);
+    if (witness_is_due(jvm)) {
+        jvm->births_since_check = 0; /* even if this one is skipped */
+        force_census(jvm, jni, false);
+    }
+    pthread_mutex_unlock(&jvm->census_lock);
+}
+
+/* Every caller waits for the lock, so that the JVM does not end in the middle of a census. */
+void census_at_exit(struct jvm *jvm, JNIEnv *jni)
+{
+    const struct agent *agent = &jvm->agent;
+    struct timespec deadline = seconds_from_now(PATIENCE_S);
+    jvm->exiting = true;
+    if (pthread_mutex_clocklock(&jvm->census_lock, CLOCK_MONOTONIC, &deadline) != 0)
+        return;
+    if (!jvm->tried_last && agent->subject->strategy.list &&
+        settings_get(&agent->options.settings, &exit_census_setting))
+        force_census(jvm, jni, true);
+    if (jvm->closed)
+        notify(jvm->jvmti, false, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC);
+    jvm->tried_last = true;
     pthread_mutex_unlock(&jvm->census_lock);
 }

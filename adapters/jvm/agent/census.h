@@ -1,5 +1,4 @@
-/* When the strategy is asked, and checked. One thread does so at a time, and none after the census
- * at exit. */
+/* When the strategy is asked, and checked. One thread does so at a time. */
 #ifndef ADAPTERS_JVM_AGENT_CENSUS_H
 #define ADAPTERS_JVM_AGENT_CENSUS_H
 
@@ -8,14 +7,14 @@
 /* From a thread that the JVM does not know. */
 void census_on_timer(void *jvm);
 
-/* From a shutdown hook. By VMDeath, a concurrent collector's threads have stopped, and a forced
- * collection would never end. */
-void census_at_exit(struct jvm *jvm);
+/* The program's own full collection is a census for free. This makes the real call. */
+void census_with_runtime_gc(struct jvm *jvm, JNIEnv *jni, jobject runtime);
 
-/* Stands in for Runtime.gc: the program's own full collection is a census for free. */
-void JNICALL census_with_runtime_gc(JNIEnv *jni, jobject runtime);
+/* Takes a census if the verifier's ledger has grown enough. From a sample, before it is raised. */
+void census_if_ledger_is_full(struct jvm *jvm, JNIEnv *jni);
 
-/* Checks the strategy after a collection that nobody forced. From a sample, before it is raised. */
-void verify_if_due(struct jvm *jvm);
+/* Takes the last census, and ends the recording with it. VMDeath would be too late: a concurrent
+ * collector's threads have stopped by then, and a forced collection would never end. */
+void census_at_exit(struct jvm *jvm, JNIEnv *jni);
 
 #endif

@@ -10,32 +10,18 @@
 
 struct jvm *loaded_jvm;
 
-static bool wants_every_object(const struct jvm *jvm)
-{
-    return hub_listeners(&jvm->agent.hub, EVENT_SampledObjectAlloc) && jvm->interval == 0;
-}
-
 static void JNICALL on_vm_init(UNUSED jvmtiEnv *jvmti, JNIEnv *jni, UNUSED jthread thread)
 {
     struct jvm *jvm = loaded_jvm;
+    marker_renew(&jvm->marker, jni);
     hooks_install(jvm, jni);
     events_open(jvm);
-    /* JDK 17 announces nothing from an allocation buffer that it has already handed out. A
-     * collection takes them all back. */
-    if (wants_every_object(jvm))
-        force_collection(jvm, CAUSE_START_UP);
     agent_start_timer(&jvm->agent, census_on_timer);
 }
 
 static void JNICALL on_vm_death(UNUSED jvmtiEnv *jvmti, UNUSED JNIEnv *jni)
 {
-    struct jvm *jvm = loaded_jvm;
-    if (jvm->exit_hook && !jvm->took_exit_census)
-        agent_note(&jvm->agent, "the program halted before a census could be taken at exit");
-    if (wants_every_object(jvm) && !jvm->sampled_any)
-        agent_note(&jvm->agent, "the JVM announced no object; JDK 17 may not with -XX:-UseTLAB");
-    events_close(jvm);
-    agent_finish(&jvm->agent);
+    events_close(loaded_jvm);
 }
 
 static hl_status connect_to_jvm(struct jvm *jvm, struct hl_error *error)
@@ -86,6 +72,7 @@ static hl_status start(struct jvm *jvm, const char *options, struct hl_error *er
     pthread_mutex_init(&jvm->walk_lock, NULL);
     TRY(error_from_status(error, events_init(jvm)));
     TRY(connect_to_jvm(jvm, error));
+    TRY(error_from_status(error, marker_init(&jvm->marker, jvm->vm)));
     describe_jvm(jvm, name, sizeof name);
     TRY(agent_start(&jvm->agent, &runtime, options, error));
     for (size_t i = 0; i < COUNT_OF(always); i++)

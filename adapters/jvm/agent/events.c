@@ -2,25 +2,15 @@
 
 #include "adapters/jvm/agent/census.h"
 #include "adapters/jvm/agent/names.h"
+#include "base/clock.h"
 #include "profapi/jvmti_events.h"
 
-#include <time.h>
-
-enum { LONGEST_DELAY_S = 10, LONGEST_WAIT_S = 2 };
+enum { LONGEST_DELAY_S = 10, LONGEST_WAIT_S = 5 };
 #define SECOND_NS UINT64_C(1000000000)
-
-static uint64_t now_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * SECOND_NS + (uint64_t)now.tv_nsec;
-}
 
 static bool lock_out_readers(pthread_rwlock_t *lock)
 {
-    struct timespec deadline;
-    clock_gettime(CLOCK_MONOTONIC, &deadline);
-    deadline.tv_sec += LONGEST_WAIT_S;
+    struct timespec deadline = seconds_from_now(LONGEST_WAIT_S);
     return pthread_rwlock_clockwrlock(lock, CLOCK_MONOTONIC, &deadline) == 0;
 }
 
@@ -72,22 +62,37 @@ void events_leave(struct jvm *jvm)
     pthread_rwlock_unlock(&jvm->events);
 }
 
+static bool wants_every_object(const struct jvm *jvm)
+{
+    return hub_listeners(&jvm->agent.hub, EVENT_SampledObjectAlloc) && jvm->interval == 0;
+}
+
 void events_open(struct jvm *jvm)
 {
     struct hub_thread *thread = own_hub_thread(jvm);
     jvm->live = true;
     if (thread)
         jvmti_vm_init(thread, EVERY_PROFILER);
+    /* JDK 17 announces nothing from an allocation buffer that it has already handed out. A
+     * collection takes them all back. */
+    if (wants_every_object(jvm))
+        force_collection(jvm, CAUSE_START_UP);
 }
 
 void events_close(struct jvm *jvm)
 {
-    flush_object_frees(jvm);
+    if (atomic_exchange(&jvm->closed, true))
+        return;
     jvm->live = false;
     struct hub_thread *thread = own_hub_thread(jvm);
     lock_out_readers(&jvm->events);
+    if (thread && jvm->in_pause)
+        jvmti_garbage_collection_finish(thread);
     if (thread)
         jvmti_vm_death(thread);
+    if (wants_every_object(jvm) && !jvm->sampled_any)
+        agent_note(&jvm->agent, "the JVM announced no object; JDK 17 may not with -XX:-UseTLAB");
+    agent_finish(&jvm->agent);
 }
 
 void events_subscribe(struct hl_profiler *changed)
@@ -108,7 +113,13 @@ void events_subscribe(struct hl_profiler *changed)
 
 void samples_delay(struct jvm *jvm, bool delay)
 {
-    jvm->hold_until_ns = delay ? now_ns() + LONGEST_DELAY_S * SECOND_NS : 0;
+    jvm->hold_until_ns = delay ? monotonic_ns() + LONGEST_DELAY_S * SECOND_NS : 0;
+}
+
+void wait_while_delayed(const struct jvm *jvm)
+{
+    while (jvm->hold_until_ns && monotonic_ns() < jvm->hold_until_ns)
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
 }
 
 bool samples_hold(struct jvm *jvm)
@@ -123,12 +134,13 @@ void samples_release(struct jvm *jvm)
 
 /* HotSpot flushes whenever the event's mode is set, even to what it already is. Turning it off and
  * on again would lose the deaths in between. */
-void flush_object_frees(struct jvm *jvm)
+void flush_object_frees(struct jvm *jvm, bool keep_enabled)
 {
     const struct hub *hub = &jvm->agent.hub;
-    for (profiler_set left = hub_listeners(hub, EVENT_ObjectFree); left;)
-        notify(hub->profilers[profiler_set_pop(&left)]->runtime_data, true,
-               JVMTI_EVENT_OBJECT_FREE);
+    for (unsigned i = 0; i < hub->profiler_count; i++) {
+        bool listens = hub_listeners(hub, EVENT_ObjectFree) & profiler_bit(hub->profilers[i]);
+        notify(hub->profilers[i]->runtime_data, keep_enabled && listens, JVMTI_EVENT_OBJECT_FREE);
+    }
 }
 
 hl_status force_collection(struct jvm *jvm, enum cause cause)
@@ -156,32 +168,29 @@ static void raise_sample(struct jvm *jvm, jobject object, jclass type, jlong siz
     events_leave(jvm);
 }
 
-void JNICALL on_sampled_object_alloc(UNUSED jvmtiEnv *jvmti, UNUSED JNIEnv *jni,
-                                     UNUSED jthread thread, jobject object, jclass type, jlong size)
+void JNICALL on_sampled_object_alloc(UNUSED jvmtiEnv *jvmti, JNIEnv *jni, UNUSED jthread thread,
+                                     jobject object, jclass type, jlong size)
 {
     struct jvm *jvm = loaded_jvm;
     if (!hub_listeners(&jvm->agent.hub, EVENT_SampledObjectAlloc))
         return;
     if (!jvm->sampled_any)
         jvm->sampled_any = true;
-    while (jvm->hold_until_ns && now_ns() < jvm->hold_until_ns)
-        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    wait_while_delayed(jvm);
     if (jvm->agent.witness)
-        verify_if_due(jvm);
+        census_if_ledger_is_full(jvm, jni);
     pthread_rwlock_rdlock(&jvm->births);
     raise_sample(jvm, object, type, size);
     pthread_rwlock_unlock(&jvm->births);
 }
 
-/* False if the profilers were not told. */
-static bool raise_plain(struct jvm *jvm, void (*raise)(struct hub_thread *thread))
+static void raise_plain(struct jvm *jvm, void (*raise)(struct hub_thread *thread))
 {
     struct hub_thread *thread = events_enter(jvm);
     if (!thread)
-        return false;
+        return;
     raise(thread);
     events_leave(jvm);
-    return true;
 }
 
 void JNICALL on_thread_start(UNUSED jvmtiEnv *jvmti, JNIEnv *jni, jthread thread)
@@ -190,7 +199,7 @@ void JNICALL on_thread_start(UNUSED jvmtiEnv *jvmti, JNIEnv *jni, jthread thread
     if (hub_listeners(&jvm->agent.hub, EVENT_ThreadStart))
         raise_plain(jvm, jvmti_thread_start);
     if (jvm->exit_hook && CALL(jni, IsSameObject, thread, jvm->exit_hook))
-        census_at_exit(jvm);
+        census_at_exit(jvm, jni);
 }
 
 void JNICALL on_thread_end(UNUSED jvmtiEnv *jvmti, UNUSED JNIEnv *jni, UNUSED jthread thread)
@@ -198,9 +207,15 @@ void JNICALL on_thread_end(UNUSED jvmtiEnv *jvmti, UNUSED JNIEnv *jni, UNUSED jt
     raise_plain(loaded_jvm, jvmti_thread_end);
 }
 
+static void start_pause(struct hub_thread *thread)
+{
+    loaded_jvm->in_pause = true;
+    jvmti_garbage_collection_start(thread);
+}
+
 void JNICALL on_pause_start(UNUSED jvmtiEnv *jvmti)
 {
-    loaded_jvm->in_pause = raise_plain(loaded_jvm, jvmti_garbage_collection_start);
+    raise_plain(loaded_jvm, start_pause);
 }
 
 /* JVMTI gives no reason for a pause, so it is put down to whoever is waiting for a collection. The
@@ -212,6 +227,9 @@ static void finish_pause(struct hub_thread *thread)
                                         [CAUSE_PROGRAM] = "System.gc()",
                                         [CAUSE_CENSUS] = "heaplab census"};
     struct jvm *jvm = thread->hub->runtime;
+    if (!jvm->in_pause)
+        return;
+    jvm->in_pause = false;
     int cause = 0;
     while (cause < CAUSE_COUNT && !jvm->asking[cause])
         cause++;
@@ -222,9 +240,7 @@ static void finish_pause(struct hub_thread *thread)
 
 void JNICALL on_pause_finish(UNUSED jvmtiEnv *jvmti)
 {
-    if (loaded_jvm->in_pause)
-        raise_plain(loaded_jvm, finish_pause);
-    loaded_jvm->pauses++;
+    raise_plain(loaded_jvm, finish_pause);
 }
 
 void JNICALL on_object_free(jvmtiEnv *jvmti, jlong tag)

@@ -1,5 +1,6 @@
 /* HotSpot's events become the surface's. Profilers hear nothing before VMInit or after VMDeath,
- * although HotSpot's other threads raise events at both times. */
+ * although HotSpot's other threads raise events at both times. The surface's VMDeath follows the
+ * last census, and so may come before HotSpot's. */
 #ifndef ADAPTERS_JVM_AGENT_EVENTS_H
 #define ADAPTERS_JVM_AGENT_EVENTS_H
 
@@ -7,6 +8,7 @@
 
 hl_status events_init(struct jvm *jvm);
 void events_open(struct jvm *jvm);
+/* Raises VMDeath and ends the recording, the first time. */
 void events_close(struct jvm *jvm);
 
 /* Brackets anything that reaches a profiler. NULL, with nothing to leave, outside the live phase.
@@ -20,14 +22,15 @@ void events_subscribe(struct hl_profiler *changed);
 /* Makes threads wait at their next sample, but for ten seconds at most: the wait is for a
  * collection, which a JVM that is exiting may never finish. */
 void samples_delay(struct jvm *jvm, bool delay);
+void wait_while_delayed(const struct jvm *jvm);
 
 /* Waits until no thread is inside a sample, and keeps it so. False if one stays there, as under a
  * debugger. */
 bool samples_hold(struct jvm *jvm);
 void samples_release(struct jvm *jvm);
 
-/* Returns once every profiler has had its pending ObjectFree events. */
-void flush_object_frees(struct jvm *jvm);
+/* Delivers every profiler's pending ObjectFree events. Safe only once marker_await has said so. */
+void flush_object_frees(struct jvm *jvm, bool keep_enabled);
 
 hl_status force_collection(struct jvm *jvm, enum cause cause);
 

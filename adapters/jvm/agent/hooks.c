@@ -15,11 +15,18 @@ static jmethodID find_method(JNIEnv *jni, const char *class_name, const char *na
     return type ? CALL(jni, GetMethodID, type, name, signature) : NULL;
 }
 
+static jmethodID find_static(JNIEnv *jni, const char *class_name, const char *name,
+                             const char *signature, jclass *type)
+{
+    *type = calm(jni) ? CALL(jni, FindClass, class_name) : NULL;
+    return *type ? CALL(jni, GetStaticMethodID, *type, name, signature) : NULL;
+}
+
 static jobject call_static(JNIEnv *jni, const char *class_name, const char *name,
                            const char *signature)
 {
-    jclass type = calm(jni) ? CALL(jni, FindClass, class_name) : NULL;
-    jmethodID method = type ? CALL(jni, GetStaticMethodID, type, name, signature) : NULL;
+    jclass type;
+    jmethodID method = find_static(jni, class_name, name, signature, &type);
     jobject result = method ? CALL(jni, CallStaticObjectMethod, type, method) : NULL;
     return calm(jni) ? result : NULL;
 }
@@ -42,15 +49,14 @@ static void add_exit_hook(struct jvm *jvm, JNIEnv *jni)
 
 void hooks_install(struct jvm *jvm, JNIEnv *jni)
 {
-    const struct agent *agent = &jvm->agent;
+    jclass shutdown;
+    jvm->halt = find_static(jni, "java/lang/Shutdown", "halt0", "(I)V", &shutdown);
     jvm->runtime_gc = find_method(jni, "java/lang/Runtime", "gc", "()V");
     jobject platform = call_static(jni, "java/lang/ClassLoader", "getPlatformClassLoader",
                                    "()Ljava/lang/ClassLoader;");
     if (platform)
         jvm->platform_loader = CALL(jni, NewGlobalRef, platform);
-    if (agent->subject->strategy.list &&
-        settings_get(&agent->options.settings, &exit_census_setting))
-        add_exit_hook(jvm, jni);
+    add_exit_hook(jvm, jni);
     if (!calm(jni)) {
         (*jni)->ExceptionClear(jni);
         agent_note(&jvm->agent, "the JVM refused a shutdown hook, so there is no census at exit");
@@ -71,13 +77,28 @@ void JNICALL on_class_prepare(jvmtiEnv *jvmti, JNIEnv *jni, UNUSED jthread threa
     agent_program_started(&loaded_jvm->agent);
 }
 
+static void JNICALL instead_of_gc(JNIEnv *jni, jobject runtime)
+{
+    census_with_runtime_gc(loaded_jvm, jni, runtime);
+}
+
+/* Runtime.halt runs no shutdown hook. */
+static void JNICALL instead_of_halt(JNIEnv *jni, jclass shutdown, jint status)
+{
+    census_at_exit(loaded_jvm, jni);
+    loaded_jvm->real_halt(jni, shutdown, status);
+}
+
 void JNICALL on_native_method_bind(UNUSED jvmtiEnv *jvmti, UNUSED JNIEnv *jni,
                                    UNUSED jthread thread, jmethodID method, void *address,
                                    void **new_address)
 {
-    void(JNICALL * stand_in)(JNIEnv *, jobject) = census_with_runtime_gc;
-    if (method != loaded_jvm->runtime_gc)
-        return;
-    memcpy(&loaded_jvm->real_runtime_gc, &address, sizeof address);
-    memcpy(new_address, &stand_in, sizeof stand_in);
+    struct jvm *jvm = loaded_jvm;
+    if (method == jvm->runtime_gc) {
+        memcpy(&jvm->real_runtime_gc, &address, sizeof address);
+        *new_address = __extension__(void *) instead_of_gc;
+    } else if (method == jvm->halt) {
+        memcpy(&jvm->real_halt, &address, sizeof address);
+        *new_address = __extension__(void *) instead_of_halt;
+    }
 }

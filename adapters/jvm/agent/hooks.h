@@ -1,5 +1,5 @@
 /* Three moments that JVMTI has no event for: the program's first class, its calls of System.gc(),
- * and the start of its exit. No bytecode is changed. */
+ * and the start of its exit or halt. No bytecode is changed. */
 #ifndef ADAPTERS_JVM_AGENT_HOOKS_H
 #define ADAPTERS_JVM_AGENT_HOOKS_H
 

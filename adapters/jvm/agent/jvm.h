@@ -2,14 +2,18 @@
  * takes every event and hands it on. Each profiler has a further environment, for its tags and its
  * ObjectFree events alone.
  *
- * No lock here is wanted by a pause or by ObjectFree, so a collection never waits for the agent. */
+ * A pause wants no lock that is held across a call into the JVM. */
 #ifndef ADAPTERS_JVM_AGENT_JVM_H
 #define ADAPTERS_JVM_AGENT_JVM_H
 
 #include "adapters/common/agent.h"
+#include "adapters/jvm/agent/marker.h"
 #include "base/names.h"
 
-#include <jvmti.h>
+#include <time.h>
+
+/* The longest that the program waits for another thread of the agent. */
+enum { PATIENCE_S = 30 };
 
 /* Why a collection was asked for. */
 enum cause { CAUSE_START_UP, CAUSE_PROFILER, CAUSE_PROGRAM, CAUSE_CENSUS, CAUSE_COUNT };
@@ -21,14 +25,13 @@ struct jvm {
 
     /* events.c */
     pthread_key_t hub_thread;
-    atomic_bool live;               /* from VMInit to VMDeath */
-    pthread_rwlock_t events;        /* read by every event; written for good at VMDeath */
-    pthread_rwlock_t births;        /* read by every sample; written while a census is read */
-    _Atomic uint64_t hold_until_ns; /* samples wait until then; 0 if they need not */
-    _Atomic uint64_t interval;      /* the shortest that a profiler wants */
-    _Atomic uint64_t pauses;
+    atomic_bool live;                     /* from VMInit to VMDeath */
+    pthread_rwlock_t events;              /* read by every event; written for good at VMDeath */
+    pthread_rwlock_t births;              /* read by every sample; written while a census is read */
+    _Atomic uint64_t hold_until_ns;       /* samples wait until then; 0 if they need not */
+    _Atomic uint64_t interval;            /* the shortest that a profiler wants */
     _Atomic unsigned asking[CAUSE_COUNT]; /* how many threads are waiting for a collection */
-    atomic_bool sampled_any;
+    atomic_bool sampled_any, closed;
     bool in_pause;
 
     /* names.c */
@@ -37,21 +40,22 @@ struct jvm {
     struct map method_names;
 
     /* census.c */
-    pthread_mutex_t census_lock; /* guards the next two */
-    bool exiting, noted_skip;
-    atomic_bool took_exit_census;
+    atomic_bool exiting;
+    pthread_mutex_t census_lock; /* guards the next three */
+    struct marker marker;
+    bool noted_skip, tried_last;
 
     /* witness.c */
-    _Atomic uint64_t pauses_at_check;
-    _Atomic int64_t births_until_check;
+    _Atomic uint64_t births_since_check, survivors;
 
     /* tags.c */
     pthread_mutex_t walk_lock;
 
     /* hooks.c */
     jobject exit_hook, platform_loader;
-    jmethodID runtime_gc;
+    jmethodID runtime_gc, halt;
     void(JNICALL *real_runtime_gc)(JNIEnv *jni, jobject runtime);
+    void(JNICALL *real_halt)(JNIEnv *jni, jclass shutdown, jint status);
 };
 
 /* A JNI native method is given nothing of ours, so there has to be a global. */
@@ -88,6 +92,14 @@ static inline hl_status notify(jvmtiEnv *jvmti, bool enable, jvmtiEvent event)
 static inline hl_status current_jni(const struct jvm *jvm, JNIEnv **jni)
 {
     return CALL(jvm->vm, GetEnv, (void **)jni, JNI_VERSION_1_8) == JNI_OK ? HL_OK : HL_FORBIDDEN;
+}
+
+static inline struct timespec seconds_from_now(int seconds)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    time.tv_sec += seconds;
+    return time;
 }
 
 #endif

@@ -24,6 +24,16 @@ struct walk {
     uint64_t visits;
 };
 
+hl_status new_tag_environment(JavaVM *vm, jvmtiEventObjectFree on_free, jvmtiEnv **tags)
+{
+    const jvmtiEventCallbacks callbacks = {.ObjectFree = on_free};
+    const jvmtiCapabilities wanted = {.can_tag_objects = 1, .can_generate_object_free_events = 1};
+    if (CALL(vm, GetEnv, (void **)tags, JVMTI_VERSION_11) != JNI_OK)
+        return HL_UNSUPPORTED;
+    TRY(status_of(CALL(*tags, AddCapabilities, &wanted)));
+    return status_of(CALL(*tags, SetEventCallbacks, &callbacks, sizeof callbacks));
+}
+
 static hl_status read_tag(jvmtiEnv *tags, jobject object, uint64_t *tag)
 {
     return status_of(CALL(tags, GetTag, object, (jlong *)tag));

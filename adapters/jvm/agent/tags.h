@@ -4,6 +4,9 @@
 
 #include "adapters/jvm/agent/jvm.h"
 
+/* ObjectFree starts off. */
+hl_status new_tag_environment(JavaVM *vm, jvmtiEventObjectFree on_free, jvmtiEnv **tags);
+
 static inline jvmtiEnv *tags_of(struct hl_env *env)
 {
     return hub_env_of(env)->profiler->runtime_data;

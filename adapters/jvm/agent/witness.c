@@ -6,6 +6,8 @@
 #include "adapters/jvm/agent/events.h"
 #include "base/error.h"
 
+enum { FEWEST_BIRTHS_BETWEEN_CHECKS = 1000000 };
+
 static void sampled_object_alloc(struct hl_env *env, const struct hl_jvmti_sample *sample)
 {
     struct jvm *jvm = hub_runtime_of(env);
@@ -19,7 +21,7 @@ static void sampled_object_alloc(struct hl_env *env, const struct hl_jvmti_sampl
         .handle = sample->object, .type = sample->type, .bytes = sample->bytes};
     bool sampled = sample->interval == jvm->agent.subject->sample_interval;
     if (verifier_birth(verifier, hub_env_of(env)->thread, object, sampled, weak))
-        jvm->births_until_check--;
+        jvm->births_since_check++;
     else
         env->jvmti->DeleteWeakGlobalRef(env, weak);
 }
@@ -49,7 +51,7 @@ const struct hl_strategy jvm_witness = {
 
 bool witness_is_due(const struct jvm *jvm)
 {
-    return jvm->pauses != jvm->pauses_at_check && jvm->births_until_check < 0;
+    return jvm->births_since_check > max_u64(jvm->survivors, FEWEST_BIRTHS_BETWEEN_CHECKS);
 }
 
 static void hold_survivors(struct verifier *verifier, JNIEnv *jni)
@@ -85,19 +87,15 @@ static void count_unannounced(struct jvm *jvm, uint64_t announced)
         verifier_set_unannounced(&jvm->agent.verifier, count - min_u64(count, announced));
 }
 
-void witness_check(struct jvm *jvm, struct hub_thread *thread, bool after_full_collection)
+void witness_check(struct jvm *jvm, JNIEnv *jni, struct hub_thread *thread)
 {
     struct verifier *verifier = &jvm->agent.verifier;
-    JNIEnv *jni;
-    if (current_jni(jvm, &jni) != HL_OK)
-        return;
-    jvm->pauses_at_check = jvm->pauses;
     hold_survivors(verifier, jni);
-    flush_object_frees(jvm);
+    flush_object_frees(jvm, true);
     size_t survivors = verifier_check(verifier, thread, is_held, jni);
-    if (after_full_collection)
-        count_unannounced(jvm, survivors);
+    count_unannounced(jvm, survivors);
     for (size_t i = 0; i < survivors; i++)
         CALL(jni, DeleteGlobalRef, (jobject)verifier->objects.items[i].object.handle);
-    jvm->births_until_check = (int64_t)survivors / 2;
+    jvm->survivors = survivors;
+    jvm->births_since_check = 0;
 }

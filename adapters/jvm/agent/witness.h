@@ -7,11 +7,11 @@
 
 extern const struct hl_strategy jvm_witness;
 
-/* Whether there has been a pause since the last check, and enough births to pay for another. */
+/* Whether so much has been born since the last check that the ledger needs emptying. */
 bool witness_is_due(const struct jvm *jvm);
 
-/* Flushes ObjectFree and judges the strategy. Samples must be held. After a full collection, it
- * also counts the objects that were never announced. */
-void witness_check(struct jvm *jvm, struct hub_thread *thread, bool after_full_collection);
+/* Flushes ObjectFree, judges the strategy, and counts the objects that were never announced.
+ * Samples must be held, and the flush safe. */
+void witness_check(struct jvm *jvm, JNIEnv *jni, struct hub_thread *thread);
 
 #endif

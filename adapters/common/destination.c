@@ -1,4 +1,4 @@
-#include "adapters/common/output.h"
+#include "adapters/common/destination.h"
 
 #include "adapters/common/journal.h"
 #include "base/error.h"
@@ -26,7 +26,7 @@ static const char *folder_of(const char *path, char buffer[PATH_MAX])
     return dirname(buffer);
 }
 
-hl_status output_resolve(const char *path, char resolved[PATH_MAX], struct hl_error *error)
+hl_status destination_resolve(const char *path, char resolved[PATH_MAX], struct hl_error *error)
 {
     char folder[PATH_MAX];
     struct stat status;
@@ -49,57 +49,55 @@ hl_status output_resolve(const char *path, char resolved[PATH_MAX], struct hl_er
     return HL_OK;
 }
 
-hl_status output_prepare(struct output *output, const char *path, struct hl_error *error)
+hl_status destination_prepare(struct destination *self, const char *path, struct hl_error *error)
 {
-    TRY(output_resolve(path, output->wanted, error));
+    TRY(destination_resolve(path, self->wanted, error));
     const char *parents = getenv(PARENT_VARIABLE);
-    output->is_child = parents && strcmp(parents, output->wanted) == 0;
-    if (setenv(PARENT_VARIABLE, output->wanted, true) != 0)
+    self->is_child = parents && strcmp(parents, self->wanted) == 0;
+    if (setenv(PARENT_VARIABLE, self->wanted, true) != 0)
         return error_from_status(error, HL_NO_MEMORY);
     return HL_OK;
 }
 
-static bool link_to(const struct output *output, const char *path)
+static bool link_to(const struct destination *self, const char *path)
 {
-    char self[64];
-    snprintf(self, sizeof self, "/proc/self/fd/%d", output->file);
-    return linkat(AT_FDCWD, self, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+    char link[64];
+    snprintf(link, sizeof link, "/proc/self/fd/%d", self->file);
+    return linkat(AT_FDCWD, link, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
 }
 
 /* Links the file to a name that nothing has, or creates it there if there is no file yet. */
-static bool take_own_name(struct output *output)
+static bool take_own_name(struct destination *self)
 {
-    const char *dot = strrchr(strrchr(output->wanted, '/'), '.');
-    int stem = (int)(dot ? (size_t)(dot - output->wanted) : strlen(output->wanted));
+    const char *dot = strrchr(strrchr(self->wanted, '/'), '.');
+    int stem = (int)(dot ? (size_t)(dot - self->wanted) : strlen(self->wanted));
     for (int attempt = 1; attempt <= NAME_ATTEMPTS; attempt++) {
         char again[16] = "";
         if (attempt > 1)
             snprintf(again, sizeof again, "-%d", attempt);
-        snprintf(output->own, sizeof output->own, "%.*s.%d%s%s", stem, output->wanted, getpid(),
-                 again, dot ? dot : "");
-        if (output->file >= 0
-                ? link_to(output, output->own)
-                : (output->file =
-                       open(output->own, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, FILE_MODE)) >= 0)
+        snprintf(self->own, sizeof self->own, "%.*s.%d%s%s", stem, self->wanted, getpid(), again,
+                 dot ? dot : "");
+        if (self->file >= 0 ? link_to(self, self->own)
+                            : (self->file = open(self->own, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                                                 FILE_MODE)) >= 0)
             return true;
         if (errno != EEXIST)
             break;
     }
-    output->own[0] = '\0';
+    self->own[0] = '\0';
     return false;
 }
 
-hl_status output_create(struct output *output, int *file, struct hl_error *error)
+hl_status destination_create(struct destination *self, int *file, struct hl_error *error)
 {
     char folder[PATH_MAX];
-    output->file =
-        open(folder_of(output->wanted, folder), O_TMPFILE | O_WRONLY | O_CLOEXEC, FILE_MODE);
+    self->file = open(folder_of(self->wanted, folder), O_TMPFILE | O_WRONLY | O_CLOEXEC, FILE_MODE);
     /* Some file systems have no nameless files. */
-    if (output->file < 0 && !take_own_name(output))
-        return cannot_write(output->wanted, strerror(errno), error);
-    flock(output->file, LOCK_EX | LOCK_NB);
-    *file = fcntl(output->file, F_DUPFD_CLOEXEC, 0);
-    return *file < 0 ? cannot_write(output->wanted, strerror(errno), error) : HL_OK;
+    if (self->file < 0 && !take_own_name(self))
+        return cannot_write(self->wanted, strerror(errno), error);
+    flock(self->file, LOCK_EX | LOCK_NB);
+    *file = fcntl(self->file, F_DUPFD_CLOEXEC, 0);
+    return *file < 0 ? cannot_write(self->wanted, strerror(errno), error) : HL_OK;
 }
 
 static bool is_being_recorded(const char *path)
@@ -112,51 +110,51 @@ static bool is_being_recorded(const char *path)
     return locked;
 }
 
-static bool is_secondary(const struct output *output, int journal)
+static bool is_secondary(const struct destination *self, int journal)
 {
-    return output->is_child ||
+    return self->is_child ||
            (journal >= 0 ? journal_has(journal, JOURNAL_CLAIMED) : journal_expected());
 }
 
-bool output_is_secondary(const struct output *output)
+bool destination_is_secondary(const struct destination *self)
 {
     int journal = journal_open();
-    bool secondary = is_secondary(output, journal);
+    bool secondary = is_secondary(self, journal);
     if (journal >= 0)
         close(journal);
     return secondary;
 }
 
-void output_claim(struct output *output)
+void destination_claim(struct destination *self)
 {
-    if (atomic_exchange(&output->settled, true))
+    if (atomic_exchange(&self->settled, true))
         return;
-    if (!output->own[0] && !take_own_name(output)) {
+    if (!self->own[0] && !take_own_name(self)) {
         struct hl_error warning;
-        cannot_write(output->wanted, strerror(errno), &warning);
+        cannot_write(self->wanted, strerror(errno), &warning);
         journal_tell(JOURNAL_WARNING, warning.message);
         return;
     }
     /* The journal's lock makes the test and the rename one step among the processes of a run. */
     int journal = journal_open();
-    bool first = !is_secondary(output, journal) && !is_being_recorded(output->wanted) &&
-                 rename(output->own, output->wanted) == 0;
+    bool first = !is_secondary(self, journal) && !is_being_recorded(self->wanted) &&
+                 rename(self->own, self->wanted) == 0;
     if (journal >= 0) {
         journal_append(journal, first ? JOURNAL_CLAIMED : JOURNAL_ELSEWHERE,
-                       first ? output->wanted : output->own);
+                       first ? self->wanted : self->own);
         close(journal);
     }
 }
 
-void output_keep_if_harmless(struct output *output)
+void destination_keep_if_harmless(struct destination *self)
 {
-    if (!output->settled && !output_is_secondary(output) && link_to(output, output->wanted))
-        journal_tell(JOURNAL_IDLE, output->wanted);
-    output_discard(output);
+    if (!self->settled && !destination_is_secondary(self) && link_to(self, self->wanted))
+        journal_tell(JOURNAL_IDLE, self->wanted);
+    destination_discard(self);
 }
 
-void output_discard(struct output *output)
+void destination_discard(struct destination *self)
 {
-    if (!atomic_exchange(&output->settled, true) && output->own[0])
-        unlink(output->own);
+    if (!atomic_exchange(&self->settled, true) && self->own[0])
+        unlink(self->own);
 }
