@@ -60,7 +60,12 @@ toy_dep = declare_dependency(link_with: toy, dependencies: core_dep)
 subdir('lab')
 # Only programs link jemalloc: it cannot be loaded by dlopen, and it conflicts with the sanitizers.
 jemalloc = dependency('jemalloc', required: get_option('jemalloc'))
-heaplab = executable('heaplab', cli_sources, dependencies: [lab_dep, jemalloc], install: true)
+heaplab = executable(
+  'heaplab',
+  cli_sources,
+  dependencies: [lab_dep, agent_common_dep, jemalloc],
+  install: true,
+)
 
 subdir('examples')
 subdir('bench')

@@ -38,11 +38,15 @@ lab = static_library('heaplab-lab', lab_sources, dependencies: lab_deps)
 lab_dep = declare_dependency(link_with: lab, dependencies: lab_deps)
 
 cli_sources = files(
+  'cli/agent_environment.c',
   'cli/command.c',
+  'cli/launch.c',
   'cli/main.c',
   'cli/output.c',
   'cli/progress.c',
+  'cli/record_outcome.c',
   'cli/verb_compare.c',
   'cli/verb_list.c',
+  'cli/verb_record.c',
   'cli/verb_run.c',
 )

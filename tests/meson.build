@@ -18,3 +18,6 @@ test_support = declare_dependency(
 
 subdir('base')
 subdir('trace')
+subdir('adapters/common')
+subdir('adapters/jvm')
+test('lab/cli/record', python, args: files('lab/cli/test_record.py'), kwargs: tap)

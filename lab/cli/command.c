@@ -1,5 +1,6 @@
 #include "lab/cli/command.h"
 
+#include "adapters/common/options.h"
 #include "lab/cli/output.h"
 #include "lab/workloads/text_file.h"
 #include "profilers/registry.h"
@@ -54,6 +55,28 @@ static hl_status take_output(struct command *command, char *path, struct hl_erro
     return output_check(command->output, error);
 }
 
+static hl_status take_period(struct command *command, char *text, struct hl_error *error)
+{
+    static const struct {
+        const char *suffix;
+        double milliseconds;
+    } units[] = {{"ms", 1}, {"s", 1e3}, {"", 1e3}, {"m", 60e3}, {"min", 60e3}, {"h", 3600e3}};
+    char *suffix, assignment[64];
+    double count = strtod(text, &suffix);
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        double period = count * units[i].milliseconds;
+        if (strcmp(suffix, units[i].suffix) == 0 && period >= 1 &&
+            period <= (double)census_period_setting.max) {
+            snprintf(assignment, sizeof assignment, "%s=%.0f", census_period_setting.key, period);
+            return take_setting(command, assignment, error);
+        }
+    }
+    return FAIL(error, HL_INVALID,
+                "--snapshot-every takes a time from 1ms to a year, such as 500ms, 30s, 5m or 1h, "
+                "not '%.40s'",
+                text);
+}
+
 static const struct option {
     enum option_bit bit;
     const char *name, *alias;
@@ -69,6 +92,9 @@ static const struct option {
     {OPTION_FORMAT, "--format", NULL, "FORMAT", "text (the default), json or csv", take_format},
     {OPTION_OUTPUT, "-o", "--output", "FILE", "write the result there", take_output},
     {OPTION_TIME, "--time", NULL, NULL, "also measure CPU time, with the referee off", NULL},
+    {OPTION_VERIFY, "--verify", NULL, NULL, "check the strategy against the real runtime", NULL},
+    {OPTION_SNAPSHOT_EVERY, "--snapshot-every", NULL, "TIME",
+     "take a census this often, such as 30s or 5m", take_period},
     {OPTION_HELP, "--help", "-h", NULL, "show this help", NULL},
 };
 
@@ -104,6 +130,8 @@ hl_status command_parse(struct command *command, const struct verb *verb, char *
 {
     *command = (struct command){.verb = verb, .experiment.seed = 1, .operands = arguments};
     TRY(error_from_status(error, experiment_declare_settings(&command->experiment.settings)));
+    if (verb->options & OPTION_VERIFY)
+        TRY(error_from_status(error, agent_declare_settings(&command->experiment.settings)));
     bool after_dashes = false;
     for (char **next = arguments + 1, *word; (word = *next++);) {
         if (after_dashes || word[0] != '-') {

@@ -16,6 +16,8 @@ enum option_bit {
     OPTION_OUTPUT = 1 << 4,
     OPTION_TIME = 1 << 5,
     OPTION_HELP = 1 << 6,
+    OPTION_VERIFY = 1 << 7,
+    OPTION_SNAPSHOT_EVERY = 1 << 8,
 };
 
 struct command {
@@ -39,6 +41,7 @@ struct verb {
 
 hl_status run_compare(struct command *command, struct hl_error *error);
 hl_status run_run(struct command *command, struct hl_error *error);
+hl_status run_record(struct command *command, struct hl_error *error);
 hl_status run_list(struct command *command, struct hl_error *error);
 
 /* `arguments` starts at the verb's name, and is reordered. */

@@ -11,6 +11,11 @@ static const struct verb verbs[] = {
     {"compare", "[SOURCE]", "what does each strategy cost, and is it right?",
      RUN_OPTIONS | OPTION_STRATEGY | OPTION_TIME, run_compare},
     {"run", "SOURCE", "run it with no referee and no profiler", RUN_OPTIONS | OPTION_TIME, run_run},
+    {"record", "-- COMMAND...",
+     "profile a real .NET or Java program, or a SOURCE, into -o FILE.hlt",
+     OPTION_OUTPUT | OPTION_SEED | OPTION_SET | OPTION_STRATEGY | OPTION_VERIFY |
+         OPTION_SNAPSHOT_EVERY,
+     run_record},
     {"list", "", "workloads, strategies and settings, with defaults", RESULT_OPTIONS, run_list},
 };
 

@@ -1,0 +1,110 @@
+#include "lab/cli/record_outcome.h"
+
+#include "adapters/common/journal.h"
+#include "lab/report/text.h"
+#include "trace/recording.h"
+
+#include <math.h>
+#include <stdarg.h>
+
+void record_say(const char *format, ...)
+{
+    char line[2 * sizeof(struct journal_entry)];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    fputs("heaplab: ", stderr);
+    print_harmless(stderr, line, strlen(line));
+    fputc('\n', stderr);
+}
+
+static void report_census(const struct recording *recording)
+{
+    const struct census *census = &recording->census;
+    if (!recording->censuses || !census->answered)
+        return;
+    record_say("alive at the last census: %s%s in %s objects; `heaplab live` lists them by type",
+               recording->header.answers & HL_ANSWERS_ESTIMATE && recording->header.sample_interval
+                   ? "about "
+                   : "",
+               human_bytes(census->live.bytes).text,
+               with_commas((uint64_t)llround(census->live.objects)).text);
+}
+
+static void report_verification(const struct verification *verification,
+                                struct record_outcome *outcome)
+{
+    outcome->agreed += verification->agreed;
+    outcome->wrong |= verification->wrong;
+    if (verification->wrong)
+        record_say("verify: %s checks agreed, and then one disagreed: %s",
+                   with_commas(verification->agreed).text, verification->finding);
+    else if (verification->agreed)
+        record_say("verify: %s checks agreed and none disagreed; %s objects were never announced",
+                   with_commas(verification->agreed).text,
+                   with_commas(verification->unannounced).text);
+}
+
+static void report_contents(const char *path, const struct recording *recording)
+{
+    const struct recording_header *header = &recording->header;
+    bool every = header->captured & CAPTURED_ALLOCATIONS;
+    record_say("wrote %s (%s)", path, human_bytes((double)recording->file_bytes).text);
+    record_say("%s on %s; %s: %s, %s: %s, censuses: %s", header->strategy, header->runtime_name,
+               every ? "allocations" : "samples",
+               with_commas(every ? recording->allocations : recording->samples).text,
+               header->runtime == RECORDED_JVM ? "pauses" : "collections",
+               with_commas(recording->collections).text, with_commas(recording->censuses).text);
+    report_census(recording);
+    for (size_t i = 0; i < recording->notes.count; i++)
+        record_say("note: %s", recording->notes.items[i]);
+    if (*recording->stop_reason)
+        record_say("warning: %s stopped early: %s", header->strategy, recording->stop_reason);
+    if (*recording->warning.message)
+        record_say("warning: %s", recording->warning.message);
+}
+
+static void report_file(const char *path, struct record_outcome *outcome)
+{
+    struct recording recording;
+    struct hl_error error;
+    outcome->recorded = true;
+    if (recording_read(path, &system_allocator, &recording, &error) != HL_OK) {
+        record_say("warning: %s", error.message);
+    } else {
+        report_contents(path, &recording);
+        if (recording.verified)
+            report_verification(&recording.verification, outcome);
+    }
+    recording_free(&recording);
+}
+
+void record_outcome_report(int journal, struct record_outcome *outcome)
+{
+    struct journal_entry entry;
+    bool claimed = journal_has(journal, JOURNAL_CLAIMED);
+    *outcome = (struct record_outcome){0};
+    for (size_t i = 0; journal_read(journal, i, &entry); i++) {
+        switch (entry.kind) {
+        case JOURNAL_LOADED:
+            outcome->loaded = true;
+            break;
+        case JOURNAL_IDLE:
+            if (!claimed)
+                report_file(entry.text, outcome);
+            break;
+        case JOURNAL_CLAIMED:
+        case JOURNAL_ELSEWHERE:
+            report_file(entry.text, outcome);
+            break;
+        case JOURNAL_REFUSED:
+            outcome->refused = true;
+            record_say("%s", entry.text);
+            break;
+        case JOURNAL_WARNING:
+            record_say("warning: %s", entry.text);
+            break;
+        }
+    }
+}

@@ -1,0 +1,146 @@
+// The programs that the agent's tests profile. The first argument picks one.
+package shop;
+
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.lang.reflect.Proxy;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+
+final class Order {
+    Order next;
+}
+
+final class Receipt {}
+
+final class Größe {}
+
+public final class Scenes {
+    static final class Label {}
+
+    static Order orders;
+    static Object[] exhibits;
+    static volatile Object sink; // an object that goes nowhere is never allocated
+
+    static void takeOrders(int count) {
+        for (int i = 0; i < count; i++) {
+            Order order = new Order();
+            order.next = orders;
+            orders = order;
+            for (int j = 0; j < 3; j++)
+                sink = new Receipt();
+        }
+        sink = null;
+    }
+
+    static void stir(int seed, long steps) {
+        Random random = new Random(seed);
+        Object[] held = new Object[2000];
+        for (long step = 0; step < steps; step++) {
+            Object made = random.nextInt(2000) == 0 ? new long[100_000]
+                        : random.nextBoolean() ? new byte[random.nextInt(2000)] : new Order();
+            sink = made;
+            if (random.nextInt(8) == 0)
+                held[random.nextInt(held.length)] = made;
+        }
+    }
+
+    static List<Thread> startStirring(int count, long steps) {
+        List<Thread> threads = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            int seed = i;
+            Thread thread = new Thread(() -> stir(seed, steps));
+            thread.setDaemon(true);
+            thread.start();
+            threads.add(thread);
+        }
+        return threads;
+    }
+
+    // Waves of threads, with a class to unload and a collection while each is at work.
+    static void storm(int steps) throws Exception {
+        for (int wave = 0; wave < 3; wave++) {
+            List<Thread> threads = startStirring(4, steps);
+            sink = Proxy.newProxyInstance(new URLClassLoader(new URL[0]),
+                                          new Class<?>[] {Runnable.class}, (p, m, a) -> null);
+            System.gc();
+            for (Thread thread : threads)
+                thread.join();
+        }
+    }
+
+    // Other threads go on allocating and collecting while the JVM ends.
+    static void leaveBusy(String how) throws Exception {
+        startStirring(3, Long.MAX_VALUE);
+        Thread collector = new Thread(() -> {
+            for (;;)
+                System.gc();
+        });
+        collector.setDaemon(true);
+        collector.start();
+        Thread.sleep(100);
+        Runtime runtime = Runtime.getRuntime();
+        switch (how) {
+        case "exit" -> new Thread(() -> System.exit(7)).start();
+        case "halt" -> runtime.halt(7);
+        case "halt-in-hook" -> runtime.addShutdownHook(new Thread(() -> runtime.halt(7)));
+        default -> {}
+        }
+    }
+
+    static void serve() throws Exception {
+        BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
+        do {
+            takeOrders(1000);
+            System.out.println("ready " + ProcessHandle.current().pid());
+        } while (input.readLine() != null);
+    }
+
+    static void exhaustHeap() {
+        try {
+            takeOrders(Integer.MAX_VALUE);
+        } catch (OutOfMemoryError error) {
+            orders = null;
+            System.out.println("recovered");
+        }
+    }
+
+    static Process startScene(String... scene) throws Exception {
+        List<String> command = new ArrayList<>(List.of(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-cp",
+            System.getProperty("java.class.path"), "shop.Scenes"));
+        command.addAll(Arrays.asList(scene));
+        return new ProcessBuilder(command).inheritIO().start();
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        for (int i = 0; i < arguments.length; i++) {
+            switch (arguments[i]) {
+            case "keep" -> takeOrders(Integer.parseInt(arguments[++i]));
+            case "drop" -> orders = null;
+            case "collect" -> System.gc();
+            case "names" -> exhibits = new Object[] {
+                new Größe(), new Label(), new Order[1][1], new byte[1], (Runnable) () -> {}};
+            case "storm" -> storm(Integer.parseInt(arguments[++i]));
+            case "leave-busy" -> leaveBusy(arguments[++i]);
+            case "serve" -> serve();
+            case "exhaust" -> exhaustHeap();
+            case "child" -> startScene("keep", arguments[++i]).waitFor();
+            case "orphan" -> startScene("outlive", "" + ProcessHandle.current().pid());
+            case "outlive" -> {
+                ProcessHandle.of(Long.parseLong(arguments[++i])).ifPresent(p -> p.onExit().join());
+                startScene("keep", "3").waitFor();
+            }
+            case "property" -> System.out.println(System.getProperty(arguments[++i]));
+            case "exit" -> System.exit(Integer.parseInt(arguments[++i]));
+            case "halt" -> Runtime.getRuntime().halt(0);
+            default -> throw new IllegalArgumentException(arguments[i]);
+            }
+        }
+    }
+}
