@@ -8,6 +8,7 @@
 #define PROFAPI_HUB_H
 
 #include "base/meter.h"
+#include "base/random.h"
 #include "base/settings.h"
 #include "profapi/events.h"
 
@@ -36,6 +37,8 @@ struct hub_env {
     void (*object_allocated)(struct hl_env *env, hl_address object, hl_class_id type);
     enum moment moment;
     uint64_t callbacks, queries;
+    struct random choices;
+    bool chose;      /* what `chooses` last said */
     uint64_t visits; /* the backend adds to this */
 };
 
@@ -44,6 +47,7 @@ struct hub_thread {
     struct hub *hub;
     void *runtime_thread; /* the runtime's own */
     struct hub_thread *next, *next_idle;
+    uint64_t number;
     /* Nearly every listener asks for a new object's size. A runtime may put it here while it
      * announces the object, to spare them the way to its backend; otherwise the address is 0. */
     hl_address newborn;

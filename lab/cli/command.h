@@ -18,6 +18,7 @@ enum option_bit {
     OPTION_HELP = 1 << 6,
     OPTION_VERIFY = 1 << 7,
     OPTION_SNAPSHOT_EVERY = 1 << 8,
+    OPTION_JOBS = 1 << 16,
 };
 
 struct command {

@@ -50,6 +50,8 @@ __attribute__((noinline)) static void lack_size(struct hl_env *env, hl_status st
 
 static void object_allocated(struct hl_env *env, hl_address object, hl_class_id type)
 {
+    if (!follows(env))
+        return;
     uint64_t bytes;
     hl_status status = env->clr->GetObjectSize2(env, object, &bytes);
     if (status != HL_OK)
@@ -72,13 +74,13 @@ static hl_status describe(struct birth birth, struct hl_tracked *tracked)
     tracked->id = birth.id;
     tracked->type = birth.type;
     tracked->bytes = birth.bytes;
-    tracked->weight = 1;
     return HL_OK;
 }
 
 static hl_status find_address(struct hl_env *env, hl_address object, struct hl_tracked *found)
 {
     struct side_table *table = env->profiler;
+    found->weight = weight_of_followed(env);
     /* First the one question that can come while other threads are allocating. */
     struct birth birth;
     if (env->slot && nursery_newest(env->slot, &birth) && birth.address == object)
@@ -99,9 +101,10 @@ static hl_status find_address(struct hl_env *env, hl_address object, struct hl_t
     return HL_NOT_FOUND;
 }
 
-static void show(struct birth birth, hl_tracked_visitor *visit, void *user)
+static void show(const struct hl_env *env, struct birth birth, hl_tracked_visitor *visit,
+                 void *user)
 {
-    struct hl_tracked tracked = {.size = sizeof tracked};
+    struct hl_tracked tracked = {.size = sizeof tracked, .weight = weight_of_followed(env)};
     describe(birth, &tracked);
     visit(user, &tracked);
 }
@@ -111,12 +114,12 @@ static hl_status list(struct hl_env *env, hl_tracked_visitor *visit, void *user)
     struct side_table *table = env->profiler;
     for (size_t i = 0; i < table->blocks.count; i++)
         for (size_t row = 0; row < table->blocks.items[i].block->count; row++)
-            show(row_of(table->blocks.items[i].block, row), visit, user);
+            show(env, row_of(table->blocks.items[i].block, row), visit, user);
     struct birth birth;
     for (const struct nursery *nursery = table->nurseries; nursery; nursery = nursery->next)
         for (const struct page *page = nursery->oldest; page; page = page->newer)
             for (struct page_reader reader = read_page(nursery, page); next_birth(&reader, &birth);)
-                show(birth, visit, user);
+                show(env, birth, visit, user);
     return HL_OK;
 }
 
@@ -159,7 +162,7 @@ const struct hl_strategy side_table_strategy = {
     .size = sizeof side_table_strategy,
     .name = "side-table",
     .summary = "columns in address order, merged with the collector's moved ranges",
-    .answers = HL_ANSWERS_EXACT | HL_ANSWERS_IDENTITY | HL_ANSWERS_DEATHS,
+    .answers = HL_ANSWERS_EXACT | HL_ANSWERS_IDENTITY | HL_ANSWERS_DEATHS | HL_ANSWERS_SHARE,
     .settings = settings,
     .clr = &callbacks,
     .destroy = destroy,
