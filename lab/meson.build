@@ -8,9 +8,12 @@ lab_deps = [
 ]
 
 lab_sources = files(
+  'analysis/export.c',
+  'analysis/live.c',
   'experiment/compare.c',
   'experiment/digest.c',
   'experiment/jobs.c',
+  'experiment/recorded.c',
   'experiment/result.c',
   'experiment/trial.c',
   'referee/model.c',
@@ -20,7 +23,10 @@ lab_sources = files(
   'report/catalogue.c',
   'report/comparison_data.c',
   'report/comparison_text.c',
+  'report/compressed.c',
   'report/json.c',
+  'report/live.c',
+  'report/recording.c',
   'report/run.c',
   'report/table.c',
   'report/text.c',
@@ -47,7 +53,9 @@ cli_sources = files(
   'cli/progress.c',
   'cli/record_outcome.c',
   'cli/verb_compare.c',
+  'cli/verb_export.c',
   'cli/verb_list.c',
+  'cli/verb_live.c',
   'cli/verb_record.c',
   'cli/verb_run.c',
 )

@@ -117,7 +117,7 @@ void contract_visit(const struct contract *contract, derived_visitor *visit, voi
         visit(user, &contract->samples.items[i]);
 }
 
-static hl_status see_started(struct contract *contract, const struct edge *edge,
+static hl_status see_started(struct contract *contract, const struct collection_edge *edge,
                              struct hl_error *error)
 {
     static const char nested[] = "a collection starts inside another";
@@ -144,7 +144,7 @@ static hl_status see_started(struct contract *contract, const struct edge *edge,
     return contract_take_bounds(contract, edge, &contract->collection, error);
 }
 
-static hl_status see_finished(struct contract *contract, const struct edge *edge,
+static hl_status see_finished(struct contract *contract, const struct collection_edge *edge,
                               struct hl_error *error)
 {
     expect(contract, contract->collecting || contract->background,

@@ -74,7 +74,7 @@ void contract_visit(const struct contract *contract, derived_visitor *visit, voi
 void contract_breach(struct contract *contract, const char *format, ...) PRINTF_LIKE(2);
 
 /* For contract.c: what concerns bounds and ranges. */
-hl_status contract_take_bounds(struct contract *contract, const struct edge *edge,
+hl_status contract_take_bounds(struct contract *contract, const struct collection_edge *edge,
                                struct derived_collection *into, struct hl_error *error);
 hl_status contract_take_ranges(struct contract *contract, const struct record *record,
                                struct hl_error *error);

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-hl_status contract_take_bounds(struct contract *contract, const struct edge *edge,
+hl_status contract_take_bounds(struct contract *contract, const struct collection_edge *edge,
                                struct derived_collection *into, struct hl_error *error)
 {
     into->bounds.count = 0;

@@ -191,7 +191,7 @@ static hl_status decode_fates(struct reader *reader, struct cursor *fields, stru
 
 static hl_status decode_edge(struct reader *reader, struct cursor *fields, struct record *record)
 {
-    struct edge *edge = &record->edge;
+    struct collection_edge *edge = &record->edge;
     record->time_ns = take_number(fields);
     uint64_t collected = take_number(fields);
     for (unsigned generation = 0; generation < HL_CLR_GENERATIONS; generation++)

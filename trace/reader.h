@@ -28,7 +28,7 @@ struct allocation {
 };
 
 /* The start or finish of a collection. On the JVMTI surface it has only a time. */
-struct edge {
+struct collection_edge {
     bool collected[HL_CLR_GENERATIONS], induced;
     size_t bound_count;
     const struct hl_clr_bound *bounds;
@@ -42,7 +42,7 @@ struct fate {
 /* Arrays are lent until the next record is read. Texts last as long as the reader's `texts`. */
 struct record {
     enum record_kind kind;
-    uint64_t thread; /* from 1; 0 for a thread that has not allocated */
+    uint64_t thread; /* the number of its hub_thread */
     uint64_t time_ns;
     size_t count; /* of allocations, ranges or fates */
     union {
@@ -55,7 +55,7 @@ struct record {
             hl_function_id site;
         } sample;
         uint64_t freed; /* a sample's number */
-        struct edge edge;
+        struct collection_edge edge;
         struct hl_clr_heap_stats stats;
         struct signal signal;
         struct {

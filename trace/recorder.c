@@ -15,9 +15,8 @@ uint64_t recorder_clock(const struct recorder *recorder)
 struct sink *recorder_lock(struct recorder *recorder)
 {
     pthread_mutex_lock(&recorder->lock);
-    if (recorder->captured & CAPTURED_ALLOCATIONS)
-        for (struct lane *lane = recorder->lanes; lane; lane = lane->next)
-            recorder_drain(recorder, lane);
+    for (struct lane *lane = recorder->lanes; lane; lane = lane->next)
+        recorder_drain(recorder, lane);
     return &recorder->sink;
 }
 
@@ -100,10 +99,9 @@ void recorder_pause_cause(struct recorder *recorder, const char *cause, bool ful
 void recorder_signal(struct hl_env *env, struct signal signal)
 {
     struct recorder *recorder = env->profiler;
-    const struct lane *lane = env->slot;
     struct sink *sink = recorder_lock(recorder);
     sink_number(sink, signal.code);
-    sink_number(sink, lane ? lane->number : 0);
+    sink_number(sink, hub_env_of(env)->thread->number);
     sink_number(sink, recorder_clock(recorder));
     for (size_t i = 0; i < SIGNAL_VALUES; i++)
         sink_number(sink, signal.values[i]);
@@ -116,13 +114,11 @@ void recorder_signal(struct hl_env *env, struct signal signal)
 uint64_t recorder_sample(struct hl_env *env, const struct taken_sample *sample)
 {
     struct recorder *recorder = env->profiler;
-    const struct lane *lane = recorder_lane(env);
-    if (!lane)
-        return 0;
+    uint64_t thread = hub_env_of(env)->thread->number;
     uint64_t class_number = recorder_name_class(env, sample->type);
     recorder_name_function(env, sample->site);
     struct sink *sink = recorder_lock(recorder);
-    const uint64_t fields[] = {lane->number,     class_number, sample->bytes,
+    const uint64_t fields[] = {thread,           class_number, sample->bytes,
                                sample->interval, sample->site, sample->address};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         sink_number(sink, fields[i]);
@@ -144,16 +140,15 @@ static void write_settings(struct sink *sink, const struct settings *settings)
     sink_text(sink, text.message);
 }
 
-static void write_header(struct sink *sink, const struct recorder_options *options,
-                         const struct recorder *recorder)
+static void write_header(struct recorder *recorder, const struct recorder_options *options)
 {
-    static const struct hl_profiler nobody = {.surface = SURFACE_CLR};
-    const struct hl_profiler *subject = recorder ? recorder->subject : &nobody;
+    const struct hl_profiler *subject = recorder->subject;
+    struct sink *sink = &recorder->sink;
     sink_number(sink, options->runtime);
-    sink_number(sink, options->runtime != RECORDED_JVM && subject->surface == SURFACE_CLR);
-    sink_number(sink, recorder ? recorder->captured : 0);
+    sink_number(sink, subject->surface == SURFACE_CLR);
+    sink_number(sink, recorder->captured);
     sink_number(sink, subject->sample_interval);
-    sink_number(sink, recorder ? recorder->tag_bytes : 0);
+    sink_number(sink, recorder->tag_bytes);
     sink_number(sink, options->seed);
     sink_number(sink, subject->strategy.answers);
     sink_text(sink, options->runtime_name);
@@ -161,18 +156,6 @@ static void write_header(struct sink *sink, const struct recorder_options *optio
     sink_text(sink, subject->strategy.name);
     write_settings(sink, &subject->settings);
     sink_record(sink, RECORD_HEADER);
-}
-
-void recorder_refuse(const struct recorder_options *options, const struct hl_allocator *allocator,
-                     const char *reason)
-{
-    struct sink sink;
-    sink_open(&sink, options->file, allocator);
-    write_header(&sink, options, NULL);
-    sink_text(&sink, reason);
-    sink_record(&sink, RECORD_REFUSAL);
-    sink_record(&sink, RECORD_END);
-    sink_close(&sink);
 }
 
 hl_status recorder_finish(struct recorder *recorder, struct hl_error *error)
@@ -191,37 +174,13 @@ hl_status recorder_finish(struct recorder *recorder, struct hl_error *error)
                 halt_text(halt));
 }
 
-static size_t lane_bytes(const struct recorder *recorder)
-{
-    return recorder->captured & CAPTURED_ALLOCATIONS ? sizeof(struct lane)
-                                                     : offsetof(struct lane, cache);
-}
-
-struct lane *recorder_lane(struct hl_env *env)
-{
-    struct recorder *recorder = env->profiler;
-    if (env->slot)
-        return env->slot;
-    struct lane *lane = memory_zeroed(recorder->allocator, lane_bytes(recorder));
-    if (!lane) {
-        recorder_check(recorder, HL_NO_MEMORY);
-        return NULL;
-    }
-    pthread_mutex_lock(&recorder->lock);
-    lane->number = ++recorder->lane_count;
-    lane->next = recorder->lanes;
-    recorder->lanes = lane;
-    pthread_mutex_unlock(&recorder->lock);
-    return env->slot = lane;
-}
-
 static void release(struct recorder *recorder)
 {
     const struct hl_allocator *allocator = recorder->allocator;
     sink_close(&recorder->sink);
     for (struct lane *lane = recorder->lanes, *next; lane; lane = next) {
         next = lane->next;
-        memory_free(allocator, lane, lane_bytes(recorder));
+        memory_free(allocator, lane, sizeof *lane);
     }
     map_free(allocator, &recorder->classes);
     map_free(allocator, &recorder->functions);
@@ -275,7 +234,7 @@ hl_status recorder_attach(struct hub *hub, const struct recorder_options *option
         close(options->file);
         return error_from_status(error, HL_NO_MEMORY);
     }
-    write_header(&recorder->sink, options, recorder);
+    write_header(recorder, options);
     sink_flush(&recorder->sink);
 
     bool clr = options->subject->surface == SURFACE_CLR;

@@ -32,11 +32,6 @@ struct recorder_options {
 hl_status recorder_attach(struct hub *hub, const struct recorder_options *options,
                           struct recorder **recorder, struct hl_error *error);
 
-/* For a runtime on which no subject could start: writes a whole recording that holds only the
- * reason, which a reader finds in `refusal`. `options->subject` is not used. */
-void recorder_refuse(const struct recorder_options *options, const struct hl_allocator *allocator,
-                     const char *reason);
-
 /* The recorder's own profiler, for a backend that treats profilers apart. */
 struct hl_profiler *recorder_profiler(struct recorder *recorder);
 

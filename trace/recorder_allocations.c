@@ -76,12 +76,29 @@ static __attribute__((noinline)) uint32_t find_shape(struct hl_env *env, hl_clas
     return (uint32_t)shape;
 }
 
+/* NULL when memory runs out. */
+static struct lane *add_lane(struct hl_env *env)
+{
+    struct recorder *recorder = env->profiler;
+    struct lane *lane = memory_zeroed(recorder->allocator, sizeof *lane);
+    if (!lane) {
+        recorder_check(recorder, HL_NO_MEMORY);
+        return NULL;
+    }
+    lane->thread = hub_env_of(env)->thread->number;
+    pthread_mutex_lock(&recorder->lock);
+    lane->next = recorder->lanes;
+    recorder->lanes = lane;
+    pthread_mutex_unlock(&recorder->lock);
+    return env->slot = lane;
+}
+
 void recorder_drain(struct recorder *recorder, struct lane *lane)
 {
     size_t published = atomic_load_explicit(&lane->published, memory_order_acquire);
     if (published == lane->drained)
         return;
-    sink_number(&recorder->sink, lane->number);
+    sink_number(&recorder->sink, lane->thread);
     sink_bytes(&recorder->sink, lane->bytes + lane->drained, published - lane->drained);
     sink_record(&recorder->sink, RECORD_ALLOCATIONS);
     lane->drained = published;
@@ -130,7 +147,7 @@ static __attribute__((noinline)) void record_any(struct hl_env *env, hl_address 
                                                  hl_class_id type)
 {
     struct recorder *recorder = env->profiler;
-    struct lane *lane = env->slot ? env->slot : recorder_lane(env);
+    struct lane *lane = env->slot ? env->slot : add_lane(env);
     if (!lane)
         return;
     uint64_t bytes;

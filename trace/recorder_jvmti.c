@@ -98,8 +98,7 @@ static void vm_death(struct hl_env *env)
 
 static void thread_start(struct hl_env *env)
 {
-    if (recorder_lane(env))
-        SIGNAL(env, SIGNAL_THREAD_STARTED);
+    SIGNAL(env, SIGNAL_THREAD_STARTED);
 }
 
 static void thread_end(struct hl_env *env)

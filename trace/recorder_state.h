@@ -23,11 +23,10 @@ struct cached_shape {
 
 struct lane {
     struct lane *next;
-    uint64_t number;
-    size_t drained; /* needs the lock */
+    uint64_t thread; /* the hub's number for it */
+    size_t drained;  /* needs the lock */
     _Atomic size_t published;
     hl_address expected; /* the end of the previous object */
-    /* These two are left out of the allocation unless every allocation is captured. */
     struct cached_shape cache[1 << SHAPE_CACHE_BITS];
     uint8_t bytes[LANE_BYTES];
 };
@@ -53,7 +52,6 @@ struct recorder {
     pthread_mutex_t lock; /* guards the rest */
     struct sink sink;
     struct lane *lanes, *last_lane;
-    uint64_t lane_count;
     struct map classes, functions, shapes; /* each to its number in the file */
     uint64_t samples, last_freed;
     followed_list followed;
@@ -84,9 +82,6 @@ void recorder_checkpoint(struct recorder *recorder);
 
 /* Whether the status is HL_OK. If it is not, the recorder halts. */
 bool recorder_check(struct recorder *recorder, hl_status status);
-
-/* NULL once the recorder has halted. */
-struct lane *recorder_lane(struct hl_env *env);
 
 /* These two write the name if it is new. The first gives the class's number. */
 uint64_t recorder_name_class(struct hl_env *env, hl_class_id type);

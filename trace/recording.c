@@ -10,8 +10,7 @@ struct survey {
     __typeof__(((struct census *)0)->rows) rows; /* of a census that is not yet whole */
     bool collecting;
     bool full;          /* the collection under way is known to be one */
-    bool causes;        /* the agent says which of a JVM's pauses are full */
-    struct landmark at; /* the latest finish */
+    struct landmark at; /* the latest finish, in case it was that of a full one */
 };
 
 uint32_t captured_by_mask(uint32_t low)
@@ -22,27 +21,18 @@ uint32_t captured_by_mask(uint32_t low)
            (low & HL_CLR_MONITOR_EXCEPTIONS ? CAPTURED_EXCEPTIONS : 0);
 }
 
-/* A collection before the first object, such as a JVM's at start-up, shows nothing. */
-static void settle(struct survey *survey, enum landmark_kind kind)
+static void settle(struct survey *survey)
 {
-    struct recording *recording = survey->recording;
-    if (survey->at.record <= recording->settled.record ||
-        recording->allocations + recording->samples == 0)
-        return;
-    recording->settled = survey->at;
-    recording->settled.kind = kind;
+    if (survey->at.record > survey->recording->settled.record)
+        survey->recording->settled = survey->at;
 }
 
 static void note_finish(struct survey *survey)
 {
-    struct recording *recording = survey->recording;
-    survey->at = (struct landmark){.record = survey->reader.records,
-                                   .collections = ++recording->collections};
-    bool unknown = recording->header.surface == SURFACE_JVMTI && !survey->causes;
+    survey->at = (struct landmark){LANDMARK_FULL_COLLECTION, survey->reader.records,
+                                   ++survey->recording->collections};
     if (survey->full)
-        settle(survey, LANDMARK_FULL_COLLECTION);
-    else if (unknown && recording->settled.kind != LANDMARK_CENSUS)
-        settle(survey, LANDMARK_PAUSE);
+        settle(survey);
     survey->collecting = survey->full = false;
 }
 
@@ -52,7 +42,7 @@ static void note_signal(struct survey *survey, const struct signal *signal)
     if (signal->code == SIGNAL_GC_START && signal->values[3] == HL_CLR_GC_BACKGROUND)
         survey->full = false;
     if (signal->code == SIGNAL_GC_END && signal->values[1] == HL_CLR_GEN2)
-        settle(survey, LANDMARK_FULL_COLLECTION);
+        settle(survey);
 }
 
 static void note_census(struct survey *survey, const struct census *census)
@@ -86,7 +76,6 @@ static bool note_record(struct survey *survey, const struct record *record)
         survey->full = record->edge.collected[HL_CLR_GEN2];
         break;
     case RECORD_PAUSE_CAUSE:
-        survey->causes = true;
         survey->full = record->cause.full;
         break;
     case RECORD_FINISHED:

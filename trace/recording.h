@@ -60,12 +60,7 @@ struct verification {
 
 /* A point at which the heap held no garbage, as far as the recording can tell. */
 struct landmark {
-    enum landmark_kind {
-        LANDMARK_NONE,
-        LANDMARK_PAUSE, /* a JVM's last pause, when nothing says which ones were full */
-        LANDMARK_FULL_COLLECTION,
-        LANDMARK_CENSUS
-    } kind;
+    enum landmark_kind { LANDMARK_NONE, LANDMARK_FULL_COLLECTION, LANDMARK_CENSUS } kind;
     uint64_t record, collections; /* how many of each there had been by then */
 };
 
@@ -84,7 +79,7 @@ struct recording {
     struct verification verification;
 
     /* Each is a sentence, or empty. */
-    const char *refusal;     /* why no strategy could start */
+    const char *refusal;     /* why the recorder could not start */
     const char *stop_reason; /* why the strategy gave up while the program ran */
     struct hl_error warning; /* why the recording ends early, and where */
 

@@ -8,7 +8,8 @@
 #include <inttypes.h>
 
 /* A file's threads beyond this many share slots, which costs a strategy less than it did. */
-enum { REPLAY_THREADS = 4097 };
+enum { REPLAY_THREADS = 4100 };
+enum { PROGRESS_EVENTS = 1 << 16 };
 
 static const struct hl_setting object_limit_setting =
     HL_SETTING(COUNT, "replay.objects", "the most objects that a recording's heap may hold at once",
@@ -29,7 +30,7 @@ static void object_died(void *user, struct derived_object *object)
     if (replay->judge)
         judge_freed(replay->judge, object->id);
     if (replay->died)
-        replay->died(replay->user, object);
+        replay->died(replay->died_user, object);
 }
 
 hl_status replay_open(struct replay *replay, const char *path, const struct recording *recording,
@@ -74,16 +75,17 @@ hl_status replay_attach(struct replay *replay, const struct hl_strategy *strateg
     return status;
 }
 
+/* Threads are made in order, so each has the number, and the random choices, that it had. */
 static hl_status thread_for(struct replay *replay, uint64_t number, struct hub_thread **thread)
 {
-    size_t index = number % REPLAY_THREADS;
-    if (!vec_extend(replay->hub.allocator, &replay->threads, index + 1))
-        return HL_NO_MEMORY;
-    struct hub_thread **slot = &replay->threads.items[index];
-    if (!*slot) /* NOLINTNEXTLINE(performance-no-int-to-ptr): the runtime's thread is its number */
-        *slot = hub_thread_acquire(&replay->hub, (void *)index);
-    *thread = *slot;
-    return *slot ? HL_OK : HL_NO_MEMORY;
+    while (replay->threads.count <= number % REPLAY_THREADS) {
+        struct hub_thread *next =
+            replay->threads.count ? hub_thread_acquire(&replay->hub, NULL) : replay->hub.control;
+        if (!next || !vec_push(replay->hub.allocator, &replay->threads, next))
+            return HL_NO_MEMORY;
+    }
+    *thread = replay->threads.items[number % REPLAY_THREADS];
+    return HL_OK;
 }
 
 /* JEP 331's sampler, run over a recording of every object. */
@@ -146,8 +148,6 @@ static inline hl_status announce(struct replay *replay, struct hub_thread *threa
         object->id = judge_birth(replay->judge, thread, &truth,
                                  owed & profiler_bit(replay->judge->profiler));
     }
-    if (replay->born)
-        replay->born(replay->user, object);
     return HL_OK;
 }
 
@@ -242,6 +242,10 @@ static hl_status play_until(struct replay *replay, uint64_t last, struct hl_erro
         struct record record;
         TRY(read_next(replay, &record, error));
         TRY(explain(replay, play(replay, &record, error), error));
+        if (replay->progress && replay->events - replay->events_at_progress > PROGRESS_EVENTS) {
+            replay->events_at_progress = replay->events;
+            replay->progress(replay->progress_user, replay->contract.born.objects);
+        }
         if (replay->contract.present.objects > replay->object_limit)
             return FAIL(error, HL_LIMIT,
                         "its heap holds more than %" PRIu64 " objects; to go on, raise %s",

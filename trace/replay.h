@@ -21,9 +21,11 @@ struct replay {
 
     /* The caller may set these before running. */
     struct judge *judge;
-    derived_visitor *born, *died;
-    void *user;
-    /* Leaves out the derived heap, and with it the contract, the judge and the two visitors. For
+    derived_visitor *died;
+    void *died_user;
+    void (*progress)(void *user, uint64_t objects);
+    void *progress_user;
+    /* Leaves out the derived heap, and with it the contract, the judge and `died`. For
      * timing a strategy whose earlier replay of this file ended well, with `needs_heap` false. */
     bool lean;
 
@@ -32,7 +34,7 @@ struct replay {
     struct hl_error refusal; /* why the latest call got HL_UNSUPPORTED */
 
     /* The rest is replay's own. */
-    uint64_t object_limit;
+    uint64_t object_limit, events_at_progress;
     VEC(struct hub_thread *) threads;
     bool collecting;
     profiler_set samplers;

@@ -12,7 +12,7 @@ void replay_meter_tags(struct replay *replay)
     meter_add(tags, replay->contract.present.objects * sizeof(uint64_t));
 }
 
-static hl_status keep_bounds(struct replay *replay, const struct edge *edge)
+static hl_status keep_bounds(struct replay *replay, const struct collection_edge *edge)
 {
     if (!vec_reserve(replay->hub.allocator, &replay->bounds, edge->bound_count))
         return HL_NO_MEMORY;

@@ -134,7 +134,7 @@ static hl_status enumerate_objects(struct hl_env *env, hl_clr_object_visitor *vi
 
 static hl_status get_thread(struct hl_env *env, uint64_t *thread)
 {
-    *thread = (uintptr_t)hub_env_of(env)->thread->runtime_thread;
+    *thread = hub_env_of(env)->thread->number;
     return *thread ? HL_OK : HL_NOT_FOUND;
 }
 

@@ -176,7 +176,13 @@ hl_status command_find_source(struct command *command, const char *fallback, str
     if (!as_utf8 && command->format != FORMAT_TEXT)
         return FAIL(error, HL_INVALID,
                     "%s: the path is not UTF-8, so it cannot go into this format", name);
-    return source_find(name, &command->experiment.source, error);
+    TRY(source_find(name, &command->experiment.source, error));
+    if (command->experiment.source.kind != &recording_file)
+        return HL_OK;
+    TRY(recorded_open(&command->recorded, &command->experiment, error));
+    if (!(command->given & OPTION_SEED))
+        command->experiment.seed = command->recorded.recording.header.seed;
+    return HL_OK;
 }
 
 void print_options(unsigned wanted, FILE *out)

@@ -3,6 +3,7 @@
 #define LAB_CLI_COMMAND_H
 
 #include "lab/experiment/compare.h"
+#include "lab/experiment/recorded.h"
 #include "lab/report/json.h"
 
 enum exit_code { EXIT_DONE = 0, EXIT_WRONG = 1, EXIT_TROUBLE = 2 };
@@ -25,6 +26,7 @@ struct command {
     const struct verb *verb;
     unsigned given;               /* enum option_bit */
     struct experiment experiment; /* its source is set by command_find_source */
+    struct recorded recorded;     /* and so is this, for a recording */
     struct strategy_list strategies;
     enum format format;
     const char *output; /* NULL for standard output */
@@ -43,6 +45,8 @@ struct verb {
 hl_status run_compare(struct command *command, struct hl_error *error);
 hl_status run_run(struct command *command, struct hl_error *error);
 hl_status run_record(struct command *command, struct hl_error *error);
+hl_status run_live(struct command *command, struct hl_error *error);
+hl_status run_export(struct command *command, struct hl_error *error);
 hl_status run_list(struct command *command, struct hl_error *error);
 
 /* `arguments` starts at the verb's name, and is reordered. */

@@ -1,6 +1,6 @@
 #include "lab/cli/command.h"
 #include "lab/cli/progress.h"
-#include "lab/report/text.h"
+#include "lab/cli/record_outcome.h"
 
 enum {
     RESULT_OPTIONS = OPTION_FORMAT | OPTION_OUTPUT,
@@ -16,6 +16,9 @@ static const struct verb verbs[] = {
      OPTION_OUTPUT | OPTION_SEED | OPTION_SET | OPTION_STRATEGY | OPTION_VERIFY |
          OPTION_SNAPSHOT_EVERY,
      run_record},
+    {"live", "SOURCE", "what is alive, by type?", RUN_OPTIONS | OPTION_STRATEGY, run_live},
+    {"export", "SOURCE", "write it as a lifetimes file, for the toy: -o FILE.csv or FILE.csv.zst",
+     OPTION_OUTPUT | OPTION_SEED | OPTION_SET, run_export},
     {"list", "", "workloads, strategies and settings, with defaults", RESULT_OPTIONS, run_list},
 };
 
@@ -77,14 +80,16 @@ int main(int argc, char **argv)
         return EXIT_DONE;
     }
 
-    struct command command;
+    struct command command = {0};
     struct hl_error error = {""};
     hl_status status = obey(&command, argv + 1, &error);
     progress_clear();
+    if (command.recorded.warning.message[0])
+        record_say("warning: %s: %s", command.experiment.source.name,
+                   command.recorded.warning.message);
+    recording_free(&command.recorded.recording);
     if (status == HL_OK)
         return command.exit_code;
-    fputs("heaplab: ", stderr);
-    print_harmless(stderr, error.message, strlen(error.message));
-    fputc('\n', stderr);
+    record_say("%s", error.message);
     return EXIT_TROUBLE;
 }

@@ -3,9 +3,12 @@
 #include "lab/cli/agent_environment.h"
 #include "lab/cli/command.h"
 #include "lab/cli/launch.h"
+#include "lab/cli/output.h"
+#include "lab/cli/progress.h"
 #include "lab/cli/record_outcome.h"
 
 #include <errno.h>
+#include <heaplab/strategies.h>
 #include <unistd.h>
 
 static hl_status copy_settings(const struct settings *given, struct settings *settings,
@@ -81,7 +84,17 @@ static hl_status record_source(struct command *command, struct hl_error *error)
             return FAIL(error, HL_INVALID,
                         "--verify, --snapshot-every and record.* are for a real program, after "
                         "`--`; `heaplab compare` checks a toy run");
-    return FAIL(error, HL_UNSUPPORTED, "a toy run cannot be recorded; put `--` before a command");
+    TRY(command_find_source(command, NULL, error));
+    if (command->experiment.recorded)
+        return FAIL(error, HL_INVALID, "%s is a recording already", command->operands[0]);
+    const struct hl_strategy *strategy =
+        command->strategies.count ? command->strategies.items[0] : hl_strategy_named("side-table");
+    struct output output;
+    TRY(output_open(&output, command->output, error));
+    hl_status status =
+        record_toy_run(&command->experiment, strategy, dup(fileno(output.stream)), error);
+    progress_clear();
+    return output_close(&output, status, error);
 }
 
 hl_status run_record(struct command *command, struct hl_error *error)

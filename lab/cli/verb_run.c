@@ -1,6 +1,7 @@
 #include "lab/cli/command.h"
 #include "lab/cli/output.h"
 #include "lab/cli/progress.h"
+#include "lab/report/recording.h"
 #include "lab/report/run.h"
 
 static hl_status play_and_print(const struct command *command, FILE *out, struct hl_error *error)
@@ -19,10 +20,26 @@ static hl_status play_and_print(const struct command *command, FILE *out, struct
     return status;
 }
 
+static hl_status rerun_and_print(const struct command *command, FILE *out, struct hl_error *error)
+{
+    struct rerun rerun;
+    hl_status status = rerun_open(&rerun, &command->experiment, NULL, true, error);
+    if (status == HL_OK)
+        status = rerun_play(&rerun, error);
+    progress_clear();
+    if (status == HL_OK)
+        status = error_from_status(
+            error, print_rerun(&rerun, command->given & OPTION_TIME, command->format, out));
+    rerun_close(&rerun);
+    return status;
+}
+
 hl_status run_run(struct command *command, struct hl_error *error)
 {
     struct output output;
     TRY(command_find_source(command, NULL, error));
     TRY(output_open(&output, command->output, error));
-    return output_close(&output, play_and_print(command, output.stream, error), error);
+    hl_status status = command->experiment.recorded ? rerun_and_print(command, output.stream, error)
+                                                    : play_and_print(command, output.stream, error);
+    return output_close(&output, status, error);
 }

@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "lab/experiment/jobs.h"
+#include "lab/experiment/recorded.h"
 
 #include <heaplab/strategies.h>
 
@@ -12,6 +13,13 @@ static const struct hl_setting runs_setting =
                .min = 1, .max = MAX_TIMED_RUNS);
 
 const struct hl_setting *const compare_settings[] = {&runs_setting, NULL};
+
+static hl_status run_once(const struct experiment *experiment, const struct hl_strategy *strategy,
+                          bool checked, struct outcome *outcome, struct hl_error *error)
+{
+    return (experiment->recorded ? rerun_run : trial_run)(experiment, strategy, checked, outcome,
+                                                          error);
+}
 
 static hl_status summarise(uint64_t times[], unsigned runs, struct timing *timing)
 {
@@ -29,10 +37,15 @@ static hl_status time_all(const struct experiment *experiment, struct outcome *o
 {
     unsigned runs = (unsigned)settings_get(&experiment->settings, &runs_setting);
     uint64_t times[MAX_COMPARED + 1][MAX_TIMED_RUNS] = {0};
+    /* All or none, since the ratios must have one baseline. */
+    struct experiment timing_alone = *experiment;
+    timing_alone.lean = true;
+    for (size_t i = 0; i < count; i++)
+        timing_alone.lean &= !outcomes[i]->needs_heap;
     for (unsigned run = 0; run < runs; run++) {
         for (size_t i = 0; i < count; i++) {
             struct outcome timed;
-            TRY(trial_run(experiment, outcomes[i]->strategy, false, &timed, error));
+            TRY(run_once(&timing_alone, outcomes[i]->strategy, false, &timed, error));
             times[i][run] = timed.cpu_ns;
         }
     }
@@ -56,7 +69,7 @@ static hl_status referee_one(void *user, size_t index, struct hl_error *error)
 {
     const struct line_up *line_up = user;
     struct outcome *outcome = line_up->outcomes[index];
-    hl_status status = trial_run(line_up->experiment, outcome->strategy, true, outcome, error);
+    hl_status status = run_once(line_up->experiment, outcome->strategy, true, outcome, error);
     if (status != HL_OK && index > 0)
         error_prefix(error, "under %s: ", outcome->strategy->name);
     return status;
@@ -69,6 +82,7 @@ hl_status compare(const struct experiment *experiment, const struct strategy_lis
         .source = experiment->source.name,
         .seed = experiment->seed,
         .settings = &experiment->settings,
+        .recording = experiment->recorded ? &experiment->recorded->recording : NULL,
         .count = strategies->count,
     };
     struct outcome unlisted = {.strategy = hl_strategy_named("none")};

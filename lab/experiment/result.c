@@ -30,3 +30,12 @@ void outcome_conclude(struct outcome *outcome, hl_profiler *profiler, const stru
         outcome->verdict = outcome->estimates ? VERDICT_ESTIMATE : VERDICT_EXACT;
     }
 }
+
+hl_status outcome_excuse(struct outcome *outcome, hl_status status, const struct hl_error *reason)
+{
+    if (status != HL_UNSUPPORTED)
+        return status;
+    outcome->verdict = VERDICT_NOT_APPLICABLE;
+    outcome->note = *reason;
+    return HL_OK;
+}

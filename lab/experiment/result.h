@@ -37,6 +37,7 @@ struct outcome {
     uint64_t collections, checks;
     uint64_t digest;
     const char *warning; /* about the source */
+    bool needs_heap;     /* on a recording: it cannot be timed without the derived heap */
     uint64_t cpu_ns;
     struct timing timing;
 };
@@ -48,6 +49,7 @@ struct comparison {
     uint64_t seed;
     const struct settings *settings;
     struct truth truth;
+    const struct recording *recording; /* that the truth is derived from, or NULL */
     const char *warning;
     size_t count;
     struct outcome outcomes[MAX_COMPARED];
@@ -63,5 +65,8 @@ static inline uint64_t work_of(const struct hl_costs *costs)
 /* At the end of a run: fills in the profiler's answer, costs and verdict. `judge` is NULL if
  * nothing checked it. */
 void outcome_conclude(struct outcome *outcome, hl_profiler *profiler, const struct judge *judge);
+
+/* For a run that failed to start. HL_UNSUPPORTED becomes the verdict n/a, and HL_OK. */
+hl_status outcome_excuse(struct outcome *outcome, hl_status status, const struct hl_error *reason);
 
 #endif

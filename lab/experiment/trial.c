@@ -1,6 +1,7 @@
 #include "lab/experiment/trial.h"
 
 #include "base/clock.h"
+#include "lab/analysis/export.h"
 #include "lab/experiment/compare.h"
 #include "profilers/registry.h"
 
@@ -12,6 +13,7 @@ hl_status experiment_declare_settings(struct settings *settings)
     TRY(strategies_declare_settings(settings));
     TRY(sources_declare_settings(settings));
     TRY(settings_declare(settings, referee_settings));
+    TRY(settings_declare(settings, export_settings));
     return settings_declare(settings, compare_settings);
 }
 
@@ -90,13 +92,10 @@ hl_status trial_run(const struct experiment *experiment, const struct hl_strateg
 {
     struct trial trial;
     hl_status status = trial_open(&trial, experiment, strategy, refereed, error);
-    if (status == HL_OK) {
+    if (status == HL_OK)
         status = trial_play(&trial, error);
-    } else if (status == HL_UNSUPPORTED) {
-        trial.outcome.verdict = VERDICT_NOT_APPLICABLE;
-        trial.outcome.note = *error;
-        status = HL_OK;
-    }
+    else
+        status = outcome_excuse(&trial.outcome, status, error);
     *outcome = trial.outcome;
     trial_close(&trial);
     return status;

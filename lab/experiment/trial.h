@@ -15,6 +15,8 @@ struct experiment {
     uint64_t seed;
     unsigned jobs; /* how many runs may go at once */
     struct progress progress;
+    struct recorded *recorded; /* if the source is a recording, which is rerun (recorded.h) */
+    bool lean;                 /* its reruns leave out the derived heap */
 };
 
 /* Declares every setting there is. */

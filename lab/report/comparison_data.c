@@ -1,5 +1,6 @@
 /* A comparison as JSON and CSV. Keys are promised for good: add, never rename. */
 #include "lab/report/comparison.h"
+#include "lab/report/recording.h"
 
 #include <inttypes.h>
 
@@ -61,13 +62,15 @@ static json_t *timing_json(const struct timing *timing)
                      json_count(timing->max_ns), "runs", (int)timing->runs);
 }
 
-static json_t *truth_json(const struct truth *truth, const char *live_objects_key,
+static json_t *truth_json(const struct comparison *comparison, const char *live_objects_key,
                           const char *live_bytes_key)
 {
-    return json_pack(
-        "{s:o, s:o, s:o, s:o}", "objects_allocated", json_count(truth->objects_allocated),
-        "bytes_allocated", json_count(truth->bytes_allocated), live_objects_key,
-        json_count(truth->live_objects), live_bytes_key, json_count(truth->live_bytes));
+    const struct truth *truth = &comparison->truth;
+    json_t *totals =
+        json_pack("{s:o, s:o, s:o, s:o}", "objects_allocated", json_count(truth->objects_allocated),
+                  "bytes_allocated", json_count(truth->bytes_allocated), live_objects_key,
+                  json_count(truth->live_objects), live_bytes_key, json_count(truth->live_bytes));
+    return comparison->recording ? derived_truth_json(comparison->recording, totals) : totals;
 }
 
 json_t *comparison_json(const struct comparison *comparison)
@@ -82,10 +85,11 @@ json_t *comparison_json(const struct comparison *comparison)
     }
     if (comparison->warning)
         json_array_append_new(warnings, json_string(comparison->warning));
-    return json_merged(json_result(comparison->source, comparison->seed, comparison->settings),
-                       json_pack("{s:o, s:o, s:o}", "warnings", warnings, "truth",
-                                 truth_json(&comparison->truth, "live_objects", "live_bytes"),
-                                 "strategies", strategies));
+    return json_merged(
+        json_result(comparison->source, comparison->seed, comparison->settings),
+        json_pack("{s:o, s:o*, s:o, s:o}", "warnings", warnings, "recording",
+                  comparison->recording ? recording_json(comparison->recording) : NULL, "truth",
+                  truth_json(comparison, "live_objects", "live_bytes"), "strategies", strategies));
 }
 
 json_t *comparison_rows(const struct comparison *comparison)
@@ -100,8 +104,7 @@ json_t *comparison_rows(const struct comparison *comparison)
                                   json_pack("{s:s, s:o, s:o}", "source", comparison->source, "seed",
                                             json_count(comparison->seed), "warning",
                                             text_or_null(comparison->warning)));
-        row = json_merged(row,
-                          truth_json(&comparison->truth, "true_live_objects", "true_live_bytes"));
+        row = json_merged(row, truth_json(comparison, "true_live_objects", "true_live_bytes"));
         if (timed)
             row = json_merged(row, timing_json(&outcome->timing));
         if (json_array_append_new(rows, row) != 0) {

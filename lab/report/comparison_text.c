@@ -1,5 +1,6 @@
 /* A comparison for people: the answers, the costs part by part, and who won. */
 #include "lab/report/comparison.h"
+#include "lab/report/recording.h"
 #include "lab/report/table.h"
 
 #include <inttypes.h>
@@ -16,6 +17,10 @@ static void print_heading(const struct comparison *comparison, FILE *out)
     }
     print_wrapped(out, 0, "%s, seed %" PRIu64 "%s", comparison->source, comparison->seed,
                   changed.message);
+    if (comparison->recording) {
+        print_derived_truth(comparison->recording, truth, out);
+        return;
+    }
     print_wrapped(out, 0, "%s objects (%s) allocated; %s (%s) live at the end",
                   with_commas(truth->objects_allocated).text,
                   human_bytes((double)truth->bytes_allocated).text,

@@ -1,5 +1,7 @@
 #include "lab/workloads/source.h"
 
+#include "trace/replay.h"
+
 #include <errno.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -8,19 +10,19 @@ extern const struct source_kind server_workload, leak_workload, binary_trees_wor
     gcbench_workload, random_graph_workload;
 extern const struct source_kind lifetimes_file, compressed_lifetimes_file, garcosim_file;
 
+const struct source_kind recording_file = {".hlt", "a recording, from `heaplab record`",
+                                           replay_settings, NULL};
+
 const struct source_kind *const workloads[] = {
     &server_workload,  &leak_workload,         &binary_trees_workload,
     &gcbench_workload, &random_graph_workload, NULL,
 };
 
 const struct source_kind *const file_kinds[] = {
-    &lifetimes_file,
-    &compressed_lifetimes_file,
-    &garcosim_file,
-    NULL,
+    &lifetimes_file, &compressed_lifetimes_file, &garcosim_file, &recording_file, NULL,
 };
 
-static bool ends_with(const char *text, const char *ending)
+bool ends_with(const char *text, const char *ending)
 {
     size_t length = strlen(text), wanted = strlen(ending);
     return length >= wanted && strcasecmp(text + length - wanted, ending) == 0;

@@ -21,6 +21,12 @@ struct source {
 extern const struct source_kind *const workloads[];
 extern const struct source_kind *const file_kinds[];
 
+/* It is replayed, not played on the toy, so it has no `play`. */
+extern const struct source_kind recording_file;
+
+/* In either letter case. */
+bool ends_with(const char *text, const char *ending);
+
 /* An unknown name's message lists the workloads and file endings. */
 hl_status source_find(const char *name, struct source *source, struct hl_error *error);
 

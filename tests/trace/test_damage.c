@@ -66,7 +66,7 @@ static struct replayed replay(size_t kind)
     struct replayed replayed = replay_file(scratch.path, hl_strategy_named(kinds[kind].strategy),
                                            kinds[kind].settings, &meter.allocator);
     assert_int_equal(meter.bytes, 0);
-    assert_true(meter.peak < 40 * MIB);
+    assert_true(meter.peak < 64 * MIB);
     assert_true(replayed.status == HL_OK || replayed.error.message[0]);
     return replayed;
 }

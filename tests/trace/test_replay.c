@@ -37,6 +37,7 @@ static const struct {
 } cases[] = {
     {"side-table", ""},
     {"side-table", "side.ranges=callbacks"},
+    {"side-table", "track.fraction=0.5"},
     {"header-tag", ""},
     {"sampled", "sample.interval=4k"},
     {"sampled", "sample.interval=0"},
