@@ -197,24 +197,33 @@ static uint32_t room_in_result(const struct merge *merge)
                                : 0;
 }
 
+/* The result's last entry, which is new if the one before was full. NULL if memory ran out. */
+static struct directory_entry *entry_with_room(struct merge *merge, hl_address first)
+{
+    if (room_in_result(merge) == 0) {
+        struct directory_entry fresh = {first, first, block_new(merge->env)};
+        if (!fresh.block)
+            return NULL;
+        if (!vec_push(merge->env->host->identity, &merge->result, fresh)) {
+            block_free(merge->env, fresh.block);
+            return NULL;
+        }
+    }
+    return &merge->result.items[merge->result.count - 1];
+}
+
 static bool append_rows(struct merge *merge, const struct run *run, uint32_t end)
 {
-    for (uint32_t row = run->begin; row < end; row++) {
-        hl_address address = run->block->address[row] + run->shift;
-        if (room_in_result(merge) == 0) {
-            struct directory_entry fresh = {address, address, block_new(merge->env)};
-            if (!fresh.block)
-                return false;
-            if (!vec_push(merge->env->host->identity, &merge->result, fresh)) {
-                block_free(merge->env, fresh.block);
-                return false;
-            }
+    for (uint32_t row = run->begin; row < end;) {
+        struct directory_entry *entry =
+            entry_with_room(merge, run->block->address[row] + run->shift);
+        if (!entry)
+            return false;
+        for (; row < end && entry->count < BLOCK_ROWS; row++, entry->count++) {
+            struct birth moved = row_of(run->block, row);
+            entry->last = moved.address += run->shift;
+            block_append(entry->block, moved);
         }
-        struct directory_entry *entry = &merge->result.items[merge->result.count - 1];
-        struct birth moved = row_of(run->block, row);
-        entry->last = moved.address = address;
-        entry->count++;
-        block_append(entry->block, moved);
     }
     merge->env->touched += end - run->begin;
     return true;
