@@ -13,7 +13,7 @@ class Database(java.JavaCase):
     def verify(self, collector, *arguments):
         command = [self.java, f"-XX:+Use{collector}GC", "-Xmx1g", "-Xmn64m", "-cp", H2,
                    "org.h2.tools.RunScript", "-url", "jdbc:h2:mem:x", "-script",
-                   java.HERE / "h2.sql"]
+                   harness.ROOT / "bench/h2.sql"]
         return self.agreed(self.record(command, "--verify", *arguments, patience=900))
 
     def test_samples_on_each_collector(self):

@@ -8,6 +8,7 @@ import subprocess
 import harness
 import java
 from java import AGENT, EVERY_OBJECT
+from record_case import PATIENCE
 
 
 class Record(java.JavaCase):
@@ -36,14 +37,14 @@ class Record(java.JavaCase):
     def test_sigterm_ends_the_program_with_a_census(self):
         process, _ = self.serve(self.scene("serve", collector="Z"))
         process.terminate()
-        process.wait(java.PATIENCE)
+        process.wait(PATIENCE)
         self.finish(process, 128 + signal.SIGTERM)
         self.assertEqual(self.orders(), 1000)
 
     def test_sigterm_reaches_the_jvm_behind_a_script(self):
         process, jvm = self.serve(self.script(shlex.join(self.scene("serve")), "echo after"))
         process.terminate()
-        process.wait(java.PATIENCE)
+        process.wait(PATIENCE)
         self.assertRaises(ProcessLookupError, os.kill, jvm, 0)
         self.assertNotIn("warning", self.finish(process, -signal.SIGTERM).stderr)
         self.assertEqual(self.orders(), 1000)

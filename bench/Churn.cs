@@ -1,0 +1,39 @@
+// Close to the worst case for a profiler of allocations: 30 million objects of 32 bytes that die at
+// once, beside 2 million that live to the end, and no other work.
+using System;
+
+namespace Churn;
+
+sealed class Kept
+{
+    public Kept Next;
+    public long Value;
+}
+
+sealed class Passing
+{
+    public long Value, Unused = 0;
+}
+
+static class Program
+{
+    static Kept kept;
+
+    // An object that goes nowhere is never allocated.
+    static readonly Passing[] recent = new Passing[1024];
+
+    static void Main()
+    {
+        for (int i = 0; i < 2_000_000; i++)
+            kept = new Kept { Next = kept, Value = i };
+        for (int i = 0; i < 30_000_000; i++)
+            recent[i % 1024] = new Passing { Value = i };
+
+        long sum = 0;
+        for (Kept each = kept; each != null; each = each.Next)
+            sum += each.Value;
+        foreach (Passing each in recent)
+            sum += each.Value;
+        Console.WriteLine(sum);
+    }
+}

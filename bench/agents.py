@@ -1,0 +1,158 @@
+"""The suites that time the agents in real programs. An agent runs as `heaplab record` would run it,
+recorder and census at exit included. Each run's result is checked, and so is its recording."""
+import json
+import math
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Callable
+
+import dotnet
+from suite import Comparison, Suite, Unavailable, Variant, WrongAnswer, expect
+
+HERE = Path(__file__).resolve().parent
+H2_JAR = Path("/usr/share/java/h2.jar")
+
+NO_AGENT = "no agent"
+EMPTY_AGENT = "empty callbacks"
+SAMPLE_INTERVAL = 512 * 1024
+
+
+@dataclass(frozen=True)
+class Kept:
+    """What a program is known to hold when it exits."""
+    type: str
+    fewest: int
+    most: float
+    bytes_each: int
+
+    def bounds(self, sampled: bool) -> tuple[float, float]:
+        """A sampler gets six standard deviations."""
+        slack = 6 * math.sqrt(self.fewest * SAMPLE_INTERVAL / self.bytes_each) if sampled else 0
+        return self.fewest - slack, self.most + slack
+
+
+@dataclass(frozen=True)
+class Program:
+    build: Path
+    folder: Path
+    command: list[str]
+    environment: dict[str, str]
+    check: Callable[[str], None]
+    kept: Kept
+
+    def variant(self, name: str, environment: dict[str, str],
+                also_check: Callable[[str], None] = lambda output: None) -> Variant:
+        def check(output: str) -> None:
+            self.check(output)
+            also_check(output)
+        return Variant(name, self.command, check, {**self.environment, **environment})
+
+    def recorded(self, agent: dict[str, str], strategy: str) -> Variant:
+        recording = self.folder / "run.hlt"
+
+        def check(output: str) -> None:
+            expect("whether there is a recording", recording.exists(), True)
+            if strategy != "none":
+                self.check_census(recording, sampled=strategy == "sampled")
+            recording.unlink()
+        return self.variant(strategy, {**agent, "HEAPLAB_OUTPUT": str(recording),
+                                       "HEAPLAB_STRATEGY": strategy}, check)
+
+    def check_census(self, recording: Path, sampled: bool) -> None:
+        live = subprocess.run([self.build / "heaplab", "live", recording, "--format", "json"],
+                              capture_output=True, text=True)
+        expect(f"the exit status of `live` (after {live.stderr!r})", live.returncode, 0)
+        found = sum(row["objects"] for row in json.loads(live.stdout)["types"]
+                    if row["type"] == self.kept.type)
+        low, high = self.kept.bounds(sampled)
+        if not low <= found <= high:
+            raise WrongAnswer(f"it counts {found} of {self.kept.type}, not {low} to {high}")
+
+
+def require_dotnet() -> dotnet.Sdk:
+    sdk = dotnet.find_sdk()
+    if not sdk:
+        raise Unavailable("there is no .NET 10 SDK on the PATH")
+    return sdk
+
+
+DOTNET_SETTINGS = {**dotnet.ENVIRONMENT, "DOTNET_gcServer": "0"}
+
+
+def dotnet_suite(about: str, program: Program, sampled_target: float | None) -> Suite:
+    agent = dotnet.profiler_environment(program.build / "libheaplab-clr.so")
+    empty = dotnet.profiler_environment(program.build / "bench/libempty-clr-agent.so")
+    empty["DOTNET_gcConcurrent"] = "0"  # as side-table arranges for itself
+    variants = [
+        program.recorded(agent, "none"),
+        program.variant(NO_AGENT, {}),
+        program.recorded(agent, "sampled"),
+        program.recorded(agent, "header-tag"),
+        program.recorded(agent, "side-table"),
+        program.variant(EMPTY_AGENT, empty, lambda output: expect(
+            "the first line", output.splitlines()[:1], ["the empty agent is listening"])),
+    ]
+    return Suite(f"{about}; {require_dotnet().version}, workstation GC", variants, [
+        Comparison("none", NO_AGENT),
+        Comparison("sampled", NO_AGENT, sampled_target),
+        Comparison("header-tag", NO_AGENT),
+        Comparison("side-table", NO_AGENT),
+        Comparison(EMPTY_AGENT, NO_AGENT),
+        Comparison("side-table", EMPTY_AGENT, 1.25),
+    ])
+
+
+def compiler(build: Path, folder: Path) -> Suite:
+    library = folder / "classes.dll"
+    command = require_dotnet().compiler_run(library)
+    subprocess.run(command, env=DOTNET_SETTINGS, check=True)
+    wanted = library.read_bytes()
+    library.unlink()
+
+    def check(output: str) -> None:
+        expect("whether it wrote the same library",
+               library.exists() and library.read_bytes() == wanted, True)
+        library.unlink()
+    kept = Kept("System.String", 1000, math.inf, 50)
+    return dotnet_suite("the C# compiler on 1,000 classes",
+                        Program(build, folder, command, DOTNET_SETTINGS, check, kept), 1.15)
+
+
+def churn(build: Path, folder: Path) -> Suite:
+    command = require_dotnet().build(HERE / "Churn.cs", folder)
+    total = sum(range(2_000_000)) + sum(range(30_000_000 - 1024, 30_000_000))
+
+    def check(output: str) -> None:
+        expect("the sum", output.splitlines()[-1:], [str(total)])
+    kept = Kept("Churn.Kept", 2_000_000, 2_000_000, 32)
+    return dotnet_suite("30 million short-lived objects beside 2 million long-lived",
+                        Program(build, folder, command, DOTNET_SETTINGS, check, kept), None)
+
+
+def h2(build: Path, folder: Path) -> Suite:
+    java = shutil.which("java")
+    library = build / "libheaplab-jvm.so"
+    if not (java and library.exists() and H2_JAR.exists()):
+        raise Unavailable(f"it needs java on the PATH, {library.name} and {H2_JAR}")
+    command = [java, "-XX:+UseSerialGC", "-Xms1g", "-Xmx1g", "-Xmn64m", "-cp", str(H2_JAR),
+               "org.h2.tools.RunScript", "-url", "jdbc:h2:mem:x", "-script", str(HERE / "h2.sql"),
+               "-showResults"]
+
+    def check(output: str) -> None:
+        results = [line for line in output.splitlines() if line.startswith("-->")]
+        expect("the groups and the join", (len(results), results[-1:]), (1001, ["--> 60000"]))
+    kept = Kept("java.lang.String", 1000, math.inf, 24)
+    program = Program(build, folder, command, {}, check, kept)
+    agent = {"JAVA_TOOL_OPTIONS": f'"-agentpath:{library}"'}
+    variants = [
+        program.recorded(agent, "none"),
+        program.variant(NO_AGENT, {}),
+        program.recorded(agent, "sampled"),
+    ]
+    version = subprocess.run([java, "--version"], capture_output=True, text=True).stdout
+    return Suite(f"H2 on 60,000 rows; {version.splitlines()[0]}, Serial GC", variants, [
+        Comparison("none", NO_AGENT),
+        Comparison("sampled", NO_AGENT, 1.05),
+    ])

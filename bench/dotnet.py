@@ -1,0 +1,72 @@
+"""Finds .NET 10, and builds C# with its compiler alone: no MSBuild, no NuGet and no network."""
+import json
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+RUNTIME_CONFIG = {"runtimeOptions": {
+    "tfm": "net10.0",
+    "framework": {"name": "Microsoft.NETCore.App", "version": "10.0.0"},
+}}
+
+# Invariant globalization spares the machine ICU.
+ENVIRONMENT = {"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1", "DOTNET_LTTNG": "0"}
+
+COMPILER_INPUT = (
+    "public class C{0} {{ "
+    "public int F(List<int> l) => l.Where(x => x > {0}).Select(x => x * 2).Sum(); "
+    'public string G(Dictionary<string,int> d) {{ var s = ""; '
+    'foreach (var p in d) s += $"{{p.Key}}={{p.Value + {0}}}"; return s; }} }}\n')
+
+
+def profiler_environment(library: Path) -> dict[str, str]:
+    return {"CORECLR_ENABLE_PROFILING": "1", "CORECLR_PROFILER_PATH": str(library),
+            "CORECLR_PROFILER": "{6C1B7A52-3E0D-4F86-9A41-68656170AB01}"}
+
+
+@dataclass(frozen=True)
+class Sdk:
+    dotnet: Path
+    compiler: Path
+    references: Path
+
+    @property
+    def version(self) -> str:
+        return f".NET {self.references.parents[1].name}"
+
+    def compile_command(self, source: Path, output: Path, references: list[Path]) -> list[str]:
+        return [str(self.dotnet), "exec", str(self.compiler), "-nologo", "-noconfig",
+                "-deterministic", f"-out:{output}", *(f"-r:{path}" for path in references),
+                str(source)]
+
+    def build(self, source: Path, folder: Path) -> list[str]:
+        """Returns the command that runs the program."""
+        program = folder / f"{source.stem}.dll"
+        command = self.compile_command(source, program, sorted(self.references.glob("*.dll")))
+        done = subprocess.run([*command, "-optimize", "-unsafe", "-warnaserror"], env=ENVIRONMENT,
+                              capture_output=True, text=True)
+        if done.returncode:
+            raise RuntimeError(f"{source} does not compile:\n{done.stdout}{done.stderr}")
+        program.with_suffix(".runtimeconfig.json").write_text(json.dumps(RUNTIME_CONFIG))
+        return [str(self.dotnet), str(program)]
+
+    def compiler_run(self, output: Path, classes: int = 1000) -> list[str]:
+        """The compiler as a real program to profile: returns the command that writes `output`."""
+        source = output.with_suffix(".cs")
+        source.write_text("using System; using System.Linq; using System.Collections.Generic;\n" +
+                          "".join(COMPILER_INPUT.format(i) for i in range(1, classes + 1)))
+        references = [self.references / f"System.{name}.dll"
+                      for name in ("Runtime", "Linq", "Collections")]
+        return [*self.compile_command(source, output, references), "-parallel-", "-t:library"]
+
+
+def find_sdk() -> Sdk | None:
+    """The one that `dotnet` on the PATH belongs to."""
+    found = shutil.which("dotnet")
+    if not found:
+        return None
+    dotnet = Path(found).resolve()
+    compilers = sorted(dotnet.parent.glob("sdk/10.*/Roslyn/bincore/csc.dll"))
+    references = sorted(dotnet.parent.glob("packs/Microsoft.NETCore.App.Ref/10.*/ref/net10.0"))
+    return Sdk(dotnet, compilers[-1], references[-1]) if compilers and references else None
