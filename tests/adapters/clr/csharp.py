@@ -1,0 +1,48 @@
+"""What the .NET tests share: the SDK, and the scenes compiled once."""
+import functools
+import os
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+from harness import BUILD, ROOT
+from record_case import RecordCase
+
+sys.path.append(str(ROOT / "bench"))
+import dotnet  # noqa: E402
+
+AGENT = BUILD / "libheaplab-clr.so"
+PLANTED_AGENT = BUILD / "tests/adapters/clr/libheaplab-clr.so"
+SDK = dotnet.find_sdk()
+BY_HAND = dotnet.profiler_environment(AGENT)
+
+WORKSTATION = {"DOTNET_gcServer": "0"}
+# A fixed number of heaps, so that ranges come from several threads from the first collection on.
+SERVER = {"DOTNET_gcServer": "1", "DOTNET_GCDynamicAdaptationMode": "0"}
+SEGMENTS = {"DOTNET_GCName": "libclrgc.so"}
+
+
+@functools.cache
+def compiled_scenes():
+    folder = tempfile.TemporaryDirectory()
+    return folder, SDK.build(Path(__file__).with_name("Scenes.cs"), Path(folder.name))
+
+
+def scene(words):
+    return [*compiled_scenes()[1], *words.split()]
+
+
+def environment(*parts, **more):
+    whole = {"PATH": os.environ["PATH"], **dotnet.ENVIRONMENT, **more}
+    for part in parts:
+        whole.update(part)
+    return whole
+
+
+@unittest.skipUnless(SDK, "needs the .NET 10 SDK")
+class DotnetCase(RecordCase):
+    order_type = "Shop.Order"
+
+    def start(self, command, env=None, **options):
+        return super().start(command, env=env or environment(), **options)

@@ -1,0 +1,24 @@
+program = executable(
+  'test_event_pipe',
+  'test_event_pipe.c',
+  link_with: clr_agent,
+  dependencies: [test_support, agent_common_dep],
+)
+test('adapters/clr/event_pipe', program, kwargs: tap)
+
+shared_library(
+  'heaplab-clr',
+  'planted.c',
+  'probe.c',
+  link_args: clr_agent_link_args + ['-Wl,--wrap=strategy_lookup'],
+  kwargs: clr_agent_linking,
+)
+
+test('adapters/clr/agent', python, args: files('test_agent.py'), suite: 'release', kwargs: tap)
+test(
+  'adapters/clr/compiler',
+  python,
+  args: files('test_compiler.py'),
+  suite: ['release', 'long'],
+  kwargs: tap + {'timeout': 3600},
+)
