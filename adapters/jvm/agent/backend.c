@@ -22,12 +22,11 @@ static hl_status add_capabilities(struct hl_env *env, uint32_t capabilities)
 
 static hl_status set_notification_mode(struct hl_env *env, bool enable, enum hl_jvmti_event event)
 {
-    /* Setting the mode flushes, which marker.h shows to be dangerous: never do it for nothing. */
-    const struct hl_profiler *profiler = hub_env_of(env)->profiler;
-    bool enabled = hub_listeners(profiler->hub, EVENT_ObjectFree) & profiler_bit(profiler);
-    if (event != HL_JVMTI_OBJECT_FREE || enable == enabled)
-        return HL_OK;
-    return notify(tags_of(env), enable, JVMTI_EVENT_OBJECT_FREE);
+    /* The event stays on in HotSpot, and the hub drops it. This flush is the profiler's own wish,
+     * and has the risk that marker.h describes. */
+    if (event == HL_JVMTI_OBJECT_FREE && !enable)
+        return notify(tags_of(env), true, JVMTI_EVENT_OBJECT_FREE);
+    return HL_OK;
 }
 
 static hl_status collect(struct hl_env *env)

@@ -2,6 +2,7 @@
 
 #include "adapters/jvm/agent/census.h"
 #include "adapters/jvm/agent/names.h"
+#include "adapters/jvm/agent/tags.h"
 #include "base/clock.h"
 #include "profapi/jvmti_events.h"
 
@@ -137,10 +138,8 @@ void samples_release(struct jvm *jvm)
 void flush_object_frees(struct jvm *jvm, bool keep_enabled)
 {
     const struct hub *hub = &jvm->agent.hub;
-    for (unsigned i = 0; i < hub->profiler_count; i++) {
-        bool listens = hub_listeners(hub, EVENT_ObjectFree) & profiler_bit(hub->profilers[i]);
-        notify(hub->profilers[i]->runtime_data, keep_enabled && listens, JVMTI_EVENT_OBJECT_FREE);
-    }
+    for (unsigned i = 0; i < hub->profiler_count; i++)
+        notify(hub->profilers[i]->runtime_data, keep_enabled, JVMTI_EVENT_OBJECT_FREE);
 }
 
 hl_status force_collection(struct jvm *jvm, enum cause cause)
@@ -243,14 +242,14 @@ void JNICALL on_pause_finish(UNUSED jvmtiEnv *jvmti)
     raise_plain(loaded_jvm, finish_pause);
 }
 
-void JNICALL on_object_free(jvmtiEnv *jvmti, jlong tag)
+void JNICALL on_object_free(UNUSED jvmtiEnv *jvmti, jlong tag)
 {
     struct hub_thread *thread = events_enter(loaded_jvm);
     if (!thread)
         return;
     const struct hub *hub = thread->hub;
-    for (unsigned i = 0; i < hub->profiler_count; i++)
-        if (hub->profilers[i]->runtime_data == jvmti)
-            jvmti_object_free(thread, hub->profilers[i], (uint64_t)tag);
+    unsigned owner = owner_of(tag);
+    if (owner < hub->profiler_count)
+        jvmti_object_free(thread, hub->profilers[owner], (uint64_t)tag - salt_of(owner));
     events_leave(loaded_jvm);
 }

@@ -25,8 +25,8 @@ hl_status marker_init(struct marker *marker, JavaVM *vm)
 {
     pthread_mutex_init(&marker->lock, NULL);
     pthread_cond_init(&marker->changed, NULL);
-    TRY(new_tag_environment(vm, on_marker_free, &marker->tags));
-    return notify(marker->tags, true, JVMTI_EVENT_OBJECT_FREE);
+    marker->number = (jlong)salt_of(MARKER_OWNER);
+    return new_tag_environment(vm, on_marker_free, &marker->tags);
 }
 
 void marker_renew(struct marker *marker, JNIEnv *jni)

@@ -6,8 +6,8 @@
 #include "adapters/jvm/agent/names.h"
 #include "base/error.h"
 
-/* A mark is this, plus the class's place in the walk's list. */
-#define FIRST_MARK UINT64_C(0xC1A55EB700000000)
+/* A mark is this, plus the class's place in the walk's list. No owner has this salt. */
+#define FIRST_MARK ((uint64_t)FIRST_SALT << SALT_SHIFT)
 
 struct marked_class {
     hl_class_id id;
@@ -31,7 +31,8 @@ hl_status new_tag_environment(JavaVM *vm, jvmtiEventObjectFree on_free, jvmtiEnv
     if (CALL(vm, GetEnv, (void **)tags, JVMTI_VERSION_11) != JNI_OK)
         return HL_UNSUPPORTED;
     TRY(status_of(CALL(*tags, AddCapabilities, &wanted)));
-    return status_of(CALL(*tags, SetEventCallbacks, &callbacks, sizeof callbacks));
+    TRY(status_of(CALL(*tags, SetEventCallbacks, &callbacks, sizeof callbacks)));
+    return notify(*tags, true, JVMTI_EVENT_OBJECT_FREE);
 }
 
 static hl_status read_tag(jvmtiEnv *tags, jobject object, uint64_t *tag)
@@ -41,19 +42,25 @@ static hl_status read_tag(jvmtiEnv *tags, jobject object, uint64_t *tag)
 
 hl_status tags_get(struct hl_env *env, hl_jobject object, uint64_t *tag)
 {
-    TRY(read_tag(tags_of(env), (jobject)object, tag));
-    if (*tag - FIRST_MARK > UINT32_MAX)
-        return HL_OK;
-    struct jvm *jvm = hub_runtime_of(env);
-    pthread_mutex_lock(&jvm->walk_lock);
     hl_status status = read_tag(tags_of(env), (jobject)object, tag);
-    pthread_mutex_unlock(&jvm->walk_lock);
+    if (status == HL_OK && *tag >> SALT_SHIFT == FIRST_SALT) {
+        struct jvm *jvm = hub_runtime_of(env);
+        pthread_mutex_lock(&jvm->walk_lock);
+        status = read_tag(tags_of(env), (jobject)object, tag);
+        pthread_mutex_unlock(&jvm->walk_lock);
+    }
+    if (status == HL_OK && *tag)
+        *tag -= salt_of(hub_env_of(env)->profiler->index);
     return status;
 }
 
 hl_status tags_set(struct hl_env *env, hl_jobject object, uint64_t tag)
 {
-    return status_of(CALL(tags_of(env), SetTag, (jobject)object, (jlong)tag));
+    unsigned owner = hub_env_of(env)->profiler->index;
+    uint64_t stored = tag ? tag + salt_of(owner) : 0;
+    if (tag && (owner_of((jlong)stored) != owner || stored >> SALT_SHIFT == FIRST_SALT))
+        return HL_LIMIT;
+    return status_of(CALL(tags_of(env), SetTag, (jobject)object, (jlong)stored));
 }
 
 static struct marked_class *marked_with(const struct walk *walk, jlong tag)
@@ -119,6 +126,7 @@ hl_status tags_walk_heap(struct hl_env *env, hl_jvmti_heap_visitor *visit, void 
     struct jvm *jvm = hub_runtime_of(env);
     struct walk walk = {.tags = tags_of(env), .visit = visit, .user = user};
     JNIEnv *jni;
+    ASSERT(hub_env_of(env)->profiler->index == STRATEGY_OWNER, "a visitor would see salted tags");
     TRY(current_jni(jvm, &jni));
     if (CALL(jni, PushLocalFrame, 1) != JNI_OK) {
         (*jni)->ExceptionClear(jni);

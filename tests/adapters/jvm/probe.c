@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { TAG_AT_BIRTH = 1, TAG_FROM_WALK = 2 };
 
@@ -89,17 +90,30 @@ COUNTER(thread_start, thread_starts)
 COUNTER(pause_start, pause_starts)
 COUNTER(pause_finish, pause_finishes)
 
-/* The main thread is the first to end. */
+static bool stop_at_once(void *user, hl_class_id type, uint64_t bytes, uint64_t *tag)
+{
+    (void)user;
+    (void)type;
+    (void)bytes;
+    (void)tag;
+    return false;
+}
+
+/* The main thread is the first to end. Its walk finds the recorder's deaths still pending. */
 static void thread_end(struct hl_env *env)
 {
-    if (seen.thread_ends++ == 0)
-        env->jvmti->ForceGarbageCollection(env);
+    if (seen.thread_ends++ > 0)
+        return;
+    env->jvmti->ForceGarbageCollection(env);
+    env->jvmti->IterateThroughHeap(env, stop_at_once, NULL);
 }
 
 static void object_free(struct hl_env *env, uint64_t tag)
 {
     (void)env;
-    seen.frees += tag == TAG_AT_BIRTH;
+    if (seen.frees++ == 0)
+        usleep(200000); /* keeps the service thread from the recorder's deaths */
+    (void)tag;
 }
 
 static hl_status on_load(struct hl_env *env)
@@ -132,5 +146,14 @@ static const struct hl_jvmti_callbacks callbacks = {
     .ObjectFree = object_free,
 };
 
+/* Having an answer earns it a census at exit, and so all of its ObjectFree events. */
+static hl_status list_nothing(struct hl_env *env, hl_tracked_visitor *visitor, void *user)
+{
+    (void)env;
+    (void)visitor;
+    (void)user;
+    return HL_OK;
+}
+
 const struct hl_strategy probe_strategy = {
-    .size = sizeof probe_strategy, .name = "probe", .jvmti = &callbacks};
+    .size = sizeof probe_strategy, .name = "probe", .jvmti = &callbacks, .list = list_nothing};
