@@ -46,7 +46,7 @@ enum moment {
     X(RootReferences2,              SUSPENDED,  LOW(MONITOR_GC)) \
     X(ConditionalWeakTableElementReferences, SUSPENDED, LOW(MONITOR_GC)) \
     X(ObjectReferences,             SUSPENDED,  LOW(MONITOR_GC)) \
-    X(GCTriggered,                  RUNNING,    KEYWORD(GC)) \
+    X(GCTriggered,                  SUSPENDED,  KEYWORD(GC)) \
     X(GCStart,                      SUSPENDED,  KEYWORD(GC)) \
     X(GCEnd,                        SUSPENDED,  KEYWORD(GC)) \
     X(GCHeapStats,                  SUSPENDED,  KEYWORD(GC)) \
