@@ -2,8 +2,6 @@
  * sizes anything, and every number before it indexes anything. */
 #include "trace/reader.h"
 
-#include <math.h>
-
 #define EXPECT(condition) TRY((condition) ? HL_OK : HL_CORRUPT)
 #define GROW(grown) TRY((grown) ? HL_OK : HL_NO_MEMORY)
 
@@ -61,7 +59,7 @@ static hl_status take_real(struct cursor *fields, double *value)
 {
     uint64_t bits = __builtin_bswap64(take_number(fields));
     memcpy(value, &bits, sizeof bits);
-    return fabs(*value) < (double)MAX_ADDRESS ? HL_OK : HL_CORRUPT;
+    return *value > -0.5 && *value < (double)MAX_ADDRESS ? HL_OK : HL_CORRUPT;
 }
 
 static hl_status decode_header(struct reader *reader, struct cursor *fields)

@@ -129,6 +129,15 @@ static struct judged_object judged(const struct derived_object *object)
                                   object->type, object->bytes};
 }
 
+static inline void raise_allocated(struct hub_thread *thread, const struct derived_object *object)
+{
+    thread->newborn = object->address;
+    thread->newborn_bytes = object->bytes;
+    clr_object_allocated(thread, object->address, object->type,
+                         object->bytes >= LARGE_OBJECT_BYTES);
+    thread->newborn = 0;
+}
+
 static inline hl_status announce(struct replay *replay, struct hub_thread *thread,
                                  const struct allocation *allocation, uint64_t interval,
                                  struct hl_error *error)
@@ -142,7 +151,7 @@ static inline hl_status announce(struct replay *replay, struct hub_thread *threa
     replay->current = object;
     profiler_set owed = replay->samplers ? offer_sample(replay, thread, object, interval) : 0;
     if (replay->contract.has_ranges)
-        clr_object_allocated(thread, born.address, born.type, born.bytes >= LARGE_OBJECT_BYTES);
+        raise_allocated(thread, &born);
     if (replay->judge) {
         struct judged_object truth = judged(object);
         object->id = judge_birth(replay->judge, thread, &truth,
@@ -163,8 +172,7 @@ static void announce_leanly(struct replay *replay, struct hub_thread *thread,
         object.bytes = record->allocations[i].bytes;
         if (replay->samplers)
             offer_sample(replay, thread, &object, 0);
-        clr_object_allocated(thread, object.address, object.type,
-                             object.bytes >= LARGE_OBJECT_BYTES);
+        raise_allocated(thread, &object);
     }
     replay->current = NULL;
 }

@@ -49,6 +49,8 @@ hl_status recorded_open(struct recorded *recorded, struct experiment *experiment
     if (recording->refusal[0])
         return FAIL(error, HL_INVALID, "%s: nothing was recorded: %s", path, recording->refusal);
     recorded->warning = recording->warning;
+    if (recording->stop_reason[0])
+        add_warning(recorded, "its strategy stopped early, and took no more censuses", "");
 
     struct settings inheritable = {0};
     TRY(error_from_status(error, strategies_declare_settings(&inheritable)));

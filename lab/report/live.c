@@ -3,9 +3,11 @@
 #include "lab/report/recording.h"
 #include "lab/report/table.h"
 
+#include <math.h>
+
 static uint64_t rounded(double value)
 {
-    return (uint64_t)(value + 0.5);
+    return (uint64_t)(fmin(value, 0x1p62) + 0.5);
 }
 
 static hl_status print_text(const struct experiment *experiment, const struct live_set *set,
@@ -32,7 +34,7 @@ static hl_status print_text(const struct experiment *experiment, const struct li
         const struct census_row *row = &set->types.items[i];
         table_cell(&table, "%s", with_commas(rounded(row->objects)).text);
         table_cell(&table, "%s", human_bytes(row->bytes).text);
-        table_cell(&table, "%.1f%%", 100 * row->bytes / total->bytes);
+        table_cell(&table, "%.1f%%", 100 * row->bytes / fmax(total->bytes, 1));
         table_cell(&table, "%s", row->type);
     }
     fputc('\n', out);

@@ -12,3 +12,6 @@ foreach name : ['contract', 'damage', 'recorder', 'replay']
   program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: trace_fixtures)
   test('trace/' + name, program, kwargs: tap)
 endforeach
+
+test('trace/real', python, args: files('test_real.py'), suite: 'release', kwargs: tap)
+test('trace/fidelity', python, args: files('test_fidelity.py'), suite: ['release', 'long'], kwargs: tap)

@@ -189,6 +189,69 @@ TEST(the_frees_convict_a_sampler_that_ignores_them)
                     "its death was not reported");
 }
 
+static struct recorder *told_of_causes;
+
+static hl_status ask_for_pauses(struct hl_env *env)
+{
+    TRY(env->jvmti->AddCapabilities(env, HL_JVMTI_CAN_GENERATE_GARBAGE_COLLECTION_EVENTS));
+    return env->jvmti->SetEventNotificationMode(env, true, HL_JVMTI_GARBAGE_COLLECTION_FINISH);
+}
+
+static void call_first_pause_full(struct hl_env *env)
+{
+    (void)env;
+    if (told_of_causes)
+        recorder_pause_cause(told_of_causes, "System.gc()", true, true);
+    told_of_causes = NULL;
+}
+
+/* Keeps 10 objects of 30 through a full collection. Then it allocates more, and drops them all. */
+static void record_one_full_pause(const struct settings *settings, hl_vm *vm)
+{
+    static const struct hl_jvmti_callbacks callbacks = {
+        sizeof callbacks, ask_for_pauses, .GarbageCollectionFinish = call_first_pause_full};
+    hl_profiler *sampled = NULL;
+    hl_thread *thread = NULL;
+    hl_type *type = NULL;
+    hl_ref object;
+    assert_ok(vm_attach(vm, &(struct hl_strategy){sizeof listener, "agent", .jvmti = &callbacks},
+                        settings, NULL, NULL));
+    assert_ok(vm_attach(vm, hl_strategy_named("sampled"), settings, &sampled, NULL));
+    told_of_causes = record_into(&scratch, vm_hub(vm), sampled, RECORDED_JVM);
+    assert_ok(hl_thread_start(vm, &thread));
+    assert_ok(hl_define_type(vm, &(struct hl_type_spec){sizeof(struct hl_type_spec), "T"}, &type));
+    hl_ref *bottom = hl_push(thread, NULL);
+    for (int i = 0; i < 35; i++) {
+        if (i == 30)
+            assert_ok(hl_collect(thread, HL_GEN2, 0));
+        assert_ok(hl_new(thread, type, &object));
+        if (i < 10)
+            hl_push(thread, object);
+    }
+    hl_pop(thread, bottom);
+    assert_ok(hl_collect(thread, HL_GEN1, 0));
+    hl_vm_destroy(vm);
+}
+
+TEST(a_jvms_full_pause_is_taken_with_its_late_deaths_and_nothing_newer)
+{
+    struct settings settings;
+    struct recording recording;
+    struct replay replay;
+    hl_profiler *profiler = NULL;
+    struct hl_live live = {sizeof live};
+    record_one_full_pause(&settings, toy_create("sample.interval=0", &settings));
+    assert_ok(recording_read(scratch.path, &system_allocator, &recording, NULL));
+    assert_true(recording.collections == 2 && recording.settled.collections == 1);
+    assert_ok(replay_open(&replay, scratch.path, &recording, &settings, NULL));
+    assert_ok(replay_attach(&replay, hl_strategy_named("sampled"), &settings, 1, &profiler, NULL));
+    assert_ok(replay_to_landmark(&replay, NULL));
+    assert_ok(hl_profiler_live(profiler, &live));
+    assert_int_equal(live.tracked, 10);
+    replay_close(&replay);
+    recording_free(&recording);
+}
+
 static uint64_t replay_peak(unsigned steps)
 {
     struct meter meter;
@@ -238,6 +301,7 @@ int main(void)
         cmocka_unit_test(other_events_are_replayed_if_the_strategy_took_them_and_refused_if_not),
         cmocka_unit_test(the_derived_truth_convicts_a_table_that_ignores_survivors),
         cmocka_unit_test(the_frees_convict_a_sampler_that_ignores_them),
+        cmocka_unit_test(a_jvms_full_pause_is_taken_with_its_late_deaths_and_nothing_newer),
         cmocka_unit_test(memory_follows_the_live_set_and_not_the_length),
         cmocka_unit_test(the_toy_keeps_the_contract),
     };
