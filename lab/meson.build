@@ -1,5 +1,6 @@
 lab_deps = [
   toy_dep,
+  trace_dep,
   dependency('jansson', version: '>= 2.13'),
   dependency('libxxhash'),
   dependency('libzstd'),
@@ -7,9 +8,12 @@ lab_deps = [
 ]
 
 lab_sources = files(
+  'analysis/export.c',
+  'analysis/live.c',
   'experiment/compare.c',
   'experiment/digest.c',
   'experiment/jobs.c',
+  'experiment/recorded.c',
   'experiment/result.c',
   'experiment/trial.c',
   'referee/model.c',
@@ -19,7 +23,10 @@ lab_sources = files(
   'report/catalogue.c',
   'report/comparison_data.c',
   'report/comparison_text.c',
+  'report/compressed.c',
   'report/json.c',
+  'report/live.c',
+  'report/recording.c',
   'report/run.c',
   'report/table.c',
   'report/text.c',
@@ -38,11 +45,17 @@ lab = static_library('heaplab-lab', lab_sources, dependencies: lab_deps)
 lab_dep = declare_dependency(link_with: lab, dependencies: lab_deps)
 
 cli_sources = files(
+  'cli/agent_environment.c',
   'cli/command.c',
+  'cli/launch.c',
   'cli/main.c',
   'cli/output.c',
   'cli/progress.c',
+  'cli/record_outcome.c',
   'cli/verb_compare.c',
+  'cli/verb_export.c',
   'cli/verb_list.c',
+  'cli/verb_live.c',
+  'cli/verb_record.c',
   'cli/verb_run.c',
 )

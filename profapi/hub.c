@@ -25,6 +25,7 @@ static void env_init(struct hub_thread *thread, struct hl_profiler *profiler)
                    .profiler = profiler->state},
         .profiler = profiler,
         .thread = thread,
+        .object_allocated = profiler->clr.ObjectAllocated,
         .moment = MOMENT_IDLE,
         .choices = {mix64(profiler->host.seed + thread->number)},
     };

@@ -3,6 +3,7 @@
 #define LAB_CLI_COMMAND_H
 
 #include "lab/experiment/compare.h"
+#include "lab/experiment/recorded.h"
 #include "lab/report/json.h"
 
 enum exit_code { EXIT_DONE = 0, EXIT_WRONG = 1, EXIT_TROUBLE = 2 };
@@ -16,6 +17,8 @@ enum option_bit {
     OPTION_OUTPUT = 1 << 4,
     OPTION_TIME = 1 << 5,
     OPTION_HELP = 1 << 6,
+    OPTION_VERIFY = 1 << 7,
+    OPTION_SNAPSHOT_EVERY = 1 << 8,
     OPTION_JOBS = 1 << 16,
 };
 
@@ -23,6 +26,7 @@ struct command {
     const struct verb *verb;
     unsigned given;               /* enum option_bit */
     struct experiment experiment; /* its source is set by command_find_source */
+    struct recorded recorded;     /* and so is this, for a recording */
     struct strategy_list strategies;
     enum format format;
     const char *output; /* NULL for standard output */
@@ -40,6 +44,9 @@ struct verb {
 
 hl_status run_compare(struct command *command, struct hl_error *error);
 hl_status run_run(struct command *command, struct hl_error *error);
+hl_status run_record(struct command *command, struct hl_error *error);
+hl_status run_live(struct command *command, struct hl_error *error);
+hl_status run_export(struct command *command, struct hl_error *error);
 hl_status run_list(struct command *command, struct hl_error *error);
 
 /* `arguments` starts at the verb's name, and is reordered. */

@@ -125,7 +125,8 @@ class Output(Case):
             signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
             resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 
-        self.assertIn("cannot write", self.heaplab(*command, status=2, preexec_fn=small_disk).stderr)
+        done = self.heaplab(*command, status=2, preexec_fn=small_disk)
+        self.assertIn("cannot write", done.stderr)
         self.assertEqual(path.read_text(), "good")
         self.assertEqual(self.heaplab(*command).stdout, "")
         self.assertEqual(json.loads(path.read_text())["source"], "server")

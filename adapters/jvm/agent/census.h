@@ -1,0 +1,20 @@
+/* When the strategy is asked, and checked. One thread does so at a time. */
+#ifndef ADAPTERS_JVM_AGENT_CENSUS_H
+#define ADAPTERS_JVM_AGENT_CENSUS_H
+
+#include "adapters/jvm/agent/jvm.h"
+
+/* From a thread that the JVM does not know. */
+void census_on_timer(void *jvm);
+
+/* The program's own full collection is a census for free. This makes the real call. */
+void census_with_runtime_gc(struct jvm *jvm, JNIEnv *jni, jobject runtime);
+
+/* Takes a census if the verifier's ledger has grown enough. From a sample, before it is raised. */
+void census_if_ledger_is_full(struct jvm *jvm, JNIEnv *jni);
+
+/* Takes the last census, and ends the recording with it. VMDeath would be too late: a concurrent
+ * collector's threads have stopped by then, and a forced collection would never end. */
+void census_at_exit(struct jvm *jvm, JNIEnv *jni);
+
+#endif
