@@ -17,14 +17,13 @@ static inline uint64_t key_at(const void *records, size_t index, size_t size)
 /* How many records have a key of at most `key`. The records must be sorted. */
 static inline size_t count_up_to(const void *records, size_t count, size_t size, uint64_t key)
 {
+    if (count == 0)
+        return 0;
+    /* The number of steps does not depend on the key, so no branch is mispredicted. */
     size_t low = 0;
-    while (count > 0) {
-        size_t half = count / 2;
-        bool above = key_at(records, low + half, size) <= key;
-        low += above ? half + 1 : 0;
-        count = above ? count - half - 1 : half;
-    }
-    return low;
+    for (size_t half; (half = count / 2) > 0; count -= half)
+        low = key_at(records, low + half, size) <= key ? low + half : low;
+    return low + (key_at(records, low, size) <= key);
 }
 
 static inline size_t end_of_ascent(const char *records, size_t start, size_t count, size_t size)
