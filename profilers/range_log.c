@@ -1,58 +1,25 @@
 #include "profilers/range_log.h"
 
 #include "base/sort.h"
-#include "profilers/support.h"
-
-enum { FROM_EVENTS, FROM_CALLBACKS };
-static const char *const sources[] = {
-    [FROM_EVENTS] = "events", [FROM_CALLBACKS] = "callbacks", NULL};
-
-const struct hl_setting range_source_setting =
-    HL_SETTING(CHOICE, "side.ranges", "EventPipe events, or classic callbacks with their heap walk",
-               .choices = sources);
-
-hl_status range_log_subscribe(struct hl_env *env)
-{
-    static const char purpose[] = "have every allocation and the moved ranges";
-    uint32_t allocations = HL_CLR_ENABLE_OBJECT_ALLOCATED | HL_CLR_MONITOR_OBJECT_ALLOCATED;
-    if (env->host->setting(env, &range_source_setting) == FROM_CALLBACKS)
-        return require(env, env->clr->SetEventMask2(env, allocations | HL_CLR_MONITOR_GC, 0),
-                       purpose);
-    uint32_t high = HL_CLR_HIGH_BASIC_GC | HL_CLR_HIGH_MONITOR_EVENT_PIPE;
-    TRY(require(env, env->clr->SetEventMask2(env, allocations, high), purpose));
-    return require(env, env->clr->EventPipeStartSession(env, HL_CLR_KEYWORD_GC_RANGES, 0), purpose);
-}
-
-static hl_status save_bounds(struct range_log *log, struct hl_env *env,
-                             const bool collected[HL_CLR_GENERATIONS])
-{
-    VEC(struct hl_clr_bound) bounds = {0};
-    uint32_t count = 64;
-    hl_status status = HL_OK;
-    while (status == HL_OK && count > bounds.capacity)
-        status = vec_reserve(env->host->memory, &bounds, count)
-                     ? env->clr->GetGenerationBounds(env, (uint32_t)bounds.capacity, &count,
-                                                     bounds.items)
-                     : HL_NO_MEMORY;
-    for (uint32_t i = 0; status == HL_OK && i < count; i++) {
-        const struct hl_clr_bound *bound = &bounds.items[i];
-        bool wanted = (uint32_t)bound->generation < HL_CLR_GENERATIONS &&
-                      collected[bound->generation] && bound->length > 0;
-        struct span span = {bound->start, bound->start + bound->length};
-        if (wanted && !vec_push(env->host->identity, &log->collected, span))
-            status = HL_NO_MEMORY;
-    }
-    vec_free(env->host->memory, &bounds);
-    return status;
-}
 
 void range_log_started(struct hl_env *env, const bool collected[HL_CLR_GENERATIONS], bool induced)
 {
     (void)induced;
     struct range_log *log = env->profiler;
     log->collected.count = log->ranges.count = 0;
-    log->open =
-        require(env, save_bounds(log, env, collected), "read the generation bounds") == HL_OK;
+    for (unsigned generation = 0; generation < HL_CLR_GENERATIONS; generation++)
+        if (collected[generation])
+            log->oldest_collected = generation;
+    bound_list bounds = {0};
+    hl_status status = read_bounds(env, &bounds);
+    for (size_t i = 0; status == HL_OK && i < bounds.count; i++) {
+        const struct hl_clr_bound *bound = &bounds.items[i];
+        struct span span = {bound->start, bound->start + bound->length};
+        if (is_collected(bound, collected) && !vec_push(env->host->identity, &log->collected, span))
+            status = out_of_memory(env);
+    }
+    vec_free(env->host->memory, &bounds);
+    log->open = status == HL_OK;
 }
 
 /* Takes the lock and returns room for the batch, or NULL if the batch is to be dropped. */

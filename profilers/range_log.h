@@ -7,9 +7,8 @@
 #ifndef PROFILERS_RANGE_LOG_H
 #define PROFILERS_RANGE_LOG_H
 
-#include "base/vec.h"
+#include "profilers/range_source.h"
 
-#include <heaplab/clr.h>
 #include <pthread.h>
 
 struct span {
@@ -24,16 +23,13 @@ struct shifted_span {
 struct range_log {
     pthread_mutex_t lock; /* taken once a batch: a server collector reports from many threads */
     bool open;
+    unsigned oldest_collected; /* a generation */
     VEC(struct span) collected;
     VEC(struct shifted_span) ranges;
 };
 
 void range_log_init(struct range_log *log);
 void range_log_destroy(struct range_log *log, struct hl_env *env);
-
-/* Asks for every allocation, and for ranges from the source that the setting names. */
-extern const struct hl_setting range_source_setting;
-hl_status range_log_subscribe(struct hl_env *env);
 
 /* Callbacks for a strategy whose state begins with its range log. */
 void range_log_started(struct hl_env *env, const bool collected[HL_CLR_GENERATIONS], bool induced);

@@ -6,10 +6,13 @@
 #include <string.h>
 
 /* One line for each strategy, in the order that reports show them. */
-#define STRATEGIES(X)      \
-    X(none_strategy)       \
-    X(header_tag_strategy) \
-    X(side_table_strategy) \
+#define STRATEGIES(X)       \
+    X(none_strategy)        \
+    X(header_tag_strategy)  \
+    X(side_table_strategy)  \
+    X(side_sorted_strategy) \
+    X(side_hash_strategy)   \
+    X(side_shadow_strategy) \
     X(sampled_strategy)
 
 #define DECLARE(strategy) extern const struct hl_strategy strategy;

@@ -137,7 +137,7 @@ static hl_status initialize(struct hl_env *env)
     if (!table)
         return out_of_memory(env);
     range_log_init(&table->log);
-    return range_log_subscribe(env);
+    return subscribe_to_ranges(env);
 }
 
 static void destroy(struct hl_env *env)
@@ -166,14 +166,12 @@ static const struct hl_clr_callbacks callbacks = {
     .GarbageCollectionFinished = collection_finished,
 };
 
-static const struct hl_setting *const settings[] = {&range_source_setting, NULL};
-
 const struct hl_strategy side_table_strategy = {
     .size = sizeof side_table_strategy,
     .name = "side-table",
     .summary = "columns in address order, merged with the collector's moved ranges",
     .answers = HL_ANSWERS_EXACT | HL_ANSWERS_IDENTITY | HL_ANSWERS_DEATHS | HL_ANSWERS_SHARE,
-    .settings = settings,
+    .settings = range_settings,
     .clr = &callbacks,
     .destroy = destroy,
     .list = list,

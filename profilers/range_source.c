@@ -1,0 +1,42 @@
+#include "profilers/range_source.h"
+
+enum { FROM_EVENTS, FROM_CALLBACKS };
+static const char *const sources[] = {
+    [FROM_EVENTS] = "events", [FROM_CALLBACKS] = "callbacks", NULL};
+
+static const struct hl_setting range_source_setting =
+    HL_SETTING(CHOICE, "side.ranges", "EventPipe events, or classic callbacks with their heap walk",
+               .choices = sources);
+
+const struct hl_setting *const range_settings[] = {&range_source_setting, NULL};
+
+hl_status subscribe_to_ranges(struct hl_env *env)
+{
+    static const char purpose[] = "have every allocation and the moved ranges";
+    uint32_t allocations = HL_CLR_ENABLE_OBJECT_ALLOCATED | HL_CLR_MONITOR_OBJECT_ALLOCATED;
+    if (env->host->setting(env, &range_source_setting) == FROM_CALLBACKS)
+        return require(env, env->clr->SetEventMask2(env, allocations | HL_CLR_MONITOR_GC, 0),
+                       purpose);
+    uint32_t high = HL_CLR_HIGH_BASIC_GC | HL_CLR_HIGH_MONITOR_EVENT_PIPE;
+    TRY(require(env, env->clr->SetEventMask2(env, allocations, high), purpose));
+    return require(env, env->clr->EventPipeStartSession(env, HL_CLR_KEYWORD_GC_RANGES, 0), purpose);
+}
+
+hl_status read_bounds(struct hl_env *env, bound_list *bounds)
+{
+    uint32_t count = 64;
+    hl_status status = HL_OK;
+    while (status == HL_OK && count > bounds->capacity)
+        status = vec_reserve(env->host->memory, bounds, count)
+                     ? env->clr->GetGenerationBounds(env, (uint32_t)bounds->capacity, &count,
+                                                     bounds->items)
+                     : HL_NO_MEMORY;
+    bounds->count = status == HL_OK ? count : 0;
+    return require(env, status, "read the generation bounds");
+}
+
+/* Out of line, so that an allocation callback needs no room for the message. */
+void stop_unread(struct hl_env *env, hl_status status)
+{
+    require(env, status, "read a size");
+}
