@@ -126,6 +126,37 @@ static void describe_valid_values(const struct hl_setting *setting, struct hl_er
         error_append(error, ", at most %s", setting_format(setting, setting->max).text);
 }
 
+hl_status setting_parse(const struct hl_setting *setting, const char *text, uint64_t *value,
+                        struct hl_error *error)
+{
+    if (parse_value(setting, text, value))
+        return HL_OK;
+    error_set(error, "%s cannot be '%.200s'; it takes ", setting->key, text);
+    describe_valid_values(setting, error);
+    return HL_INVALID;
+}
+
+hl_status settings_lookup(const struct settings *settings, const char *key,
+                          const struct hl_setting **setting, struct hl_error *error)
+{
+    const struct setting_value *found = settings_find(settings, key);
+    if (found) {
+        *setting = found->setting;
+        return HL_OK;
+    }
+    error_set(error, "unknown setting '%.200s'; the settings are", key);
+    for (size_t i = 0; i < settings->count; i++)
+        error_append(error, "%s %s", i ? "," : "", settings->values[i].setting->key);
+    return HL_INVALID;
+}
+
+void settings_set(struct settings *settings, const struct hl_setting *setting, uint64_t value)
+{
+    for (size_t i = 0; i < settings->count; i++)
+        if (settings->values[i].setting == setting)
+            settings->values[i] = (struct setting_value){setting, value, true};
+}
+
 static hl_status assign(struct settings *settings, const char *text, size_t length,
                         struct hl_error *error)
 {
@@ -139,21 +170,11 @@ static hl_status assign(struct settings *settings, const char *text, size_t leng
         return FAIL(error, HL_INVALID, "'%s' is not of the form KEY=VALUE", key);
     *value_text++ = '\0';
 
-    const struct setting_value *found = settings_find(settings, key);
-    if (!found) {
-        error_set(error, "unknown setting '%s'; the settings are", key);
-        for (size_t i = 0; i < settings->count; i++)
-            error_append(error, "%s %s", i ? "," : "", settings->values[i].setting->key);
-        return HL_INVALID;
-    }
+    const struct hl_setting *setting;
     uint64_t value;
-    if (!parse_value(found->setting, value_text, &value)) {
-        error_set(error, "%s cannot be '%s'; it takes ", key, value_text);
-        describe_valid_values(found->setting, error);
-        return HL_INVALID;
-    }
-    settings->values[found - settings->values] =
-        (struct setting_value){found->setting, value, true};
+    TRY(settings_lookup(settings, key, &setting, error));
+    TRY(setting_parse(setting, value_text, &value, error));
+    settings_set(settings, setting, value);
     return HL_OK;
 }
 

@@ -29,6 +29,13 @@ hl_status settings_declare(struct settings *settings, const struct hl_setting *c
 hl_status settings_assign(struct settings *settings, const char *assignment,
                           struct hl_error *error);
 
+/* The three steps of an assignment. */
+hl_status settings_lookup(const struct settings *settings, const char *key,
+                          const struct hl_setting **setting, struct hl_error *error);
+hl_status setting_parse(const struct hl_setting *setting, const char *text, uint64_t *value,
+                        struct hl_error *error);
+void settings_set(struct settings *settings, const struct hl_setting *setting, uint64_t value);
+
 /* Applies assignments separated by commas or white space. `text` may be NULL. */
 hl_status settings_parse(struct settings *settings, const char *text, struct hl_error *error);
 

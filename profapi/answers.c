@@ -78,6 +78,12 @@ uint64_t profiler_interval(const struct hl_profiler *profiler)
     return profiler->strategy.answers & HL_ANSWERS_ESTIMATE ? profiler->sample_interval : 0;
 }
 
+bool profiler_is_exact(const struct hl_profiler *profiler)
+{
+    return profiler_interval(profiler) == 0 && profiler->host.share >= 1 &&
+           !(profiler->strategy.answers & HL_ANSWERS_BOUNDED);
+}
+
 hl_status hl_profiler_list(hl_profiler *profiler, hl_tracked_visitor *visit, void *user)
 {
     return profiler_list(profiler, profiler->hub->control, visit, user);

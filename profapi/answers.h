@@ -25,6 +25,14 @@ void tally_add(void *tally, const struct hl_tracked *object);
 /* `interval` is the sampling interval behind the tally, or 0 if it counts every object. */
 struct hl_live tally_result(const struct tally *tally, uint64_t interval);
 
+static inline bool gives_totals(const struct hl_strategy *strategy)
+{
+    return strategy->answers & (HL_ANSWERS_EXACT | HL_ANSWERS_ESTIMATE);
+}
+
+/* Whether, with its settings, it tracks every object. */
+bool profiler_is_exact(const struct hl_profiler *profiler);
+
 /* The interval that the profiler's answers rest on: 0 unless it estimates. */
 uint64_t profiler_interval(const struct hl_profiler *profiler);
 

@@ -60,6 +60,7 @@ enum moment {
     X(ThreadStart,             RUNNING, ENABLED(THREAD_START)) \
     X(ThreadEnd,               RUNNING, ENABLED(THREAD_END)) \
     X(SampledObjectAlloc,      RUNNING, ENABLED(SAMPLED_OBJECT_ALLOC)) \
+    X(ContextRefill,           RUNNING, ENABLED(CONTEXT_REFILL)) \
     X(GarbageCollectionStart,  SEALED,  ENABLED(GARBAGE_COLLECTION_START)) \
     X(GarbageCollectionFinish, SEALED,  ENABLED(GARBAGE_COLLECTION_FINISH)) \
     X(ObjectFree,              SEALED,  ENABLED(OBJECT_FREE))

@@ -3,17 +3,24 @@
 #include "base/memory.h"
 #include "profapi/guards.h"
 
-static const char *const surface_names[] = {[SURFACE_JVMTI] = "jvmti", [SURFACE_CLR] = "clr", NULL};
+enum { SURFACE_AUTO = SURFACE_CLR + 1 };
+static const char *const surface_names[] = {"jvmti", "clr", "auto", NULL};
 
 static const struct hl_setting surface_setting =
-    HL_SETTING(CHOICE, "profiler.surface", "the surface for a strategy that can use either",
-               .choices = surface_names);
+    HL_SETTING(CHOICE, "profiler.surface",
+               "for a strategy that can use either; auto is the CLR's for exact ones",
+               .initial = SURFACE_AUTO, .choices = surface_names);
+
+static const struct hl_setting limit_setting = HL_SETTING(
+    BYTES, "profiler.limit",
+    "the most memory that a strategy may take, of all three kinds; 0 is no limit", .initial = 0);
 
 static const struct hl_setting share_setting =
     HL_SETTING(FRACTION, "track.fraction", "the share of objects that exact strategies follow",
                .initial = HL_FRACTION_ONE, .min = 1);
 
-const struct hl_setting *const profiler_settings[] = {&surface_setting, &share_setting, NULL};
+const struct hl_setting *const profiler_settings[] = {&surface_setting, &limit_setting,
+                                                      &share_setting, NULL};
 
 static void env_init(struct hub_thread *thread, struct hl_profiler *profiler)
 {
@@ -98,6 +105,7 @@ void profiler_stop(struct hl_profiler *profiler, hl_status status, const char *r
     pthread_mutex_lock(&profiler->hub->lock);
     if (atomic_load(&profiler->stopped) == HL_OK) {
         error_set(&profiler->stop_reason, "%s", reason ? reason : hl_status_text(status));
+        profiler->stopped_at = profiler->hub->allocations ? *profiler->hub->allocations : 0;
         atomic_store(&profiler->stopped, status == HL_OK ? HL_INVALID : status);
     }
     pthread_mutex_unlock(&profiler->hub->lock);
@@ -142,7 +150,10 @@ static hl_status choose_surface(struct hl_profiler *profiler, struct hl_error *e
                     strategy->clr
                         ? "it needs object addresses, which a JVM never shows"
                         : "it needs JVMTI's tags and events, which the CLR does not have");
-    if (clr && (!jvmti || settings_get(&profiler->settings, &surface_setting) == SURFACE_CLR)) {
+    uint64_t wish = settings_get(&profiler->settings, &surface_setting);
+    bool prefers_clr =
+        wish == SURFACE_AUTO ? strategy->answers & HL_ANSWERS_EXACT : wish == SURFACE_CLR;
+    if (clr && (!jvmti || prefers_clr)) {
         profiler->surface = SURFACE_CLR;
         copy_sized(&profiler->clr, sizeof profiler->clr, strategy->clr, strategy->clr->size);
     } else {
@@ -153,6 +164,37 @@ static hl_status choose_surface(struct hl_profiler *profiler, struct hl_error *e
     return HL_OK;
 }
 
+void profiler_set_tag_bytes(struct hl_profiler *profiler, uint64_t bytes)
+{
+    uint64_t before = profiler->tags.bytes;
+    if (profiler->stopped != HL_OK)
+        return;
+    if (bytes > before)
+        meter_add(&profiler->tags, bytes - before);
+    else
+        meter_subtract(&profiler->tags, before - bytes);
+}
+
+static void stop_at_limit(void *user)
+{
+    struct hl_profiler *profiler = user;
+    struct hl_error reason;
+    error_set(&reason, "it reached profiler.limit=%s",
+              setting_format(&limit_setting, profiler->total.limit).text);
+    profiler_stop(profiler, HL_LIMIT, reason.message);
+}
+
+/* The limit is for strategies, not for a recorder or verifier beside them, which answer nothing. */
+static void set_limit(struct hl_profiler *profiler)
+{
+    profiler->total.limit =
+        profiler->strategy.answers ? settings_get(&profiler->settings, &limit_setting) : 0;
+    profiler->total.exceeded = stop_at_limit;
+    profiler->total.user = profiler;
+    if (profiler->total.limit)
+        profiler->hub->limited |= profiler_bit(profiler);
+}
+
 static void equip(struct hl_profiler *profiler, uint64_t seed)
 {
     const struct hl_allocator *allocator = profiler->hub->allocator;
@@ -161,6 +203,7 @@ static void equip(struct hl_profiler *profiler, uint64_t seed)
     meter_init(&profiler->runtime, allocator, &profiler->total);
     meter_init(&profiler->own, allocator, &profiler->total);
     meter_init(&profiler->identity, allocator, &profiler->own);
+    set_limit(profiler);
     profiler->sample_interval = 512 * KIB;
     profiler->host = (struct hl_host){
         .size = sizeof profiler->host,

@@ -82,6 +82,7 @@ struct hl_profiler {
     void *died_user;
 
     _Atomic hl_status stopped;
+    uint64_t stopped_at;         /* the hub's `allocations` then */
     struct hl_error stop_reason; /* whole before `stopped` is set */
 };
 
@@ -92,6 +93,7 @@ struct hl_profiler {
 struct hub_backend {
     const struct hl_clr_info *clr;
     const struct hl_jvmti_functions *jvmti;
+    bool shows_refills; /* the ContextRefill extension */
     /* All optional. `attach` runs before Initialize and may refuse; `detach` runs after destroy. */
     hl_status (*attach)(struct hl_profiler *profiler, struct hl_error *error);
     void (*detach)(struct hl_profiler *profiler);
@@ -110,6 +112,9 @@ struct hub {
     pthread_mutex_t lock; /* guards the thread lists and stop reasons */
     struct hub_thread *threads, *idle;
     struct hub_thread *control; /* runs Initialize, destroy and the public questions */
+
+    profiler_set limited;        /* by profiler.limit */
+    const uint64_t *allocations; /* if the runtime counts every object: that count */
 
     /* If set, sees the bytes of every event that has a listener, for a digest. */
     void (*tap)(void *user, const void *bytes, size_t size);
@@ -136,6 +141,9 @@ void hub_resubscribe(struct hl_profiler *profiler);
 
 /* The first reason is the one that is kept. */
 void profiler_stop(struct hl_profiler *profiler, hl_status status, const char *reason);
+
+/* The tag words that are in the heap for this profiler now. One that has stopped keeps its last. */
+void profiler_set_tag_bytes(struct hl_profiler *profiler, uint64_t bytes);
 
 static inline profiler_set hub_listeners(const struct hub *hub, enum event event)
 {

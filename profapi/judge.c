@@ -24,6 +24,13 @@ static bool claims(const struct judge *judge, uint32_t answers)
     return judge->profiler->strategy.answers & answers;
 }
 
+/* A JVMTI profiler without ObjectFree can learn of a death only by asking. */
+static bool polls(const struct judge *judge)
+{
+    return judge->profiler->surface == SURFACE_JVMTI &&
+           !(judge->profiler->capabilities & HL_JVMTI_CAN_GENERATE_OBJECT_FREE_EVENTS);
+}
+
 static uint64_t fingerprint(hl_class_id type, uint64_t bytes)
 {
     return mix64(mix64(type) + bytes) & ~(uint64_t)STATE_BITS;
@@ -33,7 +40,10 @@ static bool check_weight(struct judge *judge, const struct hl_tracked *answer)
 {
     double expected = 1 / sampling_chance(answer->bytes, profiler_interval(judge->profiler)) /
                       judge->profiler->host.share;
-    if (fabs(answer->weight - expected) <= expected * 1e-6)
+    /* A bounded estimator drops samples, so those it keeps stand for more. */
+    bool may_be_more = claims(judge, HL_ANSWERS_BOUNDED) && claims(judge, HL_ANSWERS_ESTIMATE);
+    if (fabs(answer->weight - expected) <= expected * 1e-6 ||
+        (may_be_more && answer->weight > expected))
         return true;
     CONVICT(judge,
             "id %" PRIu64 " (%" PRIu64 " bytes) has weight %.6g, but stands for %.6g objects",
@@ -73,8 +83,16 @@ hl_id judge_birth(struct judge *judge, struct hub_thread *thread,
         judge->profiler->host.share < 1 && !thread->envs[judge->profiler->index].chose;
     if (!in_session(judge) || passed_over)
         return 0;
+    if (!claims(judge, HL_ANSWERS_IDENTITY)) {
+        /* In place of an id, the caller keeps what judge_freed must take off the sum. */
+        hl_id token = fingerprint(object->type, object->bytes) | 1;
+        judge->present.objects++;
+        judge->present.fingerprints += token;
+        return token;
+    }
     if (!ask(judge, thread, object, &answer)) {
-        if (in_session(judge) && (sampled || claims(judge, HL_ANSWERS_EXACT)))
+        if (in_session(judge) && !claims(judge, HL_ANSWERS_BOUNDED) &&
+            (sampled || claims(judge, HL_ANSWERS_EXACT)))
             CONVICT(judge, OBJECT " was announced, but the profiler does not know it",
                     OBJECT_ARGUMENTS(object));
         return 0;
@@ -97,12 +115,12 @@ void judge_survivor(struct judge *judge, struct hub_thread *thread,
                     const struct judged_object *object, hl_id id)
 {
     struct hl_tracked answer;
-    if (!in_session(judge))
+    if (!in_session(judge) || !claims(judge, HL_ANSWERS_IDENTITY))
         return;
     bool tracked = ask(judge, thread, object, &answer);
     if (!in_session(judge))
         return;
-    if (id && !tracked)
+    if (id && !tracked && !claims(judge, HL_ANSWERS_BOUNDED))
         CONVICT(judge, OBJECT " survived with id %" PRIu64 ", but the profiler has lost it",
                 OBJECT_ARGUMENTS(object), id);
     else if (!id && tracked)
@@ -120,7 +138,14 @@ void judge_freed(struct judge *judge, hl_id id)
 {
     if (!id || !in_session(judge))
         return;
+    if (!claims(judge, HL_ANSWERS_IDENTITY)) {
+        judge->present.objects--;
+        judge->present.fingerprints -= id;
+        return;
+    }
     uint64_t *entry = map_find(&judge->ledger, id);
+    if (!entry && claims(judge, HL_ANSWERS_BOUNDED))
+        return;
     ASSERT(entry && !(*entry & FREED), "the truth frees an object once");
     if (*entry & REPORTED) {
         judge->unconfirmed--;
@@ -164,16 +189,32 @@ static hl_id first_with(const struct judge *judge, uint64_t mask, uint64_t state
     return lowest;
 }
 
+static void require_all_reported(struct judge *judge)
+{
+    if (judge->unreported)
+        CONVICT(judge, "id %" PRIu64 " was collected, but its death was not reported",
+                first_with(judge, FREED, FREED));
+}
+
 void judge_deaths(struct judge *judge, bool all_shown)
 {
+    judge->all_shown = all_shown;
     if (!in_session(judge))
         return;
+    /* A bounded profiler may have dropped the sample instead, which only its list can tell. */
+    bool due = all_shown && !polls(judge) && !claims(judge, HL_ANSWERS_BOUNDED);
     if (judge->unconfirmed)
         CONVICT(judge, "id %" PRIu64 " was reported dead, but is still in the heap",
                 first_with(judge, REPORTED, REPORTED));
-    else if (all_shown && judge->unreported)
-        CONVICT(judge, "id %" PRIu64 " was collected, but its death was not reported",
-                first_with(judge, FREED, FREED));
+    else if (due)
+        require_all_reported(judge);
+}
+
+void judge_last_deaths(struct judge *judge)
+{
+    judge_deaths(judge, true);
+    if (in_session(judge) && polls(judge))
+        require_all_reported(judge);
 }
 
 static void check_listed(void *user, const struct hl_tracked *answer)
@@ -184,6 +225,8 @@ static void check_listed(void *user, const struct hl_tracked *answer)
     uint64_t *entry = map_find(&judge->ledger, answer->id);
     if (!entry) {
         CONVICT(judge, "the profiler lists id %" PRIu64 ", which is not in the heap", answer->id);
+    } else if ((*entry & FREED) && judge->all_shown) {
+        CONVICT(judge, "the profiler lists id %" PRIu64 ", which has been collected", answer->id);
     } else if (*entry & LISTED) {
         CONVICT(judge, "the profiler lists id %" PRIu64 " twice", answer->id);
     } else if ((*entry & ~(uint64_t)STATE_BITS) != fingerprint(answer->type, answer->bytes)) {
@@ -194,15 +237,54 @@ static void check_listed(void *user, const struct hl_tracked *answer)
     }
 }
 
+static void add_to_sum(void *user, const struct hl_tracked *answer)
+{
+    struct heap_sum *sum = user;
+    sum->objects++;
+    sum->fingerprints += fingerprint(answer->type, answer->bytes) | 1;
+}
+
+static void check_sum(struct judge *judge, struct heap_sum listed)
+{
+    if (listed.objects != judge->present.objects)
+        CONVICT(judge, "the profiler lists %" PRIu64 " objects, but the heap has %" PRIu64,
+                listed.objects, judge->present.objects);
+    else if (listed.fingerprints != judge->present.fingerprints)
+        CONVICT(judge, "%s", "the profiler lists an object with the wrong type or size");
+    else
+        judge->checks += listed.objects;
+}
+
+/* Removing an entry can shift a later one into its place, so that place is looked at again. */
+static void forget_dropped(struct judge *judge)
+{
+    for (size_t i = 0; i < judge->ledger.capacity;) {
+        struct map_entry entry = judge->ledger.entries[i];
+        if (entry.key && !(entry.value & (LISTED | REPORTED))) {
+            judge->unreported -= entry.value & FREED;
+            map_remove(&judge->ledger, entry.key);
+        } else {
+            i++;
+        }
+    }
+}
+
 void judge_list(struct judge *judge, struct hub_thread *thread)
 {
+    struct heap_sum listed = {0};
+    bool by_id = claims(judge, HL_ANSWERS_IDENTITY);
     if (!in_session(judge))
         return;
-    hl_status status = profiler_list(judge->profiler, thread, check_listed, judge);
+    hl_status status = profiler_list(judge->profiler, thread, by_id ? check_listed : add_to_sum,
+                                     by_id ? (void *)judge : &listed);
     if (status != HL_OK && in_session(judge))
         CONVICT(judge, "asked for its list, the profiler failed: %s", hl_status_text(status));
     if (!in_session(judge))
         return;
+    if (!by_id)
+        check_sum(judge, listed);
+    if (claims(judge, HL_ANSWERS_BOUNDED))
+        forget_dropped(judge);
     hl_id missing = first_with(judge, STATE_BITS, 0);
     if (missing != UINT64_MAX)
         CONVICT(judge, "id %" PRIu64 " is in the heap, but missing from the profiler's list",

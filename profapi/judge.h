@@ -25,6 +25,10 @@ struct judge {
     uint64_t unreported;  /* freed by the runtime, not yet reported */
     uint64_t unconfirmed; /* reported, not yet known to be freed */
     uint64_t checks;      /* answers that agreed */
+    bool all_shown;       /* as judge_deaths last said */
+    struct heap_sum {
+        uint64_t objects, fingerprints;
+    } present; /* all that is known of the heap of a profiler without identity */
     bool wrong, out_of_memory;
     struct hl_error finding;
 };
@@ -51,7 +55,12 @@ void judge_reported(void *judge, const hl_id *ids, size_t count);
  * every death, so none may be missing either. */
 void judge_deaths(struct judge *judge, bool all_shown);
 
-/* The profiler must list exactly the tracked objects whose death it has not reported. */
+/* After VMDeath, when even a profiler that polls for deaths must have reported them all. */
+void judge_last_deaths(struct judge *judge);
+
+/* The profiler must list exactly the tracked objects whose death it has not reported. A bounded one
+ * may have dropped some. One without identity must list the same types and sizes as the heap has,
+ * and may be asked only straight after a full collection. */
 void judge_list(struct judge *judge, struct hub_thread *thread);
 
 #endif

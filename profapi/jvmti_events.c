@@ -47,6 +47,12 @@ void jvmti_sampled_object_alloc(struct hub_thread *thread, profiler_set to,
                callee->profiler->jvmti.SampledObjectAlloc(env, sample))
 }
 
+void jvmti_context_refill(struct hub_thread *thread, const struct hl_jvmti_sample *sample)
+{
+    TAP(ContextRefill, sample->type, sample->bytes);
+    DELIVER(jvmti, ContextRefill, env, sample)
+}
+
 void jvmti_object_free(struct hub_thread *thread, const struct hl_profiler *owner, uint64_t tag)
 {
     TAP(ObjectFree, tag);

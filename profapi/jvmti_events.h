@@ -13,6 +13,7 @@ void jvmti_garbage_collection_start(struct hub_thread *thread);
 void jvmti_garbage_collection_finish(struct hub_thread *thread);
 void jvmti_sampled_object_alloc(struct hub_thread *thread, profiler_set to,
                                 const struct hl_jvmti_sample *sample);
+void jvmti_context_refill(struct hub_thread *thread, const struct hl_jvmti_sample *sample);
 /* Tags are private, so this goes to their owner alone. */
 void jvmti_object_free(struct hub_thread *thread, const struct hl_profiler *owner, uint64_t tag);
 

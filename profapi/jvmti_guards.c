@@ -26,6 +26,7 @@ static hl_status capability_for(enum hl_jvmti_event event, uint32_t *capability)
     case HL_JVMTI_VM_DEATH:
     case HL_JVMTI_THREAD_START:
     case HL_JVMTI_THREAD_END:
+    case HL_JVMTI_CONTEXT_REFILL:
         *capability = 0;
         return HL_OK;
     case HL_JVMTI_GARBAGE_COLLECTION_START:
@@ -48,6 +49,8 @@ static hl_status set_notification_mode(struct hl_env *env, bool enable, enum hl_
     uint32_t capability;
     TRY(capability_for(event, &capability));
     TRY(admit(env, MOMENT_SEALED, !enable || can(env, capability)));
+    if (event == HL_JVMTI_CONTEXT_REFILL && !profiler->hub->backend->shows_refills)
+        return HL_UNSUPPORTED;
     TRY(BACKEND(jvmti, SetEventNotificationMode, HL_OK, env, enable, event));
     uint64_t bit = UINT64_C(1) << (event - HL_JVMTI_VM_INIT);
     profiler->jvmti_events = enable ? profiler->jvmti_events | bit : profiler->jvmti_events & ~bit;
@@ -145,6 +148,12 @@ static hl_status is_same(struct hl_env *env, hl_jobject a, hl_jobject b, bool *s
     return FORWARD(IsSameObject, env, a, b, same);
 }
 
+static hl_status get_hash_code(struct hl_env *env, hl_jobject object, uint32_t *hash)
+{
+    TRY(admit(env, NOT_LIVE, true));
+    return object ? FORWARD(GetObjectHashCode, env, object, hash) : HL_INVALID;
+}
+
 const struct hl_jvmti_functions jvmti_guards = {
     .size = sizeof jvmti_guards,
     .AddCapabilities = add_capabilities,
@@ -162,4 +171,5 @@ const struct hl_jvmti_functions jvmti_guards = {
     .NewWeakGlobalRef = new_weak,
     .DeleteWeakGlobalRef = delete_weak,
     .IsSameObject = is_same,
+    .GetObjectHashCode = get_hash_code,
 };

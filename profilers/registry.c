@@ -13,7 +13,12 @@
     X(side_sorted_strategy) \
     X(side_hash_strategy)   \
     X(side_shadow_strategy) \
-    X(sampled_strategy)
+    X(weak_handle_strategy) \
+    X(jvmti_tag_strategy)   \
+    X(snapshot_strategy)    \
+    X(sampled_strategy)     \
+    X(priority_strategy)    \
+    X(old_object_strategy)
 
 #define DECLARE(strategy) extern const struct hl_strategy strategy;
 STRATEGIES(DECLARE)

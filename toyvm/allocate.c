@@ -30,8 +30,9 @@ static void find_earliest_sample(hl_thread *thread)
 static void draw_gap(hl_thread *thread, unsigned profiler)
 {
     struct attachment *attachment = attachment_at(thread->vm, profiler);
-    thread->sample_at[profiler] =
-        thread->fast.allocated_bytes + sampling_gap(&attachment->gaps, attachment->interval);
+    uint64_t gap = thread->vm->fixed_stride ? max_u64(attachment->interval, 1)
+                                            : sampling_gap(&attachment->gaps, attachment->interval);
+    thread->sample_at[profiler] = thread->fast.allocated_bytes + gap;
 }
 
 void thread_draw_samples(hl_thread *thread, profiler_set profilers)
@@ -58,7 +59,7 @@ static profiler_set take_samples(hl_thread *thread)
 
 /* JVMTI comes last. It alone may collect from its callback, and by then every CLR profiler knows
  * the object and can follow it. */
-static hl_ref announce(hl_thread *thread, hl_ref object, uint64_t size)
+static hl_ref announce(hl_thread *thread, hl_ref object, uint64_t size, bool refilled)
 {
     hl_vm *vm = thread->vm;
     profiler_set sampled_by = take_samples(thread);
@@ -66,7 +67,9 @@ static hl_ref announce(hl_thread *thread, hl_ref object, uint64_t size)
     hl_address address = shown_address(&vm->heap, object);
     thread->newborn = object;
     if (vm->observer.announcing)
-        vm->observer.announcing(vm->observer.user, object, sampled_by);
+        vm->observer.announcing(vm->observer.user, object,
+                                sampled_by |
+                                    (refilled ? hub_listeners(&vm->hub, EVENT_ContextRefill) : 0));
 
     for (profiler_set left = sampled_by & hub_listeners(&vm->hub, EVENT_AllocationSampled); left;) {
         unsigned profiler = profiler_set_pop(&left);
@@ -81,6 +84,11 @@ static hl_ref announce(hl_thread *thread, hl_ref object, uint64_t size)
         struct hl_jvmti_sample sample = {sizeof sample, jobject_for(&thread->newborn), type, size,
                                          attachment_at(vm, profiler)->interval};
         jvmti_sampled_object_alloc(thread->hub, UINT64_C(1) << profiler, &sample);
+    }
+    if (refilled) {
+        struct hl_jvmti_sample sample = {sizeof sample, jobject_for(&thread->newborn), type, size,
+                                         0};
+        jvmti_context_refill(thread->hub, &sample);
     }
     object = thread->newborn;
     thread->newborn = NULL;
@@ -97,11 +105,17 @@ static hl_status refill(hl_thread *thread, uint64_t extent)
     return heap_take_context(&vm->heap, extent, &thread->fast.cursor, &thread->context_end);
 }
 
+static bool fits_context(const hl_thread *thread, uint64_t size)
+{
+    return extent_for(&thread->vm->heap, size) <=
+           (uint64_t)(thread->context_end - thread->fast.cursor);
+}
+
 static hl_status place_small(hl_thread *thread, const hl_type *type, uint64_t size, uint32_t slots,
                              hl_ref *object)
 {
     uint64_t extent = extent_for(&thread->vm->heap, size);
-    if (extent > (uint64_t)(thread->context_end - thread->fast.cursor))
+    if (!fits_context(thread, size))
         TRY(refill(thread, extent));
     *object = (hl_ref)thread->fast.cursor;
     (*object)->header = small_header(type->index, size, slots);
@@ -136,6 +150,7 @@ static hl_status allocate_slowly(hl_thread *thread, hl_type *type, uint64_t size
         return HL_NO_MEMORY;
 
     hl_ref object;
+    bool refills = size >= LARGE_OBJECT_SIZE || !fits_context(thread, size);
     TRY(size < LARGE_OBJECT_SIZE
             ? place_small(thread, type, size, slots, &object)
             : heap_allocate_large(&vm->heap, type->index, size, slots, &object));
@@ -143,7 +158,9 @@ static hl_status allocate_slowly(hl_thread *thread, hl_type *type, uint64_t size
         heap_register_finalizer(&vm->heap, object);
     thread->fast.allocated_bytes += size;
     vm->objects++;
-    *result = announce(thread, object, size);
+    if (vm->taggers & vm->hub.limited)
+        meter_tags(vm);
+    *result = announce(thread, object, size, refills);
     thread_set_limit(thread);
     return HL_OK;
 }

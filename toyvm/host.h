@@ -15,7 +15,7 @@ enum {
 };
 #define VM_MAX_OBJECT_SIZE (UINT64_C(64) << 30)
 
-/* Declares the gc. and vm. settings. */
+/* Declares the settings of the collector and the VM. */
 hl_status vm_declare_settings(struct settings *settings);
 
 /* hl_vm_create and hl_vm_attach, for settings that are already parsed. */

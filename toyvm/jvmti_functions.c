@@ -131,6 +131,21 @@ static hl_status is_same(struct hl_env *env, hl_jobject a, hl_jobject b, bool *s
     return HL_OK;
 }
 
+static hl_status get_hash_code(struct hl_env *env, hl_jobject handle, uint32_t *hash)
+{
+    struct attachment *attachment = attachment_of(env);
+    hl_ref object = referent(env, handle);
+    if (!object)
+        return HL_INVALID;
+    uint64_t number = tag_get(&attachment->hash_codes, object);
+    if (!number && !tag_set(heap_of(env), &attachment->hash_codes, object,
+                            number = ++attachment->objects_hashed))
+        return HL_NO_MEMORY;
+    /* An odd multiplier gives no two the same, so costs do not depend on who asked first. */
+    *hash = (uint32_t)number * 0x9E3779B1U;
+    return HL_OK;
+}
+
 const struct hl_jvmti_functions toy_jvmti_functions = {
     .size = sizeof toy_jvmti_functions,
     .SetEventNotificationMode = set_notification_mode,
@@ -146,4 +161,5 @@ const struct hl_jvmti_functions toy_jvmti_functions = {
     .NewWeakGlobalRef = new_weak,
     .DeleteWeakGlobalRef = delete_weak,
     .IsSameObject = is_same,
+    .GetObjectHashCode = get_hash_code,
 };

@@ -13,6 +13,7 @@ static hl_status attach(struct hl_profiler *profiler, struct hl_error *error)
         handle_table_open(&vm->heap, &attachment->handles[i], kinds[i],
                           &profiler->runtime.allocator);
     tag_table_open(&vm->heap, &attachment->tags, &profiler->runtime.allocator);
+    tag_table_open(&vm->heap, &attachment->hash_codes, vm->allocator);
     attachment->gaps = random_stream(profiler->host.seed, "sample gaps");
     return HL_OK;
 }
@@ -58,12 +59,14 @@ static void detach(struct hl_profiler *profiler)
     for (size_t i = 0; i < COUNT_OF(attachment->handles); i++)
         handle_table_close(&vm->heap, &attachment->handles[i]);
     tag_table_close(&vm->heap, &attachment->tags);
+    tag_table_close(&vm->heap, &attachment->hash_codes);
     memory_free(vm->allocator, attachment, sizeof *attachment);
 }
 
 const struct hub_backend toy_backend = {
     .clr = &toy_clr_info,
     .jvmti = &toy_jvmti_functions,
+    .shows_refills = true,
     .attach = attach,
     .detach = detach,
     .subscriptions_changed = subscriptions_changed,
@@ -72,9 +75,7 @@ const struct hub_backend toy_backend = {
 void meter_tags(hl_vm *vm)
 {
     for (profiler_set left = vm->taggers; left;) {
-        struct meter *tags = &vm->hub.profilers[profiler_set_pop(&left)]->tags;
-        meter_subtract(tags, tags->bytes);
-        meter_add(tags, vm->objects * WORD);
+        profiler_set_tag_bytes(vm->hub.profilers[profiler_set_pop(&left)], vm->objects * WORD);
     }
 }
 
@@ -91,6 +92,11 @@ void sweep_profiler_tables(hl_vm *vm)
         } else {
             *visits += attachment->tags.objects.in_use + attachment->handles[WEAK_HANDLES].in_use;
             vm->frees_pending |= tag_table_rehash(&attachment->tags);
+            uint64_t forgotten;
+            if (tag_table_rehash(&attachment->hash_codes))
+                for (size_t index = 0;
+                     tag_table_take_dead(&attachment->hash_codes, &index, &forgotten);) {
+                }
         }
     }
 }

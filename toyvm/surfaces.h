@@ -9,6 +9,8 @@
 struct attachment {
     struct handle_table handles[3]; /* by enum hl_clr_handle_type, less one */
     struct tag_table tags;
+    struct tag_table hash_codes; /* not charged: a real header has room for one */
+    uint64_t objects_hashed;
     size_t tag_word; /* which of an object's tag words is its own */
     struct random gaps;
     uint64_t interval; /* the one that its pending gaps were drawn for */

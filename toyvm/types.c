@@ -52,6 +52,11 @@ const char *hl_type_name(const hl_type *type)
     return type->spec.name;
 }
 
+const char *hl_method_name(const hl_method *method)
+{
+    return method->name;
+}
+
 hl_class_id hl_type_id(const hl_type *type)
 {
     return (hl_class_id)type->index + 1;

@@ -7,10 +7,16 @@ static const struct hl_setting stack_setting =
     HL_SETTING(COUNT, "vm.stack", "the most locals, and the most frames, on one thread",
                .initial = 65536, .min = 64, .max = 1 << 28);
 
+static const char *const gap_laws[] = {"exponential", "fixed", NULL};
+static const struct hl_setting gaps_setting = HL_SETTING(
+    CHOICE, "sample.gaps",
+    "the gaps between the toy's samples; a fixed stride is a classic mistake", .choices = gap_laws);
+
 hl_status vm_declare_settings(struct settings *settings)
 {
     TRY(settings_declare(settings, heap_settings));
-    return settings_declare(settings, (const struct hl_setting *[]){&stack_setting, NULL});
+    return settings_declare(settings,
+                            (const struct hl_setting *[]){&stack_setting, &gaps_setting, NULL});
 }
 
 static void open_tables(hl_vm *vm)
@@ -34,6 +40,7 @@ hl_status vm_create(const struct settings *settings, uint64_t seed,
         return error_from_status(error, HL_NO_MEMORY);
     vm->allocator = allocator;
     vm->stack_slots = settings_get(settings, &stack_setting);
+    vm->fixed_stride = settings_get(settings, &gaps_setting);
     vm->every_allocation_is_slow = config.every > 0;
 
     struct heap_listener listener = vm_heap_listener(vm);

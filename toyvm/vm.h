@@ -46,7 +46,8 @@ struct hl_thread {
 
 /* Watches from outside, after the profilers. All are optional. */
 struct vm_observer {
-    /* The object exists, and profilers are about to hear of it. The fast path skips both. */
+    /* The object exists, and profilers are about to hear of it. The fast path skips both.
+     * `sampled_by` includes those who get it as a context refill. */
     void (*announcing)(void *user, hl_ref object, profiler_set sampled_by);
     /* Every ObjectFree of earlier collections has been delivered. */
     void (*collecting)(void *user, const struct collection *collection);
@@ -76,6 +77,7 @@ struct hl_vm {
 
     struct vm_observer observer;
     profiler_set samplers, taggers;
+    bool fixed_stride;
     bool every_allocation_is_slow, has_allocated, frees_pending, shut_down;
     uint64_t objects; /* in the heap; right only while there are taggers, who shut the fast path */
 };

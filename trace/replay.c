@@ -46,6 +46,7 @@ hl_status replay_open(struct replay *replay, const char *path, const struct reco
     bool clr = recording->header.surface == SURFACE_CLR;
     hl_status status = hub_init(&replay->hub, clr ? &replay_clr_backend : &replay_jvmti_backend,
                                 replay, allocator);
+    replay->hub.allocations = &replay->contract.born.objects;
     TRY(reader_open(&replay->reader, path, allocator, error));
     const struct recording_header *again = &replay->reader.header;
     if (again->surface != recording->header.surface ||
@@ -295,7 +296,8 @@ hl_status replay_to_end(struct replay *replay, struct hl_error *error)
     /* Every birth has been checked. What is left is that the strategy has kept them all. */
     if (replay->judge) {
         judge_deaths(replay->judge, false);
-        judge_list(replay->judge, replay->hub.control);
+        if (replay->judge->profiler->strategy.answers & HL_ANSWERS_IDENTITY)
+            judge_list(replay->judge, replay->hub.control);
     }
     return HL_OK;
 }

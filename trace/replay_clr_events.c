@@ -5,11 +5,8 @@
 
 void replay_meter_tags(struct replay *replay)
 {
-    if (!replay->tagger)
-        return;
-    struct meter *tags = &replay->tagger->tags;
-    meter_subtract(tags, tags->bytes);
-    meter_add(tags, replay->contract.present.objects * sizeof(uint64_t));
+    if (replay->tagger)
+        profiler_set_tag_bytes(replay->tagger, replay->contract.present.objects * sizeof(uint64_t));
 }
 
 static hl_status keep_bounds(struct replay *replay, const struct collection_edge *edge)

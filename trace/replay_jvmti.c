@@ -184,6 +184,15 @@ static hl_status is_same(struct hl_env *env, hl_jobject a, hl_jobject b, bool *s
     return HL_OK;
 }
 
+static hl_status get_hash_code(struct hl_env *env, hl_jobject handle, uint32_t *hash)
+{
+    const struct derived_object *object = referent(env, handle);
+    if (!object)
+        return HL_INVALID;
+    *hash = (uint32_t)mix64(object->serial);
+    return HL_OK;
+}
+
 static const struct hl_jvmti_functions functions = {
     .size = sizeof functions,
     .SetEventNotificationMode = set_notification_mode,
@@ -200,6 +209,7 @@ static const struct hl_jvmti_functions functions = {
     .NewWeakGlobalRef = new_weak,
     .DeleteWeakGlobalRef = delete_weak,
     .IsSameObject = is_same,
+    .GetObjectHashCode = get_hash_code,
 };
 
 const struct hub_backend replay_jvmti_backend = {

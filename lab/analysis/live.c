@@ -38,7 +38,7 @@ static hl_status ask(hl_profiler *profiler, struct live_set *set, struct hl_erro
             !add_row(set, (struct census_row){class_name(profiler, each->type), each->tally.objects,
                                               each->tally.bytes});
     }
-    set->estimates = profiler_interval(profiler) > 0 || profiler->host.share < 1;
+    set->estimates = !profiler_is_exact(profiler);
     set->total = tally_result(&tallies.total, profiler_interval(profiler));
     type_tallies_free(&tallies);
     if (profiler->stopped != HL_OK)

@@ -1,6 +1,8 @@
 #include "lab/cli/command.h"
 
 #include "adapters/common/options.h"
+#include "lab/analysis/accuracy.h"
+#include "lab/analysis/regression.h"
 #include "lab/cli/output.h"
 #include "lab/experiment/jobs.h"
 #include "lab/workloads/text_file.h"
@@ -32,14 +34,59 @@ static hl_status take_seed(struct command *command, char *text, struct hl_error 
                                  "--seed takes a whole number below 2^63, not '%.40s'", text);
 }
 
+static hl_status read_count(const char *option, const char *text, uint64_t most, uint64_t *count,
+                            struct hl_error *error)
+{
+    struct hl_setting bounds = HL_SETTING(COUNT, option, "", .min = 1, .max = most);
+    return setting_parse(&bounds, text, count, error);
+}
+
 static hl_status take_jobs(struct command *command, char *text, struct hl_error *error)
 {
     uint64_t jobs;
-    const char *rest = parse_digits(text, &jobs);
-    if (!rest || *rest || jobs < 1 || jobs > MAX_JOBS)
-        return FAIL(error, HL_INVALID, "--jobs takes a number from 1 to %d, not '%.40s'", MAX_JOBS,
-                    text);
+    TRY(read_count("--jobs", text, MAX_JOBS, &jobs, error));
     command->experiment.jobs = (unsigned)jobs;
+    return HL_OK;
+}
+
+static hl_status take_seeds(struct command *command, char *text, struct hl_error *error)
+{
+    return read_count("--seeds", text, MAX_SEEDS, &command->seeds, error);
+}
+
+static hl_status take_axis(struct command *command, char *text, struct hl_error *error)
+{
+    return grid_add_axis(&command->grid, &command->experiment.settings, text, error);
+}
+
+static hl_status take_shard(struct command *command, char *text, struct hl_error *error)
+{
+    uint64_t index, count;
+    const char *first = strsep(&text, "/");
+    if (!text)
+        return FAIL(error, HL_INVALID, "--shard takes I/N, such as 1/4, with I from 1 to N");
+    TRY(read_count("the N of --shard I/N", text, MAX_GRID_POINTS, &count, error));
+    TRY(read_count("the I of --shard I/N", first, count, &index, error));
+    command->shard = (struct shard){index - 1, count};
+    return HL_OK;
+}
+
+/* Read now, so that a bad one costs no run, and so that -o may replace it. */
+static hl_status take_baseline(struct command *command, char *path, struct hl_error *error)
+{
+    json_decref(command->baseline);
+    return baseline_load(path, &command->baseline, error);
+}
+
+/* The sign is required, since 0.5 could be a half or half a percent. */
+static hl_status take_tolerance(struct command *command, char *text, struct hl_error *error)
+{
+    char *rest;
+    command->tolerance = strtod(text, &rest) / 100;
+    bool has_unit = strcmp(rest, "%") == 0 || (!*rest && command->tolerance == 0);
+    if (rest == text || !has_unit || !(command->tolerance >= 0))
+        return FAIL(error, HL_INVALID,
+                    "--tolerance takes a percentage with its sign, such as 5%%, not '%.40s'", text);
     return HL_OK;
 }
 
@@ -107,6 +154,16 @@ static const struct option {
     {OPTION_VERIFY, "--verify", NULL, NULL, "check the strategy against the real runtime", NULL},
     {OPTION_SNAPSHOT_EVERY, "--snapshot-every", NULL, "TIME",
      "take a census this often, such as 30s or 5m", take_period},
+    {OPTION_SEEDS, "--seeds", NULL, "N", "measure the estimators' accuracy over N seeds",
+     take_seeds},
+    {OPTION_VARY, "--vary", NULL, "KEY=a,b,c",
+     "values, or ranges such as 64k..4m or 1..9:2; repeatable", take_axis},
+    {OPTION_SHARD, "--shard", NULL, "I/N", "run only the Ith of N shares of the grid, from 1",
+     take_shard},
+    {OPTION_BASELINE, "--baseline", NULL, "FILE.json",
+     "exit 1 if a counted figure is worse than it was there", take_baseline},
+    {OPTION_TOLERANCE, "--tolerance", NULL, "P%", "how much worse it may be (default 0%)",
+     take_tolerance},
     {OPTION_JOBS, "--jobs", "-j", "N", "how many runs go at once (default: the cores, up to 4)",
      take_jobs},
     {OPTION_HELP, "--help", "-h", NULL, "show this help", NULL},

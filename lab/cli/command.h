@@ -2,8 +2,8 @@
 #ifndef LAB_CLI_COMMAND_H
 #define LAB_CLI_COMMAND_H
 
-#include "lab/experiment/compare.h"
 #include "lab/experiment/recorded.h"
+#include "lab/experiment/sweep.h"
 #include "lab/report/json.h"
 
 enum exit_code { EXIT_DONE = 0, EXIT_WRONG = 1, EXIT_TROUBLE = 2 };
@@ -20,6 +20,11 @@ enum option_bit {
     OPTION_VERIFY = 1 << 7,
     OPTION_SNAPSHOT_EVERY = 1 << 8,
     OPTION_JOBS = 1 << 16,
+    OPTION_SEEDS = 1 << 17,
+    OPTION_VARY = 1 << 18,
+    OPTION_SHARD = 1 << 19,
+    OPTION_BASELINE = 1 << 20,
+    OPTION_TOLERANCE = 1 << 21,
 };
 
 struct command {
@@ -29,6 +34,11 @@ struct command {
     struct recorded recorded;     /* and so is this, for a recording */
     struct strategy_list strategies;
     enum format format;
+    uint64_t seeds;
+    struct grid grid;
+    struct shard shard;
+    json_t *baseline; /* or NULL */
+    double tolerance;
     const char *output; /* NULL for standard output */
     char **operands;    /* the words that are not options; NULL-terminated */
     size_t operand_count;
@@ -43,6 +53,7 @@ struct verb {
 };
 
 hl_status run_compare(struct command *command, struct hl_error *error);
+hl_status run_sweep(struct command *command, struct hl_error *error);
 hl_status run_run(struct command *command, struct hl_error *error);
 hl_status run_record(struct command *command, struct hl_error *error);
 hl_status run_live(struct command *command, struct hl_error *error);
@@ -58,6 +69,6 @@ hl_status command_find_source(struct command *command, const char *fallback,
                               struct hl_error *error);
 
 /* The help for the options in the set. */
-void print_options(unsigned options, FILE *out);
+void print_options(unsigned wanted, FILE *out);
 
 #endif

@@ -5,11 +5,15 @@
 enum {
     RESULT_OPTIONS = OPTION_FORMAT | OPTION_OUTPUT,
     RUN_OPTIONS = RESULT_OPTIONS | OPTION_SEED | OPTION_SET,
+    COMPARE_OPTIONS = RUN_OPTIONS | OPTION_STRATEGY | OPTION_TIME | OPTION_JOBS | OPTION_BASELINE |
+                      OPTION_TOLERANCE,
 };
 
 static const struct verb verbs[] = {
     {"compare", "[SOURCE]", "what does each strategy cost, and is it right?",
-     RUN_OPTIONS | OPTION_STRATEGY | OPTION_TIME | OPTION_JOBS, run_compare},
+     COMPARE_OPTIONS | OPTION_SEEDS, run_compare},
+    {"sweep", "SOURCE", "where does the winner change? Needs --vary",
+     COMPARE_OPTIONS | OPTION_VARY | OPTION_SHARD, run_sweep},
     {"run", "SOURCE", "run it with no referee and no profiler", RUN_OPTIONS | OPTION_TIME, run_run},
     {"record", "-- COMMAND...",
      "profile a real .NET or Java program, or a SOURCE, into -o FILE.hlt",
@@ -88,6 +92,7 @@ int main(int argc, char **argv)
         record_say("warning: %s: %s", command.experiment.source.name,
                    command.recorded.warning.message);
     recording_free(&command.recorded.recording);
+    json_decref(command.baseline);
     if (status == HL_OK)
         return command.exit_code;
     record_say("%s", error.message);

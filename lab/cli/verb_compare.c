@@ -1,36 +1,107 @@
+/* `compare` and `sweep`, which is a comparison at each point of a grid. */
+#include "lab/analysis/accuracy.h"
+#include "lab/analysis/regression.h"
 #include "lab/cli/command.h"
 #include "lab/cli/output.h"
+#include "lab/cli/record_outcome.h"
 #include "lab/report/comparison.h"
+#include "lab/report/sweep.h"
 
 #include <heaplab/strategies.h>
 
-static hl_status print(const struct comparison *comparison, enum format format, FILE *out)
+static hl_status prepare(struct command *command, const char *default_source,
+                         struct hl_error *error)
+{
+    struct strategy_list *strategies = &command->strategies;
+    if ((command->given & OPTION_TOLERANCE) && !command->baseline)
+        return FAIL(error, HL_INVALID, "--tolerance goes with --baseline");
+    if (!(command->given & OPTION_STRATEGY))
+        while ((strategies->items[strategies->count] = hl_strategy_at(strategies->count)))
+            strategies->count++;
+    return command_find_source(command, default_source, error);
+}
+
+static void note_wrong(struct command *command, const struct comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->count; i++)
+        if (comparison->outcomes[i].verdict == VERDICT_WRONG)
+            command->exit_code = EXIT_WRONG;
+}
+
+static void say(const char *sentence)
+{
+    record_say("%s", sentence);
+}
+
+/* Frees `result`. */
+static hl_status check_baseline(struct command *command, json_t *result, struct hl_error *error)
+{
+    struct regression_check check = {.tolerance = command->tolerance, .say = say};
+    hl_status status = result ? find_regressions(&check, command->baseline, result, error)
+                              : error_from_status(error, HL_NO_MEMORY);
+    json_decref(result);
+    if (check.regressions)
+        command->exit_code = EXIT_WRONG;
+    if (status == HL_OK)
+        record_say("results compared with the baseline: %zu; regressions past %g%%: %zu",
+                   check.compared, 100 * check.tolerance, check.regressions);
+    return status;
+}
+
+/* Of the comparison, or of the sweep if that is not NULL. */
+static hl_status print(enum format format, const struct comparison *comparison,
+                       const struct sweep *sweep, FILE *out)
 {
     if (format == FORMAT_JSON)
-        return print_json(comparison_json(comparison), out);
+        return print_json(sweep ? sweep_json(sweep) : comparison_json(comparison), out);
     if (format == FORMAT_CSV)
-        return print_json_as_csv(comparison_rows(comparison), out);
-    return print_comparison_text(comparison, out);
+        return print_json_as_csv(sweep ? sweep_rows(sweep) : comparison_rows(comparison), out);
+    return sweep ? print_sweep_text(sweep, out) : print_comparison_text(comparison, out);
+}
+
+static hl_status report(struct command *command, const struct comparison *comparison,
+                        const struct sweep *sweep, struct hl_error *error)
+{
+    struct output output;
+    TRY(output_open(&output, command->output, error));
+    TRY(output_close(
+        &output, error_from_status(error, print(command->format, comparison, sweep, output.stream)),
+        error));
+    if (!command->baseline)
+        return HL_OK;
+    return check_baseline(command, sweep ? sweep_json(sweep) : comparison_json(comparison), error);
 }
 
 hl_status run_compare(struct command *command, struct hl_error *error)
 {
-    struct strategy_list *strategies = &command->strategies;
-    TRY(command_find_source(command, "server", error));
-    if (!(command->given & OPTION_STRATEGY))
-        while ((strategies->items[strategies->count] = hl_strategy_at(strategies->count)))
-            strategies->count++;
-
     struct comparison comparison;
-    TRY(compare(&command->experiment, strategies, command->given & OPTION_TIME, &comparison,
-                error));
-    for (size_t i = 0; i < comparison.count; i++)
-        if (comparison.outcomes[i].verdict == VERDICT_WRONG)
-            command->exit_code = EXIT_WRONG;
+    TRY(prepare(command, "server", error));
+    TRY(compare(&command->experiment, &command->strategies, command->given & OPTION_TIME,
+                &comparison, error));
+    note_wrong(command, &comparison);
+    hl_status status =
+        command->seeds ? measure_accuracy(&command->experiment, command->seeds, &comparison, error)
+                       : HL_OK;
+    if (status == HL_OK)
+        status = report(command, &comparison, NULL, error);
+    accuracy_free(&comparison);
+    return status;
+}
 
-    struct output output;
-    TRY(output_open(&output, command->output, error));
-    return output_close(
-        &output, error_from_status(error, print(&comparison, command->format, output.stream)),
-        error);
+hl_status run_sweep(struct command *command, struct hl_error *error)
+{
+    TRY(prepare(command, NULL, error));
+    if (command->grid.count == 0)
+        return FAIL(error, HL_INVALID,
+                    "sweep needs something to vary, such as --vary track.fraction=0.01..1");
+    struct sweep sweep = {&command->experiment, &command->strategies, &command->grid,
+                          command->given & OPTION_SHARD ? command->shard : (struct shard){0, 1},
+                          command->given & OPTION_TIME};
+    hl_status status = sweep_run(&sweep, error);
+    for (size_t i = 0; status == HL_OK && i < sweep.count; i++)
+        note_wrong(command, &sweep.points[i].comparison);
+    if (status == HL_OK)
+        status = report(command, NULL, &sweep, error);
+    sweep_free(&sweep);
+    return status;
 }

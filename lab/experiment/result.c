@@ -16,7 +16,8 @@ void outcome_conclude(struct outcome *outcome, hl_profiler *profiler, const stru
     outcome->live.size = sizeof outcome->live;
     hl_profiler_costs(profiler, &outcome->costs);
     outcome->answered = hl_profiler_live(profiler, &outcome->live) == HL_OK;
-    outcome->estimates = profiler_interval(profiler) > 0 || profiler->host.share < 1;
+    outcome->totals = outcome->answered && gives_totals(&profiler->strategy);
+    outcome->estimates = !profiler_is_exact(profiler);
     outcome->stopped = profiler->stopped != HL_OK;
     outcome->checks = judge ? judge->checks : 0;
 
@@ -25,6 +26,9 @@ void outcome_conclude(struct outcome *outcome, hl_profiler *profiler, const stru
         outcome->verdict = VERDICT_WRONG;
         outcome->note = judge->finding;
     } else if (outcome->stopped) {
+        outcome->stopped_at = profiler->stopped_at;
+        outcome->stopped_tracking =
+            judge ? judge->ledger.count - judge->unconfirmed + judge->present.objects : 0;
         error_set(&outcome->note, "%s", profiler->stop_reason.message);
     } else if (judge && outcome->answered) {
         outcome->verdict = outcome->estimates ? VERDICT_ESTIMATE : VERDICT_EXACT;
@@ -33,9 +37,10 @@ void outcome_conclude(struct outcome *outcome, hl_profiler *profiler, const stru
 
 hl_status outcome_excuse(struct outcome *outcome, hl_status status, const struct hl_error *reason)
 {
-    if (status != HL_UNSUPPORTED)
+    if (status != HL_UNSUPPORTED && status != HL_LIMIT)
         return status;
-    outcome->verdict = VERDICT_NOT_APPLICABLE;
+    outcome->stopped = status == HL_LIMIT;
+    outcome->verdict = outcome->stopped ? VERDICT_UNCHECKED : VERDICT_NOT_APPLICABLE;
     outcome->note = *reason;
     return HL_OK;
 }

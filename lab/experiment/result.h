@@ -30,7 +30,9 @@ struct outcome {
     enum verdict verdict;
     struct hl_error note; /* why it is wrong or n/a, or why it stopped; else empty */
     bool stopped;         /* it gave up part of the way, so its costs are those of that part */
+    uint64_t stopped_at, stopped_tracking; /* objects allocated, and tracked, by then */
     bool answered, estimates;
+    bool totals; /* its answer adds up to the live objects and bytes */
     struct hl_live live;
     struct hl_costs costs;
     struct truth truth; /* of this run */
@@ -40,6 +42,7 @@ struct outcome {
     bool needs_heap;     /* on a recording: it cannot be timed without the derived heap */
     uint64_t cpu_ns;
     struct timing timing;
+    struct accuracy *accuracy; /* with --seeds */
 };
 
 enum { MAX_COMPARED = 32 };
@@ -66,7 +69,8 @@ static inline uint64_t work_of(const struct hl_costs *costs)
  * nothing checked it. */
 void outcome_conclude(struct outcome *outcome, hl_profiler *profiler, const struct judge *judge);
 
-/* For a run that failed to start. HL_UNSUPPORTED becomes the verdict n/a, and HL_OK. */
+/* For a run that failed to start. HL_UNSUPPORTED becomes the verdict n/a, HL_LIMIT a stop before
+ * the first object, and both HL_OK. */
 hl_status outcome_excuse(struct outcome *outcome, hl_status status, const struct hl_error *reason);
 
 #endif

@@ -26,6 +26,7 @@ hl_status trial_open(struct trial *trial, const struct experiment *experiment,
                                     .settings = &experiment->settings,
                                     .seed = experiment->seed,
                                     .progress = experiment->progress};
+    vm_hub(trial->vm)->allocations = &trial->player.objects_allocated;
     trial->player.progress.label = strategy ? strategy->name : experiment->source.name;
     if (refereed && !(trial->digest = digest_start(vm_hub(trial->vm))))
         return error_from_status(error, HL_NO_MEMORY);

@@ -11,6 +11,11 @@ static bool extended(struct model *model, bool succeeded)
 #define EXTEND(model, vec, count) \
     extended((model), vec_extend(&system_allocator, (vec), (size_t)(count)))
 
+static struct model_frame *running(const struct model_thread *thread)
+{
+    return thread->frames.count ? &thread->frames.items[thread->frames.count - 1] : NULL;
+}
+
 node_id model_create(struct model *model, const struct op *op, hl_ref object, unsigned age)
 {
     node_id id = model->first_free;
@@ -21,11 +26,15 @@ node_id model_create(struct model *model, const struct op *op, hl_ref object, un
         if (!extended(model, id < EDGE_LISTED) || !EXTEND(model, &model->nodes, id + 1))
             return 0;
     }
+    const struct model_frame *frame =
+        op->thread < model->threads.count ? running(&model->threads.items[op->thread]) : NULL;
     struct node *node = node_at(model, id);
     *node = (struct node){
         .at = object,
         .serial = ++model->born,
         .size = op->bytes,
+        .born_at = model->clock,
+        .site = frame ? frame->method + 1 : 0,
         .type = op->subject,
         .slots = op->slots,
         .age = (uint8_t)age,
@@ -37,6 +46,7 @@ node_id model_create(struct model *model, const struct op *op, hl_ref object, un
         !extended(model, (node->edges.many = calloc(node->slots, sizeof(uint32_t)))))
         node->slots = 0;
     MODEL_PUSH(model, &model->of_age[age], id);
+    model->clock += node->size;
     model->objects++;
     model->bytes += node->size;
     return model->out_of_memory ? 0 : id;
@@ -75,11 +85,6 @@ void model_file_root(struct model *model, uint32_t number)
         root->listed = true;
         MODEL_PUSH(model, &model->young_roots, number);
     }
-}
-
-static struct model_frame *running(const struct model_thread *thread)
-{
-    return thread->frames.count ? &thread->frames.items[thread->frames.count - 1] : NULL;
 }
 
 static node_id *local_at(const struct model_thread *thread, struct place place)
@@ -193,16 +198,18 @@ void model_apply(struct model *model, const struct op *op, node_id created)
         hold(model, op->to.index, (enum root_kind)op->mode, from, get(model, thread, op->value));
         break;
     case OP_ENTER:
-        MODEL_PUSH(model, &thread->frames, (struct model_frame){.base = height});
+        MODEL_PUSH(model, &thread->frames,
+                   ((struct model_frame){.base = height, .method = op->subject}));
         EXTEND(model, &thread->stack, height + op->slots);
         break;
     case OP_LEAVE:
         leave(thread);
         break;
     case OP_CATCH:
-        if (local_at(thread, op->to))
-            *running(thread) =
-                (struct model_frame){running(thread)->base, op->to.index + 1, op->subject};
+        if (local_at(thread, op->to)) {
+            running(thread)->catch_into = op->to.index + 1;
+            running(thread)->catch_type = op->subject;
+        }
         break;
     case OP_THROW:
         unwind(model, thread, from);

@@ -24,12 +24,15 @@ struct node {
     hl_ref at; /* where the referee last found it */
     hl_id id;  /* the strategy's name for it, or 0 */
     uint64_t serial, size;
+    uint64_t born_at; /* on the allocation clock */
     union {
         uint32_t few[INLINE_EDGES];
         uint32_t *many;
         node_id next_free;
     } edges;
     uint32_t type, slots;
+    uint32_t site; /* the method that allocated it + 1, or 0 */
+    bool offered;  /* to some profiler, as a sample */
     uint8_t age;
     uint8_t finalizer; /* enum finalizer_state */
     bool found;        /* by the check that is under way */
@@ -43,6 +46,7 @@ struct model_root {
 
 struct model_frame {
     size_t base;
+    uint32_t method;
     uint32_t catch_into; /* a local + 1, or 0 */
     uint32_t catch_type; /* a type + 1, or 0 for any */
 };
@@ -74,7 +78,7 @@ struct model {
     unsigned root_kinds;       /* a bit for each kind that has been used */
     VEC(struct model_thread) threads;
     VEC(struct model_type) types;
-    uint64_t born, objects, bytes, queued;
+    uint64_t born, clock, objects, bytes, queued;
     bool out_of_memory; /* and so no longer right */
 };
 

@@ -1,4 +1,5 @@
 #include "lab/referee/survey.h"
+#include "profapi/answers.h"
 #include "toyvm/vm.h"
 
 static const struct hl_setting full_setting = HL_SETTING(
@@ -17,6 +18,11 @@ static struct judged_object truth_about(const struct referee *referee, struct no
                                   jobject_for(&node->at), (hl_class_id)node->type + 1, node->size};
 }
 
+static bool claims(const struct referee *referee, uint32_t answers)
+{
+    return referee->judging && (referee->judge.profiler->strategy.answers & answers);
+}
+
 static void adopt(void *user, hl_ref object, profiler_set sampled_by)
 {
     struct referee *referee = user;
@@ -26,8 +32,10 @@ static void adopt(void *user, hl_ref object, profiler_set sampled_by)
         referee->judging && (sampled_by & profiler_bit(referee->judge.profiler));
     referee->newborn =
         model_create(&referee->model, referee->playing, object, age_in_heap(referee, object));
-    if (referee->newborn)
-        sign_object(referee, referee->newborn);
+    if (!referee->newborn)
+        return;
+    node_at(&referee->model, referee->newborn)->offered = sampled_by != 0;
+    sign_object(referee, referee->newborn);
 }
 
 static void before(void *user, const struct op *op)
@@ -151,6 +159,8 @@ static void collecting(void *user, const struct collection *collection)
     struct referee *referee = user;
     if (referee->judging)
         judge_deaths(&referee->judge, true);
+    if (claims(referee, HL_ANSWERS_BOUNDED) && !referee->newborn)
+        judge_list(&referee->judge, referee->vm->hub.control);
     if (referee_ok(referee))
         referee->collections = collection->number;
     if (!referee->judge.wrong)
@@ -181,7 +191,8 @@ static void collected(void *user, const struct collection *collection)
      */
     judge_deaths(&referee->judge, referee->judge.profiler->surface == SURFACE_CLR);
     /* Inside an allocation callback, the profiler may or may not list the new object yet. */
-    if (scope == OLDEST && !referee->newborn)
+    unsigned listable = claims(referee, HL_ANSWERS_IDENTITY) ? scope : collection->age;
+    if (listable == OLDEST && !referee->newborn)
         judge_list(&referee->judge, referee->vm->hub.control);
 }
 
@@ -202,10 +213,18 @@ void referee_start(struct referee *referee, struct player *player, hl_profiler *
 hl_status referee_finish(struct referee *referee, struct hl_error *error)
 {
     if (referee->judging) {
-        judge_deaths(&referee->judge, true);
+        judge_last_deaths(&referee->judge);
         judge_list(&referee->judge, referee->vm->hub.control);
     }
     return standing(referee, error);
+}
+
+bool referee_is_tracked(const struct referee *referee, hl_profiler *profiler, node_id id)
+{
+    struct judged_object truth = truth_about(referee, node_at(&referee->model, id));
+    struct hl_tracked found;
+    return profiler_find(profiler, referee->vm->hub.control, truth.address, truth.handle, &found) ==
+           HL_OK;
 }
 
 void referee_destroy(struct referee *referee)

@@ -39,6 +39,9 @@ void referee_start(struct referee *referee, struct player *player, hl_profiler *
 /* After hl_vm_shut_down, when the profiler has heard all that it ever will. */
 hl_status referee_finish(struct referee *referee, struct hl_error *error);
 
+/* Asks any profiler on this VM about one of the model's nodes. */
+bool referee_is_tracked(const struct referee *referee, hl_profiler *profiler, node_id id);
+
 /* Before the VM is destroyed. */
 void referee_destroy(struct referee *referee);
 

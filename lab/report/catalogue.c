@@ -1,5 +1,7 @@
 #include "lab/report/catalogue.h"
 
+#include "lab/experiment/result.h"
+#include "lab/report/abilities.h"
 #include "lab/report/table.h"
 #include "lab/workloads/source.h"
 
@@ -25,12 +27,15 @@ static hl_status print_strategies(FILE *out)
     struct table table = {0};
     table_cells(&table, "Strategies|");
     table_end_row(&table);
-    const struct hl_strategy *strategy;
-    for (size_t i = 0; (strategy = hl_strategy_at(i)); i++) {
-        table_cell(&table, "  %s", strategy->name);
-        table_cell(&table, "%s", strategy->summary);
+    const struct hl_strategy *all[MAX_COMPARED];
+    size_t count = 0;
+    for (; (all[count] = hl_strategy_at(count)); count++) {
+        table_cell(&table, "  %s", all[count]->name);
+        table_cell(&table, "%s", all[count]->summary);
     }
     TRY(table_print_text(&table, "lw", out));
+    fputc('\n', out);
+    TRY(print_abilities(all, count, out));
     fputc('\n', out);
     return HL_OK;
 }
@@ -68,8 +73,9 @@ static json_t *catalogue_json(const struct settings *settings)
     json_t *strategies = json_array(), *keys = json_array();
     const struct hl_strategy *strategy;
     for (size_t i = 0; (strategy = hl_strategy_at(i)); i++)
-        json_array_append_new(strategies, json_pack("{s:s, s:s}", "name", strategy->name, "summary",
-                                                    strategy->summary));
+        json_array_append_new(strategies,
+                              json_pack("{s:s, s:s, s:o}", "name", strategy->name, "summary",
+                                        strategy->summary, "answers", abilities_json(strategy)));
     for (size_t i = 0; i < settings->count; i++) {
         const struct hl_setting *setting = settings->values[i].setting;
         json_array_append_new(keys, json_pack("{s:s, s:s, s:o}", "name", setting->key, "summary",

@@ -1,4 +1,6 @@
 /* A comparison as JSON and CSV. Keys are promised for good: add, never rename. */
+#include "lab/report/abilities.h"
+#include "lab/report/accuracy.h"
 #include "lab/report/comparison.h"
 #include "lab/report/recording.h"
 
@@ -6,7 +8,7 @@
 
 static json_t *answer(const struct outcome *outcome, double value)
 {
-    return outcome->answered ? json_count((uint64_t)(value + 0.5)) : json_null();
+    return outcome->totals ? json_count((uint64_t)(value + 0.5)) : json_null();
 }
 
 static json_t *text_or_null(const char *text)
@@ -28,7 +30,7 @@ static json_t *outcome_json(const struct outcome *outcome)
         {"live_bytes", answer(outcome, outcome->live.bytes)},
         {"live_bytes_low", answer(outcome, outcome->live.low)},
         {"live_bytes_high", answer(outcome, outcome->live.high)},
-        {"tracked_objects", answer(outcome, (double)outcome->live.tracked)},
+        {"tracked_objects", outcome->answered ? json_count(outcome->live.tracked) : json_null()},
         {"own_run_live_objects", json_count(outcome->truth.live_objects)},
         {"own_run_live_bytes", json_count(outcome->truth.live_bytes)},
         {"memory_peak_bytes", json_count(costs->peak_bytes)},
@@ -47,6 +49,9 @@ static json_t *outcome_json(const struct outcome *outcome)
         {"entries_touched", json_count(costs->touched)},
         {"checks", json_count(outcome->checks)},
         {"event_digest", json_sprintf("%016" PRIx64, outcome->digest)},
+        {"stopped_after_objects", outcome->stopped ? json_count(outcome->stopped_at) : json_null()},
+        {"stopped_tracking_objects",
+         outcome->stopped ? json_count(outcome->stopped_tracking) : json_null()},
         {"note", text_or_null(outcome->note.message)},
     };
     json_t *object = json_object();
@@ -73,7 +78,7 @@ static json_t *truth_json(const struct comparison *comparison, const char *live_
     return comparison->recording ? derived_truth_json(comparison->recording, totals) : totals;
 }
 
-json_t *comparison_json(const struct comparison *comparison)
+json_t *comparison_findings(const struct comparison *comparison)
 {
     json_t *strategies = json_array(), *warnings = json_array();
     for (size_t i = 0; i < comparison->count; i++) {
@@ -81,22 +86,33 @@ json_t *comparison_json(const struct comparison *comparison)
         json_t *entry = outcome_json(outcome);
         if (outcome->timing.runs)
             json_object_set_new(entry, "time", timing_json(&outcome->timing));
+        json_object_set_new(entry, "answers", abilities_json(outcome->strategy));
+        if (outcome->accuracy)
+            json_object_set_new(entry, "accuracy", accuracy_json(outcome->accuracy));
         json_array_append_new(strategies, entry);
     }
     if (comparison->warning)
         json_array_append_new(warnings, json_string(comparison->warning));
-    return json_merged(
-        json_result(comparison->source, comparison->seed, comparison->settings),
-        json_pack("{s:o, s:o*, s:o, s:o}", "warnings", warnings, "recording",
-                  comparison->recording ? recording_json(comparison->recording) : NULL, "truth",
-                  truth_json(comparison, "live_objects", "live_bytes"), "strategies", strategies));
+    return json_pack("{s:o, s:o*, s:o, s:o}", "warnings", warnings, "recording",
+                     comparison->recording ? recording_json(comparison->recording) : NULL, "truth",
+                     truth_json(comparison, "live_objects", "live_bytes"), "strategies",
+                     strategies);
+}
+
+json_t *comparison_json(const struct comparison *comparison)
+{
+    return json_merged(json_result(comparison->source, comparison->seed, comparison->settings),
+                       comparison_findings(comparison));
 }
 
 json_t *comparison_rows(const struct comparison *comparison)
 {
-    bool timed = false;
-    for (size_t i = 0; i < comparison->count; i++)
+    bool timed = false, seeded = false;
+    for (size_t i = 0; i < comparison->count; i++) {
         timed |= comparison->outcomes[i].timing.runs > 0;
+        seeded |= comparison->outcomes[i].accuracy != NULL;
+    }
+    struct hl_error assigned = describe_assigned(comparison->settings, " ");
     json_t *rows = json_array();
     for (size_t i = 0; i < comparison->count; i++) {
         const struct outcome *outcome = &comparison->outcomes[i];
@@ -105,6 +121,11 @@ json_t *comparison_rows(const struct comparison *comparison)
                                             json_count(comparison->seed), "warning",
                                             text_or_null(comparison->warning)));
         row = json_merged(row, truth_json(comparison, "true_live_objects", "true_live_bytes"));
+        row = json_merged(row, abilities_json(outcome->strategy));
+        row = json_merged(row, json_pack("{s:s, s:s}", "version", hl_version(), "settings",
+                                         assigned.message + (assigned.message[0] == ' ')));
+        if (seeded)
+            row = json_merged(row, accuracy_columns(outcome->accuracy));
         if (timed)
             row = json_merged(row, timing_json(&outcome->timing));
         if (json_array_append_new(rows, row) != 0) {

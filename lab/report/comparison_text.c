@@ -1,22 +1,47 @@
 /* A comparison for people: the answers, the costs part by part, and who won. */
+#include "lab/analysis/winners.h"
+#include "lab/report/abilities.h"
+#include "lab/report/accuracy.h"
 #include "lab/report/comparison.h"
 #include "lab/report/recording.h"
 #include "lab/report/table.h"
 
 #include <inttypes.h>
 
+struct hl_error describe_assigned(const struct settings *settings, const char *separator)
+{
+    struct hl_error text = {""};
+    for (const struct setting_value *each = settings->values;
+         each < settings->values + settings->count; each++)
+        if (each->assigned)
+            error_append(&text, "%s%s=%s", separator, each->setting->key,
+                         setting_format(each->setting, each->value).text);
+    return text;
+}
+
+struct hl_error describe_trouble(const struct outcome *outcome)
+{
+    struct hl_error text = {""};
+    if (!outcome->note.message[0])
+        return text;
+    error_set(&text, "%s ", outcome->strategy->name);
+    if (outcome->verdict == VERDICT_WRONG)
+        error_append(&text, "is wrong");
+    else if (outcome->stopped)
+        error_append(&text, "stopped after %s allocations, while tracking %s objects",
+                     with_commas(outcome->stopped_at).text,
+                     with_commas(outcome->stopped_tracking).text);
+    else
+        error_append(&text, "cannot run here");
+    error_append(&text, ": %s.", outcome->note.message);
+    return text;
+}
+
 static void print_heading(const struct comparison *comparison, FILE *out)
 {
     const struct truth *truth = &comparison->truth;
-    struct hl_error changed = {""};
-    for (size_t i = 0; i < comparison->settings->count; i++) {
-        const struct setting_value *each = &comparison->settings->values[i];
-        if (each->assigned)
-            error_append(&changed, ", %s=%s", each->setting->key,
-                         setting_format(each->setting, each->value).text);
-    }
     print_wrapped(out, 0, "%s, seed %" PRIu64 "%s", comparison->source, comparison->seed,
-                  changed.message);
+                  describe_assigned(comparison->settings, ", ").message);
     if (comparison->recording) {
         print_derived_truth(comparison->recording, truth, out);
         return;
@@ -33,7 +58,7 @@ static void print_heading(const struct comparison *comparison, FILE *out)
 static void add_answer(struct table *table, const struct outcome *outcome)
 {
     const struct hl_live *live = &outcome->live;
-    if (!outcome->answered) {
+    if (!outcome->totals) {
         table_cells(table, "-|-|");
         return;
     }
@@ -111,70 +136,88 @@ static hl_status print_times(const struct comparison *comparison, FILE *out)
     return table_print_text(&table, "lr", out);
 }
 
-/* Only a strategy that was right can win. */
 static void print_winners(const struct comparison *comparison, enum verdict verdict,
                           const char *one, const char *many, FILE *out)
 {
-    const struct outcome *memory = NULL, *work = NULL;
-    size_t contenders = 0;
+    outcome_set among = contenders(comparison, UINT32_MAX);
+    for (size_t i = 0; i < comparison->count; i++)
+        if (comparison->outcomes[i].verdict != verdict)
+            among &= ~(1U << i);
+    if (!among)
+        return;
+    outcome_set memory = winners(comparison, among, MEASURE_MEMORY),
+                work = winners(comparison, among, MEASURE_WORK);
+    struct figure bytes =
+        human_bytes((double)cost_in(&comparison->outcomes[__builtin_ctz(memory)], MEASURE_MEMORY));
+    struct figure steps =
+        human_count((double)cost_in(&comparison->outcomes[__builtin_ctz(work)], MEASURE_WORK));
+    struct hl_error in_memory = {""}, in_work = {""};
+    append_names(&in_memory, comparison, memory);
+    append_names(&in_work, comparison, work);
+    const char *was = memory & (memory - 1) ? "were" : "was";
+    if (!(among & (among - 1)))
+        print_wrapped(out, 0, "The only %s, %s, took %s of memory and %s of work.", one,
+                      in_memory.message, bytes.text, steps.text);
+    else if (memory == work)
+        print_wrapped(out, 0, "Of the %s, %s %s cheapest both in memory (%s) and in work (%s).",
+                      many, in_memory.message, was, bytes.text, steps.text);
+    else
+        print_wrapped(out, 0, "Of the %s, %s %s cheapest in memory (%s) and %s in work (%s).", many,
+                      in_memory.message, was, bytes.text, in_work.message, steps.text);
+}
+
+static void print_remarks(const struct comparison *comparison, FILE *out)
+{
+    outcome_set diverged = 0, can_win = contenders(comparison, UINT32_MAX);
     for (size_t i = 0; i < comparison->count; i++) {
         const struct outcome *outcome = &comparison->outcomes[i];
-        if (outcome->verdict != verdict)
-            continue;
-        contenders++;
-        if (!memory || outcome->costs.peak_bytes < memory->costs.peak_bytes)
-            memory = outcome;
-        if (!work || work_of(&outcome->costs) < work_of(&work->costs))
-            work = outcome;
+        if (outcome->note.message[0])
+            print_wrapped(out, 0, "%s", describe_trouble(outcome).message);
+        else if (outcome->answered && !outcome->totals)
+            print_wrapped(out, 0, "%s holds %s samples, which have no weights and give no totals.",
+                          outcome->strategy->name, with_commas(outcome->live.tracked).text);
+        else if (outcome->totals && !(can_win >> i & 1))
+            print_wrapped(out, 0,
+                          "%s cannot tell which object is which, so it is left out of the ranking.",
+                          outcome->strategy->name);
+        if (outcome->verdict == VERDICT_EXACT &&
+            outcome->truth.live_objects != comparison->truth.live_objects)
+            diverged |= 1U << i;
     }
-    if (!memory || !work)
-        return;
-    struct figure bytes = human_bytes((double)memory->costs.peak_bytes);
-    struct figure steps = human_count((double)work_of(&work->costs));
-    if (contenders == 1)
-        print_wrapped(out, 0, "The only %s, %s, took %s of memory and %s of work.", one,
-                      memory->strategy->name, bytes.text, steps.text);
-    else if (memory == work)
-        print_wrapped(out, 0, "Of the %s, %s was cheapest both in memory (%s) and in work (%s).",
-                      many, memory->strategy->name, bytes.text, steps.text);
-    else
-        print_wrapped(out, 0, "Of the %s, %s was cheapest in memory (%s) and %s in work (%s).",
-                      many, memory->strategy->name, bytes.text, work->strategy->name, steps.text);
+    struct hl_error names = {""};
+    append_names(&names, comparison, diverged);
+    if (diverged)
+        print_wrapped(out, 0,
+                      "Under %s, collections fell at other moments, which this program can see "
+                      "through weak handles or finalizers, so other objects were alive at the end.",
+                      names.message);
 }
 
 hl_status print_comparison_text(const struct comparison *comparison, FILE *out)
 {
+    const struct hl_strategy *strategies[MAX_COMPARED];
     bool has_costs = false, timed = false;
     for (size_t i = 0; i < comparison->count; i++) {
         const struct outcome *outcome = &comparison->outcomes[i];
+        strategies[i] = outcome->strategy;
         has_costs |= outcome->strategy->answers && outcome->verdict != VERDICT_NOT_APPLICABLE;
         timed |= outcome->timing.runs > 0;
     }
     print_heading(comparison, out);
     fputc('\n', out);
     TRY(print_answers(comparison, out));
-    if (has_costs)
+    if (has_costs) {
         TRY(print_parts(comparison, out));
+        fputc('\n', out);
+        TRY(print_abilities(strategies, comparison->count, out));
+    }
     if (timed)
         TRY(print_times(comparison, out));
+    for (size_t i = 0; i < comparison->count; i++)
+        if (comparison->outcomes[i].accuracy)
+            TRY(print_accuracy(&comparison->outcomes[i], out));
     fputc('\n', out);
-    for (size_t i = 0; i < comparison->count; i++) {
-        const struct outcome *outcome = &comparison->outcomes[i];
-        const char *state = outcome->verdict == VERDICT_WRONG            ? "is wrong"
-                            : outcome->stopped                           ? "stopped"
-                            : outcome->verdict == VERDICT_NOT_APPLICABLE ? "cannot run here"
-                                                                         : "notes";
-        if (outcome->note.message[0])
-            print_wrapped(out, 0, "%s %s: %s.", outcome->strategy->name, state,
-                          outcome->note.message);
-        if (outcome->verdict == VERDICT_EXACT &&
-            outcome->truth.live_objects != comparison->truth.live_objects)
-            print_wrapped(
-                out, 0,
-                "Under %s, collections fell at other moments, which this program can see through "
-                "weak handles or finalizers; its run truly ended with %s objects.",
-                outcome->strategy->name, with_commas(outcome->truth.live_objects).text);
-    }
+    print_remarks(comparison, out);
     print_winners(comparison, VERDICT_EXACT, "exact strategy", "exact strategies", out);
     print_winners(comparison, VERDICT_ESTIMATE, "estimator", "estimators", out);
     return HL_OK;

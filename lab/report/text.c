@@ -65,6 +65,16 @@ size_t text_width(const char *text, size_t length)
     return width;
 }
 
+struct label shortened(const char *name, size_t width)
+{
+    struct label out;
+    bool cut = text_width(name, strlen(name)) > width;
+    while (cut && (text_width(name, strlen(name)) > width - 3 || (*name & 0xC0) == 0x80))
+        name++;
+    snprintf(out.text, sizeof out.text, "%s%s", cut ? "..." : "", name);
+    return out;
+}
+
 /* A number keeps its unit. */
 static size_t word_length(const char *word)
 {

@@ -19,6 +19,13 @@ struct figure human_count(double count);   /* 2.19 M */
 struct figure human_time(uint64_t ns);     /* 410 ms */
 struct figure with_commas(uint64_t count); /* 2,193,136 */
 
+struct label {
+    char text[256];
+};
+
+/* At most `width` columns, under 60: the end of a long name, which says the most. */
+struct label shortened(const char *name, size_t width);
+
 /* Control characters become '?', so that a name from a file does nothing to a terminal. */
 void print_harmless(FILE *out, const char *text, size_t length);
 

@@ -55,6 +55,7 @@ static void play_leak(struct player *player, const char *path)
         play_type(player, types[i]);
     for (size_t i = 0; i < COUNT_OF(methods); i++)
         play_method(player, methods[i]);
+    player->leaking_site = OPEN + 1;
     play_hold(player, 0, SUBSCRIBERS, ROOT_STATIC, NOWHERE);
     play_hold(player, 0, HISTORY, ROOT_STATIC, NOWHERE);
     play_new(player, 0, HISTORY, VISITS, VM_HEADER_SIZE + VM_SLOT_SIZE * HISTORY_SIZE,

@@ -58,7 +58,8 @@ struct player {
 
     hl_status status;
     struct hl_error error;
-    const char *warning; /* something that the reader of the results must know */
+    const char *warning;   /* something that the reader of the results must know */
+    uint32_t leaking_site; /* of a leak that the source planted: its method + 1 */
     uint64_t objects_allocated, bytes_allocated;
     uint64_t reading_ns; /* CPU time spent parsing a file, which is no part of the program's */
 

@@ -140,8 +140,10 @@ static hl_status create_handle(struct hl_env *env, hl_address object, enum hl_cl
                                hl_clr_handle *handle)
 {
     TRY(ASK(CreateHandle, object, type, handle));
-    meter_add(&hub_env_of(env)->profiler->runtime, sizeof(hl_address));
-    return HL_OK;
+    if (meter_add(&hub_env_of(env)->profiler->runtime, sizeof(hl_address)))
+        return HL_OK;
+    COM_CALL(DestroyHandle, clr_agent_of(env)->info, *handle);
+    return HL_NO_MEMORY;
 }
 
 static hl_status destroy_handle(struct hl_env *env, hl_clr_handle handle)

@@ -112,6 +112,11 @@ static hl_status is_same(struct hl_env *env, hl_jobject a, hl_jobject b, bool *s
     return HL_OK;
 }
 
+static hl_status get_hash_code(struct hl_env *env, hl_jobject object, uint32_t *hash)
+{
+    return status_of(CALL(tags_of(env), GetObjectHashCode, (jobject)object, (jint *)hash));
+}
+
 static void detach(struct hl_profiler *profiler)
 {
     jvmtiEnv *tags = profiler->runtime_data;
@@ -143,6 +148,7 @@ static const struct hl_jvmti_functions functions = {
     .NewWeakGlobalRef = new_weak,
     .DeleteWeakGlobalRef = delete_weak,
     .IsSameObject = is_same,
+    .GetObjectHashCode = get_hash_code,
 };
 
 const struct hub_backend jvm_backend = {

@@ -21,7 +21,8 @@ enum hl_jvmti_event {
     HL_JVMTI_GARBAGE_COLLECTION_START = 81,
     HL_JVMTI_GARBAGE_COLLECTION_FINISH = 82,
     HL_JVMTI_OBJECT_FREE = 83,
-    HL_JVMTI_SAMPLED_OBJECT_ALLOC = 86
+    HL_JVMTI_SAMPLED_OBJECT_ALLOC = 86,
+    HL_JVMTI_CONTEXT_REFILL = 100 /* EXTENSION: HL_UNSUPPORTED everywhere but on the toy */
 };
 
 struct hl_jvmti_sample {
@@ -42,7 +43,11 @@ struct hl_jvmti_callbacks {
     void (*ThreadEnd)(struct hl_env *env);
     void (*SampledObjectAlloc)(struct hl_env *env, const struct hl_jvmti_sample *sample);
 
-    /* No function of this surface may be called from the last three. */
+    /* EXTENSION: this object did not fit its thread's allocation context, as JFR sees it. The
+     * sample's interval is 0. */
+    void (*ContextRefill)(struct hl_env *env, const struct hl_jvmti_sample *sample);
+
+    /* No function of this surface may be called from the next three. */
 
     /* These mark pauses, which on a concurrent collector are not whole collections. */
     void (*GarbageCollectionStart)(struct hl_env *env);
@@ -86,6 +91,9 @@ struct hl_jvmti_functions {
     hl_status (*NewWeakGlobalRef)(struct hl_env *env, hl_jobject object, hl_jobject *weak);
     hl_status (*DeleteWeakGlobalRef)(struct hl_env *env, hl_jobject weak);
     hl_status (*IsSameObject)(struct hl_env *env, hl_jobject a, hl_jobject b, bool *same);
+
+    /* Fixed for the object's life, and not unique. */
+    hl_status (*GetObjectHashCode)(struct hl_env *env, hl_jobject object, uint32_t *hash);
 };
 
 #endif

@@ -28,7 +28,9 @@ struct hl_host {
     const struct hl_allocator *memory, *identity;
     uint64_t seed; /* differs between strategies and between runs with different seeds */
     uint64_t (*setting)(struct hl_env *env, const struct hl_setting *setting);
-    /* Report each tracked object's death once, as soon as the runtime has shown it. */
+    /* Report each tracked object's death once, as soon as the runtime has shown it. If you poll
+     * JNI weak references instead of taking ObjectFree, VMDeath is soon enough, but never list an
+     * object whose reference has cleared. */
     void (*died)(struct hl_env *env, const hl_id *ids, size_t count);
     /* Give up, with a sentence that says why. No new callbacks start, and no answers are asked for.
      * The program runs on. Returns `status`, so that Initialize can end with it. */
@@ -75,7 +77,10 @@ enum hl_answers {
     HL_ANSWERS_DEATHS = 1 << 3,
     HL_ANSWERS_AGES = 1 << 4,
     HL_ANSWERS_SITES = 1 << 5,
-    HL_ANSWERS_SHARE = 1 << 6 /* exact, but can follow only the share that the host chooses */
+    HL_ANSWERS_SHARE = 1 << 6, /* exact, but can follow only the share that the host chooses */
+    /* Keeps a limited number of samples, and may drop one unannounced. Without ESTIMATE its samples
+     * weigh 1 and add up to nothing. */
+    HL_ANSWERS_BOUNDED = 1 << 7
 };
 
 struct hl_strategy {
@@ -101,9 +106,12 @@ struct hl_strategy {
 
     /* Visits each tracked object that you do not know to be dead. */
     hl_status (*list)(struct hl_env *env, hl_tracked_visitor *visit, void *user);
-    /* HL_NOT_FOUND for an object that you do not track. */
+    /* HL_NOT_FOUND for an object that you do not track. Only with HL_ANSWERS_IDENTITY; without it,
+     * `list` is checked only straight after a full collection. */
     hl_status (*find_address)(struct hl_env *env, hl_address object, struct hl_tracked *found);
     hl_status (*find_handle)(struct hl_env *env, hl_jobject object, struct hl_tracked *found);
+
+    bool needs_header_tag; /* for listings: real .NET can host it, but does not support that */
 };
 
 #endif

@@ -67,6 +67,7 @@ HL_API hl_status hl_define_type(hl_vm *vm, const struct hl_type_spec *spec, hl_t
 HL_API hl_status hl_define_method(hl_vm *vm, const char *name, hl_method **method);
 
 HL_API const char *hl_type_name(const hl_type *type);
+HL_API const char *hl_method_name(const hl_method *method);
 /* The number by which profilers know the type. */
 HL_API hl_class_id hl_type_id(const hl_type *type);
 

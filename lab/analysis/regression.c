@@ -1,0 +1,149 @@
+#include "lab/analysis/regression.h"
+
+#include "base/error.h"
+
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const counted[] = {"memory_peak_bytes",
+                                      "heap_overhead_peak_bytes",
+                                      "runtime_peak_bytes",
+                                      "profiler_peak_bytes",
+                                      "heap_overhead_bytes",
+                                      "runtime_bytes",
+                                      "profiler_bytes",
+                                      "identity_bytes",
+                                      "work",
+                                      "callbacks",
+                                      "collections"};
+
+hl_status baseline_load(const char *path, json_t **baseline, struct hl_error *error)
+{
+    json_error_t problem;
+    *baseline = json_load_file(path, JSON_REJECT_DUPLICATES, &problem);
+    if (!*baseline && problem.line < 1)
+        return FAIL(error, HL_IO, "%s", problem.text);
+    if (!*baseline)
+        return FAIL(error, HL_INVALID,
+                    "%s:%d: %s; a baseline is the UTF-8 file that --format json wrote", path,
+                    problem.line, problem.text);
+    bool has_figures = json_is_array(json_object_get(*baseline, "points")) ||
+                       json_is_array(json_object_get(*baseline, "strategies"));
+    if (json_integer_value(json_object_get(*baseline, "schema")) != 1 || !has_figures)
+        return FAIL(error, HL_INVALID, "%s: not a JSON result of compare or sweep, with schema 1",
+                    path);
+    return HL_OK;
+}
+
+/* A comparison is a sweep of one point that has no values. */
+static json_t *point_at(json_t *result, size_t index)
+{
+    json_t *points = json_object_get(result, "points");
+    return points ? json_array_get(points, index) : index == 0 ? result : NULL;
+}
+
+static const char *text_of(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+/* A tool that rewrites JSON may turn 1.0 into 1. */
+static bool is_same(const json_t *a, const json_t *b)
+{
+    return json_is_number(a) && json_is_number(b) ? json_number_value(a) == json_number_value(b)
+                                                  : json_equal(a, b);
+}
+
+static bool has_same_values(json_t *point, const json_t *other)
+{
+    json_t *values = json_object_get(point, "values"), *others = json_object_get(other, "values"),
+           *value;
+    const char *key;
+    json_object_foreach (values, key, value)
+        if (!is_same(value, json_object_get(others, key)))
+            return false;
+    return json_object_size(values) == json_object_size(others);
+}
+
+static json_t *counterpart(json_t *baseline, json_t *point, const char *name)
+{
+    json_t *old_point, *strategy;
+    size_t index;
+    for (size_t i = 0; (old_point = point_at(baseline, i)); i++)
+        if (has_same_values(point, old_point))
+            json_array_foreach (json_object_get(old_point, "strategies"), index, strategy)
+                if (strcmp(text_of(strategy, "name"), name) == 0)
+                    return strategy;
+    return NULL;
+}
+
+static void regress(struct regression_check *check, json_t *point, const json_t *strategy,
+                    struct hl_error *what)
+{
+    char *values = json_dumps(json_object_get(point, "values"), JSON_REAL_PRECISION(9));
+    error_prefix(what, "regression: %s%s%s: ", text_of(strategy, "name"), values ? " at " : "",
+                 values ? values : "");
+    free(values);
+    check->say(what->message);
+    check->regressions++;
+}
+
+static void compare_strategy(struct regression_check *check, json_t *point, const json_t *old,
+                             const json_t *now)
+{
+    struct hl_error what;
+    const char *was = text_of(old, "verdict"), *is = text_of(now, "verdict");
+    bool was_right = strcmp(was, "exact") == 0 || strcmp(was, "estimate") == 0;
+    check->compared++;
+    if (was_right && strcmp(is, was) != 0 && strcmp(is, "exact") != 0) {
+        error_set(&what, "the verdict went from %s to %s", was, is);
+        regress(check, point, now, &what);
+    }
+    for (size_t i = 0; i < COUNT_OF(counted); i++) {
+        const json_t *before = json_object_get(old, counted[i]);
+        double after = json_number_value(json_object_get(now, counted[i]));
+        if (json_is_number(before) && after > json_number_value(before) * (1 + check->tolerance)) {
+            error_set(&what, "%s went from %.0f to %.0f", counted[i], json_number_value(before),
+                      after);
+            regress(check, point, now, &what);
+        }
+    }
+}
+
+static void note_differences(const struct regression_check *check, json_t *old, json_t *now,
+                             const char *const *only)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach (old, key, value) {
+        bool wanted = !only || strcmp(key, only[0]) == 0 || strcmp(key, only[1]) == 0;
+        if (wanted && json_object_get(now, key) && !is_same(value, json_object_get(now, key))) {
+            struct hl_error note;
+            error_set(&note, "note: the baseline was made with another %s", key);
+            check->say(note.message);
+        }
+    }
+}
+
+hl_status find_regressions(struct regression_check *check, json_t *baseline, json_t *result,
+                           struct hl_error *error)
+{
+    note_differences(check, baseline, result, (const char *[]){"source", "seed"});
+    note_differences(check, json_object_get(baseline, "settings"),
+                     json_object_get(result, "settings"), NULL);
+    json_t *point, *strategy;
+    size_t index;
+    for (size_t i = 0; (point = point_at(result, i)); i++) {
+        json_array_foreach (json_object_get(point, "strategies"), index, strategy) {
+            const json_t *old = counterpart(baseline, point, text_of(strategy, "name"));
+            if (old)
+                compare_strategy(check, point, old, strategy);
+        }
+    }
+    if (check->compared == 0 && point_at(result, 0))
+        return FAIL(error, HL_INVALID,
+                    "the baseline has none of these strategies at any of these points");
+    return HL_OK;
+}

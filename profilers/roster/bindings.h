@@ -1,0 +1,38 @@
+/* Three ways to have the runtime follow a roster's objects. Each `offer` takes a candidate from an
+ * allocation callback, and each `find` is the strategy's answer. */
+#ifndef PROFILERS_ROSTER_BINDINGS_H
+#define PROFILERS_ROSTER_BINDINGS_H
+
+#include "profilers/roster/roster.h"
+
+/* CLR weak handles. Every one is read after every collection. */
+void handles_offer(struct hl_env *env, hl_address object, hl_class_id type, uint64_t bytes);
+void handles_collection_finished(struct hl_env *env);
+hl_status handles_find(struct hl_env *env, hl_address object, struct hl_tracked *found);
+
+/* JVMTI tags, which ObjectFree gives back. `subscribe` asks for that event and for pauses. */
+hl_status tags_subscribe(struct hl_env *env);
+void tags_offer(struct hl_env *env, const struct hl_jvmti_sample *sample);
+void tags_object_free(struct hl_env *env, uint64_t tag);
+hl_status tags_find(struct hl_env *env, hl_jobject object, struct hl_tracked *found);
+
+/* JNI weak references, which give no notice. `sweep` looks for cleared ones if there has been a
+ * collection since it last did; `list` leaves them out even before that. */
+hl_status weak_references_subscribe(struct hl_env *env);
+void weak_references_offer(struct hl_env *env, const struct hl_jvmti_sample *sample);
+void weak_references_sweep(struct hl_env *env);
+hl_status weak_references_list(struct hl_env *env, hl_tracked_visitor *visit, void *user);
+hl_status weak_references_find(struct hl_env *env, hl_jobject object, struct hl_tracked *found);
+
+/* For both JVMTI bindings. */
+void count_pause(struct hl_env *env);
+hl_status enable_event(struct hl_env *env, uint32_t capabilities, enum hl_jvmti_event event);
+/* Asks for SampledObjectAlloc at the roster's interval. */
+hl_status subscribe_to_samples(struct hl_env *env);
+/* Stops the profiler, naming the interval, unless the runtime's answer to it was HL_OK. */
+hl_status require_interval(struct hl_env *env, hl_status status);
+/* `spend` needs the lock. `delete_spent` must be without it, at a moment when calls are allowed. */
+void spend_weak_reference(struct hl_env *env, hl_jobject weak);
+void delete_spent_references(struct hl_env *env);
+
+#endif

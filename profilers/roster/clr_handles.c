@@ -1,0 +1,76 @@
+#include "profilers/roster/bindings.h"
+
+void handles_offer(struct hl_env *env, hl_address object, hl_class_id type, uint64_t bytes)
+{
+    struct roster *roster = env->profiler;
+    struct record record = {.type = type, .bytes = bytes}, evicted;
+    if (require(env, env->clr->CreateHandle(env, object, HL_CLR_HANDLE_WEAK, &record.handle),
+                "create a weak handle") != HL_OK)
+        return;
+    hl_function_id site = 0;
+    uint32_t frames;
+    if (roster->rule->keeps_origins)
+        env->clr->DoStackSnapshot(env, 1, &frames, &site); /* without one, the site stays 0 */
+
+    pthread_mutex_lock(&roster->lock);
+    uint32_t slot = roster_add(env, record, site, &evicted);
+    if (slot != NO_SLOT &&
+        !map_put(env->host->identity, &roster->index, object, ticket_for(roster, slot)))
+        out_of_memory(env);
+    pthread_mutex_unlock(&roster->lock);
+    if (slot == NO_SLOT || evicted.id)
+        env->clr->DestroyHandle(env, slot == NO_SLOT ? record.handle : evicted.handle);
+}
+
+/* The lock is dropped around each call into the runtime. A background collection finishes while the
+ * program runs, so meanwhile records may be added, which index themselves, or evicted. */
+static hl_status follow(struct hl_env *env, uint32_t slot, struct obituary *obituary)
+{
+    struct roster *roster = env->profiler;
+    uint64_t ticket = ticket_for(roster, slot);
+    hl_clr_handle handle = roster->records.items[slot].handle;
+    hl_address object = 0;
+    pthread_mutex_unlock(&roster->lock);
+    hl_status status = env->clr->GetObjectIDFromHandle(env, handle, &object);
+    pthread_mutex_lock(&roster->lock);
+    if (slot_of_ticket(roster, ticket) == NO_SLOT)
+        return HL_OK;
+    TRY(status);
+    if (object) {
+        env->touched++;
+        return map_put(env->host->identity, &roster->index, object, ticket) ? HL_OK : HL_NO_MEMORY;
+    }
+    hl_id id = roster_bury(env, slot).id;
+    pthread_mutex_unlock(&roster->lock);
+    obituary_add(obituary, id);
+    status = env->clr->DestroyHandle(env, handle);
+    pthread_mutex_lock(&roster->lock);
+    return status;
+}
+
+void handles_collection_finished(struct hl_env *env)
+{
+    struct roster *roster = env->profiler;
+    struct obituary obituary = {.env = env};
+    hl_status status = HL_OK;
+    pthread_mutex_lock(&roster->lock);
+    roster->collections++;
+    map_clear(&roster->index);
+    for (uint32_t slot = 0; status == HL_OK && slot < roster->records.count; slot++)
+        if (roster->records.items[slot].id)
+            status = follow(env, slot, &obituary);
+    pthread_mutex_unlock(&roster->lock);
+    obituary_publish(&obituary);
+    require(env, status, "follow its weak handles");
+}
+
+hl_status handles_find(struct hl_env *env, hl_address object, struct hl_tracked *found)
+{
+    struct roster *roster = env->profiler;
+    pthread_mutex_lock(&roster->lock);
+    const uint64_t *ticket = map_find(&roster->index, object);
+    hl_status status =
+        ticket ? roster_describe(env, slot_of_ticket(roster, *ticket), found) : HL_NOT_FOUND;
+    pthread_mutex_unlock(&roster->lock);
+    return status;
+}
