@@ -23,14 +23,22 @@ static void print_figures(const struct recording *recording, const struct contra
 {
     static const char *const survival[] = {"survival_gen0", "survival_gen1", "survival_gen2",
                                            "survival_loh", "survival_poh"};
+    static const char *const per_range[] = {"objects_per_range_gen0", "objects_per_range_gen1",
+                                            "objects_per_range_gen2"};
     const struct collection_figures *figures = &contract->figures;
     printf("objects %" PRIu64 "\nfile_bytes %" PRIu64 "\n", contract->born.objects,
            recording->file_bytes);
     print_ratio("bytes_per_object", recording->file_bytes, contract->born.objects);
-    for (int generation = HL_CLR_GEN0; generation <= HL_CLR_GEN2; generation++)
+    uint64_t ranges = 0, survivors = 0;
+    for (int generation = HL_CLR_GEN0; generation <= HL_CLR_GEN2; generation++) {
         printf("collections_gen%d %" PRIu64 "\n", generation, figures->collections[generation]);
-    printf("ranges %" PRIu64 "\n", figures->ranges);
-    print_ratio("objects_per_range", figures->survivors, figures->ranges);
+        print_ratio(per_range[generation], figures->survivors[generation],
+                    figures->ranges[generation]);
+        ranges += figures->ranges[generation];
+        survivors += figures->survivors[generation];
+    }
+    printf("ranges %" PRIu64 "\n", ranges);
+    print_ratio("objects_per_range", survivors, ranges);
     print_ratio("overlapping_share", figures->overlapping, figures->moved);
     for (size_t generation = 0; generation < HL_CLR_GENERATIONS; generation++)
         print_ratio(survival[generation], figures->surviving_bytes[generation],

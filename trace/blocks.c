@@ -31,7 +31,10 @@ hl_status blocks_open(struct blocks *blocks, const char *path, const struct hl_a
                     FORMAT_VERSION);
     blocks->halt = preamble.halt;
     blocks->decompressor = ZSTD_createDCtx();
-    return error_from_status(error, blocks->decompressor ? HL_OK : HL_NO_MEMORY);
+    if (!blocks->decompressor)
+        return error_from_status(error, HL_NO_MEMORY);
+    ZSTD_DCtx_setParameter(blocks->decompressor, ZSTD_d_windowLogMax, WINDOW_BITS);
+    return HL_OK;
 }
 
 void blocks_close(struct blocks *blocks)
@@ -53,16 +56,19 @@ hl_status blocks_next(struct blocks *blocks, struct cursor *records, struct hl_e
         return FAIL(error, HL_CORRUPT, "its size is impossible");
     if (!vec_reserve(blocks->allocator, &blocks->packed, sizeof head + head.packed_bytes))
         return error_from_status(error, HL_NO_MEMORY);
-    uint8_t *frame = blocks->packed.items + sizeof head;
+    uint8_t *piece = blocks->packed.items + sizeof head;
     memcpy(blocks->packed.items, &head, sizeof head);
-    TRY(read_exactly(blocks, frame, head.packed_bytes, error));
+    TRY(read_exactly(blocks, piece, head.packed_bytes, error));
     if (block_checksum(blocks->packed.items, head.packed_bytes, blocks->offset) != head.checksum)
         return FAIL(error, HL_CORRUPT, "its checksum does not match");
 
-    if (!vec_reserve(blocks->allocator, &blocks->plain, head.plain_bytes))
+    /* The spare byte shows a block that holds more than it says. */
+    if (!vec_reserve(blocks->allocator, &blocks->plain, (size_t)head.plain_bytes + 1))
         return error_from_status(error, HL_NO_MEMORY);
-    if (ZSTD_decompressDCtx(blocks->decompressor, blocks->plain.items, head.plain_bytes, frame,
-                            head.packed_bytes) != head.plain_bytes)
+    ZSTD_inBuffer input = {piece, head.packed_bytes, 0};
+    ZSTD_outBuffer output = {blocks->plain.items, (size_t)head.plain_bytes + 1, 0};
+    if (ZSTD_isError(ZSTD_decompressStream(blocks->decompressor, &output, &input)) ||
+        input.pos != input.size || output.pos != head.plain_bytes)
         return FAIL(error, HL_CORRUPT, "it does not decompress");
     blocks->next_offset += sizeof head + head.packed_bytes;
     *records = (struct cursor){blocks->plain.items, blocks->plain.items + head.plain_bytes};

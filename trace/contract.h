@@ -16,8 +16,8 @@ struct object_totals {
 
 /* The figures by which docs/fidelity.md compares runtimes. */
 struct collection_figures {
-    uint64_t collections[HL_CLR_GEN2 + 1]; /* by the oldest generation collected */
-    uint64_t ranges, survivors;
+    /* By the oldest generation collected. */
+    uint64_t collections[HL_CLR_GEN2 + 1], ranges[HL_CLR_GEN2 + 1], survivors[HL_CLR_GEN2 + 1];
     uint64_t moved, overlapping; /* ranges that moved; those that landed on another's source */
     uint64_t examined_bytes[HL_CLR_GENERATIONS], surviving_bytes[HL_CLR_GENERATIONS];
 };

@@ -93,8 +93,8 @@ static void check_and_measure(struct contract *contract)
             figures->overlapping += lands_on_another(collection, range);
         }
     }
-    figures->ranges += collection->ranges.count;
-    figures->survivors += collection->survivors;
+    figures->ranges[contract->generation] += collection->ranges.count;
+    figures->survivors[contract->generation] += collection->survivors;
     for (size_t generation = 0; generation < HL_CLR_GENERATIONS; generation++) {
         figures->examined_bytes[generation] += collection->examined_bytes[generation];
         figures->surviving_bytes[generation] += collection->surviving_bytes[generation];

@@ -21,7 +21,8 @@ struct preamble {
 
 enum halt { HALT_NONE, HALT_DISK_FULL, HALT_NO_MEMORY, HALT_FILE_LIMIT, HALT_WRITE, HALT_QUERY };
 
-/* Followed by one zstd frame, which holds whole records. */
+/* Followed by a piece of the file's one zstd frame, flushed so that it gives whole records. A block
+ * can refer to those before it, so frequent flushes cost little room. */
 struct block_head {
     uint64_t checksum; /* XXH3 of the rest of the block, seeded with its offset in the file */
     uint32_t packed_bytes, plain_bytes;
@@ -30,6 +31,7 @@ struct block_head {
 enum {
     FORMAT_VERSION = 1,
     MAX_BLOCK_BYTES = 16 << 20,
+    WINDOW_BITS = 21,
     MAX_TEXT_BYTES = 16 << 10,
     MAX_BOUNDS = 1 << 18,
     MAX_BATCH = 4096, /* ranges or fates in one record */

@@ -8,6 +8,7 @@ struct survey {
     struct recording *recording;
     struct reader reader;
     __typeof__(((struct census *)0)->rows) rows; /* of a census that is not yet whole */
+    uint64_t objects_at_start;                   /* of the latest collection */
     bool collecting;
     bool full;          /* the collection under way is known to be one */
     struct landmark at; /* the latest finish, in case it was that of a full one */
@@ -72,6 +73,7 @@ static bool note_record(struct survey *survey, const struct record *record)
             recording->samples++ ? recording->interval_in_force : 0, record->sample.interval);
         break;
     case RECORD_STARTED:
+        survey->objects_at_start = recording->allocations + recording->samples;
         survey->collecting = true;
         survey->full = record->edge.collected[HL_CLR_GEN2];
         break;
@@ -125,6 +127,9 @@ static hl_status survey_records(struct survey *survey, struct hl_error *error)
             return FAIL(error, status, "%s", recording->warning.message);
         if (!note_record(survey, &record))
             return error_from_status(error, HL_NO_MEMORY);
+        recording->longest_stretch =
+            max_u64(recording->longest_stretch,
+                    recording->allocations + recording->samples - survey->objects_at_start);
         if (!survey->collecting)
             recording->whole_records = survey->reader.records;
     }

@@ -70,6 +70,7 @@ struct recording {
     uint64_t file_bytes;
     uint64_t allocations, samples, collections;
     uint64_t interval_in_force; /* the longest that any sample was taken at */
+    uint64_t longest_stretch;   /* the most objects announced with no collection between */
     uint64_t whole_records;     /* all but those of a collection that the file ends in */
     struct landmark settled;    /* the last one */
     VEC(const char *) notes;

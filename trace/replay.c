@@ -33,6 +33,14 @@ static void object_died(void *user, struct derived_object *object)
         replay->died(replay->died_user, object);
 }
 
+static hl_status check_limit(const struct replay *replay, uint64_t objects, struct hl_error *error)
+{
+    if (objects <= replay->object_limit)
+        return HL_OK;
+    return FAIL(error, HL_LIMIT, "its heap holds more than %" PRIu64 " objects; to go on, raise %s",
+                replay->object_limit, object_limit_setting.key);
+}
+
 hl_status replay_open(struct replay *replay, const char *path, const struct recording *recording,
                       const struct settings *settings, struct hl_error *error)
 {
@@ -47,6 +55,7 @@ hl_status replay_open(struct replay *replay, const char *path, const struct reco
     hl_status status = hub_init(&replay->hub, clr ? &replay_clr_backend : &replay_jvmti_backend,
                                 replay, allocator);
     TRY(reader_open(&replay->reader, path, allocator, error));
+    TRY(check_limit(replay, recording->longest_stretch, error));
     const struct recording_header *again = &replay->reader.header;
     if (again->surface != recording->header.surface ||
         again->captured != recording->header.captured)
@@ -254,10 +263,7 @@ static hl_status play_until(struct replay *replay, uint64_t last, struct hl_erro
             replay->events_at_progress = replay->events;
             replay->progress(replay->progress_user, replay->contract.born.objects);
         }
-        if (replay->contract.present.objects > replay->object_limit)
-            return FAIL(error, HL_LIMIT,
-                        "its heap holds more than %" PRIu64 " objects; to go on, raise %s",
-                        replay->object_limit, object_limit_setting.key);
+        TRY(check_limit(replay, replay->contract.present.objects, error));
     }
     replay->current = NULL;
     replay_meter_tags(replay);

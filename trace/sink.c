@@ -46,8 +46,12 @@ void sink_open(struct sink *sink, int file, const struct hl_allocator *allocator
     memcpy(preamble.magic, FORMAT_MAGIC, sizeof preamble.magic);
     write_out(sink, &preamble, sizeof preamble);
     sink->compressor = ZSTD_createCCtx();
-    if (!sink->compressor)
+    if (!sink->compressor) {
         mark_halted(sink, HALT_NO_MEMORY);
+        return;
+    }
+    ZSTD_CCtx_setParameter(sink->compressor, ZSTD_c_compressionLevel, LEVEL);
+    ZSTD_CCtx_setParameter(sink->compressor, ZSTD_c_windowLog, WINDOW_BITS);
 }
 
 void sink_flush(struct sink *sink)
@@ -61,12 +65,13 @@ void sink_flush(struct sink *sink)
         return;
     }
     uint8_t *out = sink->packed.items;
-    size_t packed = ZSTD_compressCCtx(sink->compressor, out + sizeof head, room, sink->block.items,
-                                      head.plain_bytes, LEVEL);
-    if (ZSTD_isError(packed)) {
+    ZSTD_inBuffer input = {sink->block.items, head.plain_bytes, 0};
+    ZSTD_outBuffer output = {out + sizeof head, room, 0};
+    if (ZSTD_compressStream2(sink->compressor, &output, &input, ZSTD_e_flush) != 0) {
         mark_halted(sink, HALT_NO_MEMORY);
         return;
     }
+    size_t packed = output.pos;
     head.packed_bytes = (uint32_t)packed;
     memcpy(out, &head, sizeof head);
     head.checksum = block_checksum(out, packed, sink->written);

@@ -171,8 +171,8 @@ TEST(the_legal_stream_passes_and_is_measured)
     assert_int_equal(outcome.replayed.present.objects, 4);
     assert_int_equal(outcome.replayed.present.bytes, 24 + 22 + 30 + 32);
     assert_int_equal(outcome.figures.collections[HL_CLR_GEN0], 1);
-    assert_int_equal(outcome.figures.ranges, 2);
-    assert_int_equal(outcome.figures.survivors, 2);
+    assert_int_equal(outcome.figures.ranges[HL_CLR_GEN0], 2);
+    assert_int_equal(outcome.figures.survivors[HL_CLR_GEN0], 2);
     assert_int_equal(outcome.figures.moved, 2);
     assert_int_equal(outcome.figures.overlapping, 1);
     assert_int_equal(outcome.figures.examined_bytes[HL_CLR_GEN0], 94);

@@ -19,8 +19,9 @@ class Compiler(DotnetCase):
         self.assertGreater(real["objects"], 2_000_000)
         self.assertLessEqual(real["bytes_per_object"], 0.25)
         self.assertEqual(toy["objects"], real["objects"])
-        for name in ["objects_per_range", "overlapping_share", "survival_gen0", "survival_gen1",
-                     "survival_gen2", "survival_loh"]:
+        # The figures of full collections turn on when the runtime chose to run one, which varies.
+        for name in ["objects_per_range_gen0", "overlapping_share", "survival_gen0",
+                     "survival_gen1"]:
             self.assertAlmostEqual(toy[name], real[name], delta=0.2 * real[name], msg=name)
 
 

@@ -265,10 +265,17 @@ static uint64_t replay_peak(unsigned steps)
 
 TEST(memory_follows_the_live_set_and_not_the_length)
 {
-    assert_true(replay_peak(1600000) < 2 * replay_peak(200000));
-    struct replayed limited = replay(hl_strategy_named("side-table"), "replay.objects=100");
-    assert_status(limited.status, HL_LIMIT);
-    assert_contains(limited.error.message, "raise replay.objects");
+    assert_true(replay_peak(800000) < replay_peak(200000) * 3 / 2);
+}
+
+TEST(a_heap_past_the_limit_is_refused_as_soon_as_that_is_certain)
+{
+    record("side-table", "");
+    struct replayed early = replay(hl_strategy_named("side-table"), "replay.objects=100");
+    struct replayed late = replay(hl_strategy_named("side-table"), "replay.objects=1500");
+    assert_true(early.status == HL_LIMIT && early.born.objects == 0);
+    assert_true(late.status == HL_LIMIT && late.born.objects > 1500);
+    assert_contains(late.error.message, "raise replay.objects");
 }
 
 TEST(the_toy_keeps_the_contract)
@@ -303,6 +310,7 @@ int main(void)
         cmocka_unit_test(the_frees_convict_a_sampler_that_ignores_them),
         cmocka_unit_test(a_jvms_full_pause_is_taken_with_its_late_deaths_and_nothing_newer),
         cmocka_unit_test(memory_follows_the_live_set_and_not_the_length),
+        cmocka_unit_test(a_heap_past_the_limit_is_refused_as_soon_as_that_is_certain),
         cmocka_unit_test(the_toy_keeps_the_contract),
     };
     seed = test_seed();
