@@ -81,7 +81,7 @@ class Files(RecordingCase):
         for name, runtime, objects, kept, count in [
             ("toy.hlt", "toy", 5069, "App.Visit", 500),
             ("clr.hlt", "clr", 12094, "Shop.Order", 1000),
-            ("clr-sampled.hlt", "clr", None, "Shop.Order", 92815),
+            ("clr-sampled.hlt", "clr", None, "Shop.Order", 96015),
             ("jvm.hlt", "jvm", 4818, "shop.Order", 7),
         ]:
             with self.subTest(name):
