@@ -110,11 +110,11 @@ TEST(at_the_file_size_limit_the_program_carries_on_and_the_file_says_so)
     struct hl_error error;
     stage_open(&stage, &system_allocator);
     getrlimit(RLIMIT_FSIZE, &before);
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){20000, before.rlim_max});
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){6000, before.rlim_max});
     struct recorder *recorder =
         record_into(&scratch, &stage.hub, attach_idler(&stage), RECORDED_CLR);
     struct worker worker = {.thread = stage.hub.control, .next = 0x1000, .objects = 500};
-    for (int round = 0; round < 100; round++) {
+    for (int round = 0; round < 400; round++) {
         allocate_many(&worker);
         recorder_flush(recorder);
     }
@@ -126,7 +126,7 @@ TEST(at_the_file_size_limit_the_program_carries_on_and_the_file_says_so)
 
     struct replayed replayed = replay();
     assert_contains(replayed.warning.message, "because the file reached its size limit");
-    assert_in_range(replayed.born.objects, 500, 99 * 500);
+    assert_in_range(replayed.born.objects, 500, 399 * 500);
 }
 
 TEST(a_disk_that_is_full_from_the_start_is_an_error)
