@@ -4,8 +4,8 @@
 
 #include "adapters/jvm/agent/jvm.h"
 
-/* From a thread that the JVM does not know. */
-void census_on_timer(void *jvm);
+/* From a thread that the JVM does not know. `user` is the struct jvm. */
+void census_on_timer(void *user);
 
 /* The program's own full collection is a census for free. This makes the real call. */
 void census_with_runtime_gc(struct jvm *jvm, JNIEnv *jni, jobject runtime);
