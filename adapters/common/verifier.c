@@ -81,7 +81,8 @@ size_t verifier_check(struct verifier *verifier, struct hub_thread *thread,
     for (size_t i = 0; i < verifier->objects.count; i++) {
         struct witnessed entry = verifier->objects.items[i];
         if (locate(user, &entry)) {
-            judge_survivor(judge, thread, &entry.object, entry.id);
+            if (!entry.unfindable)
+                judge_survivor(judge, thread, &entry.object, entry.id);
             verifier->objects.items[kept++] = entry;
         } else {
             judge_freed(judge, entry.id);

@@ -16,6 +16,7 @@ struct witnessed {
     struct judged_object object; /* the witness keeps `address` or `handle` up to date */
     void *weak;                  /* the witness's own */
     hl_id id;
+    bool unfindable; /* the runtime itself has lost what a strategy would know it by */
 };
 
 struct verifier {

@@ -28,6 +28,7 @@ static void ask_strategy(struct jvm *jvm, JNIEnv *jni)
 /* Follows a collection before which the marker was dropped. False if there is no census. */
 static bool read_answer(struct jvm *jvm, JNIEnv *jni, bool last)
 {
+    samples_delay(jvm, true);
     bool ready = marker_await(&jvm->marker, jni) && samples_hold(jvm);
     if (ready) {
         ask_strategy(jvm, jni);

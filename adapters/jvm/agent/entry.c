@@ -15,7 +15,7 @@ static void JNICALL on_vm_init(UNUSED jvmtiEnv *jvmti, JNIEnv *jni, UNUSED jthre
     struct jvm *jvm = loaded_jvm;
     marker_renew(&jvm->marker, jni);
     hooks_install(jvm, jni);
-    events_open(jvm);
+    events_open(jvm, jni);
     agent_start_timer(&jvm->agent, census_on_timer);
 }
 

@@ -3,6 +3,7 @@
 #include "adapters/jvm/agent/census.h"
 #include "adapters/jvm/agent/names.h"
 #include "adapters/jvm/agent/tags.h"
+#include "adapters/jvm/agent/witness.h"
 #include "base/clock.h"
 #include "profapi/jvmti_events.h"
 
@@ -68,8 +69,11 @@ static bool wants_every_object(const struct jvm *jvm)
     return hub_listeners(&jvm->agent.hub, EVENT_SampledObjectAlloc) && jvm->interval == 0;
 }
 
-void events_open(struct jvm *jvm)
+void events_open(struct jvm *jvm, JNIEnv *jni)
 {
+    jclass cloneable = CALL(jni, FindClass, "java/lang/Cloneable");
+    (*jni)->ExceptionClear(jni);
+    jvm->cloneable = CALL(jni, NewGlobalRef, cloneable);
     struct hub_thread *thread = own_hub_thread(jvm);
     jvm->live = true;
     if (thread)
@@ -167,6 +171,19 @@ static void raise_sample(struct jvm *jvm, jobject object, jclass type, jlong siz
     events_leave(jvm);
 }
 
+/* A clone is announced before it is filled in. If generational ZGC promotes it meanwhile, the
+ * references are copied without barriers and the heap is corrupt (JDK-8383421). */
+static bool can_sit_out_collection(const struct jvm *jvm, JNIEnv *jni, jclass type)
+{
+    char *signature;
+    if (!jvm->cloneable ||
+        CALL(jvm->jvmti, GetClassSignature, type, &signature, NULL) != JVMTI_ERROR_NONE)
+        return false;
+    bool primitive_array = strlen(signature) == strlen("[B");
+    CALL(jvm->jvmti, Deallocate, (unsigned char *)signature);
+    return primitive_array || !CALL(jni, IsAssignableFrom, type, jvm->cloneable);
+}
+
 void JNICALL on_sampled_object_alloc(UNUSED jvmtiEnv *jvmti, JNIEnv *jni, UNUSED jthread thread,
                                      jobject object, jclass type, jlong size)
 {
@@ -175,9 +192,10 @@ void JNICALL on_sampled_object_alloc(UNUSED jvmtiEnv *jvmti, JNIEnv *jni, UNUSED
         return;
     if (!jvm->sampled_any)
         jvm->sampled_any = true;
-    wait_while_delayed(jvm);
-    if (jvm->agent.witness)
+    if ((jvm->hold_until_ns || witness_is_due(jvm)) && can_sit_out_collection(jvm, jni, type)) {
+        wait_while_delayed(jvm);
         census_if_ledger_is_full(jvm, jni);
+    }
     pthread_rwlock_rdlock(&jvm->births);
     raise_sample(jvm, object, type, size);
     pthread_rwlock_unlock(&jvm->births);

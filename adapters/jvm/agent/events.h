@@ -7,7 +7,7 @@
 #include "adapters/jvm/agent/jvm.h"
 
 hl_status events_init(struct jvm *jvm);
-void events_open(struct jvm *jvm);
+void events_open(struct jvm *jvm, JNIEnv *jni);
 /* Raises VMDeath and ends the recording, the first time. */
 void events_close(struct jvm *jvm);
 

@@ -33,6 +33,7 @@ struct jvm {
     _Atomic unsigned asking[CAUSE_COUNT]; /* how many threads are waiting for a collection */
     atomic_bool sampled_any, closed;
     bool in_pause;
+    jclass cloneable;
 
     /* names.c */
     pthread_mutex_t names_lock; /* never held across a call into the JVM */
@@ -47,6 +48,7 @@ struct jvm {
 
     /* witness.c */
     _Atomic uint64_t births_since_check, survivors;
+    bool noted_lost_tags;
 
     /* tags.c */
     pthread_mutex_t walk_lock;

@@ -13,7 +13,8 @@ static void sampled_object_alloc(struct hl_env *env, const struct hl_jvmti_sampl
     struct jvm *jvm = hub_runtime_of(env);
     struct verifier *verifier = &jvm->agent.verifier;
     hl_jobject weak;
-    if (env->jvmti->NewWeakGlobalRef(env, sample->object, &weak) != HL_OK) {
+    if (env->jvmti->SetTag(env, sample->object, 1) != HL_OK ||
+        env->jvmti->NewWeakGlobalRef(env, sample->object, &weak) != HL_OK) {
         verifier_give_up(verifier);
         return;
     }
@@ -32,7 +33,8 @@ static hl_status on_load(struct hl_env *env)
     const struct hl_profiler *subject = jvm->agent.subject;
     if (!(subject->capabilities & HL_JVMTI_CAN_GENERATE_SAMPLED_OBJECT_ALLOC_EVENTS))
         return HL_OK;
-    TRY(env->jvmti->AddCapabilities(env, HL_JVMTI_CAN_GENERATE_SAMPLED_OBJECT_ALLOC_EVENTS));
+    TRY(env->jvmti->AddCapabilities(env, HL_JVMTI_CAN_TAG_OBJECTS |
+                                             HL_JVMTI_CAN_GENERATE_SAMPLED_OBJECT_ALLOC_EVENTS));
     TRY(env->jvmti->SetHeapSamplingInterval(env, (int32_t)subject->sample_interval));
     return env->jvmti->SetEventNotificationMode(env, true, HL_JVMTI_SAMPLED_OBJECT_ALLOC);
 }
@@ -64,6 +66,25 @@ static void hold_survivors(struct verifier *verifier, JNIEnv *jni)
     }
 }
 
+/* Newer JVMs look tags up by identity hash, and clone() wipes the hash of the object that it has
+ * just announced. Its ObjectFree still comes. The witness's own tag shows when that has happened,
+ * so that the strategy is not blamed. */
+static void excuse_lost_tags(struct jvm *jvm)
+{
+    const struct verifier *verifier = &jvm->agent.verifier;
+    jvmtiEnv *tags = jvm->agent.witness->runtime_data;
+    for (size_t i = 0; i < verifier->objects.count; i++) {
+        struct witnessed *entry = &verifier->objects.items[i];
+        jobject object = (jobject)entry->object.handle;
+        jlong tag;
+        entry->unfindable = object && CALL(tags, GetTag, object, &tag) == JVMTI_ERROR_NONE && !tag;
+        if (entry->unfindable && !jvm->noted_lost_tags)
+            agent_note(&jvm->agent, "this JVM cannot find the tags of clones; for those objects "
+                                    "the verifier checks births, deaths and the list only");
+        jvm->noted_lost_tags |= entry->unfindable;
+    }
+}
+
 static bool is_held(void *user, struct witnessed *entry)
 {
     JNIEnv *jni = user;
@@ -91,6 +112,7 @@ void witness_check(struct jvm *jvm, JNIEnv *jni, struct hub_thread *thread)
 {
     struct verifier *verifier = &jvm->agent.verifier;
     hold_survivors(verifier, jni);
+    excuse_lost_tags(jvm);
     flush_object_frees(jvm, true);
     size_t survivors = verifier_check(verifier, thread, is_held, jni);
     count_unannounced(jvm, survivors);

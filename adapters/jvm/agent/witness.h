@@ -1,5 +1,5 @@
-/* The JVM's own truth, for `record --verify`: a JNI weak reference to every announced object. It
- * shares nothing with the tags and ObjectFree events that a strategy may use. */
+/* The JVM's own truth, for `record --verify`: a JNI weak reference to every announced object. Who
+ * is alive is decided without the tags and ObjectFree events that a strategy may use. */
 #ifndef ADAPTERS_JVM_AGENT_WITNESS_H
 #define ADAPTERS_JVM_AGENT_WITNESS_H
 

@@ -18,6 +18,16 @@ final class Order {
 
 final class Receipt {}
 
+final class Basket implements Cloneable {
+    Order order = new Order();
+
+    Basket copy() throws CloneNotSupportedException {
+        Basket copy = (Basket) clone();
+        copy.order = new Order();
+        return copy;
+    }
+}
+
 final class Größe {}
 
 public final class Scenes {
@@ -93,6 +103,18 @@ public final class Scenes {
         }
     }
 
+    // A clone is announced while it is still empty, and is then given a young object to hold.
+    static void cloneBaskets(int count) throws Exception {
+        Basket[] held = new Basket[1000];
+        for (int i = 0; i < count; i++) {
+            Basket earlier = held[i % held.length];
+            if (earlier != null && earlier.order.getClass() != Order.class)
+                throw new IllegalStateException("the heap is corrupt");
+            held[i % held.length] = new Basket().copy();
+        }
+        exhibits = held;
+    }
+
     static void serve() throws Exception {
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
         do {
@@ -128,6 +150,7 @@ public final class Scenes {
                 new Größe(), new Label(), new Order[1][1], new byte[1], (Runnable) () -> {}};
             case "storm" -> storm(Integer.parseInt(arguments[++i]));
             case "leave-busy" -> leaveBusy(arguments[++i]);
+            case "clone" -> cloneBaskets(Integer.parseInt(arguments[++i]));
             case "serve" -> serve();
             case "exhaust" -> exhaustHeap();
             case "child" -> startScene("keep", arguments[++i]).waitFor();

@@ -65,6 +65,11 @@ class Agent(java.JavaCase):
         self.assertGreater(self.agreed(done), 500)
         self.assertEqual(done.stdout, "")
 
+    def test_clones_are_counted_and_survive_censuses_on_zgc(self):
+        self.record(self.scene("clone 30000", collector="Z"), "--verify", "--snapshot-every", "5ms",
+                    *EVERY_OBJECT)
+        self.assertEqual(self.live()["shop.Basket"], 1000)
+
     def test_verify_catches_planted_faults(self):
         for fault, finding in [("missed death", "its death was not reported"),
                                ("invented death", "reported dead, but is still in the heap"),
@@ -115,7 +120,9 @@ class Agent(java.JavaCase):
         variables = {"JAVA_TOOL_OPTIONS": f'"-agentpath:{AGENT}"', "HEAPLAB_OUTPUT": "app.hlt",
                      "HEAPLAB_SET": "sample.interval=0"}
         # The orphan's own child starts when the first process has gone.
-        self.finish(self.start(self.scene("keep 40 orphan"), env=os.environ | variables))
+        process = self.start(self.scene("keep 40 orphan"), env=os.environ | variables)
+        process.wait()
+        self.finish(process)
         self.assertEqual(self.orders(), 40)
         others = [path for path in self.folder.iterdir() if re.match(r"app\.\d+\.hlt", path.name)]
         self.assertEqual(sorted(map(self.orders, others)), [0, 3])

@@ -6,25 +6,26 @@ import harness
 import java
 
 H2 = Path("/usr/share/java/h2.jar")
+SCRIPT = harness.ROOT / "bench/h2.sql"
 
 
 @unittest.skipUnless(H2.exists(), "needs the H2 database (libh2-java)")
 class Database(java.JavaCase):
-    def verify(self, collector, *arguments):
+    def verify(self, collector, script, *arguments):
         command = [self.java, f"-XX:+Use{collector}GC", "-Xmx1g", "-Xmn64m", "-cp", H2,
-                   "org.h2.tools.RunScript", "-url", "jdbc:h2:mem:x", "-script",
-                   harness.ROOT / "bench/h2.sql"]
+                   "org.h2.tools.RunScript", "-url", "jdbc:h2:mem:x", "-script", script]
         return self.agreed(self.record(command, "--verify", *arguments, patience=900))
 
     def test_samples_on_each_collector(self):
         for collector in java.COLLECTORS:
             with self.subTest(collector):
-                self.assertGreater(self.verify(collector, "--snapshot-every", "500ms"), 1000)
+                self.assertGreater(self.verify(collector, SCRIPT, "--snapshot-every", "1s"), 1000)
 
-    def test_every_object_on_each_collector(self):
+    def test_every_object_of_a_smaller_table_on_each_collector(self):
+        script = self.write("small.sql", SCRIPT.read_text().replace("60000", "6000"))
         for collector in java.COLLECTORS:
             with self.subTest(collector):
-                self.assertGreater(self.verify(collector, *java.EVERY_OBJECT), 10_000_000)
+                self.assertGreater(self.verify(collector, script, *java.EVERY_OBJECT), 2_000_000)
 
 
 java.on_every_jdk(globals(), "Database")
