@@ -7,13 +7,10 @@ static bool add_page(struct nursery *nursery, const struct hl_allocator *allocat
     if (!page)
         return false;
     page->newer = NULL;
-    page->unbroken_end = 0;
     page->first_id = 1 + atomic_fetch_add(ids_taken, PAGE_WORDS);
     if (nursery->newest) {
         nursery->newest->newer = page;
         nursery->newest->end = nursery->free_word;
-        if (nursery->last_long == nursery->newest->words)
-            nursery->newest->unbroken_end = nursery->expected;
     } else {
         nursery->oldest = page;
     }

@@ -13,15 +13,13 @@
 #include <heaplab/strategy.h>
 #include <stdatomic.h>
 
-enum { PAGE_WORDS = 508, SIZE_BITS = 16, SIZE_MASK = (1 << SIZE_BITS) - 1 };
+enum { PAGE_WORDS = 509, SIZE_BITS = 16, SIZE_MASK = (1 << SIZE_BITS) - 1 };
 enum { LONG_MARK, LONG_ADDRESS, LONG_TYPE, LONG_BYTES, LONG_WORDS }; /* the mark is 0 */
 
 struct page {
     struct page *newer;
     hl_id first_id;
-    /* These two are set when a newer page is added. */
-    const uint64_t *end;
-    hl_address unbroken_end; /* of its last object, if no entry but the first is long; else 0 */
+    const uint64_t *end; /* set when a newer page is added */
     uint64_t words[PAGE_WORDS];
 };
 
@@ -71,13 +69,13 @@ void nursery_drop_oldest_page(struct nursery *nursery, const struct hl_allocator
 struct page_reader {
     const uint64_t *word, *end;
     hl_id id;
-    hl_address expected, unbroken_end;
+    hl_address expected;
 };
 
 static inline struct page_reader read_page(const struct nursery *nursery, const struct page *page)
 {
     return (struct page_reader){page->words, page->newer ? page->end : nursery->free_word,
-                                page->first_id, 0, page->unbroken_end};
+                                page->first_id, 0};
 }
 
 /* False at the end of the page. */
@@ -106,8 +104,6 @@ static inline size_t skip_births_below(struct page_reader *reader, hl_address li
 {
     const uint64_t *word = reader->word;
     hl_address address = reader->expected;
-    if (reader->unbroken_end && reader->unbroken_end <= limit)
-        word = reader->end;
     while (word < reader->end && *word && address < limit)
         address = end_of(address, *word++ & SIZE_MASK);
     size_t count = (size_t)(word - reader->word);
