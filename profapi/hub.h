@@ -52,6 +52,7 @@ struct hub_thread {
      * announces the object, to spare them the way to its backend; otherwise the address is 0. */
     hl_address newborn;
     uint64_t newborn_bytes;
+    hl_address context_end; /* the runtime's own, and kept when the thread ends */
     struct hub_env envs[HUB_MAX_PROFILERS];
 };
 

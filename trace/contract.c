@@ -59,7 +59,9 @@ hl_status contract_birth(struct contract *contract, const struct derived_object 
 {
     if (contract->has_ranges && contract->collecting)
         return FAIL(error, HL_CORRUPT, "an object is allocated during a collection");
-    expect(contract, !contract->suspended, "an object is allocated while the program is suspended");
+    /* The .NET agent announces what the runtime has not, just before a collection starts. */
+    expect(contract, !contract->suspended || contract->triggered,
+           "an object is allocated while the program is suspended");
     expect(contract, object->address % 8 == 0, "an object is not aligned");
     expect(contract, object->bytes >= 16, "an object is smaller than 16 bytes");
     *stored =

@@ -5,6 +5,7 @@ clr_agent = static_library(
   com_server_source,
   files(
     'agent/agent.c',
+    'agent/allocations.c',
     'agent/backend.c',
     'agent/callbacks.c',
     'agent/collections.c',

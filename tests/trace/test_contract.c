@@ -70,7 +70,7 @@ static const struct plant {
     {0, {ALLOCATE, YOUNG - 8, 24}, "the object at 0x30000 overlaps another"},
     {26, {ALLOCATE, YOUNG + 68, 24}, "an object is not aligned"},
     {26, {ALLOCATE, YOUNG + 64, 8}, "an object is smaller than 16 bytes"},
-    {9, {ALLOCATE, OLD + 24, 24}, "allocated while the program is suspended"},
+    {8, {ALLOCATE, OLD + 24, 24}, "allocated while the program is suspended"},
     {15, {ALLOCATE, YOUNG + 96, 24}, "allocated during a collection"},
     {5, {BOUND, HL_CLR_GEN2, OLD, YOUNG}, "two generation bounds overlap at 0x30000"},
     {5, {BOUND, 9, OLD, 24}, "a bound has generation 9"},

@@ -1,8 +1,8 @@
 /* The runtime's callbacks. Each finds its thread's place on the hub and raises the event there.
  * Any thread may call, the collector's own included, and none takes a lock after its first call. */
+#include "adapters/clr/agent/allocations.h"
 #include "adapters/clr/agent/event_pipe.h"
 #include "adapters/clr/agent/exit.h"
-#include "adapters/clr/agent/layout.h"
 #include "adapters/clr/agent/subscriptions.h"
 #include "base/error.h"
 #include "profapi/clr_events.h"
@@ -46,53 +46,17 @@ void clr_agent_thread_ended(void *thread)
 /* Success would make the runtime send the batch again, through an older callback. */
 #define NO_REPEAT E_FAIL
 
-static inline void announce(struct clr_agent *agent, struct hub_thread *thread, hl_address object,
-                            hl_class_id type, uint64_t bytes)
+__attribute__((noinline)) static hresult object_allocated_apart(struct com *self, hl_address object,
+                                                                hl_class_id type)
 {
-    profiler_set listeners = hub_listeners(&agent->common.hub, EVENT_ObjectAllocated);
-    if (bytes >= agent->large_object_bytes)
-        listeners |= hub_listeners(&agent->common.hub, EVENT_LargeObjectAllocated);
-    thread->newborn = object;
-    thread->newborn_bytes = bytes;
-    clr_announce(thread, listeners, object, type);
-    thread->newborn = 0;
-}
-
-/* The layout is trusted only after the runtime has agreed with it SIZES_TO_COMPARE times, and never
- * if it once disagrees. Start-up alone allocates plain objects, strings and arrays. */
-static void compare_size(struct clr_agent *agent, hl_address object, hl_class_id type,
-                         uint64_t bytes)
-{
-    int32_t left = agent->sizes_to_compare;
-    if (left <= 0)
-        return;
-    if (size_from_layout(object, type) == bytes)
-        atomic_compare_exchange_strong(&agent->sizes_to_compare, &left, left - 1);
-    else if (atomic_exchange(&agent->sizes_to_compare, -1) >= 0)
-        agent_note(&agent->common, "this .NET lays objects out in an unknown way, so the agent "
-                                   "asked for each size, which is slower");
-}
-
-__attribute__((noinline)) static hresult announce_carefully(struct com *self, hl_address object,
-                                                            hl_class_id type)
-{
-    struct clr_agent *agent = agent_of(self);
-    uint64_t bytes;
-    if (com_failed(COM_CALL(GetObjectSize2, agent->info, object, &bytes))) {
-        clr_agent_give_up(agent, ".NET would not tell the size of a new object");
-        return S_OK;
-    }
-    compare_size(agent, object, type, bytes);
-    RAISE(announce(agent, thread, object, type, bytes), S_OK);
+    RAISE(announce_carefully(agent_of(self), thread, object, type), S_OK);
 }
 
 static hresult object_allocated(struct com *self, hl_address object, hl_class_id type)
 {
-    struct clr_agent *agent = agent_of(self);
-    if (!this_thread || atomic_load_explicit(&agent->sizes_to_compare, memory_order_relaxed))
-        return announce_carefully(self, object, type);
-    announce(agent, this_thread, object, type, size_from_layout(object, type));
-    return S_OK;
+    if (this_thread && announce_quickly(agent_of(self), this_thread, object, type))
+        return S_OK;
+    return object_allocated_apart(self, object, type);
 }
 
 static hresult module_loaded(struct com *self, uint64_t module, hresult result)

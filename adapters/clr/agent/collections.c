@@ -1,23 +1,34 @@
+#include "adapters/clr/agent/allocations.h"
 #include "adapters/clr/agent/subscriptions.h"
 #include "profapi/clr_events.h"
 
 enum { MOST_TRIES = 8 };
 
+static void make_up_end(struct collections *now, struct hub_thread *thread)
+{
+    clr_gc_end(thread, now->number, now->generation);
+    now->awaits_end = false;
+}
+
 void collection_started(struct clr_agent *agent, struct hub_thread *thread,
                         const bool collected[HL_CLR_GENERATIONS], bool induced)
 {
     struct collections *now = &agent->collections;
+    if (now->awaits_end && now->event_pipe_may_close)
+        make_up_end(now, thread);
     now->generation = (uint32_t)collected[HL_CLR_GEN1] + (uint32_t)collected[HL_CLR_GEN2];
     now->ends_in_census = induced && collected[HL_CLR_GEN2] && now->census_wanted;
     now->awaits_ranges = ranges_come_as_events(agent);
-    now->ranges_are_made_up = now->event_pipe_may_close;
-    if (now->ranges_are_made_up)
+    bool may_close = now->event_pipe_may_close;
+    now->ranges_are_made_up = may_close && ranges_come_as_events(agent);
+    if (may_close)
         now->awaits_ranges = false;
     now->start_is_made_up = now->event_pipe_closed;
 
     uint32_t reason = induced ? HL_CLR_INDUCED : HL_CLR_ALLOC_SMALL;
-    if (now->start_is_made_up)
+    if (!atomic_exchange(&now->triggered, false) && may_close)
         clr_gc_triggered(thread, reason);
+    announce_stragglers(agent, thread);
     clr_garbage_collection_started(thread, collected, induced);
     if (now->start_is_made_up)
         clr_gc_start(thread, ++now->number, now->generation, reason, HL_CLR_GC_BLOCKING);
@@ -29,6 +40,7 @@ void collection_started(struct clr_agent *agent, struct hub_thread *thread,
 void collection_numbered(struct collections *collections, uint32_t number, uint32_t type)
 {
     collections->number = number;
+    collections->awaits_end = type == HL_CLR_GC_BLOCKING;
     if (type == HL_CLR_GC_BACKGROUND)
         collections->ends_in_census = false;
 }
@@ -85,7 +97,7 @@ void collection_finished(struct clr_agent *agent, struct hub_thread *thread)
         clr_agent_give_up(agent, "the recording ends here, because .NET stopped sending ranges");
     clr_garbage_collection_finished(thread);
     if (now->start_is_made_up)
-        clr_gc_end(thread, now->number, now->generation);
+        make_up_end(now, thread);
     if (now->ends_in_census) {
         agent_census(&agent->common, thread);
         now->census_wanted = false;

@@ -18,7 +18,8 @@ struct clr_agent;
 struct collections {
     atomic_bool census_wanted;
     atomic_bool event_pipe_may_close, event_pipe_closed;
-    atomic_bool awaits_ranges; /* this collection's come as events, and more may follow */
+    atomic_bool triggered, awaits_end; /* GCTriggered has come; GCEnd has not */
+    atomic_bool awaits_ranges;         /* this collection's come as events, and more may follow */
 
     uint32_t number, generation; /* of the latest to start */
     bool ends_in_census;

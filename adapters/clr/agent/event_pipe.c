@@ -118,6 +118,7 @@ bool event_pipe_raise(struct collections *collections, struct hub_thread *thread
     struct payload payload = {bytes, size, true};
     switch (id) {
     case GC_TRIGGERED:
+        collections->triggered = true;
         gc_triggered(thread, &payload);
         break;
     case GC_START:
@@ -132,6 +133,7 @@ bool event_pipe_raise(struct collections *collections, struct hub_thread *thread
         collections->awaits_ranges = false;
         break;
     case GC_END:
+        collections->awaits_end = false;
         gc_end(thread, &payload);
         break;
     case GC_HEAP_STATS:

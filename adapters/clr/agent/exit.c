@@ -14,7 +14,7 @@ enum { PATIENCE_SECONDS = 30, POLLS_A_SECOND = 1000 };
 void exit_forewarned(struct clr_agent *agent)
 {
     struct collections *collections = &agent->collections;
-    if (!ranges_come_as_events(agent) || subscriptions_add_classic_ranges(agent) != HL_OK)
+    if (ranges_come_as_events(agent) && subscriptions_add_classic_ranges(agent) != HL_OK)
         return;
     collections->event_pipe_may_close = true;
     for (int polls = 0; collections->awaits_ranges && polls < PATIENCE_SECONDS * POLLS_A_SECOND;

@@ -13,14 +13,28 @@ static inline uint32_t *word_at(uint64_t address)
     return (uint32_t *)address; // NOLINT(performance-no-int-to-ptr): the runtime's ids are pointers
 }
 
-/* What GetObjectSize2 would say. A class starts with its flags and its base size. If the top flag
- * is set, the low 16 bits are an element's size, and the object has a length after its class. */
+/* An object starts with its class. */
+static inline hl_class_id class_from_layout(hl_address object)
+{
+    hl_class_id type;
+    memcpy(&type, word_at(object), sizeof type);
+    return type;
+}
+
+/* A class starts with its flags and its base size. If the top flag is set, the low 16 bits are an
+ * element's size, and the object has a length after its class. */
+static inline bool has_length(hl_class_id type)
+{
+    return *word_at(type) >> 31;
+}
+
+/* What GetObjectSize2 would say. */
 static inline uint64_t size_from_layout(hl_address object, hl_class_id type)
 {
-    uint32_t flags = *word_at(type), base_bytes = *word_at(type + 4);
-    if (!(flags >> 31))
+    uint64_t base_bytes = *word_at(type + 4), element_bytes = *word_at(type) & 0xFFFF;
+    if (!has_length(type))
         return base_bytes;
-    return max_u64(base_bytes + (uint64_t)*word_at(object + 8) * (flags & 0xFFFF), SMALLEST_OBJECT);
+    return max_u64(base_bytes + *word_at(object + 8) * element_bytes, SMALLEST_OBJECT);
 }
 
 /* An object's header is the eight bytes before it, and the runtime uses only the last four. */

@@ -27,6 +27,8 @@ sealed class Receipt
 
 sealed class Ledger;
 
+record struct Coin(long Value, long Year);
+
 sealed class Größe;
 
 sealed class Shelf<T>
@@ -99,6 +101,29 @@ static class Scenes
         ];
     }
 
+    // Unoptimised code boxes by a short cut that the runtime does not announce.
+    [MethodImpl(MethodImplOptions.NoInlining | MethodImplOptions.NoOptimization)]
+    static object Mint(long value) => new Coin(value, 2000);
+
+    // Runs of boxes: between other objects, up to a thread's end, and up to a collection.
+    static void Boxes()
+    {
+        exhibits = new object[30_000];
+        var thread = new Thread(() => {
+            for (int i = 0; i < 10_000; i++)
+                exhibits[i] = Mint(i);
+        });
+        thread.Start();
+        thread.Join();
+        for (int i = 10_000; i < exhibits.Length; i++) {
+            if (i % 7 == 0)
+                sink = i % 49 == 0 ? GC.AllocateArray<byte>(i, pinned: true) : new byte[i % 100];
+            if (i % 5000 == 0)
+                GC.Collect(0);
+            exhibits[i] = Mint(i);
+        }
+    }
+
     // Pins that outlast collections, large and pinned heaps, finalizers and dependent handles.
     static void Stir(int seed, int steps)
     {
@@ -112,6 +137,7 @@ static class Scenes
                 1 => new byte[84_970 + random.Next(12)],
                 < 6 => GC.AllocateArray<byte>(random.Next(3000), pinned: true),
                 < 16 => new Phoenix(step % 2 == 0),
+                < 100 => Mint(step),
                 < 300 => new string('x', random.Next(1, 60)),
                 < 600 => new byte[random.Next(300)],
                 _ => new Order { Next = held[random.Next(held.Length)] as Order },
@@ -241,6 +267,7 @@ static class Scenes
     {
         switch (arguments[0]) {
         case "keep": Keep(int.Parse(arguments[1])); break;
+        case "boxes": Boxes(); break;
         case "names": Names(); break;
         case "storm": Storm(int.Parse(arguments[1])); break;
         case "serve": Serve(); break;

@@ -46,3 +46,8 @@ class DotnetCase(RecordCase):
 
     def start(self, command, env=None, **options):
         return super().start(command, env=env or environment(), **options)
+
+    def assert_legal(self):
+        """Replaying the recording runs the contract checker."""
+        done = self.heaplab("compare", self.recording, "--strategy", "none")
+        self.assertEqual(done.stderr, "")

@@ -37,8 +37,10 @@ class Verify(DotnetCase):
                     f"server={server}", f"segments={SEGMENTS in collector}", "frozen=True",
                     "resurrected=True"])
                 self.assertGreater(self.agreed(done), fewest)
+                self.assertIn("; 0 objects were never announced", done.stderr)
                 self.assertNotIn("warning", done.stderr)
                 self.assertNotIn("unknown way", done.stderr)
+                self.assert_legal()
 
     def test_workstation_regions(self):
         self.storm(WORKSTATION)
@@ -84,6 +86,12 @@ class Answers(DotnetCase):
                     self.assertNotIn("Shop.Receipt", live)
                     self.assertEqual("unsupported by the runtime" in done.stderr,
                                      strategy == "header-tag")
+
+    def test_boxes_that_the_runtime_does_not_announce_are_counted(self):
+        for strategy, collector in ("side-table", SERVER), ("header-tag", WORKSTATION):
+            self.record(scene("boxes"), "--strategy", strategy, env=environment(collector))
+            self.assertEqual(self.live()["Shop.Coin"], 30_000)
+            self.assert_legal()
 
     def test_sampled_estimates_it(self):
         """625 samples are expected at the shorter interval, and 122 when they are thinned."""
@@ -139,6 +147,7 @@ class BackgroundCollections(DotnetCase):
                                env=environment(collector))
             self.assertNotIn("warning", done.stderr)
             self.assertLess(self.orders(), 50_000)
+            self.assert_legal()
 
 
 class Lifetime(DotnetCase):
@@ -150,6 +159,7 @@ class Lifetime(DotnetCase):
                                        status=7)
                     self.assertIn("alive at the last census", done.stderr)
                     self.assertEqual(self.live()["Shop.Ledger"], 1000)
+                    self.assert_legal()
 
     def test_the_end_of_another_event_pipe_session_does_no_harm(self):
         self.assertNotIn("ends here", self.record(scene("listen")).stderr)

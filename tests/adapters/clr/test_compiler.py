@@ -9,6 +9,8 @@ class Compiler(DotnetCase):
         done = self.record(SDK.compiler_run(library), "--verify", "--strategy", strategy,
                            env=environment(collector), patience=900)
         self.assertGreater(library.stat().st_size, 100_000)
+        self.assertIn("; 0 objects were never announced", done.stderr)
+        self.assert_legal()
         return self.agreed(done)
 
     def test_side_table_with_workstation_gc(self):
