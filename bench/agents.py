@@ -81,24 +81,21 @@ def require_dotnet() -> dotnet.Sdk:
 DOTNET_SETTINGS = {**dotnet.ENVIRONMENT, "DOTNET_gcServer": "0"}
 
 
-def dotnet_suite(about: str, program: Program, sampled_target: float | None) -> Suite:
+def dotnet_suite(about: str, program: Program, targets: dict[str, float | None]) -> Suite:
+    """`targets` names the strategies to run beside `none`, from `sampled` to `side-table`."""
     agent = dotnet.profiler_environment(program.build / "libheaplab-clr.so")
     empty = dotnet.profiler_environment(program.build / "bench/libempty-clr-agent.so")
     empty["DOTNET_gcConcurrent"] = "0"  # as side-table arranges for itself
     variants = [
         program.recorded(agent, "none"),
         program.variant(NO_AGENT, {}),
-        program.recorded(agent, "sampled"),
-        program.recorded(agent, "header-tag"),
-        program.recorded(agent, "side-table"),
+        *(program.recorded(agent, strategy) for strategy in targets),
         program.variant(EMPTY_AGENT, empty, lambda output: expect(
             "the first line", output.splitlines()[:1], ["the empty agent is listening"])),
     ]
     return Suite(f"{about}; {require_dotnet().version}, workstation GC", variants, [
         Comparison("none", NO_AGENT),
-        Comparison("sampled", NO_AGENT, sampled_target),
-        Comparison("header-tag", NO_AGENT),
-        Comparison("side-table", NO_AGENT),
+        *(Comparison(strategy, NO_AGENT, target) for strategy, target in targets.items()),
         Comparison(EMPTY_AGENT, NO_AGENT),
         Comparison("side-table", EMPTY_AGENT, 1.25),
     ])
@@ -117,7 +114,8 @@ def compiler(build: Path, folder: Path) -> Suite:
         library.unlink()
     kept = Kept("System.String", 1000, math.inf, 50)
     return dotnet_suite("the C# compiler on 1,000 classes",
-                        Program(build, folder, command, DOTNET_SETTINGS, check, kept), 1.15)
+                        Program(build, folder, command, DOTNET_SETTINGS, check, kept),
+                        {"sampled": 1.15, "header-tag": None, "side-table": None})
 
 
 def churn(build: Path, folder: Path) -> Suite:
@@ -128,7 +126,8 @@ def churn(build: Path, folder: Path) -> Suite:
         expect("the sum", output.splitlines()[-1:], [str(total)])
     kept = Kept("Churn.Kept", 2_000_000, 2_000_000, 32)
     return dotnet_suite("30 million short-lived objects beside 2 million long-lived",
-                        Program(build, folder, command, DOTNET_SETTINGS, check, kept), None)
+                        Program(build, folder, command, DOTNET_SETTINGS, check, kept),
+                        {"sampled": None, "side-table": None})
 
 
 def h2(build: Path, folder: Path) -> Suite:
