@@ -5,15 +5,9 @@
 #include "trace/recording.h"
 
 #include <math.h>
-#include <stdarg.h>
 
-void record_say(const char *format, ...)
+void record_say_line(const char *line)
 {
-    char line[2 * sizeof(struct journal_entry)];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
     fputs("heaplab: ", stderr);
     print_harmless(stderr, line, strlen(line));
     fputc('\n', stderr);

@@ -17,6 +17,13 @@ struct record_outcome {
 void record_outcome_report(int journal, struct record_outcome *outcome);
 
 /* One line, in which control characters do nothing. */
-void record_say(const char *format, ...) PRINTF_LIKE(1);
+void record_say_line(const char *line);
+
+#define record_say(...)                 \
+    do {                                \
+        struct hl_error line_;          \
+        error_set(&line_, __VA_ARGS__); \
+        record_say_line(line_.message); \
+    } while (0)
 
 #endif
