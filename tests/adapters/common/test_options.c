@@ -9,7 +9,8 @@ static struct hl_error error;
 static int clear_environment(void **state)
 {
     (void)state;
-    return clearenv();
+    return unsetenv(OUTPUT_VARIABLE) || unsetenv(STRATEGY_VARIABLE) || unsetenv(SEED_VARIABLE) ||
+           unsetenv(SETTINGS_VARIABLE);
 }
 
 TEST(the_string_wins_over_the_environment)
