@@ -37,8 +37,9 @@ static void print_usage(FILE *out)
           out);
     print_options(~0U, out);
     fputs("  --version               show the version\n"
-          "\nExit status: 0 done; 1 a strategy was wrong; 2 bad usage or input, or could not "
-          "finish.\n",
+          "\nExit status: 0 done; 1 a strategy was wrong, or worse than the baseline; 2 bad usage "
+          "or\n"
+          "input, or the run could not finish.\n",
           out);
 }
 

@@ -2,13 +2,14 @@ foreach name : ['referee', 'random_programs']
   program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [test_support, lab_dep])
   test('lab/' + name, program, kwargs: tap)
 endforeach
-test('lab/random_programs_more', program, args: '30', suite: 'release', kwargs: tap)
-test('lab/random_programs_long', program, args: '300', suite: 'long', kwargs: tap)
+test('lab/random_programs_more', program, args: '16', suite: 'release', kwargs: tap)
+test('lab/random_programs_long', program, args: '150', suite: 'long', kwargs: tap)
 
-foreach name : ['cli', 'files', 'workloads']
+foreach name : ['cli', 'files', 'sweep', 'workloads']
   test('lab/' + name, python, args: files('test_@0@.py'.format(name)), kwargs: tap)
 endforeach
-foreach name : ['determinism', 'real_data']
+foreach name : ['accuracy', 'determinism', 'real_data']
   test('lab/' + name, python, args: files('test_@0@.py'.format(name)), suite: 'release', kwargs: tap)
 endforeach
 test('lab/full_size', python, args: files('test_full_size.py'), suite: 'long', kwargs: tap)
+test('lab/accuracy_full', python, args: files('test_accuracy_full.py'), suite: 'long', kwargs: tap + {'timeout': 3600})

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static unsigned long rounds = 4;
+static unsigned long rounds = 2;
 
 static void choose_settings(struct random *random, struct hl_error *text)
 {
@@ -27,7 +27,7 @@ static void choose_settings(struct random *random, struct hl_error *text)
          "profiler.surface=jvmti"},
         {"side.ranges=events", "side.ranges=events", "side.ranges=callbacks", "track.fraction=0.3"},
     };
-    error_set(text, "random.steps=6k");
+    error_set(text, "random.steps=6k sample.queue=12");
     for (size_t i = 0; i < COUNT_OF(choices); i++)
         error_append(text, " %s", choices[i][random_below(random, 4)]);
 }

@@ -194,6 +194,27 @@ TEST(the_list_must_hold_each_object_once)
     expect_wrong("", "twice");
 }
 
+TEST(a_bounded_sampler_may_drop_samples_but_not_keep_the_dead)
+{
+    tamper_with("priority");
+    faulty.jvmti.ObjectFree = NULL;
+    expect_wrong("sample.interval=4k", "which has been collected");
+}
+
+TEST(a_profiler_that_polls_must_report_its_deaths_by_the_end)
+{
+    tamper_with("weak-handle");
+    faulty.jvmti.VMDeath = NULL;
+    expect_wrong("profiler.surface=jvmti", "its death was not reported");
+}
+
+TEST(a_snapshot_must_hold_the_whole_heap)
+{
+    tamper_with("snapshot");
+    faulty.clr.ObjectReferences = walk_part_of_the_heap;
+    expect_wrong("", "the profiler lists 10 objects, but the heap has");
+}
+
 static void sample_and_collect(struct hl_env *env, const struct hl_jvmti_sample *sample)
 {
     assert_ok(env->jvmti->ForceGarbageCollection(env));
@@ -339,6 +360,9 @@ int main(void)
         cmocka_unit_test(a_death_must_be_reported_once_the_runtime_has_shown_it),
         cmocka_unit_test(a_weight_must_be_one_over_the_chance),
         cmocka_unit_test(the_list_must_hold_each_object_once),
+        cmocka_unit_test(a_bounded_sampler_may_drop_samples_but_not_keep_the_dead),
+        cmocka_unit_test(a_profiler_that_polls_must_report_its_deaths_by_the_end),
+        cmocka_unit_test(a_snapshot_must_hold_the_whole_heap),
         cmocka_unit_test(collecting_inside_the_allocation_callback_is_no_fault),
         cmocka_unit_test(the_scene_itself_is_sound_and_old_garbage_is_told_from_the_reachable),
         cmocka_unit_test(a_forgotten_card_loses_an_object),

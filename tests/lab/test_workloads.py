@@ -1,6 +1,6 @@
 from harness import SMALL, Case, by_name, main, settings
 
-WORKLOADS = ["server", "leak", "binary-trees", "gcbench", "random-graph"]
+WORKLOADS = ["server", "leak", "binary-trees", "gcbench", "gcperfsim", "random-graph"]
 
 
 class Workloads(Case):
@@ -23,6 +23,17 @@ class Workloads(Case):
                     self.assertEqual(strategy["live_bytes"], strategy["own_run_live_bytes"])
                     self.assertGreater(strategy["collections"], 2)
                     self.assertGreater(strategy["checks"], result["truth"]["objects_allocated"])
+
+    def test_gcperfsim_holds_its_live_size_and_its_shares(self):
+        result = self.json("compare", "gcperfsim", "--strategy", "side-table", *settings(
+            gcperfsim_tagb="40m", gcperfsim_tlgb="8m", gcperfsim_sohfi=5, gcperfsim_at="simple"))
+        self.assertAlmostEqual(result["truth"]["live_bytes"] / 2**20, 8, delta=0.5)
+        self.assertAlmostEqual(result["truth"]["bytes_allocated"] / 2**20, 48, delta=0.5)
+        large = self.json("run", "gcperfsim", *settings(
+            gcperfsim_tagb="150m", gcperfsim_tlgb=0, gcperfsim_lohar=1000, gcperfsim_at="simple"))
+        self.assertAlmostEqual(large["objects_allocated"], 150 * 2**20 / 153600, delta=40)
+        done = self.heaplab("run", "gcperfsim", "--set=gcperfsim.sohsr.min=5000", status=2)
+        self.assertIn("gcperfsim.sohsr.min is more than gcperfsim.sohsr.max", done.stderr)
 
     def test_sampling_everything_is_exact_on_both_surfaces(self):
         for surface in ["jvmti", "clr"]:

@@ -177,6 +177,8 @@ TEST(any_allocation_may_fail_and_nothing_leaks)
 {
     for (size_t i = 0; hl_strategy_at(i); i++)
         fail_each_allocation(hl_strategy_at(i), NULL);
+    fail_each_allocation(hl_strategy_named("weak-handle"), "profiler.surface=jvmti");
+    fail_each_allocation(hl_strategy_named("priority"), "sample.interval=0 sample.queue=20");
     fail_each_allocation(hl_strategy_named("sampled"), "sample.interval=0");
     fail_each_allocation(hl_strategy_named("sampled"), "sample.interval=0 profiler.surface=clr");
 }

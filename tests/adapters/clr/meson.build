@@ -22,3 +22,4 @@ test(
   suite: ['release', 'long'],
   kwargs: tap + {'timeout': 3600},
 )
+test('adapters/clr/strategies', python, args: files('test_strategies.py'), suite: 'release', kwargs: tap)

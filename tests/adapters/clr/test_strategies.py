@@ -1,0 +1,30 @@
+"""The other strategies that .NET can host."""
+import harness
+from csharp import SERVER, DotnetCase, environment, scene
+from harness import settings
+
+
+class Strategies(DotnetCase):
+    def test_each_agrees_with_the_runtime_under_server_gc(self):
+        for strategy, *options in [
+                ["side-sorted"], ["side-hash"], ["side-shadow"], ["weak-handle"],
+                ["side-table", *settings(track_fraction=0.1)],
+                ["priority", *settings(sample_interval="100k", sample_queue=16)],
+                ["old-object", *settings(sample_interval="100k", sample_queue=16)]]:
+            with self.subTest(strategy):
+                done = self.record(scene("storm 4000"), "--verify", "--strategy", strategy,
+                                   *options, env=environment(SERVER, DOTNET_GCgen0size="400000"))
+                self.assertGreater(self.agreed(done), 50)
+
+    def test_exact_ones_count_what_was_kept(self):
+        for strategy in ["snapshot", "weak-handle"]:
+            with self.subTest(strategy):
+                self.record(scene("keep 12345"), "--strategy", strategy)
+                self.assertEqual(self.orders(), 12345)
+
+    def test_jvmti_tags_are_refused_with_the_reason(self):
+        done = self.record(scene("keep 1"), "--strategy", "jvmti-tag", status=2)
+        self.assertIn("JVMTI", done.stderr)
+
+
+harness.main()
