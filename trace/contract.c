@@ -2,7 +2,6 @@
 #include "trace/contract.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 
 void contract_init(struct contract *contract, const struct recording_header *header,
                    const struct hl_allocator *allocator)
@@ -26,22 +25,18 @@ void contract_free(struct contract *contract)
     map_free(allocator, &contract->sample_places);
 }
 
-void contract_breach(struct contract *contract, const char *format, ...)
+struct hl_error *contract_count_breach(struct contract *contract)
 {
     if (contract->breaches++)
-        return;
-    char *text = contract->first_breach.message;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof contract->first_breach.message, format, arguments);
-    va_end(arguments);
-    error_prefix(&contract->first_breach, "at collection %" PRIu64 ", ", contract->started);
+        return NULL;
+    error_set(&contract->first_breach, "at collection %" PRIu64 ", ", contract->started);
+    return &contract->first_breach;
 }
 
 static void expect(struct contract *contract, bool kept, const char *breach)
 {
     if (!kept)
-        contract_breach(contract, "%s", breach);
+        BREACH(contract, "%s", breach);
 }
 
 static struct derived_object *add_sample(struct contract *contract,
@@ -188,8 +183,7 @@ static void see_gc_end(struct contract *contract, uint64_t number)
     else if (number == contract->background)
         contract->background = 0;
     else
-        contract_breach(contract, "GCEnd names collection %" PRIu64 ", which is not running",
-                        number);
+        BREACH(contract, "GCEnd names collection %" PRIu64 ", which is not running", number);
 }
 
 static void see_signal(struct contract *contract, const struct signal *signal)

@@ -71,7 +71,9 @@ struct derived_object *contract_sample(const struct contract *contract, uint64_t
 /* Visits every object or sample that has not died. */
 void contract_visit(const struct contract *contract, derived_visitor *visit, void *user);
 
-void contract_breach(struct contract *contract, const char *format, ...) PRINTF_LIKE(2);
+/* Where the words for this breach go: NULL for all but the first. */
+struct hl_error *contract_count_breach(struct contract *contract);
+#define BREACH(contract, ...) error_append(contract_count_breach(contract), __VA_ARGS__)
 
 /* For contract.c: what concerns bounds and ranges. */
 hl_status contract_take_bounds(struct contract *contract, const struct collection_edge *edge,
@@ -79,6 +81,6 @@ hl_status contract_take_bounds(struct contract *contract, const struct collectio
 hl_status contract_take_ranges(struct contract *contract, const struct record *record,
                                struct hl_error *error);
 void contract_check_destinations(struct contract *contract);
-void contract_bury(void *contract, struct derived_object *object);
+void contract_bury(void *user, struct derived_object *object);
 
 #endif

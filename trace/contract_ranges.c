@@ -14,7 +14,7 @@ hl_status contract_take_bounds(struct contract *contract, const struct collectio
         const struct hl_clr_bound *bound = &edge->bounds[i];
         uint32_t generation = (uint32_t)bound->generation;
         if (generation >= HL_CLR_GENERATIONS)
-            contract_breach(contract, "a bound has generation %" PRIu32, generation);
+            BREACH(contract, "a bound has generation %" PRIu32, generation);
         else if (bound->length)
             into->bounds.items[into->bounds.count++] =
                 (struct derived_bound){bound->start, bound->start + bound->length, generation,
@@ -76,18 +76,18 @@ static void check_and_measure(struct contract *contract)
     const struct derived_collection *collection = &contract->collection;
     struct collection_figures *figures = &contract->figures;
     if (collection->homeless)
-        contract_breach(contract, "the object at 0x%" PRIx64 " is in no generation, and not frozen",
-                        collection->homeless);
+        BREACH(contract, "the object at 0x%" PRIx64 " is in no generation, and not frozen",
+               collection->homeless);
     for (size_t i = 0; i < collection->ranges.count; i++) {
         const struct derived_range *range = &collection->ranges.items[i];
         if (!is_collected(collection, range->start) || !is_collected(collection, range->end - 1))
-            contract_breach(contract, "the range at 0x%" PRIx64 " is outside what was collected",
-                            range->start);
+            BREACH(contract, "the range at 0x%" PRIx64 " is outside what was collected",
+                   range->start);
         if (range->start + range->filled != range->end)
-            contract_breach(contract,
-                            "the range at 0x%" PRIx64 " has %" PRIu64
-                            " bytes, but its whole objects have %" PRIu64,
-                            range->start, range->end - range->start, range->filled);
+            BREACH(contract,
+                   "the range at 0x%" PRIx64 " has %" PRIu64
+                   " bytes, but its whole objects have %" PRIu64,
+                   range->start, range->end - range->start, range->filled);
         if (range->destination != range->start) {
             figures->moved++;
             figures->overlapping += lands_on_another(collection, range);
@@ -126,7 +126,7 @@ void contract_check_destinations(struct contract *contract)
         hl_address last = range->destination + (range->end - range->start) - 1;
         if (!derived_bound_at(&contract->after, range->destination) ||
             !derived_bound_at(&contract->after, last))
-            contract_breach(contract, "survivors at 0x%" PRIx64 " end up in no generation",
-                            range->destination);
+            BREACH(contract, "survivors at 0x%" PRIx64 " end up in no generation",
+                   range->destination);
     }
 }

@@ -30,7 +30,7 @@ struct recorder_options {
 
 /* Call straight after attaching the subject. The recorder lasts until hub_destroy. */
 hl_status recorder_attach(struct hub *hub, const struct recorder_options *options,
-                          struct recorder **recorder, struct hl_error *error);
+                          struct recorder **attached, struct hl_error *error);
 
 /* The recorder's own profiler, for a backend that treats profilers apart. */
 struct hl_profiler *recorder_profiler(struct recorder *recorder);

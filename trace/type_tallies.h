@@ -24,7 +24,7 @@ struct type_tallies {
 };
 
 /* A visitor whose `user` is the tallies. */
-void type_tallies_add(void *tallies, const struct hl_tracked *object);
+void type_tallies_add(void *user, const struct hl_tracked *object);
 void type_tallies_free(struct type_tallies *tallies);
 
 #endif

@@ -9,7 +9,7 @@ static bool carry_on(struct hl_env *env, hl_status status, const struct hl_error
 {
     struct watch *watch = env->profiler;
     if (status != HL_OK) {
-        contract_breach(&watch->contract, "%s", error->message);
+        BREACH(&watch->contract, "%s", error->message);
         env->host->stop(env, status, error->message);
     }
     return status == HL_OK;
@@ -28,7 +28,7 @@ static bool reach(struct hl_env *env, enum stage stage)
     struct watch *watch = env->profiler;
     struct hl_error error;
     if (stage < watch->stage || (stage != RANGES && !watch->contract.collecting))
-        contract_breach(&watch->contract, "a collection's callbacks come out of order");
+        BREACH(&watch->contract, "a collection's callbacks come out of order");
     watch->stage = stage;
     return stage < ROOTS || carry_on(env, contract_apply(&watch->contract, &error), &error);
 }
@@ -39,8 +39,7 @@ static const struct derived_object *expect_object(struct hl_env *env, hl_address
     struct watch *watch = env->profiler;
     const struct derived_object *object = derived_find(&watch->contract.heap, address);
     if (!object)
-        contract_breach(&watch->contract, "%s names 0x%" PRIx64 ", where no object starts", role,
-                        address);
+        BREACH(&watch->contract, "%s names 0x%" PRIx64 ", where no object starts", role, address);
     return object;
 }
 
@@ -85,8 +84,8 @@ static void collection_finished(struct hl_env *env)
     uint64_t walked = watch->walked;
     see_edge(env, (struct record){RECORD_FINISHED});
     if (watch->walks && walked != watch->contract.present.objects)
-        contract_breach(&watch->contract, "the walk shows %" PRIu64 " objects of %" PRIu64, walked,
-                        watch->contract.present.objects);
+        BREACH(&watch->contract, "the walk shows %" PRIu64 " objects of %" PRIu64, walked,
+               watch->contract.present.objects);
 }
 
 static void bulk_moved(struct hl_env *env, uint32_t count, const struct hl_clr_moved_range ranges[])
@@ -109,7 +108,7 @@ static void moved(struct hl_env *env, uint32_t count, const hl_address old_start
 {
     struct watch *watch = env->profiler;
     if (count == 0 || count > HL_CLR_BATCH)
-        contract_breach(&watch->contract, "a batch has %" PRIu32 " ranges", count);
+        BREACH(&watch->contract, "a batch has %" PRIu32 " ranges", count);
     for (uint32_t i = 0; i < count; i++)
         bulk_moved(env, 1, &(struct hl_clr_moved_range){old_starts[i], new_starts[i], lengths[i]});
 }
@@ -166,8 +165,7 @@ static bool object_references(struct hl_env *env, hl_address address, hl_class_i
     watch->walked++;
     const struct derived_object *object = expect_object(env, address, "the walk");
     if (object && object->type != type)
-        contract_breach(&watch->contract, "the object at 0x%" PRIx64 " has changed its type",
-                        address);
+        BREACH(&watch->contract, "the object at 0x%" PRIx64 " has changed its type", address);
     for (uint32_t i = 0; i < count; i++)
         expect_object(env, references[i], "a reference");
     return true;

@@ -46,8 +46,8 @@ struct replayed {
     struct hl_costs costs;
 };
 
-/* `settings` are assignments, or NULL. */
+/* `assignments` may be NULL. */
 struct replayed replay_file(const char *path, const struct hl_strategy *strategy,
-                            const char *settings, const struct hl_allocator *allocator);
+                            const char *assignments, const struct hl_allocator *allocator);
 
 #endif

@@ -117,7 +117,8 @@ static void act(struct stage *stage, struct step step)
     switch (step.action) {
     case NOTHING:  break;
     case ALLOCATE: stage_allocate(thread, step.a, TYPE, step.b); break;
-    case BOUND:    stage->bounds[step.a >> 8] = (struct hl_clr_bound){step.a & 255, step.b, step.c};
+    case BOUND:    stage->bounds[step.a >> 8] =
+                       (struct hl_clr_bound){(uint8_t)step.a, step.b, step.c};
                    stage->bound_count = (uint32_t)(step.a >> 8) + 1; break;
     case SUSPEND:  clr_runtime_suspend_finished(thread); break;
     case TRIGGER:  clr_gc_triggered(thread, 0); break;

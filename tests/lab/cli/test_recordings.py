@@ -1,6 +1,5 @@
 """Recordings as a source, and the verbs live and export. It needs no runtime."""
 import csv
-import io
 import subprocess
 
 import harness
@@ -116,7 +115,8 @@ class Files(RecordingCase):
     def test_a_failed_run_leaves_the_old_recording(self):
         old = self.write("old.hlt", "precious")
         self.refusal("record", "-o", old, self.write("bad.csv", "type,size,dies_at\nA,x,\n"))
-        self.assertIn("a recording already", self.refusal("record", "-o", old, VERSION1 / "toy.hlt"))
+        self.assertIn("a recording already",
+                      self.refusal("record", "-o", old, VERSION1 / "toy.hlt"))
         self.assertEqual(old.read_text(), "precious")
 
 
@@ -169,7 +169,7 @@ class Export(RecordingCase):
         self.assertEqual(unpacked.stdout, (self.folder / "out.csv").read_bytes())
 
     def test_java_deaths_are_dated_to_their_pause(self):
-        rows = list(csv.DictReader(io.StringIO(self.heaplab("export", VERSION1 / "jvm.hlt").stdout)))
+        rows = list(csv.DictReader(self.heaplab("export", VERSION1 / "jvm.hlt").stdout.split("\n")))
         deaths = [row["dies_at"] for row in rows if row["type"] == "shop.Order"]
         self.assertEqual(len(rows), 4818)
         self.assertEqual(deaths[1000:], [""] * 7)
