@@ -30,7 +30,7 @@ hl_status baseline_load(const char *path, json_t **baseline, struct hl_error *er
                     problem.line, problem.text);
     bool has_figures = json_is_array(json_object_get(*baseline, "points")) ||
                        json_is_array(json_object_get(*baseline, "strategies"));
-    if (json_integer_value(json_object_get(*baseline, "schema")) != 1 || !has_figures)
+    if (json_number_value(json_object_get(*baseline, "schema")) != 1 || !has_figures)
         return FAIL(error, HL_INVALID, "%s: not a JSON result of compare or sweep, with schema 1",
                     path);
     return HL_OK;

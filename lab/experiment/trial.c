@@ -65,7 +65,8 @@ hl_status trial_play(struct trial *trial, struct hl_error *error)
     struct hl_vm_stats stats = {.size = sizeof stats};
     hl_vm_get_stats(trial->vm, &stats);
     outcome->collections = stats.collections[HL_GEN0];
-    outcome->warning = player->warning;
+    outcome->warning =
+        player->objects_allocated ? player->warning : "the source allocates no objects";
     outcome->truth = (struct truth){player->objects_allocated, player->bytes_allocated,
                                     referee->model.objects, referee->model.bytes};
     if (trial->refereed) {

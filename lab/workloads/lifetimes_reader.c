@@ -1,6 +1,7 @@
 #include "lab/workloads/lifetimes_reader.h"
 
 #include <jansson.h>
+#include <stdlib.h>
 #include <strings.h>
 
 enum { MAX_LINES_BEFORE_HEADER = 100 };
@@ -29,7 +30,9 @@ struct header {
 static void header_field(void *field, size_t length, void *user)
 {
     struct header *header = user;
-    const char *name = trimmed(field, &length);
+    char *name = trimmed(field, &length);
+    for (char *gap = name; (gap = strpbrk(gap, " -"));)
+        *gap = '_';
     for (size_t column = 0; column < LIFETIMES_COLUMNS; column++) {
         if (strcasecmp(name, column_names[column]) == 0) {
             header->position[column] = header->width;
@@ -101,6 +104,17 @@ void lifetimes_close(struct lifetimes_reader *reader)
     text_file_close(&reader->file);
 }
 
+/* R writes 100000 as 1e+05. From twelve digits on, a spreadsheet does the same, but rounds. */
+static bool read_scientific(const char *text, uint64_t *value)
+{
+    char *rest;
+    double number = strtod(text, &rest);
+    if (*rest || !strpbrk(text, "eE") || strpbrk(text, "xX") || !(number >= 0 && number < 1e11))
+        return false;
+    *value = (uint64_t)number;
+    return (double)*value == number;
+}
+
 /* A table library writes 24 as 24.0 once a column has blanks. 24.000 could be 24 or 24,000. */
 static void read_number(struct lifetimes_reader *reader, enum lifetimes_column column,
                         const char *text, uint64_t *value)
@@ -110,7 +124,7 @@ static void read_number(struct lifetimes_reader *reader, enum lifetimes_column c
         size_t zeros = strspn(rest + 1, "0");
         rest += zeros == 1 || zeros == 2 ? zeros + 1 : 0;
     }
-    if (!rest || *rest)
+    if ((!rest || *rest) && !read_scientific(text, value))
         FAIL_HERE(reader, "%s is '%.40s', but must be a whole number below 2^63, in plain digits",
                   column_names[column], text);
 }
@@ -197,9 +211,13 @@ bool lifetimes_next(struct lifetimes_reader *reader, struct lifetime *row)
                   reader->width);
     else if (!reader->has_type || !reader->has_size)
         FAIL_HERE(reader, "the %s is empty", reader->has_type ? "size" : "type");
+    else if (reader->row.size == reader->bytes && reader->rows > 1 &&
+             strcasecmp(reader->types.texts.items[reader->row.type], "total") == 0)
+        FAIL_HERE(reader, "%s", "this looks like a row of totals, not an object; delete it");
     if (!text_file_check_shape(&reader->file, reader->row.size, 0))
         return false;
     reader->rows++;
+    reader->bytes += reader->row.size;
     *row = reader->row;
     row->line = reader->file.line;
     return true;

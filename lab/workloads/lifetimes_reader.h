@@ -19,7 +19,7 @@ struct lifetime {
 struct lifetimes_reader {
     struct text_file file;
     struct names types;
-    uint64_t rows;
+    uint64_t rows, bytes; /* so far */
 
     struct csv_parser csv;
     size_t position[LIFETIMES_COLUMNS], width; /* of the header */

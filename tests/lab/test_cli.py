@@ -47,8 +47,10 @@ class Compare(Case):
         strategies = self.json("compare", *SMALL, *THREE)["strategies"]
         self.assertEqual(len(rows), 4)
         for row, strategy in zip(rows, strategies):
-            for key, value in strategy.items():
-                self.assertEqual(row[key], "" if value is None else str(value))
+            answers = strategy.pop("answers")
+            for key, value in (strategy | answers).items():
+                text = value if isinstance(value, str) else json.dumps(value)
+                self.assertEqual(row[key], "" if value is None else text)
 
     def test_time_adds_a_median_and_leaves_the_counts_alone(self):
         timed = self.json("compare", "leak", *SMALL, *THREE, "--time", *settings(time_runs=3))

@@ -45,6 +45,7 @@ class Lifetimes(FileCase):
             "title": 'Lifetimes, by "type\n\n' + CLEAN,
             "other order": table(",", ("Dies_At", "SIZE", "type"), (2, 1, 0)),
             "extra columns": table(",", ("note", "type", "size", "dies_at", "x"), (0, 0, 1, 2, 1)),
+            "exponents": CLEAN.replace("90000", "9e+04").replace("dies_at", "Dies at"),
             "floats": CLEAN.replace(",3\n", ",3.0\n"),
             "a line break in a name": CLEAN.replace("v>", "\nv>"),
         }.items():
@@ -56,16 +57,17 @@ class Lifetimes(FileCase):
 
     def test_a_header_alone_is_an_empty_program(self):
         self.assertEqual(set(self.truth("a.csv", "type,size,dies_at\n").values()), {0})
+        self.assertIn("allocates no objects", self.heaplab("run", self.write("a.trace", "")).stdout)
 
     def test_a_bad_row_is_named(self):
         for row, cause in [
             ("A,big,", "size is 'big'"), ("A,-24,", "size is '-24'"), ("A,24.000,", "plain digits"),
-            ("A,24,1e9", "dies_at is '1e9'"), (f"A,24,{2**63}", "below 2"), ("A,8,", "at least 16"),
+            ("A,24,1.2e12", "dies_at is '1.2e12'"), (f"A,24,{2**63}", "below 2"), ("A,8,", "at least 16"),
             (f"A,{10**15},", "limit of 64 GiB"), ("A,24,5", "cannot die before"),
             ("A,24,0", "cannot die before"), ("A,24", "2 fields"), ("Map<K,24,24,7", "4 fields"),
             (",24,", "type is empty"), ("A,,", "size is empty"), ('A"B,24,', "stray quote"),
             ('"A,24,\nB,24,', "never closed"), ("A" * 5000 + ",24,", "longer than 4096"),
-            ("A" * 1000000, "longer than 65536"),
+            ("A" * 1000000, "longer than 65536"), ("Total,90173,", "row of totals"),
         ]:
             self.refuses("a.csv", CLEAN + row + "\n", 7, cause)
         self.refuses("a.csv", CLEAN.encode() + b"Caf\xe9,24,\n", 7, "not UTF-8")

@@ -19,8 +19,8 @@ class Strategies(DotnetCase):
     def test_exact_ones_count_what_was_kept(self):
         for strategy in ["snapshot", "weak-handle"]:
             with self.subTest(strategy):
-                self.record(scene("keep 12345"), "--strategy", strategy)
-                self.assertEqual(self.orders(), 12345)
+                self.record(scene("keep 12344"), "--strategy", strategy)
+                self.assertEqual(self.orders(), 12344)
 
     def test_jvmti_tags_are_refused_with_the_reason(self):
         done = self.record(scene("keep 1"), "--strategy", "jvmti-tag", status=2)
