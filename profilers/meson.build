@@ -15,6 +15,11 @@ core_sources += files(
   'sampled/estimator.c',
   'sampled/on_clr.c',
   'sampled/on_jvmti.c',
-  'side_table/merge.c',
+  'side_table/block.c',
+  'side_table/journal.c',
+  'side_table/nursery.c',
+  'side_table/settle.c',
   'side_table/side_table.c',
+  'side_table/sift.c',
+  'side_table/table.c',
 )

@@ -1,175 +1,166 @@
-/* A table from address to id, kept right by the collector's moved and surviving ranges. */
-#include "base/sort.h"
+/* Binds the compact table to the CLR surface. */
+#include "profilers/range_source.h"
 #include "profilers/side_table/table.h"
-#include "profilers/support.h"
 
-struct block *block_new(struct hl_env *env)
+/* Out of line, so that the usual allocation saves no registers for it. */
+__attribute__((noinline)) static void start_run(struct hl_env *env, hl_address object,
+                                                struct kind kind)
 {
-    struct block *block = memory_take(env->host->identity, sizeof *block);
-    if (!block)
-        return NULL;
-    block->count = block->readers = 0;
-    block->older = NULL;
-    block->described = memory_take(env->host->memory, sizeof *block->described);
-    if (block->described)
-        return block;
-    block_free(env, block);
-    return NULL;
-}
-
-void block_free(struct hl_env *env, struct block *block)
-{
-    memory_free(env->host->memory, block->described, sizeof *block->described);
-    memory_free(env->host->identity, block, sizeof *block);
-}
-
-static struct nursery *add_nursery(struct side_table *table, struct hl_env *env)
-{
-    struct nursery *nursery = memory_zeroed(env->host->identity, sizeof *nursery);
-    if (nursery) {
-        nursery->next = atomic_load(&table->nurseries);
-        while (!atomic_compare_exchange_weak(&table->nurseries, &nursery->next, nursery)) {
-        }
-    }
-    return nursery;
-}
-
-/* Gives this thread's nursery a block with room in it. */
-static struct nursery *extend_nursery(struct hl_env *env)
-{
-    struct side_table *table = env->profiler;
-    struct nursery *nursery = env->slot ? env->slot : (env->slot = add_nursery(table, env));
-    struct block *block = nursery ? block_new(env) : NULL;
-    if (!block) {
+    if (!env->slot)
+        env->slot = table_add_nursery(env->profiler);
+    hl_status status = env->slot ? nursery_start_run(env->slot, object, kind) : HL_NO_MEMORY;
+    if (status == HL_INVALID)
+        env->host->stop(env, status, "it needs object addresses that are multiples of 8");
+    else if (status != HL_OK)
         out_of_memory(env);
-        return NULL;
-    }
-    block->older = nursery->newest;
-    nursery->newest = block;
-    nursery->next_id = 1 + atomic_fetch_add(&table->ids_taken, BLOCK_ROWS);
-    return nursery;
 }
 
 static void object_allocated(struct hl_env *env, hl_address object, hl_class_id type)
 {
     uint64_t bytes;
-    if (!follows(env) ||
-        require(env, env->clr->GetObjectSize2(env, object, &bytes), "read a size") != HL_OK)
+    if (!size_if_followed(env, object, &bytes))
         return;
-    struct nursery *nursery = env->slot;
-    if (!nursery || !nursery->newest || nursery->newest->count == BLOCK_ROWS)
-        nursery = extend_nursery(env);
-    if (!nursery)
-        return;
-    struct block *block = nursery->newest;
-    uint32_t row = block->count++;
-    block->address[row] = object;
-    block->id[row] = nursery->next_id++;
-    block->described->type[row] = type;
-    block->described->bytes[row] = bytes;
     env->touched++;
+    struct kind kind = {type, bytes};
+    if (!env->slot || !nursery_extend_run(env->slot, object, kind))
+        start_run(env, object, kind);
+}
+
+static void collection_started(struct hl_env *env, const bool collected[HL_CLR_GENERATIONS],
+                               bool induced)
+{
+    (void)induced;
+    bound_list bounds = {0};
+    if (read_bounds(env, &bounds) == HL_OK) {
+        struct journal *journal = table_begin_collection(env->profiler);
+        for (size_t i = 0; i < bounds.count; i++)
+            if (is_collected(&bounds.items[i], collected))
+                journal_add_bound(journal, bounds.items[i].start, bounds.items[i].length);
+    }
+    vec_free(env->host->memory, &bounds);
+}
+
+static void end_batch(struct hl_env *env, uint32_t count)
+{
+    table_unlock_journal(env->profiler);
+    env->touched += count;
+}
+
+static void moved(struct hl_env *env, uint32_t count, const hl_address old_starts[],
+                  const hl_address new_starts[], const uint64_t lengths[])
+{
+    struct journal *journal = table_lock_journal(env->profiler);
+    for (uint32_t i = 0; journal && i < count; i++)
+        journal_add_range(journal, old_starts[i], new_starts[i], lengths[i]);
+    end_batch(env, count);
+}
+
+static void surviving(struct hl_env *env, uint32_t count, const hl_address starts[],
+                      const uint64_t lengths[])
+{
+    moved(env, count, starts, starts, lengths);
+}
+
+static void bulk_moved(struct hl_env *env, uint32_t count, const struct hl_clr_moved_range ranges[])
+{
+    struct journal *journal = table_lock_journal(env->profiler);
+    for (uint32_t i = 0; journal && i < count; i++)
+        journal_add_range(journal, ranges[i].old_start, ranges[i].new_start, ranges[i].length);
+    end_batch(env, count);
+}
+
+static void bulk_surviving(struct hl_env *env, uint32_t count,
+                           const struct hl_clr_surviving_range ranges[])
+{
+    struct journal *journal = table_lock_journal(env->profiler);
+    for (uint32_t i = 0; journal && i < count; i++)
+        journal_add_range(journal, ranges[i].start, ranges[i].start, ranges[i].length);
+    end_batch(env, count);
+}
+
+static void report_deaths(void *user, const uint64_t *ids, size_t count)
+{
+    struct hl_env *env = user;
+    env->host->died(env, ids, count);
 }
 
 static void collection_finished(struct hl_env *env)
 {
-    struct side_table *table = env->profiler;
-    if (range_log_close(&table->log, env) && side_table_merge(table, env) != HL_OK)
+    struct table_report report = {.died = report_deaths, .user = env};
+    if (table_finish_collection(env->profiler, &report) != HL_OK)
         out_of_memory(env);
-    range_log_discard(&table->log, env);
+    env->touched += report.touched;
 }
 
-static hl_status describe(const struct block *block, size_t row, struct hl_tracked *tracked)
+static void describe(const struct hl_env *env, const struct table_object *object,
+                     struct hl_tracked *tracked)
 {
-    tracked->id = block->id[row];
-    tracked->type = block->described->type[row];
-    tracked->bytes = block->described->bytes[row];
+    tracked->id = object->id;
+    tracked->type = object->kind.type;
+    tracked->bytes = object->kind.bytes;
+    tracked->weight = weight_of_followed(env);
+}
+
+static hl_status find_address(struct hl_env *env, hl_address address, struct hl_tracked *found)
+{
+    struct table_object object;
+    if (!table_find(env->profiler, env->slot, address, &object))
+        return HL_NOT_FOUND;
+    describe(env, &object, found);
     return HL_OK;
 }
 
-static hl_status find_address(struct hl_env *env, hl_address object, struct hl_tracked *found)
-{
-    struct side_table *table = env->profiler;
-    found->weight = weight_of_followed(env);
-    /* First the one question that can come while other threads are allocating. */
-    const struct nursery *own = env->slot;
-    if (own && own->newest && own->newest->address[own->newest->count - 1] == object)
-        return describe(own->newest, own->newest->count - 1, found);
+struct listing {
+    const struct hl_env *env;
+    hl_tracked_visitor *visit;
+    void *user;
+};
 
-    size_t blocks_before = vec_count_up_to(&table->blocks, object);
-    if (blocks_before > 0) {
-        const struct block *block = table->blocks.items[blocks_before - 1].block;
-        size_t row = count_up_to(block->address, block->count, sizeof object, object) - 1;
-        if (block->address[row] == object)
-            return describe(block, row, found);
-    }
-    for (const struct nursery *nursery = table->nurseries; nursery; nursery = nursery->next)
-        for (const struct block *block = nursery->newest; block; block = block->older)
-            for (size_t row = block->count; row-- > 0;)
-                if (block->address[row] == object)
-                    return describe(block, row, found);
-    return HL_NOT_FOUND;
-}
-
-static void list_block(const struct hl_env *env, const struct block *block,
-                       hl_tracked_visitor *visit, void *user)
+static void list_object(void *user, const struct table_object *object)
 {
-    struct hl_tracked tracked = {.size = sizeof tracked, .weight = weight_of_followed(env)};
-    for (size_t row = 0; row < block->count; row++) {
-        describe(block, row, &tracked);
-        visit(user, &tracked);
-    }
+    const struct listing *listing = user;
+    struct hl_tracked tracked = {.size = sizeof tracked};
+    describe(listing->env, object, &tracked);
+    listing->visit(listing->user, &tracked);
 }
 
 static hl_status list(struct hl_env *env, hl_tracked_visitor *visit, void *user)
 {
-    struct side_table *table = env->profiler;
-    for (size_t i = 0; i < table->blocks.count; i++)
-        list_block(env, table->blocks.items[i].block, visit, user);
-    for (const struct nursery *nursery = table->nurseries; nursery; nursery = nursery->next)
-        for (const struct block *block = nursery->newest; block; block = block->older)
-            list_block(env, block, visit, user);
+    table_each(env->profiler, list_object, &(struct listing){env, visit, user});
     return HL_OK;
 }
 
 static hl_status initialize(struct hl_env *env)
 {
-    struct side_table *table = env->profiler = memory_zeroed(env->host->memory, sizeof *table);
+    struct table *table = env->profiler = memory_take(env->host->memory, sizeof *table);
     if (!table)
         return out_of_memory(env);
-    range_log_init(&table->log);
+    table_init(table, (struct table_memory){env->host->identity, env->host->memory});
     return subscribe_to_ranges(env);
 }
 
 static void destroy(struct hl_env *env)
 {
-    struct side_table *table = env->profiler;
-    for (size_t i = 0; i < table->blocks.count; i++)
-        block_free(env, table->blocks.items[i].block);
-    vec_free(env->host->identity, &table->blocks);
-    for (struct nursery *nursery = table->nurseries, *next; nursery; nursery = next) {
-        next = nursery->next;
-        for (struct block *block = nursery->newest, *older; block; block = older) {
-            older = block->older;
-            block_free(env, block);
-        }
-        memory_free(env->host->identity, nursery, sizeof *nursery);
-    }
-    range_log_destroy(&table->log, env);
-    memory_free(env->host->memory, table, sizeof *table);
+    table_destroy(env->profiler);
+    memory_free(env->host->memory, env->profiler, sizeof(struct table));
 }
 
 static const struct hl_clr_callbacks callbacks = {
     .size = sizeof callbacks,
     .Initialize = initialize,
     .ObjectAllocated = object_allocated,
-    RANGE_LOG_CALLBACKS,
+    .GarbageCollectionStarted = collection_started,
+    .MovedReferences2 = moved,
+    .SurvivingReferences2 = surviving,
+    .GCBulkMovedObjectRanges = bulk_moved,
+    .GCBulkSurvivingObjectRanges = bulk_surviving,
     .GarbageCollectionFinished = collection_finished,
 };
 
 const struct hl_strategy side_table_strategy = {
     .size = sizeof side_table_strategy,
     .name = "side-table",
-    .summary = "columns in address order, merged with the collector's moved ranges",
+    .summary = "delta-packed blocks in address order, merged with the moved ranges",
     .answers = HL_ANSWERS_EXACT | HL_ANSWERS_IDENTITY | HL_ANSWERS_DEATHS | HL_ANSWERS_SHARE,
     .settings = range_settings,
     .clr = &callbacks,

@@ -1,58 +1,73 @@
-/* Columns of address, id, type and size, cut into blocks.
+/* A compact map from address to id, type and size, kept right by a collector's ranges. It needs
+ * only libc, and knows nothing of the surface that feeds it.
  *
- * The directory's blocks are in address order and do not overlap. Objects born since the last
- * collection wait in per-thread nurseries, in allocation order. A collection reads only the
- * nurseries and the blocks that reach into a collected bound, so its cost follows the young objects
- * and not the old heap. */
+ * New objects wait in per-thread nurseries. Those that have seen a collection are in blocks, which
+ * do not overlap, under a sorted directory of tiles. A collection reads only the nurseries and the
+ * tiles that it collected or that survivors land in, so its cost follows the young objects. */
 #ifndef PROFILERS_SIDE_TABLE_TABLE_H
 #define PROFILERS_SIDE_TABLE_TABLE_H
 
-#include "profilers/range_log.h"
+#include "profilers/side_table/block.h"
+#include "profilers/side_table/journal.h"
 
-#include <stdatomic.h>
-
-enum { BLOCK_ROWS = 256 };
-
-/* Allocated apart from the rest so that identity is counted apart. */
-struct descriptions {
-    hl_class_id type[BLOCK_ROWS];
-    uint64_t bytes[BLOCK_ROWS];
+struct tile {
+    uint64_t start;
+    struct block *blocks; /* in address order */
+    size_t count;
 };
 
-struct block {
-    uint32_t count;
-    uint32_t readers;    /* during a merge: runs that have yet to be copied out of it */
-    struct block *older; /* in a nursery */
-    struct descriptions *described;
-    hl_address address[BLOCK_ROWS];
-    hl_id id[BLOCK_ROWS];
-};
+typedef VEC(struct tile) tile_list;
 
-struct directory_entry {
-    hl_address first, last;
-    struct block *block;
-};
-
-typedef VEC(struct directory_entry) directory;
-
-/* Written by its own thread alone, and read by others only while that thread is stopped. */
-struct nursery {
-    struct block *newest;
-    hl_id next_id; /* ids are taken a block's worth at a time */
-    struct nursery *next;
-};
-
-struct side_table {
-    struct range_log log;
-    directory blocks;
+struct table {
+    struct table_memory memory;
+    tile_list tiles;
+    struct kinds kinds;
     _Atomic(struct nursery *) nurseries;
-    _Atomic hl_id ids_taken;
+    _Atomic uint64_t ids_taken;
+    pthread_mutex_t journal_lock;
+    bool collecting;
+    struct journal journal;
 };
 
-struct block *block_new(struct hl_env *env);
-void block_free(struct hl_env *env, struct block *block);
+struct table_object {
+    uint64_t id;
+    struct kind kind;
+};
 
-/* Applies the closed log and reports the deaths. On failure the table is fit only to destroy. */
-hl_status side_table_merge(struct side_table *table, struct hl_env *env);
+/* What a collection tells its caller. */
+struct table_report {
+    void (*died)(void *user, const uint64_t *ids, size_t count);
+    void *user;
+    uint64_t touched; /* gains the rows and blocks read and the rows written */
+};
+
+/* The table must not move afterwards. */
+void table_init(struct table *table, struct table_memory memory);
+void table_destroy(struct table *table);
+
+/* One for each allocating thread, which adds its objects there. NULL if memory ran out. */
+struct nursery *table_add_nursery(struct table *table);
+
+/* Starts a collection, forgetting one that never finished. Give the journal that this returns the
+ * bounds of the collected generations. */
+struct journal *table_begin_collection(struct table *table);
+
+/* Any thread may add ranges to the journal between these two. The first returns NULL outside a
+ * collection; call the second all the same. */
+struct journal *table_lock_journal(struct table *table);
+void table_unlock_journal(struct table *table);
+
+/* An object in a range moves with it; any other in a collected bound is dead. No thread may be
+ * adding objects. Does nothing if no collection began. After HL_NO_MEMORY the table is fit only to
+ * destroy. */
+hl_status table_finish_collection(struct table *table, struct table_report *report);
+
+/* No other thread may be using the table, unless the object is the newest in `own`, which is the
+ * caller's nursery or NULL. */
+bool table_find(const struct table *table, const struct nursery *own, uint64_t address,
+                struct table_object *found);
+
+typedef void table_visitor(void *user, const struct table_object *object);
+void table_each(const struct table *table, table_visitor *visit, void *user);
 
 #endif

@@ -1,0 +1,151 @@
+#include "profilers/side_table/journal.h"
+
+#include "base/sort.h"
+
+enum { FIRST_PAGE_LINKS = 64, MAX_PAGE_LINKS = 8192 };
+
+struct link_page {
+    struct link_page *older;
+    size_t capacity;
+    struct link links[];
+};
+
+static size_t page_size(size_t capacity)
+{
+    return sizeof(struct link_page) + capacity * sizeof(struct link);
+}
+
+static bool add_page(struct journal *journal)
+{
+    struct link_page *older = journal->newest_page;
+    size_t capacity = older ? min_u64(2 * older->capacity, MAX_PAGE_LINKS) : FIRST_PAGE_LINKS;
+    struct link_page *page = memory_take(journal->allocator, page_size(capacity));
+    if (!page)
+        return false;
+    *page = (struct link_page){older, capacity};
+    journal->newest_page = page;
+    journal->free_link = page->links;
+    journal->link_limit = page->links + capacity;
+    return true;
+}
+
+static void add_stretch(struct journal *journal, stretch_list *list, struct stretch stretch)
+{
+    if (!vec_push(journal->allocator, list, stretch))
+        journal->failed = true;
+}
+
+void journal_add_bound(struct journal *journal, uint64_t start, uint64_t length)
+{
+    if (length > 0)
+        add_stretch(journal, &journal->collected, (struct stretch){start, start + length - 1, 0});
+}
+
+static void end_chain(struct journal *journal)
+{
+    if (journal->chains.count > 0)
+        journal->chains.items[journal->chains.count - 1].end = journal->free_link;
+}
+
+void journal_start_chain(struct journal *journal, uint64_t from, uint64_t to, uint64_t length)
+{
+    uint64_t last = from + length - 1;
+    if (length == 0 || journal->failed)
+        return;
+    if (tile_of(from) != tile_of(last)) {
+        add_stretch(journal, &journal->long_ranges, (struct stretch){from, last, to - from});
+        return;
+    }
+    end_chain(journal);
+    if ((journal->free_link == journal->link_limit && !add_page(journal)) ||
+        !vec_push(journal->allocator, &journal->chains,
+                  ((struct chain){from, to - from, journal->free_link, NULL}))) {
+        journal->failed = true;
+        return;
+    }
+    *journal->free_link++ = (struct link){place_of(from), place_of(last)};
+    journal->source_end = from + length;
+    journal->target_end = to == from ? 0 : to + round_up(length, WORD_BYTES);
+}
+
+bool journal_close(struct journal *journal)
+{
+    end_chain(journal);
+    return !journal->failed && vec_sort(journal->allocator, &journal->chains) &&
+           vec_sort(journal->allocator, &journal->long_ranges) &&
+           vec_sort(journal->allocator, &journal->collected);
+}
+
+static struct piece make_piece(uint64_t first, uint64_t last, uint64_t shift)
+{
+    return (struct piece){first << 16 | last, shift};
+}
+
+static bool unfold_chain(const struct journal *journal, struct chain chain, piece_list *pieces)
+{
+    size_t count = (size_t)(chain.end - chain.links);
+    if (!vec_reserve(journal->allocator, pieces, pieces->count + count))
+        return false;
+    struct piece *piece = pieces->items + pieces->count;
+    uint64_t shift = chain.shift, slide = shift ? WORD_BYTES : 0, end = chain.links->first;
+    for (const struct link *link = chain.links; link < chain.end; link++) {
+        shift -= (link->first - end) * slide;
+        end = link->last + UINT64_C(1);
+        *piece++ = make_piece(link->first, link->last, shift);
+    }
+    pieces->count += count;
+    return true;
+}
+
+/* Adds the tile's part of the long range that holds `address`, if one does. */
+static bool add_long_piece(const struct journal *journal, uint64_t address, piece_list *pieces)
+{
+    size_t after = vec_count_up_to(&journal->long_ranges, address);
+    if (after == 0 || journal->long_ranges.items[after - 1].last < address)
+        return true;
+    struct stretch range = journal->long_ranges.items[after - 1];
+    uint64_t tile = tile_of(address);
+    if (address != tile && range.start <= tile)
+        return true; /* it holds the tile's start too, and was added for that */
+    return vec_push(journal->allocator, pieces,
+                    make_piece(place_of(max_u64(range.start, tile)),
+                               place_of(min_u64(range.last, tile + TILE_BYTES - 1)), range.shift));
+}
+
+bool journal_pieces(const struct journal *journal, uint64_t tile, piece_list *pieces)
+{
+    uint64_t last = tile + TILE_BYTES - 1;
+    pieces->count = 0;
+    bool ok = add_long_piece(journal, tile, pieces), in_order = true;
+    size_t at = tile ? vec_count_up_to(&journal->chains, tile - 1) : 0;
+    for (; ok && at < journal->chains.count && journal->chains.items[at].start <= last; at++) {
+        struct chain chain = journal->chains.items[at];
+        in_order &=
+            !pieces->count || piece_last(pieces->items[pieces->count - 1]) < chain.links->first;
+        ok = unfold_chain(journal, chain, pieces);
+    }
+    return ok && (in_order || vec_sort(journal->allocator, pieces)) &&
+           add_long_piece(journal, last, pieces);
+}
+
+enum coverage journal_coverage(const struct journal *journal, uint64_t first, uint64_t last)
+{
+    size_t after = vec_count_up_to(&journal->collected, last);
+    if (after == 0 || journal->collected.items[after - 1].last < first)
+        return COLLECTED_NOWHERE;
+    struct stretch bound = journal->collected.items[after - 1];
+    return bound.start <= first && last <= bound.last ? COLLECTED_THROUGHOUT : COLLECTED_IN_PART;
+}
+
+void journal_clear(struct journal *journal)
+{
+    const struct hl_allocator *allocator = journal->allocator;
+    for (struct link_page *page = journal->newest_page, *older; page; page = older) {
+        older = page->older;
+        memory_free(allocator, page, page_size(page->capacity));
+    }
+    vec_free(allocator, &journal->chains);
+    vec_free(allocator, &journal->long_ranges);
+    vec_free(allocator, &journal->collected);
+    *journal = (struct journal){.allocator = allocator};
+}

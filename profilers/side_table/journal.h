@@ -1,0 +1,93 @@
+/* The ranges of one collection, kept until it finishes. With short ranges there are nearly as many
+ * as objects, so at 24 bytes each they would outweigh the table; here most take 4.
+ *
+ * A chain is a series of ranges that ascend in one tile and either all stay where they are, or are
+ * packed one against the next. That is what sweeping and sliding produce, so only their old places
+ * need keeping, and only chains need sorting. Any other order is still right: it makes more chains.
+ */
+#ifndef PROFILERS_SIDE_TABLE_JOURNAL_H
+#define PROFILERS_SIDE_TABLE_JOURNAL_H
+
+#include "base/vec.h"
+#include "profilers/side_table/tile.h"
+
+/* Both ends included. */
+struct link {
+    uint16_t first, last;
+};
+
+struct chain {
+    uint64_t start;
+    uint64_t shift; /* of its first range, modulo 2^64; if 0, none of them moves */
+    const struct link *links, *end;
+};
+
+/* A range that crosses tiles, or a collected bound. */
+struct stretch {
+    uint64_t start, last, shift;
+};
+
+typedef VEC(struct stretch) stretch_list;
+
+/* The part of a range that lies in one tile. */
+struct piece {
+    uint64_t places; /* the first above the last, so that pieces sort by it */
+    uint64_t shift;
+};
+
+typedef VEC(struct piece) piece_list;
+
+/* All zeros but for the allocator is an empty one. One thread at a time. */
+struct journal {
+    const struct hl_allocator *allocator;
+    struct link *free_link, *link_limit;
+    uint64_t source_end, target_end; /* of the newest chain; the second is 0 if it stays */
+    VEC(struct chain) chains;
+    stretch_list long_ranges, collected;
+    struct link_page *newest_page;
+    bool failed; /* memory ran out, and something is missing */
+};
+
+static inline int piece_first(struct piece piece)
+{
+    return (int)(piece.places >> 16);
+}
+
+static inline int piece_last(struct piece piece)
+{
+    return (uint16_t)piece.places;
+}
+
+void journal_add_bound(struct journal *journal, uint64_t start, uint64_t length);
+
+/* The slow path of journal_add_range. */
+void journal_start_chain(struct journal *journal, uint64_t from, uint64_t to, uint64_t length);
+
+static inline void journal_add_range(struct journal *journal, uint64_t from, uint64_t to,
+                                     uint64_t length)
+{
+    uint64_t last = from + length - 1, end = journal->source_end, target = journal->target_end;
+    if (from < end || length == 0 || (last ^ (end - 1)) >= TILE_BYTES ||
+        to != (target ? target : from) || journal->free_link == journal->link_limit) {
+        journal_start_chain(journal, from, to, length);
+        return;
+    }
+    *journal->free_link++ = (struct link){place_of(from), place_of(last)};
+    journal->source_end = from + length;
+    journal->target_end = target ? target + round_up(length, WORD_BYTES) : 0;
+}
+
+/* Sorts it for the questions below. False if memory ran out, now or earlier. */
+bool journal_close(struct journal *journal);
+
+/* Replaces the list with the tile's pieces, in order. False if memory ran out. */
+bool journal_pieces(const struct journal *journal, uint64_t tile, piece_list *pieces);
+
+enum coverage { COLLECTED_NOWHERE, COLLECTED_IN_PART, COLLECTED_THROUGHOUT };
+
+enum coverage journal_coverage(const struct journal *journal, uint64_t first, uint64_t last);
+
+/* Leaves it empty. */
+void journal_clear(struct journal *journal);
+
+#endif

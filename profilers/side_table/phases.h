@@ -1,0 +1,28 @@
+/* The two halves of a collection. Ranges land on each other's sources, so all survivors are lifted
+ * out before any is put back. Both return false if memory ran out, and leave every block either in
+ * the directory or in `loose`. */
+#ifndef PROFILERS_SIDE_TABLE_PHASES_H
+#define PROFILERS_SIDE_TABLE_PHASES_H
+
+#include "profilers/side_table/table.h"
+
+/* Empties the collected tiles, reads the nurseries, reports the dead, and packs the others into
+ * loose blocks at their new addresses. */
+bool sift_survivors(struct table *table, loose_list *loose, struct table_report *report);
+
+/* Moves the loose blocks into the directory, merging those that overlap. */
+bool settle_blocks(struct table *table, loose_list *loose, struct table_report *report);
+
+/* Frees the tile's array, once its blocks have gone elsewhere. */
+static inline void tile_vacate(struct tile *tile, struct table_memory memory)
+{
+    memory_free(memory.identity, tile->blocks, tile->count * sizeof *tile->blocks);
+    *tile = (struct tile){tile->start, NULL, 0};
+}
+
+static inline struct loose_block loosen(uint64_t tile, struct block block)
+{
+    return (struct loose_block){address_at(tile, block.first), block};
+}
+
+#endif
