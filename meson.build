@@ -40,6 +40,17 @@ subdir('profilers')
 core = static_library('heaplab-core', core_sources, include_directories: includes, dependencies: libc)
 core_dep = declare_dependency(link_with: core, include_directories: includes, dependencies: libc)
 
+subdir('trace')
+subdir('adapters/common')
+subdir('adapters/clr')
+subdir('adapters/jvm')
+
+# The agents are built here so that they lie beside the program.
+shared_library('heaplab-clr', link_args: clr_agent_link_args, kwargs: clr_agent_linking)
+if have_jdk
+  shared_library('heaplab-jvm', kwargs: jvm_agent_linking)
+endif
+
 toy_sources = []
 subdir('gc')
 subdir('toyvm')
@@ -49,9 +60,15 @@ toy_dep = declare_dependency(link_with: toy, dependencies: core_dep)
 subdir('lab')
 # Only programs link jemalloc: it cannot be loaded by dlopen, and it conflicts with the sanitizers.
 jemalloc = dependency('jemalloc', required: get_option('jemalloc'))
-heaplab = executable('heaplab', cli_sources, dependencies: [lab_dep, jemalloc], install: true)
+heaplab = executable(
+  'heaplab',
+  cli_sources,
+  dependencies: [lab_dep, agent_common_dep, jemalloc],
+  install: true,
+)
 
 subdir('examples')
+subdir('bench')
 
 if get_option('tests')
   subdir('tests')

@@ -33,6 +33,8 @@ struct hub_env {
     struct hl_env public;
     struct hl_profiler *profiler;
     struct hub_thread *thread;
+    /* The profiler's, kept here since it is called for every object. */
+    void (*object_allocated)(struct hl_env *env, hl_address object, hl_class_id type);
     enum moment moment;
     uint64_t callbacks, queries;
     struct random choices;
@@ -46,6 +48,10 @@ struct hub_thread {
     void *runtime_thread; /* the runtime's own */
     struct hub_thread *next, *next_idle;
     uint64_t number;
+    /* Nearly every listener asks for a new object's size. A runtime may put it here while it
+     * announces the object, to spare them the way to its backend; otherwise the address is 0. */
+    hl_address newborn;
+    uint64_t newborn_bytes;
     struct hub_env envs[HUB_MAX_PROFILERS];
 };
 
