@@ -5,3 +5,4 @@ shared_module(
   include_directories: includes,
 )
 executable('replay', 'replay.c', dependencies: [trace_dep, jemalloc])
+subdir('tables')

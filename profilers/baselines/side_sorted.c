@@ -36,7 +36,13 @@ static hl_id id_at(struct hl_env *env, hl_address object)
     size_t blocks_before = vec_count_up_to(&table->blocks, object);
     if (blocks_before > 0) {
         const struct block *block = table->blocks.items[blocks_before - 1].block;
-        size_t row = count_up_to(block->rows, block->count, sizeof *block->rows, object) - 1;
+        /* Two passes whose cache misses overlap beat a binary search, whose misses cannot. */
+        size_t row = 0;
+        for (size_t stride = 16; stride > 0; stride /= 16) {
+            size_t from = row, end = min_u64(from + 16 * stride, block->count);
+            for (size_t at = from + stride; at < end; at += stride)
+                row += block->rows[at].address <= object ? stride : 0;
+        }
         if (block->rows[row].address == object)
             return block->rows[row].id;
     }

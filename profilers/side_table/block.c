@@ -18,6 +18,12 @@ void block_free(const struct block *block, struct table_memory memory)
     memory_free(memory.kinds, block->kinds, kinds_size(block));
 }
 
+void block_prefetch(const struct block *block)
+{
+    prefetch_bytes(block->anchors, identity_size(block));
+    prefetch_bytes(block->kinds, kinds_size(block));
+}
+
 void block_unpack(const struct block *block, struct rows *rows)
 {
     const packed_step *steps = block_steps(block);
@@ -41,8 +47,13 @@ bool block_find(const struct block *block, uint16_t place, struct row *found)
     uint64_t offset = (uint64_t)(place - block->first);
     /* Rows are spread about evenly, so their lines can be fetched while the anchors are. */
     size_t guess = (uint32_t)(offset * block->count) / (block->last - block->first + 1U);
-    __builtin_prefetch(steps + guess);
-    __builtin_prefetch((const uint16_t *)block->kinds + guess);
+    size_t from = guess - min_u64(guess, ROW_WINDOW);
+    __builtin_prefetch(block->anchors);
+    __builtin_prefetch(steps);
+    for (size_t row = from; row <= from + 2 * ROW_WINDOW; row += CACHE_LINE / sizeof *steps) {
+        __builtin_prefetch(steps + row);
+        __builtin_prefetch((const uint16_t *)block->kinds + row);
+    }
 
     uint64_t key = ((offset + 1) << ANCHOR_PLACE_SHIFT) - 1;
     size_t anchor = count_up_to(block->anchors, block->anchor_count, sizeof key, key) - 1;

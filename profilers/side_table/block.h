@@ -75,6 +75,7 @@ static inline size_t anchor_end(const struct block *block, size_t index)
     return index + 1 < block->anchor_count ? anchor_row(block->anchors[index + 1]) : block->count;
 }
 
+void block_prefetch(const struct block *block);
 void block_unpack(const struct block *block, struct rows *rows);
 /* Sets the id and kind if an object starts at this place. */
 bool block_find(const struct block *block, uint16_t place, struct row *found);

@@ -62,10 +62,13 @@ static inline struct kind read_label(const uint64_t *label)
 
 static inline void nursery_write(struct nursery *nursery, uint64_t address, struct kind kind)
 {
-    size_t row = nursery->row++;
+    size_t row = nursery->row;
+    uint16_t *place = nursery->places + row;
+    uint64_t *label = nursery->labels + row;
+    nursery->row = row + 1;
     nursery->last_address = address;
-    nursery->places[row] = place_of(address);
-    nursery->labels[row] = kind.type << LABEL_SIZE_BITS | kind.bytes;
+    *place = place_of(address);
+    *label = kind.type << LABEL_SIZE_BITS | kind.bytes;
 }
 
 /* The fast path. False if the object needs nursery_start_run. */

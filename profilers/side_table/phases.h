@@ -8,10 +8,10 @@
 
 /* Empties the collected tiles, reads the nurseries, reports the dead, and packs the others into
  * loose blocks at their new addresses. */
-bool sift_survivors(struct table *table, loose_list *loose, struct table_report *report);
+bool sift_survivors(struct id_table *table, loose_list *loose, struct table_report *report);
 
 /* Moves the loose blocks into the directory, merging those that overlap. */
-bool settle_blocks(struct table *table, loose_list *loose, struct table_report *report);
+bool settle_blocks(struct id_table *table, loose_list *loose, struct table_report *report);
 
 /* Frees the tile's array, once its blocks have gone elsewhere. */
 static inline void tile_vacate(struct tile *tile, struct table_memory memory)

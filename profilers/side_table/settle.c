@@ -14,7 +14,7 @@ struct reader {
 };
 
 struct settler {
-    struct table *table;
+    struct id_table *table;
     uint64_t tile;
     loose_list arrivals;        /* all the blocks of the tile, by address */
     VEC(struct reader) readers; /* a heap, with the lowest address first */
@@ -184,7 +184,7 @@ static void update_directory(tile_list *tiles, const tile_list *added)
     }
 }
 
-bool settle_blocks(struct table *table, loose_list *loose, struct table_report *report)
+bool settle_blocks(struct id_table *table, loose_list *loose, struct table_report *report)
 {
     const struct hl_allocator *allocator = table->memory.identity;
     if (!vec_sort(allocator, loose))

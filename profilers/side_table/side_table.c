@@ -4,10 +4,11 @@
 
 /* Out of line, so that the usual allocation saves no registers for it. */
 __attribute__((noinline)) static void start_run(struct hl_env *env, hl_address object,
-                                                struct kind kind)
+                                                hl_class_id type, uint64_t bytes)
 {
+    struct kind kind = {type, bytes};
     if (!env->slot)
-        env->slot = table_add_nursery(env->profiler);
+        env->slot = id_table_add_nursery(env->profiler);
     hl_status status = env->slot ? nursery_start_run(env->slot, object, kind) : HL_NO_MEMORY;
     if (status == HL_INVALID)
         env->host->stop(env, status, "it needs object addresses that are multiples of 8");
@@ -21,9 +22,8 @@ static void object_allocated(struct hl_env *env, hl_address object, hl_class_id 
     if (!size_if_followed(env, object, &bytes))
         return;
     env->touched++;
-    struct kind kind = {type, bytes};
-    if (!env->slot || !nursery_extend_run(env->slot, object, kind))
-        start_run(env, object, kind);
+    if (!env->slot || !nursery_extend_run(env->slot, object, (struct kind){type, bytes}))
+        start_run(env, object, type, bytes);
 }
 
 static void collection_started(struct hl_env *env, const bool collected[HL_CLR_GENERATIONS],
@@ -32,7 +32,7 @@ static void collection_started(struct hl_env *env, const bool collected[HL_CLR_G
     (void)induced;
     bound_list bounds = {0};
     if (read_bounds(env, &bounds) == HL_OK) {
-        struct journal *journal = table_begin_collection(env->profiler);
+        struct journal *journal = id_table_begin_collection(env->profiler);
         for (size_t i = 0; i < bounds.count; i++)
             if (is_collected(&bounds.items[i], collected))
                 journal_add_bound(journal, bounds.items[i].start, bounds.items[i].length);
@@ -42,14 +42,14 @@ static void collection_started(struct hl_env *env, const bool collected[HL_CLR_G
 
 static void end_batch(struct hl_env *env, uint32_t count)
 {
-    table_unlock_journal(env->profiler);
+    id_table_unlock_journal(env->profiler);
     env->touched += count;
 }
 
 static void moved(struct hl_env *env, uint32_t count, const hl_address old_starts[],
                   const hl_address new_starts[], const uint64_t lengths[])
 {
-    struct journal *journal = table_lock_journal(env->profiler);
+    struct journal *journal = id_table_lock_journal(env->profiler);
     for (uint32_t i = 0; journal && i < count; i++)
         journal_add_range(journal, old_starts[i], new_starts[i], lengths[i]);
     end_batch(env, count);
@@ -63,7 +63,7 @@ static void surviving(struct hl_env *env, uint32_t count, const hl_address start
 
 static void bulk_moved(struct hl_env *env, uint32_t count, const struct hl_clr_moved_range ranges[])
 {
-    struct journal *journal = table_lock_journal(env->profiler);
+    struct journal *journal = id_table_lock_journal(env->profiler);
     for (uint32_t i = 0; journal && i < count; i++)
         journal_add_range(journal, ranges[i].old_start, ranges[i].new_start, ranges[i].length);
     end_batch(env, count);
@@ -72,7 +72,7 @@ static void bulk_moved(struct hl_env *env, uint32_t count, const struct hl_clr_m
 static void bulk_surviving(struct hl_env *env, uint32_t count,
                            const struct hl_clr_surviving_range ranges[])
 {
-    struct journal *journal = table_lock_journal(env->profiler);
+    struct journal *journal = id_table_lock_journal(env->profiler);
     for (uint32_t i = 0; journal && i < count; i++)
         journal_add_range(journal, ranges[i].start, ranges[i].start, ranges[i].length);
     end_batch(env, count);
@@ -87,7 +87,7 @@ static void report_deaths(void *user, const uint64_t *ids, size_t count)
 static void collection_finished(struct hl_env *env)
 {
     struct table_report report = {.died = report_deaths, .user = env};
-    if (table_finish_collection(env->profiler, &report) != HL_OK)
+    if (id_table_finish_collection(env->profiler, &report) != HL_OK)
         out_of_memory(env);
     env->touched += report.touched;
 }
@@ -104,7 +104,7 @@ static void describe(const struct hl_env *env, const struct table_object *object
 static hl_status find_address(struct hl_env *env, hl_address address, struct hl_tracked *found)
 {
     struct table_object object;
-    if (!table_find(env->profiler, env->slot, address, &object))
+    if (!id_table_find(env->profiler, env->slot, address, &object))
         return HL_NOT_FOUND;
     describe(env, &object, found);
     return HL_OK;
@@ -126,23 +126,23 @@ static void list_object(void *user, const struct table_object *object)
 
 static hl_status list(struct hl_env *env, hl_tracked_visitor *visit, void *user)
 {
-    table_each(env->profiler, list_object, &(struct listing){env, visit, user});
+    id_table_each(env->profiler, list_object, &(struct listing){env, visit, user});
     return HL_OK;
 }
 
 static hl_status initialize(struct hl_env *env)
 {
-    struct table *table = env->profiler = memory_take(env->host->memory, sizeof *table);
+    struct id_table *table = env->profiler = memory_take(env->host->memory, sizeof *table);
     if (!table)
         return out_of_memory(env);
-    table_init(table, (struct table_memory){env->host->identity, env->host->memory});
+    id_table_init(table, (struct table_memory){env->host->identity, env->host->memory});
     return subscribe_to_ranges(env);
 }
 
 static void destroy(struct hl_env *env)
 {
-    table_destroy(env->profiler);
-    memory_free(env->host->memory, env->profiler, sizeof(struct table));
+    id_table_destroy(env->profiler);
+    memory_free(env->host->memory, env->profiler, sizeof(struct id_table));
 }
 
 static const struct hl_clr_callbacks callbacks = {

@@ -10,7 +10,7 @@
  * length, because doing so cuts short the block being packed. */
 enum { WORTH_MOVING_WHOLE = 2 };
 
-enum { DEATHS_AT_A_TIME = 512 };
+enum { DEATHS_AT_A_TIME = 512, RUNS_AHEAD = 2 };
 
 /* Which rows of a block or run died, and how far each of the others moved. */
 struct fates {
@@ -21,7 +21,7 @@ struct fates {
 };
 
 struct sieve {
-    struct table *table;
+    struct id_table *table;
     struct table_report *report;
     uint64_t tile; /* that the pieces belong to */
     piece_list pieces;
@@ -154,6 +154,19 @@ static bool has_failed(const struct sieve *sieve)
     return sieve->failed || sieve->packer.failed;
 }
 
+/* Gives the kind of each survivor in turn. */
+static void number_kinds(struct sieve *sieve, const uint64_t *labels, uint32_t kinds[])
+{
+    struct kinds *catalogue = &sieve->table->kinds;
+    bool lost = false;
+    const struct fates *fates = &sieve->fates;
+    for (size_t i = 0, count = fates->living_count; i < count; i++) {
+        kinds[i] = kind_number(catalogue, read_label(&labels[fates->living[i]]));
+        lost |= kinds[i] == NO_KIND;
+    }
+    sieve->failed |= lost;
+}
+
 static void sift_run(struct sieve *sieve, struct run run)
 {
     const struct fates *fates = &sieve->fates;
@@ -161,15 +174,14 @@ static void sift_run(struct sieve *sieve, struct run run)
         sieve, run.places, run.count, coverage_of(sieve, run.places[0], run.places[run.count - 1]));
     for (size_t i = 0, count = fates->dead_count; i < count; i++)
         deaths[i] = run.first_id + fates->dead[i];
+    uint32_t kinds[MAX_ROWS];
+    number_kinds(sieve, run.labels, kinds);
     struct pen pen = sieve->pen;
-    struct kinds *kinds = &sieve->table->kinds;
     for (size_t i = 0, count = fates->living_count; i < count; i++) {
         size_t row = fates->living[i];
-        uint32_t kind = kind_number(kinds, read_label(&run.labels[row]));
-        if (kind == NO_KIND)
-            sieve->failed = true;
-        pack_row(&sieve->packer, &pen,
-                 (struct row){new_address(sieve, i, run.places[row]), run.first_id + row, kind});
+        pack_row(
+            &sieve->packer, &pen,
+            (struct row){new_address(sieve, i, run.places[row]), run.first_id + row, kinds[i]});
     }
     sieve->pen = pen;
 }
@@ -223,7 +235,7 @@ static void sift_block(struct sieve *sieve, struct block block)
 
 static void sift_collected_tiles(struct sieve *sieve)
 {
-    struct table *table = sieve->table;
+    struct id_table *table = sieve->table;
     for (size_t i = 0; i < table->journal.collected.count; i++) {
         struct stretch bound = table->journal.collected.items[i];
         size_t at =
@@ -231,8 +243,11 @@ static void sift_collected_tiles(struct sieve *sieve)
         for (; at < table->tiles.count && table->tiles.items[at].start <= bound.last; at++) {
             struct tile *tile = &table->tiles.items[at];
             enter_tile(sieve, tile->start);
-            for (size_t block = 0; block < tile->count; block++)
+            for (size_t block = 0; block < tile->count; block++) {
+                if (block + 1 < tile->count)
+                    block_prefetch(&tile->blocks[block + 1]);
                 sift_block(sieve, tile->blocks[block]);
+            }
             tile_vacate(tile, table->memory);
         }
     }
@@ -252,6 +267,11 @@ static void sift_nurseries(struct sieve *sieve)
     }
     sieve->failed |= !ok || !vec_sort(allocator, &runs);
     for (size_t i = 0; i < runs.count && !has_failed(sieve); i++) {
+        if (i + RUNS_AHEAD < runs.count) {
+            struct run coming = runs.items[i + RUNS_AHEAD];
+            prefetch_bytes(coming.places, coming.count * sizeof *coming.places);
+            prefetch_bytes(coming.labels, coming.count * sizeof *coming.labels);
+        }
         enter_tile(sieve, tile_of(runs.items[i].start));
         if (!has_failed(sieve))
             sift_run(sieve, runs.items[i]);
@@ -259,7 +279,7 @@ static void sift_nurseries(struct sieve *sieve)
     vec_free(allocator, &runs);
 }
 
-bool sift_survivors(struct table *table, loose_list *loose, struct table_report *report)
+bool sift_survivors(struct id_table *table, loose_list *loose, struct table_report *report)
 {
     struct sieve sieve = {.table = table, .report = report, .tile = UINT64_MAX};
     packer_init(&sieve.packer, table->memory, loose);

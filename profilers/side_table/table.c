@@ -1,14 +1,14 @@
 #include "base/sort.h"
 #include "profilers/side_table/phases.h"
 
-void table_init(struct table *table, struct table_memory memory)
+void id_table_init(struct id_table *table, struct table_memory memory)
 {
-    *table = (struct table){.memory = memory, .journal.allocator = memory.identity};
+    *table = (struct id_table){.memory = memory, .journal.allocator = memory.identity};
     kinds_init(&table->kinds, memory.kinds);
     pthread_mutex_init(&table->journal_lock, NULL);
 }
 
-void table_destroy(struct table *table)
+void id_table_destroy(struct id_table *table)
 {
     for (size_t i = 0; i < table->tiles.count; i++) {
         struct tile *tile = &table->tiles.items[i];
@@ -27,7 +27,7 @@ void table_destroy(struct table *table)
     kinds_destroy(&table->kinds);
 }
 
-struct nursery *table_add_nursery(struct table *table)
+struct nursery *id_table_add_nursery(struct id_table *table)
 {
     struct nursery *nursery = memory_take(table->memory.identity, sizeof *nursery);
     if (nursery) {
@@ -37,25 +37,25 @@ struct nursery *table_add_nursery(struct table *table)
     return nursery;
 }
 
-struct journal *table_begin_collection(struct table *table)
+struct journal *id_table_begin_collection(struct id_table *table)
 {
     journal_clear(&table->journal);
     table->collecting = true;
     return &table->journal;
 }
 
-struct journal *table_lock_journal(struct table *table)
+struct journal *id_table_lock_journal(struct id_table *table)
 {
     pthread_mutex_lock(&table->journal_lock);
     return table->collecting ? &table->journal : NULL;
 }
 
-void table_unlock_journal(struct table *table)
+void id_table_unlock_journal(struct id_table *table)
 {
     pthread_mutex_unlock(&table->journal_lock);
 }
 
-hl_status table_finish_collection(struct table *table, struct table_report *report)
+hl_status id_table_finish_collection(struct id_table *table, struct table_report *report)
 {
     if (!table->collecting)
         return HL_OK;
@@ -93,7 +93,7 @@ static bool find_young(const struct nursery *nursery, uint64_t address, struct t
     return false;
 }
 
-static bool find_old(const struct table *table, uint64_t address, struct table_object *found)
+static bool find_old(const struct id_table *table, uint64_t address, struct table_object *found)
 {
     size_t after = vec_count_up_to(&table->tiles, address);
     if (after == 0 || table->tiles.items[after - 1].start != tile_of(address))
@@ -110,8 +110,8 @@ static bool find_old(const struct table *table, uint64_t address, struct table_o
     return true;
 }
 
-bool table_find(const struct table *table, const struct nursery *own, uint64_t address,
-                struct table_object *found)
+bool id_table_find(const struct id_table *table, const struct nursery *own, uint64_t address,
+                   struct table_object *found)
 {
     if (address % WORD_BYTES)
         return false;
@@ -125,7 +125,7 @@ bool table_find(const struct table *table, const struct nursery *own, uint64_t a
     return false;
 }
 
-static void each_in_block(const struct table *table, const struct block *block,
+static void each_in_block(const struct id_table *table, const struct block *block,
                           table_visitor *visit, void *user)
 {
     struct rows rows;
@@ -135,7 +135,7 @@ static void each_in_block(const struct table *table, const struct block *block,
                                            kind_numbered(&table->kinds, block_kind(block, row))});
 }
 
-void table_each(const struct table *table, table_visitor *visit, void *user)
+void id_table_each(const struct id_table *table, table_visitor *visit, void *user)
 {
     for (size_t i = 0; i < table->tiles.count; i++)
         for (size_t block = 0; block < table->tiles.items[i].count; block++)

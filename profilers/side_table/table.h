@@ -18,7 +18,7 @@ struct tile {
 
 typedef VEC(struct tile) tile_list;
 
-struct table {
+struct id_table {
     struct table_memory memory;
     tile_list tiles;
     struct kinds kinds;
@@ -42,32 +42,32 @@ struct table_report {
 };
 
 /* The table must not move afterwards. */
-void table_init(struct table *table, struct table_memory memory);
-void table_destroy(struct table *table);
+void id_table_init(struct id_table *table, struct table_memory memory);
+void id_table_destroy(struct id_table *table);
 
 /* One for each allocating thread, which adds its objects there. NULL if memory ran out. */
-struct nursery *table_add_nursery(struct table *table);
+struct nursery *id_table_add_nursery(struct id_table *table);
 
 /* Starts a collection, forgetting one that never finished. Give the journal that this returns the
  * bounds of the collected generations. */
-struct journal *table_begin_collection(struct table *table);
+struct journal *id_table_begin_collection(struct id_table *table);
 
 /* Any thread may add ranges to the journal between these two. The first returns NULL outside a
  * collection; call the second all the same. */
-struct journal *table_lock_journal(struct table *table);
-void table_unlock_journal(struct table *table);
+struct journal *id_table_lock_journal(struct id_table *table);
+void id_table_unlock_journal(struct id_table *table);
 
 /* An object in a range moves with it; any other in a collected bound is dead. No thread may be
  * adding objects. Does nothing if no collection began. After HL_NO_MEMORY the table is fit only to
  * destroy. */
-hl_status table_finish_collection(struct table *table, struct table_report *report);
+hl_status id_table_finish_collection(struct id_table *table, struct table_report *report);
 
 /* No other thread may be using the table, unless the object is the newest in `own`, which is the
  * caller's nursery or NULL. */
-bool table_find(const struct table *table, const struct nursery *own, uint64_t address,
-                struct table_object *found);
+bool id_table_find(const struct id_table *table, const struct nursery *own, uint64_t address,
+                   struct table_object *found);
 
 typedef void table_visitor(void *user, const struct table_object *object);
-void table_each(const struct table *table, table_visitor *visit, void *user);
+void id_table_each(const struct id_table *table, table_visitor *visit, void *user);
 
 #endif

@@ -19,6 +19,8 @@ enum { MAX_ROWS = 256 };
 /* Rows are searched and listed this many at a time, so such an array needs as many to spare. */
 enum { ROW_WINDOW = 32 };
 
+enum { CACHE_LINE = 64 };
+
 static inline uint64_t tile_of(uint64_t address)
 {
     return address & ~(uint64_t)(TILE_BYTES - 1);
@@ -32,6 +34,12 @@ static inline uint16_t place_of(uint64_t address)
 static inline uint64_t address_at(uint64_t tile, uint64_t place)
 {
     return tile + place * WORD_BYTES;
+}
+
+static inline void prefetch_bytes(const void *start, size_t size)
+{
+    for (size_t offset = 0; offset < size; offset += CACHE_LINE)
+        __builtin_prefetch((const char *)start + offset);
 }
 
 /* The first row from `row` on whose place is above `limit`. There must be one. */

@@ -2,3 +2,12 @@ foreach name : ['threads']
   program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [test_support, toy_dep])
   test('profilers/' + name, program, kwargs: tap)
 endforeach
+
+side_tables = executable(
+  'test_side_tables',
+  'test_side_tables.c',
+  'test_side_tables_runtime.c',
+  'test_side_tables_schedule.c',
+  dependencies: test_support,
+)
+test('profilers/side_tables', side_tables, kwargs: tap)

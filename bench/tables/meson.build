@@ -1,0 +1,1 @@
+executable('tables', 'contestant.c', 'main.c', 'model_heap.c', dependencies: [lab_dep, jemalloc])

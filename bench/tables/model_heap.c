@@ -1,0 +1,156 @@
+#include "bench/tables/model_heap.h"
+
+enum { REGION_SHIFT = 22, REGION_BYTES = 1 << REGION_SHIFT, YOUNG_REGIONS = 2, LONGEST_BURST = 64 };
+enum { CONTEXTS = YOUNG_REGIONS * REGION_BYTES / CONTEXT_BYTES };
+
+/* An odd multiplier permutes the regions of a 47-bit address space, so none is given twice. */
+static hl_address new_region(struct model_heap *heap)
+{
+    uint64_t number = ++heap->regions_made;
+    uint64_t place = heap->scattered ? number * 0x9E3779B1 % (1 << 25) : (1 << 24) + number;
+    return place << REGION_SHIFT;
+}
+
+static hl_address take_room(struct model_heap *heap, unsigned age, uint64_t bytes)
+{
+    struct model_generation *generation = &heap->generations[age];
+    size_t used = generation->regions_used;
+    if (used == 0 || generation->regions.items[used - 1].length + bytes > REGION_BYTES) {
+        if (used == generation->regions.count)
+            APPEND(&generation->regions,
+                   ((struct hl_clr_bound){(int32_t)age, new_region(heap), 0, REGION_BYTES}));
+        generation->regions.items[generation->regions_used++].length = 0;
+    }
+    struct hl_clr_bound *region = &generation->regions.items[generation->regions_used - 1];
+    region->length += bytes;
+    return region->start + region->length - bytes;
+}
+
+static size_t context_of(const struct model_heap *heap, hl_address address)
+{
+    size_t region = 0;
+    while (address - heap->generations[0].regions.items[region].start >= REGION_BYTES)
+        region++;
+    return (region * REGION_BYTES + address % REGION_BYTES) / CONTEXT_BYTES;
+}
+
+/* Contexts are handed out by address, so putting them one after another sorts gen0. */
+static void order_births(struct model_heap *heap, const size_t objects_in[CONTEXTS])
+{
+    struct model_generation *young = &heap->generations[0];
+    size_t next[CONTEXTS] = {0};
+    for (size_t context = 1; context < CONTEXTS; context++)
+        next[context] = next[context - 1] + objects_in[context - 1];
+    must(vec_extend(&system_allocator, &young->objects, heap->births.count), "out of memory");
+    for (size_t i = 0; i < heap->births.count; i++)
+        young->objects.items[next[context_of(heap, heap->births.items[i].address)]++] =
+            heap->births.items[i];
+}
+
+/* A burst takes consecutive rows of the file, so types come in the clusters that programs make. */
+void model_allocate(struct model_heap *heap)
+{
+    hl_address next[MODEL_THREADS] = {0}, limit[MODEL_THREADS] = {0};
+    size_t objects_in[CONTEXTS] = {0};
+    heap->births.count = heap->bursts.count = 0;
+    for (size_t contexts = CONTEXTS; contexts > 0;) {
+        struct burst burst = {(uint32_t)random_below(&heap->random, MODEL_THREADS), 0};
+        size_t row = random_below(&heap->random, heap->shapes->count);
+        size_t end =
+            min_u64(row + random_between(&heap->random, 1, LONGEST_BURST), heap->shapes->count);
+        for (; row < end && contexts > 0; row++, burst.count++) {
+            struct shape shape = heap->shapes->items[row];
+            uint64_t bytes = round_up(shape.bytes, 8);
+            if (next[burst.thread] + bytes > limit[burst.thread]) {
+                next[burst.thread] = take_room(heap, 0, CONTEXT_BYTES);
+                limit[burst.thread] = next[burst.thread] + CONTEXT_BYTES;
+                contexts--;
+            }
+            APPEND(&heap->births,
+                   ((struct model_object){next[burst.thread], heap->allocated++, shape}));
+            objects_in[context_of(heap, next[burst.thread])]++;
+            next[burst.thread] += bytes;
+        }
+        APPEND(&heap->bursts, burst);
+    }
+    order_births(heap, objects_in);
+}
+
+static void list_bounds(const struct model_heap *heap, model_bounds *bounds)
+{
+    bounds->count = 0;
+    for (size_t age = MODEL_GENERATIONS; age-- > 0;)
+        for (size_t i = 0; i < heap->generations[age].regions_used; i++)
+            APPEND(bounds, heap->generations[age].regions.items[i]);
+}
+
+static void keep(struct model_heap *heap, struct model_object object, unsigned age)
+{
+    uint64_t bytes = round_up(object.shape.bytes, 8);
+    hl_address to = take_room(heap, age, bytes);
+    struct hl_clr_moved_range *last =
+        heap->ranges.count ? &heap->ranges.items[heap->ranges.count - 1] : NULL;
+    if (last && last->old_start + last->length == object.address &&
+        last->new_start + last->length == to && to % REGION_BYTES && object.address % REGION_BYTES)
+        last->length += bytes;
+    else
+        APPEND(&heap->ranges, ((struct hl_clr_moved_range){object.address, to, bytes}));
+    object.address = to;
+    APPEND(&heap->generations[age].objects, object);
+}
+
+/* The oldest generation slides onto itself: it is rewritten no faster than it is read. */
+static void collect_generation(struct model_heap *heap, unsigned age, struct survival survival)
+{
+    struct model_generation *generation = &heap->generations[age];
+    size_t count = generation->objects.count;
+    generation->objects.count = generation->regions_used = 0;
+    double mean_plug = (survival.shortest + survival.longest) / 2.0;
+    double mean_gap = mean_plug * (1 - survival.share) / survival.share;
+    for (size_t at = 0; at < count;) {
+        size_t plug = random_between(&heap->random, survival.shortest, survival.longest);
+        for (; plug > 0 && at < count; plug--)
+            keep(heap, generation->objects.items[at++], age + (age + 1 < MODEL_GENERATIONS));
+        size_t gap = (size_t)(1.5 + random_unit(&heap->random) * 2 * (mean_gap - 1));
+        for (; gap > 0 && at < count; gap--)
+            APPEND(&heap->dead_serials, generation->objects.items[at++].serial);
+    }
+}
+
+void model_collect(struct model_heap *heap, unsigned oldest,
+                   const struct survival survival[MODEL_GENERATIONS])
+{
+    heap->oldest_collected = oldest;
+    heap->ranges.count = heap->dead_serials.count = 0;
+    list_bounds(heap, &heap->before);
+    for (unsigned age = oldest + 1; age-- > 0;)
+        collect_generation(heap, age, survival[age]);
+    list_bounds(heap, &heap->after);
+}
+
+bool model_gen1_is_full(const struct model_heap *heap)
+{
+    return heap->generations[1].regions_used > YOUNG_REGIONS;
+}
+
+size_t model_objects(const struct model_heap *heap)
+{
+    size_t objects = 0;
+    for (size_t age = 0; age < MODEL_GENERATIONS; age++)
+        objects += heap->generations[age].objects.count;
+    return objects;
+}
+
+void model_destroy(struct model_heap *heap)
+{
+    for (size_t age = 0; age < MODEL_GENERATIONS; age++) {
+        vec_free(&system_allocator, &heap->generations[age].objects);
+        vec_free(&system_allocator, &heap->generations[age].regions);
+    }
+    vec_free(&system_allocator, &heap->births);
+    vec_free(&system_allocator, &heap->bursts);
+    vec_free(&system_allocator, &heap->before);
+    vec_free(&system_allocator, &heap->after);
+    vec_free(&system_allocator, &heap->ranges);
+    vec_free(&system_allocator, &heap->dead_serials);
+}
