@@ -40,12 +40,19 @@ void kinds_tidy(struct kinds *kinds);
 /* The slow path of kind_number. */
 uint32_t kinds_add(struct kinds *kinds, struct kind kind);
 
+/* A hash of `bits` bits. */
+static inline uint32_t scatter_bits(uint64_t key, unsigned bits)
+{
+    key *= UINT64_C(0x9E3779B97F4A7C15);
+    return (uint32_t)((key ^ key >> 32) * UINT64_C(0xBF58476D1CE4E5B9) >> (64 - bits));
+}
+
 /* The slot that holds the pair's number, or where it would go. */
 static inline uint32_t kind_probe(const struct kind_catalogue *catalogue, struct kind kind,
                                   uint32_t *number)
 {
-    uint64_t hash = (kind.type + (kind.bytes << 20)) * UINT64_C(0x9E3779B97F4A7C15);
-    for (uint32_t slot = (uint32_t)(hash >> 40);; slot++) {
+    for (uint32_t slot = scatter_bits(kind.type << 16 ^ kind.type >> 48 ^ kind.bytes, 32);;
+         slot++) {
         slot &= catalogue->slot_mask;
         *number = atomic_load_explicit(&catalogue->slots[slot], memory_order_acquire);
         if (*number == NO_KIND || (catalogue->kinds[*number].type == kind.type &&

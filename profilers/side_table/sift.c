@@ -10,7 +10,7 @@
  * length, because doing so cuts short the block being packed. */
 enum { WORTH_MOVING_WHOLE = 2 };
 
-enum { DEATHS_AT_A_TIME = 512, RUNS_AHEAD = 2 };
+enum { DEATHS_AT_A_TIME = 512, RUNS_AHEAD = 2, KNOWN_LABEL_BITS = 9 };
 
 /* Which rows of a block or run died, and how far each of the others moved. */
 struct fates {
@@ -18,6 +18,12 @@ struct fates {
     uint8_t dead[MAX_ROWS + ROW_WINDOW], living[MAX_ROWS + ROW_WINDOW];
     uint8_t shift_of_living[MAX_ROWS + ROW_WINDOW]; /* an index into `shifts` */
     uint64_t shifts[MAX_ROWS + 1];
+};
+
+/* A cache in front of the catalogue of kinds. Inverted, so that zeros match no label. */
+struct known_label {
+    uint64_t inverted;
+    uint32_t kind;
 };
 
 struct sieve {
@@ -30,6 +36,7 @@ struct sieve {
     struct packer packer;
     struct fates fates;
     struct rows rows;
+    struct known_label known_labels[1 << KNOWN_LABEL_BITS];
     size_t death_count;
     uint64_t deaths[DEATHS_AT_A_TIME + MAX_ROWS];
 };
@@ -154,17 +161,24 @@ static bool has_failed(const struct sieve *sieve)
     return sieve->failed || sieve->packer.failed;
 }
 
+static void learn_label(struct sieve *sieve, const uint64_t *label, struct known_label *known)
+{
+    known->kind = kind_number(&sieve->table->kinds, read_label(label));
+    known->inverted = *label == OUTSIZED ? 0 : ~*label;
+    sieve->failed |= known->kind == NO_KIND;
+}
+
 /* Gives the kind of each survivor in turn. */
 static void number_kinds(struct sieve *sieve, const uint64_t *labels, uint32_t kinds[])
 {
-    struct kinds *catalogue = &sieve->table->kinds;
-    bool lost = false;
     const struct fates *fates = &sieve->fates;
     for (size_t i = 0, count = fates->living_count; i < count; i++) {
-        kinds[i] = kind_number(catalogue, read_label(&labels[fates->living[i]]));
-        lost |= kinds[i] == NO_KIND;
+        const uint64_t *label = &labels[fates->living[i]];
+        struct known_label *known = &sieve->known_labels[scatter_bits(*label, KNOWN_LABEL_BITS)];
+        if (__builtin_expect(known->inverted != ~*label, 0))
+            learn_label(sieve, label, known);
+        kinds[i] = known->kind;
     }
-    sieve->failed |= lost;
 }
 
 static void sift_run(struct sieve *sieve, struct run run)
