@@ -20,6 +20,7 @@ struct block {
 struct directory_entry {
     hl_address first, last;
     struct block *block;
+    uint32_t count; /* the block's, so that passing over a block does not fetch it */
 };
 
 typedef VEC(struct directory_entry) directory;

@@ -162,9 +162,8 @@ static hl_address next_untouched(const struct merge *merge)
 
 static uint32_t room_in_result(const struct merge *merge)
 {
-    return merge->result.count
-               ? BLOCK_ROWS - merge->result.items[merge->result.count - 1].block->count
-               : 0;
+    return merge->result.count ? BLOCK_ROWS - merge->result.items[merge->result.count - 1].count
+                               : 0;
 }
 
 static bool start_block(struct merge *merge, hl_address first)
@@ -188,7 +187,7 @@ static bool append_rows(struct merge *merge, const struct run *run, uint32_t end
         struct entry *to = &last->block->rows[last->block->count];
         for (uint32_t i = 0; i < count; i++)
             to[i] = (struct entry){from[i].address + shift, from[i].id};
-        last->block->count += count;
+        last->count = last->block->count += count;
         last->last = from[count - 1].address + shift;
     }
     merge->env->touched += end - run->begin;
@@ -219,14 +218,14 @@ static bool copy_run(struct merge *merge, struct run run)
 static bool place_untouched(struct merge *merge, hl_address next_run)
 {
     struct directory_entry entry = merge->untouched.items[merge->next_untouched];
-    if (entry.last < next_run && entry.block->count > room_in_result(merge)) {
+    if (entry.last < next_run && entry.count > room_in_result(merge)) {
         bool ok = vec_push(merge->env->host->identity, &merge->result, entry);
         merge->next_untouched += ok;
         return ok;
     }
     merge->next_untouched++;
     entry.block->readers = 1;
-    return copy_run(merge, (struct run){entry.first, 0, entry.block, 0, entry.block->count});
+    return copy_run(merge, (struct run){entry.first, 0, entry.block, 0, entry.count});
 }
 
 static bool interleave(struct merge *merge)
