@@ -23,8 +23,12 @@ core_sources += files(
   'roster/roster.c',
   'roster/sample_feed.c',
   'sampled.c',
-  'side_table/merge.c',
+  'side_table/block.c',
+  'side_table/journal.c',
   'side_table/nursery.c',
+  'side_table/settle.c',
   'side_table/side_table.c',
+  'side_table/sift.c',
+  'side_table/table.c',
   'snapshot.c',
 )

@@ -30,4 +30,3 @@ test('lab/cli/record', python, args: files('lab/cli/test_record.py'), kwargs: ta
 test('lab/cli/recordings', python, args: files('lab/cli/test_recordings.py'), kwargs: tap)
 subdir('adapters/clr')
 subdir('bench')
-test('profilers/nursery', executable('test_nursery', 'profilers/test_nursery.c', dependencies: test_support), kwargs: tap)

@@ -1,116 +1,95 @@
-/* One thread's objects since the last collection, in allocation order. Most will be dead at the
- * next, so they are written as briefly as can be, and only survivors ever get a row.
+/* One thread's objects since the last collection. Most will be dead at the next, so each costs two
+ * stores, and nothing is looked up until it has survived.
  *
- * An object that starts where the one before it ended takes one word: its type above its size. Any
- * other takes a long entry, as does the first in a page. An object's id is the place of its entry.
+ * Objects that follow each other closely in one tile form a run, and have consecutive ids. A run
+ * takes its ids as it starts. The runtime hands out allocation contexts in address order, so ids
+ * rise with addresses in small steps even across threads, which is what keeps blocks small.
  *
  * A nursery is written by its own thread alone, and read by others only while that is stopped. */
 #ifndef PROFILERS_SIDE_TABLE_NURSERY_H
 #define PROFILERS_SIDE_TABLE_NURSERY_H
 
-#include "base/memory.h"
+#include "base/vec.h"
+#include "profilers/kinds.h"
+#include "profilers/side_table/tile.h"
 
-#include <heaplab/strategy.h>
-#include <stdatomic.h>
+#include <heaplab/status.h>
 
-enum { PAGE_WORDS = 509, SIZE_BITS = 16, SIZE_MASK = (1 << SIZE_BITS) - 1 };
-enum { LONG_MARK, LONG_ADDRESS, LONG_TYPE, LONG_BYTES, LONG_WORDS }; /* the mark is 0 */
+/* A label is a type above a size. If they do not fit, it is OUTSIZED and they follow it. */
+enum { LABEL_SIZE_BITS = 16, OUTSIZED = (1 << LABEL_SIZE_BITS) - 1, OUTSIZED_LABELS = 3 };
 
-struct page {
-    struct page *newer;
-    hl_id first_id;
-    const uint64_t *end; /* set when a newer page is added */
-    uint64_t words[PAGE_WORDS];
+/* An object that starts further than this after the last is in another allocation context. */
+enum { RUN_REACH = 255 * WORD_BYTES };
+
+struct run {
+    uint64_t start, first_id;
+    const uint16_t *places;
+    const uint64_t *labels;
+    size_t count; /* 0 while it can still grow */
 };
 
-/* All zeros is an empty one. */
+/* What the parts of a table allocate from. */
+struct table_memory {
+    const struct hl_allocator *identity; /* what maps an address to an id */
+    const struct hl_allocator *kinds;    /* types and sizes */
+};
+
 struct nursery {
-    uint64_t *free_word, *limit; /* in the newest page */
-    hl_address expected;
-    const uint64_t *last_long;
-    struct page *oldest, *newest;
+    uint16_t *places; /* of the newest page */
+    uint64_t *labels;
+    size_t row, row_limit; /* the next row in that page, and where the newest run must end */
+    uint64_t last_address;
+
+    VEC(struct run) runs;
+    struct page *newest_page;
+    uint64_t id_limit; /* of those that the newest run took */
+    struct table_memory memory;
+    _Atomic uint64_t *ids_taken;
     struct nursery *next;
 };
 
-struct birth {
-    hl_address address;
-    hl_id id;
-    hl_class_id type;
-    uint64_t bytes;
-};
-
-static inline hl_address end_of(hl_address object, uint64_t bytes)
+static inline bool fits_label(struct kind kind)
 {
-    return object + round_up(bytes, 8);
+    return kind.type >> (64 - LABEL_SIZE_BITS) == 0 && kind.bytes < OUTSIZED;
 }
 
-/* False if the object needs nursery_add_long. */
-static inline bool nursery_add_short(struct nursery *nursery, hl_address object, hl_class_id type,
-                                     uint64_t bytes)
+static inline struct kind read_label(const uint64_t *label)
 {
-    if (object != nursery->expected || nursery->free_word == nursery->limit ||
-        (type >> (64 - SIZE_BITS) | bytes >> SIZE_BITS))
+    uint64_t bytes = *label & OUTSIZED;
+    return bytes == OUTSIZED ? (struct kind){label[1], label[2]}
+                             : (struct kind){*label >> LABEL_SIZE_BITS, bytes};
+}
+
+static inline void nursery_write(struct nursery *nursery, uint64_t address, struct kind kind)
+{
+    size_t row = nursery->row;
+    uint16_t *place = nursery->places + row;
+    uint64_t *label = nursery->labels + row;
+    nursery->row = row + 1;
+    nursery->last_address = address;
+    *place = place_of(address);
+    *label = kind.type << LABEL_SIZE_BITS | kind.bytes;
+}
+
+/* The fast path. False if the object needs nursery_start_run. */
+static inline bool nursery_extend_run(struct nursery *nursery, uint64_t address, struct kind kind)
+{
+    uint64_t last = nursery->last_address;
+    if (address - last - 1 >= RUN_REACH ||
+        (address ^ last) & ~(uint64_t)(TILE_BYTES - WORD_BYTES) ||
+        nursery->row == nursery->row_limit || !fits_label(kind))
         return false;
-    *nursery->free_word++ = type << SIZE_BITS | bytes;
-    nursery->expected = end_of(object, bytes);
+    nursery_write(nursery, address, kind);
     return true;
 }
 
-/* A new page takes its ids from `ids_taken`. False if memory ran out. */
-bool nursery_add_long(struct nursery *nursery, const struct hl_allocator *allocator,
-                      _Atomic hl_id *ids_taken, hl_address object, hl_class_id type,
-                      uint64_t bytes);
+/* HL_INVALID if the address is not a multiple of 8. */
+hl_status nursery_start_run(struct nursery *nursery, uint64_t address, struct kind kind);
 
-/* False if the nursery is empty. */
-bool nursery_newest(const struct nursery *nursery, struct birth *birth);
+/* A copy with its count filled in. */
+struct run nursery_run(const struct nursery *nursery, size_t index);
 
-void nursery_drop_oldest_page(struct nursery *nursery, const struct hl_allocator *allocator);
-
-struct page_reader {
-    const uint64_t *word, *end;
-    hl_id id;
-    hl_address expected;
-};
-
-static inline struct page_reader read_page(const struct nursery *nursery, const struct page *page)
-{
-    return (struct page_reader){page->words, page->newer ? page->end : nursery->free_word,
-                                page->first_id, 0};
-}
-
-/* False at the end of the page. */
-static inline bool next_birth(struct page_reader *reader, struct birth *birth)
-{
-    const uint64_t *entry = reader->word;
-    if (entry == reader->end)
-        return false;
-    size_t words = 1;
-    if (*entry) {
-        *birth =
-            (struct birth){reader->expected, reader->id, *entry >> SIZE_BITS, *entry & SIZE_MASK};
-    } else {
-        *birth =
-            (struct birth){entry[LONG_ADDRESS], reader->id, entry[LONG_TYPE], entry[LONG_BYTES]};
-        words = LONG_WORDS;
-    }
-    reader->word += words;
-    reader->id += words;
-    reader->expected = end_of(birth->address, birth->bytes);
-    return true;
-}
-
-/* Passes over short entries for as long as they start below `limit`, and returns how many. */
-static inline size_t skip_births_below(struct page_reader *reader, hl_address limit)
-{
-    const uint64_t *word = reader->word;
-    hl_address address = reader->expected;
-    while (word < reader->end && *word && address < limit)
-        address = end_of(address, *word++ & SIZE_MASK);
-    size_t count = (size_t)(word - reader->word);
-    reader->word = word;
-    reader->id += count;
-    reader->expected = address;
-    return count;
-}
+/* Forgets every object and frees its memory. */
+void nursery_clear(struct nursery *nursery);
 
 #endif
