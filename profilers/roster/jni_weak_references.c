@@ -1,6 +1,9 @@
 /* A weak identity map, as one is written in JNI: records are chained by their object's hash code,
  * and IsSameObject tells the members of a chain apart.
  *
+ * HotSpot announces a clone before it copies it, and the copy wipes the hash code. So a record is
+ * chained only when its thread next allocates.
+ *
  * The lock is dropped around each call into the runtime. A thread that uses a reference meanwhile
  * counts itself as a reader, and no reference is deleted while there is one. */
 #include "profilers/roster/bindings.h"
@@ -44,20 +47,33 @@ static uint32_t first_in_chain(const struct roster *roster, uint32_t hash)
     return first ? (uint32_t)*first : 0;
 }
 
-static bool chain(struct hl_env *env, uint32_t slot, uint32_t hash)
+/* An object that has died meanwhile has no hash code, and needs none. */
+static bool chain(struct hl_env *env, uint64_t ticket)
 {
     struct roster *roster = env->profiler;
-    if (!vec_extend(env->host->identity, &roster->links, (size_t)slot + 1))
+    uint32_t slot = slot_of_ticket(roster, ticket), hash;
+    if (slot == NO_SLOT)
+        return true;
+    hl_jobject weak = roster->records.items[slot].weak;
+    pthread_mutex_unlock(&roster->lock);
+    hl_status status = env->jvmti->GetObjectHashCode(env, weak, &hash);
+    pthread_mutex_lock(&roster->lock);
+    if (status != HL_OK || slot_of_ticket(roster, ticket) == NO_SLOT)
+        return status != HL_NO_MEMORY;
+    uint32_t first = first_in_chain(roster, hash);
+    if (!map_put(env->host->identity, &roster->index, hash + UINT64_C(1), slot + 1))
         return false;
-    roster->links.items[slot] = (struct hash_link){hash, first_in_chain(roster, hash)};
+    roster->links.items[slot] = (struct hash_link){hash, first};
     env->touched++;
-    return map_put(env->host->identity, &roster->index, hash + UINT64_C(1), slot + 1);
+    return true;
 }
 
 static void unchain(struct hl_env *env, uint32_t slot)
 {
     struct roster *roster = env->profiler;
     struct hash_link link = roster->links.items[slot];
+    if (link.next == NO_SLOT)
+        return;
     uint32_t before = first_in_chain(roster, link.hash);
     env->touched++;
     if (before != slot + 1) {
@@ -71,26 +87,34 @@ static void unchain(struct hl_env *env, uint32_t slot)
     }
 }
 
+/* The thread's slot is its place in `newest`, + 1. */
+static bool make_room(struct hl_env *env)
+{
+    struct roster *roster = env->profiler;
+    if (!env->slot && vec_push(env->host->identity, &roster->newest, 0))
+        env->slot = (void *)roster->newest.count; /* NOLINT(performance-no-int-to-ptr) */
+    return env->slot && chain(env, roster->newest.items[(size_t)env->slot - 1]) &&
+           vec_extend(env->host->identity, &roster->links, roster->records.count + 1);
+}
+
 void weak_references_offer(struct hl_env *env, const struct hl_jvmti_sample *sample)
 {
     struct roster *roster = env->profiler;
     struct record record = {.type = sample->type, .bytes = sample->bytes}, evicted;
-    uint32_t hash;
-    if (require(env, env->jvmti->GetObjectHashCode(env, sample->object, &hash),
-                "read a hash code") != HL_OK ||
-        require(env, env->jvmti->NewWeakGlobalRef(env, sample->object, &record.weak),
+    if (require(env, env->jvmti->NewWeakGlobalRef(env, sample->object, &record.weak),
                 "create a weak reference") != HL_OK)
         return;
-    pthread_mutex_lock(&roster->lock);
-    uint32_t slot = roster_add(env, record, 0, &evicted);
-    if (slot != NO_SLOT && !chain(env, slot, hash)) {
-        roster_bury(env, slot);
-        out_of_memory(env);
-        slot = NO_SLOT;
+    begin_reading(roster);
+    uint32_t slot = make_room(env) ? roster_add(env, record, 0, &evicted) : NO_SLOT;
+    if (slot != NO_SLOT) {
+        roster->links.items[slot].next = NO_SLOT;
+        roster->newest.items[(size_t)env->slot - 1] = ticket_for(roster, slot);
     }
-    pthread_mutex_unlock(&roster->lock);
-    if (slot == NO_SLOT)
+    end_reading(roster);
+    if (slot == NO_SLOT) {
         env->jvmti->DeleteWeakGlobalRef(env, record.weak);
+        out_of_memory(env);
+    }
 }
 
 void weak_references_sweep(struct hl_env *env)
@@ -125,22 +149,36 @@ hl_status weak_references_list(struct hl_env *env, hl_tracked_visitor *visit, vo
     return HL_OK;
 }
 
-hl_status weak_references_find(struct hl_env *env, hl_jobject object, struct hl_tracked *found)
+static uint32_t search_chain(struct hl_env *env, uint32_t hash, hl_jobject object)
 {
     struct roster *roster = env->profiler;
-    uint32_t hash;
-    TRY(env->jvmti->GetObjectHashCode(env, object, &hash));
-    begin_reading(roster);
     uint32_t next = first_in_chain(roster, hash);
     while (next) {
         uint64_t ticket = ticket_for(roster, next - 1);
         if (refers_to(env, next - 1, object))
-            break;
+            return next - 1;
         /* If the record was swept during that call, its link is gone too. */
         bool unchained = slot_of_ticket(roster, ticket) == NO_SLOT;
         next = unchained ? first_in_chain(roster, hash) : roster->links.items[next - 1].next;
     }
-    hl_status status = roster_describe(env, next - 1, found);
+    return NO_SLOT;
+}
+
+/* A record moves from `newest` to a chain and never back, so this order cannot miss it. */
+hl_status weak_references_find(struct hl_env *env, hl_jobject object, struct hl_tracked *found)
+{
+    struct roster *roster = env->profiler;
+    uint32_t hash, slot = NO_SLOT;
+    TRY(env->jvmti->GetObjectHashCode(env, object, &hash));
+    begin_reading(roster);
+    for (size_t i = 0; slot == NO_SLOT && i < roster->newest.count; i++) {
+        slot = slot_of_ticket(roster, roster->newest.items[i]);
+        if (slot != NO_SLOT && !refers_to(env, slot, object))
+            slot = NO_SLOT;
+    }
+    if (slot == NO_SLOT)
+        slot = search_chain(env, hash, object);
+    hl_status status = roster_describe(env, slot, found);
     end_reading(roster);
     return status;
 }

@@ -113,6 +113,7 @@ void roster_destroy(struct hl_env *env)
     vec_free(env->host->memory, &roster->origins);
     vec_free(env->host->memory, &roster->spent);
     vec_free(env->host->identity, &roster->links);
+    vec_free(env->host->identity, &roster->newest);
     map_free(env->host->identity, &roster->index);
     pthread_mutex_destroy(&roster->lock);
     memory_free(env->host->memory, roster, sizeof *roster);

@@ -35,7 +35,7 @@ struct origin {
 
 /* Records whose objects have the same hash code. */
 struct hash_link {
-    uint32_t hash, next; /* a slot + 1, or 0 */
+    uint32_t hash, next; /* a slot + 1, 0 at the end, or NO_SLOT if it is in no chain */
 };
 
 #define NO_SLOT UINT32_MAX
@@ -66,6 +66,7 @@ struct roster {
     /* The bindings' own. */
     struct map index; /* address -> ticket, or hash code + 1 -> first slot + 1 */
     VEC(struct hash_link) links;
+    VEC(uint64_t) newest;  /* the ticket of each thread's last record, which is not chained yet */
     VEC(hl_jobject) spent; /* weak references to delete when that is next safe */
     unsigned readers;      /* threads that may be using a weak reference without the lock */
     _Atomic uint64_t swept_at;

@@ -1,4 +1,5 @@
 """The strategies that Java can host, and the JDK's own old-object sampler beside ours."""
+import functools
 import json
 import subprocess
 
@@ -15,6 +16,14 @@ def shape_of(tenths):
     if tenths[0] > 0.9 * sum(tenths):
         return "nearly all in the first tenth"
     return "in every tenth" if min(tenths) > 0 and max(tenths) < sum(tenths) / 3 else "uneven"
+
+
+@functools.cache
+def toy_shape(rule):
+    printed = subprocess.check_output([
+        harness.HEAPLAB, "compare", "steady", "--strategy", "old-object", "--seeds", "1",
+        "--format", "json", "--set", f"old-object.rule={rule}", *settings(gc_context="32k")])
+    return shape_of(json.loads(printed)["strategies"][0]["accuracy"]["samples_per_tenth"])
 
 
 class Strategies(java.JavaCase):
@@ -57,13 +66,9 @@ class Strategies(java.JavaCase):
         return [lengths.count(1001 + tenth) for tenth in range(10)]
 
     def test_real_jfr_follows_one_of_our_rules(self):
-        real, matches = self.real_jfr_tenths(), []
+        real = self.real_jfr_tenths()
         self.assertGreater(sum(real), 150)
-        for rule in ["old", "fixed"]:
-            result = self.json("compare", "steady", "--strategy", "old-object", "--seeds", 1,
-                               "--set", f"old-object.rule={rule}", *settings(gc_context="32k"))
-            if shape_of(result["strategies"][0]["accuracy"]["samples_per_tenth"]) == shape_of(real):
-                matches.append(rule)
+        matches = [rule for rule in ["old", "fixed"] if toy_shape(rule) == shape_of(real)]
         print(f"# JFR in {self.home.name} gave {real}: old-object.rule={','.join(matches)}")
         self.assertEqual(len(matches), 1, real)
 
