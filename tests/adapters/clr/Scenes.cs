@@ -124,6 +124,31 @@ static class Scenes
         }
     }
 
+    // Starting a no-GC region suspends the program and then does not collect. One thread has just
+    // made boxes, and another allocates next.
+    static void Truce()
+    {
+        exhibits = new object[20];
+        for (int i = 0; i < exhibits.Length; i++) {
+            int turn = 0;
+            var thread = new Thread(() => {
+                Volatile.Write(ref turn, 1);
+                while (Volatile.Read(ref turn) != 2)
+                    Thread.Yield();
+                TakeOrders(100);
+            });
+            thread.Start();
+            while (Volatile.Read(ref turn) != 1)
+                Thread.Yield();
+            for (int j = 0; j < 1000; j++)
+                exhibits[i] = Mint(j);
+            GC.TryStartNoGCRegion(1 << 20, disallowFullBlockingGC: true);
+            Volatile.Write(ref turn, 2);
+            thread.Join();
+            GC.EndNoGCRegion();
+        }
+    }
+
     // Pins that outlast collections, large and pinned heaps, finalizers and dependent handles.
     static void Stir(int seed, int steps)
     {
@@ -268,6 +293,7 @@ static class Scenes
         switch (arguments[0]) {
         case "keep": Keep(int.Parse(arguments[1])); break;
         case "boxes": Boxes(); break;
+        case "truce": Truce(); break;
         case "names": Names(); break;
         case "storm": Storm(int.Parse(arguments[1])); break;
         case "serve": Serve(); break;

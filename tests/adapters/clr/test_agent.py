@@ -93,6 +93,13 @@ class Answers(DotnetCase):
             self.assertEqual(self.live()["Shop.Coin"], 30_000)
             self.assert_legal()
 
+    def test_no_gc_regions_lose_and_repeat_nothing(self):
+        for collector in WORKSTATION, SERVER, SEGMENTS:
+            self.record(scene("truce"), "--verify", env=environment(collector))
+            live = self.live()
+            self.assertEqual((live["Shop.Coin"], live["Shop.Order"]), (20, 2000))
+            self.assert_legal()
+
     def test_sampled_estimates_it(self):
         """625 samples are expected at the shorter interval, and 122 when they are thinned."""
         for options, slack in (OFTEN, 0.25), ([], 0.55):
