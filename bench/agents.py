@@ -1,5 +1,6 @@
 """The suites that time the agents in real programs. An agent runs as `heaplab record` would run it,
 recorder and census at exit included. Each run's result is checked, and so is its recording."""
+import functools
 import json
 import math
 import shutil
@@ -17,6 +18,17 @@ H2_JAR = Path("/usr/share/java/h2.jar")
 NO_AGENT = "no agent"
 EMPTY_AGENT = "empty callbacks"
 SAMPLE_INTERVAL = 512 * 1024
+
+
+@functools.cache
+def abilities(build: Path) -> dict[str, dict[str, str]]:
+    listed = json.loads(subprocess.check_output([build / "heaplab", "list", "--format", "json"]))
+    return {strategy["name"]: strategy["answers"] for strategy in listed["strategies"]}
+
+
+def hosted(build: Path, runtime: str, chosen: list[str], usual: list[str]) -> list[str]:
+    """The strategies that the user chose, less those that this runtime cannot host."""
+    return [name for name in chosen or usual if abilities(build)[name][runtime] != "no"]
 
 
 @dataclass(frozen=True)
@@ -54,8 +66,9 @@ class Program:
 
         def check(output: str) -> None:
             expect("whether there is a recording", recording.exists(), True)
-            if strategy != "none":
-                self.check_census(recording, sampled=strategy == "sampled")
+            counts = abilities(self.build)[strategy]["counts"]
+            if counts != "none":
+                self.check_census(recording, sampled=counts == "estimated")
             recording.unlink()
         return self.variant(strategy, {**agent, "HEAPLAB_OUTPUT": str(recording),
                                        "HEAPLAB_STRATEGY": strategy}, check)
@@ -81,27 +94,23 @@ def require_dotnet() -> dotnet.Sdk:
 DOTNET_SETTINGS = {**dotnet.ENVIRONMENT, "DOTNET_gcServer": "0"}
 
 
-def dotnet_suite(about: str, program: Program, targets: dict[str, float | None]) -> Suite:
-    """`targets` names the strategies to run beside `none`, from `sampled` to `side-table`."""
+def dotnet_suite(about: str, program: Program, strategies: list[str],
+                 targets: dict[str, float]) -> Suite:
     agent = dotnet.profiler_environment(program.build / "libheaplab-clr.so")
-    empty = dotnet.profiler_environment(program.build / "bench/libempty-clr-agent.so")
-    empty["DOTNET_gcConcurrent"] = "0"  # as side-table arranges for itself
-    variants = [
-        program.recorded(agent, "none"),
-        program.variant(NO_AGENT, {}),
-        *(program.recorded(agent, strategy) for strategy in targets),
-        program.variant(EMPTY_AGENT, empty, lambda output: expect(
-            "the first line", output.splitlines()[:1], ["the empty agent is listening"])),
-    ]
-    return Suite(f"{about}; {require_dotnet().version}, workstation GC", variants, [
-        Comparison("none", NO_AGENT),
-        *(Comparison(strategy, NO_AGENT, target) for strategy, target in targets.items()),
-        Comparison(EMPTY_AGENT, NO_AGENT),
-        Comparison("side-table", EMPTY_AGENT, 1.25),
-    ])
+    variants = [program.variant(NO_AGENT, {}),
+                *(program.recorded(agent, strategy) for strategy in strategies)]
+    comparisons = [Comparison(name, NO_AGENT, targets.get(name)) for name in strategies]
+    if "side-table" in strategies:
+        empty = dotnet.profiler_environment(program.build / "bench/libempty-clr-agent.so")
+        empty["DOTNET_gcConcurrent"] = "0"  # as side-table arranges for itself
+        variants.append(program.variant(EMPTY_AGENT, empty, lambda output: expect(
+            "the first line", output.splitlines()[:1], ["the empty agent is listening"])))
+        comparisons += [Comparison(EMPTY_AGENT, NO_AGENT),
+                        Comparison("side-table", EMPTY_AGENT, 1.25)]
+    return Suite(f"{about}; {require_dotnet().version}, workstation GC", variants, comparisons)
 
 
-def compiler(build: Path, folder: Path) -> Suite:
+def compiler(build: Path, folder: Path, chosen: list[str]) -> Suite:
     library = folder / "classes.dll"
     command = require_dotnet().compiler_run(library)
     subprocess.run(command, env=DOTNET_SETTINGS, check=True)
@@ -115,10 +124,12 @@ def compiler(build: Path, folder: Path) -> Suite:
     kept = Kept("System.String", 1000, math.inf, 50)
     return dotnet_suite("the C# compiler on 1,000 classes",
                         Program(build, folder, command, DOTNET_SETTINGS, check, kept),
-                        {"sampled": 1.15, "header-tag": None, "side-table": None})
+                        hosted(build, "on_dotnet", chosen,
+                               ["sampled", "none", "header-tag", "side-table"]),
+                        {"sampled": 1.15})
 
 
-def churn(build: Path, folder: Path) -> Suite:
+def churn(build: Path, folder: Path, chosen: list[str]) -> Suite:
     command = require_dotnet().build(HERE / "Churn.cs", folder)
     total = sum(range(2_000_000)) + sum(range(30_000_000 - 1024, 30_000_000))
 
@@ -127,10 +138,10 @@ def churn(build: Path, folder: Path) -> Suite:
     kept = Kept("Churn.Kept", 2_000_000, 2_000_000, 32)
     return dotnet_suite("30 million short-lived objects beside 2 million long-lived",
                         Program(build, folder, command, DOTNET_SETTINGS, check, kept),
-                        {"sampled": None, "side-table": None})
+                        hosted(build, "on_dotnet", chosen, ["sampled", "none", "side-table"]), {})
 
 
-def h2(build: Path, folder: Path) -> Suite:
+def h2(build: Path, folder: Path, chosen: list[str]) -> Suite:
     java = shutil.which("java")
     library = build / "libheaplab-jvm.so"
     if not (java and library.exists() and H2_JAR.exists()):
@@ -145,13 +156,9 @@ def h2(build: Path, folder: Path) -> Suite:
     kept = Kept("java.lang.String", 1000, math.inf, 24)
     program = Program(build, folder, command, {}, check, kept)
     agent = {"JAVA_TOOL_OPTIONS": f'"-agentpath:{library}"'}
-    variants = [
-        program.recorded(agent, "none"),
-        program.variant(NO_AGENT, {}),
-        program.recorded(agent, "sampled"),
-    ]
+    strategies = hosted(build, "on_java", chosen, ["sampled", "none"])
+    variants = [program.variant(NO_AGENT, {}),
+                *(program.recorded(agent, strategy) for strategy in strategies)]
     version = subprocess.run([java, "--version"], capture_output=True, text=True).stdout
     return Suite(f"H2 on 60,000 rows; {version.splitlines()[0]}, Serial GC", variants, [
-        Comparison("none", NO_AGENT),
-        Comparison("sampled", NO_AGENT, 1.05),
-    ])
+        Comparison(name, NO_AGENT, 1.05 if name == "sampled" else None) for name in strategies])

@@ -15,8 +15,8 @@ import agents
 from ratios import ENOUGH_PAIRS, ratio_of
 from suite import Suite, Unavailable, WrongAnswer, measure
 
-# Each takes the build folder and an empty folder of its own.
-SUITES: dict[str, Callable[[Path, Path], Suite]] = {
+# Each takes the build folder, an empty folder of its own, and the strategies that the user chose.
+SUITES: dict[str, Callable[[Path, Path, list[str]], Suite]] = {
     "churn": agents.churn,
     "compiler": agents.compiler,
     "h2": agents.h2,
@@ -46,11 +46,11 @@ def report(suite: Suite, times: dict[str, list[float]]) -> None:
     print(f"  {ratio.pairs} pairs; the machine's load average was {os.getloadavg()[1]:.1f}")
 
 
-def run_suite(name: str, build: Path, pairs: int) -> bool:
+def run_suite(name: str, build: Path, pairs: int, strategies: list[str]) -> bool:
     """Returns whether every answer was right."""
     with tempfile.TemporaryDirectory() as folder:
         try:
-            suite = SUITES[name](build, Path(folder))
+            suite = SUITES[name](build, Path(folder), strategies)
             print(f"\n{name}: {suite.about}", flush=True)
             report(suite, measure(suite, pairs))
         except Unavailable as reason:
@@ -67,6 +67,8 @@ def main() -> int:
                         help=f"any of {', '.join(SUITES)} (default: all)")
     parser.add_argument("--pairs", type=int, default=ENOUGH_PAIRS,
                         help="how many (default: %(default)s, the fewest that settle a target)")
+    parser.add_argument("--strategy", type=lambda text: text.split(","), default=[], metavar="A,B",
+                        help="time these in place of each suite's usual ones")
     parser.add_argument("--build", type=Path, default=agents.HERE.parent / "build",
                         help="the build to time")
     options = parser.parse_args()
@@ -76,8 +78,13 @@ def main() -> int:
     if options.pairs < 1:
         parser.error("--pairs must be at least 1")
     build = options.build.resolve()
+    known = agents.abilities(build)
+    for name in options.strategy:
+        if name not in known:
+            parser.error(f"there is no strategy {name!r}; there are {', '.join(known)}")
     print(describe_machine(build))
-    right = [run_suite(name, build, options.pairs) for name in options.suites or SUITES]
+    right = [run_suite(name, build, options.pairs, options.strategy)
+             for name in options.suites or SUITES]
     return 0 if all(right) else 1
 
 

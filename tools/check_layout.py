@@ -32,7 +32,7 @@ def within(path: str, folder: str) -> bool:
 
 def resolve(root: Path, source: Path, name: str) -> str | None:
     """The included file's path from the root, or None for a system header."""
-    public = root.glob(f"*/include/{name}") if name.startswith("heaplab/") else []
+    public = list(root.glob(f"*/include/{name}")) if name.startswith("heaplab/") else []
     for candidate in [*public, source.parent / name, root / name]:
         if candidate.is_file() and candidate.resolve().is_relative_to(root):
             return candidate.resolve().relative_to(root).as_posix()

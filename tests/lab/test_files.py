@@ -62,7 +62,8 @@ class Lifetimes(FileCase):
     def test_a_bad_row_is_named(self):
         for row, cause in [
             ("A,big,", "size is 'big'"), ("A,-24,", "size is '-24'"), ("A,24.000,", "plain digits"),
-            ("A,24,1.2e12", "dies_at is '1.2e12'"), (f"A,24,{2**63}", "below 2"), ("A,8,", "at least 16"),
+            ("A,24,1.2e12", "dies_at is '1.2e12'"), (f"A,24,{2**63}", "below 2"),
+            ("A,8,", "at least 16"),
             (f"A,{10**15},", "limit of 64 GiB"), ("A,24,5", "cannot die before"),
             ("A,24,0", "cannot die before"), ("A,24", "2 fields"), ("Map<K,24,24,7", "4 fields"),
             (",24,", "type is empty"), ("A,,", "size is empty"), ('A"B,24,', "stray quote"),
