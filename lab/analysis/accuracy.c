@@ -25,7 +25,8 @@ struct study {
 /* By class or function id. Site 0 is "outside any method". */
 struct breakdown {
     struct tally total;
-    VEC(struct tally) groups[GROUPINGS];
+    struct tally *groups[GROUPINGS];
+    size_t count[GROUPINGS];
 };
 
 static void breakdown_add(void *user, const struct hl_tracked *object)
@@ -34,21 +35,22 @@ static void breakdown_add(void *user, const struct hl_tracked *object)
     const uint64_t keys[GROUPINGS] = {object->type, object->site};
     tally_add(&breakdown->total, object);
     for (size_t by = 0; by < GROUPINGS; by++)
-        if (keys[by] < breakdown->groups[by].count)
-            tally_add(&breakdown->groups[by].items[keys[by]], object);
+        if (keys[by] < breakdown->count[by])
+            tally_add(&breakdown->groups[by][keys[by]], object);
 }
 
 static void breakdown_free(struct breakdown *breakdown)
 {
     for (size_t by = 0; by < GROUPINGS; by++)
-        vec_free(&system_allocator, &breakdown->groups[by]);
+        free(breakdown->groups[by]);
 }
 
 static bool breakdown_init(struct breakdown *breakdown, const struct player *player)
 {
-    *breakdown = (struct breakdown){0};
-    return vec_extend(&system_allocator, &breakdown->groups[BY_TYPE], player->types.count + 1) &&
-           vec_extend(&system_allocator, &breakdown->groups[BY_SITE], player->methods.count + 1);
+    *breakdown = (struct breakdown){.count = {player->types.count + 1, player->methods.count + 1}};
+    for (size_t by = 0; by < GROUPINGS; by++)
+        breakdown->groups[by] = calloc(breakdown->count[by], sizeof(struct tally));
+    return breakdown->groups[BY_TYPE] && breakdown->groups[BY_SITE];
 }
 
 static void score_add(struct score *score, const struct hl_live *estimate)
@@ -92,13 +94,12 @@ static hl_status choose_groups(const struct trial *trial, struct accuracy *part,
     for (size_t by = 0; by < (has_sites ? GROUPINGS : BY_SITE); by++) {
         size_t *count = &part->group_count[by], key;
         while (ok && *count < GROUPS_SCORED &&
-               (key = largest_group(truth.groups[by].items, truth.groups[by].count, keys[by],
-                                    *count))) {
+               (key = largest_group(truth.groups[by], truth.count[by], keys[by], *count))) {
             const char *name = by == BY_TYPE ? hl_type_name(trial->player.types.items[key - 1].type)
                                              : hl_method_name(trial->player.methods.items[key - 1]);
             keys[by][*count] = key;
             part->groups[by][*count] =
-                (struct score){strdup(name), (uint64_t)truth.groups[by].items[key].bytes};
+                (struct score){strdup(name), (uint64_t)truth.groups[by][key].bytes};
             ok = part->groups[by][(*count)++].name != NULL;
         }
     }
@@ -124,16 +125,15 @@ static hl_status score_profiler(const struct trial *trial, hl_profiler *profiler
     hl_status status = breakdown_init(&answer, &trial->player) ? HL_OK : HL_NO_MEMORY;
     if (status == HL_OK && hl_profiler_list(profiler, breakdown_add, &answer) == HL_OK) {
         part->seeds++;
-        size_t top_site =
-            largest_group(answer.groups[BY_SITE].items, answer.groups[BY_SITE].count, NULL, 0);
+        size_t top_site = largest_group(answer.groups[BY_SITE], answer.count[BY_SITE], NULL, 0);
         part->leak_ranked_first += part->has_leak && top_site == trial->player.leaking_site;
         struct hl_live total = tally_result(&answer.total, profiler_interval(profiler));
         if (gives_totals(&profiler->strategy))
             score_add(&part->total, &total);
         for (size_t by = 0; by < GROUPINGS; by++) {
             for (size_t i = 0; i < part->group_count[by]; i++) {
-                struct hl_live estimate = tally_result(&answer.groups[by].items[keys[by][i]],
-                                                       profiler_interval(profiler));
+                struct hl_live estimate =
+                    tally_result(&answer.groups[by][keys[by][i]], profiler_interval(profiler));
                 score_add(&part->groups[by][i], &estimate);
             }
         }
@@ -146,7 +146,7 @@ static hl_status play_panel(struct trial *trial, struct panel *panel, struct hl_
 {
     const struct hl_strategy *strategy = panel->strategy;
     struct accuracy *part = &panel->part;
-    hl_profiler *profilers[HUB_MAX_PROFILERS];
+    hl_profiler *profilers[HUB_MAX_PROFILERS] = {0};
     struct hub *hub = vm_hub(trial->vm);
     hub->tap = NULL; /* no digest is wanted */
     for (size_t i = 0; i < panel->seeds; i++)
