@@ -54,13 +54,25 @@ void tally_add(void *tally, const struct hl_tracked *object)
     sum->variance += object->weight * (object->weight - 1) * bytes * bytes;
 }
 
+/* The bytes that one small sample stands for. Following a share goes by count, not by bytes, so
+ * there all that can be said is what the smallest object would stand for. */
+static double resolution_of(const struct hl_profiler *profiler)
+{
+    enum { SMALLEST_OBJECT = 16 };
+    const struct hl_strategy *strategy = &profiler->strategy;
+    struct hl_env env = profiler->hub->control->envs[profiler->index].public;
+    uint64_t own = strategy->resolution ? strategy->resolution(&env) : 0;
+    return (double)max_u64(own, profiler_interval(profiler)) +
+           SMALLEST_OBJECT * (1 / profiler->host.share - 1);
+}
+
 /* A score interval, as for a Poisson count: the totals T with (T - bytes)^2 = z^2 * unit * T, where
  * `unit` is the variance per byte. Unlike bytes +- z * deviation, it stays honest with few samples,
  * and with none it still has an upper end. */
-struct hl_live tally_result(const struct tally *tally, uint64_t interval)
+struct hl_live tally_result(const struct tally *tally, const struct hl_profiler *profiler)
 {
     static const double z = 1.959964;
-    double unit = tally->bytes > 0 ? tally->variance / tally->bytes : (double)interval;
+    double unit = tally->bytes > 0 ? tally->variance / tally->bytes : resolution_of(profiler);
     double shift = z * z * unit / 2;
     double reach = sqrt(shift * shift + 2 * shift * tally->bytes);
     return (struct hl_live){
@@ -92,8 +104,10 @@ hl_status hl_profiler_list(hl_profiler *profiler, hl_tracked_visitor *visit, voi
 hl_status hl_profiler_live(hl_profiler *profiler, struct hl_live *live)
 {
     struct tally tally = {0};
+    if (live->size == 0)
+        return HL_INVALID;
     TRY(hl_profiler_list(profiler, tally_add, &tally));
-    struct hl_live result = tally_result(&tally, profiler_interval(profiler));
+    struct hl_live result = tally_result(&tally, profiler);
     result.size = live->size;
     copy_sized(live, live->size, &result, sizeof result);
     return HL_OK;

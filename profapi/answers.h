@@ -22,8 +22,8 @@ struct tally {
 /* A visitor whose `user` is a tally. */
 void tally_add(void *tally, const struct hl_tracked *object);
 
-/* `interval` is the sampling interval behind the tally, or 0 if it counts every object. */
-struct hl_live tally_result(const struct tally *tally, uint64_t interval);
+/* The profiler is the one whose objects were tallied. */
+struct hl_live tally_result(const struct tally *tally, const struct hl_profiler *profiler);
 
 static inline bool gives_totals(const struct hl_strategy *strategy)
 {

@@ -145,6 +145,8 @@ static hl_status choose_surface(struct hl_profiler *profiler, struct hl_error *e
     bool jvmti = strategy->jvmti && profiler->hub->backend->jvmti;
     if (!strategy->clr && !strategy->jvmti)
         return FAIL(error, HL_INVALID, "it has callbacks for neither surface");
+    if ((strategy->clr && !strategy->clr->size) || (strategy->jvmti && !strategy->jvmti->size))
+        return FAIL(error, HL_INVALID, "the size field of its callbacks is not set");
     if (!clr && !jvmti)
         return FAIL(error, HL_UNSUPPORTED, "%s",
                     strategy->clr

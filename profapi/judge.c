@@ -111,6 +111,28 @@ hl_id judge_birth(struct judge *judge, struct hub_thread *thread,
     return answer.id;
 }
 
+void judge_origin(struct judge *judge, struct hub_thread *thread,
+                  const struct judged_object *object, struct judged_origin origin)
+{
+    struct hl_tracked answer;
+    bool exact = claims(judge, HL_ANSWERS_EXACT);
+    if (!exact && !origin.sampled && in_session(judge))
+        CONVICT(judge, OBJECT " is tracked, but was not one of the profiler's samples",
+                OBJECT_ARGUMENTS(object));
+    if (!claims(judge, HL_ANSWERS_SITES | HL_ANSWERS_AGES) || !in_session(judge) ||
+        !ask(judge, thread, object, &answer))
+        return;
+    if (claims(judge, HL_ANSWERS_SITES) && answer.site != origin.site)
+        CONVICT(judge,
+                OBJECT " was allocated by method %" PRIu64 ", but the profiler says %" PRIu64,
+                OBJECT_ARGUMENTS(object), origin.site, answer.site);
+    else if (claims(judge, HL_ANSWERS_AGES) &&
+             (answer.birth < origin.earliest || answer.birth > origin.latest))
+        CONVICT(judge,
+                OBJECT " was born after %" PRIu64 " collections, but the profiler says %" PRIu64,
+                OBJECT_ARGUMENTS(object), origin.earliest, answer.birth);
+}
+
 void judge_survivor(struct judge *judge, struct hub_thread *thread,
                     const struct judged_object *object, hl_id id)
 {
@@ -241,7 +263,7 @@ static void add_to_sum(void *user, const struct hl_tracked *answer)
 {
     struct heap_sum *sum = user;
     sum->objects++;
-    sum->fingerprints += fingerprint(answer->type, answer->bytes) | 1;
+    sum->fingerprints += answer->weight == 1 ? fingerprint(answer->type, answer->bytes) | 1 : 0;
 }
 
 static void check_sum(struct judge *judge, struct heap_sum listed)
@@ -250,7 +272,7 @@ static void check_sum(struct judge *judge, struct heap_sum listed)
         CONVICT(judge, "the profiler lists %" PRIu64 " objects, but the heap has %" PRIu64,
                 listed.objects, judge->present.objects);
     else if (listed.fingerprints != judge->present.fingerprints)
-        CONVICT(judge, "%s", "the profiler lists an object with the wrong type or size");
+        CONVICT(judge, "%s", "the profiler lists an object with the wrong type, size or weight");
     else
         judge->checks += listed.objects;
 }

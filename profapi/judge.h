@@ -43,6 +43,17 @@ void judge_destroy(struct judge *judge);
 hl_id judge_birth(struct judge *judge, struct hub_thread *thread,
                   const struct judged_object *object, bool sampled);
 
+/* What only the toy's referee knows of a birth. */
+struct judged_origin {
+    bool sampled;
+    hl_function_id site;
+    uint64_t earliest, latest; /* collections finished; they differ if the callback forced some */
+};
+
+/* After judge_birth, for an object that has an id. */
+void judge_origin(struct judge *judge, struct hub_thread *thread,
+                  const struct judged_object *object, struct judged_origin origin);
+
 /* After a collection, each object that it could have moved or freed gets one of these. */
 void judge_survivor(struct judge *judge, struct hub_thread *thread,
                     const struct judged_object *object, hl_id id);

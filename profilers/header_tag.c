@@ -215,5 +215,5 @@ const struct hl_strategy header_tag_strategy = {
     .destroy = destroy,
     .list = list,
     .find_address = find_address,
-    .needs_header_tag = true,
+    .flags = HL_NEEDS_HEADER_TAG,
 };

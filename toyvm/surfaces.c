@@ -85,12 +85,12 @@ void sweep_profiler_tables(hl_vm *vm)
 {
     for (unsigned i = 0; i < vm->hub.profiler_count; i++) {
         struct attachment *attachment = attachment_at(vm, i);
-        uint64_t *visits = &vm->service->envs[i].visits;
+        uint64_t visits = 0;
         if (vm->hub.profilers[i]->surface == SURFACE_CLR) {
             for (size_t table = 0; table < COUNT_OF(attachment->handles); table++)
-                *visits += attachment->handles[table].visited;
+                visits += attachment->handles[table].visited;
         } else {
-            *visits += attachment->tags.objects.in_use + attachment->handles[WEAK_HANDLES].in_use;
+            visits += attachment->tags.objects.in_use + attachment->handles[WEAK_HANDLES].in_use;
             vm->frees_pending |= tag_table_rehash(&attachment->tags);
             uint64_t forgotten;
             if (tag_table_rehash(&attachment->hash_codes))
@@ -98,6 +98,8 @@ void sweep_profiler_tables(hl_vm *vm)
                      tag_table_take_dead(&attachment->hash_codes, &index, &forgotten);) {
                 }
         }
+        if (vm->hub.profilers[i]->stopped == HL_OK)
+            vm->service->envs[i].visits += visits;
     }
 }
 

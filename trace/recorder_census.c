@@ -5,7 +5,7 @@ static void write_totals(struct recorder *recorder, const struct type_tallies *t
                          bool answered, const struct hl_costs *costs)
 {
     struct sink *sink = &recorder->sink;
-    struct hl_live live = tally_result(&tallies->total, profiler_interval(recorder->subject));
+    struct hl_live live = tally_result(&tallies->total, recorder->subject);
     sink_number(sink, recorder_clock(recorder));
     sink_number(sink, answered);
     sink_number(sink, live.tracked);

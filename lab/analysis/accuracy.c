@@ -127,13 +127,12 @@ static hl_status score_profiler(const struct trial *trial, hl_profiler *profiler
         part->seeds++;
         size_t top_site = largest_group(answer.groups[BY_SITE], answer.count[BY_SITE], NULL, 0);
         part->leak_ranked_first += part->has_leak && top_site == trial->player.leaking_site;
-        struct hl_live total = tally_result(&answer.total, profiler_interval(profiler));
+        struct hl_live total = tally_result(&answer.total, profiler);
         if (gives_totals(&profiler->strategy))
             score_add(&part->total, &total);
         for (size_t by = 0; by < GROUPINGS; by++) {
             for (size_t i = 0; i < part->group_count[by]; i++) {
-                struct hl_live estimate =
-                    tally_result(&answer.groups[by][keys[by][i]], profiler_interval(profiler));
+                struct hl_live estimate = tally_result(&answer.groups[by][keys[by][i]], profiler);
                 score_add(&part->groups[by][i], &estimate);
             }
         }
@@ -212,8 +211,9 @@ static void merge_score(struct score *whole, struct score *part)
     whole->squared_error_sum += part->squared_error_sum;
 }
 
-static void merge(struct accuracy *whole, struct accuracy *part)
+static void merge(struct accuracy *whole, struct accuracy *part, uint64_t seeds)
 {
+    whole->stopped += seeds - part->seeds;
     whole->seeds += part->seeds;
     merge_score(&whole->total, &part->total);
     for (size_t by = 0; by < GROUPINGS; by++) {
@@ -262,11 +262,17 @@ hl_status measure_accuracy(const struct experiment *experiment, uint64_t seeds,
     for (size_t i = 0; i < comparison->count && status == HL_OK; i++)
         if (comparison->outcomes[i].answered && comparison->outcomes[i].estimates)
             status = error_from_status(error, plan_panels(&study, seeds, &comparison->outcomes[i]));
+    if (status == HL_OK && study.panels.count == 0)
+        comparison->warning =
+            comparison->warning
+                ? comparison->warning
+                : "--seeds had nothing to measure, since none of these strategies gave an estimate";
     if (status == HL_OK)
         status = run_jobs(study.panels.count, experiment->jobs, run_panel, &study, error);
     /* In order, so that the sums do not depend on which job finished first. */
     for (size_t i = 0; i < study.panels.count; i++)
-        merge(study.panels.items[i].whole, &study.panels.items[i].part);
+        merge(study.panels.items[i].whole, &study.panels.items[i].part,
+              study.panels.items[i].seeds);
     vec_free(&system_allocator, &study.panels);
     return status;
 }

@@ -18,7 +18,7 @@ struct score {
 };
 
 struct accuracy {
-    uint64_t seeds; /* that gave an answer */
+    uint64_t seeds, stopped; /* those that gave an answer, and the rest */
     struct score total;
     /* Those with the most live bytes. A recording's truth has neither. */
     size_t group_count[GROUPINGS];

@@ -39,7 +39,7 @@ static hl_status ask(hl_profiler *profiler, struct live_set *set, struct hl_erro
                                               each->tally.bytes});
     }
     set->estimates = !profiler_is_exact(profiler);
-    set->total = tally_result(&tallies.total, profiler_interval(profiler));
+    set->total = tally_result(&tallies.total, profiler);
     type_tallies_free(&tallies);
     if (profiler->stopped != HL_OK)
         return FAIL(error, status, "%s", profiler->stop_reason.message);
@@ -145,6 +145,8 @@ hl_status live_find(const struct experiment *experiment, const struct hl_strateg
         set->strategy = strategy->name;
         TRY(from_toy(experiment, strategy, set, error));
     }
+    uint32_t answers = strategy ? strategy->answers : (uint32_t)recorded->recording.header.answers;
+    set->samples_only = !gives_totals(&(struct hl_strategy){.answers = answers});
     if (set->types.count)
         qsort(set->types.items, set->types.count, sizeof *set->types.items, most_bytes_first);
     return HL_OK;

@@ -9,6 +9,7 @@ struct live_set {
     const char *strategy;
     struct landmark as_of;
     bool estimates;
+    bool samples_only; /* the rows count samples that have no weights, and add up to no total */
     struct hl_live total;
     VEC(struct census_row) types; /* one for each name, most bytes first */
     const char *warning;          /* or NULL */

@@ -97,6 +97,17 @@ static void compare_strategy(struct regression_check *check, json_t *point, cons
     const char *was = text_of(old, "verdict"), *is = text_of(now, "verdict");
     bool was_right = strcmp(was, "exact") == 0 || strcmp(was, "estimate") == 0;
     check->compared++;
+    const json_t *got_to = json_object_get(old, "stopped_after_objects");
+    if (json_is_number(got_to)) {
+        /* Its costs were those of a part of the run, so only how far it gets can be compared. */
+        const json_t *gets_to = json_object_get(now, "stopped_after_objects");
+        error_set(&what, "it stops after %.0f objects, not %.0f", json_number_value(gets_to),
+                  json_number_value(got_to));
+        if (json_is_number(gets_to) &&
+            json_number_value(gets_to) * (1 + check->tolerance) < json_number_value(got_to))
+            regress(check, point, now, &what);
+        return;
+    }
     if (was_right && strcmp(is, was) != 0 && strcmp(is, "exact") != 0) {
         error_set(&what, "the verdict went from %s to %s", was, is);
         regress(check, point, now, &what);
@@ -140,6 +151,8 @@ hl_status find_regressions(struct regression_check *check, json_t *baseline, jso
             const json_t *old = counterpart(baseline, point, text_of(strategy, "name"));
             if (old)
                 compare_strategy(check, point, old, strategy);
+            else
+                check->unmatched++;
         }
     }
     if (check->compared == 0 && point_at(result, 0))

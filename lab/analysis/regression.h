@@ -11,7 +11,7 @@ hl_status baseline_load(const char *path, json_t **baseline, struct hl_error *er
 struct regression_check {
     double tolerance; /* 0.05 lets a figure grow by 5% */
     void (*say)(const char *sentence);
-    size_t compared, regressions;
+    size_t compared, unmatched, regressions;
 };
 
 /* Strategies are matched by name, at points with the same values. Says each regression, and each

@@ -8,6 +8,8 @@
 #include "lab/workloads/text_file.h"
 #include "profilers/registry.h"
 
+#include <sys/stat.h>
+
 static hl_status add_strategy(struct strategy_list *list, const char *name, struct hl_error *error)
 {
     const struct hl_strategy *strategy;
@@ -219,6 +221,13 @@ hl_status command_parse(struct command *command, const struct verb *verb, char *
     return HL_OK;
 }
 
+static bool is_same_file(const char *path, const char *other)
+{
+    struct stat a, b;
+    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
 hl_status command_find_source(struct command *command, const char *fallback, struct hl_error *error)
 {
     const char *name = command->operand_count ? command->operands[0] : fallback;
@@ -234,6 +243,9 @@ hl_status command_find_source(struct command *command, const char *fallback, str
         return FAIL(error, HL_INVALID,
                     "%s: the path is not UTF-8, so it cannot go into this format", name);
     TRY(source_find(name, &command->experiment.source, error));
+    if (command->output && is_same_file(name, command->output))
+        return FAIL(error, HL_INVALID, "%s is the source, so -o will not replace it",
+                    command->output);
     if (command->experiment.source.kind != &recording_file)
         return HL_OK;
     TRY(recorded_open(&command->recorded, &command->experiment, error));

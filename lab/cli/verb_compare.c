@@ -43,8 +43,9 @@ static hl_status check_baseline(struct command *command, json_t *result, struct 
     if (check.regressions)
         command->exit_code = EXIT_WRONG;
     if (status == HL_OK)
-        record_say("results compared with the baseline: %zu; regressions past %g%%: %zu",
-                   check.compared, 100 * check.tolerance, check.regressions);
+        record_say(
+            "results compared with the baseline: %zu; not in it: %zu; regressions past %g%%: %zu",
+            check.compared, check.unmatched, 100 * check.tolerance, check.regressions);
     return status;
 }
 
@@ -88,9 +89,39 @@ hl_status run_compare(struct command *command, struct hl_error *error)
     return status;
 }
 
+static bool has_setting(const struct source_kind *kind, const struct hl_setting *setting)
+{
+    for (const struct hl_setting *const *each = kind->settings; each && *each; each++)
+        if (*each == setting)
+            return true;
+    return false;
+}
+
+/* A setting that cannot matter would give a grid of equal points, and a confident sentence. */
+static hl_status check_axes(const struct command *command, struct hl_error *error)
+{
+    const struct experiment *experiment = &command->experiment;
+    struct settings of_sources = {0}, of_toy = {0};
+    TRY(error_from_status(error, sources_declare_settings(&of_sources)));
+    TRY(error_from_status(error, vm_declare_settings(&of_toy)));
+    for (size_t axis = 0; axis < command->grid.count; axis++) {
+        const struct hl_setting *setting = command->grid.axes[axis].setting;
+        const struct setting_value *fixed = settings_find(&experiment->settings, setting->key);
+        if ((settings_find(&of_sources, setting->key) &&
+             !has_setting(experiment->source.kind, setting)) ||
+            (experiment->recorded && settings_find(&of_toy, setting->key)))
+            return FAIL(error, HL_INVALID, "%s has no effect on %s", setting->key,
+                        experiment->source.name);
+        if (fixed && fixed->assigned && !experiment->recorded)
+            record_say("note: --vary overrides --set for %s", setting->key);
+    }
+    return HL_OK;
+}
+
 hl_status run_sweep(struct command *command, struct hl_error *error)
 {
     TRY(prepare(command, NULL, error));
+    TRY(check_axes(command, error));
     if (command->grid.count == 0)
         return FAIL(error, HL_INVALID,
                     "sweep needs something to vary, such as --vary track.fraction=0.01..1");

@@ -83,6 +83,7 @@ hl_status compare(const struct experiment *experiment, const struct strategy_lis
         .seed = experiment->seed,
         .settings = &experiment->settings,
         .recording = experiment->recorded ? &experiment->recorded->recording : NULL,
+        .timed = timed,
         .count = strategies->count,
     };
     struct outcome unlisted = {.strategy = hl_strategy_named("none")};

@@ -30,7 +30,8 @@ void outcome_conclude(struct outcome *outcome, hl_profiler *profiler, const stru
         outcome->stopped_tracking =
             judge ? judge->ledger.count - judge->unconfirmed + judge->present.objects : 0;
         error_set(&outcome->note, "%s", profiler->stop_reason.message);
-    } else if (judge && outcome->answered) {
+    } else if (judge && outcome->answered &&
+               (judge->checks || !(profiler->strategy.answers & HL_ANSWERS_BOUNDED))) {
         outcome->verdict = outcome->estimates ? VERDICT_ESTIMATE : VERDICT_EXACT;
     }
 }

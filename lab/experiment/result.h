@@ -54,6 +54,7 @@ struct comparison {
     struct truth truth;
     const struct recording *recording; /* that the truth is derived from, or NULL */
     const char *warning;
+    bool timed;
     size_t count;
     struct outcome outcomes[MAX_COMPARED];
 };

@@ -28,8 +28,9 @@ static void adopt(void *user, hl_ref object, profiler_set sampled_by)
     struct referee *referee = user;
     if (!referee_ok(referee))
         return;
-    referee->newborn_sampled =
-        referee->judging && (sampled_by & profiler_bit(referee->judge.profiler));
+    referee->newborn_origin = (struct judged_origin){
+        .sampled = referee->judging && (sampled_by & profiler_bit(referee->judge.profiler)),
+        .earliest = referee->collections};
     referee->newborn =
         model_create(&referee->model, referee->playing, object, age_in_heap(referee, object));
     if (!referee->newborn)
@@ -64,7 +65,12 @@ static hl_status after(void *user, const struct op *op, hl_ref created, struct h
         struct node *node = node_at(&referee->model, referee->newborn);
         struct judged_object truth = truth_about(referee, node);
         struct hub_thread *thread = referee->player->threads.items[op->thread].thread->hub;
-        node->id = judge_birth(&referee->judge, thread, &truth, referee->newborn_sampled);
+        struct judged_origin *origin = &referee->newborn_origin;
+        origin->site = node->site;
+        origin->latest = referee->collections;
+        node->id = judge_birth(&referee->judge, thread, &truth, origin->sampled);
+        if (node->id)
+            judge_origin(&referee->judge, thread, &truth, *origin);
     }
     model_apply(&referee->model, op, referee->newborn);
     referee->newborn = 0;

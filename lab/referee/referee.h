@@ -29,7 +29,7 @@ struct referee {
 
     const struct op *playing;
     node_id newborn; /* made by the operation that is playing, and not yet stored */
-    bool newborn_sampled;
+    struct judged_origin newborn_origin;
     node_list unscanned;
 };
 

@@ -20,7 +20,7 @@ static const char *counts(const struct hl_strategy *strategy)
 
 static const char *on_dotnet(const struct hl_strategy *strategy)
 {
-    return !strategy->clr ? "no" : strategy->needs_header_tag ? "unsupported" : "yes";
+    return !strategy->clr ? "no" : strategy->flags & HL_NEEDS_HEADER_TAG ? "unsupported" : "yes";
 }
 
 hl_status print_abilities(const struct hl_strategy *const strategies[], size_t count, FILE *out)

@@ -51,6 +51,9 @@ hl_status print_accuracy(const struct outcome *outcome, FILE *out)
     const struct accuracy *accuracy = outcome->accuracy;
     fprintf(out, "\n%s, over %s seeds:\n", outcome->strategy->name,
             with_commas(accuracy->seeds).text);
+    if (accuracy->stopped)
+        fprintf(out, "  with %s more it stopped, and those are left out\n",
+                with_commas(accuracy->stopped).text);
     if (accuracy->total.seeds)
         TRY(print_scores(accuracy, out));
     if (accuracy->has_spread) {
@@ -98,6 +101,7 @@ json_t *accuracy_json(const struct accuracy *accuracy)
     for (size_t tenth = 0; accuracy->has_spread && tenth < TENTHS; tenth++)
         json_array_append_new(
             tenths, json_real(per_seed((double)accuracy->samples_born_in[tenth], accuracy->seeds)));
+    json_object_set_new(object, "seeds_stopped", json_count(accuracy->stopped));
     json_object_set_new(object, "samples_per_tenth", tenths);
     for (size_t by = 0; by < GROUPINGS; by++) {
         json_t *groups = json_array();

@@ -62,6 +62,9 @@ static json_t *outcome_json(const struct outcome *outcome)
 
 static json_t *timing_json(const struct timing *timing)
 {
+    if (!timing->runs)
+        return json_pack("{s:n, s:n, s:n, s:n, s:n}", "cpu_ns", "ratio", "min_ns", "max_ns",
+                         "runs");
     return json_pack("{s:o, s:f, s:o, s:o, s:i}", "cpu_ns", json_count(timing->median_ns), "ratio",
                      timing->ratio, "min_ns", json_count(timing->min_ns), "max_ns",
                      json_count(timing->max_ns), "runs", (int)timing->runs);
@@ -107,11 +110,9 @@ json_t *comparison_json(const struct comparison *comparison)
 
 json_t *comparison_rows(const struct comparison *comparison)
 {
-    bool timed = false, seeded = false;
-    for (size_t i = 0; i < comparison->count; i++) {
-        timed |= comparison->outcomes[i].timing.runs > 0;
+    bool seeded = false;
+    for (size_t i = 0; i < comparison->count; i++)
         seeded |= comparison->outcomes[i].accuracy != NULL;
-    }
     struct hl_error assigned = describe_assigned(comparison->settings, " ");
     json_t *rows = json_array();
     for (size_t i = 0; i < comparison->count; i++) {
@@ -126,7 +127,7 @@ json_t *comparison_rows(const struct comparison *comparison)
                                          assigned.message + (assigned.message[0] == ' ')));
         if (seeded)
             row = json_merged(row, accuracy_columns(outcome->accuracy));
-        if (timed)
+        if (comparison->timed)
             row = json_merged(row, timing_json(&outcome->timing));
         if (json_array_append_new(rows, row) != 0) {
             json_decref(rows);

@@ -196,12 +196,11 @@ static void print_remarks(const struct comparison *comparison, FILE *out)
 hl_status print_comparison_text(const struct comparison *comparison, FILE *out)
 {
     const struct hl_strategy *strategies[MAX_COMPARED];
-    bool has_costs = false, timed = false;
+    bool has_costs = false;
     for (size_t i = 0; i < comparison->count; i++) {
         const struct outcome *outcome = &comparison->outcomes[i];
         strategies[i] = outcome->strategy;
         has_costs |= outcome->strategy->answers && outcome->verdict != VERDICT_NOT_APPLICABLE;
-        timed |= outcome->timing.runs > 0;
     }
     print_heading(comparison, out);
     fputc('\n', out);
@@ -211,7 +210,7 @@ hl_status print_comparison_text(const struct comparison *comparison, FILE *out)
         fputc('\n', out);
         TRY(print_abilities(strategies, comparison->count, out));
     }
-    if (timed)
+    if (comparison->timed)
         TRY(print_times(comparison, out));
     for (size_t i = 0; i < comparison->count; i++)
         if (comparison->outcomes[i].accuracy)

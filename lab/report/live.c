@@ -14,11 +14,18 @@ static hl_status print_text(const struct experiment *experiment, const struct li
                             FILE *out)
 {
     const struct hl_live *total = &set->total;
-    print_wrapped(out, 0, "%s, by %s: %s%s objects (%s) live %s", experiment->source.name,
-                  set->strategy, set->estimates ? "about " : "",
-                  with_commas(rounded(total->objects)).text, human_bytes(total->bytes).text,
-                  describe_landmark(set->as_of).message);
-    if (set->estimates)
+    if (set->samples_only)
+        print_wrapped(out, 0,
+                      "%s, by %s: %s samples live %s. They have no weights, so the rows count "
+                      "samples, not the heap.",
+                      experiment->source.name, set->strategy, with_commas(total->tracked).text,
+                      describe_landmark(set->as_of).message);
+    else
+        print_wrapped(out, 0, "%s, by %s: %s%s objects (%s) live %s", experiment->source.name,
+                      set->strategy, set->estimates ? "about " : "",
+                      with_commas(rounded(total->objects)).text, human_bytes(total->bytes).text,
+                      describe_landmark(set->as_of).message);
+    if (set->estimates && !set->samples_only)
         print_wrapped(out, 0, "Estimated from %s samples; the 95%% interval is %s - %s.",
                       with_commas(total->tracked).text, human_bytes(total->low).text,
                       human_bytes(total->high).text);
@@ -39,6 +46,11 @@ static hl_status print_text(const struct experiment *experiment, const struct li
     }
     fputc('\n', out);
     return table_print_text(&table, "rrrl", out);
+}
+
+static json_t *total_json(const struct live_set *set, double value)
+{
+    return set->samples_only ? json_null() : json_count(rounded(value));
 }
 
 static json_t *types_json(const struct live_set *set)
@@ -69,12 +81,13 @@ hl_status print_live(const struct experiment *experiment, const struct live_set 
     if (format == FORMAT_CSV)
         return print_json_as_csv(types_json(set), out);
     const struct hl_live *total = &set->total;
-    json_t *answer = json_pack(
-        "{s:[s*], s:s, s:o, s:b, s:o, s:o, s:o, s:o, s:o}", "warnings", set->warning, "strategy",
-        set->strategy, "as_of", landmark_json(set->as_of), "estimate", set->estimates,
-        "live_objects", json_count(rounded(total->objects)), "live_bytes",
-        json_count(rounded(total->bytes)), "live_bytes_low", json_count(rounded(total->low)),
-        "live_bytes_high", json_count(rounded(total->high)), "types", types_json(set));
+    json_t *answer =
+        json_pack("{s:[s*], s:b, s:s, s:o, s:b, s:o, s:o, s:o, s:o, s:o}", "warnings", set->warning,
+                  "samples_only", set->samples_only, "strategy", set->strategy, "as_of",
+                  landmark_json(set->as_of), "estimate", set->estimates, "live_objects",
+                  total_json(set, total->objects), "live_bytes", total_json(set, total->bytes),
+                  "live_bytes_low", total_json(set, total->low), "live_bytes_high",
+                  total_json(set, total->high), "types", types_json(set));
     return print_json(
         json_merged(json_result(experiment->source.name, experiment->seed, &experiment->settings),
                     answer),

@@ -1,6 +1,7 @@
 #include "lab/report/table.h"
 
 #include <csv.h>
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -83,8 +84,9 @@ hl_status table_print_text(struct table *table, const char *alignment, FILE *out
 
 void print_csv_field(FILE *out, const char *text)
 {
-    bool negative_number =
-        text[0] == '-' && text[1] && text[1 + strspn(text + 1, "0123456789.")] == '\0';
+    char *after_number;
+    (void)strtod(text, &after_number);
+    bool negative_number = text[0] == '-' && isdigit((unsigned char)text[1]) && !*after_number;
     char *guarded = NULL;
     if (*text && strchr("=+-@\t\r", *text) && !negative_number)
         text = asprintf(&guarded, "'%s", text) < 0 ? (guarded = NULL, "") : guarded;

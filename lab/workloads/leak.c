@@ -55,7 +55,7 @@ static void play_leak(struct player *player, const char *path)
         play_type(player, types[i]);
     for (size_t i = 0; i < COUNT_OF(methods); i++)
         play_method(player, methods[i]);
-    player->leaking_site = OPEN + 1;
+
     play_hold(player, 0, SUBSCRIBERS, ROOT_STATIC, NOWHERE);
     play_hold(player, 0, HISTORY, ROOT_STATIC, NOWHERE);
     play_new(player, 0, HISTORY, VISITS, VM_HEADER_SIZE + VM_SLOT_SIZE * HISTORY_SIZE,
@@ -64,6 +64,7 @@ static void play_leak(struct player *player, const char *path)
     struct random random = random_stream(player->seed, "leak");
     uint64_t pages = settings_get(player->settings, &pages_setting);
     uint64_t share = settings_get(player->settings, &share_setting);
+    player->leaking_site = share > 0 ? OPEN + 1 : 0;
     for (uint64_t number = 0; number < pages && player_ok(player); number++) {
         open_page(player, &random);
         use_page(player, &random, number);

@@ -82,6 +82,9 @@ static void play_lifetimes(struct player *player, const char *path, bool compres
         for (size_t i = 0; i < count && player_ok(player); i++)
             play_row(&replay, &rows[i]);
     }
+    if (replay.waits && replay.dying_at.count > 0)
+        player->warning = "some deaths are dated past the last row, and collections waited for "
+                          "them; leave those dates empty, or set lifetimes.wait=0";
     lifetimes_close(&replay.reader);
     map_free(&system_allocator, &replay.dying_at);
     vec_free(&system_allocator, &replay.next_dying);

@@ -83,7 +83,7 @@ static void play_steady(struct player *player, const char *path)
     struct site dropped = define_site(player, "Steady.Dropped[]", "Steady.Work", KIB);
     struct random random = random_stream(player->seed, "steady");
     uint64_t share = settings_get(player->settings, &kept_setting);
-    player->leaking_site = leaked.method + 1;
+
     for (uint64_t left = settings_get(player->settings, &arrays_setting);
          left > 0 && player_ok(player); left--) {
         bool keep = random_below(&random, HL_FRACTION_ONE) < share;

@@ -53,6 +53,15 @@ static void died(struct hl_env *env, uint32_t slot)
     ranking_remove(env, &state_of(env)->ranking, slot);
 }
 
+static uint64_t resolution(struct hl_env *env)
+{
+    struct roster *roster = env->profiler;
+    pthread_mutex_lock(&roster->lock);
+    double threshold = state_of(env)->threshold;
+    pthread_mutex_unlock(&roster->lock);
+    return threshold < 0x1p62 ? (uint64_t)threshold : UINT64_C(1) << 62;
+}
+
 static void destroy(struct hl_env *env)
 {
     struct priority *self = state_of(env);
@@ -86,4 +95,5 @@ const struct hl_strategy priority_strategy = {
     .clr = &on_clr,
     .jvmti = &on_jvmti,
     SAMPLE_FEED_ANSWERS,
+    .resolution = resolution,
 };

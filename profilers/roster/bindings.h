@@ -31,8 +31,5 @@ hl_status enable_event(struct hl_env *env, uint32_t capabilities, enum hl_jvmti_
 hl_status subscribe_to_samples(struct hl_env *env);
 /* Stops the profiler, naming the interval, unless the runtime's answer to it was HL_OK. */
 hl_status require_interval(struct hl_env *env, hl_status status);
-/* `spend` needs the lock. `delete_spent` must be without it, at a moment when calls are allowed. */
-void spend_weak_reference(struct hl_env *env, hl_jobject weak);
-void delete_spent_references(struct hl_env *env);
 
 #endif

@@ -17,9 +17,12 @@ void handles_offer(struct hl_env *env, hl_address object, hl_class_id type, uint
     if (slot != NO_SLOT &&
         !map_put(env->host->identity, &roster->index, object, ticket_for(roster, slot)))
         out_of_memory(env);
+    roster_spend(env, evicted);
     pthread_mutex_unlock(&roster->lock);
-    if (slot == NO_SLOT || evicted.id)
-        env->clr->DestroyHandle(env, slot == NO_SLOT ? record.handle : evicted.handle);
+    if (slot == NO_SLOT)
+        env->clr->DestroyHandle(env, record.handle);
+    if (evicted.id)
+        roster_release_spent(env);
 }
 
 /* The lock is dropped around each call into the runtime. A background collection finishes while the
@@ -55,10 +58,12 @@ void handles_collection_finished(struct hl_env *env)
     hl_status status = HL_OK;
     pthread_mutex_lock(&roster->lock);
     roster->collections++;
+    roster->readers++;
     map_clear(&roster->index);
     for (uint32_t slot = 0; status == HL_OK && slot < roster->records.count; slot++)
         if (roster->records.items[slot].id)
             status = follow(env, slot, &obituary);
+    roster->readers--;
     pthread_mutex_unlock(&roster->lock);
     obituary_publish(&obituary);
     require(env, status, "follow its weak handles");

@@ -130,11 +130,11 @@ void weak_references_sweep(struct hl_env *env)
             continue;
         unchain(env, slot);
         struct record dead = roster_bury(env, slot);
-        spend_weak_reference(env, dead.weak);
+        roster_spend(env, dead);
         env->host->died(env, &dead.id, 1);
     }
     end_reading(roster);
-    delete_spent_references(env);
+    roster_release_spent(env);
 }
 
 hl_status weak_references_list(struct hl_env *env, hl_tracked_visitor *visit, void *user)

@@ -31,24 +31,3 @@ hl_status subscribe_to_samples(struct hl_env *env)
     TRY(require_interval(env, env->jvmti->SetHeapSamplingInterval(env, (int32_t)roster->interval)));
     return enable_event(env, 0, HL_JVMTI_SAMPLED_OBJECT_ALLOC);
 }
-
-void spend_weak_reference(struct hl_env *env, hl_jobject weak)
-{
-    struct roster *roster = env->profiler;
-    if (weak && !vec_push(env->host->memory, &roster->spent, weak))
-        out_of_memory(env);
-}
-
-/* A reader that starts after a reference was spent cannot reach it, so none at all is enough. */
-void delete_spent_references(struct hl_env *env)
-{
-    struct roster *roster = env->profiler;
-    pthread_mutex_lock(&roster->lock);
-    while (roster->spent.count > 0 && roster->readers == 0) {
-        hl_jobject weak = roster->spent.items[--roster->spent.count];
-        pthread_mutex_unlock(&roster->lock);
-        env->jvmti->DeleteWeakGlobalRef(env, weak);
-        pthread_mutex_lock(&roster->lock);
-    }
-    pthread_mutex_unlock(&roster->lock);
-}

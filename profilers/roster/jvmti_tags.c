@@ -37,7 +37,7 @@ void tags_offer(struct hl_env *env, const struct hl_jvmti_sample *sample)
         jvmti->SetTag(env, evicted.weak, 0);
     if (!ticket || evicted.id)
         jvmti->DeleteWeakGlobalRef(env, ticket ? evicted.weak : record.weak);
-    delete_spent_references(env);
+    roster_release_spent(env);
 }
 
 void tags_object_free(struct hl_env *env, uint64_t tag)
@@ -48,7 +48,7 @@ void tags_object_free(struct hl_env *env, uint64_t tag)
     uint32_t slot = slot_of_ticket(roster, tag);
     if (slot != NO_SLOT)
         dead = roster_bury(env, slot);
-    spend_weak_reference(env, dead.weak);
+    roster_spend(env, dead);
     pthread_mutex_unlock(&roster->lock);
     if (dead.id)
         env->host->died(env, &dead.id, 1);

@@ -95,18 +95,42 @@ hl_status roster_list(struct hl_env *env, hl_tracked_visitor *visit, void *user)
     return HL_OK;
 }
 
+static void release(struct hl_env *env, const struct record *record)
+{
+    if (env->clr)
+        env->clr->DestroyHandle(env, record->handle);
+    else if (record->weak)
+        env->jvmti->DeleteWeakGlobalRef(env, record->weak);
+}
+
+void roster_spend(struct hl_env *env, struct record record)
+{
+    struct roster *roster = env->profiler;
+    if (record.weak && !vec_push(env->host->memory, &roster->spent, record))
+        out_of_memory(env);
+}
+
+/* A reader that starts after a record was spent cannot reach it, so none at all is enough. */
+void roster_release_spent(struct hl_env *env)
+{
+    struct roster *roster = env->profiler;
+    pthread_mutex_lock(&roster->lock);
+    while (roster->spent.count > 0 && roster->readers == 0) {
+        struct record record = roster->spent.items[--roster->spent.count];
+        pthread_mutex_unlock(&roster->lock);
+        release(env, &record);
+        pthread_mutex_lock(&roster->lock);
+    }
+    pthread_mutex_unlock(&roster->lock);
+}
+
 void roster_destroy(struct hl_env *env)
 {
     struct roster *roster = env->profiler;
-    for (size_t slot = 0; slot < roster->records.count; slot++) {
-        const struct record *record = &roster->records.items[slot];
-        if (record->id && env->clr)
-            env->clr->DestroyHandle(env, record->handle);
-        else if (record->id && record->weak)
-            env->jvmti->DeleteWeakGlobalRef(env, record->weak);
-    }
-    for (size_t i = 0; i < roster->spent.count; i++)
-        env->jvmti->DeleteWeakGlobalRef(env, roster->spent.items[i]);
+    for (size_t slot = 0; slot < roster->records.count; slot++)
+        if (roster->records.items[slot].id)
+            release(env, &roster->records.items[slot]);
+    roster_release_spent(env);
     if (roster->rule->destroy)
         roster->rule->destroy(env);
     vec_free(env->host->memory, &roster->records);

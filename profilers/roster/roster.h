@@ -66,9 +66,9 @@ struct roster {
     /* The bindings' own. */
     struct map index; /* address -> ticket, or hash code + 1 -> first slot + 1 */
     VEC(struct hash_link) links;
-    VEC(uint64_t) newest;  /* the ticket of each thread's last record, which is not chained yet */
-    VEC(hl_jobject) spent; /* weak references to delete when that is next safe */
-    unsigned readers;      /* threads that may be using a weak reference without the lock */
+    VEC(uint64_t) newest; /* the ticket of each thread's last record, which is not chained yet */
+    VEC(struct record) spent; /* whose handles or references are to go when that is next safe */
+    unsigned readers;         /* threads that may be using a handle or reference without the lock */
     _Atomic uint64_t swept_at;
 };
 
@@ -76,6 +76,9 @@ struct roster {
 hl_status roster_create(struct hl_env *env, const struct roster_rule *rule);
 void roster_destroy(struct hl_env *env);
 hl_status roster_list(struct hl_env *env, hl_tracked_visitor *visit, void *user);
+
+/* Destroys the handles of spent records, unless someone is reading. Calls the runtime. */
+void roster_release_spent(struct hl_env *env);
 
 /* The rest need the lock. */
 
@@ -85,6 +88,8 @@ uint32_t roster_add(struct hl_env *env, struct record record, hl_function_id sit
                     struct record *evicted);
 /* For a record whose object has died. */
 struct record roster_bury(struct hl_env *env, uint32_t slot);
+/* For a record that has left its slot, and whose handle cannot be destroyed yet. */
+void roster_spend(struct hl_env *env, struct record record);
 hl_status roster_describe(const struct hl_env *env, uint32_t slot, struct hl_tracked *tracked);
 
 static inline uint64_t ticket_for(const struct roster *roster, uint32_t slot)

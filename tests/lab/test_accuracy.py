@@ -24,6 +24,18 @@ class Accuracy(Case):
                     self.assertTrue(0.05 < accuracy["rms_error"] < 0.35)
                     self.assertGreater(accuracy["coverage"], 0.87)
 
+    def test_priority_knows_what_it_may_have_missed_after_the_heap_shrinks(self):
+        rows = "".join(f"A,4000,{5000 if i % 400 else ''}\n" for i in range(5000))
+        path = self.write("spike.csv", "type,size,dies_at\n" + rows)
+        self.assertGreater(self.accuracy(path, "priority", *TRAPS)["coverage"], 0.87)
+
+    def test_an_estimate_from_nothing_is_never_certain(self):
+        result = self.json("compare", "leak", "--strategy", "side-table,sampled", *SMALL,
+                           *settings(track_fraction=0.000001, sample_interval="1g"))
+        for strategy in result["strategies"]:
+            self.assertEqual(strategy["live_bytes"], 0)
+            self.assertGreater(strategy["live_bytes_high"], result["truth"]["live_bytes"])
+
     def test_a_fixed_stride_never_meets_what_the_periodic_workload_keeps(self):
         accuracy = self.accuracy("periodic", "sampled", *TRAPS, *settings(sample_gaps="fixed"))
         self.assertEqual((accuracy["bias"], accuracy["coverage"]), (-1, 0))
@@ -81,6 +93,12 @@ class OldObject(Case):
             self.assertEqual(sum(tenths), 256)
             self.assertTrue(all(8 <= count <= 50 for count in tenths), tenths)
 
+    def test_live_does_not_pass_its_samples_off_as_the_heap(self):
+        command = ["live", "leak", "--strategy", "old-object", *SMALL]
+        live = self.json(*command)
+        self.assertEqual((live["samples_only"], live["live_bytes"]), (True, None))
+        self.assertIn("no weights", " ".join(self.heaplab(*command).stdout.split()))
+
     def test_every_rule_is_refereed_and_bounded_on_both_surfaces(self):
         for surface in ["jvmti", "clr"]:
             result = self.json("sweep", "server", "--strategy", "old-object", *SMALL, "--vary",
@@ -121,6 +139,12 @@ class Budget(Case):
                                      strategy["stopped_after_objects"])
         text = self.heaplab("compare", "leak", *options, "--strategy", "header-tag").stdout
         self.assertRegex(text, r"header-tag stopped after [\d,]+ allocations, while tracking 1\d,")
+
+    def test_a_stopped_strategy_costs_no_more(self):
+        works = {self.json("compare", "leak", "--strategy", "jvmti-tag",
+                           *settings(gc_gen0="128k", leak_pages=pages, profiler_limit="100k"))
+                 ["strategies"][0]["work"] for pages in [2000, 4000]}
+        self.assertEqual(len(works), 1)
 
     def test_a_limit_of_exactly_the_peak_is_enough(self):
         for name in ["header-tag", "side-table", "jvmti-tag"]:

@@ -134,6 +134,11 @@ class Output(Case):
         self.assertEqual(json.loads(path.read_text())["source"], "server")
         self.assertEqual(list(self.folder.iterdir()), [path])
 
+    def test_the_source_is_never_replaced(self):
+        path = self.write("a.csv", "type,size,dies_at\nA,24,\n")
+        self.heaplab("compare", path, "-o", self.folder / "./a.csv", status=2)
+        self.assertEqual(path.read_text(), "type,size,dies_at\nA,24,\n")
+
     def test_a_missing_folder_is_found_before_the_run(self):
         done = self.heaplab("compare", *settings(server_requests="1t"), "-o",
                             self.folder / "no/result.txt", status=2)

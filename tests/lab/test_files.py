@@ -55,6 +55,10 @@ class Lifetimes(FileCase):
     def test_compressed_files_may_have_several_frames(self):
         self.assertEqual(self.truth("a.csv.zst", zstd(CLEAN[:30]) + zstd(CLEAN[30:])), TRUTH)
 
+    def test_a_death_past_the_last_row_gets_a_warning(self):
+        result = self.json("run", self.write("a.csv", CLEAN))
+        self.assertIn("past the last row", result["warning"])
+
     def test_a_header_alone_is_an_empty_program(self):
         self.assertEqual(set(self.truth("a.csv", "type,size,dies_at\n").values()), {0})
         self.assertIn("allocates no objects", self.heaplab("run", self.write("a.trace", "")).stdout)

@@ -171,6 +171,22 @@ TEST(a_weight_must_be_one_over_the_chance)
     expect_wrong("sample.interval=4k", "has weight");
 }
 
+static hl_status misplace_origin(struct hl_env *env, hl_jobject object, struct hl_tracked *found)
+{
+    TRY(faulty.sound->find_handle(env, object, found));
+    *(faulty.calls ? &found->birth : &found->site) += 1;
+    return HL_OK;
+}
+
+TEST(a_site_and_an_age_must_be_right)
+{
+    tamper_with("sampled");
+    faulty.strategy.find_handle = misplace_origin;
+    expect_wrong("sample.interval=4k", "was allocated by method");
+    faulty.calls = 1;
+    expect_wrong("sample.interval=4k", "was born after 0 collections, but the profiler says 1");
+}
+
 static hl_status list_nothing(struct hl_env *env, hl_tracked_visitor *visit, void *user)
 {
     (void)env;
@@ -359,6 +375,7 @@ int main(void)
         cmocka_unit_test(a_death_must_be_real),
         cmocka_unit_test(a_death_must_be_reported_once_the_runtime_has_shown_it),
         cmocka_unit_test(a_weight_must_be_one_over_the_chance),
+        cmocka_unit_test(a_site_and_an_age_must_be_right),
         cmocka_unit_test(the_list_must_hold_each_object_once),
         cmocka_unit_test(a_bounded_sampler_may_drop_samples_but_not_keep_the_dead),
         cmocka_unit_test(a_profiler_that_polls_must_report_its_deaths_by_the_end),

@@ -2,7 +2,7 @@ import csv
 import json
 import re
 
-from harness import SMALL, Case, by_name, main, settings
+from harness import ROOT, SMALL, Case, by_name, main, settings
 
 PAIR = ["--strategy", "header-tag,side-sorted"]
 GRID = ["sweep", "leak", *SMALL, *PAIR, "--vary", "track.fraction=0.01,0.1,1", "--vary", "seed=1,2"]
@@ -59,6 +59,11 @@ class Sweep(Case):
         self.assertEqual(sorted(row for shard in shards for row in shard[1:]), sorted(whole))
         self.assertEqual(len(whole), 12)
 
+    def test_a_stopped_first_point_does_not_lose_the_time_columns(self):
+        text = self.heaplab("sweep", "leak", *SMALL, "--strategy", "side-table", "--time",
+                            "--vary", "profiler.limit=1k,0", "--format", "csv").stdout
+        self.assertEqual([row["runs"] for row in csv.DictReader(text.splitlines())], ["", "5"])
+
     def test_a_csv_row_holds_what_is_needed_to_repeat_it(self):
         row = list(csv.DictReader(self.heaplab(*GRID, "--format", "csv").stdout.splitlines()))[7]
         again = self.json("compare", row["source"], "--seed", row["seed"], "--strategy",
@@ -73,6 +78,7 @@ class Sweep(Case):
             (["--vary", "gc.every=1..9:0"], "step"), (["--vary", "seed=1..1t"], "more than 256"),
             (["--vary", "gc.compact=auto..never"], "commas"),
             (["--vary", "seed=1", "--vary", "seed=2"], "twice"),
+            (["--vary", "leak.pages=1,2"], "no effect on server"),
             (["--vary", "seed=1..200", "--vary", "gc.every=1..200"], "--shard"),
             (["--vary", "seed=1", "--shard", "0/2"], "at least 1"),
             (["--vary", "seed=1", "--shard", "3/2"], "at most 2"),
@@ -100,6 +106,25 @@ class Baseline(Case):
         done = self.heaplab(*command, "--baseline", path, *settings(profiler_limit="1k"), status=1)
         self.assertIn("another profiler.limit", done.stderr)
         self.assertIn("from exact to unchecked", done.stderr)
+
+    def test_a_strategy_that_stopped_regresses_only_by_stopping_sooner(self):
+        command = ["compare", "leak", *SMALL, "--strategy", "jvmti-tag"]
+        old = self.json(*command, *settings(profiler_limit="100k"))
+        path = self.write("old.json", json.dumps(old))
+        self.heaplab(*command, "--baseline", path)
+        self.heaplab(*command, "--baseline", path, *settings(profiler_limit="20k"), status=1)
+
+    def test_results_of_schema_1_still_open_and_keep_their_keys(self):
+        def keys(value, path=""):
+            if isinstance(value, list):
+                return {key for each in value for key in keys(each, path)}
+            return {path} | {key for name in (value if isinstance(value, dict) else [])
+                             for key in keys(value[name], f"{path}/{name}")}
+        for verb, *options in [["compare", "--seeds", 2], ["sweep", "--vary", "seed=1,2"]]:
+            stored = ROOT / f"tests/lab/schema1/{verb}.json"
+            now = self.json(verb, "leak", "--strategy", "priority", *settings(leak_pages=5000),
+                            *options, "--baseline", stored, "--tolerance", "900%")
+            self.assertLessEqual(keys(json.loads(stored.read_text())), keys(now))
 
     def test_a_baseline_that_checks_nothing_is_an_error(self):
         other = json.dumps(self.json("compare", "leak", *SMALL, *PAIR))

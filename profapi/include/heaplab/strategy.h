@@ -83,6 +83,9 @@ enum hl_answers {
     HL_ANSWERS_BOUNDED = 1 << 7
 };
 
+/* For listings: real .NET can host the strategy, but does not support that. */
+#define HL_NEEDS_HEADER_TAG UINT64_C(1)
+
 struct hl_strategy {
     size_t size; /* sizeof (struct hl_strategy) */
     const char *name;
@@ -111,7 +114,11 @@ struct hl_strategy {
     hl_status (*find_address)(struct hl_env *env, hl_address object, struct hl_tracked *found);
     hl_status (*find_handle)(struct hl_env *env, hl_jobject object, struct hl_tracked *found);
 
-    bool needs_header_tag; /* for listings: real .NET can host it, but does not support that */
+    /* Optional, for an estimator that drops samples: the bytes that its least sample now stands
+     * for. With no samples left, this is all that says how much it could have missed. */
+    uint64_t (*resolution)(struct hl_env *env);
+
+    uint64_t flags; /* HL_NEEDS_HEADER_TAG, or 0 */
 };
 
 #endif

@@ -1,7 +1,8 @@
 /* A small virtual machine with a moving, generational collector. examples/embed.c shows it in use.
  *
  * One rule matters: any call that takes a thread and returns a status may collect, and a collection
- * moves objects. Afterwards an hl_ref in a C variable is stale. Keep references in locals, statics
+ * moves objects. So may starting or ending a thread, and attaching or asking a profiler.
+ * Afterwards an hl_ref in a C variable is stale. Keep references in locals, statics
  * or handles, which the collector updates, and read them again from there.
  *
  * Threads are virtual: you decide which one acts by passing it. One operating-system thread may use
@@ -176,21 +177,25 @@ enum hl_reason {
     HL_REASON_STRESS /* gc.every */
 };
 
+/* Room for generations that a later release may add; those that do not exist are 0. */
+enum { HL_MAX_GENERATIONS = 8 };
+
 /* Set `size` before asking. Byte counts include padding and tags, except for `allocated_bytes`. */
 struct hl_vm_stats {
     size_t size;
     uint64_t allocated_bytes; /* the allocation clock: the sum of all objects' sizes */
     uint64_t region_bytes, peak_region_bytes;
-    uint64_t collections[HL_GENERATIONS]; /* how many have included each generation */
+    uint64_t collections[HL_MAX_GENERATIONS]; /* how many have included each generation */
 
     /* The last collection, if there was one. */
     enum hl_generation generation;
     enum hl_reason reason;
     bool compacted;
     uint64_t pinned_objects, moved_bytes;
-    uint64_t bytes_before[HL_GENERATIONS], bytes_after[HL_GENERATIONS]; /* gaps included */
-    uint64_t gap_bytes_after[HL_GENERATIONS], objects_after[HL_GENERATIONS];
-    uint64_t survived_bytes[HL_GENERATIONS], survived_objects[HL_GENERATIONS]; /* by origin */
+    uint64_t bytes_before[HL_MAX_GENERATIONS], bytes_after[HL_MAX_GENERATIONS]; /* gaps included */
+    uint64_t gap_bytes_after[HL_MAX_GENERATIONS], objects_after[HL_MAX_GENERATIONS];
+    uint64_t survived_bytes[HL_MAX_GENERATIONS],
+        survived_objects[HL_MAX_GENERATIONS]; /* by origin */
 };
 
 HL_API void hl_vm_get_stats(const hl_vm *vm, struct hl_vm_stats *stats);
