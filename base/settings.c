@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <strings.h>
 
 enum { ASSIGNMENT_MAX = 255 };
@@ -71,6 +72,14 @@ static bool parse_number(enum hl_setting_kind kind, const char *text, uint64_t *
         } else {
             break;
         }
+    }
+    /* JSON writes a small fraction as 1e-06, and a result's settings must read back. */
+    if (strncmp(text, "e-", 2) == 0 && length > 0) {
+        char *rest;
+        unsigned long places = strtoul(text + 2, &rest, 10);
+        for (text = rest; places > 0; places--)
+            if (__builtin_mul_overflow(divisor, 10, &divisor))
+                return false;
     }
     uint64_t unit = unit_of(kind, text), scaled;
     if (length == 0 || unit == 0 || __builtin_mul_overflow(digits, unit, &scaled) ||

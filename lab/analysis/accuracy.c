@@ -145,12 +145,13 @@ static hl_status play_panel(struct trial *trial, struct panel *panel, struct hl_
 {
     const struct hl_strategy *strategy = panel->strategy;
     struct accuracy *part = &panel->part;
-    hl_profiler *profilers[HUB_MAX_PROFILERS] = {0};
+
     struct hub *hub = vm_hub(trial->vm);
+    hl_profiler *const *profilers = hub->profilers;
     hub->tap = NULL; /* no digest is wanted */
     for (size_t i = 0; i < panel->seeds; i++)
-        TRY(hub_attach(hub, strategy, &trial->experiment->settings, panel->first_seed + i,
-                       &profilers[i], error));
+        TRY(hub_attach(hub, strategy, &trial->experiment->settings, panel->first_seed + i, NULL,
+                       error));
     jvmti_vm_init(hub->control, EVERY_PROFILER);
     TRY(trial_play(trial, error));
 

@@ -48,7 +48,7 @@ static const struct {
 TEST(a_replay_gives_the_answers_and_counts_of_the_live_run)
 {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        print_message("%s %s\n", cases[i].strategy, cases[i].settings);
+        print_message("# %s %s\n", cases[i].strategy, cases[i].settings);
         struct toy_result live =
             toy_profile(hl_strategy_named(cases[i].strategy), cases[i].settings, seed, STEPS, NULL);
         record(cases[i].strategy, cases[i].settings);
