@@ -55,7 +55,7 @@ static inline size_t merge_ascents(const char *from, char *to, size_t count, siz
 static inline bool sort_by_key(const struct hl_allocator *allocator, void *records, size_t count,
                                size_t size)
 {
-    if (end_of_ascent(records, 0, count, size) == count)
+    if (!records || end_of_ascent(records, 0, count, size) == count)
         return true;
     char *scratch = memory_take(allocator, count * size);
     if (!scratch)

@@ -142,6 +142,7 @@ static bool lift(struct scan *scan, struct span span, uint64_t shift, struct obi
         size_t cells = (last >> CELL_SHIFT) - (first >> CELL_SHIFT) + 1;
         if (!vec_reserve(env->host->identity, &scan->moved, scan->moved.count + cells))
             return false;
+        ASSERT(scan->moved.items, "a span has at least one cell");
         struct entry *taken = scan->moved.items + scan->moved.count;
         size_t count = take_from_leaf(leaf, first, last, taken);
         env->touched += cells;

@@ -183,6 +183,7 @@ static bool append_rows(struct merge *merge, const struct run *run, uint32_t end
         if (room_in_result(merge) == 0 && !start_block(merge, from->address + shift))
             return false;
         count = (uint32_t)min_u64(end - row, room_in_result(merge));
+        ASSERT(merge->result.items, "a block has room");
         struct directory_entry *last = &merge->result.items[merge->result.count - 1];
         struct entry *to = &last->block->rows[last->block->count];
         for (uint32_t i = 0; i < count; i++)

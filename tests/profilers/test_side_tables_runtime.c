@@ -85,7 +85,7 @@ struct task {
 static void on_every_thread(struct runtime *runtime, void *(*work)(void *), size_t batch)
 {
     struct task tasks[THREADS];
-    pthread_t threads[THREADS];
+    pthread_t threads[THREADS] = {0};
     for (unsigned i = 0; i < THREADS; i++) {
         tasks[i] = (struct task){runtime, i, batch};
         if (runtime->real_threads)
