@@ -90,7 +90,7 @@ static void keep(struct model_heap *heap, struct model_object object, unsigned a
     hl_address to = take_room(heap, age, bytes);
     struct hl_clr_moved_range *last =
         heap->ranges.count ? &heap->ranges.items[heap->ranges.count - 1] : NULL;
-    if (last && last->old_start + last->length == object.address &&
+    if (heap->ranges.count > 0 && last->old_start + last->length == object.address &&
         last->new_start + last->length == to && to % REGION_BYTES && object.address % REGION_BYTES)
         last->length += bytes;
     else

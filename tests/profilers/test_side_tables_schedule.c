@@ -93,8 +93,9 @@ static void choose_survivors(struct runtime *runtime, int oldest, extent_list *t
         living ^= random_one_in(random, living ? plug : gap);
         if (!is_collected_by(oldest, region->generation))
             PUSH(taken, extent);
-        else if (living && last && last->old_start + last->length == extent.start &&
-                 extent.start != region->start && !random_one_in(random, 2 * plug))
+        else if (living && runtime->ranges.count > 0 &&
+                 last->old_start + last->length == extent.start && extent.start != region->start &&
+                 !random_one_in(random, 2 * plug))
             last->length += extent.end - extent.start;
         else if (living)
             PUSH(&runtime->ranges, ((struct hl_clr_moved_range){extent.start, extent.start,
