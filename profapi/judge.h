@@ -59,8 +59,9 @@ void judge_survivor(struct judge *judge, struct hub_thread *thread,
                     const struct judged_object *object, hl_id id);
 void judge_freed(struct judge *judge, hl_id id);
 
-/* What the `died` hook calls; for a caller that must put a lock or a queue in between. */
-void judge_reported(void *judge, const hl_id *ids, size_t count);
+/* The `died` hook, whose `user` is the judge; for a caller that must put a lock or a queue in
+ * between. */
+void judge_reported(void *user, const hl_id *ids, size_t count);
 
 /* No death may have been reported that did not happen. With `all_shown`, the runtime has shown
  * every death, so none may be missing either. */
