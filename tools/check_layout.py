@@ -9,7 +9,7 @@ VM_FROM_OUTSIDE = ["toyvm/include", "toyvm/host.h"]
 LAB = ["lab", "adapters", "trace", "profilers", *VM_FROM_OUTSIDE, "profapi", "base"]
 
 # The longest prefix of a file's path decides. Every folder may also include itself.
-MAY_INCLUDE = {
+MAY_INCLUDE: dict[str, list[str]] = {
     "base": [],
     "gc": ["base"],
     "profapi": ["base"],
@@ -32,7 +32,7 @@ def within(path: str, folder: str) -> bool:
 
 def resolve(root: Path, source: Path, name: str) -> str | None:
     """The included file's path from the root, or None for a system header."""
-    public = list(root.glob(f"*/include/{name}")) if name.startswith("heaplab/") else []
+    public = root.glob(f"*/include/{name}") if name.startswith("heaplab/") else []
     for candidate in [*public, source.parent / name, root / name]:
         if candidate.is_file() and candidate.resolve().is_relative_to(root):
             return candidate.resolve().relative_to(root).as_posix()
