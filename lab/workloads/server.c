@@ -4,7 +4,7 @@
 #include "lab/workloads/source.h"
 
 static const struct hl_setting requests_setting =
-    HL_SETTING(COUNT, "server.requests", "server: how many requests to serve", .initial = 100000);
+    HL_SETTING(COUNT, "server.requests", "server: how many requests to serve", .initial = 20000);
 static const struct hl_setting threads_setting =
     HL_SETTING(COUNT, "server.threads", "server: how many are served at once", .initial = 8,
                .min = 1, .max = VM_MAX_THREADS);
