@@ -51,6 +51,9 @@ if have_jdk
   shared_library('heaplab-jvm', kwargs: jvm_agent_linking)
 endif
 
+hosts = static_library('heaplab-hosts', host_sources, c_args: host_args, dependencies: core_dep)
+hosts_dep = declare_dependency(link_with: hosts, dependencies: [core_dep, dependency('dl')])
+
 toy_sources = []
 subdir('gc')
 subdir('toyvm')

@@ -1,6 +1,7 @@
 lab_deps = [
   toy_dep,
   trace_dep,
+  hosts_dep,
   dependency('jansson', version: '>= 2.13'),
   dependency('libxxhash'),
   dependency('libzstd'),

@@ -1,0 +1,237 @@
+#include "adapters/common/foreign_memory.h"
+
+#include "base/error.h"
+#include "base/map.h"
+#include "base/memory.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* malloc takes no context, so this has to be global. */
+static struct {
+    pthread_mutex_t lock; /* guards the rest */
+    struct meter *meter;
+    bool *unknown;
+    struct map sizes; /* of the blocks that are counted */
+} ledger = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static _Thread_local bool counting;
+
+bool foreign_memory_count(bool on)
+{
+    bool before = counting;
+    counting = on;
+    return before;
+}
+
+/* Gives the size that was counted, or 0. */
+static size_t strike_out(void *block)
+{
+    pthread_mutex_lock(&ledger.lock);
+    const uint64_t *known =
+        block && ledger.meter ? map_find(&ledger.sizes, (uintptr_t)block) : NULL;
+    size_t size = known ? *known : 0;
+    if (known) {
+        meter_subtract(ledger.meter, size);
+        map_remove(&ledger.sizes, (uintptr_t)block);
+    }
+    pthread_mutex_unlock(&ledger.lock);
+    return size;
+}
+
+static void *enter(void *block, size_t size)
+{
+    if (!block || !counting)
+        return block;
+    strike_out(block); /* libc may have freed an earlier block at this address */
+    pthread_mutex_lock(&ledger.lock);
+    if (ledger.meter && meter_add(ledger.meter, size) &&
+        !map_put(&system_allocator, &ledger.sizes, (uintptr_t)block, size))
+        *ledger.unknown = true;
+    pthread_mutex_unlock(&ledger.lock);
+    return block;
+}
+
+void *foreign_malloc(size_t size)
+{
+    return enter(malloc(size), size);
+}
+
+void foreign_free(void *block)
+{
+    strike_out(block);
+    free(block);
+}
+
+static void *counted_calloc(size_t count, size_t size)
+{
+    return enter(calloc(count, size), count * size);
+}
+
+static void *counted_realloc(void *block, size_t size)
+{
+    size_t before = strike_out(block);
+    void *resized = realloc(block, size);
+    if (!resized && size)
+        enter(block, before);
+    return enter(resized, size);
+}
+
+static void *counted_aligned_alloc(size_t alignment, size_t size)
+{
+    return enter(aligned_alloc(alignment, size), size);
+}
+
+static int counted_posix_memalign(void **block, size_t alignment, size_t size)
+{
+    int failure = posix_memalign(block, alignment, size);
+    if (!failure)
+        enter(*block, size);
+    return failure;
+}
+
+static char *counted_strdup(const char *text)
+{
+    return enter(strdup(text), strlen(text) + 1);
+}
+
+/* C cannot throw, and one that is not caught would abort too. */
+static void *counted_new(size_t size)
+{
+    void *block = foreign_malloc(size);
+    if (!block)
+        abort();
+    return block;
+}
+
+/* How much of a mapping is ever used cannot be told. */
+static void *noted_mmap(void *at, size_t size, int protection, int flags, int file, off_t offset)
+{
+    pthread_mutex_lock(&ledger.lock);
+    if (ledger.meter && (protection & PROT_WRITE || flags & MAP_ANONYMOUS))
+        *ledger.unknown = true;
+    pthread_mutex_unlock(&ledger.lock);
+    return mmap(at, size, protection, flags, file, offset);
+}
+
+typedef void any_function(void);
+
+/* The forms of new and delete that take more arguments ignore them. */
+static any_function *replacement_for(const char *symbol)
+{
+#define REPLACE(symbol, function)          \
+    {                                      \
+        symbol, (any_function *)(function) \
+    }
+    static const struct {
+        const char *symbol;
+        any_function *function;
+    } replacements[] = {
+        REPLACE("malloc", foreign_malloc),
+        REPLACE("free", foreign_free),
+        REPLACE("calloc", counted_calloc),
+        REPLACE("realloc", counted_realloc),
+        REPLACE("aligned_alloc", counted_aligned_alloc),
+        REPLACE("posix_memalign", counted_posix_memalign),
+        REPLACE("strdup", counted_strdup),
+        REPLACE("mmap", noted_mmap),
+        REPLACE("mmap64", noted_mmap),
+        REPLACE("_Znwm", counted_new),
+        REPLACE("_Znam", counted_new),
+        REPLACE("_ZnwmRKSt9nothrow_t", foreign_malloc),
+        REPLACE("_ZnamRKSt9nothrow_t", foreign_malloc),
+        REPLACE("_ZdlPv", foreign_free),
+        REPLACE("_ZdaPv", foreign_free),
+        REPLACE("_ZdlPvm", foreign_free),
+        REPLACE("_ZdaPvm", foreign_free),
+    };
+    for (size_t i = 0; i < COUNT_OF(replacements); i++)
+        if (strcmp(symbol, replacements[i].symbol) == 0)
+            return replacements[i].function;
+    return NULL;
+}
+
+static void *address_in(const struct link_map *library, uintptr_t offset)
+{
+    return (void *)(library->l_addr + offset); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+static uintptr_t dynamic_entry(const struct link_map *library, int64_t tag)
+{
+    for (const Elf64_Dyn *entry = library->l_ld; entry->d_tag != DT_NULL; entry++)
+        if (entry->d_tag == tag)
+            return entry->d_un.d_val;
+    return 0;
+}
+
+/* glibc has added the load address to these already. */
+static const void *dynamic_table(const struct link_map *library, int64_t tag)
+{
+    return address_in(library, dynamic_entry(library, tag) - library->l_addr);
+}
+
+static bool rebind_table(const struct link_map *library, int64_t table_tag, int64_t size_tag)
+{
+    const Elf64_Sym *symbols = dynamic_table(library, DT_SYMTAB);
+    const char *names = dynamic_table(library, DT_STRTAB);
+    const Elf64_Rela *imports = dynamic_table(library, table_tag);
+    size_t page = (size_t)getpagesize();
+    for (size_t i = 0; i < dynamic_entry(library, size_tag) / sizeof *imports; i++) {
+        any_function *function =
+            replacement_for(names + symbols[ELF64_R_SYM(imports[i].r_info)].st_name);
+        char *slot = address_in(library, imports[i].r_offset);
+        if (!function)
+            continue;
+        if (mprotect(slot - (uintptr_t)slot % page, page, PROT_READ | PROT_WRITE) != 0)
+            return false;
+        memcpy(slot, &function, sizeof function);
+    }
+    return true;
+}
+
+static bool rebind(const struct link_map *library)
+{
+    return rebind_table(library, DT_JMPREL, DT_PLTRELSZ) &&
+           rebind_table(library, DT_RELA, DT_RELASZ);
+}
+
+static int count_segments(struct dl_phdr_info *info, size_t size, void *library)
+{
+    (void)size;
+    if (info->dlpi_addr != ((const struct link_map *)library)->l_addr)
+        return 0;
+    for (const Elf64_Phdr *each = info->dlpi_phdr; each < info->dlpi_phdr + info->dlpi_phnum;
+         each++)
+        if (each->p_type == PT_LOAD && (each->p_flags & PF_W))
+            meter_add(ledger.meter, each->p_memsz);
+    return 1;
+}
+
+/* The C++ library frees what the binary allocates, and the reverse, so it is rebound even if the
+ * process had it already. */
+void foreign_memory_watch(void *library, struct meter *meter, bool *unknown)
+{
+    struct link_map *binary, *each;
+    ledger.meter = meter;
+    ledger.unknown = unknown;
+    counting = true;
+    dlinfo(library, RTLD_DI_LINKMAP, &binary);
+    dl_iterate_phdr(count_segments, binary);
+    for (each = binary; each; each = each->l_next)
+        *unknown |= !rebind(each);
+    for (each = binary->l_prev; each; each = each->l_prev)
+        if (strstr(each->l_name, "/libstdc++.so"))
+            *unknown |= !rebind(each);
+}
+
+void foreign_memory_forget(void)
+{
+    pthread_mutex_lock(&ledger.lock);
+    ledger.meter = NULL;
+    map_free(&system_allocator, &ledger.sizes);
+    pthread_mutex_unlock(&ledger.lock);
+}
