@@ -8,6 +8,7 @@
 #ifndef ADAPTERS_COMMON_FOREIGN_H
 #define ADAPTERS_COMMON_FOREIGN_H
 
+#include "base/map.h"
 #include "profapi/hub.h"
 
 #include <heaplab/query.h>
