@@ -19,6 +19,7 @@ const char *hl_status_text(hl_status status)
         [HL_UNHANDLED] = "unhandled exception",
         [HL_CORRUPT] = "the heap is corrupt",
         [HL_IO] = "input or output failed",
+        [HL_UNMET] = "an expectation did not hold",
     };
     return (size_t)status < COUNT_OF(texts) ? texts[status] : "unknown status";
 }

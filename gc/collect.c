@@ -21,6 +21,8 @@ static void begin(struct heap *heap, struct collection_request request)
         struct generation_stats *stats = &heap->collection.generations[generation];
         measure(&heap->generations[generation], stats);
         stats->bytes_before = stats->bytes_after;
+        stats->received = heap->generations[generation].received;
+        stats->budget = heap->generations[generation].budget;
         stats->collections = last.generations[generation].collections;
         if (is_condemned(heap, generation)) {
             stats->collections++;

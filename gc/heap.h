@@ -67,6 +67,7 @@ struct generation_stats {
     uint64_t gap_bytes_after, objects_after;
     uint64_t survived_bytes, survived_objects; /* of those that were in it; 0 if it was left out */
     uint64_t collections;                      /* so far, this one included */
+    uint64_t received, budget;                 /* as the collection began */
 };
 
 struct collection {

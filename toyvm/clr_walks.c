@@ -111,7 +111,7 @@ static void add_handles(struct root_batch *batch)
     uint64_t number = 0;
     for (const struct handle_table *table = batch->vm->heap.handle_tables; table;
          table = table->next, number++) {
-        if (table->kind == HANDLE_FINALIZER ||
+        if (table->kind == HANDLE_FINALIZER || table == &batch->vm->tables[TABLE_UNSEEN] ||
             (table->kind == HANDLE_DEPENDENT) != batch->dependent)
             continue;
         for (size_t index = 0; (index = handle_next(table, index, OLDEST)) < table->entries;

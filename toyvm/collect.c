@@ -29,7 +29,10 @@ static void starting(void *user, const struct collection *collection)
 
 static void planned(void *user, const struct collection *collection)
 {
-    raise_clr_ranges(user, collection);
+    hl_vm *vm = user;
+    raise_clr_ranges(vm, collection);
+    if (vm->observer.planned)
+        vm->observer.planned(vm->observer.user, collection);
 }
 
 static void finished(void *user, const struct collection *collection)
@@ -115,6 +118,11 @@ hl_status hl_verify(hl_vm *vm, struct hl_error *error)
         return error_from_status(error, HL_FORBIDDEN);
     vm_close_contexts(vm);
     return heap_verify(&vm->heap, error);
+}
+
+uint64_t vm_collections(const hl_vm *vm)
+{
+    return vm->heap.collection.number;
 }
 
 const char *vm_corruption(const hl_vm *vm)

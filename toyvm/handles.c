@@ -35,6 +35,11 @@ hl_status hl_handle_new_dependent(hl_vm *vm, hl_ref key, hl_ref value, hl_handle
     return add(vm, TABLE_DEPENDENT, key, value, handle);
 }
 
+hl_status vm_handle_new_unseen(hl_vm *vm, hl_ref object, hl_handle *handle)
+{
+    return add(vm, TABLE_UNSEEN, object, NULL, handle);
+}
+
 hl_status hl_static(hl_vm *vm, const char *name, hl_handle *handle)
 {
     size_t length = strnlen(name, VM_MAX_NAME + 1);

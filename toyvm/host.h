@@ -30,6 +30,12 @@ struct hub *vm_hub(hl_vm *vm);
 /* While postponing, spent budgets start no collection. One that fell due runs when it ends. */
 hl_status vm_postpone_collections(hl_thread *thread, bool postpone);
 
+/* A long weak handle that no profiler is shown, for following an object without a trace. */
+hl_status vm_handle_new_unseen(hl_vm *vm, hl_ref object, hl_handle *handle);
+
+/* How many have started. */
+uint64_t vm_collections(const hl_vm *vm);
+
 /* What gc.verify found, once a call has returned HL_CORRUPT. */
 const char *vm_corruption(const hl_vm *vm);
 

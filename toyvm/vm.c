@@ -25,6 +25,7 @@ static void open_tables(hl_vm *vm)
         [HL_HANDLE_STRONG] = HANDLE_STRONG,   [HL_HANDLE_PINNED] = HANDLE_PINNED,
         [HL_HANDLE_WEAK] = HANDLE_WEAK,       [HL_HANDLE_WEAK_LONG] = HANDLE_WEAK_LONG,
         [TABLE_DEPENDENT] = HANDLE_DEPENDENT, [TABLE_STATICS] = HANDLE_STRONG,
+        [TABLE_UNSEEN] = HANDLE_WEAK_LONG,
     };
     for (size_t i = 0; i < VM_TABLES; i++)
         handle_table_open(&vm->heap, &vm->tables[i], kinds[i], vm->allocator);

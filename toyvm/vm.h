@@ -53,10 +53,12 @@ struct vm_observer {
     void (*collecting)(void *user, const struct collection *collection);
     void (*collected)(void *user, const struct collection *collection);
     void *user;
+    /* Fates are decided and nothing has moved: the moment for heap_each_range. */
+    void (*planned)(void *user, const struct collection *collection);
 };
 
 /* A handle's low bits say which of these holds it; the first four are enum hl_handle_kind. */
-enum { TABLE_DEPENDENT = HL_HANDLE_WEAK_LONG + 1, TABLE_STATICS, VM_TABLES };
+enum { TABLE_DEPENDENT = HL_HANDLE_WEAK_LONG + 1, TABLE_STATICS, TABLE_UNSEEN, VM_TABLES };
 
 struct hl_vm {
     struct heap heap;

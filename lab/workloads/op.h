@@ -36,6 +36,9 @@ enum root_kind {
     ROOT_DEPENDENT
 };
 
+/* As the `subject` of an OP_HOLD of ROOT_WEAK_LONG: no profiler is shown the root. */
+enum { HOLD_UNSEEN = 1 };
+
 /* An object of a finalizable type needs eight bytes of payload. */
 enum finalization { NOT_FINALIZED, FINALIZED, RESURRECTED };
 

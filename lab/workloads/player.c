@@ -84,6 +84,13 @@ static hl_status hold(struct player *player, uint32_t number, enum root_kind kin
     }
 }
 
+static hl_status hold_unseen(struct player *player, uint32_t number, hl_ref object)
+{
+    TRY(hold(player, number, ROOT_UNUSED, NULL, NULL));
+    player->roots.items[number].kind = ROOT_WEAK_LONG;
+    return vm_handle_new_unseen(player->vm, object, &player->roots.items[number].handle);
+}
+
 static hl_status put(struct player *player, uint32_t thread, struct place place, hl_ref object)
 {
     hl_ref *local = local_at(player, thread, place);
@@ -215,6 +222,8 @@ static hl_status execute(struct player *player, const struct op *op, hl_ref *cre
     case OP_HOLD:
         if (op->to.kind != PLACE_ROOT || op->mode > ROOT_DEPENDENT)
             return HL_INVALID;
+        if (op->mode == ROOT_WEAK_LONG && op->subject == HOLD_UNSEEN)
+            return hold_unseen(player, op->to.index, player_peek(player, op->thread, op->from));
         return hold(player, op->to.index, (enum root_kind)op->mode,
                     player_peek(player, op->thread, op->from),
                     player_peek(player, op->thread, op->value));

@@ -55,6 +55,9 @@ struct player {
     struct op_observer observer;
     struct progress progress;
     FILE *transcript; /* where a workload prints, or NULL */
+    /* Optional: hears the name that a source gives to the object that it has just allocated. */
+    void (*named)(void *user, const char *name);
+    void *named_user;
 
     hl_status status;
     struct hl_error error;

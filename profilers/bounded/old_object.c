@@ -139,6 +139,12 @@ static double one(const struct hl_env *env, uint64_t bytes)
     return 1;
 }
 
+static double span_of(const struct hl_env *env, uint32_t slot)
+{
+    const struct queue *queue = queue_of(env);
+    return queue->ranking.heap[queue->ranking.place_of[queue->entry_in.items[slot]]].key;
+}
+
 static void destroy(struct hl_env *env)
 {
     struct queue *queue = queue_of(env);
@@ -154,7 +160,8 @@ static void destroy(struct hl_env *env)
  * samples stand in. */
 static hl_status start(struct hl_env *env)
 {
-    static const struct roster_rule rule = {one, admit, died, destroy, .keeps_origins = true};
+    static const struct roster_rule rule = {
+        one, admit, died, destroy, .keeps_origins = true, .span = span_of};
     TRY(roster_create(env, &rule));
     struct roster *roster = env->profiler;
     struct queue *queue = roster->rule_state = memory_zeroed(env->host->memory, sizeof *queue);

@@ -76,6 +76,8 @@ hl_status roster_describe(const struct hl_env *env, uint32_t slot, struct hl_tra
     tracked->type = record->type;
     tracked->bytes = record->bytes;
     tracked->weight = roster->rule->weight(env, record->bytes);
+    if (roster->rule->span)
+        tracked->span = roster->rule->span(env, slot);
     if (roster->rule->keeps_origins) {
         tracked->site = roster->origins.items[slot].site;
         tracked->birth = roster->origins.items[slot].birth;

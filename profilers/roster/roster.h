@@ -48,6 +48,7 @@ struct roster_rule {
     void (*died)(struct hl_env *env, uint32_t slot);
     void (*destroy)(struct hl_env *env);
     bool keeps_origins;
+    double (*span)(const struct hl_env *env, uint32_t slot);
 };
 
 struct roster {

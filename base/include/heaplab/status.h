@@ -22,7 +22,8 @@ typedef enum hl_status {
     HL_NOT_FOUND,
     HL_UNHANDLED, /* no frame caught the exception */
     HL_CORRUPT,   /* a check found the heap broken */
-    HL_IO
+    HL_IO,
+    HL_UNMET /* an expectation did not hold */
 } hl_status;
 
 /* A sentence for a person. Every function that takes one also accepts NULL. */

@@ -65,6 +65,7 @@ struct hl_tracked {
     double weight;       /* how many objects it stands for: 1 unless it is a sample */
     hl_function_id site; /* with HL_ANSWERS_SITES: the method that allocated it */
     uint64_t birth;      /* with HL_ANSWERS_AGES: how many collections had finished by then */
+    double span; /* for a sampler that ranks by it: the bytes of allocation that it stands for */
 };
 
 /* `object` is lent for the call. A visitor must not call the runtime or the profiler. */
