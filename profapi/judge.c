@@ -245,6 +245,10 @@ static void check_listed(void *user, const struct hl_tracked *answer)
     if (!in_session(judge))
         return;
     uint64_t *entry = map_find(&judge->ledger, answer->id);
+    /* The ledger forgets a dead object at once unless a report is due, but ObjectFree comes late.
+     */
+    if (!entry && !judge->all_shown && !claims(judge, HL_ANSWERS_DEATHS))
+        return;
     if (!entry) {
         CONVICT(judge, "the profiler lists id %" PRIu64 ", which is not in the heap", answer->id);
     } else if ((*entry & FREED) && judge->all_shown) {
