@@ -23,6 +23,7 @@ lab_sources = files(
   'experiment/result.c',
   'experiment/sweep.c',
   'experiment/trial.c',
+  'referee/held.c',
   'referee/model.c',
   'referee/referee.c',
   'referee/signature.c',

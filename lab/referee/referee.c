@@ -163,6 +163,7 @@ static bool sort_out(struct referee *referee, unsigned scope, node_list *survivo
 static void collecting(void *user, const struct collection *collection)
 {
     struct referee *referee = user;
+    note_held_objects(referee, collection->age);
     if (referee->judging)
         judge_deaths(&referee->judge, true);
     if (claims(referee, HL_ANSWERS_BOUNDED) && !referee->newborn)
@@ -240,4 +241,5 @@ void referee_destroy(struct referee *referee)
     referee->vm->observer = (struct vm_observer){0};
     model_destroy(&referee->model);
     vec_free(&system_allocator, &referee->unscanned);
+    vec_free(&system_allocator, &referee->held);
 }

@@ -10,6 +10,13 @@
 
 extern const struct hl_setting *const referee_settings[];
 
+/* An object that a profiler's own strong handle keeps alive. */
+struct held_object {
+    const struct handle_table *table;
+    size_t index;
+    node_id node;
+};
+
 struct referee {
     struct player *player;
     hl_vm *vm;
@@ -31,6 +38,7 @@ struct referee {
     node_id newborn; /* made by the operation that is playing, and not yet stored */
     struct judged_origin newborn_origin;
     node_list unscanned;
+    VEC(struct held_object) held; /* as this collection started */
 };
 
 /* Before the first operation. `profiler` may be NULL. The referee must not move afterwards. */

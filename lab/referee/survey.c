@@ -96,6 +96,16 @@ static void meet_stacks(struct walk *walk)
              "an allocation callback");
 }
 
+static void meet_held(struct walk *walk)
+{
+    for (size_t i = 0; i < walk->referee->held.count; i++) {
+        const struct held_object *held = &walk->referee->held.items[i];
+        if (held->node && handle_exists(held->table, held->index))
+            meet(walk, held->node, handle_cells(held->table, held->index)->object,
+                 "a profiler's handle");
+    }
+}
+
 typedef void root_action(struct walk *walk, struct model_root *root, uint32_t number);
 
 enum {
@@ -248,6 +258,7 @@ void survey(struct referee *referee, unsigned collected, unsigned scope)
     struct walk walk = {.referee = referee, .model = &referee->model, .scope = scope};
     for_each_root(&walk, PINS, check_pin);
     meet_stacks(&walk);
+    meet_held(&walk);
     for_each_root(&walk, STRONG_ROOTS, meet_strong);
     meet_finalization_queue(&walk);
     follow_with_dependents(&walk);

@@ -25,4 +25,7 @@ bool is_signed(const struct referee *referee, node_id id);
 /* The node that an object with at least eight bytes of payload claims to be, or 0. */
 node_id signer_of(const struct referee *referee, hl_ref object);
 
+/* Before a collection: which of the objects that it takes in do profilers hold? */
+void note_held_objects(struct referee *referee, unsigned age);
+
 #endif
