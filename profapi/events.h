@@ -63,7 +63,10 @@ enum moment {
     X(ContextRefill,           RUNNING, ENABLED(CONTEXT_REFILL)) \
     X(GarbageCollectionStart,  SEALED,  ENABLED(GARBAGE_COLLECTION_START)) \
     X(GarbageCollectionFinish, SEALED,  ENABLED(GARBAGE_COLLECTION_FINISH)) \
-    X(ObjectFree,              SEALED,  ENABLED(OBJECT_FREE))
+    X(ObjectFree,              SEALED,  ENABLED(OBJECT_FREE)) \
+    X(ClassPrepare,            RUNNING, ENABLED(CLASS_PREPARE)) \
+    X(ResourceExhausted,       RUNNING, ENABLED(RESOURCE_EXHAUSTED)) \
+    X(Tick,                    RUNNING, ENABLED(TICK))
 
 #define AS_EVENT(name, moment, subscription) EVENT_##name,
 enum event { CLR_EVENTS(AS_EVENT) JVMTI_EVENTS(AS_EVENT) EVENT_COUNT };

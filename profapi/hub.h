@@ -94,7 +94,8 @@ struct hl_profiler {
 struct hub_backend {
     const struct hl_clr_info *clr;
     const struct hl_jvmti_functions *jvmti;
-    bool shows_refills; /* the ContextRefill extension */
+    bool shows_refills; /* the ContextRefill extension, ClassPrepare and ResourceExhausted */
+    bool ticks;         /* the Tick extension */
     /* All optional. `attach` runs before Initialize and may refuse; `detach` runs after destroy. */
     hl_status (*attach)(struct hl_profiler *profiler, struct hl_error *error);
     void (*detach)(struct hl_profiler *profiler);

@@ -59,3 +59,20 @@ void jvmti_object_free(struct hub_thread *thread, const struct hl_profiler *owne
     DELIVER_TO(profiler_bit(owner) & hub_listeners(thread->hub, EVENT_ObjectFree), jvmti,
                ObjectFree, callee->profiler->jvmti.ObjectFree(env, tag))
 }
+
+void jvmti_class_prepare(struct hub_thread *thread, hl_class_id type)
+{
+    TAP(ClassPrepare, type);
+    DELIVER(jvmti, ClassPrepare, env, type)
+}
+
+void jvmti_resource_exhausted(struct hub_thread *thread)
+{
+    TAP(ResourceExhausted, 0);
+    DELIVER(jvmti, ResourceExhausted, env)
+}
+
+void jvmti_tick(struct hub_thread *thread)
+{
+    DELIVER(jvmti, Tick, env)
+}

@@ -16,5 +16,8 @@ void jvmti_sampled_object_alloc(struct hub_thread *thread, profiler_set to,
 void jvmti_context_refill(struct hub_thread *thread, const struct hl_jvmti_sample *sample);
 /* Tags are private, so this goes to their owner alone. */
 void jvmti_object_free(struct hub_thread *thread, const struct hl_profiler *owner, uint64_t tag);
+void jvmti_class_prepare(struct hub_thread *thread, hl_class_id type);
+void jvmti_resource_exhausted(struct hub_thread *thread);
+void jvmti_tick(struct hub_thread *thread);
 
 #endif

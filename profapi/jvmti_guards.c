@@ -27,6 +27,9 @@ static hl_status capability_for(enum hl_jvmti_event event, uint32_t *capability)
     case HL_JVMTI_THREAD_START:
     case HL_JVMTI_THREAD_END:
     case HL_JVMTI_CONTEXT_REFILL:
+    case HL_JVMTI_CLASS_PREPARE:
+    case HL_JVMTI_RESOURCE_EXHAUSTED:
+    case HL_JVMTI_TICK:
         *capability = 0;
         return HL_OK;
     case HL_JVMTI_GARBAGE_COLLECTION_START:
@@ -43,13 +46,21 @@ static hl_status capability_for(enum hl_jvmti_event event, uint32_t *capability)
     return HL_INVALID;
 }
 
+static bool is_shown(const struct hub_backend *backend, enum hl_jvmti_event event)
+{
+    if (event == HL_JVMTI_CONTEXT_REFILL || event == HL_JVMTI_CLASS_PREPARE ||
+        event == HL_JVMTI_RESOURCE_EXHAUSTED)
+        return backend->shows_refills;
+    return event != HL_JVMTI_TICK || backend->ticks;
+}
+
 static hl_status set_notification_mode(struct hl_env *env, bool enable, enum hl_jvmti_event event)
 {
     struct hl_profiler *profiler = profiler_of(env);
     uint32_t capability;
     TRY(capability_for(event, &capability));
     TRY(admit(env, MOMENT_SEALED, !enable || can(env, capability)));
-    if (event == HL_JVMTI_CONTEXT_REFILL && !profiler->hub->backend->shows_refills)
+    if (!is_shown(profiler->hub->backend, event))
         return HL_UNSUPPORTED;
     TRY(BACKEND(jvmti, SetEventNotificationMode, HL_OK, env, enable, event));
     uint64_t bit = UINT64_C(1) << (event - HL_JVMTI_VM_INIT);
@@ -154,6 +165,42 @@ static hl_status get_hash_code(struct hl_env *env, hl_jobject object, uint32_t *
     return object ? FORWARD(GetObjectHashCode, env, object, hash) : HL_INVALID;
 }
 
+static hl_status follow_references(struct hl_env *env, hl_jobject from,
+                                   hl_jvmti_reference_visitor *visit, void *user)
+{
+    TRY(admit(env, NOT_LIVE, can(env, HL_JVMTI_CAN_TAG_OBJECTS)));
+    struct hub_env *caller = hub_env_of(env);
+    enum moment outside = caller->moment;
+    caller->moment = MOMENT_SEALED;
+    hl_status status = FORWARD(FollowReferences, env, from, visit, user);
+    caller->moment = outside;
+    return status;
+}
+
+static hl_status get_loaded_classes(struct hl_env *env, hl_jvmti_class_visitor *visit, void *user)
+{
+    TRY(admit(env, NOT_LIVE, true));
+    return FORWARD(GetLoadedClasses, env, visit, user);
+}
+
+static hl_status get_tagged(struct hl_env *env, hl_jvmti_tagged_visitor *visit, void *user)
+{
+    TRY(admit(env, NOT_LIVE, can(env, HL_JVMTI_CAN_TAG_OBJECTS)));
+    return FORWARD(GetObjectsWithTags, env, visit, user);
+}
+
+static hl_status new_global(struct hl_env *env, hl_jobject object, hl_jobject *global)
+{
+    TRY(admit(env, NOT_LIVE, true));
+    return object ? FORWARD(NewGlobalRef, env, object, global) : HL_INVALID;
+}
+
+static hl_status delete_global(struct hl_env *env, hl_jobject global)
+{
+    TRY(admit(env, NOT_LIVE, true));
+    return global ? FORWARD(DeleteGlobalRef, env, global) : HL_OK;
+}
+
 const struct hl_jvmti_functions jvmti_guards = {
     .size = sizeof jvmti_guards,
     .AddCapabilities = add_capabilities,
@@ -172,4 +219,9 @@ const struct hl_jvmti_functions jvmti_guards = {
     .DeleteWeakGlobalRef = delete_weak,
     .IsSameObject = is_same,
     .GetObjectHashCode = get_hash_code,
+    .FollowReferences = follow_references,
+    .GetLoadedClasses = get_loaded_classes,
+    .GetObjectsWithTags = get_tagged,
+    .NewGlobalRef = new_global,
+    .DeleteGlobalRef = delete_global,
 };

@@ -90,6 +90,8 @@ static hl_ref announce(hl_thread *thread, hl_ref object, uint64_t size, bool ref
                                          0};
         jvmti_context_refill(thread->hub, &sample);
     }
+    if (hub_listeners(&vm->hub, EVENT_Tick))
+        jvmti_tick(thread->hub);
     object = thread->newborn;
     thread->newborn = NULL;
     return object;
@@ -131,6 +133,7 @@ static void load(hl_thread *thread, hl_type *type)
         type->fast.extent = extent_for(&thread->vm->heap, type->fast.size);
     }
     clr_class_load_finished(thread->hub, hl_type_id(type));
+    jvmti_class_prepare(thread->hub, hl_type_id(type));
 }
 
 static hl_status allocate_slowly(hl_thread *thread, hl_type *type, uint64_t size, uint32_t slots,
@@ -151,9 +154,12 @@ static hl_status allocate_slowly(hl_thread *thread, hl_type *type, uint64_t size
 
     hl_ref object;
     bool refills = size >= LARGE_OBJECT_SIZE || !fits_context(thread, size);
-    TRY(size < LARGE_OBJECT_SIZE
-            ? place_small(thread, type, size, slots, &object)
-            : heap_allocate_large(&vm->heap, type->index, size, slots, &object));
+    hl_status placed = size < LARGE_OBJECT_SIZE
+                           ? place_small(thread, type, size, slots, &object)
+                           : heap_allocate_large(&vm->heap, type->index, size, slots, &object);
+    if (placed == HL_HEAP_FULL)
+        jvmti_resource_exhausted(thread->hub);
+    TRY(placed);
     if (type->spec.finalizer)
         heap_register_finalizer(&vm->heap, object);
     thread->fast.allocated_bytes += size;

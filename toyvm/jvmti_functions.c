@@ -1,5 +1,6 @@
-/* The toy's side of the JVMTI surface. A jobject is either the address of a slot that holds a local
- * reference, or the odd number 2 * index + 1 for an entry in the profiler's weak references. */
+/* The toy's side of the JVMTI surface. A jobject is the address of a slot that holds a local
+ * reference, the odd number 2 * index + 1 for an entry in the profiler's weak references, or
+ * 4 * index + 2 for one in its global references. */
 #include "profapi/jvmti_events.h"
 #include "toyvm/surfaces.h"
 
@@ -13,9 +14,24 @@ static bool is_weak(struct hl_env *env, hl_jobject handle)
     return ((uintptr_t)handle & 1) && handle_exists(weak_references(env), (uintptr_t)handle >> 1);
 }
 
+static struct handle_table *global_references(struct hl_env *env)
+{
+    return &attachment_of(env)->handles[STRONG_HANDLES];
+}
+
+static bool is_global(struct hl_env *env, hl_jobject handle)
+{
+    return (uintptr_t)handle % 4 == 2 &&
+           handle_exists(global_references(env), (uintptr_t)handle / 4);
+}
+
 /* NULL for NULL, and for a weak reference that has cleared or was deleted. */
 static hl_ref referent(struct hl_env *env, hl_jobject handle)
 {
+    if ((uintptr_t)handle % 4 == 2)
+        return is_global(env, handle)
+                   ? handle_cells(global_references(env), (uintptr_t)handle / 4)->object
+                   : NULL;
     if (!((uintptr_t)handle & 1))
         return handle ? *(hl_ref *)handle : NULL;
     return is_weak(env, handle) ? handle_cells(weak_references(env), (uintptr_t)handle >> 1)->object
@@ -146,6 +162,52 @@ static hl_status get_hash_code(struct hl_env *env, hl_jobject handle, uint32_t *
     return HL_OK;
 }
 
+static hl_status follow_references(struct hl_env *env, hl_jobject from,
+                                   hl_jvmti_reference_visitor *visit, void *user)
+{
+    hl_ref object = referent(env, from);
+    return from && !object ? HL_INVALID : toy_follow_references(env, object, visit, user);
+}
+
+static hl_status get_loaded_classes(struct hl_env *env, hl_jvmti_class_visitor *visit, void *user)
+{
+    const hl_vm *vm = hub_runtime_of(env);
+    for (size_t i = 0; i < vm->types.count; i++)
+        if (vm->types.items[i]->loaded)
+            visit(user, hl_type_id(vm->types.items[i]));
+    return HL_OK;
+}
+
+static hl_status get_tagged(struct hl_env *env, hl_jvmti_tagged_visitor *visit, void *user)
+{
+    const struct tag_table *tags = &attachment_of(env)->tags;
+    for (size_t i = 0; (i = handle_next(&tags->objects, i, OLDEST)) < tags->objects.entries; i++) {
+        hub_env_of(env)->visits++;
+        visit(user, jobject_for(&handle_cells(&tags->objects, i)->object), tags->values.items[i]);
+    }
+    return HL_OK;
+}
+
+static hl_status new_global(struct hl_env *env, hl_jobject handle, hl_jobject *global)
+{
+    hl_ref object = referent(env, handle);
+    size_t index;
+    if (!object)
+        return HL_INVALID;
+    if (!handle_add(heap_of(env), global_references(env), object, NULL, &index))
+        return HL_NO_MEMORY;
+    *global = (hl_jobject)(index * 4 + 2); /* NOLINT(performance-no-int-to-ptr) */
+    return HL_OK;
+}
+
+static hl_status delete_global(struct hl_env *env, hl_jobject global)
+{
+    if (!is_global(env, global))
+        return HL_INVALID;
+    handle_remove(global_references(env), (uintptr_t)global / 4);
+    return HL_OK;
+}
+
 const struct hl_jvmti_functions toy_jvmti_functions = {
     .size = sizeof toy_jvmti_functions,
     .SetEventNotificationMode = set_notification_mode,
@@ -162,4 +224,9 @@ const struct hl_jvmti_functions toy_jvmti_functions = {
     .DeleteWeakGlobalRef = delete_weak,
     .IsSameObject = is_same,
     .GetObjectHashCode = get_hash_code,
+    .FollowReferences = follow_references,
+    .GetLoadedClasses = get_loaded_classes,
+    .GetObjectsWithTags = get_tagged,
+    .NewGlobalRef = new_global,
+    .DeleteGlobalRef = delete_global,
 };

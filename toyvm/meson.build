@@ -6,6 +6,7 @@ toy_sources += files(
   'collect.c',
   'handles.c',
   'jvmti_functions.c',
+  'jvmti_references.c',
   'surfaces.c',
   'tag_table.c',
   'threads.c',

@@ -33,7 +33,8 @@ static void subscriptions_changed(struct hl_profiler *profiler)
     attachment->tag_word = (size_t)__builtin_popcountll(vm->taggers & (profiler_bit(profiler) - 1));
     vm->heap.tag_bytes = WORD * (uint64_t)__builtin_popcountll(vm->taggers);
     vm->every_allocation_is_slow = vm->taggers || vm->heap.config.every || vm->shut_down ||
-                                   hub_listeners(&vm->hub, EVENT_ObjectAllocated);
+                                   hub_listeners(&vm->hub, EVENT_ObjectAllocated) ||
+                                   hub_listeners(&vm->hub, EVENT_Tick);
 
     profiler_set sampling = hub_listeners(&vm->hub, EVENT_AllocationSampled) |
                             hub_listeners(&vm->hub, EVENT_SampledObjectAlloc);
@@ -67,6 +68,7 @@ const struct hub_backend toy_backend = {
     .clr = &toy_clr_info,
     .jvmti = &toy_jvmti_functions,
     .shows_refills = true,
+    .ticks = true,
     .attach = attach,
     .detach = detach,
     .subscriptions_changed = subscriptions_changed,
@@ -90,7 +92,8 @@ void sweep_profiler_tables(hl_vm *vm)
             for (size_t table = 0; table < COUNT_OF(attachment->handles); table++)
                 visits += attachment->handles[table].visited;
         } else {
-            visits += attachment->tags.objects.in_use + attachment->handles[WEAK_HANDLES].in_use;
+            visits += attachment->tags.objects.in_use + attachment->handles[WEAK_HANDLES].in_use +
+                      attachment->handles[STRONG_HANDLES].in_use;
             vm->frees_pending |= tag_table_rehash(&attachment->tags);
             uint64_t forgotten;
             if (tag_table_rehash(&attachment->hash_codes))

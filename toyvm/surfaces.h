@@ -16,7 +16,8 @@ struct attachment {
     uint64_t interval; /* the one that its pending gaps were drawn for */
 };
 
-enum { WEAK_HANDLES = HL_CLR_HANDLE_WEAK - 1 }; /* JNI's weak references live here too */
+/* JNI's weak and global references live in these too. */
+enum { WEAK_HANDLES = HL_CLR_HANDLE_WEAK - 1, STRONG_HANDLES = HL_CLR_HANDLE_STRONG - 1 };
 
 static inline struct attachment *attachment_at(const hl_vm *vm, unsigned profiler)
 {
@@ -43,6 +44,10 @@ hl_status toy_function_name(struct hl_env *env, hl_function_id function, const c
 hl_status toy_stack(struct hl_env *env, uint32_t capacity, uint32_t *count,
                     hl_function_id frames[]);
 hl_status toy_force_collection(struct hl_env *env);
+
+/* `from` may be NULL, for the roots. */
+hl_status toy_follow_references(struct hl_env *env, hl_ref from, hl_jvmti_reference_visitor *visit,
+                                void *user);
 
 /* Charges the taggers for the objects that are in the heap now. */
 void meter_tags(hl_vm *vm);

@@ -167,6 +167,8 @@ static inline hl_status announce(struct replay *replay, struct hub_thread *threa
         object->id = judge_birth(replay->judge, thread, &truth,
                                  owed & profiler_bit(replay->judge->profiler));
     }
+    if (hub_listeners(&replay->hub, EVENT_Tick))
+        jvmti_tick(thread);
     return HL_OK;
 }
 

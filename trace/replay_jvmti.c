@@ -193,6 +193,26 @@ static hl_status get_hash_code(struct hl_env *env, hl_jobject handle, uint32_t *
     return HL_OK;
 }
 
+static hl_status get_loaded_classes(struct hl_env *env, hl_jvmti_class_visitor *visit, void *user)
+{
+    const struct name_table *classes = &replay_of(env)->reader.classes;
+    for (size_t i = 0; i < classes->entries.count; i++)
+        visit(user, classes->entries.items[i].id);
+    return HL_OK;
+}
+
+static hl_status get_tagged(struct hl_env *env, hl_jvmti_tagged_visitor *visit, void *user)
+{
+    const struct guest *guest = guest_of(env);
+    const struct weak_table *tagged = &guest->tagged;
+    for (size_t i = 0; (i = weak_next(tagged, i)) < tagged->targets.count; i++) {
+        hub_env_of(env)->visits++;
+        visit(user, local_reference(&(struct derived_object){.serial = tagged->targets.items[i]}),
+              guest->tags.items[i]);
+    }
+    return HL_OK;
+}
+
 static const struct hl_jvmti_functions functions = {
     .size = sizeof functions,
     .SetEventNotificationMode = set_notification_mode,
@@ -210,10 +230,13 @@ static const struct hl_jvmti_functions functions = {
     .DeleteWeakGlobalRef = delete_weak,
     .IsSameObject = is_same,
     .GetObjectHashCode = get_hash_code,
+    .GetLoadedClasses = get_loaded_classes,
+    .GetObjectsWithTags = get_tagged,
 };
 
 const struct hub_backend replay_jvmti_backend = {
     .jvmti = &functions,
+    .ticks = true,
     .attach = guest_attach,
     .detach = guest_detach,
     .subscriptions_changed = guest_resubscribed,

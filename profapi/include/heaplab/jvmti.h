@@ -18,11 +18,14 @@ enum hl_jvmti_event {
     HL_JVMTI_VM_DEATH = 51,
     HL_JVMTI_THREAD_START = 52,
     HL_JVMTI_THREAD_END = 53,
+    HL_JVMTI_CLASS_PREPARE = 56,      /* only on the toy */
+    HL_JVMTI_RESOURCE_EXHAUSTED = 80, /* only on the toy */
     HL_JVMTI_GARBAGE_COLLECTION_START = 81,
     HL_JVMTI_GARBAGE_COLLECTION_FINISH = 82,
     HL_JVMTI_OBJECT_FREE = 83,
     HL_JVMTI_SAMPLED_OBJECT_ALLOC = 86,
-    HL_JVMTI_CONTEXT_REFILL = 100 /* EXTENSION: HL_UNSUPPORTED everywhere but on the toy */
+    HL_JVMTI_CONTEXT_REFILL = 100, /* EXTENSION: HL_UNSUPPORTED everywhere but on the toy */
+    HL_JVMTI_TICK = 101            /* EXTENSION: only on the toy and on recordings */
 };
 
 struct hl_jvmti_sample {
@@ -54,10 +57,51 @@ struct hl_jvmti_callbacks {
     void (*GarbageCollectionFinish)(struct hl_env *env);
     /* For tagged objects only, some time after the collection, on another thread. */
     void (*ObjectFree)(struct hl_env *env, uint64_t tag);
+
+    /* Before the first object of the class. */
+    void (*ClassPrepare)(struct hl_env *env, hl_class_id type);
+    /* The heap is full, and an allocation is about to fail. */
+    void (*ResourceExhausted)(struct hl_env *env);
+    /* EXTENSION: the allocation clock. It follows each object's other events. */
+    void (*Tick)(struct hl_env *env);
 };
 
 /* Write through `tag` to change it; call nothing else. Return false to end the iteration. */
 typedef bool hl_jvmti_heap_visitor(void *user, hl_class_id type, uint64_t bytes, uint64_t *tag);
+
+/* The numbers are JVMTI's own, and a real runtime has more kinds. From 21 on they are roots. */
+enum hl_jvmti_reference_kind {
+    HL_JVMTI_REFERENCE_FIELD = 2,
+    HL_JVMTI_REFERENCE_ARRAY_ELEMENT = 3,
+    HL_JVMTI_REFERENCE_JNI_GLOBAL = 21,
+    HL_JVMTI_REFERENCE_STACK_LOCAL = 24,
+    HL_JVMTI_REFERENCE_JNI_LOCAL = 25,
+    HL_JVMTI_REFERENCE_OTHER = 27
+};
+
+/* Write through either tag to change it. They are one pointer if an object refers to itself. */
+struct hl_jvmti_reference {
+    size_t size;
+    uint32_t kind;  /* enum hl_jvmti_reference_kind */
+    uint32_t index; /* of the field, element or local */
+    hl_class_id type;
+    uint64_t bytes;
+    uint64_t *tag;
+    hl_class_id referrer_type; /* 0 for a root */
+    uint64_t *referrer_tag;    /* NULL for a root */
+    hl_function_id method;     /* whose local it is */
+};
+
+enum hl_jvmti_visit { HL_JVMTI_FOLLOW, HL_JVMTI_SKIP, HL_JVMTI_ABORT };
+
+/* Call nothing from it. An object's own references are shown once, if any visit said FOLLOW. */
+typedef enum hl_jvmti_visit hl_jvmti_reference_visitor(void *user,
+                                                       const struct hl_jvmti_reference *reference);
+
+typedef void hl_jvmti_class_visitor(void *user, hl_class_id type);
+
+/* `object` is lent for the call. Do not collect, or change a tag. */
+typedef void hl_jvmti_tagged_visitor(void *user, hl_jobject object, uint64_t tag);
 
 /* Each returns HL_FORBIDDEN at a moment when the specification rules it out, even where HotSpot
  * lets it pass, and HL_NOT_ENABLED without its capability. */
@@ -94,6 +138,20 @@ struct hl_jvmti_functions {
 
     /* Fixed for the object's life, and not unique. */
     hl_status (*GetObjectHashCode)(struct hl_env *env, hl_jobject object, uint32_t *hash);
+
+    /* Needs CAN_TAG_OBJECTS. Shows what is reachable from the object, or from the roots if that is
+     * NULL. A recording has no references, and gives HL_UNSUPPORTED. */
+    hl_status (*FollowReferences)(struct hl_env *env, hl_jobject from,
+                                  hl_jvmti_reference_visitor *visit, void *user);
+
+    /* The rest are for hosts of real agents. Our Java agent gives HL_UNSUPPORTED. */
+
+    hl_status (*GetLoadedClasses)(struct hl_env *env, hl_jvmti_class_visitor *visit, void *user);
+    /* Needs CAN_TAG_OBJECTS. Shows every tagged object, garbage included. */
+    hl_status (*GetObjectsWithTags)(struct hl_env *env, hl_jvmti_tagged_visitor *visit, void *user);
+    /* Keeps the object alive. A recording cannot, and gives HL_UNSUPPORTED. */
+    hl_status (*NewGlobalRef)(struct hl_env *env, hl_jobject object, hl_jobject *global);
+    hl_status (*DeleteGlobalRef)(struct hl_env *env, hl_jobject global);
 };
 
 #endif
