@@ -29,7 +29,7 @@ includes = include_directories(
   'profilers/include',
   'toyvm/include',
 )
-libc = [dependency('threads'), cc.find_library('m', required: false)]
+libc = [dependency('threads'), dependency('dl'), cc.find_library('m', required: false)]
 
 core_sources = []
 subdir('base')

@@ -15,6 +15,7 @@ lab_sources = files(
   'analysis/live.c',
   'analysis/regression.c',
   'analysis/winners.c',
+  'experiment/child.c',
   'experiment/compare.c',
   'experiment/digest.c',
   'experiment/grid.c',

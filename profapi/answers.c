@@ -5,11 +5,20 @@
 
 #include <math.h>
 
-static struct hub_env begin_question(struct hub_env *env)
+static struct hub_env begin_question(struct hub_env *env, const char *name)
 {
     struct hub_env before = *env;
     env->moment = MOMENT_IDLE;
+    if (env->conduct)
+        conduct_enter(env, name);
     return before;
+}
+
+static void end_question(struct hub_env *env, const struct hub_env *before)
+{
+    *env = *before;
+    if (env->conduct)
+        conduct_leave(env, before->inside);
 }
 
 hl_status profiler_list(struct hl_profiler *profiler, struct hub_thread *thread,
@@ -19,9 +28,9 @@ hl_status profiler_list(struct hl_profiler *profiler, struct hub_thread *thread,
     if (!profiler->strategy.list)
         return HL_UNSUPPORTED;
     struct hub_env *env = &thread->envs[profiler->index];
-    struct hub_env before = begin_question(env);
+    struct hub_env before = begin_question(env, "list");
     hl_status status = profiler->strategy.list(&env->public, visit, user);
-    *env = before;
+    end_question(env, &before);
     return status;
 }
 
@@ -32,13 +41,14 @@ hl_status profiler_find(struct hl_profiler *profiler, struct hub_thread *thread,
     TRY(profiler->stopped);
     *found = (struct hl_tracked){.size = sizeof *found};
     struct hub_env *env = &thread->envs[profiler->index];
-    struct hub_env before = begin_question(env);
+    struct hub_env before =
+        begin_question(env, profiler->surface == SURFACE_CLR ? "find_address" : "find_handle");
     hl_status status = HL_UNSUPPORTED;
     if (profiler->surface == SURFACE_CLR && strategy->find_address)
         status = strategy->find_address(&env->public, address, found);
     else if (profiler->surface == SURFACE_JVMTI && strategy->find_handle)
         status = strategy->find_handle(&env->public, handle, found);
-    *env = before;
+    end_question(env, &before);
     return status;
 }
 

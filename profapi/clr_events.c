@@ -217,7 +217,11 @@ void clr_object_allocated(struct hub_thread *thread, hl_address object, hl_class
         listeners |= hub_listeners(thread->hub, EVENT_LargeObjectAllocated);
         TAP(LargeObjectAllocated, object, type);
     }
-    clr_announce(thread, listeners, object, type);
+    if (!thread->hub->watched) {
+        clr_announce(thread, listeners, object, type);
+        return;
+    }
+    DELIVER_TO(listeners, clr, ObjectAllocated, callee->object_allocated(env, object, type))
 }
 
 void clr_allocation_sampled(struct hub_thread *thread, profiler_set to,

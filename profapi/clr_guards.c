@@ -1,6 +1,9 @@
 #include "profapi/guards.h"
 
 #define FORWARD(Function, ...) BACKEND(clr, Function, HL_UNSUPPORTED, __VA_ARGS__)
+#define ABOUT_OBJECT(Function, ...) \
+    of_address(env, #Function, object, FORWARD(Function, __VA_ARGS__))
+#define ABOUT_HANDLE(Function, ...) of_handle(env, #Function, FORWARD(Function, __VA_ARGS__))
 
 enum {
     NO_HEAP = MOMENT_STARTING | MOMENT_IN_TRANSIT,
@@ -27,11 +30,11 @@ static bool has_bounds(struct hl_env *env)
 static hl_status set_event_mask(struct hl_env *env, uint32_t low, uint32_t high)
 {
     struct hl_profiler *profiler = profiler_of(env);
-    TRY(admit(env, MOMENT_IN_TRANSIT, true));
+    TRY(admit(env, "SetEventMask2", MOMENT_IN_TRANSIT, true));
     bool changes_fixed_flag = ((low ^ profiler->mask_low) & HL_CLR_ENABLE_OBJECT_ALLOCATED) ||
                               ((high ^ profiler->mask_high) & HL_CLR_HIGH_OBJECT_TAG);
     if (changes_fixed_flag && hub_env_of(env)->moment != MOMENT_STARTING)
-        return HL_FORBIDDEN;
+        return refuse_call(env, "SetEventMask2", HL_FORBIDDEN);
     TRY(BACKEND(clr, SetEventMask2, HL_OK, env, low, high));
     profiler->mask_low = low;
     profiler->mask_high = high;
@@ -41,7 +44,7 @@ static hl_status set_event_mask(struct hl_env *env, uint32_t low, uint32_t high)
 
 static hl_status get_event_mask(struct hl_env *env, uint32_t *low, uint32_t *high)
 {
-    TRY(admit(env, 0, true));
+    TRY(admit(env, "GetEventMask2", 0, true));
     *low = profiler_of(env)->mask_low;
     *high = profiler_of(env)->mask_high;
     return HL_OK;
@@ -50,7 +53,7 @@ static hl_status get_event_mask(struct hl_env *env, uint32_t *low, uint32_t *hig
 static hl_status start_session(struct hl_env *env, uint64_t keywords, uint64_t sample_interval)
 {
     struct hl_profiler *profiler = profiler_of(env);
-    TRY(admit(env, MOMENT_SUSPENDED | MOMENT_IN_TRANSIT,
+    TRY(admit(env, "EventPipeStartSession", MOMENT_SUSPENDED | MOMENT_IN_TRANSIT,
               has_high(env, HL_CLR_HIGH_MONITOR_EVENT_PIPE)));
     if (sample_interval > INT32_MAX)
         return HL_INVALID;
@@ -63,108 +66,108 @@ static hl_status start_session(struct hl_env *env, uint64_t keywords, uint64_t s
 
 static hl_status get_class(struct hl_env *env, hl_address object, hl_class_id *type)
 {
-    TRY(admit(env, NO_OBJECTS, true));
-    return FORWARD(GetClassFromObject, env, object, type);
+    TRY(admit(env, "GetClassFromObject", NO_OBJECTS, true));
+    return ABOUT_OBJECT(GetClassFromObject, env, object, type);
 }
 
 static hl_status get_size(struct hl_env *env, hl_address object, uint64_t *bytes)
 {
-    TRY(admit(env, NO_OBJECTS, true));
+    TRY(admit(env, "GetObjectSize2", NO_OBJECTS, true));
     const struct hub_thread *thread = hub_env_of(env)->thread;
     if (object && object == thread->newborn) {
         *bytes = thread->newborn_bytes;
         return HL_OK;
     }
-    return FORWARD(GetObjectSize2, env, object, bytes);
+    return ABOUT_OBJECT(GetObjectSize2, env, object, bytes);
 }
 
 static hl_status get_generation(struct hl_env *env, hl_address object, struct hl_clr_bound *bound)
 {
-    TRY(admit(env, NO_OBJECTS, has_bounds(env)));
-    return FORWARD(GetObjectGeneration, env, object, bound);
+    TRY(admit(env, "GetObjectGeneration", NO_OBJECTS, has_bounds(env)));
+    return ABOUT_OBJECT(GetObjectGeneration, env, object, bound);
 }
 
 static hl_status is_frozen(struct hl_env *env, hl_address object, bool *frozen)
 {
-    TRY(admit(env, NO_OBJECTS, true));
-    return FORWARD(IsFrozenObject, env, object, frozen);
+    TRY(admit(env, "IsFrozenObject", NO_OBJECTS, true));
+    return ABOUT_OBJECT(IsFrozenObject, env, object, frozen);
 }
 
 static hl_status get_bounds(struct hl_env *env, uint32_t capacity, uint32_t *count,
                             struct hl_clr_bound bounds[])
 {
-    TRY(admit(env, NO_HEAP, has_bounds(env)));
+    TRY(admit(env, "GetGenerationBounds", NO_HEAP, has_bounds(env)));
     return FORWARD(GetGenerationBounds, env, capacity, count, bounds);
 }
 
 static hl_status enumerate_objects(struct hl_env *env, hl_clr_object_visitor *visit, void *user)
 {
-    TRY(admit(env, IN_ANY_CALLBACK, true));
+    TRY(admit(env, "EnumerateGCHeapObjects", IN_ANY_CALLBACK, true));
     return FORWARD(EnumerateGCHeapObjects, env, visit, user);
 }
 
 static hl_status get_class_name(struct hl_env *env, hl_class_id type, const char **name)
 {
-    TRY(admit(env, 0, true));
+    TRY(admit(env, "GetClassName", 0, true));
     return FORWARD(GetClassName, env, type, name);
 }
 
 static hl_status get_function_name(struct hl_env *env, hl_function_id function, const char **name)
 {
-    TRY(admit(env, 0, true));
+    TRY(admit(env, "GetFunctionName", 0, true));
     return FORWARD(GetFunctionName, env, function, name);
 }
 
 static hl_status get_thread(struct hl_env *env, uint64_t *thread)
 {
-    TRY(admit(env, 0, true));
+    TRY(admit(env, "GetCurrentThreadID", 0, true));
     return FORWARD(GetCurrentThreadID, env, thread);
 }
 
 static hl_status snapshot_stack(struct hl_env *env, uint32_t capacity, uint32_t *count,
                                 hl_function_id frames[])
 {
-    TRY(admit(env, NO_HEAP, has_low(env, HL_CLR_ENABLE_STACK_SNAPSHOT)));
+    TRY(admit(env, "DoStackSnapshot", NO_HEAP, has_low(env, HL_CLR_ENABLE_STACK_SNAPSHOT)));
     return FORWARD(DoStackSnapshot, env, capacity, count, frames);
 }
 
 static hl_status create_handle(struct hl_env *env, hl_address object, enum hl_clr_handle_type type,
                                hl_clr_handle *handle)
 {
-    TRY(admit(env, NO_HEAP, true));
+    TRY(admit(env, "CreateHandle", NO_HEAP, true));
     if (type < HL_CLR_HANDLE_WEAK || type > HL_CLR_HANDLE_PINNED)
         return HL_INVALID;
-    return FORWARD(CreateHandle, env, object, type, handle);
+    return count_handles(env, 1, ABOUT_OBJECT(CreateHandle, env, object, type, handle));
 }
 
 static hl_status destroy_handle(struct hl_env *env, hl_clr_handle handle)
 {
-    TRY(admit(env, NO_HEAP, true));
-    return FORWARD(DestroyHandle, env, handle);
+    TRY(admit(env, "DestroyHandle", NO_HEAP, true));
+    return count_handles(env, -1, ABOUT_HANDLE(DestroyHandle, env, handle));
 }
 
 static hl_status read_handle(struct hl_env *env, hl_clr_handle handle, hl_address *object)
 {
-    TRY(admit(env, NO_HEAP, true));
-    return FORWARD(GetObjectIDFromHandle, env, handle, object);
+    TRY(admit(env, "GetObjectIDFromHandle", NO_HEAP, true));
+    return ABOUT_HANDLE(GetObjectIDFromHandle, env, handle, object);
 }
 
 static hl_status force_gc(struct hl_env *env)
 {
-    TRY(admit(env, IN_ANY_CALLBACK, true));
+    TRY(admit(env, "ForceGC", IN_ANY_CALLBACK, true));
     return FORWARD(ForceGC, env);
 }
 
 static hl_status get_tag(struct hl_env *env, hl_address object, uint64_t *tag)
 {
-    TRY(admit(env, NO_OBJECTS, has_high(env, HL_CLR_HIGH_OBJECT_TAG)));
-    return FORWARD(GetObjectTag, env, object, tag);
+    TRY(admit(env, "GetObjectTag", NO_OBJECTS, has_high(env, HL_CLR_HIGH_OBJECT_TAG)));
+    return ABOUT_OBJECT(GetObjectTag, env, object, tag);
 }
 
 static hl_status set_tag(struct hl_env *env, hl_address object, uint64_t tag)
 {
-    TRY(admit(env, NO_OBJECTS, has_high(env, HL_CLR_HIGH_OBJECT_TAG)));
-    return FORWARD(SetObjectTag, env, object, tag);
+    TRY(admit(env, "SetObjectTag", NO_OBJECTS, has_high(env, HL_CLR_HIGH_OBJECT_TAG)));
+    return ABOUT_OBJECT(SetObjectTag, env, object, tag);
 }
 
 const struct hl_clr_info clr_guards = {

@@ -4,19 +4,28 @@
 
 #include "profapi/hub.h"
 
+static inline const char *enter_watched(struct hub_env *callee, enum event event)
+{
+    atomic_fetch_add_explicit(&callee->conduct->events[event], 1, memory_order_relaxed);
+    return conduct_enter(callee, event_name(event));
+}
+
 /* Runs `call` with `env` set for each profiler in the set that has the callback. Callbacks nest
  * when one forces a collection, so the outer moment is put back. */
-#define DELIVER_TO(set, surface, Name, call)                              \
-    for (profiler_set left_ = (set); left_;) {                            \
-        struct hub_env *callee = &thread->envs[profiler_set_pop(&left_)]; \
-        if (!callee->profiler->surface.Name)                              \
-            continue;                                                     \
-        struct hl_env *env = &callee->public;                             \
-        enum moment outer_ = callee->moment;                              \
-        callee->moment = (enum moment)MOMENT_OF_##Name;                   \
-        callee->callbacks++;                                              \
-        call;                                                             \
-        callee->moment = outer_;                                          \
+#define DELIVER_TO(set, surface, Name, call)                                                \
+    for (profiler_set left_ = (set); left_;) {                                              \
+        struct hub_env *callee = &thread->envs[profiler_set_pop(&left_)];                   \
+        if (!callee->profiler->surface.Name)                                                \
+            continue;                                                                       \
+        struct hl_env *env = &callee->public;                                               \
+        enum moment outer_ = callee->moment;                                                \
+        callee->moment = (enum moment)MOMENT_OF_##Name;                                     \
+        callee->callbacks++;                                                                \
+        const char *around_ = callee->conduct ? enter_watched(callee, EVENT_##Name) : NULL; \
+        call;                                                                               \
+        if (callee->conduct)                                                                \
+            conduct_leave(callee, around_);                                                 \
+        callee->moment = outer_;                                                            \
     }
 
 #define DELIVER(surface, Name, ...)                                     \

@@ -1,5 +1,6 @@
 /* The tables that profilers call. Each function counts the query, checks the moment and the
- * profiler's flags, and forwards to the runtime's backend. */
+ * profiler's flags, and forwards to the runtime's backend. A refusal goes into the profiler's
+ * conduct, if it has one. */
 #ifndef PROFAPI_GUARDS_H
 #define PROFAPI_GUARDS_H
 
@@ -9,14 +10,42 @@
 extern const struct hl_clr_info clr_guards;
 extern const struct hl_jvmti_functions jvmti_guards;
 
+/* These put the refusal of `call` into the conduct, and return `status`. */
+hl_status refuse_call(struct hl_env *env, const char *call, hl_status status);
+hl_status refuse_address(struct hl_env *env, const char *call, hl_address address,
+                         hl_status status);
+hl_status refuse_handle(struct hl_env *env, const char *call, hl_status status);
+
 /* `forbidden` is a set of moments; `enabled` says whether the needed flag was asked for. */
-static inline hl_status admit(struct hl_env *env, unsigned forbidden, bool enabled)
+static inline hl_status admit(struct hl_env *env, const char *call, unsigned forbidden,
+                              bool enabled)
 {
     struct hub_env *caller = hub_env_of(env);
     caller->queries++;
     if (caller->moment & forbidden)
-        return HL_FORBIDDEN;
-    return enabled ? HL_OK : HL_NOT_ENABLED;
+        return refuse_call(env, call, HL_FORBIDDEN);
+    return enabled ? HL_OK : refuse_call(env, call, HL_NOT_ENABLED);
+}
+
+/* These take the backend's answer, in which HL_INVALID means that it knows no such thing. */
+static inline hl_status of_address(struct hl_env *env, const char *call, hl_address address,
+                                   hl_status status)
+{
+    return status == HL_INVALID ? refuse_address(env, call, address, status) : status;
+}
+
+static inline hl_status of_handle(struct hl_env *env, const char *call, hl_status status)
+{
+    return status == HL_INVALID ? refuse_handle(env, call, status) : status;
+}
+
+/* Takes the status of a call that makes a handle or ends one. */
+static inline hl_status count_handles(struct hl_env *env, int change, hl_status status)
+{
+    struct conduct *conduct = hub_env_of(env)->conduct;
+    if (conduct && status == HL_OK)
+        atomic_fetch_add_explicit(&conduct->handles, change, memory_order_relaxed);
+    return status;
 }
 
 static inline struct hl_profiler *profiler_of(struct hl_env *env)

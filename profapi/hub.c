@@ -34,6 +34,7 @@ static void env_init(struct hub_thread *thread, struct hl_profiler *profiler)
         .thread = thread,
         .object_allocated = profiler->clr.ObjectAllocated,
         .moment = MOMENT_IDLE,
+        .conduct = profiler->conduct,
         .choices = {mix64(profiler->host.seed + thread->number)},
     };
 }
@@ -233,7 +234,9 @@ static hl_status initialize(struct hl_profiler *profiler, struct hl_error *error
     hl_status (*start)(struct hl_env *) =
         profiler->surface == SURFACE_CLR ? profiler->clr.Initialize : profiler->jvmti.OnLoad;
     env->moment = MOMENT_STARTING;
+    conduct_enter(env, profiler->surface == SURFACE_CLR ? "Initialize" : "OnLoad");
     hl_status status = start ? start(&env->public) : HL_OK;
+    conduct_leave(env, NULL);
     env->moment = MOMENT_IDLE;
     profiler->state = env->public.profiler;
     if (status != HL_OK)
@@ -251,8 +254,14 @@ static void detach_last(struct hub *hub)
 {
     struct hl_profiler *profiler = hub->profilers[hub->profiler_count - 1];
     profiler_stop(profiler, HL_INVALID, "it was detached");
+    struct hub_env *env = &hub->control->envs[profiler->index];
+    conduct_enter(env, "destroy");
     if (profiler->state && profiler->strategy.destroy)
-        profiler->strategy.destroy(&hub->control->envs[profiler->index].public);
+        profiler->strategy.destroy(&env->public);
+    conduct_leave(env, NULL);
+    if (profiler->conduct)
+        conduct_close(profiler->conduct, profiler->surface == SURFACE_CLR, profiler->own.bytes);
+    hub->watched &= ~profiler_bit(profiler);
     if (hub->backend->detach)
         hub->backend->detach(profiler);
     hub->profiler_count--;
@@ -284,6 +293,9 @@ hl_status hub_attach(struct hub *hub, const struct hl_strategy *strategy,
         return status;
     }
     hub->profilers[hub->profiler_count++] = profiler;
+    if ((profiler->conduct = hub->next_conduct))
+        hub->watched |= profiler_bit(profiler);
+    hub->next_conduct = NULL;
     status = initialize(profiler, error);
     if (status != HL_OK)
         detach_last(hub);

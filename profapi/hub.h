@@ -10,7 +10,7 @@
 #include "base/meter.h"
 #include "base/random.h"
 #include "base/settings.h"
-#include "profapi/events.h"
+#include "profapi/conduct.h"
 
 #include <heaplab/clr.h>
 #include <heaplab/jvmti.h>
@@ -38,8 +38,10 @@ struct hub_env {
     enum moment moment;
     uint64_t callbacks, queries;
     struct random choices;
-    bool chose;      /* what `chooses` last said */
-    uint64_t visits; /* the backend adds to this */
+    bool chose;              /* what `chooses` last said */
+    uint64_t visits;         /* the backend adds to this */
+    struct conduct *conduct; /* the profiler's */
+    const char *inside;      /* with a conduct: the profiler's function that is running */
 };
 
 /* Used by one thread at a time. Kept after its thread ends, and given to the next that starts. */
@@ -67,6 +69,8 @@ struct hl_profiler {
     struct settings settings;
     void *state;        /* what Initialize left in env->profiler */
     void *runtime_data; /* the backend's own, such as this profiler's tag table */
+
+    struct conduct *conduct; /* or NULL */
 
     /* What it has asked for. */
     uint32_t mask_low, mask_high;
@@ -117,6 +121,9 @@ struct hub {
 
     profiler_set limited;        /* by profiler.limit */
     const uint64_t *allocations; /* if the runtime counts every object: that count */
+
+    struct conduct *next_conduct; /* if set, the next profiler to attach takes it */
+    profiler_set watched;         /* those that have one */
 
     /* If set, sees the bytes of every event that has a listener, for a digest. */
     void (*tap)(void *user, const void *bytes, size_t size);

@@ -1,6 +1,8 @@
 #include "profapi/guards.h"
 
 #define FORWARD(Function, ...) BACKEND(jvmti, Function, HL_UNSUPPORTED, __VA_ARGS__)
+#define ABOUT_OBJECT(Function, ...) \
+    of_handle(env, #Function, object ? FORWARD(Function, __VA_ARGS__) : HL_INVALID)
 
 enum { NOT_LIVE = MOMENT_STARTING | MOMENT_SEALED };
 
@@ -11,7 +13,7 @@ static bool can(struct hl_env *env, uint32_t capabilities)
 
 static hl_status add_capabilities(struct hl_env *env, uint32_t capabilities)
 {
-    TRY(admit(env, MOMENT_SEALED, true));
+    TRY(admit(env, "AddCapabilities", MOMENT_SEALED, true));
     if (capabilities >= 2 * HL_JVMTI_CAN_GENERATE_SAMPLED_OBJECT_ALLOC_EVENTS)
         return HL_UNSUPPORTED;
     TRY(BACKEND(jvmti, AddCapabilities, HL_OK, env, capabilities));
@@ -59,7 +61,7 @@ static hl_status set_notification_mode(struct hl_env *env, bool enable, enum hl_
     struct hl_profiler *profiler = profiler_of(env);
     uint32_t capability;
     TRY(capability_for(event, &capability));
-    TRY(admit(env, MOMENT_SEALED, !enable || can(env, capability)));
+    TRY(admit(env, "SetEventNotificationMode", MOMENT_SEALED, !enable || can(env, capability)));
     if (!is_shown(profiler->hub->backend, event))
         return HL_UNSUPPORTED;
     TRY(BACKEND(jvmti, SetEventNotificationMode, HL_OK, env, enable, event));
@@ -71,7 +73,8 @@ static hl_status set_notification_mode(struct hl_env *env, bool enable, enum hl_
 
 static hl_status set_sampling_interval(struct hl_env *env, int32_t interval)
 {
-    TRY(admit(env, MOMENT_SEALED, can(env, HL_JVMTI_CAN_GENERATE_SAMPLED_OBJECT_ALLOC_EVENTS)));
+    TRY(admit(env, "SetHeapSamplingInterval", MOMENT_SEALED,
+              can(env, HL_JVMTI_CAN_GENERATE_SAMPLED_OBJECT_ALLOC_EVENTS)));
     if (interval < 0)
         return HL_INVALID;
     TRY(BACKEND(jvmti, SetHeapSamplingInterval, HL_OK, env, interval));
@@ -82,19 +85,19 @@ static hl_status set_sampling_interval(struct hl_env *env, int32_t interval)
 
 static hl_status get_tag(struct hl_env *env, hl_jobject object, uint64_t *tag)
 {
-    TRY(admit(env, NOT_LIVE, can(env, HL_JVMTI_CAN_TAG_OBJECTS)));
-    return object ? FORWARD(GetTag, env, object, tag) : HL_INVALID;
+    TRY(admit(env, "GetTag", NOT_LIVE, can(env, HL_JVMTI_CAN_TAG_OBJECTS)));
+    return ABOUT_OBJECT(GetTag, env, object, tag);
 }
 
 static hl_status set_tag(struct hl_env *env, hl_jobject object, uint64_t tag)
 {
-    TRY(admit(env, NOT_LIVE, can(env, HL_JVMTI_CAN_TAG_OBJECTS)));
-    return object ? FORWARD(SetTag, env, object, tag) : HL_INVALID;
+    TRY(admit(env, "SetTag", NOT_LIVE, can(env, HL_JVMTI_CAN_TAG_OBJECTS)));
+    return ABOUT_OBJECT(SetTag, env, object, tag);
 }
 
 static hl_status iterate_heap(struct hl_env *env, hl_jvmti_heap_visitor *visit, void *user)
 {
-    TRY(admit(env, NOT_LIVE, can(env, HL_JVMTI_CAN_TAG_OBJECTS)));
+    TRY(admit(env, "IterateThroughHeap", NOT_LIVE, can(env, HL_JVMTI_CAN_TAG_OBJECTS)));
     struct hub_env *caller = hub_env_of(env);
     enum moment outside = caller->moment;
     caller->moment = MOMENT_SEALED;
@@ -106,69 +109,72 @@ static hl_status iterate_heap(struct hl_env *env, hl_jvmti_heap_visitor *visit, 
 /* From VMDeath it would hang HotSpot under ZGC. */
 static hl_status force_collection(struct hl_env *env)
 {
-    TRY(admit(env, NOT_LIVE | MOMENT_ENDING, true));
+    TRY(admit(env, "ForceGarbageCollection", NOT_LIVE | MOMENT_ENDING, true));
     return FORWARD(ForceGarbageCollection, env);
 }
 
 static hl_status get_size(struct hl_env *env, hl_jobject object, uint64_t *bytes)
 {
-    TRY(admit(env, NOT_LIVE, true));
-    return object ? FORWARD(GetObjectSize, env, object, bytes) : HL_INVALID;
+    TRY(admit(env, "GetObjectSize", NOT_LIVE, true));
+    return ABOUT_OBJECT(GetObjectSize, env, object, bytes);
 }
 
 static hl_status get_class(struct hl_env *env, hl_jobject object, hl_class_id *type)
 {
-    TRY(admit(env, NOT_LIVE, true));
-    return object ? FORWARD(GetObjectClass, env, object, type) : HL_INVALID;
+    TRY(admit(env, "GetObjectClass", NOT_LIVE, true));
+    return ABOUT_OBJECT(GetObjectClass, env, object, type);
 }
 
 static hl_status get_class_name(struct hl_env *env, hl_class_id type, const char **name)
 {
-    TRY(admit(env, NOT_LIVE, true));
+    TRY(admit(env, "GetClassName", NOT_LIVE, true));
     return FORWARD(GetClassName, env, type, name);
 }
 
 static hl_status get_method_name(struct hl_env *env, hl_function_id method, const char **name)
 {
-    TRY(admit(env, NOT_LIVE, true));
+    TRY(admit(env, "GetMethodName", NOT_LIVE, true));
     return FORWARD(GetMethodName, env, method, name);
 }
 
 static hl_status get_stack(struct hl_env *env, uint32_t capacity, uint32_t *count,
                            hl_function_id frames[])
 {
-    TRY(admit(env, NOT_LIVE, true));
+    TRY(admit(env, "GetStackTrace", NOT_LIVE, true));
     return FORWARD(GetStackTrace, env, capacity, count, frames);
 }
 
 static hl_status new_weak(struct hl_env *env, hl_jobject object, hl_jobject *weak)
 {
-    TRY(admit(env, NOT_LIVE, true));
-    return object ? FORWARD(NewWeakGlobalRef, env, object, weak) : HL_INVALID;
+    TRY(admit(env, "NewWeakGlobalRef", NOT_LIVE, true));
+    return count_handles(env, 1, ABOUT_OBJECT(NewWeakGlobalRef, env, object, weak));
 }
 
 static hl_status delete_weak(struct hl_env *env, hl_jobject weak)
 {
-    TRY(admit(env, NOT_LIVE, true));
-    return weak ? FORWARD(DeleteWeakGlobalRef, env, weak) : HL_OK;
+    TRY(admit(env, "DeleteWeakGlobalRef", NOT_LIVE, true));
+    if (!weak)
+        return HL_OK;
+    return count_handles(
+        env, -1, of_handle(env, "DeleteWeakGlobalRef", FORWARD(DeleteWeakGlobalRef, env, weak)));
 }
 
 static hl_status is_same(struct hl_env *env, hl_jobject a, hl_jobject b, bool *same)
 {
-    TRY(admit(env, NOT_LIVE, true));
+    TRY(admit(env, "IsSameObject", NOT_LIVE, true));
     return FORWARD(IsSameObject, env, a, b, same);
 }
 
 static hl_status get_hash_code(struct hl_env *env, hl_jobject object, uint32_t *hash)
 {
-    TRY(admit(env, NOT_LIVE, true));
-    return object ? FORWARD(GetObjectHashCode, env, object, hash) : HL_INVALID;
+    TRY(admit(env, "GetObjectHashCode", NOT_LIVE, true));
+    return ABOUT_OBJECT(GetObjectHashCode, env, object, hash);
 }
 
 static hl_status follow_references(struct hl_env *env, hl_jobject from,
                                    hl_jvmti_reference_visitor *visit, void *user)
 {
-    TRY(admit(env, NOT_LIVE, can(env, HL_JVMTI_CAN_TAG_OBJECTS)));
+    TRY(admit(env, "FollowReferences", NOT_LIVE, can(env, HL_JVMTI_CAN_TAG_OBJECTS)));
     struct hub_env *caller = hub_env_of(env);
     enum moment outside = caller->moment;
     caller->moment = MOMENT_SEALED;
@@ -179,25 +185,25 @@ static hl_status follow_references(struct hl_env *env, hl_jobject from,
 
 static hl_status get_loaded_classes(struct hl_env *env, hl_jvmti_class_visitor *visit, void *user)
 {
-    TRY(admit(env, NOT_LIVE, true));
+    TRY(admit(env, "GetLoadedClasses", NOT_LIVE, true));
     return FORWARD(GetLoadedClasses, env, visit, user);
 }
 
 static hl_status get_tagged(struct hl_env *env, hl_jvmti_tagged_visitor *visit, void *user)
 {
-    TRY(admit(env, NOT_LIVE, can(env, HL_JVMTI_CAN_TAG_OBJECTS)));
+    TRY(admit(env, "GetObjectsWithTags", NOT_LIVE, can(env, HL_JVMTI_CAN_TAG_OBJECTS)));
     return FORWARD(GetObjectsWithTags, env, visit, user);
 }
 
 static hl_status new_global(struct hl_env *env, hl_jobject object, hl_jobject *global)
 {
-    TRY(admit(env, NOT_LIVE, true));
-    return object ? FORWARD(NewGlobalRef, env, object, global) : HL_INVALID;
+    TRY(admit(env, "NewGlobalRef", NOT_LIVE, true));
+    return ABOUT_OBJECT(NewGlobalRef, env, object, global);
 }
 
 static hl_status delete_global(struct hl_env *env, hl_jobject global)
 {
-    TRY(admit(env, NOT_LIVE, true));
+    TRY(admit(env, "DeleteGlobalRef", NOT_LIVE, true));
     return global ? FORWARD(DeleteGlobalRef, env, global) : HL_OK;
 }
 

@@ -34,6 +34,13 @@ static hl_status read_strategy(struct agent_options *options, const char *text,
     return strategy_lookup(text, &options->strategy, error);
 }
 
+static hl_status read_plugin(struct agent_options *options, const char *text,
+                             struct hl_error *error)
+{
+    options->strategy = &options->plugin.strategy;
+    return plugin_load(&options->plugin, text, &options->settings, error);
+}
+
 static hl_status read_seed(struct agent_options *options, const char *text, struct hl_error *error)
 {
     errno = 0;
@@ -53,9 +60,8 @@ static const struct {
     const char *variable, *prefix;
     hl_status (*read)(struct agent_options *options, const char *text, struct hl_error *error);
 } fields[] = {
-    {OUTPUT_VARIABLE, "output=", read_output},
-    {STRATEGY_VARIABLE, "strategy=", read_strategy},
-    {SEED_VARIABLE, "seed=", read_seed},
+    {OUTPUT_VARIABLE, "output=", read_output}, {STRATEGY_VARIABLE, "strategy=", read_strategy},
+    {PLUGIN_VARIABLE, "plugin=", read_plugin}, {SEED_VARIABLE, "seed=", read_seed},
     {SETTINGS_VARIABLE, "", read_settings},
 };
 

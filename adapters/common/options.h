@@ -4,12 +4,14 @@
 #define ADAPTERS_COMMON_OPTIONS_H
 
 #include "base/settings.h"
+#include "profapi/plugin.h"
 
 #include <heaplab/strategy.h>
 #include <limits.h>
 
 #define OUTPUT_VARIABLE "HEAPLAB_OUTPUT"
 #define STRATEGY_VARIABLE "HEAPLAB_STRATEGY"
+#define PLUGIN_VARIABLE "HEAPLAB_PLUGIN"
 #define SEED_VARIABLE "HEAPLAB_SEED"
 #define SETTINGS_VARIABLE "HEAPLAB_SET"
 
@@ -22,6 +24,7 @@ extern const struct hl_setting *const agent_settings[];
 struct agent_options {
     char output[PATH_MAX];
     const struct hl_strategy *strategy; /* NULL: the runtime's default */
+    struct plugin plugin;               /* its path is empty if there is none */
     uint64_t seed;
     struct settings settings;
 };

@@ -42,7 +42,9 @@ static hl_status set_options(const struct agent_options *options)
     snprintf(seed, sizeof seed, "%" PRIu64, options->seed);
     unsetenv(PARENT_VARIABLE);
     TRY(set(OUTPUT_VARIABLE, options->output));
-    TRY(set(STRATEGY_VARIABLE, options->strategy ? options->strategy->name : ""));
+    TRY(set(PLUGIN_VARIABLE, options->plugin.path));
+    bool built_in = options->strategy && !options->plugin.path[0];
+    TRY(set(STRATEGY_VARIABLE, built_in ? options->strategy->name : ""));
     TRY(set(SEED_VARIABLE, seed));
     struct value list;
     TRY(begin(&list));

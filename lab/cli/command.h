@@ -5,6 +5,7 @@
 #include "lab/experiment/recorded.h"
 #include "lab/experiment/sweep.h"
 #include "lab/report/json.h"
+#include "profapi/plugin.h"
 
 enum exit_code { EXIT_DONE = 0, EXIT_WRONG = 1, EXIT_TROUBLE = 2 };
 
@@ -19,6 +20,7 @@ enum option_bit {
     OPTION_HELP = 1 << 6,
     OPTION_VERIFY = 1 << 7,
     OPTION_SNAPSHOT_EVERY = 1 << 8,
+    OPTION_PLUGIN = 1 << 15,
     OPTION_JOBS = 1 << 16,
     OPTION_SEEDS = 1 << 17,
     OPTION_VARY = 1 << 18,
@@ -27,12 +29,16 @@ enum option_bit {
     OPTION_TOLERANCE = 1 << 21,
 };
 
+enum { MAX_PLUGINS = 16 };
+
 struct command {
     const struct verb *verb;
-    unsigned given;               /* enum option_bit */
-    struct experiment experiment; /* its source is set by command_find_source */
-    struct recorded recorded;     /* and so is this, for a recording */
-    struct strategy_list strategies;
+    unsigned given;                  /* enum option_bit */
+    struct experiment experiment;    /* its source is set by command_find_source */
+    struct recorded recorded;        /* and so is this, for a recording */
+    struct strategy_list strategies; /* those of --strategy, then the plug-ins */
+    struct plugin plugins[MAX_PLUGINS];
+    size_t plugin_count;
     enum format format;
     uint64_t seeds;
     struct grid grid;
@@ -63,6 +69,9 @@ hl_status run_list(struct command *command, struct hl_error *error);
 /* `arguments` starts at the verb's name, and is reordered. */
 hl_status command_parse(struct command *command, const struct verb *verb, char **arguments,
                         struct hl_error *error);
+
+/* Puts every built-in strategy before those that the command has. */
+hl_status command_add_built_ins(struct command *command, struct hl_error *error);
 
 /* The one operand is the source. Without one it is `fallback`, or an error if that is NULL. */
 hl_status command_find_source(struct command *command, const char *fallback,

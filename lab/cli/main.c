@@ -5,7 +5,8 @@
 enum {
     RESULT_OPTIONS = OPTION_FORMAT | OPTION_OUTPUT,
     RUN_OPTIONS = RESULT_OPTIONS | OPTION_SEED | OPTION_SET,
-    COMPARE_OPTIONS = RUN_OPTIONS | OPTION_STRATEGY | OPTION_TIME | OPTION_JOBS | OPTION_BASELINE |
+    STRATEGY_OPTIONS = OPTION_STRATEGY | OPTION_PLUGIN,
+    COMPARE_OPTIONS = RUN_OPTIONS | STRATEGY_OPTIONS | OPTION_TIME | OPTION_JOBS | OPTION_BASELINE |
                       OPTION_TOLERANCE,
 };
 
@@ -14,16 +15,18 @@ static const struct verb verbs[] = {
      COMPARE_OPTIONS | OPTION_SEEDS, run_compare},
     {"sweep", "SOURCE", "where does the winner change? Needs --vary",
      COMPARE_OPTIONS | OPTION_VARY | OPTION_SHARD, run_sweep},
-    {"run", "SOURCE", "run it with no referee and no profiler", RUN_OPTIONS | OPTION_TIME, run_run},
+    {"run", "SOURCE", "run it with no referee, and no profiler but your own",
+     RUN_OPTIONS | OPTION_TIME | OPTION_PLUGIN, run_run},
     {"record", "-- COMMAND...",
      "profile a real .NET or Java program, or a SOURCE, into -o FILE.hlt",
-     OPTION_OUTPUT | OPTION_SEED | OPTION_SET | OPTION_STRATEGY | OPTION_VERIFY |
+     OPTION_OUTPUT | OPTION_SEED | OPTION_SET | STRATEGY_OPTIONS | OPTION_VERIFY |
          OPTION_SNAPSHOT_EVERY,
      run_record},
-    {"live", "SOURCE", "what is alive, by type?", RUN_OPTIONS | OPTION_STRATEGY, run_live},
+    {"live", "SOURCE", "what is alive, by type?", RUN_OPTIONS | STRATEGY_OPTIONS, run_live},
     {"export", "SOURCE", "write it as a lifetimes file, for the toy: -o FILE.csv or FILE.csv.zst",
      OPTION_OUTPUT | OPTION_SEED | OPTION_SET, run_export},
-    {"list", "", "workloads, strategies and settings, with defaults", RESULT_OPTIONS, run_list},
+    {"list", "", "workloads, strategies and settings, with defaults",
+     RESULT_OPTIONS | OPTION_PLUGIN, run_list},
 };
 
 static void print_usage(FILE *out)

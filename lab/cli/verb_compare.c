@@ -7,17 +7,13 @@
 #include "lab/report/comparison.h"
 #include "lab/report/sweep.h"
 
-#include <heaplab/strategies.h>
-
 static hl_status prepare(struct command *command, const char *default_source,
                          struct hl_error *error)
 {
-    struct strategy_list *strategies = &command->strategies;
     if ((command->given & OPTION_TOLERANCE) && !command->baseline)
         return FAIL(error, HL_INVALID, "--tolerance goes with --baseline");
     if (!(command->given & OPTION_STRATEGY))
-        while ((strategies->items[strategies->count] = hl_strategy_at(strategies->count)))
-            strategies->count++;
+        TRY(command_add_built_ins(command, error));
     return command_find_source(command, default_source, error);
 }
 

@@ -11,10 +11,11 @@
 #include <heaplab/strategies.h>
 #include <unistd.h>
 
-static hl_status copy_settings(const struct settings *given, struct settings *settings,
-                               struct hl_error *error)
+static hl_status copy_settings(const struct settings *given, const struct hl_strategy *strategy,
+                               struct settings *settings, struct hl_error *error)
 {
     TRY(error_from_status(error, agent_declare_settings(settings)));
+    TRY(error_from_status(error, settings_declare(settings, strategy ? strategy->settings : NULL)));
     for (size_t i = 0; i < given->count; i++) {
         const struct setting_value *each = &given->values[i];
         const struct setting_value *known = settings_find(settings, each->setting->key);
@@ -32,7 +33,9 @@ static hl_status choose_options(const struct command *command, struct agent_opti
 {
     options->seed = command->experiment.seed;
     options->strategy = command->strategies.count ? command->strategies.items[0] : NULL;
-    TRY(copy_settings(&command->experiment.settings, &options->settings, error));
+    if (command->plugin_count)
+        options->plugin = command->plugins[0];
+    TRY(copy_settings(&command->experiment.settings, options->strategy, &options->settings, error));
     if (command->given & OPTION_VERIFY)
         TRY(settings_assign(&options->settings, "record.verify=1", error));
     return destination_resolve(command->output, options->output, error);

@@ -4,10 +4,16 @@
 #include "lab/report/recording.h"
 #include "lab/report/run.h"
 
+static const struct hl_strategy *profiler_for(const struct command *command)
+{
+    return command->strategies.count ? command->strategies.items[0] : NULL;
+}
+
 static hl_status play_and_print(const struct command *command, FILE *out, struct hl_error *error)
 {
     struct trial trial;
-    hl_status status = trial_open(&trial, &command->experiment, NULL, false, error);
+    hl_status status =
+        trial_open(&trial, &command->experiment, profiler_for(command), false, error);
     if (status == HL_OK) {
         trial.player.transcript = command->format == FORMAT_TEXT ? out : NULL;
         status = trial_play(&trial, error);
@@ -23,7 +29,7 @@ static hl_status play_and_print(const struct command *command, FILE *out, struct
 static hl_status rerun_and_print(const struct command *command, FILE *out, struct hl_error *error)
 {
     struct rerun rerun;
-    hl_status status = rerun_open(&rerun, &command->experiment, NULL, true, error);
+    hl_status status = rerun_open(&rerun, &command->experiment, profiler_for(command), true, error);
     if (status == HL_OK)
         status = rerun_play(&rerun, error);
     progress_clear();
@@ -37,6 +43,8 @@ static hl_status rerun_and_print(const struct command *command, FILE *out, struc
 hl_status run_run(struct command *command, struct hl_error *error)
 {
     struct output output;
+    if (command->strategies.count > 1)
+        return FAIL(error, HL_INVALID, "run takes one profiler; `heaplab compare` takes several");
     TRY(command_find_source(command, NULL, error));
     TRY(output_open(&output, command->output, error));
     hl_status status = command->experiment.recorded ? rerun_and_print(command, output.stream, error)

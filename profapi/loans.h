@@ -1,0 +1,32 @@
+/* Poisons lent arrays. Each is copied to pages of its own, which become unreadable when the
+ * callback returns and are never used again. A profiler that kept the pointer faults at its first
+ * read, and the address says which array it was. So this is only for a process that may die. */
+#ifndef PROFAPI_LOANS_H
+#define PROFAPI_LOANS_H
+
+#include <heaplab/strategy.h>
+#include <stdatomic.h>
+
+enum { MAX_LOANS = 4096 };
+
+struct loans {
+    char *start;
+    _Atomic size_t used, count;
+    struct loan {
+        const char *what;
+        char *start, *end;
+    } items[MAX_LOANS];
+};
+
+hl_status loans_open(struct loans *loans);
+
+/* The copy to pass on, or `array` itself if nobody is poisoning or the room is used up. `what` is
+ * static, such as "the `lengths` of MovedReferences2". */
+const void *loan_lend(struct hl_env *env, const char *what, const void *array, size_t size);
+/* Takes what loan_lend gave, and the same size. */
+void loan_recall(struct hl_env *env, const void *lent, size_t size);
+
+/* What was lent at this address, or NULL. Safe in a signal handler. */
+const char *loans_find(const struct loans *loans, const void *address);
+
+#endif

@@ -1,0 +1,57 @@
+/* Says why a call was refused, in the profiler's conduct. */
+#include "profapi/guards.h"
+
+#include <inttypes.h>
+
+static const char *caller_of(struct hl_env *env)
+{
+    return hub_env_of(env)->inside ? hub_env_of(env)->inside : "a thread of its own";
+}
+
+static const char *why_not(enum moment moment)
+{
+    switch (moment) {
+    case MOMENT_STARTING:
+        return "before there is a heap";
+    case MOMENT_UNTYPED:
+        return "where the new object has no type yet";
+    case MOMENT_SUSPENDED:
+        return "while the program is suspended";
+    case MOMENT_IN_TRANSIT:
+        return "while objects are in transit";
+    case MOMENT_SEALED:
+        return "where JVMTI allows no such call";
+    case MOMENT_ENDING:
+        return "while the runtime is shutting down";
+    default:
+        return "where the runtime forbids it";
+    }
+}
+
+hl_status refuse_call(struct hl_env *env, const char *call, hl_status status)
+{
+    conduct_note(conduct_of(env), MISUSE_FORBIDDEN_CALL, call, "%s was called from %s, %s", call,
+                 caller_of(env),
+                 status == HL_NOT_ENABLED ? "without the flag or capability that it needs"
+                                          : why_not(hub_env_of(env)->moment));
+    return status;
+}
+
+hl_status refuse_address(struct hl_env *env, const char *call, hl_address address, hl_status status)
+{
+    conduct_note(conduct_of(env), MISUSE_STALE_ADDRESS, call,
+                 "%s was called from %s with 0x%" PRIx64 ", where no object is now", call,
+                 caller_of(env), address);
+    return status;
+}
+
+hl_status refuse_handle(struct hl_env *env, const char *call, hl_status status)
+{
+    conduct_note(conduct_of(env), MISUSE_BAD_HANDLE, call, "%s was called from %s with %s", call,
+                 caller_of(env),
+                 profiler_of(env)->surface == SURFACE_CLR
+                     ? "a handle that was destroyed or never created"
+                     : "a reference that holds no object: a local one kept past its callback, or a "
+                       "weak one that has cleared or was deleted");
+    return status;
+}
