@@ -6,6 +6,7 @@
 #ifndef BASE_RANDOM_H
 #define BASE_RANDOM_H
 
+#include <heaplab/setting.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -47,6 +48,12 @@ static inline uint64_t random_between(struct random *random, uint64_t low, uint6
 static inline bool random_one_in(struct random *random, uint64_t n)
 {
     return random_below(random, n) == 0;
+}
+
+/* `fraction` is a setting's value. A chance of 0 draws nothing. */
+static inline bool random_chance(struct random *random, uint64_t fraction)
+{
+    return fraction > 0 && random_below(random, HL_FRACTION_ONE) < fraction;
 }
 
 /* Uniform in (0, 1]. */

@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { SETTINGS_MAX = 128 };
+enum { SETTINGS_MAX = 192 };
 
 struct setting_value {
     const struct hl_setting *setting;

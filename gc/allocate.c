@@ -15,14 +15,13 @@ static hl_status collect_as_last_resort(struct heap *heap, enum gc_reason reason
 static hl_status find_young_gap(struct heap *heap, uint64_t extent)
 {
     struct gap_list *gaps = &heap->generations[GEN0].gaps;
-    size_t tries = heap->held + heap->config.region_size > heap->limit ? gaps->count : 8;
-    for (; gaps->first && tries > 0; tries--) {
-        uint64_t available = gap_extent(gaps->first);
-        if (available >= extent)
+    bool at_limit = heap->held + heap->config.region_size > heap->limit;
+    size_t tries = at_limit ? gaps->count : gaps->count < heap->config.heaps ? 0 : 8;
+    if (heap->config.heaps > 1 && gaps->first)
+        gap_rotate(gaps);
+    for (; tries > 0; tries--, gap_rotate(gaps))
+        if (gap_extent(gaps->first) >= extent)
             return HL_OK;
-        char *start = gap_carve(heap, gaps, NULL, available);
-        gap_append(gaps, start, start + available);
-    }
 
     struct gap_list holes = *gaps;
     *gaps = (struct gap_list){0};
@@ -56,10 +55,11 @@ hl_status heap_take_context(struct heap *heap, uint64_t extent, char **start, ch
 }
 
 /* First fit. */
-static hl_status find_large_gap(struct heap *heap, uint64_t extent, struct gap **previous)
+static hl_status find_old_gap(struct heap *heap, enum generation generation, uint64_t extent,
+                              struct gap **previous)
 {
     *previous = NULL;
-    for (struct gap *gap = heap->generations[LOH].gaps.first; gap; gap = gap->next) {
+    for (struct gap *gap = heap->generations[generation].gaps.first; gap; gap = gap->next) {
         if (gap_extent(gap) >= extent)
             return HL_OK;
         *previous = gap;
@@ -67,8 +67,8 @@ static hl_status find_large_gap(struct heap *heap, uint64_t extent, struct gap *
     uint64_t least = round_up(extent, heap->config.region_size);
     uint64_t usual = max_u64(least, UNITS_IN_LARGE_REGION * heap->config.region_size);
     /* Near the limit, spare room here would starve the small generations. */
-    bool roomy = usual <= (heap->limit - heap->held) / 2;
-    return region_acquire(heap, LOH, roomy ? usual : least);
+    bool roomy = generation == LOH && usual <= (heap->limit - heap->held) / 2;
+    return region_acquire(heap, generation, roomy ? usual : least);
 }
 
 static uint32_t take_shape(struct heap *heap, uint64_t size, uint32_t slots)
@@ -81,26 +81,32 @@ static uint32_t take_shape(struct heap *heap, uint64_t size, uint32_t slots)
     return index;
 }
 
-hl_status heap_allocate_large(struct heap *heap, uint32_t type, uint64_t size, uint32_t slots,
-                              struct hl_object **object)
+/* Pinned objects count against the large heap's budget. Frozen ones count against none. */
+hl_status heap_allocate_old(struct heap *heap, enum generation generation, uint32_t type,
+                            uint64_t size, uint32_t slots, struct hl_object **object)
 {
     uint64_t extent = extent_for(heap, size);
-    if (!vec_reserve(heap->allocator, &heap->large_shapes, heap->large_shapes.count + 1))
+    bool large = size >= LARGE_OBJECT_SIZE;
+    if (large && !vec_reserve(heap->allocator, &heap->large_shapes, heap->large_shapes.count + 1))
         return HL_NO_MEMORY;
-    TRY(heap_collect_if_due(heap, extent));
+    if (generation != FROZEN)
+        TRY(heap_collect_if_due(heap, extent));
     struct gap *previous;
-    hl_status status = find_large_gap(heap, extent, &previous);
+    hl_status status = find_old_gap(heap, generation, extent, &previous);
     if (status == HL_HEAP_FULL) {
         TRY(collect_as_last_resort(heap, GC_OUT_OF_SPACE_LARGE));
-        status = find_large_gap(heap, extent, &previous);
+        status = find_old_gap(heap, generation, extent, &previous);
     }
     TRY(status);
 
-    *object = memset(gap_carve(heap, &heap->generations[LOH].gaps, previous, extent), 0, extent);
-    (*object)->header = large_header(type, take_shape(heap, size, slots));
+    *object =
+        memset(gap_carve(heap, &heap->generations[generation].gaps, previous, extent), 0, extent);
+    (*object)->header = large ? large_header(type, take_shape(heap, size, slots))
+                              : small_header(type, size, slots) | HEADER_OLD;
     bit_set(heap->starts, word_of(heap, *object));
     region_of(heap, *object)->objects++;
     region_of(heap, *object)->occupied += extent;
-    heap->generations[LOH].received += extent;
+    if (generation != FROZEN)
+        heap->generations[LOH].received += extent;
     return HL_OK;
 }

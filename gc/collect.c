@@ -38,7 +38,7 @@ static void end(struct heap *heap)
         struct generation_space *space = &heap->generations[generation];
         struct generation_stats *stats = &heap->collection.generations[generation];
         measure(space, stats);
-        if (generation >= GEN2 && is_condemned(heap, generation)) {
+        if ((generation == GEN2 || generation == LOH) && is_condemned(heap, generation)) {
             space->received = 0;
             space->budget = max_u64(heap->config.budget[generation],
                                     stats->bytes_after - stats->gap_bytes_after);
@@ -52,7 +52,9 @@ static void end(struct heap *heap)
 
 static bool is_sound(struct heap *heap)
 {
-    return !heap->config.verify || heap_verify(heap, &heap->corruption) == HL_OK;
+    /* Without the barrier, references can be left dangling, and nobody must follow them. */
+    return (!heap->config.verify && heap->config.barrier) ||
+           heap_verify(heap, &heap->corruption) == HL_OK;
 }
 
 hl_status heap_collect(struct heap *heap, struct collection_request request)
@@ -62,6 +64,7 @@ hl_status heap_collect(struct heap *heap, struct collection_request request)
         return HL_CORRUPT;
     if (heap->collecting)
         return HL_FORBIDDEN;
+    TRY(listener->requested(listener->user, &request));
     heap->collecting = true;
     begin(heap, request);
     listener->starting(listener->user, &heap->collection);

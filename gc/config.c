@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-static const char *const compactions[] = {"auto", "always", "never", NULL};
-static const char *const layouts[] = {"shuffled", "packed", "scattered", NULL};
+static const char *const compactions[] = {"auto", "always", "never", "mixed", NULL};
+static const char *const layouts[] = {"shuffled", "packed", "scattered", "segment", "vast", NULL};
 
 static const struct hl_setting gen0 = HL_SETTING(
     BYTES, "gc.gen0", "bytes allocated between collections", .initial = 4 * MIB, .min = KIB);
@@ -27,20 +27,32 @@ static const struct hl_setting region =
 static const struct hl_setting context =
     HL_SETTING(BYTES, "gc.context", "how much a thread takes for bump allocation at a time",
                .initial = 8 * KIB, .min = 64, .max = 128 * KIB);
-static const struct hl_setting compact =
-    HL_SETTING(CHOICE, "gc.compact", "compact or sweep; auto sweeps when compaction gains little",
-               .choices = compactions);
-static const struct hl_setting addresses =
-    HL_SETTING(CHOICE, "gc.addresses", "regions appear within 256 GiB, in a row, or across 47 bits",
-               .choices = layouts);
+static const struct hl_setting compact = HL_SETTING(
+    CHOICE, "gc.compact",
+    "compact or sweep; auto sweeps if compaction gains little, mixed draws for each region",
+    .choices = compactions);
+static const struct hl_setting addresses = HL_SETTING(
+    CHOICE, "gc.addresses",
+    "regions appear within 256 GiB, in a row, across 47 bits, joined, or over 4 GiB long",
+    .choices = layouts);
 static const struct hl_setting every =
     HL_SETTING(COUNT, "gc.every", "also collect after every N allocations; 0 is off", .initial = 0);
 static const struct hl_setting verify = HL_SETTING(
     SWITCH, "gc.verify", "run the heap verifier before and after every collection", .initial = 0);
 
-const struct hl_setting *const heap_settings[] = {&gen0,      &gen1,   &gen2,    &loh,
-                                                  &limit,     &region, &context, &compact,
-                                                  &addresses, &every,  &verify,  NULL};
+static const struct hl_setting holdback =
+    HL_SETTING(FRACTION, "gc.holdback",
+               "the chance that a region's survivors keep their generation, or lose one",
+               .initial = 0, .max = HL_FRACTION_ONE);
+static const struct hl_setting heaps = HL_SETTING(
+    COUNT, "gc.heaps", "how many gen0 regions hand out contexts in turn, as under server GC",
+    .initial = 1, .min = 1, .max = 64);
+static const struct hl_setting barrier = HL_SETTING(
+    SWITCH, "gc.barrier", "the write barrier; turn it off to see an object lost", .initial = 1);
+
+const struct hl_setting *const heap_settings[] = {
+    &gen0,      &gen1,     &gen2,  &loh,     &limit, &region, &context, &compact,
+    &addresses, &holdback, &heaps, &barrier, &every, &verify, NULL};
 
 hl_status heap_config_read(struct heap_config *config, const struct settings *settings,
                            uint64_t seed, struct hl_error *error)
@@ -56,6 +68,9 @@ hl_status heap_config_read(struct heap_config *config, const struct settings *se
         .compaction = (enum compaction)settings_get(settings, &compact),
         .addresses = (enum address_layout)settings_get(settings, &addresses),
         .verify = settings_get(settings, &verify),
+        .holdback = settings_get(settings, &holdback),
+        .heaps = settings_get(settings, &heaps),
+        .barrier = settings_get(settings, &barrier),
     };
     struct setting_text region_size = setting_format(&region, config->region_size);
     if (config->region_size & (config->region_size - 1))

@@ -3,17 +3,27 @@
 
 #include "base/settings.h"
 
-enum compaction { COMPACT_AUTO, COMPACT_ALWAYS, COMPACT_NEVER };
-enum address_layout { ADDRESSES_SHUFFLED, ADDRESSES_PACKED, ADDRESSES_SCATTERED };
+enum compaction { COMPACT_AUTO, COMPACT_ALWAYS, COMPACT_NEVER, COMPACT_MIXED };
+enum address_layout {
+    ADDRESSES_SHUFFLED,
+    ADDRESSES_PACKED,
+    ADDRESSES_SCATTERED,
+    ADDRESSES_SEGMENT,
+    ADDRESSES_VAST
+};
+
+/* In the vast layout, each region is shown as the end of one that starts this much earlier. */
+#define PHANTOM_LENGTH (UINT64_C(1) << 32)
 
 /* The settings, read once. config.c says what each means. */
 struct heap_config {
     uint64_t seed;
     uint64_t budget[4]; /* by generation; gen2's and the large heap's are the least they can be */
-    uint64_t limit, region_size, context_size, every;
+    uint64_t limit, region_size, context_size, every, heaps;
+    uint64_t holdback; /* a fraction */
     enum compaction compaction;
     enum address_layout addresses;
-    bool verify;
+    bool verify, barrier;
 };
 
 extern const struct hl_setting *const heap_settings[];

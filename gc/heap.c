@@ -37,9 +37,10 @@ hl_status heap_init(struct heap *heap, const struct heap_config *config,
         .listener = *listener,
         .allocator = allocator,
         .unit_shift = (unsigned)__builtin_ctzll(config->region_size),
+        .choices = random_stream(config->seed, "collector"),
         .limit = config->limit ? min_u64(config->limit, 16 * machine) : machine,
     };
-    for (int generation = GEN0; generation < GENERATIONS; generation++)
+    for (int generation = GEN0; generation <= LOH; generation++)
         heap->generations[generation].budget = config->budget[generation];
     handle_table_open(heap, &heap->finalizable, HANDLE_FINALIZER, allocator);
 

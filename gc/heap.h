@@ -11,12 +11,15 @@
 
 #include "base/error.h"
 #include "base/map.h"
+#include "base/random.h"
 #include "gc/config.h"
 #include "gc/handles.h"
 
-enum generation { GEN0, GEN1, GEN2, LOH, GENERATIONS };
+/* Nothing moves in the pinned heap. Frozen objects hold no references, and are never collected. */
+enum generation { GEN0, GEN1, GEN2, LOH, POH, FROZEN, GENERATIONS };
 
-/* An age is a generation, with large objects counted as gen2. */
+/* An age is a generation, with large and pinned objects counted as gen2, and frozen ones as older
+ * than any collection. */
 enum { OLDEST = GEN2, CARD_SHIFT = 9, CARD_SIZE = 1 << CARD_SHIFT };
 
 enum gc_reason {
@@ -82,7 +85,17 @@ struct collection {
 
 typedef void root_visitor(void *context, struct hl_object **roots, size_t count);
 
+/* `compact` forces compaction of small objects, and `sweep` forbids it. `compact_large` forces that
+ * of large ones, in a full collection. */
+struct collection_request {
+    unsigned age;
+    enum gc_reason reason;
+    bool compact, compact_large, sweep;
+};
+
 struct heap_listener {
+    /* May change the request, or run another collection first. */
+    hl_status (*requested)(void *user, struct collection_request *request);
     /* Nothing has happened yet. Close every allocation context with fill_with_gap, and drop it. */
     void (*starting)(void *user, const struct collection *collection);
     /* Show every root that is not in a handle table, each once. Called several times. */
@@ -140,6 +153,7 @@ struct heap {
     VEC(struct plug) plugs;
     struct collection collection; /* the current or last */
     bool collecting, postponing;
+    struct random choices; /* for gc.compact=mixed and gc.holdback */
     uint64_t allocations_since_stress, stress_collections;
     uint64_t pressure, new_pressure, pressure_budget;
     struct hl_error corruption; /* the verifier's first finding, if gc.verify is on */
@@ -154,17 +168,12 @@ void heap_destroy(struct heap *heap);
 
 /* Zeroed space in gen0, at least `extent` long. */
 hl_status heap_take_context(struct heap *heap, uint64_t extent, char **start, char **end);
-hl_status heap_allocate_large(struct heap *heap, uint32_t type, uint64_t size, uint32_t slots,
-                              struct hl_object **object);
+/* An object in LOH, POH or FROZEN. A frozen one must be small. */
+hl_status heap_allocate_old(struct heap *heap, enum generation generation, uint32_t type,
+                            uint64_t size, uint32_t slots, struct hl_object **object);
 
 /* collect.c */
 
-/* `compact` forces compaction of small objects; `compact_large` of large ones, in a full one. */
-struct collection_request {
-    unsigned age;
-    enum gc_reason reason;
-    bool compact, compact_large;
-};
 hl_status heap_collect(struct heap *heap, struct collection_request request);
 
 /* policy.c */
@@ -193,13 +202,13 @@ bool region_walk(const struct heap *heap, const struct region *region, object_vi
                  void *context);
 void heap_walk(const struct heap *heap, object_visitor *visit, void *context);
 
-/* From the listener's `planned` only: each run of survivors of a generation, in plan order. */
+/* From the listener's `planned` only: each run of survivors of a generation. Those of swept
+ * regions come first, then the plugs of the others in plan order. */
 typedef void range_visitor(void *context, const struct plug *range);
 void heap_each_range(const struct heap *heap, enum generation generation, range_visitor *visit,
                      void *context);
 
-/* verify.c. HL_CORRUPT, with a sentence, if an invariant is broken. It needs closed contexts too.
- */
+/* verify.c. HL_CORRUPT, with a sentence, if an invariant is broken. Needs closed contexts too. */
 hl_status heap_verify(struct heap *heap, struct hl_error *error);
 
 /* region.c. The memory behind a shown address, or NULL if that is in no region's used part. */
@@ -280,7 +289,7 @@ static inline void dirty_card(const struct heap *heap, struct hl_object **slot)
 /* The write barrier: call after storing into a slot of an object that has HEADER_OLD. */
 static inline void heap_remember(const struct heap *heap, struct hl_object **slot)
 {
-    if (*slot && age_of(heap, *slot) < age_of(heap, slot))
+    if (*slot && age_of(heap, *slot) < age_of(heap, slot) && heap->config.barrier)
         dirty_card(heap, slot);
 }
 

@@ -22,16 +22,16 @@ static inline bool is_condemned(const struct heap *heap, enum generation generat
     return age_of_generation(generation) <= heap->collection.age;
 }
 
-static inline bool is_compacted(const struct heap *heap, enum generation generation)
+static inline bool is_compacted(const struct heap *heap, const struct region *region)
 {
-    return generation == LOH ? heap->collection.compacts_large : heap->collection.compacts;
+    return unit_of(heap, region->start)->moving;
 }
 
-/* The order of a collection: gen2, gen1, gen0, then large objects. NULL starts and ends it. */
+/* The order of a collection: gen2, gen1, gen0, large, pinned. NULL starts and ends it. */
 static inline struct region *next_condemned(const struct heap *heap, const struct region *region)
 {
     static const enum generation after[] = {
-        [GEN2] = GEN1, [GEN1] = GEN0, [GEN0] = LOH, [LOH] = GENERATIONS};
+        [GEN2] = GEN1, [GEN1] = GEN0, [GEN0] = LOH, [LOH] = POH, [POH] = GENERATIONS};
     if (region && region->next)
         return region->next;
     enum generation generation = region ? after[region->generation] : GEN2;

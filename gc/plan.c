@@ -91,8 +91,10 @@ static void leave_region(struct planner *planner)
 {
     while (pin_ahead(planner))
         planner->next_pin++;
-    planner->region = next_condemned(planner->heap, planner->region);
-    ASSERT(planner->region, "the destination overtook the source");
+    do {
+        planner->region = next_condemned(planner->heap, planner->region);
+        ASSERT(planner->region, "the destination overtook the source");
+    } while (!is_compacted(planner->heap, planner->region));
     planner->cursor = planner->region->start;
 }
 
@@ -178,7 +180,7 @@ static struct survey survey_marks(struct heap *heap)
         }
         survey.regions++;
         heap->collection.generations[region->generation].survived_bytes += region->marked_bytes;
-        if (region->marked_bytes > 0 && region->generation != LOH) {
+        if (region->marked_bytes > 0 && region->generation < LOH) {
             survey.small_live += region->marked_bytes;
             survey.small_held += heap->config.region_size;
         }
@@ -200,11 +202,33 @@ static void choose_mechanism(struct heap *heap, struct collection_request reques
     struct survey survey = survey_marks(heap);
     bool worthwhile =
         survey.small_held - survey.small_live >= survey.small_held / WORTHWHILE_GAIN_DIVISOR;
-    collection->compacts = request.compact || heap->config.compaction == COMPACT_ALWAYS ||
-                           (heap->config.compaction == COMPACT_AUTO && worthwhile);
+    bool chosen = heap->config.compaction == COMPACT_AUTO
+                      ? worthwhile
+                      : heap->config.compaction != COMPACT_NEVER;
+    collection->compacts = request.compact || (chosen && !request.sweep);
     collection->compacts_large = request.compact_large && collection->age == OLDEST;
     if ((collection->compacts || collection->compacts_large) && !reserve_plugs(heap, &survey))
         collection->compacts = collection->compacts_large = false;
+}
+
+static bool will_compact(struct heap *heap, const struct region *region,
+                         struct collection_request request)
+{
+    if (region->generation >= LOH)
+        return region->generation == LOH && heap->collection.compacts_large;
+    bool drawn = heap->config.compaction == COMPACT_MIXED && !request.compact;
+    return heap->collection.compacts && !(drawn && random_one_in(&heap->choices, 2));
+}
+
+static enum generation choose_target(struct heap *heap, enum generation source,
+                                     enum gc_reason reason)
+{
+    /* Short of space, a region for gen1 alone is one too many. */
+    if (reason == GC_OUT_OF_SPACE_SMALL || reason == GC_OUT_OF_SPACE_LARGE)
+        return promoted(promoted(source));
+    if (source >= LOH || !random_chance(&heap->choices, heap->config.holdback))
+        return promoted(source);
+    return (enum generation)random_below(&heap->choices, source + 1);
 }
 
 void plan_phase(struct heap *heap, struct collection_request request)
@@ -212,16 +236,18 @@ void plan_phase(struct heap *heap, struct collection_request request)
     heap->plugs.count = 0;
     choose_mechanism(heap, request);
     struct planner planner = {.heap = heap};
+    bool compacted = false;
     for (struct region *region = NULL; (region = next_condemned(heap, region));) {
-        enum generation target = promoted(region->generation);
-        /* Short of space, a region for gen1 alone is one too many. */
-        if (request.reason == GC_OUT_OF_SPACE_SMALL || request.reason == GC_OUT_OF_SPACE_LARGE)
-            target = promoted(target);
-        if (is_compacted(heap, region->generation)) {
+        enum generation target = choose_target(heap, region->generation, request.reason);
+        if (will_compact(heap, region, request)) {
             plan_compaction(&planner, region, target);
+            compacted |= region->generation < LOH;
         } else if (region->marked_bytes > 0) {
             region_destine(heap, region, target);
             heap->generations[target].received += (uint64_t)(region->end - region->start);
         }
     }
+    if (heap->config.compaction == COMPACT_MIXED)
+        heap->collection.compacts = compacted;
+    heap->generations[GEN0].received = 0; /* its budget is for allocation alone */
 }

@@ -33,8 +33,10 @@ static uint64_t choose_shown(const struct heap *heap, size_t first_unit, size_t 
     struct random random = random_stream(heap->config.seed, "addresses");
     uint64_t base =
         (UINT64_C(0x700000000000) + random_below(&random, 8192) * GIB) >> heap->unit_shift;
-    if (heap->config.addresses == ADDRESSES_PACKED)
+    if (heap->config.addresses == ADDRESSES_PACKED || heap->config.addresses == ADDRESSES_SEGMENT)
         return base + first_unit;
+    if (heap->config.addresses == ADDRESSES_VAST)
+        return (first_unit + 1) * (2 * PHANTOM_LENGTH >> heap->unit_shift);
     if (scattered)
         base = 4 * GIB >> heap->unit_shift;
     uint64_t window = (scattered ? 127 * KIB * GIB : 256 * GIB) >> heap->unit_shift;
@@ -145,6 +147,14 @@ void gap_append(struct gap_list *list, char *start, char *end)
     *(list->last ? &list->last->next : &list->first) = gap;
     list->last = gap;
     list->count++;
+}
+
+void gap_rotate(struct gap_list *list)
+{
+    struct gap *first = list->last->next = list->first;
+    list->first = first->next;
+    list->last = first;
+    first->next = NULL;
 }
 
 char *gap_carve(struct heap *heap, struct gap_list *list, struct gap *previous, uint64_t extent)

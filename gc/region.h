@@ -19,13 +19,15 @@ void region_set_moving(struct heap *heap, const struct region *region, bool movi
 
 /* Fills the space with a gap, and lists it if it is big enough. */
 void gap_append(struct gap_list *list, char *start, char *end);
+/* Moves the first gap to the back of the list. */
+void gap_rotate(struct gap_list *list);
 /* Takes [gap, gap + extent) out of the gap that follows `previous`, which is NULL for the first.
  * What is left keeps its place in the list. */
 char *gap_carve(struct heap *heap, struct gap_list *list, struct gap *previous, uint64_t extent);
 
 static inline uint8_t age_of_generation(enum generation generation)
 {
-    return generation == LOH ? OLDEST : (uint8_t)generation;
+    return generation == FROZEN ? OLDEST + 1 : (uint8_t)min_u64(generation, OLDEST);
 }
 
 static inline size_t word_of(const struct heap *heap, const void *address)

@@ -109,7 +109,7 @@ void relocate_phase(struct heap *heap)
 
     for (struct region *region = NULL; (region = next_condemned(heap, region));) {
         forget_contents(heap, region);
-        if (is_compacted(heap, region->generation)) {
+        if (is_compacted(heap, region)) {
             clear_bitmap(heap, heap->marks, region);
             region->top = region->start;
         }

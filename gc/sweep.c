@@ -40,7 +40,7 @@ void sweep_phase(struct heap *heap)
             space->gaps = (struct gap_list){0};
         }
     }
-    for (int generation = LOH; generation >= GEN0; generation--) {
+    for (int generation = POH; generation >= GEN0; generation--) {
         for (struct region *region = condemned[generation], *next; region; region = next) {
             next = region->next;
             sweep_region(heap, region);

@@ -32,7 +32,7 @@ static uint64_t check_header(struct verifier *verifier, const struct region *reg
     if (header & HEADER_GAP)
         return gap_extent(object);
     bool large = header & HEADER_LARGE;
-    if (!expect(verifier, large == (region->generation == LOH), object,
+    if (!expect(verifier, region->generation == POH || large == (region->generation == LOH), object,
                 "an object is in the wrong heap for its size") ||
         !expect(verifier, !large || large_shape_index(object) < heap->large_shapes.count, object,
                 "a large object has no shape"))
@@ -82,12 +82,15 @@ static bool check_references(void *context, struct hl_object *object)
     const struct heap *heap = verifier->heap;
     for (uint32_t i = 0; i < object_slots(heap, object); i++) {
         struct hl_object **slot = &object->slots[i];
-        if (!*slot ||
-            !expect(verifier, is_object(heap, *slot), slot, "a reference points to no object"))
+        if (!*slot || !expect(verifier, is_object(heap, *slot), slot,
+                              heap->config.barrier ? "a reference points to no object"
+                                                   : "an object was lost: only this slot held it, "
+                                                     "and with gc.barrier=0 its card stayed clean"))
             continue;
         bool carded = heap->cards[offset_of(heap, slot) >> CARD_SHIFT] &&
                       region_of(heap, slot)->has_dirty_cards;
-        expect(verifier, age_of(heap, *slot) >= age_of(heap, slot) || carded, slot,
+        expect(verifier,
+               age_of(heap, *slot) >= age_of(heap, slot) || carded || !heap->config.barrier, slot,
                "a reference to a younger object is on a clean card");
     }
     return verifier->sound;

@@ -15,7 +15,7 @@ bool region_walk(const struct heap *heap, const struct region *region, object_vi
 
 void heap_walk(const struct heap *heap, object_visitor *visit, void *context)
 {
-    for (int generation = LOH; generation >= GEN0; generation--)
+    for (int generation = FROZEN; generation >= GEN0; generation--)
         for (const struct region *region = heap->generations[generation].first; region;
              region = region->next)
             if (!region_walk(heap, region, visit, context))
@@ -27,14 +27,12 @@ void heap_each_range(const struct heap *heap, enum generation generation, range_
 {
     if (!is_condemned(heap, generation))
         return;
-    if (is_compacted(heap, generation)) {
-        for (size_t i = 0; i < heap->plugs.count; i++)
-            if (region_of(heap, heap->plugs.items[i].from)->generation == generation)
-                visit(context, &heap->plugs.items[i]);
-        return;
-    }
     for (const struct region *region = heap->generations[generation].first; region;
          region = region->next)
-        for (char *start, *end = region->start; next_marked_run(heap, region, &start, &end);)
-            visit(context, &(struct plug){start, start, (uint64_t)(end - start), false});
+        if (!is_compacted(heap, region))
+            for (char *start, *end = region->start; next_marked_run(heap, region, &start, &end);)
+                visit(context, &(struct plug){start, start, (uint64_t)(end - start), false});
+    for (size_t i = 0; i < heap->plugs.count; i++)
+        if (region_of(heap, heap->plugs.items[i].from)->generation == generation)
+            visit(context, &heap->plugs.items[i]);
 }

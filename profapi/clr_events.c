@@ -14,6 +14,12 @@ void clr_class_load_finished(struct hub_thread *thread, hl_class_id type)
     DELIVER(clr, ClassLoadFinished, env, type)
 }
 
+void clr_class_unload_started(struct hub_thread *thread, hl_class_id type)
+{
+    TAP(ClassUnloadStarted, type);
+    DELIVER(clr, ClassUnloadStarted, env, type)
+}
+
 void clr_jit_compilation_started(struct hub_thread *thread, hl_function_id function)
 {
     TAP(JITCompilationStarted, function);

@@ -7,6 +7,7 @@
 
 void clr_shutdown(struct hub_thread *thread);
 void clr_class_load_finished(struct hub_thread *thread, hl_class_id type);
+void clr_class_unload_started(struct hub_thread *thread, hl_class_id type);
 void clr_jit_compilation_started(struct hub_thread *thread, hl_function_id function);
 void clr_jit_compilation_finished(struct hub_thread *thread, hl_function_id function);
 void clr_thread_created(struct hub_thread *thread, uint64_t id);

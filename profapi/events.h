@@ -52,7 +52,8 @@ enum moment {
     X(GCHeapStats,                  SUSPENDED,  KEYWORD(GC)) \
     X(GCBulkSurvivingObjectRanges,  IN_TRANSIT, KEYWORD(GC_RANGES)) \
     X(GCBulkMovedObjectRanges,      IN_TRANSIT, KEYWORD(GC_RANGES)) \
-    X(AllocationSampled,            UNTYPED,    KEYWORD(ALLOCATION_SAMPLING))
+    X(AllocationSampled,            UNTYPED,    KEYWORD(ALLOCATION_SAMPLING)) \
+    X(ClassUnloadStarted,           RUNNING,    LOW(MONITOR_CLASS_LOADS))
 
 #define JVMTI_EVENTS(X) \
     X(VMInit,                  RUNNING, ENABLED(VM_INIT)) \

@@ -78,7 +78,7 @@ void hub_charge_visits(struct hub_thread *thread, profiler_set profilers, uint64
 static void listen(struct hl_profiler *profiler, enum event event, bool wanted)
 {
     _Atomic profiler_set *listeners = &profiler->hub->listeners[event];
-    if (wanted && atomic_load(&profiler->stopped) == HL_OK)
+    if (wanted && !profiler->hub->muted && atomic_load(&profiler->stopped) == HL_OK)
         atomic_fetch_or(listeners, profiler_bit(profiler));
     else
         atomic_fetch_and(listeners, ~profiler_bit(profiler));

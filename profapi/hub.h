@@ -119,6 +119,7 @@ struct hub {
     struct hub_thread *threads, *idle;
     struct hub_thread *control; /* runs Initialize, destroy and the public questions */
 
+    bool muted;                  /* profilers start, but hear nothing yet */
     profiler_set limited;        /* by profiler.limit */
     const uint64_t *allocations; /* if the runtime counts every object: that count */
 

@@ -63,7 +63,7 @@ static hl_ref announce(hl_thread *thread, hl_ref object, uint64_t size, bool ref
 {
     hl_vm *vm = thread->vm;
     profiler_set sampled_by = take_samples(thread);
-    hl_class_id type = class_of(object);
+    hl_class_id type = class_of(object), clr_type = clr_class_of(vm, object);
     hl_address address = shown_address(&vm->heap, object);
     thread->newborn = object;
     if (vm->observer.announcing)
@@ -73,11 +73,12 @@ static hl_ref announce(hl_thread *thread, hl_ref object, uint64_t size, bool ref
 
     for (profiler_set left = sampled_by & hub_listeners(&vm->hub, EVENT_AllocationSampled); left;) {
         unsigned profiler = profiler_set_pop(&left);
-        struct hl_clr_sample sample = {sizeof sample, address, type, size,
+        struct hl_clr_sample sample = {sizeof sample, address, clr_type, size,
                                        attachment_at(vm, profiler)->interval};
         clr_allocation_sampled(thread->hub, UINT64_C(1) << profiler, &sample);
     }
-    clr_object_allocated(thread->hub, address, type, size >= LARGE_OBJECT_SIZE);
+    clr_object_allocated(thread->hub, address, clr_type,
+                         region_of(&vm->heap, object)->generation == LOH);
     for (profiler_set left = sampled_by & hub_listeners(&vm->hub, EVENT_SampledObjectAlloc);
          left;) {
         unsigned profiler = profiler_set_pop(&left);
@@ -94,6 +95,7 @@ static hl_ref announce(hl_thread *thread, hl_ref object, uint64_t size, bool ref
         jvmti_tick(thread->hub);
     object = thread->newborn;
     thread->newborn = NULL;
+    vm->schedule.calls_until_collection = 0;
     return object;
 }
 
@@ -101,7 +103,7 @@ static hl_ref announce(hl_thread *thread, hl_ref object, uint64_t size, bool ref
 static hl_status refill(hl_thread *thread, uint64_t extent)
 {
     hl_vm *vm = thread->vm;
-    deliver_pending_frees(vm);
+    offer_pending_frees(vm);
     meter_tags(vm);
     thread_drop_context(thread);
     return heap_take_context(&vm->heap, extent, &thread->fast.cursor, &thread->context_end);
@@ -128,39 +130,74 @@ static hl_status place_small(hl_thread *thread, const hl_type *type, uint64_t si
 static void load(hl_thread *thread, hl_type *type)
 {
     thread->vm->has_allocated = type->loaded = true;
+    type->unloaded = false;
     if (type->fast.size < LARGE_OBJECT_SIZE && !type->spec.finalizer) {
         type->fast.header = small_header(type->index, type->fast.size, type->spec.slots);
         type->fast.extent = extent_for(&thread->vm->heap, type->fast.size);
     }
-    clr_class_load_finished(thread->hub, hl_type_id(type));
-    jvmti_class_prepare(thread->hub, hl_type_id(type));
+    clr_class_load_finished(thread->hub, type->clr_id);
+    if (!type->prepared) {
+        type->prepared = true;
+        jvmti_class_prepare(thread->hub, hl_type_id(type));
+    }
 }
 
-static hl_status allocate_slowly(hl_thread *thread, hl_type *type, uint64_t size, uint32_t slots,
-                                 hl_ref *result)
+static bool may_freeze(const hl_type *type, uint64_t size, uint32_t slots)
+{
+    return slots == 0 && size < LARGE_OBJECT_SIZE && !type->spec.finalizer;
+}
+
+static enum generation choose_home(hl_vm *vm, const hl_type *type, uint64_t size, uint32_t slots)
+{
+    struct schedule *schedule = &vm->schedule;
+    if (may_freeze(type, size, slots) && random_chance(&schedule->homes, schedule->frozen))
+        return FROZEN;
+    if (random_chance(&schedule->homes, schedule->pinned))
+        return POH;
+    return size < LARGE_OBJECT_SIZE ? GEN0 : LOH;
+}
+
+/* The referee knows a queued object by its payload, so vm.resurrect takes only those with one. */
+static bool needs_finalizer(hl_vm *vm, const hl_type *type, uint64_t size, uint32_t slots,
+                            enum generation home)
+{
+    vm->schedule.resurrects_newborn = !type->spec.finalizer && home != FROZEN &&
+                                      size >= WORD * (slots + UINT64_C(2)) &&
+                                      random_chance(&vm->schedule.homes, vm->schedule.resurrect);
+    return type->spec.finalizer || vm->schedule.resurrects_newborn;
+}
+
+/* A `home` of GEN0 leaves the choice to the object's size and the schedule. */
+static hl_status allocate_slowly(hl_thread *thread, enum generation home, hl_type *type,
+                                 uint64_t size, uint32_t slots, hl_ref *result)
 {
     hl_vm *vm = thread->vm;
     if (vm->shut_down || vm->heap.collecting || thread->newborn)
         return HL_FORBIDDEN;
     if (size > VM_MAX_OBJECT_SIZE)
         return HL_LIMIT;
+    if (vm->schedule.watches_allocations)
+        TRY(interrupt_before_allocation(thread));
     vm->collector = thread->hub;
     if (!type->loaded)
         load(thread, type);
     if (vm->heap.config.every)
         TRY(heap_stress(&vm->heap));
-    if (type->spec.finalizer && !heap_reserve_finalizer(&vm->heap))
+    if (home == GEN0)
+        home = choose_home(vm, type, size, slots);
+    bool finalized = needs_finalizer(vm, type, size, slots, home);
+    if (finalized && !heap_reserve_finalizer(&vm->heap))
         return HL_NO_MEMORY;
 
     hl_ref object;
-    bool refills = size >= LARGE_OBJECT_SIZE || !fits_context(thread, size);
-    hl_status placed = size < LARGE_OBJECT_SIZE
+    bool refills = home != GEN0 || !fits_context(thread, size);
+    hl_status placed = home == GEN0
                            ? place_small(thread, type, size, slots, &object)
-                           : heap_allocate_large(&vm->heap, type->index, size, slots, &object);
+                           : heap_allocate_old(&vm->heap, home, type->index, size, slots, &object);
     if (placed == HL_HEAP_FULL)
         jvmti_resource_exhausted(thread->hub);
     TRY(placed);
-    if (type->spec.finalizer)
+    if (finalized)
         heap_register_finalizer(&vm->heap, object);
     thread->fast.allocated_bytes += size;
     vm->objects++;
@@ -171,21 +208,35 @@ static hl_status allocate_slowly(hl_thread *thread, hl_type *type, uint64_t size
     return HL_OK;
 }
 
+static bool holds_its_slots(uint64_t size, uint32_t slots)
+{
+    return size >= MIN_OBJECT_SIZE && size >= WORD + (uint64_t)slots * WORD;
+}
+
+hl_status hl_new_in(hl_thread *thread, enum hl_generation heap, hl_type *type, uint64_t size,
+                    uint32_t slots, hl_ref *object)
+{
+    if (!holds_its_slots(size, slots) ||
+        !(heap == HL_POH || (heap == HL_FROZEN && may_freeze(type, size, slots))))
+        return HL_INVALID;
+    return allocate_slowly(thread, (enum generation)heap, type, size, slots, object);
+}
+
 hl_status hl_new_slow(hl_thread *thread, hl_type *type, hl_ref *object)
 {
-    return allocate_slowly(thread, type, type->fast.size, type->spec.slots, object);
+    return allocate_slowly(thread, GEN0, type, type->fast.size, type->spec.slots, object);
 }
 
 hl_status hl_new_sized(hl_thread *thread, hl_type *type, uint64_t size, uint32_t slots,
                        hl_ref *object)
 {
     struct hl_thread_fast *fast = &thread->fast;
-    if (size < MIN_OBJECT_SIZE || size < WORD + (uint64_t)slots * WORD)
+    if (!holds_its_slots(size, slots))
         return HL_INVALID;
     uint64_t extent = extent_for(&thread->vm->heap, size);
     if (size >= LARGE_OBJECT_SIZE || extent > (uint64_t)(fast->limit - fast->cursor) ||
         !type->loaded || type->spec.finalizer)
-        return allocate_slowly(thread, type, size, slots, object);
+        return allocate_slowly(thread, GEN0, type, size, slots, object);
     *object = (hl_ref)fast->cursor;
     (*object)->header = small_header(type->index, size, slots);
     fast->cursor += extent;

@@ -1,9 +1,14 @@
-/* One blocking collection as the CLR tells it. docs/surfaces.md lists the order. */
+/* The start and end of a collection as the CLR tells them. docs/surfaces.md lists the order. */
 #include "profapi/clr_events.h"
 #include "toyvm/surfaces.h"
 
-/* As many as fit one EventPipe event. */
-enum { MOVED_PER_EVENT = 2677, SURVIVING_PER_EVENT = 4016 };
+/* The CLR numbers a background collection when it starts, and the toy when it ends. */
+static uint32_t number_of(const hl_vm *vm, const struct collection *collection)
+{
+    if (vm->schedule.background_phase == BACKGROUND_ENDING)
+        return vm->schedule.background_number;
+    return (uint32_t)collection->number + (vm->schedule.background_phase != BACKGROUND_IDLE);
+}
 
 void raise_clr_starting(hl_vm *vm, const struct collection *collection)
 {
@@ -17,107 +22,23 @@ void raise_clr_starting(hl_vm *vm, const struct collection *collection)
         [GC_STRESS] = HL_CLR_STRESS,
     };
     struct hub_thread *thread = vm->collector;
-    bool full = collection->age == OLDEST;
-    const bool collected[HL_CLR_GENERATIONS] = {true, collection->age >= GEN1, full, full, full};
-    clr_gc_triggered(thread, reasons[collection->reason]);
+    enum background_phase background = vm->schedule.background_phase;
+    if (background == BACKGROUND_ENDING)
+        return;
+    uint32_t reason = reasons[collection->reason];
+    bool full = collection->age == OLDEST || background == BACKGROUND_STARTING;
+    const bool collected[HL_CLR_GENERATIONS] = {true, full || collection->age == GEN1, full, full,
+                                                full};
+    clr_gc_triggered(thread, reason);
     clr_runtime_suspend_started(thread, HL_CLR_SUSPEND_FOR_GC);
     clr_runtime_suspend_finished(thread);
     clr_garbage_collection_started(thread, collected, collection->reason == GC_INDUCED);
     raise_clr_young_census(vm);
-    clr_gc_start(thread, (uint32_t)collection->number, collection->age, reasons[collection->reason],
-                 HL_CLR_GC_BLOCKING);
-}
-
-struct range_batch {
-    hl_vm *vm;
-    bool as_events, moved;
-    uint32_t count;
-    union {
-        struct {
-            hl_address from[HL_CLR_BATCH], to[HL_CLR_BATCH];
-            uint64_t length[HL_CLR_BATCH];
-        } classic;
-        struct hl_clr_moved_range moved_ranges[MOVED_PER_EVENT];
-        struct hl_clr_surviving_range surviving_ranges[SURVIVING_PER_EVENT];
-    };
-};
-
-static void flush(struct range_batch *batch)
-{
-    struct hub_thread *thread = batch->vm->collector;
-    if (batch->count == 0)
-        return;
-    if (batch->as_events && batch->moved)
-        clr_gc_bulk_moved_object_ranges(thread, batch->count, batch->moved_ranges);
-    else if (batch->as_events)
-        clr_gc_bulk_surviving_object_ranges(thread, batch->count, batch->surviving_ranges);
-    else if (batch->moved)
-        clr_moved_references(thread, batch->count, batch->classic.from, batch->classic.to,
-                             batch->classic.length);
-    else
-        clr_surviving_references(thread, batch->count, batch->classic.from, batch->classic.length);
-    batch->count = 0;
-}
-
-static void add_range(void *context, const struct plug *range)
-{
-    struct range_batch *batch = context;
-    hl_address from = shown_address(&batch->vm->heap, range->from);
-    hl_address to = shown_address(&batch->vm->heap, range->to);
-    uint32_t at = batch->count++, capacity = HL_CLR_BATCH;
-    if (batch->as_events && batch->moved) {
-        batch->moved_ranges[at] = (struct hl_clr_moved_range){from, to, range->length};
-        capacity = MOVED_PER_EVENT;
-    } else if (batch->as_events) {
-        batch->surviving_ranges[at] = (struct hl_clr_surviving_range){from, range->length};
-        capacity = SURVIVING_PER_EVENT;
-    } else {
-        batch->classic.from[at] = from;
-        batch->classic.to[at] = to;
-        batch->classic.length[at] = range->length;
-    }
-    if (batch->count == capacity)
-        flush(batch);
-}
-
-static void add_generation(struct range_batch *batch, enum generation generation, bool moved)
-{
-    if (moved != batch->moved)
-        flush(batch);
-    batch->moved = moved;
-    heap_each_range(&batch->vm->heap, generation, add_range, batch);
-}
-
-/* Large objects come first if they stay, and last, in the same batch, if they move. */
-static void raise_ranges(hl_vm *vm, const struct collection *collection, bool as_events)
-{
-    struct range_batch batch;
-    batch.vm = vm;
-    batch.as_events = as_events;
-    batch.moved = false;
-    batch.count = 0;
-    if (!collection->compacts_large) {
-        add_generation(&batch, LOH, false);
-        flush(&batch);
-    }
-    for (int generation = GEN2; generation >= GEN0; generation--)
-        add_generation(&batch, (enum generation)generation, collection->compacts);
-    if (collection->compacts_large)
-        add_generation(&batch, LOH, true);
-    flush(&batch);
-}
-
-void raise_clr_ranges(hl_vm *vm, const struct collection *collection)
-{
-    const struct heap *heap = &vm->heap;
-    if (hub_listeners(&vm->hub, EVENT_MovedReferences2)) {
-        for (size_t i = heap->finalized; i < heap->finalization_queue.count; i++)
-            clr_finalizeable_object_queued(vm->collector,
-                                           shown_address(heap, heap->finalization_queue.items[i]));
-        raise_ranges(vm, collection, false);
-    }
-    if (hub_listeners(&vm->hub, EVENT_GCBulkMovedObjectRanges))
-        raise_ranges(vm, collection, true);
+    if (background == BACKGROUND_STARTING)
+        clr_gc_start(thread, vm->schedule.background_number, OLDEST, reason, HL_CLR_GC_BACKGROUND);
+    clr_gc_start(thread, number_of(vm, collection), collection->age, reason,
+                 background == BACKGROUND_RUNNING ? HL_CLR_GC_DURING_BACKGROUND
+                                                  : HL_CLR_GC_BLOCKING);
 }
 
 void raise_clr_finished(hl_vm *vm, const struct collection *collection)
@@ -129,14 +50,18 @@ void raise_clr_finished(hl_vm *vm, const struct collection *collection)
         .finalization_promoted_count = collection->finalizable_objects,
         .pinned_objects = collection->pinned_objects,
     };
-    for (int generation = GEN0; generation < GENERATIONS; generation++) {
+    for (int generation = GEN0; generation < FROZEN; generation++) {
         stats.generation_bytes[generation] = collection->generations[generation].bytes_after;
         stats.promoted_bytes[generation] = collection->generations[generation].survived_bytes;
     }
     raise_clr_heap_walk(vm);
     clr_garbage_collection_finished(thread);
-    clr_gc_end(thread, (uint32_t)collection->number, collection->age);
+    clr_gc_end(thread, number_of(vm, collection), collection->age);
     clr_gc_heap_stats(thread, &stats);
-    clr_runtime_resume_started(thread);
-    clr_runtime_resume_finished(thread);
+    if (vm->schedule.background_phase != BACKGROUND_ENDING) {
+        clr_runtime_resume_started(thread);
+        clr_runtime_resume_finished(thread);
+    }
+    if (vm->schedule.background_phase == BACKGROUND_STARTING)
+        vm->schedule.background_phase = BACKGROUND_RUNNING;
 }

@@ -32,7 +32,7 @@ static hl_status get_class(struct hl_env *env, hl_address address, hl_class_id *
 {
     hl_ref object;
     TRY(resolve(env, address, &object));
-    *type = class_of(object);
+    *type = clr_class_of(hub_runtime_of(env), object);
     return HL_OK;
 }
 
@@ -44,37 +44,64 @@ static hl_status get_size(struct hl_env *env, hl_address address, uint64_t *byte
     return HL_OK;
 }
 
-static struct hl_clr_bound bound_of(const struct region *region)
+/* In a segment, neighbouring regions of one generation are shown as one. */
+static const struct region *joined_at(const struct heap *heap, const struct region *region,
+                                      const char *neighbour)
 {
-    return (struct hl_clr_bound){(int32_t)region->generation, region->shown,
-                                 (uint64_t)(region->top - region->start),
-                                 (uint64_t)(region->end - region->start)};
+    if (heap->config.addresses != ADDRESSES_SEGMENT ||
+        (uintptr_t)neighbour - (uintptr_t)heap->base >= heap->reserved)
+        return NULL;
+    const struct region *other = region_of(heap, neighbour);
+    return other && other->generation == region->generation ? other : NULL;
+}
+
+static const struct region *joined_before(const struct heap *heap, const struct region *region)
+{
+    return region->start == heap->base ? NULL : joined_at(heap, region, region->start - 1);
+}
+
+static struct hl_clr_bound bound_of(const struct heap *heap, const struct region *region)
+{
+    const struct region *first = region, *last = region;
+    for (const struct region *other; (other = joined_before(heap, first));)
+        first = other;
+    for (const struct region *other; (other = joined_at(heap, last, last->end));)
+        last = other;
+    uint64_t phantom = heap->config.addresses == ADDRESSES_VAST ? PHANTOM_LENGTH : 0;
+    return (struct hl_clr_bound){(int32_t)region->generation, first->shown - phantom,
+                                 phantom + (uint64_t)(last->top - first->start),
+                                 phantom + (uint64_t)(last->end - first->start)};
 }
 
 static hl_status get_generation(struct hl_env *env, hl_address address, struct hl_clr_bound *bound)
 {
     hl_ref object;
     TRY(resolve(env, address, &object));
-    *bound = bound_of(region_of(heap_of(env), object));
+    const struct region *region = region_of(heap_of(env), object);
+    if (region->generation == FROZEN)
+        return HL_NOT_FOUND;
+    *bound = bound_of(heap_of(env), region);
     return HL_OK;
 }
 
 static hl_status is_frozen(struct hl_env *env, hl_address address, bool *frozen)
 {
     hl_ref object;
-    *frozen = false;
-    return resolve(env, address, &object);
+    TRY(resolve(env, address, &object));
+    *frozen = region_of(heap_of(env), object)->generation == FROZEN;
+    return HL_OK;
 }
 
 static hl_status get_bounds(struct hl_env *env, uint32_t capacity, uint32_t *count,
                             struct hl_clr_bound bounds[])
 {
+    const struct heap *heap = heap_of(env);
     *count = 0;
-    for (int generation = LOH; generation >= GEN0; generation--)
-        for (const struct region *region = heap_of(env)->generations[generation].first; region;
-             region = region->next, ++*count)
-            if (*count < capacity)
-                bounds[*count] = bound_of(region);
+    for (int generation = POH; generation >= GEN0; generation--)
+        for (const struct region *region = heap->generations[generation].first; region;
+             region = region->next)
+            if (!joined_before(heap, region) && ++*count <= capacity)
+                bounds[*count - 1] = bound_of(heap, region);
     return HL_OK;
 }
 

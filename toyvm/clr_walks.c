@@ -22,7 +22,7 @@ static bool count_young(void *context, hl_ref object)
     struct young_census *census = context;
     hl_type *type = hl_type_of(census->vm, object);
     if (type->young_objects++ == 0)
-        census->types.items[census->types.count++] = hl_type_id(type);
+        census->types.items[census->types.count++] = type->clr_id;
     census->total++;
     return true;
 }
@@ -39,7 +39,7 @@ void raise_clr_young_census(hl_vm *vm)
              region = region->next)
             region_walk(&vm->heap, region, count_young, &census);
         for (size_t i = 0; i < census.types.count; i++) {
-            hl_type *type = vm->types.items[census.types.items[i] - 1];
+            hl_type *type = vm->types_by_clr_id.items[census.types.items[i] - 1];
             census.objects.items[i] = type->young_objects;
             type->young_objects = 0;
         }
@@ -167,7 +167,7 @@ static bool raise_object(void *context, hl_ref object)
             walk->references.items[count++] = shown_address(heap, object->slots[i]);
     walk->walking =
         clr_object_references(walk->vm->collector, walk->walking, shown_address(heap, object),
-                              class_of(object), count, walk->references.items);
+                              clr_class_of(walk->vm, object), count, walk->references.items);
     return walk->walking != 0;
 }
 

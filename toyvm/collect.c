@@ -19,18 +19,19 @@ static void starting(void *user, const struct collection *collection)
     hl_vm *vm = user;
     for (hl_thread *thread = vm->threads; thread; thread = thread->next)
         thread_drop_context(thread);
-    deliver_pending_frees(vm);
+    offer_pending_frees(vm);
     meter_tags(vm);
     if (vm->observer.collecting)
         vm->observer.collecting(vm->observer.user, collection);
     raise_clr_starting(vm, collection);
     jvmti_garbage_collection_start(vm->service);
+    offer_pending_frees(vm);
 }
 
 static void planned(void *user, const struct collection *collection)
 {
     hl_vm *vm = user;
-    raise_clr_ranges(vm, collection);
+    raise_clr_ranges(vm);
     if (vm->observer.planned)
         vm->observer.planned(vm->observer.user, collection);
 }
@@ -38,6 +39,7 @@ static void planned(void *user, const struct collection *collection)
 static void finished(void *user, const struct collection *collection)
 {
     hl_vm *vm = user;
+    vm->schedule.unloading_due |= vm->schedule.unload && collection->age == OLDEST;
     vm->objects = 0;
     for (int generation = GEN0; generation < GENERATIONS; generation++)
         vm->objects += collection->generations[generation].objects_after;
@@ -51,7 +53,7 @@ static void finished(void *user, const struct collection *collection)
 
 struct heap_listener vm_heap_listener(hl_vm *vm)
 {
-    return (struct heap_listener){starting, show_roots, planned, finished, vm};
+    return (struct heap_listener){defer_to_background, starting, show_roots, planned, finished, vm};
 }
 
 /* Names the thread on which the events of a collection would be raised. */
@@ -71,13 +73,15 @@ hl_status vm_collect(hl_vm *vm, struct hub_thread *caller, struct collection_req
 
 hl_status hl_collect(hl_thread *thread, enum hl_generation generation, unsigned flags)
 {
-    if ((unsigned)generation >= HL_GENERATIONS || flags >= 2 * HL_COLLECT_NOT_FORCED)
+    if ((unsigned)generation >= HL_GENERATIONS || flags >= 2 * HL_COLLECT_SWEEP ||
+        ((flags & HL_COLLECT_SWEEP) && (flags & HL_COLLECT_COMPACT)))
         return HL_INVALID;
     struct collection_request request = {
         .age = (unsigned)min_u64(generation, OLDEST),
         .reason = flags & HL_COLLECT_NOT_FORCED ? GC_INDUCED_NOT_FORCED : GC_INDUCED,
         .compact = flags & HL_COLLECT_COMPACT,
         .compact_large = flags & HL_COLLECT_COMPACT_LARGE,
+        .sweep = flags & HL_COLLECT_SWEEP,
     };
     return vm_collect(thread->vm, thread->hub, request);
 }
@@ -106,7 +110,11 @@ hl_status hl_run_finalizers(hl_thread *thread)
         return HL_LIMIT;
     while ((*local = heap_next_to_finalize(&thread->vm->heap))) {
         const struct hl_type_spec *spec = &hl_type_of(thread->vm, *local)->spec;
-        spec->finalizer(thread, local, spec->user);
+        const struct vm_observer *observer = &thread->vm->observer;
+        if (spec->finalizer)
+            spec->finalizer(thread, local, spec->user);
+        else if (observer->finalizing)
+            observer->finalizing(observer->user, *local);
     }
     hl_pop(thread, local);
     return HL_OK;

@@ -18,6 +18,18 @@ enum {
 /* Declares the settings of the collector and the VM. */
 hl_status vm_declare_settings(struct settings *settings);
 
+/* The same settings, with vm.preset's values for those that were not assigned. */
+struct settings vm_settings_in_force(const struct settings *given);
+
+/* Something hard but legal that real runtimes do, and the settings that make the toy do it. */
+struct hard_schedule {
+    const char *name, *settings, *summary;
+    bool for_clr, for_jvmti; /* the surfaces on which it shows */
+};
+
+/* Each on its own, then the presets. Ends with a NULL name. */
+extern const struct hard_schedule hard_schedules[];
+
 /* hl_vm_create and hl_vm_attach, for settings that are already parsed. */
 hl_status vm_create(const struct settings *settings, uint64_t seed,
                     const struct hl_allocator *allocator, hl_vm **created, struct hl_error *error);

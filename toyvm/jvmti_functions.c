@@ -1,7 +1,6 @@
 /* The toy's side of the JVMTI surface. A jobject is the address of a slot that holds a local
  * reference, the odd number 2 * index + 1 for an entry in the profiler's weak references, or
  * 4 * index + 2 for one in its global references. */
-#include "profapi/jvmti_events.h"
 #include "toyvm/surfaces.h"
 
 static struct handle_table *weak_references(struct hl_env *env)
@@ -38,16 +37,10 @@ static hl_ref referent(struct hl_env *env, hl_jobject handle)
                                 : NULL;
 }
 
-void deliver_pending_frees(hl_vm *vm)
+static hl_ref referent_after_safepoint(struct hl_env *env, hl_jobject handle)
 {
-    if (!vm->frees_pending)
-        return;
-    vm->frees_pending = false;
-    for (unsigned i = 0; i < vm->hub.profiler_count; i++) {
-        uint64_t tag;
-        for (size_t index = 0; tag_table_take_dead(&attachment_at(vm, i)->tags, &index, &tag);)
-            jvmti_object_free(vm->service, vm->hub.profilers[i], tag);
-    }
+    reach_safepoint(env);
+    return referent(env, handle);
 }
 
 static hl_status set_notification_mode(struct hl_env *env, bool enable, enum hl_jvmti_event event)
@@ -59,7 +52,7 @@ static hl_status set_notification_mode(struct hl_env *env, bool enable, enum hl_
 
 static hl_status get_tag(struct hl_env *env, hl_jobject handle, uint64_t *tag)
 {
-    hl_ref object = referent(env, handle);
+    hl_ref object = referent_after_safepoint(env, handle);
     if (!object)
         return HL_INVALID;
     *tag = tag_get(&attachment_of(env)->tags, object);
@@ -68,7 +61,7 @@ static hl_status get_tag(struct hl_env *env, hl_jobject handle, uint64_t *tag)
 
 static hl_status set_tag(struct hl_env *env, hl_jobject handle, uint64_t tag)
 {
-    hl_ref object = referent(env, handle);
+    hl_ref object = referent_after_safepoint(env, handle);
     if (!object)
         return HL_INVALID;
     return tag_set(heap_of(env), &attachment_of(env)->tags, object, tag) ? HL_OK : HL_NO_MEMORY;
@@ -105,7 +98,7 @@ static hl_status iterate_heap(struct hl_env *env, hl_jvmti_heap_visitor *visit, 
 
 static hl_status get_size(struct hl_env *env, hl_jobject handle, uint64_t *bytes)
 {
-    hl_ref object = referent(env, handle);
+    hl_ref object = referent_after_safepoint(env, handle);
     if (!object)
         return HL_INVALID;
     *bytes = object_size(heap_of(env), object);
@@ -114,7 +107,7 @@ static hl_status get_size(struct hl_env *env, hl_jobject handle, uint64_t *bytes
 
 static hl_status get_class(struct hl_env *env, hl_jobject handle, hl_class_id *type)
 {
-    hl_ref object = referent(env, handle);
+    hl_ref object = referent_after_safepoint(env, handle);
     if (!object)
         return HL_INVALID;
     *type = class_of(object);
@@ -123,7 +116,7 @@ static hl_status get_class(struct hl_env *env, hl_jobject handle, hl_class_id *t
 
 static hl_status new_weak(struct hl_env *env, hl_jobject handle, hl_jobject *weak)
 {
-    hl_ref object = referent(env, handle);
+    hl_ref object = referent_after_safepoint(env, handle);
     size_t index;
     if (!object)
         return HL_INVALID;
@@ -150,7 +143,7 @@ static hl_status is_same(struct hl_env *env, hl_jobject a, hl_jobject b, bool *s
 static hl_status get_hash_code(struct hl_env *env, hl_jobject handle, uint32_t *hash)
 {
     struct attachment *attachment = attachment_of(env);
-    hl_ref object = referent(env, handle);
+    hl_ref object = referent_after_safepoint(env, handle);
     if (!object)
         return HL_INVALID;
     uint64_t number = tag_get(&attachment->hash_codes, object);
@@ -173,7 +166,7 @@ static hl_status get_loaded_classes(struct hl_env *env, hl_jvmti_class_visitor *
 {
     const hl_vm *vm = hub_runtime_of(env);
     for (size_t i = 0; i < vm->types.count; i++)
-        if (vm->types.items[i]->loaded)
+        if (vm->types.items[i]->prepared)
             visit(user, hl_type_id(vm->types.items[i]));
     return HL_OK;
 }

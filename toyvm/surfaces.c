@@ -32,9 +32,9 @@ static void subscriptions_changed(struct hl_profiler *profiler)
     set_member(&vm->taggers, profiler, profiler->mask_high & HL_CLR_HIGH_OBJECT_TAG);
     attachment->tag_word = (size_t)__builtin_popcountll(vm->taggers & (profiler_bit(profiler) - 1));
     vm->heap.tag_bytes = WORD * (uint64_t)__builtin_popcountll(vm->taggers);
-    vm->every_allocation_is_slow = vm->taggers || vm->heap.config.every || vm->shut_down ||
-                                   hub_listeners(&vm->hub, EVENT_ObjectAllocated) ||
-                                   hub_listeners(&vm->hub, EVENT_Tick);
+    vm->every_allocation_is_slow =
+        vm->taggers || vm->heap.config.every || vm->schedule.watches_allocations || vm->shut_down ||
+        hub_listeners(&vm->hub, EVENT_ObjectAllocated) || hub_listeners(&vm->hub, EVENT_Tick);
 
     profiler_set sampling = hub_listeners(&vm->hub, EVENT_AllocationSampled) |
                             hub_listeners(&vm->hub, EVENT_SampledObjectAlloc);
@@ -95,6 +95,7 @@ void sweep_profiler_tables(hl_vm *vm)
             visits += attachment->tags.objects.in_use + attachment->handles[WEAK_HANDLES].in_use +
                       attachment->handles[STRONG_HANDLES].in_use;
             vm->frees_pending |= tag_table_rehash(&attachment->tags);
+            attachment->next_free = 0;
             uint64_t forgotten;
             if (tag_table_rehash(&attachment->hash_codes))
                 for (size_t index = 0;
@@ -111,7 +112,10 @@ hl_status toy_class_name(struct hl_env *env, hl_class_id type, const char **name
     const hl_vm *vm = hub_runtime_of(env);
     if (type - 1 >= vm->types.count)
         return HL_INVALID;
-    *name = vm->types.items[type - 1]->spec.name;
+    const hl_type *found = (env->clr ? vm->types_by_clr_id : vm->types).items[type - 1];
+    if (env->clr && found->unloaded)
+        return HL_INVALID;
+    *name = found->spec.name;
     return HL_OK;
 }
 
@@ -126,6 +130,7 @@ hl_status toy_function_name(struct hl_env *env, hl_function_id function, const c
 
 hl_status toy_stack(struct hl_env *env, uint32_t capacity, uint32_t *count, hl_function_id frames[])
 {
+    reach_safepoint(env);
     const hl_thread *thread = hub_env_of(env)->thread->runtime_thread;
     *count = thread ? (uint32_t)min_u64(capacity, thread->frames.count) : 0;
     for (uint32_t i = 0; i < *count; i++)

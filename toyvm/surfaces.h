@@ -13,6 +13,7 @@ struct attachment {
     uint64_t objects_hashed;
     size_t tag_word; /* which of an object's tag words is its own */
     struct random gaps;
+    size_t next_free;  /* no dead entry in `tags` comes before this one */
     uint64_t interval; /* the one that its pending gaps were drawn for */
 };
 
@@ -54,7 +55,7 @@ void meter_tags(hl_vm *vm);
 
 /* The CLR surface's events for the three moments of a collection. */
 void raise_clr_starting(hl_vm *vm, const struct collection *collection);
-void raise_clr_ranges(hl_vm *vm, const struct collection *collection);
+void raise_clr_ranges(hl_vm *vm);
 void raise_clr_finished(hl_vm *vm, const struct collection *collection);
 /* Parts of the first and the last: the walks that MONITOR_GC brings with it. */
 void raise_clr_young_census(hl_vm *vm);
@@ -62,6 +63,17 @@ void raise_clr_heap_walk(hl_vm *vm);
 
 /* After a collection: updates the tag tables, and charges for them and for weak references. */
 void sweep_profiler_tables(hl_vm *vm);
+/* frees.c. The second is for moments at which vm.frees may hold some or all of them back. */
 void deliver_pending_frees(hl_vm *vm);
+void offer_pending_frees(hl_vm *vm);
+
+/* interruptions.c: what the schedule makes happen between and inside allocations. */
+hl_status interrupt_before_allocation(hl_thread *thread);
+/* A JVMTI call may stop here for a collection. Read no reference before it. */
+void reach_safepoint(struct hl_env *env);
+
+/* background.c */
+hl_status defer_to_background(void *user, struct collection_request *request);
+hl_status finish_background_collection(hl_vm *vm);
 
 #endif

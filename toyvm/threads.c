@@ -59,6 +59,24 @@ void thread_free(hl_thread *thread)
     memory_free(vm->allocator, thread, sizeof *thread);
 }
 
+/* The new thread's place in the hub is taken first, so that it is not the old one's. */
+void thread_hand_over(hl_thread *thread)
+{
+    struct hub_thread *successor = hub_thread_acquire(&thread->vm->hub, thread);
+    if (!successor)
+        return;
+    clr_thread_destroyed(thread->hub, thread->id);
+    jvmti_thread_end(thread->hub);
+    hub_thread_release(thread->hub);
+    thread_drop_context(thread);
+    thread->hub = successor;
+    thread->id = ++thread->vm->threads_started;
+    clr_thread_created(thread->hub, thread->id);
+    jvmti_thread_start(thread->hub);
+    for (size_t i = 0; i < thread->frames.count; i++)
+        clr_function_enter(thread->hub, thread->frames.items[i].method->id);
+}
+
 void hl_thread_end(hl_thread *thread)
 {
     if (!thread->vm->shut_down) {

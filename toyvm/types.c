@@ -17,19 +17,23 @@ static hl_status keep_name(hl_vm *vm, const char **name)
 
 hl_status hl_define_type(hl_vm *vm, const struct hl_type_spec *spec, hl_type **type)
 {
-    hl_type fresh = {.fast.extent = UINT64_MAX, .index = (uint32_t)vm->types.count};
+    hl_type fresh = {.fast.extent = UINT64_MAX,
+                     .index = (uint32_t)vm->types.count,
+                     .clr_id = vm->types.count + 1};
     copy_sized(&fresh.spec, sizeof fresh.spec, spec, spec->size);
     if (vm->types.count == MAX_TYPES || fresh.spec.payload > VM_MAX_OBJECT_SIZE)
         return HL_LIMIT;
     TRY(keep_name(vm, &fresh.spec.name));
     fresh.fast.size =
         max_u64(MIN_OBJECT_SIZE, WORD + (uint64_t)fresh.spec.slots * WORD + fresh.spec.payload);
-    hl_type *defined = vec_reserve(vm->allocator, &vm->types, vm->types.count + 1)
+    hl_type *defined = vec_reserve(vm->allocator, &vm->types, vm->types.count + 1) &&
+                               vec_reserve(vm->allocator, &vm->types_by_clr_id, vm->types.count + 1)
                            ? memory_take(vm->allocator, sizeof fresh)
                            : NULL;
     if (!defined)
         return HL_NO_MEMORY;
     *defined = fresh;
+    vm->types_by_clr_id.items[vm->types_by_clr_id.count++] = defined;
     *type = vm->types.items[vm->types.count++] = defined;
     return HL_OK;
 }

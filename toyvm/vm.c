@@ -15,6 +15,7 @@ static const struct hl_setting gaps_setting = HL_SETTING(
 hl_status vm_declare_settings(struct settings *settings)
 {
     TRY(settings_declare(settings, heap_settings));
+    TRY(settings_declare(settings, schedule_settings));
     return settings_declare(settings,
                             (const struct hl_setting *[]){&stack_setting, &gaps_setting, NULL});
 }
@@ -31,9 +32,10 @@ static void open_tables(hl_vm *vm)
         handle_table_open(&vm->heap, &vm->tables[i], kinds[i], vm->allocator);
 }
 
-hl_status vm_create(const struct settings *settings, uint64_t seed,
+hl_status vm_create(const struct settings *given, uint64_t seed,
                     const struct hl_allocator *allocator, hl_vm **created, struct hl_error *error)
 {
+    const struct settings in_force = vm_settings_in_force(given), *settings = &in_force;
     struct heap_config config;
     TRY(heap_config_read(&config, settings, seed, error));
     hl_vm *vm = memory_zeroed(allocator, sizeof *vm);
@@ -42,7 +44,8 @@ hl_status vm_create(const struct settings *settings, uint64_t seed,
     vm->allocator = allocator;
     vm->stack_slots = settings_get(settings, &stack_setting);
     vm->fixed_stride = settings_get(settings, &gaps_setting);
-    vm->every_allocation_is_slow = config.every > 0;
+    vm->schedule = schedule_read(settings, seed);
+    vm->every_allocation_is_slow = config.every > 0 || vm->schedule.watches_allocations;
 
     struct heap_listener listener = vm_heap_listener(vm);
     hl_status heap_status = heap_init(&vm->heap, &config, &listener, allocator);
@@ -54,6 +57,7 @@ hl_status vm_create(const struct settings *settings, uint64_t seed,
         hl_vm_destroy(vm);
         return error_from_status(error, HL_NO_MEMORY);
     }
+    vm->hub.muted = vm->schedule.attach > 0;
     *created = vm;
     return HL_OK;
 }
@@ -103,6 +107,7 @@ void hl_vm_shut_down(hl_vm *vm)
 {
     if (vm->shut_down)
         return;
+    finish_background_collection(vm);
     vm->shut_down = vm->every_allocation_is_slow = true;
     for (hl_thread *thread = vm->threads; thread; thread = thread->next)
         thread_set_limit(thread);
@@ -128,6 +133,7 @@ void hl_vm_destroy(hl_vm *vm)
     for (size_t i = 0; i < VM_TABLES; i++)
         handle_table_close(&vm->heap, &vm->tables[i]);
     vec_free(allocator, &vm->types);
+    vec_free(allocator, &vm->types_by_clr_id);
     vec_free(allocator, &vm->methods);
     names_free(allocator, &vm->names);
     names_free(allocator, &vm->static_names);

@@ -8,13 +8,16 @@
 #include "gc/heap.h"
 #include "profapi/hub.h"
 #include "toyvm/host.h"
+#include "toyvm/schedule.h"
 
 struct hl_type {
     struct hl_type_fast fast; /* its extent is UINT64_MAX while hl_new must take the slow path */
     struct hl_type_spec spec;
     uint32_t index;
-    bool loaded;
-    uint32_t young_objects; /* scratch for ObjectsAllocatedByClass */
+    hl_class_id clr_id; /* types trade these when they are unloaded */
+    bool loaded, unloaded;
+    bool prepared;          /* for JVMTI, which never sees it unloaded */
+    uint32_t young_objects; /* scratch, for counts by class */
 };
 
 struct hl_method {
@@ -49,9 +52,11 @@ struct vm_observer {
     /* The object exists, and profilers are about to hear of it. The fast path skips both.
      * `sampled_by` includes those who get it as a context refill. */
     void (*announcing)(void *user, hl_ref object, profiler_set sampled_by);
-    /* Every ObjectFree of earlier collections has been delivered. */
+    /* Unless `frees_pending`, every ObjectFree of earlier collections has been delivered. */
     void (*collecting)(void *user, const struct collection *collection);
     void (*collected)(void *user, const struct collection *collection);
+    /* An object that vm.resurrect chose leaves the finalization queue. */
+    void (*finalizing)(void *user, hl_ref object);
     void *user;
     /* Fates are decided and nothing has moved: the moment for heap_each_range. */
     void (*planned)(void *user, const struct collection *collection);
@@ -66,7 +71,7 @@ struct hl_vm {
     const struct hl_allocator *allocator;
     uint64_t stack_slots;
 
-    VEC(hl_type *) types;
+    VEC(hl_type *) types, types_by_clr_id;
     VEC(hl_method *) methods;
     struct names names, static_names; /* a static's index in its table is that of its name */
     struct handle_table tables[VM_TABLES];
@@ -77,6 +82,7 @@ struct hl_vm {
     struct hub_thread *service;   /* delivers JVMTI's collection events and ObjectFree */
     struct hub_thread *collector; /* the thread whose call may start a collection */
 
+    struct schedule schedule;
     struct vm_observer observer;
     profiler_set samplers, taggers;
     bool fixed_stride;
@@ -84,10 +90,15 @@ struct hl_vm {
     uint64_t objects; /* in the heap; right only while there are taggers, who shut the fast path */
 };
 
-/* Class and function ids count from 1. */
+/* Class and function ids count from 1. Only the CLR surface ever uses a class id again. */
 static inline hl_class_id class_of(const struct hl_object *object)
 {
     return (hl_class_id)object_type(object) + 1;
+}
+
+static inline hl_class_id clr_class_of(const hl_vm *vm, const struct hl_object *object)
+{
+    return vm->types.items[object_type(object)]->clr_id;
 }
 
 /* The toy's jobject for a local reference is the address of a slot that the collector updates. */
@@ -104,6 +115,8 @@ void thread_set_limit(hl_thread *thread);
 /* Draws the next sample point for each of these profilers, and sets the limit. */
 void thread_draw_samples(hl_thread *thread, profiler_set profilers);
 void thread_drop_context(hl_thread *thread);
+/* Ends the thread as profilers know it, and lets a new one carry on with its stack. */
+void thread_hand_over(hl_thread *thread);
 /* Frees the thread without a word to the profilers. */
 void thread_free(hl_thread *thread);
 

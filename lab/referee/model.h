@@ -31,8 +31,10 @@ struct node {
         node_id next_free;
     } edges;
     uint32_t type, slots;
-    uint32_t site; /* the method that allocated it + 1, or 0 */
-    bool offered;  /* to some profiler, as a sample */
+    uint32_t site;      /* the method that allocated it + 1, or 0 */
+    bool offered;       /* to some profiler, as a sample */
+    bool fixed, frozen; /* it never moves; it never dies either */
+    bool elder;         /* born before the profiler attached, and not yet seen to be tracked */
     uint8_t age;
     uint8_t finalizer; /* enum finalizer_state */
     bool found;        /* by the check that is under way */

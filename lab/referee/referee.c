@@ -14,8 +14,11 @@ static unsigned age_in_heap(const struct referee *referee, hl_ref object)
 
 static struct judged_object truth_about(const struct referee *referee, struct node *node)
 {
+    const hl_type *type = referee->vm->types.items[node->type];
+    bool on_clr = referee->judging && referee->judge.profiler->surface == SURFACE_CLR;
     return (struct judged_object){node->serial, hl_address_of(referee->vm, node->at),
-                                  jobject_for(&node->at), (hl_class_id)node->type + 1, node->size};
+                                  jobject_for(&node->at), on_clr ? type->clr_id : hl_type_id(type),
+                                  node->size};
 }
 
 static bool claims(const struct referee *referee, uint32_t answers)
@@ -30,12 +33,18 @@ static void adopt(void *user, hl_ref object, profiler_set sampled_by)
         return;
     referee->newborn_origin = (struct judged_origin){
         .sampled = referee->judging && (sampled_by & profiler_bit(referee->judge.profiler)),
-        .earliest = referee->collections};
+        .earliest = referee->collections - referee->unheard_collections};
     referee->newborn =
         model_create(&referee->model, referee->playing, object, age_in_heap(referee, object));
     if (!referee->newborn)
         return;
-    node_at(&referee->model, referee->newborn)->offered = sampled_by != 0;
+    struct node *node = node_at(&referee->model, referee->newborn);
+    node->offered = sampled_by != 0;
+    node->fixed = hl_generation_of(referee->vm, object) >= HL_POH;
+    referee->has_frozen |= node->frozen = hl_generation_of(referee->vm, object) == HL_FROZEN;
+    node->elder = referee->vm->hub.muted && claims(referee, HL_ANSWERS_IDENTITY);
+    if (referee->vm->schedule.resurrects_newborn)
+        node->finalizer = FINALIZER_PENDING;
     sign_object(referee, referee->newborn);
 }
 
@@ -61,15 +70,15 @@ static hl_status after(void *user, const struct op *op, hl_ref created, struct h
     if (created && !referee->newborn)
         adopt(referee, created, 0);
     TRY(standing(referee, error));
-    if (created && referee->judging) {
+    if (created && referee->judging && !node_at(&referee->model, referee->newborn)->elder) {
         struct node *node = node_at(&referee->model, referee->newborn);
         struct judged_object truth = truth_about(referee, node);
         struct hub_thread *thread = referee->player->threads.items[op->thread].thread->hub;
         struct judged_origin *origin = &referee->newborn_origin;
         origin->site = node->site;
-        origin->latest = referee->collections;
+        origin->latest = referee->collections - referee->unheard_collections;
         node->id = judge_birth(&referee->judge, thread, &truth, origin->sampled);
-        if (node->id)
+        if (node->id && !referee->vm->hub.muted)
             judge_origin(&referee->judge, thread, &truth, *origin);
     }
     model_apply(&referee->model, op, referee->newborn);
@@ -124,11 +133,40 @@ static void refile(struct model *model, const node_list *survivors)
     }
 }
 
+static bool is_listening(const struct referee *referee)
+{
+    return referee->judging && !referee->vm->hub.muted;
+}
+
+/* A profiler that attached late need not track the objects that were there. One that it takes up
+ * is judged from then on. */
+static void judge_elder(struct referee *referee, node_id id)
+{
+    struct node *node = node_at(&referee->model, id);
+    if (!referee_is_tracked(referee, referee->judge.profiler, id))
+        return;
+    struct judged_object truth = truth_about(referee, node);
+    node->id = judge_birth(&referee->judge, referee->vm->hub.control, &truth, false);
+    node->elder = false;
+}
+
+static void judge_elders(struct referee *referee)
+{
+    if (!referee->attaches_late || !is_listening(referee))
+        return;
+    for (node_id id = 1; id < referee->model.nodes.count; id++)
+        if (node_at(&referee->model, id)->elder)
+            judge_elder(referee, id);
+}
+
 static void judge_node(struct referee *referee, node_id id)
 {
     struct node *node = node_at(&referee->model, id);
     if (!node->found) {
         judge_freed(&referee->judge, node->id);
+    } else if (node->elder) {
+        if (is_listening(referee))
+            judge_elder(referee, id);
     } else if (id != referee->newborn) {
         struct judged_object truth = truth_about(referee, node);
         judge_survivor(&referee->judge, referee->vm->hub.control, &truth, node->id);
@@ -164,8 +202,10 @@ static void collecting(void *user, const struct collection *collection)
 {
     struct referee *referee = user;
     note_held_objects(referee, collection->age);
+    referee->unheard_collections += referee->vm->hub.muted;
+    judge_elders(referee);
     if (referee->judging)
-        judge_deaths(&referee->judge, true);
+        judge_deaths(&referee->judge, !referee->vm->frees_pending);
     if (claims(referee, HL_ANSWERS_BOUNDED) && !referee->newborn)
         judge_list(&referee->judge, referee->vm->hub.control);
     if (referee_ok(referee))
@@ -192,10 +232,9 @@ static void collected(void *user, const struct collection *collection)
     for (uint32_t number = 0; demoted && number < model->roots.count; number++)
         model_file_root(model, number);
 
-    if (!referee->judging)
+    if (!is_listening(referee))
         return;
-    /* ObjectFree comes late, so on JVMTI a death is missing only when the next collection starts.
-     */
+    /* ObjectFree comes late, so on JVMTI no death is missing yet. */
     judge_deaths(&referee->judge, referee->judge.profiler->surface == SURFACE_CLR);
     /* Inside an allocation callback, the profiler may or may not list the new object yet. */
     unsigned listable = claims(referee, HL_ANSWERS_IDENTITY) ? scope : collection->age;
@@ -208,18 +247,23 @@ void referee_start(struct referee *referee, struct player *player, hl_profiler *
     *referee = (struct referee){
         .player = player,
         .vm = player->vm,
-        .checks_everything = settings_get(player->settings, &full_setting),
+        .checks_everything = settings_get(player->settings, &full_setting) || player->vm->hub.muted,
+        .attaches_late = player->vm->hub.muted,
         .judging = profiler && profiler->strategy.list,
     };
+    if (referee->attaches_late)
+        player->warning =
+            "with vm.attach, a profiler is not held to the objects that came before it";
     if (referee->judging)
         judge_init(&referee->judge, profiler, &system_allocator);
     player->observer = (struct op_observer){before, after, finalizing, referee};
-    player->vm->observer = (struct vm_observer){adopt, collecting, collected, referee};
+    player->vm->observer = (struct vm_observer){adopt, collecting, collected, finalizing, referee};
 }
 
 hl_status referee_finish(struct referee *referee, struct hl_error *error)
 {
-    if (referee->judging) {
+    judge_elders(referee);
+    if (is_listening(referee)) {
         judge_last_deaths(&referee->judge);
         judge_list(&referee->judge, referee->vm->hub.control);
     }

@@ -21,11 +21,12 @@ struct referee {
     struct player *player;
     hl_vm *vm;
     struct model model;
-    bool checks_everything;
+    bool checks_everything, has_frozen;
 
     bool judging; /* false for a profiler that gives no answers */
     struct judge judge;
-    uint64_t collections;
+    bool attaches_late;
+    uint64_t collections, unheard_collections;
     uint64_t wrong_at; /* the collections that had started when the judge found fault */
 
     /* As of the last check of everything: what the program can still reach or has yet to finalize,

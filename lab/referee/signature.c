@@ -42,7 +42,7 @@ node_id signer_of(const struct referee *referee, hl_ref object)
 {
     const struct heap *heap = &referee->vm->heap;
     if (!heap_contains(heap, object) || (object->header & HEADER_GAP) ||
-        (bool)(object->header & HEADER_LARGE) != (region_of(heap, object)->generation == LOH))
+        ((object->header & HEADER_LARGE) && large_shape_index(object) >= heap->large_shapes.count))
         return 0;
     const uint64_t *payload = hl_payload(referee->vm, object);
     node_id id = heap_contains(heap, payload) ? (node_id)*payload : 0;

@@ -54,6 +54,9 @@ static void meet(struct walk *walk, node_id id, hl_ref object, const char *where
                             where, node->serial);
         return;
     }
+    if (node->fixed && object != node->at)
+        BLAME_COLLECTOR(referee, "object %" PRIu64 " moved although its heap is pinned",
+                        node->serial);
     node->at = object;
     node->found = true;
     walk->found++;
@@ -225,6 +228,15 @@ static void meet_uncollected(struct walk *walk, unsigned collected)
     }
 }
 
+static void meet_frozen(struct walk *walk)
+{
+    const node_list *oldest = &walk->model->of_age[OLDEST];
+    for (size_t i = 0; i < oldest->count; i++)
+        if (node_at(walk->model, oldest->items[i])->frozen)
+            meet(walk, oldest->items[i], node_at(walk->model, oldest->items[i])->at,
+                 "the frozen heap");
+}
+
 static bool count_object(void *context, hl_ref object)
 {
     (void)object;
@@ -257,6 +269,8 @@ void survey(struct referee *referee, unsigned collected, unsigned scope)
 {
     struct walk walk = {.referee = referee, .model = &referee->model, .scope = scope};
     for_each_root(&walk, PINS, check_pin);
+    if (scope == OLDEST && referee->has_frozen)
+        meet_frozen(&walk);
     meet_stacks(&walk);
     meet_held(&walk);
     for_each_root(&walk, STRONG_ROOTS, meet_strong);

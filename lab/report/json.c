@@ -1,5 +1,7 @@
 #include "lab/report/json.h"
 
+#include "toyvm/host.h"
+
 #include "lab/report/table.h"
 
 enum { SCHEMA = 1 };
@@ -16,8 +18,9 @@ json_t *json_setting(const struct hl_setting *setting, uint64_t value)
 json_t *json_result(const char *source, uint64_t seed, const struct settings *settings)
 {
     json_t *values = json_object();
-    for (size_t i = 0; i < settings->count; i++) {
-        const struct setting_value *each = &settings->values[i];
+    const struct settings in_force = vm_settings_in_force(settings);
+    for (size_t i = 0; i < in_force.count; i++) {
+        const struct setting_value *each = &in_force.values[i];
         json_object_set_new(values, each->setting->key, json_setting(each->setting, each->value));
     }
     return json_pack("{s:i, s:s, s:s, s:o, s:o}", "schema", SCHEMA, "version", hl_version(),

@@ -46,7 +46,7 @@ enum op_kind {
     OP_TYPE,   /* the next type is `name`, with finalization `mode`; RESURRECTED stores into `to` */
     OP_METHOD, /* the next method is `name` */
 
-    OP_NEW,   /* to = a new object of type `subject`, with `bytes` and `slots` */
+    OP_NEW,   /* to = a new `subject` with `bytes` and `slots`; `mode` is 0, HL_POH or HL_FROZEN */
     OP_COPY,  /* to = from */
     OP_LOAD,  /* to = from[slots] */
     OP_STORE, /* to[slots] = from */

@@ -171,7 +171,9 @@ static hl_status allocate(struct player *player, hl_thread *thread, const struct
     if (type->finalization != NOT_FINALIZED &&
         op->bytes < VM_HEADER_SIZE + VM_SLOT_SIZE * (op->slots + UINT64_C(1)))
         return HL_INVALID;
-    TRY(hl_new_sized(thread, type->type, op->bytes, op->slots, created));
+    TRY(op->mode ? hl_new_in(thread, (enum hl_generation)op->mode, type->type, op->bytes, op->slots,
+                             created)
+                 : hl_new_sized(thread, type->type, op->bytes, op->slots, created));
     player->bytes_allocated += op->bytes;
     if (++player->objects_allocated % OBJECTS_BETWEEN_REPORTS == 0 && player->progress.report)
         player->progress.report(player->progress.user, player->progress.label,

@@ -5,6 +5,15 @@ endforeach
 test('lab/random_programs_more', program, args: '16', suite: 'release', kwargs: tap)
 test('lab/random_programs_long', program, args: '150', suite: 'long', kwargs: tap)
 
+program = executable(
+  'test_schedules',
+  ['test_schedules.c', 'schedule_witness.c'],
+  dependencies: [test_support, lab_dep],
+)
+test('lab/schedules', program, kwargs: tap)
+test('lab/schedules_more', program, args: '20', suite: 'release', kwargs: tap)
+test('lab/schedules_long', program, args: '300', suite: 'long', kwargs: tap)
+
 foreach name : ['cli', 'files', 'sweep', 'workloads']
   test('lab/' + name, python, args: files('test_@0@.py'.format(name)), kwargs: tap)
 endforeach

@@ -177,6 +177,9 @@ struct hl_clr_callbacks {
 
     /* EventPipe, KEYWORD_ALLOCATION_SAMPLING. It comes before the object's ObjectAllocated. */
     void (*AllocationSampled)(struct hl_env *env, const struct hl_clr_sample *sample);
+
+    /* MONITOR_CLASS_LOADS. No object of the class is left, and its id may come back for another. */
+    void (*ClassUnloadStarted)(struct hl_env *env, hl_class_id type);
 };
 
 /* Return false to end the enumeration. */

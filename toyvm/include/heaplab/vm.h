@@ -69,7 +69,7 @@ HL_API hl_status hl_define_method(hl_vm *vm, const char *name, hl_method **metho
 
 HL_API const char *hl_type_name(const hl_type *type);
 HL_API const char *hl_method_name(const hl_method *method);
-/* The number by which profilers know the type. */
+/* The number by which profilers know the type. With vm.unload, CLR profilers may know another. */
 HL_API hl_class_id hl_type_id(const hl_type *type);
 
 /* ---- Threads, calls and exceptions ---- */
@@ -111,7 +111,11 @@ HL_API void *hl_payload(const hl_vm *vm, hl_ref object);
 HL_API uint64_t hl_array_length(const hl_vm *vm, hl_ref array);
 HL_API void *hl_array_elements(hl_ref array);
 
-enum hl_generation { HL_GEN0, HL_GEN1, HL_GEN2, HL_LOH, HL_GENERATIONS };
+enum hl_generation { HL_GEN0, HL_GEN1, HL_GEN2, HL_LOH, HL_POH, HL_FROZEN, HL_GENERATIONS };
+/* hl_new_sized in the pinned heap (HL_POH), where nothing moves, or among the frozen objects
+ * (HL_FROZEN), which never die. A frozen object has no slots and no finalizer, and is not large. */
+HL_API hl_status hl_new_in(hl_thread *thread, enum hl_generation heap, hl_type *type, uint64_t size,
+                           uint32_t slots, hl_ref *object);
 HL_API enum hl_generation hl_generation_of(const hl_vm *vm, hl_ref object);
 /* Where CLR profilers see the object. It is the same on every machine, and is not its memory. */
 HL_API hl_address hl_address_of(const hl_vm *vm, hl_ref object);
@@ -149,10 +153,11 @@ HL_API hl_status hl_handle_free(hl_vm *vm, hl_handle handle);
 enum hl_collect_flags {
     HL_COLLECT_COMPACT = 1 << 0,       /* never sweep small objects */
     HL_COLLECT_COMPACT_LARGE = 1 << 1, /* in a full collection, compact large objects too */
-    HL_COLLECT_NOT_FORCED = 1 << 2     /* give that reason, as a non-blocking GC.Collect does */
+    HL_COLLECT_NOT_FORCED = 1 << 2,    /* give that reason, as a non-blocking GC.Collect does */
+    HL_COLLECT_SWEEP = 1 << 3          /* never compact small objects */
 };
 
-/* Collects this generation and all younger ones. HL_GEN2 and HL_LOH both mean everything. */
+/* Collects this generation and all younger ones. HL_GEN2 and all above it mean everything. */
 HL_API hl_status hl_collect(hl_thread *thread, enum hl_generation generation, unsigned flags);
 
 /* Finalizers run here and nowhere else, until the queue is empty. */

@@ -1,0 +1,246 @@
+/* The ranges of one collection, as classic callbacks and as events. They stream straight from the
+ * plan, which needs no memory, unless the schedule reorders them or shares them among threads. */
+#include "profapi/clr_events.h"
+#include "toyvm/surfaces.h"
+
+/* As many as fit one EventPipe event. */
+enum { MOVED_PER_EVENT = 2677, SURVIVING_PER_EVENT = 4016 };
+
+struct range {
+    hl_address from, to;
+    uint64_t length;
+    bool compacted; /* and so reported as moved, even if it stays */
+};
+
+struct batch {
+    struct hub_thread *thread;
+    uint64_t most;
+    bool as_events, moved;
+    uint32_t count;
+    union {
+        struct {
+            hl_address from[HL_CLR_BATCH], to[HL_CLR_BATCH];
+            uint64_t length[HL_CLR_BATCH];
+        } classic;
+        struct hl_clr_moved_range moved_ranges[MOVED_PER_EVENT];
+        struct hl_clr_surviving_range surviving_ranges[SURVIVING_PER_EVENT];
+    };
+};
+
+struct report {
+    hl_vm *vm;
+    bool holding, out_of_memory;
+    VEC(struct range) held;
+    struct batch batch;
+};
+
+static void batch_open(struct batch *batch, const hl_vm *vm, struct hub_thread *thread,
+                       bool as_events)
+{
+    batch->thread = thread;
+    batch->most = vm->schedule.range_batch;
+    batch->as_events = as_events;
+    batch->moved = false;
+    batch->count = 0;
+}
+
+static void flush(struct batch *batch)
+{
+    struct hub_thread *thread = batch->thread;
+    if (batch->count == 0)
+        return;
+    if (batch->as_events && batch->moved)
+        clr_gc_bulk_moved_object_ranges(thread, batch->count, batch->moved_ranges);
+    else if (batch->as_events)
+        clr_gc_bulk_surviving_object_ranges(thread, batch->count, batch->surviving_ranges);
+    else if (batch->moved)
+        clr_moved_references(thread, batch->count, batch->classic.from, batch->classic.to,
+                             batch->classic.length);
+    else
+        clr_surviving_references(thread, batch->count, batch->classic.from, batch->classic.length);
+    batch->count = 0;
+}
+
+static void batch_add(struct batch *batch, struct range range)
+{
+    if (range.compacted != batch->moved)
+        flush(batch);
+    batch->moved = range.compacted;
+    uint32_t at = batch->count++, capacity = HL_CLR_BATCH;
+    if (batch->as_events && batch->moved) {
+        batch->moved_ranges[at] = (struct hl_clr_moved_range){range.from, range.to, range.length};
+        capacity = MOVED_PER_EVENT;
+    } else if (batch->as_events) {
+        batch->surviving_ranges[at] = (struct hl_clr_surviving_range){range.from, range.length};
+        capacity = SURVIVING_PER_EVENT;
+    } else {
+        batch->classic.from[at] = range.from;
+        batch->classic.to[at] = range.to;
+        batch->classic.length[at] = range.length;
+    }
+    if (batch->count == capacity || batch->count == batch->most)
+        flush(batch);
+}
+
+/* In the vast layout, a run from the start of one region to the start of another, or of the same,
+ * takes the phantom objects before it along. */
+static void report_run(struct report *report, const char *from, const char *to, uint64_t length)
+{
+    const struct heap *heap = &report->vm->heap;
+    bool leads = from == region_of(heap, from)->start && to == region_of(heap, to)->start;
+    uint64_t phantom = leads && heap->config.addresses == ADDRESSES_VAST ? PHANTOM_LENGTH : 0;
+    struct range range = {shown_address(heap, from) - phantom, shown_address(heap, to) - phantom,
+                          length + phantom, unit_of(heap, from)->moving};
+    if (!report->holding)
+        batch_add(&report->batch, range);
+    else if (!vec_push(report->vm->allocator, &report->held, range))
+        report->out_of_memory = true;
+}
+
+static void report_plug(void *context, const struct plug *plug)
+{
+    struct report *report = context;
+    struct schedule *schedule = &report->vm->schedule;
+    uint64_t start = 0;
+    for (uint64_t end = 0; schedule->range_cut && end < plug->length;) {
+        if (end > 0 && random_chance(&schedule->delivery, schedule->range_cut)) {
+            report_run(report, plug->from + start, plug->to + start, end - start);
+            start = end;
+        }
+        end += object_extent(&report->vm->heap, (const struct hl_object *)(plug->from + end));
+    }
+    report_run(report, plug->from + start, plug->to + start, plug->length - start);
+}
+
+/* Large objects come first if they stay, and last, in the same batch, if they move. */
+static void report_all(struct report *report)
+{
+    const struct heap *heap = &report->vm->heap;
+    if (!heap->collection.compacts_large)
+        heap_each_range(heap, LOH, report_plug, report);
+    flush(&report->batch);
+    heap_each_range(heap, POH, report_plug, report);
+    flush(&report->batch);
+    for (int generation = GEN2; generation >= GEN0; generation--)
+        heap_each_range(heap, (enum generation)generation, report_plug, report);
+    if (heap->collection.compacts_large)
+        heap_each_range(heap, LOH, report_plug, report);
+    flush(&report->batch);
+}
+
+static void reorder(struct schedule *schedule, struct range *ranges, size_t count)
+{
+    bool shuffles = schedule->range_order == RANGES_SHUFFLED;
+    for (size_t i = 0;
+         schedule->range_order != RANGES_PLANNED && i < (shuffles ? count : count / 2); i++) {
+        size_t other = shuffles ? random_between(&schedule->delivery, i, count - 1) : count - 1 - i;
+        struct range swapped = ranges[i];
+        ranges[i] = ranges[other];
+        ranges[other] = swapped;
+    }
+}
+
+/* One thread's part of the ranges. */
+struct share {
+    const hl_vm *vm;
+    struct hub_thread *thread;
+    bool as_events;
+    const struct range *next, *end;
+};
+
+static void deliver_some(struct share *share, uint64_t most)
+{
+    struct batch batch;
+    batch_open(&batch, share->vm, share->thread, share->as_events);
+    for (; most > 0 && share->next < share->end; most--)
+        batch_add(&batch, *share->next++);
+    flush(&batch);
+}
+
+static void *deliver_all(void *share)
+{
+    deliver_some(share, UINT64_MAX);
+    return NULL;
+}
+
+/* The digest takes one event at a time, so it goes without these. */
+static void deliver_in_parallel(hl_vm *vm, struct share *shares, size_t count)
+{
+    pthread_t threads[MAX_RANGE_THREADS];
+    size_t started = 0;
+    void (*tap)(void *, const void *, size_t) = vm->hub.tap;
+    vm->hub.tap = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (pthread_create(&threads[started], NULL, deliver_all, &shares[i]) == 0)
+            started++;
+        else
+            deliver_all(&shares[i]);
+    }
+    while (started > 0)
+        pthread_join(threads[--started], NULL);
+    vm->hub.tap = tap;
+}
+
+static void deliver_interleaved(struct schedule *schedule, struct share *shares, size_t count)
+{
+    while (count > 0) {
+        struct share *share = &shares[random_below(&schedule->delivery, count)];
+        deliver_some(share, schedule->range_batch ? schedule->range_batch
+                            : count > 1           ? HL_CLR_BATCH
+                                                  : UINT64_MAX);
+        if (share->next == share->end)
+            *share = shares[--count];
+    }
+}
+
+static void deliver_held(hl_vm *vm, struct range *ranges, size_t count, bool as_events)
+{
+    struct schedule *schedule = &vm->schedule;
+    struct share shares[MAX_RANGE_THREADS];
+    size_t threads = 1;
+    for (; threads < schedule->range_threads; threads++) {
+        struct hub_thread **helper = &schedule->range_helpers[threads];
+        if (!*helper && !(*helper = hub_thread_acquire(&vm->hub, NULL)))
+            break;
+    }
+    reorder(schedule, ranges, count);
+    for (size_t i = 0; i < threads; i++)
+        shares[i] =
+            (struct share){vm, i ? schedule->range_helpers[i] : vm->collector, as_events,
+                           ranges + count * i / threads, ranges + count * (i + 1) / threads};
+    if (schedule->ranges_in_parallel)
+        deliver_in_parallel(vm, shares, threads);
+    else
+        deliver_interleaved(schedule, shares, threads);
+}
+
+static void raise_ranges(hl_vm *vm, bool as_events)
+{
+    struct report report; /* its batch is too large to zero for every collection */
+    report.vm = vm;
+    report.holding = vm->schedule.range_order != RANGES_PLANNED || vm->schedule.range_threads > 1;
+    report.out_of_memory = false;
+    memset(&report.held, 0, sizeof report.held);
+    batch_open(&report.batch, vm, vm->collector, as_events);
+    report_all(&report);
+    if (report.out_of_memory) {
+        report.holding = false;
+        report_all(&report);
+    } else if (report.held.count > 0) {
+        deliver_held(vm, report.held.items, report.held.count, as_events);
+    }
+    vec_free(vm->allocator, &report.held);
+}
+
+void raise_clr_ranges(hl_vm *vm)
+{
+    const struct heap *heap = &vm->heap;
+    if (hub_listeners(&vm->hub, EVENT_MovedReferences2)) {
+        for (size_t i = heap->finalized; i < heap->finalization_queue.count; i++)
+            clr_finalizeable_object_queued(vm->collector,
+                                           shown_address(heap, heap->finalization_queue.items[i]));
+        raise_ranges(vm, false);
+    }
+    if (hub_listeners(&vm->hub, EVENT_GCBulkMovedObjectRanges))
+        raise_ranges(vm, true);
+}

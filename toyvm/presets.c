@@ -1,0 +1,71 @@
+/* Named bundles of settings. A preset's chances suit long runs; a single schedule's are high enough
+ * to show in a program of a few dozen objects. */
+#include "toyvm/host.h"
+#include "toyvm/schedule.h"
+
+#define DOTNET                                                                       \
+    "gc.holdback=0.05 vm.pinned=0.0005 vm.frozen=0.001 vm.background=1 vm.unload=1 " \
+    "vm.handover=0.0001 "
+
+static const char *const preset_names[] = {"none",          "dotnet-regions", "dotnet-segments",
+                                           "dotnet-server", "hotspot",        NULL};
+static const char *const preset_values[] = {
+    "",
+    DOTNET "gc.region=4MiB gc.compact=mixed",
+    DOTNET "gc.addresses=segment",
+    DOTNET "gc.region=4MiB gc.compact=mixed gc.heaps=4 ranges.threads=4",
+    "gc.compact=always gc.addresses=packed vm.frees=trickle vm.interrupt=0.0005 vm.handover=0.0001",
+};
+
+const struct hl_setting preset_setting = HL_SETTING(
+    CHOICE, "vm.preset", "behave like a real runtime, except where another setting says otherwise",
+    .choices = preset_names);
+
+struct settings vm_settings_in_force(const struct settings *given)
+{
+    struct settings in_force = *given;
+    settings_parse(&in_force, preset_values[settings_get(given, &preset_setting)], NULL);
+    for (size_t i = 0; i < given->count; i++)
+        if (given->values[i].assigned)
+            in_force.values[i] = given->values[i];
+    return in_force;
+}
+
+#define CLR true, false
+#define JVMTI false, true
+#define BOTH true, true
+
+const struct hard_schedule hard_schedules[] = {
+    {"compacting", "gc.compact=always gc.addresses=packed",
+     "ranges land on each other's sources, and addresses are used again", BOTH},
+    {"sweeping", "gc.compact=never", "sweeps in place of compaction", BOTH},
+    {"mixed", "gc.compact=mixed gc.heaps=3",
+     "one collection sweeps some regions and compacts others", CLR},
+    {"upward", "gc.compact=always gc.heaps=3",
+     "several bounds for a generation, and ranges that move upward", CLR},
+    {"shuffled", "ranges.order=shuffled", "ranges out of order", CLR},
+    {"reversed", "ranges.order=reversed gc.compact=always",
+     "a range arrives before the one whose place it takes", CLR},
+    {"batches", "ranges.batch=1 ranges.cut=0.5", "ranges cut up, and split across callbacks", CLR},
+    {"threads", "ranges.threads=3 ranges.batch=2", "range callbacks from several threads", CLR},
+    {"vast", "gc.addresses=vast", "ranges and bounds longer than 4 GiB", CLR},
+    {"scattered", "gc.addresses=scattered gc.heaps=2", "regions all over the address space", CLR},
+    {"holdback", "gc.holdback=0.5", "survivors that are not promoted, or are demoted", CLR},
+    {"pinned", "vm.pinned=0.3", "a pinned heap", CLR},
+    {"frozen", "vm.frozen=0.3", "frozen objects, which are in no bound and no range", CLR},
+    {"background", "vm.background=1", "the nested and unbalanced events of background collections",
+     CLR},
+    {"resurrection", "vm.resurrect=0.3", "unreachable objects that come back", BOTH},
+    {"unloading", "vm.unload=1", "classes unloaded, and their ids used again", CLR},
+    {"handover", "vm.handover=0.2", "threads that end mid-way", BOTH},
+    {"attach", "vm.attach=5", "attaching to a heap that already has objects", BOTH},
+    {"late-frees", "vm.frees=trickle", "ObjectFree long after, and during later collections",
+     JVMTI},
+    {"last-frees", "vm.frees=last", "every ObjectFree just before VMDeath", JVMTI},
+    {"interrupted", "vm.interrupt=0.2", "a collection inside an allocation callback", JVMTI},
+    {"dotnet-regions", "vm.preset=dotnet-regions", ".NET with regions", CLR},
+    {"dotnet-segments", "vm.preset=dotnet-segments", ".NET with segments", CLR},
+    {"dotnet-server", "vm.preset=dotnet-server", ".NET with server GC", CLR},
+    {"hotspot", "vm.preset=hotspot", "HotSpot", JVMTI},
+    {0},
+};
