@@ -85,13 +85,11 @@ void conduct_leave(struct hub_env *env, const char *outer)
 void conduct_close(struct conduct *conduct, bool on_clr, uint64_t bytes_held)
 {
     int64_t handles = conduct->handles;
-    const char *maker = on_clr ? "CreateHandle" : "NewWeakGlobalRef";
     if (handles > 0)
-        conduct_note(conduct, MISUSE_LEAK, maker,
-                     "%" PRId64
-                     " %s from %s never went to %s, even when the profiler was destroyed",
-                     handles, handles == 1 ? "handle" : "handles", maker,
-                     on_clr ? "DestroyHandle" : "DeleteWeakGlobalRef");
+        conduct_note(conduct, MISUSE_LEAK, "handles",
+                     "%" PRId64 " %s%s %s still held after `destroy`", handles,
+                     on_clr ? "handle" : "global or weak reference", handles == 1 ? "" : "s",
+                     handles == 1 ? "was" : "were");
     if (bytes_held)
         conduct_note(conduct, MISUSE_LEAK, "memory",
                      "%" PRIu64 " bytes from the host's allocators were still held after `destroy`",

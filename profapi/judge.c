@@ -12,7 +12,10 @@ enum { FREED = 1, REPORTED = 2, LISTED = 4, STATE_BITS = 7 };
 #define OBJECT "object %" PRIu64 " (%" PRIu64 " bytes at 0x%" PRIx64 ")"
 #define OBJECT_ARGUMENTS(object) (object)->serial, (object)->bytes, (object)->address
 
-#define CONVICT(judge, ...) ((judge)->wrong = true, error_set(&(judge)->finding, __VA_ARGS__))
+#define CONVICT(judge, charge_, serial, id, ...)                     \
+    ((judge)->wrong = true, (judge)->charge = CHARGE_##charge_,      \
+     (judge)->suspect_serial = (serial), (judge)->suspect_id = (id), \
+     error_set(&(judge)->finding, __VA_ARGS__))
 
 static bool in_session(const struct judge *judge)
 {
@@ -45,7 +48,7 @@ static bool check_weight(struct judge *judge, const struct hl_tracked *answer)
     if (fabs(answer->weight - expected) <= expected * 1e-6 ||
         (may_be_more && answer->weight > expected))
         return true;
-    CONVICT(judge,
+    CONVICT(judge, WEIGHT, 0, answer->id,
             "id %" PRIu64 " (%" PRIu64 " bytes) has weight %.6g, but stands for %.6g objects",
             answer->id, answer->bytes, answer->weight, expected);
     return false;
@@ -56,7 +59,7 @@ static bool check_description(struct judge *judge, const struct judged_object *o
 {
     if (answer->type == object->type && answer->bytes == object->bytes)
         return check_weight(judge, answer);
-    CONVICT(judge,
+    CONVICT(judge, DESCRIPTION, object->serial, 0,
             OBJECT " has type %" PRIu64 ", but the profiler says type %" PRIu64 " and %" PRIu64
                    " bytes",
             OBJECT_ARGUMENTS(object), object->type, answer->type, answer->bytes);
@@ -70,7 +73,8 @@ static bool ask(struct judge *judge, struct hub_thread *thread, const struct jud
     hl_status status =
         profiler_find(judge->profiler, thread, object->address, object->handle, answer);
     if (status != HL_OK && status != HL_NOT_FOUND && in_session(judge))
-        CONVICT(judge, "asked for " OBJECT ", the profiler failed: %s", OBJECT_ARGUMENTS(object),
+        CONVICT(judge, NO_ANSWER, object->serial, 0,
+                "asked for " OBJECT ", the profiler failed: %s", OBJECT_ARGUMENTS(object),
                 hl_status_text(status));
     return status == HL_OK;
 }
@@ -93,13 +97,15 @@ hl_id judge_birth(struct judge *judge, struct hub_thread *thread,
     if (!ask(judge, thread, object, &answer)) {
         if (in_session(judge) && !claims(judge, HL_ANSWERS_BOUNDED) &&
             (sampled || claims(judge, HL_ANSWERS_EXACT)))
-            CONVICT(judge, OBJECT " was announced, but the profiler does not know it",
+            CONVICT(judge, LIVENESS, object->serial, 0,
+                    OBJECT " was announced, but the profiler does not know it",
                     OBJECT_ARGUMENTS(object));
         return 0;
     }
     if (answer.id == 0 || map_find(&judge->ledger, answer.id)) {
-        CONVICT(judge, OBJECT " was given id %" PRIu64 ", which %s", OBJECT_ARGUMENTS(object),
-                answer.id, answer.id ? "another object has" : "is not allowed");
+        CONVICT(judge, ID, object->serial, 0, OBJECT " was given id %" PRIu64 ", which %s",
+                OBJECT_ARGUMENTS(object), answer.id,
+                answer.id ? "another object has" : "is not allowed");
         return 0;
     }
     if (!check_description(judge, object, &answer))
@@ -117,18 +123,19 @@ void judge_origin(struct judge *judge, struct hub_thread *thread,
     struct hl_tracked answer;
     bool exact = claims(judge, HL_ANSWERS_EXACT);
     if (!exact && !origin.sampled && in_session(judge))
-        CONVICT(judge, OBJECT " is tracked, but was not one of the profiler's samples",
+        CONVICT(judge, ID, object->serial, 0,
+                OBJECT " is tracked, but was not one of the profiler's samples",
                 OBJECT_ARGUMENTS(object));
     if (!claims(judge, HL_ANSWERS_SITES | HL_ANSWERS_AGES) || !in_session(judge) ||
         !ask(judge, thread, object, &answer))
         return;
     if (claims(judge, HL_ANSWERS_SITES) && answer.site != origin.site)
-        CONVICT(judge,
+        CONVICT(judge, DESCRIPTION, object->serial, 0,
                 OBJECT " was allocated by method %" PRIu64 ", but the profiler says %" PRIu64,
                 OBJECT_ARGUMENTS(object), origin.site, answer.site);
     else if (claims(judge, HL_ANSWERS_AGES) &&
              (answer.birth < origin.earliest || answer.birth > origin.latest))
-        CONVICT(judge,
+        CONVICT(judge, DESCRIPTION, object->serial, 0,
                 OBJECT " was born after %" PRIu64 " collections, but the profiler says %" PRIu64,
                 OBJECT_ARGUMENTS(object), origin.earliest, answer.birth);
 }
@@ -143,13 +150,15 @@ void judge_survivor(struct judge *judge, struct hub_thread *thread,
     if (!in_session(judge))
         return;
     if (id && !tracked && !claims(judge, HL_ANSWERS_BOUNDED))
-        CONVICT(judge, OBJECT " survived with id %" PRIu64 ", but the profiler has lost it",
+        CONVICT(judge, LIVENESS, object->serial, 0,
+                OBJECT " survived with id %" PRIu64 ", but the profiler has lost it",
                 OBJECT_ARGUMENTS(object), id);
     else if (!id && tracked)
-        CONVICT(judge, OBJECT " was never tracked, but the profiler now calls it id %" PRIu64,
+        CONVICT(judge, ID, object->serial, 0,
+                OBJECT " was never tracked, but the profiler now calls it id %" PRIu64,
                 OBJECT_ARGUMENTS(object), answer.id);
     else if (tracked && answer.id != id)
-        CONVICT(judge,
+        CONVICT(judge, ID, object->serial, 0,
                 OBJECT " was born with id %" PRIu64 ", but the profiler now calls it id %" PRIu64,
                 OBJECT_ARGUMENTS(object), id, answer.id);
     else if (tracked && check_description(judge, object, &answer))
@@ -186,8 +195,8 @@ void judge_reported(void *user, const hl_id *ids, size_t count)
     for (size_t i = 0; i < count && in_session(judge); i++) {
         uint64_t *entry = map_find(&judge->ledger, ids[i]);
         if (!entry || (*entry & REPORTED)) {
-            CONVICT(judge, "id %" PRIu64 " was reported dead twice, or belongs to no object",
-                    ids[i]);
+            CONVICT(judge, LIVENESS, 0, ids[i],
+                    "id %" PRIu64 " was reported dead twice, or belongs to no object", ids[i]);
         } else if (*entry & FREED) {
             map_remove(&judge->ledger, ids[i]);
             judge->unreported--;
@@ -214,8 +223,8 @@ static hl_id first_with(const struct judge *judge, uint64_t mask, uint64_t state
 static void require_all_reported(struct judge *judge)
 {
     if (judge->unreported)
-        CONVICT(judge, "id %" PRIu64 " was collected, but its death was not reported",
-                first_with(judge, FREED, FREED));
+        CONVICT(judge, LIVENESS, 0, first_with(judge, FREED, FREED),
+                "id %" PRIu64 " was collected, but its death was not reported", judge->suspect_id);
 }
 
 void judge_deaths(struct judge *judge, bool all_shown)
@@ -226,8 +235,8 @@ void judge_deaths(struct judge *judge, bool all_shown)
     /* A bounded profiler may have dropped the sample instead, which only its list can tell. */
     bool due = all_shown && !polls(judge) && !claims(judge, HL_ANSWERS_BOUNDED);
     if (judge->unconfirmed)
-        CONVICT(judge, "id %" PRIu64 " was reported dead, but is still in the heap",
-                first_with(judge, REPORTED, REPORTED));
+        CONVICT(judge, LIVENESS, 0, first_with(judge, REPORTED, REPORTED),
+                "id %" PRIu64 " was reported dead, but is still in the heap", judge->suspect_id);
     else if (due)
         require_all_reported(judge);
 }
@@ -250,13 +259,16 @@ static void check_listed(void *user, const struct hl_tracked *answer)
     if (!entry && !judge->all_shown && !claims(judge, HL_ANSWERS_DEATHS))
         return;
     if (!entry) {
-        CONVICT(judge, "the profiler lists id %" PRIu64 ", which is not in the heap", answer->id);
+        CONVICT(judge, LIVENESS, 0, answer->id,
+                "the profiler lists id %" PRIu64 ", which is not in the heap", answer->id);
     } else if ((*entry & FREED) && judge->all_shown) {
-        CONVICT(judge, "the profiler lists id %" PRIu64 ", which has been collected", answer->id);
+        CONVICT(judge, LIVENESS, 0, answer->id,
+                "the profiler lists id %" PRIu64 ", which has been collected", answer->id);
     } else if (*entry & LISTED) {
-        CONVICT(judge, "the profiler lists id %" PRIu64 " twice", answer->id);
+        CONVICT(judge, ID, 0, answer->id, "the profiler lists id %" PRIu64 " twice", answer->id);
     } else if ((*entry & ~(uint64_t)STATE_BITS) != fingerprint(answer->type, answer->bytes)) {
-        CONVICT(judge, "the profiler lists id %" PRIu64 " with the wrong type or size", answer->id);
+        CONVICT(judge, DESCRIPTION, 0, answer->id,
+                "the profiler lists id %" PRIu64 " with the wrong type or size", answer->id);
     } else if (check_weight(judge, answer)) {
         *entry |= LISTED;
         judge->checks++;
@@ -273,10 +285,12 @@ static void add_to_sum(void *user, const struct hl_tracked *answer)
 static void check_sum(struct judge *judge, struct heap_sum listed)
 {
     if (listed.objects != judge->present.objects)
-        CONVICT(judge, "the profiler lists %" PRIu64 " objects, but the heap has %" PRIu64,
-                listed.objects, judge->present.objects);
+        CONVICT(judge, LIVENESS, 0, 0,
+                "the profiler lists %" PRIu64 " objects, but the heap has %" PRIu64, listed.objects,
+                judge->present.objects);
     else if (listed.fingerprints != judge->present.fingerprints)
-        CONVICT(judge, "%s", "the profiler lists an object with the wrong type, size or weight");
+        CONVICT(judge, DESCRIPTION, 0, 0, "%s",
+                "the profiler lists an object with the wrong type, size or weight");
     else
         judge->checks += listed.objects;
 }
@@ -304,7 +318,8 @@ void judge_list(struct judge *judge, struct hub_thread *thread)
     hl_status status = profiler_list(judge->profiler, thread, by_id ? check_listed : add_to_sum,
                                      by_id ? (void *)judge : &listed);
     if (status != HL_OK && in_session(judge))
-        CONVICT(judge, "asked for its list, the profiler failed: %s", hl_status_text(status));
+        CONVICT(judge, NO_ANSWER, 0, 0, "asked for its list, the profiler failed: %s",
+                hl_status_text(status));
     if (!in_session(judge))
         return;
     if (!by_id)
@@ -313,8 +328,8 @@ void judge_list(struct judge *judge, struct hub_thread *thread)
         forget_dropped(judge);
     hl_id missing = first_with(judge, STATE_BITS, 0);
     if (missing != UINT64_MAX)
-        CONVICT(judge, "id %" PRIu64 " is in the heap, but missing from the profiler's list",
-                missing);
+        CONVICT(judge, LIVENESS, 0, missing,
+                "id %" PRIu64 " is in the heap, but missing from the profiler's list", missing);
     for (size_t i = 0; i < judge->ledger.capacity; i++)
         judge->ledger.entries[i].value &= ~(uint64_t)LISTED;
 }

@@ -18,6 +18,9 @@ struct judged_object {
     uint64_t bytes;
 };
 
+/* A description is a type, size, site or age. */
+enum charge { CHARGE_ID, CHARGE_LIVENESS, CHARGE_WEIGHT, CHARGE_DESCRIPTION, CHARGE_NO_ANSWER };
+
 struct judge {
     struct hl_profiler *profiler;
     const struct hl_allocator *allocator;
@@ -31,6 +34,9 @@ struct judge {
     } present; /* all that is known of the heap of a profiler without identity */
     bool wrong, out_of_memory;
     struct hl_error finding;
+    enum charge charge;
+    uint64_t suspect_serial; /* the finding's object is known by one of these, or by neither */
+    hl_id suspect_id;
 };
 
 /* Takes over the profiler's `died` hook. */

@@ -198,13 +198,16 @@ static hl_status get_tagged(struct hl_env *env, hl_jvmti_tagged_visitor *visit, 
 static hl_status new_global(struct hl_env *env, hl_jobject object, hl_jobject *global)
 {
     TRY(admit(env, "NewGlobalRef", NOT_LIVE, true));
-    return ABOUT_OBJECT(NewGlobalRef, env, object, global);
+    return count_handles(env, 1, ABOUT_OBJECT(NewGlobalRef, env, object, global));
 }
 
 static hl_status delete_global(struct hl_env *env, hl_jobject global)
 {
     TRY(admit(env, "DeleteGlobalRef", NOT_LIVE, true));
-    return global ? FORWARD(DeleteGlobalRef, env, global) : HL_OK;
+    if (!global)
+        return HL_OK;
+    return count_handles(env, -1,
+                         of_handle(env, "DeleteGlobalRef", FORWARD(DeleteGlobalRef, env, global)));
 }
 
 const struct hl_jvmti_functions jvmti_guards = {

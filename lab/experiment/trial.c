@@ -30,6 +30,7 @@ hl_status trial_open(struct trial *trial, const struct experiment *experiment,
     trial->player.progress.label = strategy ? strategy->name : experiment->source.name;
     if (refereed && !(trial->digest = digest_start(vm_hub(trial->vm))))
         return error_from_status(error, HL_NO_MEMORY);
+    vm_hub(trial->vm)->next_conduct = experiment->conduct;
     if (strategy)
         TRY(vm_attach(trial->vm, strategy, &experiment->settings, &trial->profiler, error));
     trial->refereed = refereed;

@@ -17,6 +17,7 @@ struct experiment {
     struct progress progress;
     struct recorded *recorded; /* if the source is a recording, which is rerun (recorded.h) */
     bool lean;                 /* its reruns leave out the derived heap */
+    struct conduct *conduct;   /* if set, takes down how the strategy of one trial behaves */
 };
 
 /* Declares every setting there is. */

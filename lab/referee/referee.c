@@ -198,6 +198,12 @@ static bool sort_out(struct referee *referee, unsigned scope, node_list *survivo
     return demoted;
 }
 
+static void show_onlooker(const struct referee *referee, bool finished)
+{
+    if (referee->onlooker && referee_ok(referee))
+        referee->onlooker(referee->onlooker_user, finished);
+}
+
 static void collecting(void *user, const struct collection *collection)
 {
     struct referee *referee = user;
@@ -212,11 +218,11 @@ static void collecting(void *user, const struct collection *collection)
         referee->collections = collection->number;
     if (!referee->judge.wrong)
         referee->wrong_at = collection->number;
+    show_onlooker(referee, false);
 }
 
-static void collected(void *user, const struct collection *collection)
+static void judge_collection(struct referee *referee, const struct collection *collection)
 {
-    struct referee *referee = user;
     struct model *model = &referee->model;
     unsigned scope = referee->checks_everything ? OLDEST : collection->age;
     if (referee_ok(referee))
@@ -240,6 +246,12 @@ static void collected(void *user, const struct collection *collection)
     unsigned listable = claims(referee, HL_ANSWERS_IDENTITY) ? scope : collection->age;
     if (listable == OLDEST && !referee->newborn)
         judge_list(&referee->judge, referee->vm->hub.control);
+}
+
+static void collected(void *user, const struct collection *collection)
+{
+    judge_collection(user, collection);
+    show_onlooker(user, true);
 }
 
 void referee_start(struct referee *referee, struct player *player, hl_profiler *profiler)

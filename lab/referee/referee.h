@@ -35,6 +35,11 @@ struct referee {
 
     struct hl_error collector_fault; /* empty while there is none */
 
+    /* If set, hears of each collection as it starts and once it is judged. The model is whole then.
+     */
+    void (*onlooker)(void *user, bool finished);
+    void *onlooker_user;
+
     const struct op *playing;
     node_id newborn; /* made by the operation that is playing, and not yet stored */
     struct judged_origin newborn_origin;
