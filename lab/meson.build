@@ -11,6 +11,7 @@ lab_deps = [
 lab_sources = files(
   'analysis/accuracy.c',
   'analysis/crossover.c',
+  'analysis/event_log.c',
   'analysis/export.c',
   'analysis/live.c',
   'analysis/regression.c',
@@ -50,11 +51,33 @@ lab_sources = files(
   'workloads/player.c',
   'workloads/random_graph.c',
   'workloads/sampler_traps.c',
+  'workloads/scenario/language.c',
+  'workloads/scenario/write.c',
   'workloads/server.c',
   'workloads/source.c',
   'workloads/text_file.c',
   'workloads/trees.c',
 )
+
+lua = dependency('lua5.4', 'lua-5.4', 'lua54', 'lua', version: ['>= 5.4', '< 5.5'], required: get_option('lua'))
+if lua.found()
+  lab_deps += lua
+  lab_sources += files(
+    'workloads/scenario/objects.c',
+    'workloads/scenario/order.c',
+    'workloads/scenario/preamble.c',
+    'workloads/scenario/questions.c',
+    'workloads/scenario/roots.c',
+    'workloads/scenario/run.c',
+    'workloads/scenario/sandbox.c',
+    'workloads/scenario/threads.c',
+    'workloads/scenario/values.c',
+    'workloads/scenario/watches.c',
+  )
+else
+  lab_sources += files('workloads/scenario/without_lua.c')
+endif
+
 lab = static_library('heaplab-lab', lab_sources, dependencies: lab_deps)
 lab_dep = declare_dependency(link_with: lab, dependencies: lab_deps)
 
@@ -66,6 +89,7 @@ cli_sources = files(
   'cli/output.c',
   'cli/progress.c',
   'cli/record_outcome.c',
+  'cli/suite.c',
   'cli/verb_compare.c',
   'cli/verb_export.c',
   'cli/verb_list.c',

@@ -2,7 +2,7 @@
 # What ./dev needs on a Debian machine, and how it gets it.
 
 build_packages=(gcc libc6-dev meson ninja-build pkg-config libjemalloc-dev libjansson-dev libcsv-dev
-    libzstd-dev libxxhash-dev default-jdk-headless)
+    libzstd-dev libxxhash-dev liblua5.4-dev default-jdk-headless)
 test_packages=(clang libclang-rt-dev libcmocka-dev python3 zstd)
 lint_packages=(git clang-format clang-tidy flake8 mypy shellcheck)
 java_packages=(default-jdk-headless libh2-java)

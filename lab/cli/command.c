@@ -5,6 +5,7 @@
 #include "lab/analysis/regression.h"
 #include "lab/cli/output.h"
 #include "lab/experiment/jobs.h"
+#include "lab/workloads/scenario.h"
 #include "lab/workloads/text_file.h"
 #include "profilers/registry.h"
 
@@ -303,6 +304,9 @@ hl_status command_find_source(struct command *command, const char *fallback, str
     if (command->output && is_same_file(name, command->output))
         return FAIL(error, HL_INVALID, "%s is the source, so -o will not replace it",
                     command->output);
+    if (command->experiment.source.kind == &scenario_file)
+        return scenario_configure(name, &command->experiment.settings, &command->experiment.seed,
+                                  command->given & OPTION_SEED, error);
     if (command->experiment.source.kind != &recording_file)
         return HL_OK;
     TRY(recorded_open(&command->recorded, &command->experiment, error));

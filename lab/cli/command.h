@@ -9,6 +9,11 @@
 
 enum exit_code { EXIT_DONE = 0, EXIT_WRONG = 1, EXIT_TROUBLE = 2 };
 
+static inline enum exit_code exit_code_for(hl_status status)
+{
+    return status == HL_OK ? EXIT_DONE : status == HL_UNMET ? EXIT_WRONG : EXIT_TROUBLE;
+}
+
 /* Bits, so that a verb can say which it takes. */
 enum option_bit {
     OPTION_STRATEGY = 1 << 0,

@@ -100,5 +100,5 @@ int main(int argc, char **argv)
     if (status == HL_OK)
         return command.exit_code;
     record_say("%s", error.message);
-    return EXIT_TROUBLE;
+    return exit_code_for(status);
 }

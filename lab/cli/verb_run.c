@@ -1,6 +1,7 @@
 #include "lab/cli/command.h"
 #include "lab/cli/output.h"
 #include "lab/cli/progress.h"
+#include "lab/cli/suite.h"
 #include "lab/report/recording.h"
 #include "lab/report/run.h"
 
@@ -45,6 +46,9 @@ hl_status run_run(struct command *command, struct hl_error *error)
     struct output output;
     if (command->strategies.count > 1)
         return FAIL(error, HL_INVALID, "run takes one profiler; `heaplab compare` takes several");
+    if (command->operand_count == 1 && is_folder(command->operands[0]) &&
+        source_find(command->operands[0], &command->experiment.source, NULL) != HL_OK)
+        return run_suite(command, profiler_for(command), error);
     TRY(command_find_source(command, NULL, error));
     TRY(output_open(&output, command->output, error));
     hl_status status = command->experiment.recorded ? rerun_and_print(command, output.stream, error)

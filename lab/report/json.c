@@ -6,6 +6,18 @@
 
 enum { SCHEMA = 1 };
 
+json_t *json_text(const char *text)
+{
+    json_t *string = json_string(text);
+    char *plain = string ? NULL : strdup(text);
+    for (char *at = plain; at && *at; at++)
+        if ((unsigned char)*at > 0x7F)
+            *at = '?';
+    string = plain ? json_string(plain) : string;
+    free(plain);
+    return string;
+}
+
 json_t *json_setting(const struct hl_setting *setting, uint64_t value)
 {
     if (setting->kind == HL_SETTING_CHOICE)

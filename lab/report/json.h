@@ -14,6 +14,9 @@ static inline json_t *json_count(uint64_t count)
     return json_integer((json_int_t)count);
 }
 
+/* For text that may not be UTF-8, such as a path. If it is not, its other bytes become '?'. */
+json_t *json_text(const char *text);
+
 json_t *json_setting(const struct hl_setting *setting, uint64_t value);
 
 /* An object with the schema, the version, and all that is needed to repeat the run. */

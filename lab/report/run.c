@@ -23,6 +23,10 @@ hl_status print_run(const struct trial *trial, bool timed, enum format format, F
                       with_commas(outcome->collections).text, with_commas(young).text,
                       with_commas(middle).text, with_commas(full).text,
                       human_bytes((double)stats.peak_region_bytes).text);
+        if (trial->player.expectations)
+            print_wrapped(out, 0, "%s expectation%s held",
+                          with_commas(trial->player.expectations).text,
+                          trial->player.expectations == 1 ? "" : "s");
         if (timed)
             print_wrapped(out, 0, "%s of CPU, in one run", human_time(outcome->cpu_ns).text);
         return HL_OK;

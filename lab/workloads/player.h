@@ -64,7 +64,8 @@ struct player {
     const char *warning;   /* something that the reader of the results must know */
     uint32_t leaking_site; /* of a leak that the source planted: its method + 1 */
     uint64_t objects_allocated, bytes_allocated;
-    uint64_t reading_ns; /* CPU time spent parsing a file, which is no part of the program's */
+    uint64_t expectations; /* of a scenario, that have held */
+    uint64_t reading_ns;   /* CPU time spent parsing a file, which is no part of the program's */
 
     VEC(struct played_type) types;
     VEC(hl_method *) methods;

@@ -1,5 +1,6 @@
 #include "lab/workloads/source.h"
 
+#include "lab/workloads/scenario.h"
 #include "trace/replay.h"
 
 #include <errno.h>
@@ -23,7 +24,9 @@ const struct source_kind *const workloads[] = {
 };
 
 const struct source_kind *const file_kinds[] = {
-    &lifetimes_file, &compressed_lifetimes_file, &garcosim_file, &recording_file, NULL,
+    &lifetimes_file, &compressed_lifetimes_file,
+    &garcosim_file,  &scenario_file,
+    &recording_file, NULL,
 };
 
 bool ends_with(const char *text, const char *ending)
