@@ -155,7 +155,10 @@ static hl_status read_handle(struct hl_env *env, hl_clr_handle handle, hl_addres
 static hl_status force_gc(struct hl_env *env)
 {
     TRY(admit(env, "ForceGC", IN_ANY_CALLBACK, true));
-    return FORWARD(ForceGC, env);
+    hub_env_of(env)->thread->forcing = true;
+    hl_status status = FORWARD(ForceGC, env);
+    hub_env_of(env)->thread->forcing = false;
+    return status;
 }
 
 static hl_status get_tag(struct hl_env *env, hl_address object, uint64_t *tag)

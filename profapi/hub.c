@@ -54,8 +54,10 @@ struct hub_thread *hub_thread_acquire(struct hub *hub, void *runtime_thread)
             env_init(thread, hub->profilers[i]);
     }
     pthread_mutex_unlock(&hub->lock);
-    if (thread)
+    if (thread) {
         thread->runtime_thread = runtime_thread;
+        thread->tenants++;
+    }
     return thread;
 }
 

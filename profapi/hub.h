@@ -55,6 +55,8 @@ struct hub_thread {
     hl_address newborn;
     uint64_t newborn_bytes;
     hl_address context_end; /* the runtime's own, and kept when the thread ends */
+    uint64_t tenants;       /* how many threads have had it */
+    bool forcing;           /* a collection that it causes now is a profiler's, not the program's */
     struct hub_env envs[HUB_MAX_PROFILERS];
 };
 
@@ -120,6 +122,8 @@ struct hub {
     struct hub_thread *control; /* runs Initialize, destroy and the public questions */
 
     bool muted;                  /* profilers start, but hear nothing yet */
+    bool ending; /* the program is over, so any further collection is heaplab's own */
+
     profiler_set limited;        /* by profiler.limit */
     const uint64_t *allocations; /* if the runtime counts every object: that count */
 

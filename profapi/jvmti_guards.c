@@ -110,7 +110,10 @@ static hl_status iterate_heap(struct hl_env *env, hl_jvmti_heap_visitor *visit, 
 static hl_status force_collection(struct hl_env *env)
 {
     TRY(admit(env, "ForceGarbageCollection", NOT_LIVE | MOMENT_ENDING, true));
-    return FORWARD(ForceGarbageCollection, env);
+    hub_env_of(env)->thread->forcing = true;
+    hl_status status = FORWARD(ForceGarbageCollection, env);
+    hub_env_of(env)->thread->forcing = false;
+    return status;
 }
 
 static hl_status get_size(struct hl_env *env, hl_jobject object, uint64_t *bytes)

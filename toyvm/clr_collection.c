@@ -44,15 +44,22 @@ void raise_clr_starting(hl_vm *vm, const struct collection *collection)
 void raise_clr_finished(hl_vm *vm, const struct collection *collection)
 {
     struct hub_thread *thread = vm->collector;
+    struct hl_vm_stats totals = {.size = sizeof totals};
+    if (hub_listeners(&vm->hub, EVENT_GCHeapStats))
+        hl_vm_get_stats(vm, &totals);
     struct hl_clr_heap_stats stats = {
         .size = sizeof stats,
         .finalization_promoted_bytes = collection->finalizable_bytes,
         .finalization_promoted_count = collection->finalizable_objects,
         .pinned_objects = collection->pinned_objects,
+        .has_history = true,
+        .allocated_bytes = totals.allocated_bytes,
     };
     for (int generation = GEN0; generation < FROZEN; generation++) {
         stats.generation_bytes[generation] = collection->generations[generation].bytes_after;
         stats.promoted_bytes[generation] = collection->generations[generation].survived_bytes;
+        stats.bytes_before[generation] = collection->generations[generation].bytes_before;
+        stats.free_bytes[generation] = collection->generations[generation].gap_bytes_after;
     }
     raise_clr_heap_walk(vm);
     clr_garbage_collection_finished(thread);

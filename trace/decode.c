@@ -238,7 +238,7 @@ static hl_status decode_ranges(struct reader *reader, struct cursor *fields, str
 
 static void decode_stats(struct cursor *fields, struct hl_clr_heap_stats *stats)
 {
-    stats->size = sizeof *stats;
+    *stats = (struct hl_clr_heap_stats){.size = sizeof *stats};
     for (size_t generation = 0; generation < HL_CLR_GENERATIONS; generation++) {
         stats->generation_bytes[generation] = take_number(fields);
         stats->promoted_bytes[generation] = take_number(fields);
@@ -246,6 +246,27 @@ static void decode_stats(struct cursor *fields, struct hl_clr_heap_stats *stats)
     stats->finalization_promoted_bytes = take_number(fields);
     stats->finalization_promoted_count = take_number(fields);
     stats->pinned_objects = take_number(fields);
+    stats->has_history = fields->at < fields->end && take_number(fields);
+    if (!stats->has_history)
+        return;
+    for (size_t generation = 0; generation < HL_CLR_GENERATIONS; generation++) {
+        stats->bytes_before[generation] = take_number(fields);
+        stats->free_bytes[generation] = take_number(fields);
+    }
+    stats->allocated_bytes = take_number(fields);
+}
+
+static hl_status decode_trigger(struct reader *reader, struct cursor *fields, struct record *record)
+{
+    struct trigger *trigger = &record->trigger;
+    TRY(take_thread(fields, record));
+    trigger->reason = take_number(fields);
+    trigger->own = take_number(fields) != 0;
+    trigger->depth = min_u64(take_number(fields), MAX_TRIGGER_FRAMES);
+    trigger->frames = reader->trigger_frames;
+    for (size_t i = 0; i < trigger->depth; i++)
+        TRY(take_text(reader, fields, &reader->trigger_frames[i]));
+    return HL_OK;
 }
 
 static hl_status decode_signal(struct cursor *fields, struct record *record)
@@ -326,6 +347,8 @@ hl_status reader_decode(struct reader *reader, struct cursor *fields, struct rec
         return HL_OK;
     case RECORD_SIGNAL:
         return decode_signal(fields, record);
+    case RECORD_TRIGGER:
+        return decode_trigger(reader, fields, record);
     case RECORD_PAUSE_CAUSE:
         TRY(take_text(reader, fields, &record->cause.text));
         record->cause.full = take_number(fields) != 0;

@@ -6,9 +6,13 @@
 
 #include "base/memory.h"
 
+#include <heaplab/clr.h>
 #include <stdbool.h>
 
 #define FORMAT_MAGIC "\x89HLT\r\n\x1a\n"
+
+/* The one cause of a JVM's pause that is not heaplab's own doing. */
+#define PROGRAM_CAUSE "System.gc()"
 
 /* Fixed-width numbers are little-endian, as is every machine that heaplab runs on. */
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "these structs are written as they are");
@@ -37,6 +41,7 @@ enum {
     MAX_BATCH = 4096, /* ranges or fates in one record */
     MAX_THREADS = 1 << 20,
     MAX_SHAPED_BYTES = 1024, /* larger objects spell out their size, so that shapes stay few */
+    MAX_TRIGGER_FRAMES = 64,
     MAX_NUMBER_BYTES = 10
 };
 
@@ -62,7 +67,10 @@ enum record_kind {
     RECORD_CENSUS,
     RECORD_VERIFICATION,
     RECORD_STOPPED,
-    RECORD_REFUSAL
+    RECORD_REFUSAL,
+    RECORD_TRIGGER,
+    RECORD_CALL_NAME,
+    RECORD_CALLS
 };
 
 /* Events that carry a few numbers and nothing else. */
@@ -84,7 +92,8 @@ enum signal_code {
     SIGNAL_THROWN,
     SIGNAL_UNWIND_ENTER,
     SIGNAL_UNWIND_LEAVE,
-    SIGNAL_CATCHER_ENTER
+    SIGNAL_CATCHER_ENTER,
+    SIGNAL_TRIGGER_RETURNED
 };
 
 enum { SIGNAL_VALUES = 4 };
@@ -93,6 +102,15 @@ struct signal {
     uint64_t code; /* enum signal_code */
     uint64_t values[SIGNAL_VALUES];
 };
+
+enum { REASON_INDUCED_AGGRESSIVE = 17 };
+
+/* Whether a reason in GCStart means that someone asked for the collection. */
+static inline bool reason_is_induced(uint64_t reason)
+{
+    return reason == HL_CLR_INDUCED || reason == HL_CLR_INDUCED_NOT_FORCED ||
+           reason == HL_CLR_INDUCED_COMPACTING || reason == REASON_INDUCED_AGGRESSIVE;
+}
 
 /* The room that an object takes in the heap. */
 static inline uint64_t footprint(uint64_t bytes, uint64_t tag_bytes)

@@ -14,6 +14,7 @@ trace = static_library(
     'recorder_census.c',
     'recorder_clr.c',
     'recorder_jvmti.c',
+    'recorder_triggers.c',
     'recording.c',
     'replay.c',
     'replay_clr_events.c',

@@ -31,7 +31,7 @@ static hl_status next_record(struct reader *reader, struct record *record, struc
         TRY(next_block(reader, error));
     uint64_t kind = take_number(&reader->block);
     struct cursor fields = take_bytes(&reader->block);
-    record->kind = kind <= RECORD_REFUSAL ? (enum record_kind)kind : (enum record_kind)0;
+    record->kind = kind <= RECORD_CALLS ? (enum record_kind)kind : (enum record_kind)0;
     record->thread = record->time_ns = record->count = 0;
     bool in_place = (kind == RECORD_HEADER) == !reader->header.strategy;
     hl_status status =

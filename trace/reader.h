@@ -39,6 +39,13 @@ struct fate {
     hl_address address; /* 0 if it died */
 };
 
+struct trigger {
+    uint64_t reason;
+    bool own; /* heaplab or a profiler asked, and not the program */
+    size_t depth;
+    const char *const *frames; /* innermost first */
+};
+
 /* Arrays are lent until the next record is read. Texts last as long as the reader's `texts`. */
 struct record {
     enum record_kind kind;
@@ -58,6 +65,7 @@ struct record {
         struct collection_edge edge;
         struct hl_clr_heap_stats stats;
         struct signal signal;
+        struct trigger trigger;
         struct {
             const char *text;
             bool full, induced;
@@ -95,6 +103,7 @@ struct reader {
     VEC(struct hl_clr_bound) bounds;
     VEC(struct hl_clr_moved_range) ranges;
     VEC(struct fate) fates;
+    const char *trigger_frames[MAX_TRIGGER_FRAMES];
 };
 
 /* Reads up to the header. Close it whatever the status. Messages do not name the file. */

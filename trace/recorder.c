@@ -215,7 +215,8 @@ static struct recorder *create(const struct hl_allocator *allocator,
     *recorder = (struct recorder){
         .allocator = allocator,
         .subject = subject,
-        .captured = events | (toy ? 0 : CAPTURED_TIMES) | (sites ? CAPTURED_SITES : 0),
+        .captured = events | CAPTURED_TRIGGERS | (toy && !options->timed ? 0 : CAPTURED_TIMES) |
+                    (sites ? CAPTURED_SITES : 0),
         /* A real runtime's tag lies in a word that is there anyway. */
         .tag_bytes = toy && (subject->mask_high & HL_CLR_HIGH_OBJECT_TAG) ? sizeof(uint64_t) : 0,
         .began_ns = monotonic_ns(),
@@ -224,6 +225,24 @@ static struct recorder *create(const struct hl_allocator *allocator,
     pthread_mutex_init(&recorder->lock, NULL);
     sink_open(&recorder->sink, options->file, allocator);
     return recorder;
+}
+
+/* A further profiler that writes to the same file. */
+static hl_status attach_aide(struct recorder *recorder, const struct hl_clr_callbacks *callbacks,
+                             struct hl_error *error)
+{
+    const struct hl_strategy aide = {.size = sizeof aide,
+                                     .name = "recorder",
+                                     .settings = recorder->client.no_settings,
+                                     .clr = callbacks};
+    return hub_attach(recorder->self->hub, &aide, &recorder->self->settings, 0, NULL, error);
+}
+
+static hl_status attach_aides(struct recorder *recorder, struct hl_error *error)
+{
+    if (recorder->self->surface == SURFACE_JVMTI && recorder->self->hub->backend->clr)
+        TRY(attach_aide(recorder, &recorder_trigger_callbacks, error));
+    return HL_OK;
 }
 
 hl_status recorder_attach(struct hub *hub, const struct recorder_options *options,
@@ -254,7 +273,7 @@ hl_status recorder_attach(struct hub *hub, const struct recorder_options *option
                            : recorder_finish(recorder, error);
     if (status == HL_OK) {
         *attached = recorder;
-        return HL_OK;
+        return attach_aides(recorder, error);
     }
     sink_text(&recorder->sink, "the runtime cannot give the recorder its events");
     sink_record(&recorder->sink, RECORD_REFUSAL);

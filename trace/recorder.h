@@ -26,6 +26,7 @@ struct recorder_options {
     const char *program;      /* the command line or toy source, for people; may be NULL */
     uint64_t seed;
     struct hl_profiler *subject; /* already attached; its name and settings go in the header */
+    bool timed;                  /* keep times even on the toy */
 };
 
 /* Call straight after attaching the subject. The recorder lasts until hub_destroy. */
@@ -52,6 +53,11 @@ void recorder_verification(struct recorder *recorder, const struct verification 
 /* JVMTI does not say why it paused. An agent that knows calls this just before it raises
  * GarbageCollectionFinish. `full` means that all garbage, of every age, has been found. */
 void recorder_pause_cause(struct recorder *recorder, const char *cause, bool full, bool induced);
+
+/* Nor does it say who asked. An agent calls these around System.gc(), on the thread that called it.
+ */
+void recorder_program_asks(struct recorder *recorder, struct hub_thread *thread);
+void recorder_program_resumes(struct recorder *recorder, struct hub_thread *thread);
 
 /* Writes out whatever is buffered. For a timer: it bounds what `kill -9` loses in a quiet program.
  * Cheap when there is nothing to write. */

@@ -22,7 +22,8 @@ static hl_status initialize(struct hl_env *env)
     const struct hl_profiler *subject = recorder->subject;
     uint32_t shared = HL_CLR_MONITOR_GC | HL_CLR_MONITOR_THREADS | HL_CLR_MONITOR_CLASS_LOADS |
                       HL_CLR_MONITOR_JIT_COMPILATION | HL_CLR_MONITOR_EXCEPTIONS;
-    uint32_t low = HL_CLR_MONITOR_SUSPENDS | (subject->mask_low & shared);
+    uint32_t low =
+        HL_CLR_MONITOR_SUSPENDS | HL_CLR_ENABLE_STACK_SNAPSHOT | (subject->mask_low & shared);
     uint64_t keywords = HL_CLR_KEYWORD_GC;
     if (recorder->captured & CAPTURED_ALLOCATIONS)
         low |= ALLOCATION_FLAGS;
@@ -30,8 +31,6 @@ static hl_status initialize(struct hl_env *env)
         keywords |= HL_CLR_KEYWORD_GC_RANGES;
     if (recorder->captured & CAPTURED_SAMPLES)
         keywords |= HL_CLR_KEYWORD_ALLOCATION_SAMPLING;
-    if (recorder->captured & CAPTURED_SITES)
-        low |= HL_CLR_ENABLE_STACK_SNAPSHOT;
     TRY(env->clr->SetEventMask2(env, low, HL_CLR_HIGH_BASIC_GC | HL_CLR_HIGH_MONITOR_EVENT_PIPE));
     return env->clr->EventPipeStartSession(env, keywords, subject->sample_interval);
 }
@@ -236,6 +235,12 @@ static void heap_stats(struct hl_env *env, const struct hl_clr_heap_stats *stats
     sink_number(sink, stats->finalization_promoted_bytes);
     sink_number(sink, stats->finalization_promoted_count);
     sink_number(sink, stats->pinned_objects);
+    sink_number(sink, stats->has_history);
+    for (size_t generation = 0; generation < HL_CLR_GENERATIONS; generation++) {
+        sink_number(sink, stats->bytes_before[generation]);
+        sink_number(sink, stats->free_bytes[generation]);
+    }
+    sink_number(sink, stats->allocated_bytes);
     sink_record(sink, RECORD_HEAP_STATS);
     recorder_unlock(env->profiler);
 }
@@ -254,7 +259,6 @@ SIGNALLER(suspend_started, (ENV, uint32_t reason), 0, SIGNAL_SUSPEND_STARTED, {r
 SIGNALLER(suspend_finished, (ENV), 0, SIGNAL_SUSPEND_FINISHED)
 SIGNALLER(resume_started, (ENV), 0, SIGNAL_RESUME_STARTED)
 SIGNALLER(resume_finished, (ENV), 0, SIGNAL_RESUME_FINISHED)
-SIGNALLER(gc_triggered, (ENV, uint32_t reason), 0, SIGNAL_GC_TRIGGERED, {reason})
 SIGNALLER(gc_start, (ENV, uint32_t number, uint32_t generation, uint32_t reason, uint32_t type), 0,
           SIGNAL_GC_START, {number, generation, reason, type})
 SIGNALLER(gc_end, (ENV, uint32_t number, uint32_t generation), 0, SIGNAL_GC_END,
@@ -268,6 +272,12 @@ SIGNALLER(unwind_enter, (ENV, hl_function_id id), id, SIGNAL_UNWIND_ENTER, {id})
 SIGNALLER(unwind_leave, (ENV), 0, SIGNAL_UNWIND_LEAVE)
 SIGNALLER(catcher_enter, (ENV, hl_function_id id, hl_address exception), id, SIGNAL_CATCHER_ENTER,
           {id, exception})
+
+static void gc_triggered(struct hl_env *env, uint32_t reason)
+{
+    SIGNAL(env, SIGNAL_GC_TRIGGERED, {reason});
+    recorder_trigger(env, reason);
+}
 
 static void class_loaded(struct hl_env *env, hl_class_id type)
 {

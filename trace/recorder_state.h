@@ -61,6 +61,8 @@ struct recorder {
 
 extern const struct hl_clr_callbacks recorder_clr_callbacks;
 extern const struct hl_jvmti_callbacks recorder_jvmti_callbacks;
+/* For the toy, which can tell a recording of its JVMTI surface who asked for a collection. */
+extern const struct hl_clr_callbacks recorder_trigger_callbacks;
 
 /* What to capture for this subject: enum captured. */
 uint32_t recorder_plan_clr(const struct hl_profiler *subject);
@@ -99,6 +101,9 @@ struct taken_sample {
 
 /* Returns the sample's number, counted from 1, or 0 once the recorder has halted. */
 uint64_t recorder_sample(struct hl_env *env, const struct taken_sample *sample);
+
+/* From GCTriggered. Writes who asked, if anyone did. */
+void recorder_trigger(struct hl_env *env, uint32_t reason);
 
 /* ObjectAllocated. */
 void recorder_allocation(struct hl_env *env, hl_address object, hl_class_id type);

@@ -19,10 +19,12 @@ enum captured {
     CAPTURED_THREADS = 1 << 6,
     CAPTURED_CLASS_LOADS = 1 << 7,
     CAPTURED_JIT = 1 << 8,
-    CAPTURED_EXCEPTIONS = 1 << 9
+    CAPTURED_EXCEPTIONS = 1 << 9,
+    CAPTURED_TRIGGERS = 1 << 10, /* who asked for each induced collection */
+    CAPTURED_CALLS = 1 << 11
 };
 
-/* Which of the last four the low half of a CLR event mask asks for. */
+/* Which of threads, class loads, JIT and exceptions the low half of a CLR event mask asks for. */
 uint32_t captured_by_mask(uint32_t low);
 
 struct recording_header {

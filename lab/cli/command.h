@@ -67,6 +67,7 @@ hl_status run_compare(struct command *command, struct hl_error *error);
 hl_status run_sweep(struct command *command, struct hl_error *error);
 hl_status run_run(struct command *command, struct hl_error *error);
 hl_status run_record(struct command *command, struct hl_error *error);
+hl_status run_gcstats(struct command *command, struct hl_error *error);
 hl_status run_live(struct command *command, struct hl_error *error);
 hl_status run_export(struct command *command, struct hl_error *error);
 hl_status run_list(struct command *command, struct hl_error *error);

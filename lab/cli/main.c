@@ -22,6 +22,8 @@ static const struct verb verbs[] = {
      OPTION_OUTPUT | OPTION_SEED | OPTION_SET | STRATEGY_OPTIONS | OPTION_VERIFY |
          OPTION_SNAPSHOT_EVERY,
      run_record},
+    {"gcstats", "SOURCE", "why does it pause, and who asked for each collection?",
+     RUN_OPTIONS | STRATEGY_OPTIONS | OPTION_TIME, run_gcstats},
     {"live", "SOURCE", "what is alive, by type?", RUN_OPTIONS | STRATEGY_OPTIONS, run_live},
     {"export", "SOURCE", "write it as a lifetimes file, for the toy: -o FILE.csv or FILE.csv.zst",
      OPTION_OUTPUT | OPTION_SEED | OPTION_SET, run_export},

@@ -8,11 +8,11 @@
 
 enum { MAX_TIMED_RUNS = 99 };
 
-static const struct hl_setting runs_setting =
+const struct hl_setting timed_runs_setting =
     HL_SETTING(COUNT, "time.runs", "how many times --time runs each strategy", .initial = 5,
                .min = 1, .max = MAX_TIMED_RUNS);
 
-const struct hl_setting *const compare_settings[] = {&runs_setting, NULL};
+const struct hl_setting *const compare_settings[] = {&timed_runs_setting, NULL};
 
 static hl_status run_once(const struct experiment *experiment, const struct hl_strategy *strategy,
                           bool checked, struct outcome *outcome, struct hl_error *error)
@@ -35,7 +35,7 @@ static hl_status summarise(uint64_t times[], unsigned runs, struct timing *timin
 static hl_status time_all(const struct experiment *experiment, struct outcome *outcomes[],
                           size_t count, struct hl_error *error)
 {
-    unsigned runs = (unsigned)settings_get(&experiment->settings, &runs_setting);
+    unsigned runs = (unsigned)settings_get(&experiment->settings, &timed_runs_setting);
     uint64_t times[MAX_COMPARED + 1][MAX_TIMED_RUNS] = {0};
     /* All or none, since the ratios must have one baseline. */
     struct experiment timing_alone = *experiment;

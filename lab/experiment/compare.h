@@ -3,6 +3,7 @@
 
 #include "lab/experiment/trial.h"
 
+extern const struct hl_setting timed_runs_setting;
 extern const struct hl_setting *const compare_settings[];
 
 struct strategy_list {

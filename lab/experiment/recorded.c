@@ -229,6 +229,12 @@ static hl_status play_and_record(struct trial *trial, int file, struct hl_error 
 hl_status record_toy_run(const struct experiment *experiment, const struct hl_strategy *strategy,
                          int file, struct hl_error *error)
 {
+    /* One that tracks nothing is recorded for its collections, of which the CLR tells more. */
+    struct hl_strategy on_clr = *strategy;
+    on_clr.jvmti = NULL;
+    if (!strategy->answers && strategy->clr &&
+        !settings_find(&experiment->settings, "profiler.surface")->assigned)
+        strategy = &on_clr;
     struct trial trial;
     hl_status status = trial_open(&trial, experiment, strategy, false, error);
     if (status == HL_OK)

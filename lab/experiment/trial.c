@@ -57,6 +57,7 @@ hl_status trial_play(struct trial *trial, struct hl_error *error)
     struct outcome *outcome = &trial->outcome;
     uint64_t started = thread_cpu_ns();
     source->kind->play(player, source->name);
+    vm_hub(trial->vm)->ending = true;
     play_ending(player);
     hl_vm_shut_down(trial->vm);
     outcome->cpu_ns = thread_cpu_ns() - started - player->reading_ns;

@@ -69,9 +69,9 @@ json_t *recording_json(const struct recording *recording)
 {
     static const char *const runtimes[] = {
         [RECORDED_TOY] = "toy", [RECORDED_CLR] = "clr", [RECORDED_JVM] = "jvm"};
-    static const char *const parts[] = {"allocations", "ranges",    "samples", "collections",
-                                        "times",       "sites",     "threads", "class loads",
-                                        "jit",         "exceptions"};
+    static const char *const parts[] = {"allocations", "ranges",     "samples",  "collections",
+                                        "times",       "sites",      "threads",  "class loads",
+                                        "jit",         "exceptions", "triggers", "calls"};
     const struct recording_header *header = &recording->header;
     json_t *captured = json_array(), *notes = json_array();
     for (size_t bit = 0; bit < COUNT_OF(parts); bit++)

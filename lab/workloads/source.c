@@ -9,18 +9,24 @@
 
 extern const struct source_kind server_workload, leak_workload, binary_trees_workload,
     gcbench_workload, gcperfsim_workload, random_graph_workload, periodic_workload, mixed_workload,
-    steady_workload;
+    steady_workload, induced_workload;
 extern const struct source_kind lifetimes_file, compressed_lifetimes_file, garcosim_file;
 
 const struct source_kind recording_file = {".hlt", "a recording, from `heaplab record`",
                                            replay_settings, NULL};
 
 const struct source_kind *const workloads[] = {
-    &server_workload,       &leak_workload,
-    &binary_trees_workload, &gcbench_workload,
-    &gcperfsim_workload,    &random_graph_workload,
-    &periodic_workload,     &mixed_workload,
-    &steady_workload,       NULL,
+    &server_workload,
+    &leak_workload,
+    &binary_trees_workload,
+    &gcbench_workload,
+    &gcperfsim_workload,
+    &random_graph_workload,
+    &periodic_workload,
+    &mixed_workload,
+    &steady_workload,
+    &induced_workload,
+    NULL,
 };
 
 const struct source_kind *const file_kinds[] = {

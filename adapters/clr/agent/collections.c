@@ -10,6 +10,16 @@ static void make_up_end(struct collections *now, struct hub_thread *thread)
     now->awaits_end = false;
 }
 
+/* Under server GC this is not the thread that asked. */
+static void make_up_trigger(const struct collections *now, struct hub_thread *thread,
+                            uint32_t reason)
+{
+    bool forcing = thread->forcing;
+    thread->forcing |= now->forcing > 0;
+    clr_gc_triggered(thread, reason);
+    thread->forcing = forcing;
+}
+
 void collection_started(struct clr_agent *agent, struct hub_thread *thread,
                         const bool collected[HL_CLR_GENERATIONS], bool induced)
 {
@@ -27,7 +37,7 @@ void collection_started(struct clr_agent *agent, struct hub_thread *thread,
 
     uint32_t reason = induced ? HL_CLR_INDUCED : HL_CLR_ALLOC_SMALL;
     if (!atomic_exchange(&now->triggered, false) && may_close)
-        clr_gc_triggered(thread, reason);
+        make_up_trigger(now, thread, reason);
     announce_stragglers(agent, thread);
     clr_garbage_collection_started(thread, collected, induced);
     if (now->start_is_made_up)
@@ -41,8 +51,10 @@ void collection_numbered(struct collections *collections, uint32_t number, uint3
 {
     collections->number = number;
     collections->awaits_end = type == HL_CLR_GC_BLOCKING;
-    if (type == HL_CLR_GC_BACKGROUND)
+    if (type == HL_CLR_GC_BACKGROUND) {
         collections->ends_in_census = false;
+        collections->background = number;
+    }
 }
 
 static void make_up_ranges(struct hub_thread *thread, uint32_t count, const hl_address old_starts[],
@@ -106,13 +118,21 @@ void collection_finished(struct clr_agent *agent, struct hub_thread *thread)
     vec_free(thread->hub->allocator, &now->walk);
 }
 
+static bool force_collection(struct clr_agent *agent, struct hub_thread *thread)
+{
+    thread->forcing = true;
+    agent->collections.forcing++;
+    hresult result = COM_CALL(ForceGC, agent->info);
+    agent->collections.forcing--;
+    thread->forcing = false;
+    return !com_failed(result);
+}
+
 /* A strategy that hears of no collection can answer only by enumerating the heap, which takes a
  * suspension of the agent's own. */
-static bool take_census_after_collection(struct clr_agent *agent)
+static bool take_census_after_collection(struct clr_agent *agent, struct hub_thread *thread)
 {
-    struct hub_thread *thread = clr_agent_thread(agent);
-    if (!thread || com_failed(COM_CALL(ForceGC, agent->info)) ||
-        com_failed(COM_CALL(SuspendRuntime, agent->info)))
+    if (!force_collection(agent, thread) || com_failed(COM_CALL(SuspendRuntime, agent->info)))
         return false;
     agent_census(&agent->common, thread);
     COM_CALL(ResumeRuntime, agent->info);
@@ -121,14 +141,17 @@ static bool take_census_after_collection(struct clr_agent *agent)
 
 bool collections_take_census(struct clr_agent *agent)
 {
+    struct hub_thread *thread = clr_agent_thread(agent);
+    if (!thread)
+        return false;
     const struct hl_profiler *subject = agent->common.subject;
     bool hears_of_collections =
         (subject->mask_low & HL_CLR_MONITOR_GC) || (subject->mask_high & HL_CLR_HIGH_BASIC_GC);
     if (subject->strategy.list && !hears_of_collections)
-        return take_census_after_collection(agent);
+        return take_census_after_collection(agent, thread);
     /* ForceGC is content with a full collection that was already under way. */
     agent->collections.census_wanted = true;
     for (int tries = 0; tries < MOST_TRIES && agent->collections.census_wanted; tries++)
-        COM_CALL(ForceGC, agent->info);
+        force_collection(agent, thread);
     return !atomic_exchange(&agent->collections.census_wanted, false);
 }

@@ -9,6 +9,7 @@
 #ifndef ADAPTERS_CLR_AGENT_COLLECTIONS_H
 #define ADAPTERS_CLR_AGENT_COLLECTIONS_H
 
+#include "adapters/clr/agent/heap_history.h"
 #include "base/vec.h"
 #include "profapi/hub.h"
 
@@ -24,6 +25,11 @@ struct collections {
     uint32_t number, generation; /* of the latest to start */
     bool ends_in_census;
     bool ranges_are_made_up, start_is_made_up;
+
+    _Atomic unsigned forcing;     /* how many of the agent's threads are in ForceGC */
+    _Atomic uint32_t background;  /* the number of the latest background collection */
+    atomic_bool background_ended; /* it was the latest to end */
+    struct heap_history history;
 
     profiler_set walking;
     bool keeps_walk;

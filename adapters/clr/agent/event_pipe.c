@@ -46,19 +46,23 @@ static void gc_start(struct collections *collections, struct hub_thread *thread,
     take(payload, &start, sizeof start);
     if (!payload->whole)
         return;
+    history_collection_starts(&collections->history, thread);
     collection_numbered(collections, start.number, start.type);
     clr_gc_start(thread, start.number, start.generation, start.reason, start.type);
 }
 
-static void gc_end(struct hub_thread *thread, struct payload *payload)
+static void gc_end(struct collections *collections, struct hub_thread *thread,
+                   struct payload *payload)
 {
     uint32_t number = take_u32(payload);
     uint32_t generation = take_u32(payload);
+    collections->background_ended = number == collections->background;
     if (payload->whole)
         clr_gc_end(thread, number, generation);
 }
 
-static void gc_heap_stats(struct hub_thread *thread, struct payload *payload)
+static void gc_heap_stats(struct collections *collections, struct hub_thread *thread,
+                          struct payload *payload)
 {
     struct hl_clr_heap_stats stats = {.size = sizeof stats};
     for (int generation = HL_CLR_GEN0; generation <= HL_CLR_LOH; generation++) {
@@ -74,7 +78,29 @@ static void gc_heap_stats(struct hub_thread *thread, struct payload *payload)
     stats.generation_bytes[HL_CLR_POH] = take_u64(payload);
     stats.promoted_bytes[HL_CLR_POH] = take_u64(payload);
     if (payload->whole)
-        clr_gc_heap_stats(thread, &stats);
+        history_add_stats(&collections->history, thread, &stats, collections->background_ended);
+}
+
+/* A history in a layout that is not known is passed over: only figures depend on it. */
+static void global_history(struct heap_history *history, const struct hub_thread *thread,
+                           struct payload payload)
+{
+    take_u64(&payload); /* gen0's budget */
+    uint32_t heaps = take_u32(&payload);
+    if (payload.whole && heaps > 0)
+        history_begin(history, thread, heaps);
+}
+
+static void per_heap_history(struct heap_history *history, struct hub_thread *thread,
+                             struct payload payload)
+{
+    uint8_t passed_over[82]; /* how gen2 grew, why this generation, and by which mechanisms */
+    struct generation_history heap[HL_CLR_GENERATIONS];
+    take(&payload, passed_over, sizeof passed_over);
+    uint32_t generations = take_u32(&payload);
+    take(&payload, heap, sizeof heap);
+    if (payload.whole && generations == HL_CLR_GENERATIONS && payload.left == 0)
+        history_add_heap(history, thread, heap);
 }
 
 static void bulk_ranges(struct hub_thread *thread, struct payload *payload, bool moved)
@@ -131,13 +157,17 @@ bool event_pipe_raise(struct collections *collections, struct hub_thread *thread
         break;
     case GC_GLOBAL_HEAP_HISTORY:
         collections->awaits_ranges = false;
+        global_history(&collections->history, thread, payload);
+        break;
+    case GC_PER_HEAP_HISTORY:
+        per_heap_history(&collections->history, thread, payload);
         break;
     case GC_END:
         collections->awaits_end = false;
-        gc_end(thread, &payload);
+        gc_end(collections, thread, &payload);
         break;
     case GC_HEAP_STATS:
-        gc_heap_stats(thread, &payload);
+        gc_heap_stats(collections, thread, &payload);
         break;
     case ALLOCATION_SAMPLED:
         allocation_sampled(thread, &payload);

@@ -12,6 +12,7 @@ enum runtime_event {
     GC_BULK_SURVIVING_OBJECT_RANGES = 21,
     GC_BULK_MOVED_OBJECT_RANGES = 22,
     GC_TRIGGERED = 35,
+    GC_PER_HEAP_HISTORY = 204,
     GC_GLOBAL_HEAP_HISTORY = 205, /* after a collection's last range, and before it finishes */
     ALLOCATION_SAMPLED = 303
 };

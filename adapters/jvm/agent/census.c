@@ -85,6 +85,15 @@ void census_on_timer(void *user)
     pthread_mutex_unlock(&jvm->census_lock);
 }
 
+static void tell_recorder(struct jvm *jvm, void (*tell)(struct recorder *, struct hub_thread *))
+{
+    struct hub_thread *thread = events_enter(jvm);
+    if (!thread)
+        return;
+    tell(jvm->agent.recorder, thread);
+    events_leave(jvm);
+}
+
 void census_with_runtime_gc(struct jvm *jvm, JNIEnv *jni, jobject runtime)
 {
     bool census = jvm->agent.subject->strategy.list && begin_census(jvm);
@@ -92,9 +101,11 @@ void census_with_runtime_gc(struct jvm *jvm, JNIEnv *jni, jobject runtime)
         marker_drop(&jvm->marker, jni);
     else
         wait_while_delayed(jvm);
+    tell_recorder(jvm, recorder_program_asks);
     jvm->asking[CAUSE_PROGRAM]++;
     jvm->real_runtime_gc(jni, runtime);
     jvm->asking[CAUSE_PROGRAM]--;
+    tell_recorder(jvm, recorder_program_resumes);
     if (census) {
         read_answer(jvm, jni, false);
         pthread_mutex_unlock(&jvm->census_lock);

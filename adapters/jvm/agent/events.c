@@ -6,6 +6,7 @@
 #include "adapters/jvm/agent/witness.h"
 #include "base/clock.h"
 #include "profapi/jvmti_events.h"
+#include "trace/format.h"
 
 enum { LONGEST_DELAY_S = 10, LONGEST_WAIT_S = 5 };
 #define SECOND_NS UINT64_C(1000000000)
@@ -241,7 +242,7 @@ static void finish_pause(struct hub_thread *thread)
 {
     static const char *const names[] = {[CAUSE_START_UP] = "heaplab start-up",
                                         [CAUSE_PROFILER] = "ForceGarbageCollection",
-                                        [CAUSE_PROGRAM] = "System.gc()",
+                                        [CAUSE_PROGRAM] = PROGRAM_CAUSE,
                                         [CAUSE_CENSUS] = "heaplab census"};
     struct jvm *jvm = thread->hub->runtime;
     if (!jvm->in_pause)

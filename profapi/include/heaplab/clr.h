@@ -91,6 +91,12 @@ struct hl_clr_heap_stats {
     uint64_t promoted_bytes[HL_CLR_GENERATIONS];   /* what survived from each generation */
     uint64_t finalization_promoted_bytes, finalization_promoted_count;
     uint64_t pinned_objects;
+
+    /* From GCPerHeapHistory. Without `has_history`, the rest are 0. */
+    bool has_history;
+    uint64_t bytes_before[HL_CLR_GENERATIONS]; /* gaps included */
+    uint64_t free_bytes[HL_CLR_GENERATIONS];   /* the gaps in `generation_bytes` */
+    uint64_t allocated_bytes;                  /* since the program started */
 };
 
 struct hl_clr_sample {

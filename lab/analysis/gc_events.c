@@ -1,0 +1,360 @@
+/* From records to collections.
+ *
+ * On the CLR surface a collection is a GCStart, and a pause runs from RuntimeSuspendStarted to
+ * RuntimeResumeStarted. Each moment of a pause is charged to one collection: the latest to have
+ * started in it, or else the background one that is running. On the JVMTI surface there are only
+ * pauses. */
+#include "lab/analysis/gcstats.h"
+
+enum { SUSPEND_FOR_GC_PREPARATION = 7, MAX_ASKING_THREADS = 4096, TOY_ENDING_COLLECTIONS = 2 };
+
+/* A call that asked for a collection. */
+struct request {
+    uint64_t thread, reason;
+    uint32_t stack;
+    bool own, served;
+};
+
+struct tracker {
+    struct gcstats *stats;
+    const struct recording_header *header;
+    VEC(char) text;
+    VEC(struct request) requests; /* whose collections are not over; the oldest first */
+
+    /* Each is an event's place + 1, or 0. */
+    size_t blocking, background, ended, charged;
+    size_t first_in_pause;
+
+    bool paused;
+    uint64_t pause_start_ns, charged_until_ns, suspend_ns;
+    bool has_bounds;
+    uint64_t bounds[HL_CLR_GENERATIONS], allocated;
+};
+
+static const char *reason_name(uint64_t reason)
+{
+    static const char *const names[] = {"AllocSmall",
+                                        "Induced",
+                                        "LowMemory",
+                                        "Empty",
+                                        "AllocLarge",
+                                        "OutOfSpaceSOH",
+                                        "OutOfSpaceLOH",
+                                        "InducedNotForced",
+                                        "Stress",
+                                        "InducedLowMemory",
+                                        "InducedCompacting",
+                                        "LowMemoryHost",
+                                        "PMFullGC",
+                                        "LowMemoryHostBlocking",
+                                        "BgcTuningSOH",
+                                        "BgcTuningLOH",
+                                        "BgcStepping",
+                                        "InducedAggressive"};
+    return reason < COUNT_OF(names) ? names[reason] : NULL;
+}
+
+static struct gc_event *event_at(const struct tracker *tracker, size_t place)
+{
+    return &tracker->stats->events.items[place - 1];
+}
+
+static void disown(struct gc_event *event)
+{
+    event->asker = ASKED_BY_HEAPLAB;
+    event->reason = "Heaplab";
+    event->stack = 0;
+}
+
+/* `request` may be NULL. */
+static void blame(struct gc_event *event, uint64_t reason, const struct request *request)
+{
+    event->reason = reason_name(reason);
+    if (!reason_is_induced(reason))
+        return;
+    event->asker = reason == HL_CLR_INDUCED_NOT_FORCED ? ASKED_NOT_FORCED : ASKED_FORCED;
+    event->stack = request ? request->stack : 0;
+    if (request && request->own)
+        disown(event);
+}
+
+static hl_status add_event(struct tracker *tracker, struct gc_event event)
+{
+    if (tracker->stats->events.count == MAX_COLLECTIONS)
+        return HL_LIMIT;
+    return vec_push(&system_allocator, &tracker->stats->events, event) ? HL_OK : HL_NO_MEMORY;
+}
+
+static hl_status intern_stack(struct tracker *tracker, const struct trigger *trigger,
+                              uint32_t *stack)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < trigger->depth; i++) {
+        if (!vec_reserve(&system_allocator, &tracker->text, length + MAX_TEXT_BYTES + 1))
+            return HL_NO_MEMORY;
+        const char *name = trigger->frames[i][0] ? trigger->frames[i] : "(unknown)";
+        char *end = stpcpy(tracker->text.items + length, name);
+        *end = '\n';
+        length = (size_t)(end + 1 - tracker->text.items);
+    }
+    if (length && !names_intern(&system_allocator, &tracker->stats->stacks, tracker->text.items,
+                                length, stack))
+        return HL_NO_MEMORY;
+    *stack = length ? *stack + 1 : 0;
+    return HL_OK;
+}
+
+static hl_status see_trigger(struct tracker *tracker, const struct record *record)
+{
+    struct request request = {record->thread, record->trigger.reason, .own = record->trigger.own};
+    TRY(intern_stack(tracker, &record->trigger, &request.stack));
+    if (tracker->header->runtime != RECORDED_JVM || tracker->requests.count == MAX_ASKING_THREADS)
+        tracker->requests.count = 0;
+    return vec_push(&system_allocator, &tracker->requests, request) ? HL_OK : HL_NO_MEMORY;
+}
+
+static void forget_requests_of(struct tracker *tracker, uint64_t thread)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < tracker->requests.count; i++)
+        if (tracker->requests.items[i].thread != thread)
+            tracker->requests.items[kept++] = tracker->requests.items[i];
+    tracker->requests.count = kept;
+}
+
+/* Threads that ask at once are served in turn. One request may take several collections or pauses.
+ */
+static const struct request *serve(struct tracker *tracker)
+{
+    for (size_t i = 0; i < tracker->requests.count; i++) {
+        if (!tracker->requests.items[i].served) {
+            tracker->requests.items[i].served = true;
+            return &tracker->requests.items[i];
+        }
+    }
+    return tracker->requests.count ? tracker->requests.items : NULL;
+}
+
+static void charge_pause(struct tracker *tracker, uint64_t now)
+{
+    if (!tracker->paused || !tracker->charged)
+        return;
+    struct gc_event *event = event_at(tracker, tracker->charged);
+    event->pause_ns += now - tracker->charged_until_ns;
+    event->suspend_ns += tracker->suspend_ns;
+    tracker->charged_until_ns = now;
+    tracker->suspend_ns = 0;
+}
+
+static void begin_pause(struct tracker *tracker, uint64_t now)
+{
+    tracker->paused = true;
+    tracker->pause_start_ns = tracker->charged_until_ns = now;
+    tracker->suspend_ns = 0;
+    tracker->charged = 0;
+    tracker->first_in_pause = tracker->stats->events.count + 1;
+}
+
+static void end_pause(struct tracker *tracker, uint64_t now)
+{
+    if (!tracker->charged)
+        tracker->charged = tracker->background;
+    charge_pause(tracker, now);
+    tracker->paused = false;
+}
+
+static hl_status see_gc_start(struct tracker *tracker, const uint64_t values[], uint64_t now)
+{
+    static const enum gc_kind kinds[] = {KIND_BLOCKING, KIND_BACKGROUND, KIND_FOREGROUND};
+    charge_pause(tracker, now);
+    struct gc_event event = {
+        .index = values[0],
+        .generation = (unsigned)min_u64(values[1], GENERATION_UNKNOWN),
+        .kind = values[3] < COUNT_OF(kinds) ? kinds[values[3]] : KIND_UNKNOWN,
+        .start_ns = tracker->paused ? tracker->charged_until_ns : now,
+        .has_before = tracker->has_bounds,
+    };
+    memcpy(event.stats.bytes_before, tracker->bounds, sizeof tracker->bounds);
+    blame(&event, values[2], serve(tracker));
+    TRY(add_event(tracker, event));
+    tracker->charged = tracker->stats->events.count;
+    *(event.kind == KIND_BACKGROUND ? &tracker->background : &tracker->blocking) = tracker->charged;
+    return HL_OK;
+}
+
+static void see_gc_end(struct tracker *tracker, uint64_t number, uint64_t now)
+{
+    bool background =
+        tracker->background && event_at(tracker, tracker->background)->index == number;
+    size_t *running = background ? &tracker->background : &tracker->blocking;
+    tracker->ended = *running;
+    *running = 0;
+    if (!tracker->ended)
+        return;
+    struct gc_event *event = event_at(tracker, tracker->ended);
+    event->end_ns = now;
+    if (background && tracker->paused && !tracker->charged)
+        tracker->charged = tracker->ended;
+    /* The runtime may announce a background collection, and then do it all in the first pause. */
+    if (background && tracker->paused && tracker->ended >= tracker->first_in_pause)
+        event->kind = KIND_BLOCKING;
+}
+
+static hl_status see_signal(struct tracker *tracker, const struct record *record, uint64_t now)
+{
+    const uint64_t *values = record->signal.values;
+    switch (record->signal.code) {
+    case SIGNAL_SUSPEND_STARTED:
+        if (values[0] == HL_CLR_SUSPEND_FOR_GC || values[0] == SUSPEND_FOR_GC_PREPARATION)
+            begin_pause(tracker, now);
+        break;
+    case SIGNAL_SUSPEND_FINISHED:
+        tracker->suspend_ns = now - tracker->pause_start_ns;
+        break;
+    case SIGNAL_RESUME_STARTED:
+        end_pause(tracker, now);
+        break;
+    case SIGNAL_GC_TRIGGERED:
+        tracker->requests.count = 0;
+        break;
+    case SIGNAL_TRIGGER_RETURNED:
+        forget_requests_of(tracker, record->thread);
+        break;
+    case SIGNAL_GC_START:
+        return see_gc_start(tracker, values, now);
+    case SIGNAL_GC_END:
+        see_gc_end(tracker, values[0], now);
+        break;
+    default:
+        break;
+    }
+    return HL_OK;
+}
+
+static void see_stats(struct tracker *tracker, const struct hl_clr_heap_stats *given)
+{
+    if (!tracker->ended)
+        return;
+    struct gc_event *event = event_at(tracker, tracker->ended);
+    struct hl_clr_heap_stats stats = *given;
+    if (stats.has_history) {
+        event->allocated =
+            stats.allocated_bytes - min_u64(tracker->allocated, stats.allocated_bytes);
+        tracker->allocated += event->allocated;
+        event->has_before = true;
+    } else {
+        memcpy(stats.bytes_before, event->stats.bytes_before, sizeof stats.bytes_before);
+    }
+    event->stats = stats;
+    event->has_stats = tracker->stats->knows_sizes = true;
+    tracker->stats->knows_allocation |= stats.has_history;
+    tracker->ended = 0;
+}
+
+static void see_bounds(struct tracker *tracker, const struct collection_edge *edge)
+{
+    memset(tracker->bounds, 0, sizeof tracker->bounds);
+    for (size_t i = 0; i < edge->bound_count; i++)
+        if (edge->bounds[i].generation < HL_CLR_GENERATIONS)
+            tracker->bounds[edge->bounds[i].generation] += edge->bounds[i].length;
+    tracker->has_bounds = edge->bound_count > 0;
+}
+
+/* A file that does not say who asked still shows in which collection a census was taken. */
+static void see_census(struct tracker *tracker)
+{
+    size_t count = tracker->stats->events.count;
+    size_t own = tracker->header->runtime == RECORDED_TOY ? TOY_ENDING_COLLECTIONS : 1;
+    if (tracker->stats->knows_stacks || tracker->header->runtime == RECORDED_JVM)
+        return;
+    for (size_t place = count; place > count - min_u64(own, count); place--)
+        disown(event_at(tracker, place));
+}
+
+static hl_status see_jvmti_start(struct tracker *tracker, uint64_t now)
+{
+    begin_pause(tracker, now);
+    struct gc_event event = {tracker->first_in_pause, GENERATION_UNKNOWN, .start_ns = now};
+    if (tracker->header->runtime == RECORDED_TOY && tracker->requests.count) {
+        blame(&event, tracker->requests.items->reason, tracker->requests.items);
+        tracker->requests.count = 0;
+    }
+    TRY(add_event(tracker, event));
+    tracker->charged = tracker->first_in_pause;
+    return HL_OK;
+}
+
+static void see_cause(struct tracker *tracker, const char *cause)
+{
+    if (!tracker->charged)
+        return;
+    struct gc_event *event = event_at(tracker, tracker->charged);
+    if (strcmp(cause, PROGRAM_CAUSE) == 0)
+        blame(event, HL_CLR_INDUCED, serve(tracker));
+    else
+        disown(event);
+}
+
+static hl_status dispatch(struct tracker *tracker, const struct record *record, uint64_t now)
+{
+    bool jvmti = tracker->header->surface == SURFACE_JVMTI;
+    switch (record->kind) {
+    case RECORD_TRIGGER:
+        return see_trigger(tracker, record);
+    case RECORD_SIGNAL:
+        return see_signal(tracker, record, now);
+    case RECORD_STARTED:
+        see_bounds(tracker, &record->edge);
+        return jvmti ? see_jvmti_start(tracker, now) : HL_OK;
+    case RECORD_FINISHED:
+        if (jvmti && tracker->charged) {
+            event_at(tracker, tracker->charged)->end_ns = now;
+            end_pause(tracker, now);
+        }
+        break;
+    case RECORD_HEAP_STATS:
+        see_stats(tracker, &record->stats);
+        break;
+    case RECORD_PAUSE_CAUSE:
+        see_cause(tracker, record->cause.text);
+        break;
+    case RECORD_CENSUS:
+        see_census(tracker);
+        break;
+    default:
+        break;
+    }
+    return HL_OK;
+}
+
+static hl_status see(void *user, const struct reader *reader, const struct record *record,
+                     struct hl_error *error)
+{
+    struct tracker *tracker = user;
+    struct gcstats *stats = tracker->stats;
+    tracker->header = &reader->header;
+    stats->knows_stacks = reader->header.captured & CAPTURED_TRIGGERS;
+    stats->end_ns = max_u64(stats->end_ns, record->time_ns); /* so time never runs backwards */
+    hl_status status = dispatch(tracker, record, stats->end_ns);
+    if (status == HL_LIMIT)
+        return FAIL(error, status, "it has more than the %d collections that gcstats can list",
+                    MAX_COLLECTIONS);
+    return error_from_status(error, status);
+}
+
+hl_status gc_events_read(const struct experiment *experiment, struct event_log log,
+                         struct gcstats *stats, struct hl_error *error)
+{
+    struct tracker tracker = {.stats = stats};
+    log.see = see;
+    log.user = &tracker;
+    hl_status status = event_log_read(experiment, &log, error);
+    stats->warning = log.warning;
+    if (log.captured & CAPTURED_TIMES)
+        stats->measure = MEASURE_TIME;
+    else
+        stats->measure = stats->knows_sizes ? MEASURE_WORK : MEASURE_NONE;
+    vec_free(&system_allocator, &tracker.text);
+    vec_free(&system_allocator, &tracker.requests);
+    return status;
+}
