@@ -41,23 +41,38 @@ static int clipped(struct frame_name frame)
     return length;
 }
 
-/* One method may be reached by many stacks. */
-static uint64_t asked_by(const struct gcstats *stats, struct frame_name culprit)
+/* One method may be reached by many stacks, in some of which the JIT has inlined the `api`. */
+static uint64_t asked_by(const struct gcstats *stats, struct frame_name culprit,
+                         struct frame_name *api)
 {
     uint64_t count = 0;
     for (size_t i = 0; i < stats->callers.count; i++) {
         const struct gc_caller *caller = &stats->callers.items[i];
-        struct frame_name api, other = culprit_of(gc_stack(stats, caller->stack), &api);
-        if (other.length == culprit.length && caller->asker == stats->callers.items->asker &&
-            memcmp(other.text, culprit.text, (size_t)other.length) == 0)
-            count += caller->count;
+        struct frame_name called, other = culprit_of(gc_stack(stats, caller->stack), &called);
+        if (other.length != culprit.length || caller->asker != stats->callers.items->asker ||
+            memcmp(other.text, culprit.text, (size_t)other.length) != 0)
+            continue;
+        count += caller->count;
+        *api = api->length ? *api : called;
     }
     return count;
 }
 
+static const char *remedy_for(enum asker asker, struct frame_name api)
+{
+    if (memmem(api.text, (size_t)api.length, "MemoryPressure", strlen("MemoryPressure")))
+        return "Removing pressure does not undo adding it, so report only memory that waits for a "
+               "finalizer, or reuse the native buffers.";
+    if (asker == ASKED_NOT_FORCED && !api.length)
+        return "They were not forced, so it adds memory pressure, or calls GC.Collect without "
+               "blocking.";
+    return "Do without the call, or make it less often.";
+}
+
 static void name_culprit(const struct gcstats *stats, struct hl_error *text)
 {
-    struct frame_name api, culprit = culprit_of(gc_stack(stats, stats->callers.items->stack), &api);
+    const struct gc_caller *costliest = stats->callers.items;
+    struct frame_name api, culprit = culprit_of(gc_stack(stats, costliest->stack), &api);
     if (!culprit.length) {
         error_append(text, stats->knows_stacks
                                ? "No method was running when the costliest were asked for."
@@ -66,15 +81,10 @@ static void name_culprit(const struct gcstats *stats, struct hl_error *text)
         return;
     }
     error_append(text, "Look at %.*s, which caused %s of them", clipped(culprit), culprit.text,
-                 with_commas(asked_by(stats, culprit)).text);
+                 with_commas(asked_by(stats, culprit, &api)).text);
     if (api.length)
         error_append(text, " by calling %.*s", clipped(api), api.text);
-    if (memmem(api.text, (size_t)api.length, "MemoryPressure", strlen("MemoryPressure")))
-        error_append(text,
-                     ". Removing pressure does not undo adding it, so report only memory that "
-                     "waits for a finalizer, or reuse the native buffers.");
-    else
-        error_append(text, ". Do without the call, or make it less often.");
+    error_append(text, ". %s", remedy_for(costliest->asker, api));
 }
 
 static void explain(const struct gcstats *stats, enum cause cause, struct hl_error *text)

@@ -46,7 +46,7 @@ static void gc_start(struct collections *collections, struct hub_thread *thread,
     take(payload, &start, sizeof start);
     if (!payload->whole)
         return;
-    history_collection_starts(&collections->history, thread);
+    history_collection_starts(&collections->history, thread, start.type);
     collection_numbered(collections, start.number, start.type);
     clr_gc_start(thread, start.number, start.generation, start.reason, start.type);
 }

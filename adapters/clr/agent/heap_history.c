@@ -8,16 +8,30 @@ static uint64_t less(uint64_t from, uint64_t amount)
     return from - min_u64(from, amount);
 }
 
-/* What a generation that takes new objects has gained since the collection before was allocated. A
- * background collection leaves gen0 to the young ones. */
-static void count_allocation(struct heap_history *history, int generation)
+static uint64_t occupied_before(const struct generation_history *sum)
+{
+    return less(sum->size_before, sum->listed_before + sum->unlisted_before);
+}
+
+/* What a generation that takes new objects has gained since the collection before was allocated. */
+static void count_gain(struct heap_history *history, int generation)
 {
     const struct generation_history *sum = &history->sums[generation];
-    if (generation < HL_CLR_LOH && (generation != HL_CLR_GEN0 || history->background))
-        return;
-    uint64_t before = less(sum->size_before, sum->listed_before + sum->unlisted_before);
-    history->allocated += less(before, history->occupied[generation]);
+    history->allocated += less(occupied_before(sum), history->occupied[generation]);
     history->occupied[generation] = less(sum->size_after, sum->listed_after + sum->unlisted_after);
+}
+
+/* A background collection sweeps gen0 when it starts, and the program then adds to it. A young
+ * collection in its first pause has counted all of that, and a later one what was added. */
+static void count_background_gen0(struct heap_history *history)
+{
+    const struct generation_history *sum = &history->sums[HL_CLR_GEN0];
+    if (history->first_overlap == HL_CLR_GC_BACKGROUND) {
+        count_gain(history, HL_CLR_GEN0);
+        history->allocated += less(sum->size_after, sum->size_before);
+    } else if (history->first_overlap == HL_CLR_GC_DURING_BACKGROUND) {
+        history->allocated += less(occupied_before(sum), history->gen0_before_background);
+    }
 }
 
 static bool is_whole(const struct heap_history *history)
@@ -31,8 +45,13 @@ static void complete(struct heap_history *history, struct hl_clr_heap_stats *sta
         const struct generation_history *sum = &history->sums[generation];
         stats->bytes_before[generation] = sum->size_before;
         stats->free_bytes[generation] = sum->listed_after + sum->unlisted_after;
-        count_allocation(history, generation);
     }
+    if (history->background)
+        count_background_gen0(history);
+    else
+        count_gain(history, HL_CLR_GEN0);
+    count_gain(history, HL_CLR_LOH);
+    count_gain(history, HL_CLR_POH);
     stats->allocated_bytes = history->allocated;
     stats->has_history = true;
     history->teller = NULL;
@@ -51,9 +70,14 @@ static void unlock(struct heap_history *history, struct hub_thread *thread, bool
         clr_gc_heap_stats(thread, &stats);
 }
 
-void history_collection_starts(struct heap_history *history, struct hub_thread *thread)
+void history_collection_starts(struct heap_history *history, struct hub_thread *thread,
+                               uint32_t type)
 {
     pthread_mutex_lock(&history->lock);
+    if (type == HL_CLR_GC_BACKGROUND)
+        history->gen0_before_background = history->occupied[HL_CLR_GEN0];
+    if (type == HL_CLR_GC_BACKGROUND || history->first_overlap == HL_CLR_GC_BACKGROUND)
+        history->first_overlap = type;
     history->teller = NULL;
     unlock(history, thread, false);
 }

@@ -26,9 +26,12 @@ struct heap_history {
 
     uint64_t allocated;
     uint64_t occupied[HL_CLR_GENERATIONS]; /* after the collection before */
+    uint64_t gen0_before_background;
+    uint32_t first_overlap; /* the type of the next to start after a background one, or its own */
 };
 
-void history_collection_starts(struct heap_history *history, struct hub_thread *thread);
+void history_collection_starts(struct heap_history *history, struct hub_thread *thread,
+                               uint32_t type);
 void history_begin(struct heap_history *history, const struct hub_thread *thread, uint32_t heaps);
 void history_add_heap(struct heap_history *history, struct hub_thread *thread,
                       const struct generation_history heap[HL_CLR_GENERATIONS]);
