@@ -6,8 +6,9 @@
 
 uint64_t gc_pause(const struct gcstats *stats, const struct gc_event *event)
 {
-    return stats->measure == MEASURE_TIME ? event->pause_ns
-                                          : all_generations(event->stats.promoted_bytes);
+    if (stats->measure == MEASURE_TIME)
+        return event->pause_ns;
+    return event->kind == KIND_BACKGROUND ? 0 : all_generations(event->stats.promoted_bytes);
 }
 
 const char *gc_stack(const struct gcstats *stats, uint32_t stack)
@@ -88,6 +89,17 @@ static hl_status group_callers(struct gcstats *stats)
     return HL_OK;
 }
 
+/* A background collection is told of at its end, but began no later than the next collection. */
+static void wind_back_clocks(struct gcstats *stats)
+{
+    for (size_t i = 1; i < stats->events.count; i++) {
+        struct hl_clr_heap_stats *heap = &stats->events.items[i - 1].stats;
+        const struct hl_clr_heap_stats *next = &stats->events.items[i].stats;
+        if (next->has_history)
+            heap->allocated_bytes = min_u64(heap->allocated_bytes, next->allocated_bytes);
+    }
+}
+
 static void roll_up(struct gcstats *stats)
 {
     for (size_t i = 0; i < stats->events.count; i++) {
@@ -110,6 +122,7 @@ static hl_status run_once(const struct experiment *experiment, struct event_log 
                           struct gcstats *stats, struct hl_error *error)
 {
     TRY(gc_events_read(experiment, log, stats, error));
+    wind_back_clocks(stats);
     roll_up(stats);
     return error_from_status(error, group_callers(stats));
 }

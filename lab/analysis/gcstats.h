@@ -15,7 +15,8 @@ enum gc_kind { KIND_UNKNOWN, KIND_BLOCKING, KIND_BACKGROUND, KIND_FOREGROUND };
 enum asker { ASKED_BY_NOBODY, ASKED_FORCED, ASKED_NOT_FORCED, ASKED_BY_HEAPLAB };
 
 /* What a pause is measured in. Work is the bytes that survived, which is what a tracing collector
- * visits; the program's own work is the bytes that it allocates. */
+ * visits, unless it runs in the background; the program's own work is the bytes that it allocates.
+ */
 enum measure { MEASURE_NONE, MEASURE_WORK, MEASURE_TIME };
 
 struct gc_event {
