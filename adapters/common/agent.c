@@ -2,6 +2,7 @@
 
 #include "adapters/common/journal.h"
 #include "base/error.h"
+#include "profapi/answers.h"
 #include "profilers/registry.h"
 
 #include <fcntl.h>
@@ -169,4 +170,22 @@ void agent_finish(struct agent *agent)
     if (recorder_finish(agent->recorder, &error) != HL_OK && !journal_expected())
         journal_tell(JOURNAL_WARNING, error.message);
     destination_keep_if_harmless(&agent->destination);
+}
+
+hl_status agent_answer(struct agent *agent, struct hl_query *query)
+{
+    struct hl_profiler *subject = agent ? agent->subject : NULL;
+    struct hl_tracked found;
+    if (!subject || !(subject->strategy.answers & HL_ANSWERS_IDENTITY) || subject->host.share < 1)
+        return HL_UNSUPPORTED;
+    query->answers = subject->strategy.answers;
+    if (query->question == HL_QUERY_LIST)
+        return hl_profiler_list(subject, query->visit, query->user);
+    if (query->question != HL_QUERY_FIND)
+        return query->question == HL_QUERY_CLAIMS ? HL_OK : HL_UNSUPPORTED;
+    hl_status status =
+        profiler_find(subject, agent->hub.control, query->address, query->object, &found);
+    if (status == HL_OK)
+        query->visit(query->user, &found);
+    return status == HL_NOT_FOUND ? HL_OK : status;
 }

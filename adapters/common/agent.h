@@ -12,6 +12,8 @@
 #include "adapters/common/verifier.h"
 #include "trace/recorder.h"
 
+#include <heaplab/query.h>
+
 struct agent_runtime {
     enum recorded_runtime kind;
     const char *name; /* for people, such as ".NET 10.0.12"; may be NULL */
@@ -66,5 +68,9 @@ void agent_note(struct agent *agent, const char *text);
 /* Writes the verifier's totals and closes the recording. Other threads may still raise events and
  * call the functions above; it waits for none of them. Later calls do nothing. */
 void agent_finish(struct agent *agent);
+
+/* For heaplab_query, through which our hosts judge the strategy inside this agent. `agent` may be
+ * NULL. */
+hl_status agent_answer(struct agent *agent, struct hl_query *query);
 
 #endif

@@ -67,9 +67,17 @@ hresult clr_agent_initialize(struct com *self, struct com *unknown)
     return S_OK;
 }
 
+/* heaplab_query is given nothing of ours, so there has to be a global. */
+static struct clr_agent *loaded_agent;
+
+hl_status heaplab_query(struct hl_query *query)
+{
+    return agent_answer(loaded_agent ? &loaded_agent->common : NULL, query);
+}
+
 hresult DllGetClassObject(const struct guid *class_id, const struct guid *iid, struct com **out)
 {
     (void)class_id;
-    struct clr_agent *agent = memory_zeroed(&system_allocator, sizeof *agent);
+    struct clr_agent *agent = loaded_agent = memory_zeroed(&system_allocator, sizeof *agent);
     return agent ? com_serve(&agent->server, clr_agent_callbacks, iid, out) : E_OUTOFMEMORY;
 }

@@ -94,3 +94,8 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, UNUSED void *rese
         agent_refuse(&jvm->agent, error.message);
     return JNI_OK;
 }
+
+hl_status heaplab_query(struct hl_query *query)
+{
+    return agent_answer(loaded_jvm ? &loaded_jvm->agent : NULL, query);
+}

@@ -18,7 +18,7 @@ TURNED_OFF = "background GC was turned off"
 class Library(Case):
     def test_it_exports_its_entry_point_alone(self):
         symbols = subprocess.check_output(["nm", "-D", "--defined-only", AGENT], text=True)
-        self.assertEqual(symbols.split()[2::3], ["DllGetClassObject"])
+        self.assertEqual(symbols.split()[2::3], ["DllGetClassObject", "heaplab_query"])
 
 
 class Verify(DotnetCase):
