@@ -24,6 +24,7 @@ lab_sources = files(
   'experiment/digest.c',
   'experiment/event_log.c',
   'experiment/grid.c',
+  'experiment/isolated.c',
   'experiment/jobs.c',
   'experiment/recorded.c',
   'experiment/result.c',
@@ -42,6 +43,7 @@ lab_sources = files(
   'report/compressed.c',
   'report/gcstats_data.c',
   'report/gcstats_text.c',
+  'report/foreign.c',
   'report/json.c',
   'report/live.c',
   'report/recording.c',
@@ -91,6 +93,7 @@ lab_dep = declare_dependency(link_with: lab, dependencies: lab_deps)
 
 cli_sources = files(
   'cli/agent_environment.c',
+  'cli/binaries.c',
   'cli/command.c',
   'cli/launch.c',
   'cli/main.c',

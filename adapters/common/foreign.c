@@ -1,6 +1,7 @@
 #include "adapters/common/foreign.h"
 
 #include "adapters/common/foreign_memory.h"
+#include "adapters/common/loaded.h"
 #include "base/error.h"
 #include "base/memory.h"
 
@@ -11,6 +12,13 @@
 
 /* Its address marks a strategy as foreign. */
 static const char summary[] = "a binary built for a real runtime";
+
+void foreign_make_printable(char *text)
+{
+    for (; *text; text++)
+        if (*text < ' ' || *text > '~')
+            *text = '?';
+}
 
 hl_status foreign_open(struct foreign *binary, const char *path, const char *options,
                        struct hl_error *error)
@@ -24,10 +32,7 @@ hl_status foreign_open(struct foreign *binary, const char *path, const char *opt
     if (!realpath(path, binary->path))
         return FAIL(error, HL_IO, "cannot open %.1000s: %s", path, strerror(errno));
     snprintf(binary->name, sizeof binary->name, "%s", slash ? slash + 1 : path);
-    /* The name goes into tables and JSON, and a path can hold any byte. */
-    for (char *letter = binary->name; *letter; letter++)
-        if (*letter < ' ' || *letter > '~')
-            *letter = '?';
+    foreign_make_printable(binary->name);
     return HL_OK;
 }
 
@@ -42,6 +47,9 @@ hl_status foreign_load(struct hl_env *env, const char *entry_name, void (**entry
 {
     struct foreign *binary = foreign_of(env);
     struct hl_error reason;
+    if (binary->library)
+        return env->host->stop(env, HL_INVALID, "a foreign binary can run only once in a process");
+    binary->conduct = conduct_of(env);
     /* Lazily, as the runtimes do: a function that is never called need not exist. */
     binary->library = dlopen(binary->path, RTLD_LAZY | RTLD_LOCAL);
     if (!binary->library) {
@@ -49,7 +57,7 @@ hl_status foreign_load(struct hl_env *env, const char *entry_name, void (**entry
         return env->host->stop(env, HL_INVALID, reason.message);
     }
     *entry = __extension__(void (*)(void)) dlsym(binary->library, entry_name);
-    if (!*entry) {
+    if (!*entry && !(binary->other_entry && dlsym(binary->library, binary->other_entry))) {
         error_set(&reason, "%.1000s does not export %s", binary->path, entry_name);
         return env->host->stop(env, HL_INVALID, reason.message);
     }
@@ -136,8 +144,26 @@ void foreign_note_unimplemented(struct foreign *binary, const char *slot)
 {
     struct hl_error *list = &binary->notes->unimplemented;
     size_t length = strlen(slot);
+    conduct_note(binary->conduct, MISUSE_UNIMPLEMENTED, slot, "%s is not implemented here", slot);
     for (const char *at = list->message; (at = strstr(at, slot)); at++)
         if ((at == list->message || at[-1] == ' ') && (at[length] == ',' || !at[length]))
             return;
     error_append(list, "%s%s", list->message[0] ? ", " : "", slot);
+}
+
+void foreign_unload(struct foreign *binary)
+{
+    loaded_run_destructors(binary->library);
+    foreign_memory_forget();
+    map_free(&system_allocator, &binary->types);
+}
+
+void foreign_abort(struct foreign *binary, const char *reason)
+{
+    char *words = binary->notes->last_words.message;
+    error_set(&binary->notes->last_words, "%.300s", reason);
+    foreign_make_printable(words);
+    conduct_note(binary->conduct, MISUSE_OTHER, "abort", "%s", words);
+    fflush(NULL);
+    abort();
 }

@@ -19,12 +19,15 @@ struct foreign_notes {
     uint32_t answers;              /* what its query function claimed, or 0 */
     bool memory_unknown;           /* it has memory that could not be counted */
     struct hl_error unimplemented; /* the slots that it called and the host lacks: "A, B" */
+    struct hl_error last_words;    /* why the host ended the process, if it did */
 };
 
 struct foreign {
     struct hl_strategy strategy; /* the one to attach */
     char name[NAME_MAX + 1], path[PATH_MAX];
-    const char *options; /* the agent's options, or the profiler's class id; may be NULL */
+    const char *options;     /* the agent's options, or the profiler's class id; may be NULL */
+    const char *other_entry; /* one that it may export instead, or NULL */
+    struct foreign_report *_Atomic reports; /* the caller's: those of its runs so far */
 
     /* Written during the run. Point it at shared memory to read it even after a crash. */
     struct foreign_notes *notes;
@@ -32,6 +35,7 @@ struct foreign {
 
     /* From foreign_load on. */
     void *library;
+    struct conduct *conduct; /* or NULL */
     __typeof__(heaplab_query) *query;
     struct map types; /* the binary's id -> class id, as each was when it was last found */
 };
@@ -67,5 +71,15 @@ hl_status foreign_find(struct hl_env *env, struct hl_query *query, hl_class_id t
 
 /* Names a slot in the report, once. */
 void foreign_note_unimplemented(struct foreign *binary, const char *slot);
+
+/* From `destroy`: runs the binary's destructors, as an exit would, and stops counting its memory.
+ */
+void foreign_unload(struct foreign *binary);
+
+/* Ends the process, where the real runtime would have ended it or hung. */
+_Noreturn void foreign_abort(struct foreign *binary, const char *reason);
+
+/* For a binary's text, which can hold any byte and goes into tables and JSON. */
+void foreign_make_printable(char *text);
 
 #endif

@@ -1,21 +1,20 @@
 #include "adapters/common/foreign_memory.h"
 
+#include "adapters/common/loaded.h"
 #include "base/error.h"
 #include "base/map.h"
 #include "base/memory.h"
 
-#include <dlfcn.h>
-#include <link.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 /* malloc takes no context, so this has to be global. */
 static struct {
     pthread_mutex_t lock; /* guards the rest */
     struct meter *meter;
     bool *unknown;
+    uint64_t bytes;
     struct map sizes; /* of the blocks that are counted */
 } ledger = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
@@ -37,10 +36,19 @@ static size_t strike_out(void *block)
     size_t size = known ? *known : 0;
     if (known) {
         meter_subtract(ledger.meter, size);
+        ledger.bytes -= size;
         map_remove(&ledger.sizes, (uintptr_t)block);
     }
     pthread_mutex_unlock(&ledger.lock);
     return size;
+}
+
+/* False past profiler.limit. */
+static bool charge(uint64_t bytes)
+{
+    bool admitted = meter_add(ledger.meter, bytes);
+    ledger.bytes += admitted ? bytes : 0;
+    return admitted;
 }
 
 static void *enter(void *block, size_t size)
@@ -49,7 +57,7 @@ static void *enter(void *block, size_t size)
         return block;
     strike_out(block); /* libc may have freed an earlier block at this address */
     pthread_mutex_lock(&ledger.lock);
-    if (ledger.meter && meter_add(ledger.meter, size) &&
+    if (ledger.meter && charge(size) &&
         !map_put(&system_allocator, &ledger.sizes, (uintptr_t)block, size))
         *ledger.unknown = true;
     pthread_mutex_unlock(&ledger.lock);
@@ -118,8 +126,6 @@ static void *noted_mmap(void *at, size_t size, int protection, int flags, int fi
     return mmap(at, size, protection, flags, file, offset);
 }
 
-typedef void any_function(void);
-
 /* The forms of new and delete that take more arguments ignore them. */
 static any_function *replacement_for(const char *symbol)
 {
@@ -155,82 +161,19 @@ static any_function *replacement_for(const char *symbol)
     return NULL;
 }
 
-static void *address_in(const struct link_map *library, uintptr_t offset)
-{
-    return (void *)(library->l_addr + offset); /* NOLINT(performance-no-int-to-ptr) */
-}
-
-static uintptr_t dynamic_entry(const struct link_map *library, int64_t tag)
-{
-    for (const Elf64_Dyn *entry = library->l_ld; entry->d_tag != DT_NULL; entry++)
-        if (entry->d_tag == tag)
-            return entry->d_un.d_val;
-    return 0;
-}
-
-/* glibc has added the load address to these already. */
-static const void *dynamic_table(const struct link_map *library, int64_t tag)
-{
-    return address_in(library, dynamic_entry(library, tag) - library->l_addr);
-}
-
-static bool rebind_table(const struct link_map *library, int64_t table_tag, int64_t size_tag)
-{
-    const Elf64_Sym *symbols = dynamic_table(library, DT_SYMTAB);
-    const char *names = dynamic_table(library, DT_STRTAB);
-    const Elf64_Rela *imports = dynamic_table(library, table_tag);
-    size_t page = (size_t)getpagesize();
-    for (size_t i = 0; i < dynamic_entry(library, size_tag) / sizeof *imports; i++) {
-        any_function *function =
-            replacement_for(names + symbols[ELF64_R_SYM(imports[i].r_info)].st_name);
-        char *slot = address_in(library, imports[i].r_offset);
-        if (!function)
-            continue;
-        if (mprotect(slot - (uintptr_t)slot % page, page, PROT_READ | PROT_WRITE) != 0)
-            return false;
-        memcpy(slot, &function, sizeof function);
-    }
-    return true;
-}
-
-static bool rebind(const struct link_map *library)
-{
-    return rebind_table(library, DT_JMPREL, DT_PLTRELSZ) &&
-           rebind_table(library, DT_RELA, DT_RELASZ);
-}
-
-static int count_segments(struct dl_phdr_info *info, size_t size, void *library)
-{
-    (void)size;
-    if (info->dlpi_addr != ((const struct link_map *)library)->l_addr)
-        return 0;
-    for (const Elf64_Phdr *each = info->dlpi_phdr; each < info->dlpi_phdr + info->dlpi_phnum;
-         each++)
-        if (each->p_type == PT_LOAD && (each->p_flags & PF_W))
-            meter_add(ledger.meter, each->p_memsz);
-    return 1;
-}
-
-/* The C++ library frees what the binary allocates, and the reverse, so it is rebound even if the
- * process had it already. */
 void foreign_memory_watch(void *library, struct meter *meter, bool *unknown)
 {
-    struct link_map *binary, *each;
     ledger.meter = meter;
     ledger.unknown = unknown;
     counting = true;
-    dlinfo(library, RTLD_DI_LINKMAP, &binary);
-    dl_iterate_phdr(count_segments, binary);
-    for (each = binary; each; each = each->l_next)
-        *unknown |= !rebind(each);
-    for (each = binary->l_prev; each; each = each->l_prev)
-        if (strstr(each->l_name, "/libstdc++.so"))
-            *unknown |= !rebind(each);
+    charge(loaded_writable_bytes(library));
+    *unknown |= !loaded_rebind(library, replacement_for);
 }
 
 void foreign_memory_forget(void)
 {
     pthread_mutex_lock(&ledger.lock);
+    meter_subtract(ledger.meter, ledger.bytes); /* what it holds at exit is no leak */
     ledger.meter = NULL;
     map_free(&system_allocator, &ledger.sizes);
     pthread_mutex_unlock(&ledger.lock);

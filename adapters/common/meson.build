@@ -14,5 +14,5 @@ agent_common = static_library(
 agent_common_dep = declare_dependency(link_with: agent_common, dependencies: trace_dep)
 
 # The hosts, which load a binary built for a real runtime. Each adds its files and flags.
-host_sources = files('foreign.c', 'foreign_memory.c')
+host_sources = files('foreign.c', 'foreign_memory.c', 'loaded.c')
 host_args = []

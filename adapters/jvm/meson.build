@@ -1,13 +1,34 @@
 java_signature_source = files('signature.c')
+host_sources += files('host/settings.c')
 
 jdk = run_command('find-jdk.sh', check: false)
 have_jdk = jdk.returncode() == 0
 if not have_jdk
-  message('No JDK 11 or later was found, so the Java agent is left out')
+  message('No JDK 11 or later was found, so the Java agent and host are left out')
+  host_sources += files('host/absent.c')
   subdir_done()
 endif
 
 jdk_include = jdk.stdout().strip()
+jdk_args = ['-isystem', jdk_include, '-isystem', jdk_include / 'linux']
+
+host_args += jdk_args
+host_sources += java_signature_source + files(
+  'host/calls.c',
+  'host/classes.c',
+  'host/environments.c',
+  'host/general.c',
+  'host/host.c',
+  'host/jni.c',
+  'host/methods.c',
+  'host/monitors.c',
+  'host/references.c',
+  'host/stubs.c',
+  'host/tags.c',
+  'host/threads.c',
+  'host/walks.c',
+)
+
 jvm_agent = static_library(
   'heaplab-jvm-agent',
   java_signature_source,
@@ -22,7 +43,7 @@ jvm_agent = static_library(
     'agent/tags.c',
     'agent/witness.c',
   ),
-  c_args: ['-isystem', jdk_include, '-isystem', jdk_include / 'linux'],
+  c_args: jdk_args,
   dependencies: agent_common_dep,
 )
 

@@ -1,11 +1,13 @@
 #include "adapters/jvm/signature.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
+static const char letters[] = "ZBCSIJFDV";
+
 static const char *primitive_name(char letter)
 {
-    static const char letters[] = "ZBCSIJFDV";
     static const char *const names[] = {"boolean", "byte",  "char",   "short", "int",
                                         "long",    "float", "double", "void"};
     const char *found = letter ? strchr(letters, letter) : NULL;
@@ -57,4 +59,61 @@ void java_type_name(const char *signature, char *name)
         *name++ = ']';
     }
     *name = '\0';
+}
+
+static char *put_surrogate(char *out, int kind, int bits)
+{
+    *out++ = (char)0xED;
+    *out++ = (char)(kind | bits >> 6);
+    *out++ = (char)(0x80 | (bits & 0x3F));
+    return out;
+}
+
+char *java_modified_utf8(const char *text, size_t length, char *out)
+{
+    for (size_t i = 0; i < length; i++) {
+        int code = (uint8_t)text[i];
+        if (code < 0xF0 || length - i < 4) {
+            *out++ = text[i];
+            continue;
+        }
+        code &= 0x07;
+        for (int more = 0; more < 3; more++)
+            code = code << 6 | (text[++i] & 0x3F);
+        code = (code - 0x10000) & 0xFFFFF;
+        out = put_surrogate(put_surrogate(out, 0xA0, code >> 10), 0xB0, code & 0x3FF);
+    }
+    return out;
+}
+
+/* 0 unless the text names a primitive type. */
+static char primitive_letter(const char *text, size_t length)
+{
+    const char *letter = letters;
+    while (*letter && (strlen(primitive_name(*letter)) != length ||
+                       strncmp(primitive_name(*letter), text, length) != 0))
+        letter++;
+    return *letter;
+}
+
+void java_type_signature(const char *name, char *signature)
+{
+    size_t length = strlen(name);
+    char *out = signature;
+    bool spelled = name[0] == '[' || (name[0] == 'L' && name[length - 1] == ';');
+    for (; !spelled && length > 2 && strncmp(name + length - 2, "[]", 2) == 0; length -= 2)
+        *out++ = '[';
+    if (out > signature && (*out = primitive_letter(name, length))) {
+        out[1] = '\0';
+        return;
+    }
+    if (!spelled)
+        *out++ = 'L';
+    memcpy(java_modified_utf8(name, length, out), spelled ? "\0" : ";", 2);
+    /* The slash before a hidden class's suffix is the JVM's dot. */
+    for (; *out; out++)
+        if ((*out == '.' || *out == '/') && strncmp(out + 1, "0x", 2) == 0)
+            *out = '.';
+        else if (*out == '.')
+            *out = '/';
 }

@@ -261,7 +261,8 @@ hl_status measure_accuracy(const struct experiment *experiment, uint64_t seeds,
                     "%s holds only samples, so there is no truth for --seeds to measure against",
                     experiment->source.name);
     for (size_t i = 0; i < comparison->count && status == HL_OK; i++)
-        if (comparison->outcomes[i].answered && comparison->outcomes[i].estimates)
+        if (comparison->outcomes[i].answered && comparison->outcomes[i].estimates &&
+            !comparison->outcomes[i].foreign)
             status = error_from_status(error, plan_panels(&study, seeds, &comparison->outcomes[i]));
     if (status == HL_OK && study.panels.count == 0)
         comparison->warning =

@@ -9,7 +9,8 @@ outcome_set contenders(const struct comparison *comparison, uint32_t answers)
         const struct outcome *outcome = &comparison->outcomes[i];
         uint32_t own = outcome->strategy->answers;
         bool right = outcome->verdict == VERDICT_EXACT || outcome->verdict == VERDICT_ESTIMATE;
-        if (right && outcome->totals && (own & answers) && (own & HL_ANSWERS_IDENTITY))
+        if (right && !outcome->foreign && outcome->totals && (own & answers) &&
+            (own & HL_ANSWERS_IDENTITY))
             set |= 1U << i;
     }
     return set;

@@ -200,6 +200,11 @@ static const struct option {
     {OPTION_STRATEGY, "--strategy", NULL, "A,B", "which strategies; `heaplab list` names them",
      take_strategies},
     {OPTION_PLUGIN, "--plugin", NULL, "FILE.so", "also a strategy of your own; repeatable", NULL},
+    {OPTION_FOREIGN, "--agentpath", NULL, "F.so[=OPTS]", "also a JVMTI agent built for HotSpot",
+     take_agentpath},
+    {OPTION_FOREIGN, "--clr-profiler", NULL, "F.so", "also a profiler built for CoreCLR",
+     take_clr_profiler},
+    {OPTION_FOREIGN, "--clr-guid", NULL, "GUID", "that profiler's class id", take_clr_guid},
     {OPTION_SEED, "--seed", NULL, "N", "decides everything random (default 1)", take_seed},
     {OPTION_SET, "--set", NULL, "KEY=VALUE", "change a setting; repeatable; sizes take 64k or 4MiB",
      take_setting},
@@ -276,6 +281,9 @@ hl_status command_parse(struct command *command, const struct verb *verb, char *
     command->operands[command->operand_count] = NULL;
     for (size_t i = 0; i < command->plugin_count; i++)
         TRY(add_strategy(&command->strategies, &command->plugins[i].strategy, error));
+    TRY(binaries_open(&command->binaries, error));
+    for (size_t i = 0; i < command->binaries.count; i++)
+        TRY(add_strategy(&command->strategies, &command->binaries.items[i].opened.strategy, error));
     return HL_OK;
 }
 

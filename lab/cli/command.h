@@ -2,6 +2,7 @@
 #ifndef LAB_CLI_COMMAND_H
 #define LAB_CLI_COMMAND_H
 
+#include "lab/cli/binaries.h"
 #include "lab/experiment/recorded.h"
 #include "lab/experiment/sweep.h"
 #include "lab/report/json.h"
@@ -32,6 +33,7 @@ enum option_bit {
     OPTION_SHARD = 1 << 19,
     OPTION_BASELINE = 1 << 20,
     OPTION_TOLERANCE = 1 << 21,
+    OPTION_FOREIGN = 1 << 22,
 };
 
 enum { MAX_PLUGINS = 16 };
@@ -44,6 +46,7 @@ struct command {
     struct strategy_list strategies; /* those of --strategy, then the plug-ins */
     struct plugin plugins[MAX_PLUGINS];
     size_t plugin_count;
+    struct binaries binaries; /* their strategies come last */
     enum format format;
     uint64_t seeds;
     struct grid grid;

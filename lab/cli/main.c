@@ -6,8 +6,8 @@ enum {
     RESULT_OPTIONS = OPTION_FORMAT | OPTION_OUTPUT,
     RUN_OPTIONS = RESULT_OPTIONS | OPTION_SEED | OPTION_SET,
     STRATEGY_OPTIONS = OPTION_STRATEGY | OPTION_PLUGIN,
-    COMPARE_OPTIONS = RUN_OPTIONS | STRATEGY_OPTIONS | OPTION_TIME | OPTION_JOBS | OPTION_BASELINE |
-                      OPTION_TOLERANCE,
+    COMPARE_OPTIONS = RUN_OPTIONS | STRATEGY_OPTIONS | OPTION_FOREIGN | OPTION_TIME | OPTION_JOBS |
+                      OPTION_BASELINE | OPTION_TOLERANCE,
 };
 
 static const struct verb verbs[] = {
@@ -16,7 +16,7 @@ static const struct verb verbs[] = {
     {"sweep", "SOURCE", "where does the winner change? Needs --vary",
      COMPARE_OPTIONS | OPTION_VARY | OPTION_SHARD, run_sweep},
     {"run", "SOURCE", "run it with no referee, and no profiler but your own",
-     RUN_OPTIONS | OPTION_TIME | OPTION_PLUGIN, run_run},
+     RUN_OPTIONS | OPTION_TIME | OPTION_PLUGIN | OPTION_FOREIGN, run_run},
     {"record", "-- COMMAND...",
      "profile a real .NET or Java program, or a SOURCE, into -o FILE.hlt",
      OPTION_OUTPUT | OPTION_SEED | OPTION_SET | STRATEGY_OPTIONS | OPTION_VERIFY |
@@ -99,6 +99,7 @@ int main(int argc, char **argv)
                    command.recorded.warning.message);
     recording_free(&command.recorded.recording);
     json_decref(command.baseline);
+    binaries_free(&command.binaries);
     if (status == HL_OK)
         return command.exit_code;
     record_say("%s", error.message);

@@ -19,9 +19,13 @@ static hl_status prepare(struct command *command, const char *default_source,
 
 static void note_wrong(struct command *command, const struct comparison *comparison)
 {
-    for (size_t i = 0; i < comparison->count; i++)
-        if (comparison->outcomes[i].verdict == VERDICT_WRONG)
+    for (size_t i = 0; i < comparison->count; i++) {
+        const struct outcome *outcome = &comparison->outcomes[i];
+        if (outcome->foreign && outcome->foreign->crashed)
+            command->exit_code = EXIT_TROUBLE;
+        else if (outcome->verdict == VERDICT_WRONG && command->exit_code == EXIT_DONE)
             command->exit_code = EXIT_WRONG;
+    }
 }
 
 static void say(const char *sentence)

@@ -1,10 +1,13 @@
 #include "lab/experiment/compare.h"
 
 #include "base/sort.h"
+#include "lab/experiment/isolated.h"
 #include "lab/experiment/jobs.h"
 #include "lab/experiment/recorded.h"
 
+#include <fcntl.h>
 #include <heaplab/strategies.h>
+#include <unistd.h>
 
 enum { MAX_TIMED_RUNS = 99 };
 
@@ -14,11 +17,27 @@ const struct hl_setting timed_runs_setting =
 
 const struct hl_setting *const compare_settings[] = {&timed_runs_setting, NULL};
 
+static hl_status run_here(void *checked, const struct experiment *experiment,
+                          const struct hl_strategy *strategy, struct outcome *outcome,
+                          struct hl_error *error)
+{
+    return (experiment->recorded ? rerun_run : trial_run)(experiment, strategy, *(bool *)checked,
+                                                          outcome, error);
+}
+
+/* What a foreign binary prints is no part of the result, and is shown only once. */
 static hl_status run_once(const struct experiment *experiment, const struct hl_strategy *strategy,
                           bool checked, struct outcome *outcome, struct hl_error *error)
 {
-    return (experiment->recorded ? rerun_run : trial_run)(experiment, strategy, checked, outcome,
-                                                          error);
+    if (!foreign_behind(strategy))
+        return run_here(&checked, experiment, strategy, outcome, error);
+    int nowhere = checked ? -1 : open("/dev/null", O_WRONLY | O_CLOEXEC);
+    struct isolated_run run = {experiment, strategy, run_here, &checked,
+                               nowhere > 0 ? nowhere : STDERR_FILENO};
+    hl_status status = run_isolated(&run, outcome, error);
+    if (nowhere > 0)
+        close(nowhere);
+    return status;
 }
 
 static hl_status summarise(uint64_t times[], unsigned runs, struct timing *timing)
@@ -46,6 +65,9 @@ static hl_status time_all(const struct experiment *experiment, struct outcome *o
         for (size_t i = 0; i < count; i++) {
             struct outcome timed;
             TRY(run_once(&timing_alone, outcomes[i]->strategy, false, &timed, error));
+            if (timed.foreign && timed.foreign->crashed)
+                return FAIL(error, HL_INVALID, "while timing %s: %.1000s", timed.strategy->name,
+                            timed.note.message);
             times[i][run] = timed.cpu_ns;
         }
     }

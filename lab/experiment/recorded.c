@@ -95,6 +95,7 @@ hl_status rerun_open(struct rerun *rerun, const struct experiment *experiment,
         return error_from_status(error, HL_NO_MEMORY);
     if (!strategy)
         return HL_OK;
+    replay->hub.next_conduct = experiment->conduct;
     TRY(replay_attach(replay, strategy, &experiment->settings, experiment->seed, &rerun->profiler,
                       error));
     if (checked && rerun->profiler->strategy.list) {

@@ -2,6 +2,7 @@
 #ifndef LAB_EXPERIMENT_RESULT_H
 #define LAB_EXPERIMENT_RESULT_H
 
+#include "adapters/common/foreign.h"
 #include "base/settings.h"
 #include "profapi/judge.h"
 
@@ -23,6 +24,16 @@ struct timing {
     double ratio; /* of the median to that of `none` */
 };
 
+/* What one run showed of a foreign binary. */
+struct foreign_report {
+    struct hl_strategy strategy; /* with the answers that it claimed */
+    struct foreign_notes notes;
+    struct hl_error misuse;  /* clauses, with semicolons between */
+    struct hl_error warning; /* the outcome's, brought back from the child */
+    bool crashed;
+    struct foreign_report *next;
+};
+
 /* One strategy's run. */
 struct outcome {
     const struct hl_strategy *strategy;
@@ -42,7 +53,8 @@ struct outcome {
     bool needs_heap;     /* on a recording: it cannot be timed without the derived heap */
     uint64_t cpu_ns;
     struct timing timing;
-    struct accuracy *accuracy; /* with --seeds */
+    struct accuracy *accuracy;            /* with --seeds */
+    const struct foreign_report *foreign; /* NULL for any other strategy */
 };
 
 enum { MAX_COMPARED = 32 };

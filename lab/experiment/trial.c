@@ -1,5 +1,6 @@
 #include "lab/experiment/trial.h"
 
+#include "adapters/jvm/host/host.h"
 #include "base/clock.h"
 #include "lab/analysis/export.h"
 #include "lab/experiment/compare.h"
@@ -12,6 +13,7 @@ hl_status experiment_declare_settings(struct settings *settings)
     TRY(vm_declare_settings(settings));
     TRY(strategies_declare_settings(settings));
     TRY(sources_declare_settings(settings));
+    TRY(settings_declare(settings, jvm_host_settings));
     TRY(settings_declare(settings, referee_settings));
     TRY(settings_declare(settings, export_settings));
     return settings_declare(settings, compare_settings);

@@ -11,6 +11,7 @@ struct hl_error describe_trouble(const struct outcome *outcome);
 /* The settings that were assigned, each as KEY=VALUE after the separator. */
 struct hl_error describe_assigned(const struct settings *settings, const char *separator);
 
+json_t *outcome_json(const struct outcome *outcome);
 json_t *comparison_json(const struct comparison *comparison);
 /* The part of that which is not the source, the seed and the settings. */
 json_t *comparison_findings(const struct comparison *comparison);

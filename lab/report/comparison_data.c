@@ -16,8 +16,15 @@ static json_t *text_or_null(const char *text)
     return text && *text ? json_string(text) : json_null();
 }
 
-static json_t *outcome_json(const struct outcome *outcome)
+static json_t *count_if(bool known, uint64_t count)
 {
+    return known ? json_count(count) : json_null();
+}
+
+json_t *outcome_json(const struct outcome *outcome)
+{
+    const struct foreign_report *foreign = outcome->foreign;
+    bool own_known = !foreign || !foreign->notes.memory_unknown;
     const struct hl_costs *costs = &outcome->costs;
     const struct {
         const char *key;
@@ -33,26 +40,28 @@ static json_t *outcome_json(const struct outcome *outcome)
         {"tracked_objects", outcome->answered ? json_count(outcome->live.tracked) : json_null()},
         {"own_run_live_objects", json_count(outcome->truth.live_objects)},
         {"own_run_live_bytes", json_count(outcome->truth.live_bytes)},
-        {"memory_peak_bytes", json_count(costs->peak_bytes)},
+        {"memory_peak_bytes", count_if(own_known, costs->peak_bytes)},
         {"heap_overhead_bytes", json_count(costs->tag_bytes)},
         {"heap_overhead_peak_bytes", json_count(costs->tag_peak_bytes)},
         {"runtime_bytes", json_count(costs->runtime_bytes)},
         {"runtime_peak_bytes", json_count(costs->runtime_peak_bytes)},
-        {"profiler_bytes", json_count(costs->profiler_bytes)},
-        {"profiler_peak_bytes", json_count(costs->profiler_peak_bytes)},
-        {"identity_bytes", json_count(costs->identity_bytes)},
+        {"profiler_bytes", count_if(own_known, costs->profiler_bytes)},
+        {"profiler_peak_bytes", count_if(own_known, costs->profiler_peak_bytes)},
+        {"identity_bytes", count_if(!foreign, costs->identity_bytes)},
         {"collections", json_count(outcome->collections)},
         {"work", json_count(work_of(costs))},
         {"callbacks", json_count(costs->callbacks)},
         {"queries", json_count(costs->queries)},
         {"runtime_visits", json_count(costs->visits)},
-        {"entries_touched", json_count(costs->touched)},
+        {"entries_touched", count_if(!foreign, costs->touched)},
         {"checks", json_count(outcome->checks)},
         {"event_digest", json_sprintf("%016" PRIx64, outcome->digest)},
         {"stopped_after_objects", outcome->stopped ? json_count(outcome->stopped_at) : json_null()},
         {"stopped_tracking_objects",
          outcome->stopped ? json_count(outcome->stopped_tracking) : json_null()},
         {"note", text_or_null(outcome->note.message)},
+        {"unimplemented", text_or_null(foreign ? foreign->notes.unimplemented.message : NULL)},
+        {"misuse", text_or_null(foreign ? foreign->misuse.message : NULL)},
     };
     json_t *object = json_object();
     for (size_t i = 0; i < sizeof members / sizeof *members; i++)

@@ -3,6 +3,7 @@
 #include "lab/report/abilities.h"
 #include "lab/report/accuracy.h"
 #include "lab/report/comparison.h"
+#include "lab/report/foreign.h"
 #include "lab/report/recording.h"
 #include "lab/report/table.h"
 
@@ -27,6 +28,8 @@ struct hl_error describe_trouble(const struct outcome *outcome)
     error_set(&text, "%s ", outcome->strategy->name);
     if (outcome->verdict == VERDICT_WRONG)
         error_append(&text, "is wrong");
+    else if (outcome->foreign && outcome->foreign->crashed)
+        error_append(&text, "did not finish");
     else if (outcome->stopped)
         error_append(&text, "stopped after %s allocations, while tracking %s objects",
                      with_commas(outcome->stopped_at).text,
@@ -70,6 +73,17 @@ static void add_answer(struct table *table, const struct outcome *outcome)
         table_cells(table, "");
 }
 
+static bool has_figures(const struct outcome *outcome)
+{
+    return outcome->verdict != VERDICT_NOT_APPLICABLE &&
+           !(outcome->foreign && outcome->foreign->crashed);
+}
+
+static bool has_price(const struct outcome *outcome)
+{
+    return has_figures(outcome) && (outcome->strategy->answers || outcome->foreign);
+}
+
 static hl_status print_answers(const struct comparison *comparison, FILE *out)
 {
     struct table table = {0};
@@ -79,11 +93,13 @@ static hl_status print_answers(const struct comparison *comparison, FILE *out)
         const struct outcome *outcome = &comparison->outcomes[i];
         table_cell(&table, "%s", outcome->strategy->name);
         table_cell(&table, "%s", verdict_name(outcome->verdict));
-        if (outcome->verdict != VERDICT_NOT_APPLICABLE) {
+        if (has_figures(outcome)) {
             add_answer(&table, outcome);
             table_cell(&table, "%s", with_commas(outcome->collections).text);
-            table_cell(&table, "%s", human_bytes((double)outcome->costs.peak_bytes).text);
-            table_cell(&table, "%s", human_count((double)work_of(&outcome->costs)).text);
+            table_cell(&table, "%s%s", human_bytes((double)outcome->costs.peak_bytes).text,
+                       memory_suffix(outcome));
+            table_cell(&table, "%s%s", human_count((double)work_of(&outcome->costs)).text,
+                       work_suffix(outcome));
         }
         table_end_row(&table);
     }
@@ -104,13 +120,17 @@ static hl_status print_parts(const struct comparison *comparison, FILE *out)
         const uint64_t bytes[] = {costs->tag_peak_bytes, costs->runtime_peak_bytes,
                                   costs->profiler_peak_bytes};
         const uint64_t work[] = {costs->callbacks, costs->queries, costs->visits, costs->touched};
-        if (outcome->verdict == VERDICT_NOT_APPLICABLE || !outcome->strategy->answers)
+        if (!has_price(outcome))
             continue;
         table_cell(&table, "%s", outcome->strategy->name);
         for (size_t part = 0; part < COUNT_OF(bytes); part++)
-            table_cell(&table, "%s", bytes[part] ? human_bytes((double)bytes[part]).text : "-");
+            table_cell(&table, "%s%s", bytes[part] ? human_bytes((double)bytes[part]).text : "-",
+                       part + 1 == COUNT_OF(bytes) ? memory_suffix(outcome) : "");
         for (size_t part = 0; part < COUNT_OF(work); part++)
-            table_cell(&table, "%s", work[part] ? human_count((double)work[part]).text : "-");
+            table_cell(&table, "%s",
+                       work[part] ? human_count((double)work[part]).text
+                       : outcome->foreign && part + 1 == COUNT_OF(work) ? "unknown"
+                                                                        : "-");
     }
     fputc('\n', out);
     return table_print_text(&table, "lr", out);
@@ -173,6 +193,12 @@ static void print_remarks(const struct comparison *comparison, FILE *out)
         const struct outcome *outcome = &comparison->outcomes[i];
         if (outcome->note.message[0])
             print_wrapped(out, 0, "%s", describe_trouble(outcome).message);
+        else if (outcome->foreign)
+            print_wrapped(out, 0,
+                          "%s %s; its work on its own tables is unknown (+), so it is left out of "
+                          "the ranking.",
+                          outcome->strategy->name,
+                          outcome->answered ? "is a foreign binary" : "gives no answers to check");
         else if (outcome->answered && !outcome->totals)
             print_wrapped(out, 0, "%s holds %s samples, which have no weights and give no totals.",
                           outcome->strategy->name, with_commas(outcome->live.tracked).text);
@@ -180,6 +206,7 @@ static void print_remarks(const struct comparison *comparison, FILE *out)
             print_wrapped(out, 0,
                           "%s cannot tell which object is which, so it is left out of the ranking.",
                           outcome->strategy->name);
+        print_foreign_remarks(outcome, out);
         if (outcome->verdict == VERDICT_EXACT &&
             outcome->truth.live_objects != comparison->truth.live_objects)
             diverged |= 1U << i;
@@ -196,17 +223,19 @@ static void print_remarks(const struct comparison *comparison, FILE *out)
 hl_status print_comparison_text(const struct comparison *comparison, FILE *out)
 {
     const struct hl_strategy *strategies[MAX_COMPARED];
-    bool has_costs = false;
+    bool has_costs = false, has_answers = false;
     for (size_t i = 0; i < comparison->count; i++) {
         const struct outcome *outcome = &comparison->outcomes[i];
         strategies[i] = outcome->strategy;
-        has_costs |= outcome->strategy->answers && outcome->verdict != VERDICT_NOT_APPLICABLE;
+        has_costs |= has_price(outcome);
+        has_answers |= has_price(outcome) && outcome->strategy->answers;
     }
     print_heading(comparison, out);
     fputc('\n', out);
     TRY(print_answers(comparison, out));
-    if (has_costs) {
+    if (has_costs)
         TRY(print_parts(comparison, out));
+    if (has_answers) {
         fputc('\n', out);
         TRY(print_abilities(strategies, comparison->count, out));
     }

@@ -1,5 +1,6 @@
 #include "lab/report/recording.h"
 
+#include "lab/report/foreign.h"
 #include "lab/report/text.h"
 
 struct hl_error describe_landmark(struct landmark landmark)
@@ -116,6 +117,7 @@ hl_status print_rerun(const struct rerun *rerun, bool timed, enum format format,
     const struct outcome *outcome = &rerun->outcome;
     if (format == FORMAT_TEXT) {
         print_rerun_text(rerun, timed, out);
+        print_foreign_run(outcome, out);
         return HL_OK;
     }
     json_t *truth = json_pack("{s:o, s:o, s:o}", "objects_allocated",
@@ -130,6 +132,7 @@ hl_status print_rerun(const struct rerun *rerun, bool timed, enum format format,
                   generation_count(rerun, HL_CLR_GEN2), "warning", outcome->warning));
     if (timed)
         json_object_set_new(figures, "cpu_ns", json_count(outcome->cpu_ns));
+    add_foreign_run(figures, outcome);
     if (format == FORMAT_CSV)
         return print_json_as_csv(json_pack("[o]", figures), out);
     json_object_set_new(figures, "recording", recording_json(recording));

@@ -1,5 +1,6 @@
 #include "lab/report/run.h"
 
+#include "lab/report/foreign.h"
 #include "lab/report/text.h"
 
 hl_status print_run(const struct trial *trial, bool timed, enum format format, FILE *out)
@@ -29,6 +30,7 @@ hl_status print_run(const struct trial *trial, bool timed, enum format format, F
                           trial->player.expectations == 1 ? "" : "s");
         if (timed)
             print_wrapped(out, 0, "%s of CPU, in one run", human_time(outcome->cpu_ns).text);
+        print_foreign_run(outcome, out);
         return HL_OK;
     }
 
@@ -41,6 +43,7 @@ hl_status print_run(const struct trial *trial, bool timed, enum format format, F
         json_count(stats.peak_region_bytes), "warning", outcome->warning);
     if (timed)
         json_object_set_new(figures, "cpu_ns", json_count(outcome->cpu_ns));
+    add_foreign_run(figures, outcome);
     if (format == FORMAT_CSV)
         return print_json_as_csv(json_pack("[o]", figures), out);
     return print_json(

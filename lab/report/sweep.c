@@ -3,6 +3,7 @@
 #include "lab/analysis/crossover.h"
 #include "lab/analysis/winners.h"
 #include "lab/report/comparison.h"
+#include "lab/report/foreign.h"
 #include "lab/report/table.h"
 
 #include <inttypes.h>
@@ -20,7 +21,8 @@ static void add_figure(struct table *table, const struct comparison *comparison,
         table_cell(table, "%.2fx", outcome->timing.ratio);
     } else {
         double cost = (double)cost_in(outcome, measure);
-        table_cell(table, "%s", (measure == MEASURE_WORK ? human_count : human_bytes)(cost).text);
+        table_cell(table, "%s%s", (measure == MEASURE_WORK ? human_count : human_bytes)(cost).text,
+                   (measure == MEASURE_WORK ? work_suffix : memory_suffix)(outcome));
     }
 }
 
@@ -40,7 +42,8 @@ static hl_status print_slice(const struct sweep *sweep, size_t first, size_t end
         table_end_row(&table);
     }
     for (size_t index = 0; index < sweep->strategies->count; index++) {
-        if (!sweep->strategies->items[index]->answers)
+        if (!sweep->strategies->items[index]->answers &&
+            !foreign_behind(sweep->strategies->items[index]))
             continue;
         table_cell(&table, "  %s", sweep->strategies->items[index]->name);
         for (size_t i = first; i < end; i++)
@@ -62,6 +65,29 @@ static void print_faults(const struct sweep *sweep, const struct sweep_point *po
         const struct outcome *outcome = &point->comparison.outcomes[i];
         if (outcome->stopped || outcome->verdict == VERDICT_WRONG)
             print_wrapped(out, 0, "At %s, %s", where.message, describe_trouble(outcome).message);
+    }
+}
+
+static bool has_same_remarks(const struct foreign_report *a, const struct foreign_report *b)
+{
+    return strcmp(a->notes.unimplemented.message, b->notes.unimplemented.message) == 0 &&
+           !a->misuse.message[0] == !b->misuse.message[0];
+}
+
+static void print_binaries(const struct sweep *sweep, FILE *out)
+{
+    for (size_t index = 0; index < sweep->strategies->count; index++) {
+        const struct foreign_report *shown = NULL;
+        for (size_t i = 0; i < sweep->count; i++) {
+            const struct outcome *outcome = &sweep->points[i].comparison.outcomes[index];
+            if (outcome->foreign && !(shown && has_same_remarks(shown, outcome->foreign)))
+                print_foreign_remarks(outcome, out);
+            shown = outcome->foreign;
+        }
+        if (shown)
+            print_wrapped(
+                out, 0, "Part of the price of %s is unknown (+), so it is left out of the ranking.",
+                shown->strategy.name);
     }
 }
 
@@ -88,6 +114,7 @@ hl_status print_sweep_text(const struct sweep *sweep, FILE *out)
     fputc('\n', out);
     for (size_t i = 0; i < sweep->count; i++)
         print_faults(sweep, &sweep->points[i], out);
+    print_binaries(sweep, out);
     if (sweep->shard.count > 1)
         print_wrapped(out, 0,
                       "This is shard %zu of %zu, with %zu of the %zu points, so it cannot say "

@@ -1,0 +1,11 @@
+#include "adapters/jvm/host/host.h"
+
+const struct hl_setting jvm_dump_setting = HL_SETTING(
+    COUNT, "jvm.dump_at",
+    "under --agentpath, send DataDumpRequest after this allocation; 0 is never", .initial = 0);
+
+const struct hl_setting jvm_pace_setting =
+    HL_SETTING(COUNT, "jvm.allocations_per_ms", "under --agentpath, the clock for timed waits",
+               .initial = 1000, .min = 1, .max = 1000000);
+
+const struct hl_setting *const jvm_host_settings[] = {&jvm_dump_setting, &jvm_pace_setting, NULL};

@@ -1,0 +1,20 @@
+/* What a run showed of a foreign binary. */
+#ifndef LAB_REPORT_FOREIGN_H
+#define LAB_REPORT_FOREIGN_H
+
+#include "lab/experiment/result.h"
+#include "lab/report/json.h"
+
+/* Each of these does nothing for the outcome of any other strategy. */
+
+/* The slots that the host lacked, and the misuse that it saw. */
+void print_foreign_remarks(const struct outcome *outcome, FILE *out);
+/* For `run`: its price, and then those. */
+void print_foreign_run(const struct outcome *outcome, FILE *out);
+void add_foreign_run(json_t *figures, const struct outcome *outcome);
+
+/* "+" if part of the figure is unknown, or else "". */
+const char *memory_suffix(const struct outcome *outcome);
+const char *work_suffix(const struct outcome *outcome);
+
+#endif
