@@ -19,6 +19,14 @@ static inline void *client_adopt(struct hl_env *env)
     return env->profiler = (void *)hub_env_of(env)->profiler->strategy.settings;
 }
 
+/* This thread's innermost frames, on either surface. */
+static inline hl_status stack_snapshot(struct hl_env *env, uint32_t capacity, uint32_t *count,
+                                       hl_function_id frames[])
+{
+    return (env->clr ? env->clr->DoStackSnapshot : env->jvmti->GetStackTrace)(env, capacity, count,
+                                                                              frames);
+}
+
 typedef VEC(struct hl_clr_bound) bound_list;
 
 /* Replaces the list with the runtime's generation bounds. */

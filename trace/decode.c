@@ -6,7 +6,6 @@
 #define GROW(grown) TRY((grown) ? HL_OK : HL_NO_MEMORY)
 
 #define MAX_ADDRESS (UINT64_C(1) << 62)
-#define MAX_OBJECT_BYTES (UINT64_C(1) << 40)
 
 enum {
     MAX_NAMES = 1 << 20,
@@ -104,6 +103,24 @@ static hl_status take_class(const struct reader *reader, struct cursor *fields, 
     return value < reader->classes.entries.count ? HL_OK : HL_CORRUPT;
 }
 
+static hl_status take_stack(const struct reader *reader, struct cursor *fields, uint32_t *stack)
+{
+    uint64_t value = take_optional(fields);
+    *stack = (uint32_t)value;
+    return value <= reader->stacks.frames.count ? HL_OK : HL_CORRUPT;
+}
+
+static hl_status decode_frame(struct reader *reader, struct cursor *fields)
+{
+    struct stack_frame frame;
+    TRY(take_stack(reader, fields, &frame.caller));
+    frame.function = take_number(fields);
+    if (reader->stacks.frames.count == MAX_STACK_FRAMES)
+        return HL_LIMIT;
+    GROW(vec_push(reader->allocator, &reader->stacks.frames, frame));
+    return HL_OK;
+}
+
 static hl_status decode_shape(struct reader *reader, struct cursor *fields)
 {
     struct shape shape;
@@ -111,6 +128,7 @@ static hl_status decode_shape(struct reader *reader, struct cursor *fields)
     uint64_t bytes = take_number(fields);
     EXPECT(bytes <= MAX_SHAPED_BYTES);
     shape.bytes = (uint32_t)bytes;
+    TRY(take_stack(reader, fields, &shape.stack));
     if (reader->shapes.count == MAX_SHAPES)
         return HL_LIMIT;
     GROW(vec_push(reader->allocator, &reader->shapes, shape));
@@ -146,8 +164,8 @@ static hl_status decode_allocations(struct reader *reader, struct cursor *fields
         }
         uint64_t bytes = shape.bytes ? shape.bytes : take_number(&run);
         EXPECT(position.expected - 1 < MAX_ADDRESS && bytes - 1 < MAX_OBJECT_BYTES);
-        out[count++] =
-            (struct allocation){position.expected, bytes, shape.class_number, position.frozen};
+        out[count++] = (struct allocation){position.expected, bytes, shape.class_number,
+                                           position.frozen, shape.stack};
         position.expected += footprint(bytes, reader->header.tag_bytes);
     }
     EXPECT(!run.overrun);
@@ -167,6 +185,7 @@ static hl_status decode_sample(struct reader *reader, struct cursor *fields, str
     record->sample.interval = take_number(fields);
     record->sample.site = take_number(fields);
     object->address = take_number(fields);
+    TRY(take_stack(reader, fields, &object->stack));
     record->sample.number = ++reader->samples;
     EXPECT((reader->header.captured & CAPTURED_SAMPLES) && object->bytes - 1 < MAX_OBJECT_BYTES);
     EXPECT((object->address != 0) == (reader->header.surface == SURFACE_CLR));
@@ -285,7 +304,9 @@ static hl_status decode_row(struct reader *reader, struct cursor *fields, struct
     TRY(take_class(reader, fields, &class_number));
     row->type = reader->classes.entries.items[class_number].name;
     TRY(take_real(fields, &row->objects));
-    return take_real(fields, &row->bytes);
+    TRY(take_real(fields, &row->bytes));
+    row->deviation = -1;
+    return fields->at < fields->end ? take_real(fields, &row->deviation) : HL_OK;
 }
 
 static hl_status decode_census(struct cursor *fields, struct census *census)
@@ -327,6 +348,14 @@ hl_status reader_decode(struct reader *reader, struct cursor *fields, struct rec
         return decode_name(reader, fields, &reader->functions);
     case RECORD_SHAPE:
         return decode_shape(reader, fields);
+    case RECORD_FRAME:
+        return decode_frame(reader, fields);
+    case RECORD_GRAPH:
+        record->graph_run = take_bytes(fields);
+        return HL_OK;
+    case RECORD_GRAPH_END:
+        record->graph_is_whole = take_number(fields) != 0;
+        return HL_OK;
     case RECORD_ALLOCATIONS:
         return decode_allocations(reader, fields, record);
     case RECORD_SAMPLE:

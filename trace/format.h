@@ -32,6 +32,8 @@ struct block_head {
     uint32_t packed_bytes, plain_bytes;
 };
 
+#define MAX_OBJECT_BYTES (UINT64_C(1) << 40)
+
 enum {
     FORMAT_VERSION = 1,
     MAX_BLOCK_BYTES = 16 << 20,
@@ -70,7 +72,11 @@ enum record_kind {
     RECORD_REFUSAL,
     RECORD_TRIGGER,
     RECORD_CALL_NAME,
-    RECORD_CALLS
+    RECORD_CALLS,
+
+    RECORD_FRAME = 56,
+    RECORD_GRAPH,
+    RECORD_GRAPH_END
 };
 
 /* Events that carry a few numbers and nothing else. */
@@ -156,6 +162,12 @@ static inline uint64_t take_number(struct cursor *cursor)
     }
     cursor->overrun = true;
     return 0;
+}
+
+/* A field that a record has gained since version 1 was first written: 0 if it is not there. */
+static inline uint64_t take_optional(struct cursor *cursor)
+{
+    return cursor->at < cursor->end ? take_number(cursor) : 0;
 }
 
 /* A length, and that many bytes. */

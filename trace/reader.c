@@ -31,7 +31,7 @@ static hl_status next_record(struct reader *reader, struct record *record, struc
         TRY(next_block(reader, error));
     uint64_t kind = take_number(&reader->block);
     struct cursor fields = take_bytes(&reader->block);
-    record->kind = kind <= RECORD_CALLS ? (enum record_kind)kind : (enum record_kind)0;
+    record->kind = kind <= RECORD_GRAPH_END ? (enum record_kind)kind : (enum record_kind)0;
     record->thread = record->time_ns = record->count = 0;
     bool in_place = (kind == RECORD_HEADER) == !reader->header.strategy;
     hl_status status =
@@ -52,7 +52,7 @@ hl_status reader_next(struct reader *reader, struct record *record, struct hl_er
     do
         TRY(next_record(reader, record, error));
     while (record->kind == 0 || record->kind == RECORD_CLASS || record->kind == RECORD_FUNCTION ||
-           record->kind == RECORD_SHAPE);
+           record->kind == RECORD_SHAPE || record->kind == RECORD_FRAME);
     reader->records++;
     return HL_OK;
 }
@@ -79,6 +79,7 @@ void reader_close(struct reader *reader)
     vec_free(allocator, &reader->functions.entries);
     map_free(allocator, &reader->functions.numbers);
     vec_free(allocator, &reader->shapes);
+    stack_table_free(allocator, &reader->stacks);
     vec_free(allocator, &reader->threads);
     vec_free(allocator, &reader->allocations);
     vec_free(allocator, &reader->bounds);

@@ -1,11 +1,12 @@
 /* Reads a recording a record at a time. A record that it gives out is well formed: its classes are
  * known, its texts are clean, and no address plus length overflows. Whether the events make sense
- * together is for contract.h. Names and shapes are kept here, and not given out as records. */
+ * together is for contract.h. Names, shapes and frames are kept here, and not given out. */
 #ifndef TRACE_READER_H
 #define TRACE_READER_H
 
 #include "trace/blocks.h"
 #include "trace/recording.h"
+#include "trace/stacks.h"
 
 struct named {
     uint64_t id;
@@ -25,6 +26,7 @@ struct allocation {
     uint64_t bytes;
     uint32_t class_number;
     bool frozen;
+    uint32_t stack; /* in the reader's `stacks` */
 };
 
 /* The start or finish of a collection. On the JVMTI surface it has only a time. */
@@ -74,11 +76,13 @@ struct record {
         struct census_row row;
         struct census census; /* without its rows or its count of collections */
         struct verification verification;
+        struct cursor graph_run; /* for graph_reader.h, which checks it */
+        bool graph_is_whole;
     };
 };
 
 struct shape {
-    uint32_t class_number, bytes;
+    uint32_t class_number, bytes, stack;
 };
 
 struct thread_position {
@@ -96,6 +100,7 @@ struct reader {
     uint64_t text_bytes;
     struct name_table classes, functions;
     VEC(struct shape) shapes;
+    struct stack_table stacks; /* its frames alone */
     VEC(struct thread_position) threads;
     uint64_t samples, last_freed;
 

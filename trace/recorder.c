@@ -116,12 +116,15 @@ uint64_t recorder_sample(struct hl_env *env, const struct taken_sample *sample)
     struct recorder *recorder = env->profiler;
     uint64_t thread = hub_env_of(env)->thread->number;
     uint64_t class_number = recorder_name_class(env, sample->type);
-    recorder_name_function(env, sample->site);
+    struct taken_stack taken = recorder_take_stack(env);
+    recorder_name_function(env, taken.site);
     struct sink *sink = recorder_lock(recorder);
     const uint64_t fields[] = {thread,           class_number, sample->bytes,
-                               sample->interval, sample->site, sample->address};
+                               sample->interval, taken.site,   sample->address};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         sink_number(sink, fields[i]);
+    if (taken.stack)
+        sink_number(sink, taken.stack);
     sink_record(sink, RECORD_SAMPLE);
     uint64_t number = sink_is_open(sink) ? ++recorder->samples : 0;
     recorder_unlock(recorder);
@@ -185,6 +188,7 @@ static void release(struct recorder *recorder)
     map_free(allocator, &recorder->classes);
     map_free(allocator, &recorder->functions);
     map_free(allocator, &recorder->shapes);
+    stack_table_free(allocator, &recorder->stacks);
     vec_free(allocator, &recorder->followed);
     pthread_mutex_destroy(&recorder->lock);
     memory_free(allocator, recorder, sizeof *recorder);
@@ -212,6 +216,11 @@ static struct recorder *create(const struct hl_allocator *allocator,
     uint32_t events =
         subject->surface == SURFACE_CLR ? recorder_plan_clr(subject) : recorder_plan_jvmti(subject);
     bool sites = (events & CAPTURED_SAMPLES) && (subject->strategy.answers & HL_ANSWERS_SITES);
+    if (settings_get(&subject->settings, &record_stacks_setting) &&
+        (events & (CAPTURED_SAMPLES | CAPTURED_ALLOCATIONS)))
+        events |= CAPTURED_STACKS;
+    if (settings_get(&subject->settings, &record_graph_setting))
+        events |= CAPTURED_GRAPH;
     *recorder = (struct recorder){
         .allocator = allocator,
         .subject = subject,
@@ -242,7 +251,7 @@ static hl_status attach_aides(struct recorder *recorder, struct hl_error *error)
 {
     if (recorder->self->surface == SURFACE_JVMTI && recorder->self->hub->backend->clr)
         TRY(attach_aide(recorder, &recorder_trigger_callbacks, error));
-    return HL_OK;
+    return recorder_takes_graphs(recorder) ? recorder_attach_walker(recorder, error) : HL_OK;
 }
 
 hl_status recorder_attach(struct hub *hub, const struct recorder_options *options,

@@ -19,6 +19,9 @@
 
 struct recorder;
 
+/* Read from the subject's settings. */
+extern const struct hl_setting record_stacks_setting, record_graph_setting;
+
 struct recorder_options {
     int file; /* empty and open for writing, without O_APPEND; closed by the recorder, always */
     enum recorded_runtime runtime;
@@ -36,6 +39,8 @@ hl_status recorder_attach(struct hub *hub, const struct recorder_options *option
 /* The recorder's own profiler, for a backend that treats profilers apart. */
 struct hl_profiler *recorder_profiler(struct recorder *recorder);
 
+bool recorder_takes_graphs(const struct recorder *recorder);
+
 /* The next three reach the file before they return. */
 
 /* A sentence for the user, such as "background GC was turned off". */
@@ -44,7 +49,7 @@ void recorder_note(struct recorder *recorder, const char *text);
 /* Asks the subject what is alive, and writes its answer by type, with its costs. Call it after a
  * full collection whose deaths have all been delivered, ObjectFree included, at a moment when the
  * subject may be asked (see hl_strategy). `thread` is the caller's own. If the subject has stopped,
- * its reason is written instead. */
+ * its reason is written instead. On a JVM, this is also when a heap graph is taken. */
 void recorder_census(struct recorder *recorder, struct hub_thread *thread);
 
 /* The verifier's totals so far. A reader keeps the last. */

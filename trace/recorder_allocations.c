@@ -61,19 +61,39 @@ void recorder_name_function(struct hl_env *env, hl_function_id function)
                   env->clr ? env->clr->GetFunctionName : env->jvmti->GetMethodName);
 }
 
-static __attribute__((noinline)) uint32_t find_shape(struct hl_env *env, hl_class_id type,
-                                                     uint32_t bytes)
+static uint32_t write_shape(struct recorder *recorder, uint64_t key, uint64_t class_number,
+                            uint32_t bytes, uint32_t stack)
 {
-    struct recorder *recorder = env->profiler;
-    uint64_t class_number = recorder_name_class(env, type), shape;
+    uint64_t shape;
     pthread_mutex_lock(&recorder->lock);
-    if (enter(recorder, &recorder->shapes, (class_number + 1) << 32 | bytes, &shape)) {
+    if (enter(recorder, &recorder->shapes, key, &shape)) {
         sink_number(&recorder->sink, class_number);
         sink_number(&recorder->sink, bytes);
+        if (stack)
+            sink_number(&recorder->sink, stack);
         sink_record(&recorder->sink, RECORD_SHAPE);
     }
     recorder_unlock(recorder);
     return (uint32_t)shape;
+}
+
+static __attribute__((noinline)) uint32_t find_shape(struct hl_env *env, hl_class_id type,
+                                                     uint32_t bytes)
+{
+    uint64_t class_number = recorder_name_class(env, type);
+    return write_shape(env->profiler, (class_number + 1) << 32 | bytes, class_number, bytes, 0);
+}
+
+/* The shape that adds this thread's stack to a plain one. */
+static uint64_t shape_with_stack(struct hl_env *env, const struct cached_shape *plain)
+{
+    struct recorder *recorder = env->profiler;
+    uint32_t stack = recorder_take_stack(env).stack;
+    uint64_t key = UINT64_C(1) << 63 | (uint64_t)plain->shape << 32 | stack, shape = plain->shape;
+    if (stack && !look_up(recorder, &recorder->shapes, key, &shape))
+        shape =
+            write_shape(recorder, key, recorder_name_class(env, plain->type), plain->bytes, stack);
+    return shape;
 }
 
 /* NULL when memory runs out. */
@@ -166,7 +186,8 @@ static __attribute__((noinline)) void record_any(struct hl_env *env, hl_address 
     struct cached_shape *cached = cache_entry(lane, type, shaped);
     if (cached->type != type || cached->bytes != shaped)
         *cached = (struct cached_shape){type, shaped, find_shape(env, type, shaped)};
-    append(env, lane, object, cached->shape, bytes);
+    bool stacks = recorder->captured & CAPTURED_STACKS;
+    append(env, lane, object, stacks ? shape_with_stack(env, cached) : cached->shape, bytes);
 }
 
 /* The usual case makes no call: a shape that this thread has met, straight after its last object,
@@ -176,7 +197,8 @@ void recorder_allocation(struct hl_env *env, hl_address object, hl_class_id type
     const struct recorder *recorder = env->profiler;
     const struct hub_thread *thread = hub_env_of(env)->thread;
     struct lane *lane = env->slot;
-    if (lane && object == thread->newborn && object == lane->expected && !recorder->one_thread) {
+    if (lane && object == thread->newborn && object == lane->expected && !recorder->one_thread &&
+        !(recorder->captured & CAPTURED_STACKS)) {
         uint64_t bytes = thread->newborn_bytes;
         const struct cached_shape *cached = cache_entry(lane, type, bytes);
         size_t used = atomic_load_explicit(&lane->published, memory_order_relaxed);

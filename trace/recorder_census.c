@@ -1,6 +1,8 @@
 /* A census is written as its rows and then its totals, under one hold of the lock. */
 #include "trace/recorder_state.h"
 
+#include <math.h>
+
 static void write_totals(struct recorder *recorder, const struct type_tallies *tallies,
                          bool answered, const struct hl_costs *costs)
 {
@@ -41,6 +43,8 @@ static void write_census(struct recorder *recorder, const struct type_tallies *t
         sink_number(sink, class_number ? *class_number : 0); /* missing only after a halt */
         sink_real(sink, row->tally.objects);
         sink_real(sink, row->tally.bytes);
+        if (tallies->total.variance > 0)
+            sink_real(sink, sqrt(row->tally.variance));
         sink_record(sink, RECORD_CENSUS_ROW);
     }
     write_totals(recorder, tallies, answered, &costs);
@@ -66,5 +70,7 @@ void recorder_census(struct recorder *recorder, struct hub_thread *thread)
         write_census(recorder, &tallies, answers);
     }
     type_tallies_free(&tallies);
+    if (recorder_takes_graphs(recorder))
+        graph_walk_now(&recorder->walker, thread);
     recorder_flush(recorder);
 }

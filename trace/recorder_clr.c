@@ -141,10 +141,7 @@ static void allocation_sampled(struct hl_env *env, const struct hl_clr_sample *e
     if (!recorder_check(recorder, env->clr->CreateHandle(env, event->object, HL_CLR_HANDLE_WEAK,
                                                          &followed.handle)))
         return;
-    struct taken_sample sample = {event->type, event->bytes, event->interval, 0, event->object};
-    uint32_t frames;
-    if (recorder->captured & CAPTURED_SITES)
-        env->clr->DoStackSnapshot(env, 1, &frames, &sample.site);
+    struct taken_sample sample = {event->type, event->bytes, event->interval, event->object};
     followed.number = recorder_sample(env, &sample);
     follow(env, followed);
 }

@@ -45,9 +45,6 @@ static void sampled_object_alloc(struct hl_env *env, const struct hl_jvmti_sampl
 {
     struct recorder *recorder = env->profiler;
     struct taken_sample sample = {event->type, event->bytes, event->interval};
-    uint32_t frames;
-    if (recorder->captured & CAPTURED_SITES)
-        env->jvmti->GetStackTrace(env, 1, &frames, &sample.site);
     uint64_t number = recorder_sample(env, &sample);
     if (number)
         recorder_check(recorder, env->jvmti->SetTag(env, event->object, number));

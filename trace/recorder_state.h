@@ -9,8 +9,10 @@
 
 #include "base/error.h"
 #include "trace/client.h"
+#include "trace/graph.h"
 #include "trace/recorder.h"
 #include "trace/sink.h"
+#include "trace/stacks.h"
 #include "trace/type_tallies.h"
 
 enum { LANE_BYTES = 8192, SHAPE_CACHE_BITS = 10 };
@@ -40,6 +42,13 @@ struct followed {
 
 typedef VEC(struct followed) followed_list;
 
+/* Items of a heap graph that are yet to be written. */
+struct graph_run {
+    size_t used;
+    uint64_t latest_key;
+    uint8_t bytes[1 << 14];
+};
+
 struct recorder {
     struct client client;
     const struct hl_allocator *allocator;
@@ -48,11 +57,14 @@ struct recorder {
     uint64_t tag_bytes;
     uint64_t began_ns;
     bool one_thread; /* the toy's threads take turns, and the file keeps their exact order */
+    struct graph_walker walker;
+    struct graph_run graph_run;
 
     pthread_mutex_t lock; /* guards the rest */
     struct sink sink;
     struct lane *lanes, *last_lane;
     struct map classes, functions, shapes; /* each to its number in the file */
+    struct stack_table stacks;
     uint64_t samples, last_freed;
     followed_list followed;
     uint64_t flushed_ns;
@@ -95,9 +107,18 @@ void recorder_signal(struct hl_env *env, struct signal signal);
 struct taken_sample {
     hl_class_id type;
     uint64_t bytes, interval;
-    hl_function_id site;
     hl_address address;
 };
+
+struct taken_stack {
+    hl_function_id site;
+    uint32_t stack;
+};
+
+/* As much of this thread's stack as is being captured, or zeros. */
+struct taken_stack recorder_take_stack(struct hl_env *env);
+
+hl_status recorder_attach_walker(struct recorder *recorder, struct hl_error *error);
 
 /* Returns the sample's number, counted from 1, or 0 once the recorder has halted. */
 uint64_t recorder_sample(struct hl_env *env, const struct taken_sample *sample);

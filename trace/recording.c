@@ -9,6 +9,7 @@ struct survey {
     struct reader reader;
     __typeof__(((struct census *)0)->rows) rows; /* of a census that is not yet whole */
     uint64_t objects_at_start;                   /* of the latest collection */
+    uint64_t graph_start;                        /* the end of the latest graph */
     bool collecting;
     bool full;          /* the collection under way is known to be one */
     struct landmark at; /* the latest finish, in case it was that of a full one */
@@ -22,19 +23,48 @@ uint32_t captured_by_mask(uint32_t low)
            (low & HL_CLR_MONITOR_EXCEPTIONS ? CAPTURED_EXCEPTIONS : 0);
 }
 
-static void settle(struct survey *survey)
+/* NULL before the first collection. */
+static struct collection_mark *latest_mark(const struct recording *recording)
 {
-    if (survey->at.record > survey->recording->settled.record)
-        survey->recording->settled = survey->at;
+    return recording->marks.count ? &recording->marks.items[recording->marks.count - 1] : NULL;
 }
 
-static void note_finish(struct survey *survey)
+static void settle_at(struct recording *recording, struct landmark landmark)
 {
-    survey->at = (struct landmark){LANDMARK_FULL_COLLECTION, survey->reader.records,
-                                   ++survey->recording->collections};
+    if (landmark.record <= recording->settled.record)
+        return;
+    recording->settled = landmark;
+    if (latest_mark(recording))
+        latest_mark(recording)->landmark = landmark;
+}
+
+static void settle(struct survey *survey)
+{
+    settle_at(survey->recording, survey->at);
+}
+
+static void note_graph(struct survey *survey, bool whole)
+{
+    struct collection_mark *mark = latest_mark(survey->recording);
+    if (mark && whole) {
+        mark->graph_start = survey->graph_start;
+        mark->graph_end = survey->reader.records;
+    }
+    survey->graph_start = survey->reader.records;
+}
+
+static bool note_finish(struct survey *survey)
+{
+    struct recording *recording = survey->recording;
+    uint64_t record = survey->reader.records;
+    struct collection_mark mark = {{LANDMARK_NONE, record, recording->collections + 1}, record};
+    if (!vec_push(recording->allocator, &recording->marks, mark))
+        return false;
+    survey->at = (struct landmark){LANDMARK_FULL_COLLECTION, record, ++recording->collections};
     if (survey->full)
         settle(survey);
     survey->collecting = survey->full = false;
+    return true;
 }
 
 /* A background collection's own finish is the one just before its GCEnd. */
@@ -56,8 +86,8 @@ static void note_census(struct survey *survey, const struct census *census)
     recording->census.rows = survey->rows;
     survey->rows = spare;
     survey->rows.count = 0;
-    recording->settled =
-        (struct landmark){LANDMARK_CENSUS, survey->reader.records, recording->collections};
+    settle_at(recording,
+              (struct landmark){LANDMARK_CENSUS, survey->reader.records, recording->collections});
 }
 
 /* False when memory runs out. */
@@ -81,7 +111,9 @@ static bool note_record(struct survey *survey, const struct record *record)
         survey->full = record->cause.full;
         break;
     case RECORD_FINISHED:
-        note_finish(survey);
+        return note_finish(survey);
+    case RECORD_GRAPH_END:
+        note_graph(survey, record->graph_is_whole);
         break;
     case RECORD_SIGNAL:
         note_signal(survey, &record->signal);
@@ -132,6 +164,8 @@ static hl_status survey_records(struct survey *survey, struct hl_error *error)
                     recording->allocations + recording->samples - survey->objects_at_start);
         if (!survey->collecting)
             recording->whole_records = survey->reader.records;
+        if (!survey->collecting && latest_mark(recording))
+            latest_mark(recording)->before_next = survey->reader.records;
     }
     recording->file_bytes = survey->reader.blocks.next_offset;
     return HL_OK;
@@ -163,6 +197,7 @@ hl_status recording_read(const char *path, const struct hl_allocator *allocator,
 void recording_free(struct recording *recording)
 {
     vec_free(recording->allocator, &recording->notes);
+    vec_free(recording->allocator, &recording->marks);
     vec_free(recording->allocator, &recording->census.rows);
     names_free(recording->allocator, &recording->texts);
 }

@@ -21,7 +21,10 @@ enum captured {
     CAPTURED_JIT = 1 << 8,
     CAPTURED_EXCEPTIONS = 1 << 9,
     CAPTURED_TRIGGERS = 1 << 10, /* who asked for each induced collection */
-    CAPTURED_CALLS = 1 << 11
+    CAPTURED_CALLS = 1 << 11,
+
+    CAPTURED_STACKS = 1 << 16, /* of every allocation or sample */
+    CAPTURED_GRAPH = 1 << 17
 };
 
 /* Which of threads, class loads, JIT and exceptions the low half of a CLR event mask asks for. */
@@ -42,6 +45,7 @@ struct recording_header {
 struct census_row {
     const char *type;
     double objects, bytes;
+    double deviation; /* the standard one, of `bytes`; negative if the file does not say */
 };
 
 struct census {
@@ -66,15 +70,24 @@ struct landmark {
     uint64_t record, collections; /* how many of each there had been by then */
 };
 
+/* Where one collection lies in the file, in counts of records. */
+struct collection_mark {
+    struct landmark landmark; /* LANDMARK_NONE, at its finish, unless it is known to be full */
+    uint64_t finish;
+    uint64_t before_next;            /* a JVM has shown most of its deaths by then */
+    uint64_t graph_start, graph_end; /* the end is 0 if it has no graph */
+};
+
 struct recording {
     const struct hl_allocator *allocator;
     struct recording_header header;
     uint64_t file_bytes;
     uint64_t allocations, samples, collections;
-    uint64_t interval_in_force; /* the longest that any sample was taken at */
-    uint64_t longest_stretch;   /* the most objects announced with no collection between */
-    uint64_t whole_records;     /* all but those of a collection that the file ends in */
-    struct landmark settled;    /* the last one */
+    uint64_t interval_in_force;        /* the longest that any sample was taken at */
+    uint64_t longest_stretch;          /* the most objects announced with no collection between */
+    uint64_t whole_records;            /* all but those of a collection that the file ends in */
+    struct landmark settled;           /* the last one */
+    VEC(struct collection_mark) marks; /* one for each collection */
     VEC(const char *) notes;
     uint64_t censuses;
     struct census census; /* the last, if there was one */

@@ -159,6 +159,7 @@ static inline hl_status announce(struct replay *replay, struct hub_thread *threa
         .bytes = allocation->bytes};
     TRY(contract_birth(&replay->contract, &born, allocation->frozen, &object, error));
     replay->current = object;
+    replay->stack = allocation->stack;
     profiler_set owed = replay->samplers ? offer_sample(replay, thread, object, interval) : 0;
     if (replay->contract.has_ranges)
         raise_allocated(thread, &born);
@@ -182,6 +183,7 @@ static void announce_leanly(struct replay *replay, struct hub_thread *thread,
         object.address = record->allocations[i].address;
         object.type = classes[record->allocations[i].class_number].id;
         object.bytes = record->allocations[i].bytes;
+        replay->stack = record->allocations[i].stack;
         if (replay->samplers)
             offer_sample(replay, thread, &object, 0);
         raise_allocated(thread, &object);
@@ -216,6 +218,7 @@ static hl_status play(struct replay *replay, const struct record *record, struct
     TRY(error_from_status(error, thread_for(replay, record->thread, &thread)));
     replay->events += max_u64(record->count, 1);
     replay->current = NULL;
+    replay->stack = 0;
     if (record->kind == RECORD_ALLOCATIONS && replay->lean) {
         announce_leanly(replay, thread, record);
         return HL_OK;
@@ -256,9 +259,9 @@ static hl_status read_next(struct replay *replay, struct record *record, struct 
     return status;
 }
 
-static hl_status play_until(struct replay *replay, uint64_t last, struct hl_error *error)
+hl_status replay_until(struct replay *replay, uint64_t records, struct hl_error *error)
 {
-    while (replay->reader.records < last) {
+    while (replay->reader.records < records) {
         struct record record;
         TRY(read_next(replay, &record, error));
         TRY(explain(replay, play(replay, &record, error), error));
@@ -273,7 +276,7 @@ static hl_status play_until(struct replay *replay, uint64_t last, struct hl_erro
     return HL_OK;
 }
 
-static hl_status play_late_deaths(struct replay *replay, struct hl_error *error)
+hl_status replay_late_deaths(struct replay *replay, struct hl_error *error)
 {
     struct record record = {0};
     while (record.kind != RECORD_STARTED &&
@@ -293,13 +296,13 @@ bool replay_is_spent_by_landmark(const struct recording *recording)
 hl_status replay_to_landmark(struct replay *replay, struct hl_error *error)
 {
     const struct recording *recording = replay->recording;
-    TRY(play_until(replay, min_u64(recording->settled.record, recording->whole_records), error));
-    return replay_is_spent_by_landmark(recording) ? play_late_deaths(replay, error) : HL_OK;
+    TRY(replay_until(replay, min_u64(recording->settled.record, recording->whole_records), error));
+    return replay_is_spent_by_landmark(recording) ? replay_late_deaths(replay, error) : HL_OK;
 }
 
 hl_status replay_to_end(struct replay *replay, struct hl_error *error)
 {
-    TRY(play_until(replay, replay->recording->whole_records, error));
+    TRY(replay_until(replay, replay->recording->whole_records, error));
     TRY(explain(replay, derived_settle(&replay->contract.heap, error), error));
     /* Every birth has been checked. What is left is that the strategy has kept them all. */
     if (replay->judge) {

@@ -41,6 +41,7 @@ struct replay {
     struct hl_profiler *tagger;
     struct derived_object *current; /* the object that a query is most likely about, or NULL */
     hl_function_id site;            /* of the sample being announced */
+    uint32_t stack;                 /* of the object or sample being announced */
     VEC(struct hl_clr_bound) bounds;
 };
 
@@ -59,6 +60,10 @@ hl_status replay_attach(struct replay *replay, const struct hl_strategy *strateg
  * its own this goes on to deliver those alone, up to the next pause, and the replay is spent. */
 hl_status replay_to_landmark(struct replay *replay, struct hl_error *error);
 bool replay_is_spent_by_landmark(const struct recording *recording);
+
+/* The two steps of that, for any point: `records` is how many will have been read. */
+hl_status replay_until(struct replay *replay, uint64_t records, struct hl_error *error);
+hl_status replay_late_deaths(struct replay *replay, struct hl_error *error);
 
 /* Delivers all the remaining events. Both fail with HL_INVALID on a stream that leaves the heap
  * undefined, and neither names the file. */

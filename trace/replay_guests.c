@@ -112,9 +112,11 @@ hl_status replay_stack(struct hl_env *env, uint32_t capacity, uint32_t *count,
 {
     const struct replay *replay = replay_of(env);
     *count = 0;
-    if (!(replay->recording->header.captured & CAPTURED_SITES))
+    if (!(replay->recording->header.captured & (CAPTURED_SITES | CAPTURED_STACKS)))
         return HL_UNSUPPORTED; /* no reason is kept: strategies get by without a site */
-    if (capacity > 0 && replay->site)
+    if (replay->stack)
+        *count = stack_read(&replay->reader.stacks, replay->stack, capacity, frames);
+    else if (capacity > 0 && replay->site)
         frames[(*count)++] = replay->site;
     return HL_OK;
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "profilers/registry.h"
+#include "trace/recorder.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -92,7 +93,10 @@ static hl_status read_string(struct agent_options *options, const char *text,
 
 hl_status agent_declare_settings(struct settings *settings)
 {
+    static const struct hl_setting *const captures[] = {&record_stacks_setting,
+                                                        &record_graph_setting, NULL};
     TRY(settings_declare(settings, agent_settings));
+    TRY(settings_declare(settings, captures));
     return strategies_declare_settings(settings);
 }
 

@@ -190,6 +190,18 @@ static hl_status take_period(struct command *command, char *text, struct hl_erro
                 text);
 }
 
+static hl_status take_stacks(struct command *command, char *nothing, struct hl_error *error)
+{
+    (void)nothing;
+    return settings_assign(&command->experiment.settings, "record.stacks=1", error);
+}
+
+static hl_status take_graph(struct command *command, char *nothing, struct hl_error *error)
+{
+    (void)nothing;
+    return settings_assign(&command->experiment.settings, "record.graph=1", error);
+}
+
 static const struct option {
     enum option_bit bit;
     const char *name, *alias;
@@ -214,6 +226,10 @@ static const struct option {
     {OPTION_VERIFY, "--verify", NULL, NULL, "check the strategy against the real runtime", NULL},
     {OPTION_SNAPSHOT_EVERY, "--snapshot-every", NULL, "TIME",
      "take a census this often, such as 30s or 5m", take_period},
+    {OPTION_CAPTURE, "--stacks", NULL, NULL, "keep each allocation's call stack, for sites",
+     take_stacks},
+    {OPTION_CAPTURE, "--graph", NULL, NULL, "keep the heap graph at full collections, for `why`",
+     take_graph},
     {OPTION_SEEDS, "--seeds", NULL, "N", "measure the estimators' accuracy over N seeds",
      take_seeds},
     {OPTION_VARY, "--vary", NULL, "KEY=a,b,c",
@@ -249,8 +265,10 @@ static hl_status take_option(struct command *command, char *word, char ***next,
         return FAIL(error, HL_INVALID, "%s has no option '%.100s'; see `heaplab %s --help`", verb,
                     name, verb);
     command->given |= option->bit;
+    if (!option->value && word)
+        return FAIL(error, HL_INVALID, "%s takes no value", name);
     if (!option->value)
-        return word ? FAIL(error, HL_INVALID, "%s takes no value", name) : HL_OK;
+        return option->take ? option->take(command, NULL, error) : HL_OK;
     if (!word && !**next)
         return FAIL(error, HL_INVALID, "%s needs a value: %s %s", name, name, option->value);
     char *value = word ? word : *(*next)++;

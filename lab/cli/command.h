@@ -34,6 +34,7 @@ enum option_bit {
     OPTION_BASELINE = 1 << 20,
     OPTION_TOLERANCE = 1 << 21,
     OPTION_FOREIGN = 1 << 22,
+    OPTION_CAPTURE = 1 << 26, /* --stacks and --graph */
 };
 
 enum { MAX_PLUGINS = 16 };

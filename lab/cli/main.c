@@ -20,7 +20,7 @@ static const struct verb verbs[] = {
     {"record", "-- COMMAND...",
      "profile a real .NET or Java program, or a SOURCE, into -o FILE.hlt",
      OPTION_OUTPUT | OPTION_SEED | OPTION_SET | STRATEGY_OPTIONS | OPTION_VERIFY |
-         OPTION_SNAPSHOT_EVERY,
+         OPTION_SNAPSHOT_EVERY | OPTION_CAPTURE,
      run_record},
     {"gcstats", "SOURCE", "why does it pause, and who asked for each collection?",
      RUN_OPTIONS | STRATEGY_OPTIONS | OPTION_TIME, run_gcstats},

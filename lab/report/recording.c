@@ -78,6 +78,10 @@ json_t *recording_json(const struct recording *recording)
     for (size_t bit = 0; bit < COUNT_OF(parts); bit++)
         if (header->captured >> bit & 1)
             json_array_append_new(captured, json_string(parts[bit]));
+    if (header->captured & CAPTURED_STACKS)
+        json_array_append_new(captured, json_string("stacks"));
+    if (header->captured & CAPTURED_GRAPH)
+        json_array_append_new(captured, json_string("graph"));
     for (size_t i = 0; i < recording->notes.count; i++)
         json_array_append_new(notes, json_string(recording->notes.items[i]));
     return json_pack("{s:s, s:s, s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "runtime",

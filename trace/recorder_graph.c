@@ -1,0 +1,68 @@
+/* Heap graphs, written as runs of items and then an end. One walk goes on at a time. */
+#include "trace/recorder_state.h"
+
+const struct hl_setting record_graph_setting =
+    HL_SETTING(SWITCH, "record.graph", "keep the heap graph at full collections", .initial = 0);
+
+enum { MAX_ITEM_BYTES = 4 * MAX_NUMBER_BYTES };
+
+static void write_run(struct recorder *recorder)
+{
+    struct graph_run *run = &recorder->graph_run;
+    struct sink *sink = recorder_lock(recorder);
+    sink_bytes(sink, run->bytes, run->used);
+    sink_record(sink, RECORD_GRAPH);
+    recorder_unlock(recorder);
+    run->used = run->latest_key = 0;
+}
+
+static void add_item(void *user, struct hl_env *walker_env, const struct graph_item *item)
+{
+    struct recorder *recorder = user;
+    struct graph_run *run = &recorder->graph_run;
+    struct hl_env *env = &hub_env_of(walker_env)->thread->envs[recorder->self->index].public;
+    uint8_t *at = put_number(run->bytes + run->used, (uint64_t)item->root << 2 | item->kind);
+    at = put_number(at, fold(item->key - run->latest_key));
+    if (item->kind == GRAPH_OBJECT) {
+        at = put_number(put_number(at, recorder_name_class(env, item->type)), item->bytes);
+    } else if (item->kind == GRAPH_ROOT) {
+        recorder_name_function(env, item->method);
+        at = put_number(at, item->method);
+    } else {
+        at = put_number(at, fold(item->target - item->key));
+    }
+    run->latest_key = item->key;
+    run->used = (size_t)(at - run->bytes);
+    if (run->used > sizeof run->bytes - MAX_ITEM_BYTES)
+        write_run(recorder);
+}
+
+static void end_graph(void *user, hl_status walked)
+{
+    struct recorder *recorder = user;
+    write_run(recorder);
+    struct sink *sink = recorder_lock(recorder);
+    sink_number(sink, walked == HL_OK);
+    sink_record(sink, RECORD_GRAPH_END);
+    recorder_unlock(recorder);
+    if (walked != HL_OK) {
+        struct hl_error note;
+        error_set(&note, "a heap graph was skipped: %s", hl_status_text(walked));
+        recorder_note(recorder, note.message);
+    }
+}
+
+/* The toy has both surfaces, and only the CLR's shows dependent handles. */
+hl_status recorder_attach_walker(struct recorder *recorder, struct hl_error *error)
+{
+    struct hub *hub = recorder->self->hub;
+    recorder->walker.sink =
+        (struct graph_sink){.add = add_item, .end = end_graph, .user = recorder};
+    return graph_walker_attach(&recorder->walker, hub,
+                               hub->backend->clr ? SURFACE_CLR : SURFACE_JVMTI, error);
+}
+
+bool recorder_takes_graphs(const struct recorder *recorder)
+{
+    return recorder->captured & CAPTURED_GRAPH;
+}
