@@ -5,8 +5,16 @@ lab_deps = [
   dependency('jansson', version: '>= 2.13'),
   dependency('libxxhash'),
   dependency('libzstd'),
+  dependency('libprotobuf-c'),
+  dependency('zlib'),
   cc.find_library('csv', has_headers: 'csv.h'),
 ]
+
+pprof_messages = custom_target(
+  input: 'report/pprof.proto',
+  output: ['pprof.pb-c.c', 'pprof.pb-c.h'],
+  command: [find_program('protoc-c'), '-I@CURRENT_SOURCE_DIR@/report', '--c_out=@OUTDIR@', '@INPUT@'],
+)
 
 lab_sources = files(
   'analysis/accuracy.c',
@@ -16,8 +24,15 @@ lab_sources = files(
   'analysis/gc_advice.c',
   'analysis/gc_events.c',
   'analysis/gcstats.c',
+  'analysis/glossary.c',
+  'analysis/ledger.c',
+  'analysis/ledger_list.c',
   'analysis/live.c',
   'analysis/regression.c',
+  'analysis/tour.c',
+  'analysis/tour_recording.c',
+  'analysis/tour_toy.c',
+  'analysis/type_names.c',
   'analysis/winners.c',
   'experiment/child.c',
   'experiment/compare.c',
@@ -37,15 +52,19 @@ lab_sources = files(
   'referee/survey.c',
   'report/abilities.c',
   'report/accuracy.c',
+  'report/amounts.c',
   'report/catalogue.c',
   'report/comparison_data.c',
   'report/comparison_text.c',
   'report/compressed.c',
+  'report/folded.c',
   'report/gcstats_data.c',
   'report/gcstats_text.c',
   'report/foreign.c',
   'report/json.c',
   'report/live.c',
+  'report/long_names.c',
+  'report/pprof.c',
   'report/recording.c',
   'report/rows.c',
   'report/run.c',
@@ -88,7 +107,7 @@ else
   lab_sources += files('workloads/scenario/without_lua.c')
 endif
 
-lab = static_library('heaplab-lab', lab_sources, dependencies: lab_deps)
+lab = static_library('heaplab-lab', lab_sources, pprof_messages, dependencies: lab_deps)
 lab_dep = declare_dependency(link_with: lab, dependencies: lab_deps)
 
 cli_sources = files(

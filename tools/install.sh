@@ -2,8 +2,9 @@
 # What ./dev needs on a Debian machine, and how it gets it.
 
 build_packages=(gcc libc6-dev meson ninja-build pkg-config libjemalloc-dev libjansson-dev libcsv-dev
-    libzstd-dev libxxhash-dev liblua5.4-dev default-jdk-headless)
-test_packages=(clang libclang-rt-dev libcmocka-dev python3 zstd)
+    libzstd-dev libxxhash-dev liblua5.4-dev default-jdk-headless
+    libprotobuf-c-dev protobuf-c-compiler zlib1g-dev)
+test_packages=(clang libclang-rt-dev libcmocka-dev python3 zstd golang-go)
 lint_packages=(git clang-format clang-tidy flake8 mypy shellcheck)
 java_packages=(default-jdk-headless libh2-java)
 

@@ -1,159 +1,154 @@
 #include "lab/analysis/live.h"
 
-#include "trace/type_tallies.h"
-
-#include <heaplab/strategies.h>
 #include <stdlib.h>
 
-/* Classes of one name, as from two class loaders, share a row. */
-static bool add_row(struct live_set *set, struct census_row row)
-{
-    uint32_t index;
-    if (!names_intern(&system_allocator, &set->names, row.type, strlen(row.type), &index) ||
-        !vec_extend(&system_allocator, &set->types, (size_t)index + 1))
-        return false;
-    struct census_row *sum = &set->types.items[index];
-    sum->type = set->names.texts.items[index];
-    sum->objects += row.objects;
-    sum->bytes += row.bytes;
-    return true;
-}
+static const char *const generation_names[] = {"gen0", "gen1", "gen2", "LOH", "POH", "frozen"};
 
-static const char *class_name(const hl_profiler *profiler, hl_class_id type)
+/* Where its sums go, or NULL. */
+static struct live_row *find_row(struct live_set *set, struct live_rows *rows, uint64_t key,
+                                 uint32_t stack)
 {
-    struct hl_env *env = &profiler->hub->control->envs[profiler->index].public;
-    const char *name;
-    hl_status status =
-        (env->clr ? env->clr->GetClassName : env->jvmti->GetClassName)(env, type, &name);
-    return status == HL_OK ? name : "(unknown)";
-}
-
-static hl_status ask(hl_profiler *profiler, struct live_set *set, struct hl_error *error)
-{
-    struct type_tallies tallies = {.allocator = &system_allocator};
-    hl_status status = hl_profiler_list(profiler, type_tallies_add, &tallies);
-    for (size_t i = 0; i < tallies.types.count; i++) {
-        const struct type_tally *each = &tallies.types.items[i];
-        tallies.out_of_memory |=
-            !add_row(set, (struct census_row){class_name(profiler, each->type), each->tally.objects,
-                                              each->tally.bytes});
+    size_t place;
+    if (!row_for(&rows->places, key << 32 | stack, &place) ||
+        !vec_extend(&system_allocator, &rows->list, place + 1)) {
+        set->out_of_memory = true;
+        return NULL;
     }
-    set->estimates = !profiler_is_exact(profiler);
-    set->total = tally_result(&tallies.total, profiler);
-    type_tallies_free(&tallies);
-    if (profiler->stopped != HL_OK)
-        return FAIL(error, status, "%s", profiler->stop_reason.message);
-    return error_from_status(error, tallies.out_of_memory ? HL_NO_MEMORY : status);
+    rows->list.items[place].key = key;
+    rows->list.items[place].stack = stack;
+    return &rows->list.items[place];
 }
 
-static hl_status from_toy(const struct experiment *experiment, const struct hl_strategy *strategy,
-                          struct live_set *set, struct hl_error *error)
+static void add_to_row(struct live_set *set, struct live_rows *rows, uint64_t key, uint32_t stack,
+                       const struct tally *tally)
 {
-    struct trial trial;
-    hl_status status = trial_open(&trial, experiment, strategy, false, error);
-    if (status == HL_OK)
-        status = trial_play(&trial, error);
-    if (status == HL_OK)
-        status = ask(trial.profiler, set, error);
-    set->as_of = (struct landmark){LANDMARK_FULL_COLLECTION, 0, trial.outcome.collections};
-    set->warning = trial.outcome.warning;
-    trial_close(&trial);
-    return status;
+    struct live_row *row = find_row(set, rows, key, stack);
+    if (row)
+        tally_merge(&row->live, tally);
 }
 
-static hl_status from_replay(const struct experiment *experiment,
-                             const struct hl_strategy *strategy, struct live_set *set,
-                             struct hl_error *error)
+static void add_live(void *user, const struct sighting *object)
 {
-    struct rerun rerun;
-    hl_status status = rerun_open(&rerun, experiment, strategy, false, error);
-    if (status == HL_OK)
-        status = rerun_to_landmark(&rerun, error);
-    if (status == HL_OK)
-        status = ask(rerun.profiler, set, error);
-    if (status == HL_UNSUPPORTED)
-        error_prefix(error, "%s: %s cannot run on it: ", experiment->source.name, strategy->name);
-    set->as_of = experiment->recorded->recording.settled;
-    rerun_close(&rerun);
-    return status;
+    struct live_set *set = user;
+    struct live_rows *rows = &set->rows[set->by];
+    add_to_row(set, &set->rows[LIVE_BY_TYPE], object->type, 0, &object->tally);
+    if (set->by == LIVE_BY_SITE) {
+        add_to_row(set, rows, glossary_site(&set->glossary, object->stack), 0, &object->tally);
+        add_to_row(set, &set->stacks, object->type, object->stack, &object->tally);
+    } else if (set->by == LIVE_BY_GENERATION) {
+        add_to_row(set, rows, min_u64(object->generation, GENERATION_FROZEN), 0, &object->tally);
+    } else if (set->by == LIVE_BY_AGE) {
+        add_to_row(set, rows, set->as_of.collections - object->birth, 0, &object->tally);
+    }
 }
 
-static hl_status from_census(const struct recording *recording, struct live_set *set,
-                             struct hl_error *error)
+static void add_allocated(void *user, const struct sighting *sum)
 {
-    const struct census *census = &recording->census;
-    for (size_t i = 0; i < census->rows.count; i++)
-        if (!add_row(set, census->rows.items[i]))
-            return error_from_status(error, HL_NO_MEMORY);
-    set->total = census->live;
-    set->estimates = census->live.high > census->live.low;
-    set->as_of = (struct landmark){LANDMARK_CENSUS, 0, census->collections};
-    return HL_OK;
+    struct live_set *set = user;
+    struct live_row *row = find_row(set, &set->stacks, sum->type, sum->stack);
+    if (row)
+        tally_merge(&row->allocated, &sum->tally);
 }
 
-static hl_status from_recording(const struct experiment *experiment,
-                                const struct hl_strategy *strategy, bool may_use_census,
-                                struct live_set *set, struct hl_error *error)
+static hl_status arrive(void *user, struct tour *tour, struct hl_error *error)
 {
-    const struct recording *recording = &experiment->recorded->recording;
-    const char *path = experiment->source.name, *own = recording->header.strategy;
-    set->strategy = strategy ? strategy->name : own;
-    if (!strategy && !recording->header.answers)
-        return FAIL(error, HL_INVALID,
-                    "%s: it was recorded with the strategy %s, which tracks no objects; record "
-                    "with another --strategy",
-                    path, own);
-    if (recording->settled.kind == LANDMARK_NONE)
-        return FAIL(error, HL_NOT_FOUND,
-                    "%s: it holds no full collection, so nothing tells the living from garbage; "
-                    "record with --snapshot-every TIME, or have the program call %s",
-                    path,
-                    recording->header.runtime == RECORDED_JVM ? "System.gc()" : "GC.Collect()");
+    struct live_set *set = user;
+    set->as_of = tour->at;
+    ledger_list_allocated(&tour->ledger, add_allocated, set);
+    TRY(tour_list(tour, add_live, set, &set->total, error));
+    return error_from_status(error, set->out_of_memory ? HL_NO_MEMORY : HL_OK);
+}
 
-    bool has_census = may_use_census && recording->census.answered && !strcmp(set->strategy, own);
-    if (has_census && recording->settled.kind == LANDMARK_CENSUS)
-        return from_census(recording, set, error);
-    strategy = strategy ? strategy : hl_strategy_named(own);
-    hl_status status = HL_UNSUPPORTED;
-    if (strategy)
-        status = from_replay(experiment, strategy, set, error);
-    else
-        error_set(error, "%s: its strategy, %s, is not built in; choose one with --strategy", path,
-                  own);
-    /* An earlier census is better than no answer. */
-    return status == HL_UNSUPPORTED && has_census ? from_census(recording, set, error) : status;
+static int youngest_first(const void *left, const void *right)
+{
+    const struct live_row *a = left, *b = right;
+    return (a->key > b->key) - (a->key < b->key);
 }
 
 static int most_bytes_first(const void *left, const void *right)
 {
-    const struct census_row *a = left, *b = right;
-    return a->bytes > b->bytes ? -1 : a->bytes < b->bytes ? 1 : strcmp(a->type, b->type);
+    const struct live_row *a = left, *b = right;
+    if (a->live.bytes != b->live.bytes)
+        return a->live.bytes > b->live.bytes ? -1 : 1;
+    return a->key != b->key ? strcmp(a->name, b->name) : (int)a->stack - (int)b->stack;
 }
 
-hl_status live_find(const struct experiment *experiment, const struct hl_strategy *strategy,
-                    bool may_use_census, struct live_set *set, struct hl_error *error)
+static void name_and_sort(const struct live_set *set, struct live_rows *rows, enum live_by by)
 {
-    const struct recorded *recorded = experiment->recorded;
-    *set = (struct live_set){0};
-    if (strategy && !strategy->list)
-        return FAIL(error, HL_INVALID, "the strategy %s tracks no objects", strategy->name);
-    if (recorded) {
-        TRY(from_recording(experiment, strategy, may_use_census, set, error));
-        set->warning = recorded->warning.message[0] ? recorded->warning.message : NULL;
-    } else {
-        strategy = strategy ? strategy : hl_strategy_named("side-table");
-        set->strategy = strategy->name;
-        TRY(from_toy(experiment, strategy, set, error));
+    bool in_glossary = by == LIVE_BY_TYPE || by == LIVE_BY_SITE;
+    for (size_t i = 0; by != LIVE_BY_AGE && i < rows->list.count; i++) {
+        struct live_row *row = &rows->list.items[i];
+        row->name =
+            in_glossary ? glossary_name(&set->glossary, row->key) : generation_names[row->key];
     }
-    uint32_t answers = strategy ? strategy->answers : (uint32_t)recorded->recording.header.answers;
-    set->samples_only = !gives_totals(&(struct hl_strategy){.answers = answers});
-    if (set->types.count)
-        qsort(set->types.items, set->types.count, sizeof *set->types.items, most_bytes_first);
+    if (rows->list.count)
+        qsort(rows->list.items, rows->list.count, sizeof *rows->list.items,
+              in_glossary ? most_bytes_first : youngest_first);
+}
+
+bool source_has_sites(const struct experiment *experiment)
+{
+    return !experiment->recorded ||
+           (experiment->recorded->recording.header.captured & (CAPTURED_SITES | CAPTURED_STACKS));
+}
+
+static hl_status check_question(const struct experiment *experiment, const struct live_set *set,
+                                struct hl_error *error)
+{
+    if ((set->by == LIVE_BY_SITE || set->by == LIVE_BY_AGE) &&
+        !(set->witness.answers & HL_ANSWERS_IDENTITY))
+        return FAIL(error, HL_INVALID,
+                    "%s has no identity, so it cannot tell where or when an object was allocated; "
+                    "choose another --strategy",
+                    set->witness.name);
+    if (set->by == LIVE_BY_SITE && !source_has_sites(experiment))
+        return FAIL(error, HL_INVALID, "%s: it holds no allocation sites; record with --stacks",
+                    experiment->source.name);
     return HL_OK;
+}
+
+hl_status live_find(const struct experiment *experiment, const struct live_question *question,
+                    struct live_set *set, struct hl_error *error)
+{
+    static const unsigned needs[] = {[LIVE_BY_SITE] = NEEDS_STACKS,
+                                     [LIVE_BY_GENERATION] = NEEDS_GENERATIONS,
+                                     [LIVE_BY_AGE] = NEEDS_BIRTHS};
+    *set = (struct live_set){.by = question->by};
+    TRY(witness_choose(experiment, question->strategy, &set->witness, error));
+    TRY(check_question(experiment, set, error));
+    struct tour tour = {
+        experiment,
+        &set->witness,
+        {.needs = needs[set->by] | (question->with_allocated ? NEEDS_ALLOCATED : 0),
+         .glossary = &set->glossary},
+        set->by == LIVE_BY_TYPE && question->may_use_census ? CENSUS_FIRST : CENSUS_NEVER,
+        .to = question->at,
+        .arrive = arrive,
+        .user = set,
+    };
+    hl_status status = tour_run(&tour, error);
+    /* Without identity, all that a strategy has is its last walk of the whole heap. */
+    if (status == HL_OK && !(set->witness.answers & HL_ANSWERS_IDENTITY))
+        status = timeline_check(&tour.passed, question->at, true, error);
+    vec_free(&system_allocator, &tour.passed);
+    TRY(status);
+    set->samples_only = !gives_totals(&(struct hl_strategy){.answers = set->witness.answers});
+    for (enum live_by by = LIVE_BY_TYPE; by < LIVE_BY_COUNT; by++)
+        name_and_sort(set, &set->rows[by], by);
+    name_and_sort(set, &set->stacks, LIVE_BY_TYPE);
+    return HL_OK;
+}
+
+static void free_rows(struct live_rows *rows)
+{
+    vec_free(&system_allocator, &rows->list);
+    map_free(&system_allocator, &rows->places);
 }
 
 void live_free(struct live_set *set)
 {
-    vec_free(&system_allocator, &set->types);
-    names_free(&system_allocator, &set->names);
+    for (size_t i = 0; i < LIVE_BY_COUNT; i++)
+        free_rows(&set->rows[i]);
+    free_rows(&set->stacks);
+    glossary_free(&set->glossary);
 }

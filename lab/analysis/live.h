@@ -1,26 +1,52 @@
-/* What is alive, by type, as one strategy sees it after the last full collection. */
+/* What is alive after one collection, as one strategy sees it. */
 #ifndef LAB_ANALYSIS_LIVE_H
 #define LAB_ANALYSIS_LIVE_H
 
-#include "lab/experiment/recorded.h"
+#include "lab/analysis/tour.h"
+
+enum live_by { LIVE_BY_TYPE, LIVE_BY_SITE, LIVE_BY_GENERATION, LIVE_BY_AGE, LIVE_BY_COUNT };
+
+struct live_question {
+    const struct hl_strategy *strategy; /* NULL: a recording's own, or else `side-table` */
+    enum live_by by;
+    uint64_t at;         /* a collection, or 0 for the last full one or census */
+    bool with_allocated; /* by site: also all that was allocated until then */
+    bool may_use_census; /* the answer that the recorded strategy gave at the time will do */
+};
+
+struct live_row {
+    const char *name; /* of the type, site or generation */
+    uint64_t key;     /* the name's number, the generation, or the collections survived */
+    uint32_t stack;   /* only in `stacks`, where the name is the type's */
+    struct tally live, allocated;
+};
+
+struct live_rows {
+    VEC(struct live_row) list;
+    struct map places;
+};
 
 /* All zeros is an empty one. */
 struct live_set {
-    const char *strategy;
+    struct witness witness;
     struct landmark as_of;
-    bool estimates;
+    enum live_by by;
     bool samples_only; /* the rows count samples that have no weights, and add up to no total */
     struct hl_live total;
-    VEC(struct census_row) types; /* one for each name, most bytes first */
-    const char *warning;          /* or NULL */
-    struct names names;
+    /* By type, and in the way that was asked for. Types, sites and stacks have the most bytes
+     * first, and the others the youngest. */
+    struct live_rows rows[LIVE_BY_COUNT];
+    struct live_rows stacks; /* by site: one row for each pair of a type and a whole stack */
+    struct glossary glossary;
+    bool out_of_memory;
 };
 
-/* With no strategy, it is a recording's own, or else `side-table`. With `may_use_census`, the
- * answer that the recorded strategy gave at the time is used where there is one, instead of a
- * replay. Free the set whatever the status. */
-hl_status live_find(const struct experiment *experiment, const struct hl_strategy *strategy,
-                    bool may_use_census, struct live_set *set, struct hl_error *error);
+/* Free the set whatever the status. */
+hl_status live_find(const struct experiment *experiment, const struct live_question *question,
+                    struct live_set *set, struct hl_error *error);
 void live_free(struct live_set *set);
+
+/* Whether the source tells where objects were allocated, if only by the innermost frame. */
+bool source_has_sites(const struct experiment *experiment);
 
 #endif

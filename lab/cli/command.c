@@ -5,6 +5,7 @@
 #include "lab/analysis/regression.h"
 #include "lab/cli/output.h"
 #include "lab/experiment/jobs.h"
+#include "lab/report/live.h"
 #include "lab/workloads/scenario.h"
 #include "lab/workloads/text_file.h"
 #include "profilers/registry.h"
@@ -151,15 +152,26 @@ static hl_status take_setting(struct command *command, char *assignment, struct 
 
 static hl_status take_format(struct command *command, char *name, struct hl_error *error)
 {
-    static const char *const names[] = {
-        [FORMAT_TEXT] = "text", [FORMAT_JSON] = "json", [FORMAT_CSV] = "csv"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (strcmp(name, names[i]) == 0) {
+    static const struct {
+        const char *name;
+        unsigned option; /* a verb has the format if it takes this */
+    } formats[] = {
+        [FORMAT_TEXT] = {"text", OPTION_FORMAT}, [FORMAT_JSON] = {"json", OPTION_FORMAT},
+        [FORMAT_CSV] = {"csv", OPTION_FORMAT},   [FORMAT_PPROF] = {"pprof", OPTION_BY},
+        [FORMAT_FOLDED] = {"folded", OPTION_BY},
+    };
+    struct hl_error known = {""};
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (!(command->verb->options & formats[i].option))
+            continue;
+        if (strcmp(name, formats[i].name) == 0) {
             command->format = (enum format)i;
             return HL_OK;
         }
+        error_append(&known, "%s%s", i ? ", " : "", formats[i].name);
     }
-    return FAIL(error, HL_INVALID, "unknown format '%.40s'; the formats are text, json, csv", name);
+    return FAIL(error, HL_INVALID, "unknown format '%.40s'; the formats are %s", name,
+                known.message);
 }
 
 static hl_status take_output(struct command *command, char *path, struct hl_error *error)
@@ -188,6 +200,37 @@ static hl_status take_period(struct command *command, char *text, struct hl_erro
                 "--snapshot-every takes a time from 1ms to a year, such as 500ms, 30s, 5m or 1h, "
                 "not '%.40s'",
                 text);
+}
+
+static hl_status take_by(struct command *command, char *name, struct hl_error *error)
+{
+    for (command->by = LIVE_BY_TYPE; command->by < LIVE_BY_COUNT; command->by++)
+        if (strcmp(name, live_by_names[command->by]) == 0)
+            return HL_OK;
+    return FAIL(error, HL_INVALID, "--by takes type, site, generation or age, not '%.40s'", name);
+}
+
+static hl_status take_at(struct command *command, char *text, struct hl_error *error)
+{
+    return read_count("--at", text, UINT32_MAX, &command->at, error);
+}
+
+static hl_status take_from(struct command *command, char *text, struct hl_error *error)
+{
+    return read_count("--from", text, UINT32_MAX, &command->from, error);
+}
+
+static hl_status take_to(struct command *command, char *text, struct hl_error *error)
+{
+    return read_count("--to", text, UINT32_MAX, &command->to, error);
+}
+
+static hl_status take_type(struct command *command, char *name, struct hl_error *error)
+{
+    json_t *as_utf8 = json_string(name);
+    json_decref(as_utf8);
+    command->type = name;
+    return as_utf8 && *name ? HL_OK : FAIL(error, HL_INVALID, "--type takes a name, in UTF-8");
 }
 
 static hl_status take_stacks(struct command *command, char *nothing, struct hl_error *error)
@@ -220,7 +263,8 @@ static const struct option {
     {OPTION_SEED, "--seed", NULL, "N", "decides everything random (default 1)", take_seed},
     {OPTION_SET, "--set", NULL, "KEY=VALUE", "change a setting; repeatable; sizes take 64k or 4MiB",
      take_setting},
-    {OPTION_FORMAT, "--format", NULL, "FORMAT", "text (the default), json or csv", take_format},
+    {OPTION_FORMAT, "--format", NULL, "FORMAT",
+     "text (the default), json or csv; live also has pprof and folded", take_format},
     {OPTION_OUTPUT, "-o", "--output", "FILE", "write the result there", take_output},
     {OPTION_TIME, "--time", NULL, NULL, "also measure CPU time, with the referee off", NULL},
     {OPTION_VERIFY, "--verify", NULL, NULL, "check the strategy against the real runtime", NULL},
@@ -230,6 +274,14 @@ static const struct option {
      take_stacks},
     {OPTION_CAPTURE, "--graph", NULL, NULL, "keep the heap graph at full collections, for `why`",
      take_graph},
+    {OPTION_BY, "--by", NULL, "WHAT", "type (the default), site, generation or age", take_by},
+    {OPTION_AT, "--at", NULL, "N", "after collection N (default: the last full one)", take_at},
+    {OPTION_SPAN, "--from", NULL, "N", "after collection N (default: the first full one)",
+     take_from},
+    {OPTION_SPAN, "--to", NULL, "M", "until after collection M (default: the last full one)",
+     take_to},
+    {OPTION_TYPE, "--type", NULL, "NAME", "the objects to explain; namespaces may be left out",
+     take_type},
     {OPTION_SEEDS, "--seeds", NULL, "N", "measure the estimators' accuracy over N seeds",
      take_seeds},
     {OPTION_VARY, "--vary", NULL, "KEY=a,b,c",

@@ -3,6 +3,7 @@
 #define LAB_CLI_COMMAND_H
 
 #include "lab/cli/binaries.h"
+#include "lab/analysis/live.h"
 #include "lab/experiment/recorded.h"
 #include "lab/experiment/sweep.h"
 #include "lab/report/json.h"
@@ -35,6 +36,10 @@ enum option_bit {
     OPTION_TOLERANCE = 1 << 21,
     OPTION_FOREIGN = 1 << 22,
     OPTION_CAPTURE = 1 << 26, /* --stacks and --graph */
+    OPTION_BY = 1 << 27,      /* and the formats that go by site */
+    OPTION_AT = 1 << 28,
+    OPTION_SPAN = 1 << 29, /* --from and --to */
+    OPTION_TYPE = 1 << 30,
 };
 
 enum { MAX_PLUGINS = 16 };
@@ -54,6 +59,9 @@ struct command {
     struct shard shard;
     json_t *baseline; /* or NULL */
     double tolerance;
+    enum live_by by;
+    uint64_t at, from, to; /* collections, or 0 */
+    const char *type;
     const char *output; /* NULL for standard output */
     char **operands;    /* the words that are not options; NULL-terminated */
     size_t operand_count;

@@ -1,29 +1,68 @@
 #include "lab/cli/command.h"
 #include "lab/cli/output.h"
+#include "lab/cli/progress.h"
 #include "lab/report/live.h"
 
-static hl_status write_result(const struct command *command, const struct live_set *set,
-                              struct hl_error *error)
+#include <unistd.h>
+
+static hl_status find_source_and_strategy(struct command *command,
+                                          const struct hl_strategy **strategy,
+                                          struct hl_error *error)
 {
-    struct output output;
-    TRY(output_open(&output, command->output, error));
-    hl_status status = print_live(&command->experiment, set, command->format, output.stream);
-    return output_close(&output, error_from_status(error, status), error);
+    const struct strategy_list *strategies = &command->strategies;
+    if (strategies->count > 1)
+        return FAIL(error, HL_INVALID, "%s takes one strategy; `heaplab compare` takes several",
+                    command->verb->name);
+    *strategy = strategies->count ? strategies->items[0] : NULL;
+    return command_find_source(command, NULL, error);
+}
+
+/* A census was taken with the recorded settings and seed. */
+static bool is_as_recorded(const struct command *command)
+{
+    return !(command->given & (OPTION_SET | OPTION_SEED));
+}
+
+static hl_status ask_live(struct command *command, struct live_question *question,
+                          struct hl_error *error)
+{
+    bool profile = command->format == FORMAT_PPROF || command->format == FORMAT_FOLDED;
+    struct settings *settings = &command->experiment.settings;
+    *question = (struct live_question){.by = profile ? LIVE_BY_SITE : command->by,
+                                       .at = command->at,
+                                       .with_allocated = command->format == FORMAT_PPROF,
+                                       .may_use_census = is_as_recorded(command)};
+    if (profile && (command->given & OPTION_BY) && command->by != LIVE_BY_SITE)
+        return FAIL(error, HL_INVALID, "pprof and folded stacks are by site, so leave out --by");
+    if (command->format == FORMAT_PPROF && !command->output && isatty(STDOUT_FILENO))
+        return FAIL(error, HL_INVALID,
+                    "a pprof profile is not text, so name a file: -o FILE.pb.gz");
+    TRY(find_source_and_strategy(command, &question->strategy, error));
+    /* Only the CLR surface tells generations. */
+    if (question->by == LIVE_BY_GENERATION &&
+        !settings_find(settings, "profiler.surface")->assigned)
+        TRY(settings_assign(settings, "profiler.surface=clr", error));
+    return HL_OK;
+}
+
+static hl_status open_result(const struct command *command, struct output *output,
+                             struct hl_error *error)
+{
+    progress_clear();
+    return output_open(output, command->output, error);
 }
 
 hl_status run_live(struct command *command, struct hl_error *error)
 {
-    const struct strategy_list *strategies = &command->strategies;
-    if (strategies->count > 1)
-        return FAIL(error, HL_INVALID, "live takes one strategy; `heaplab compare` takes several");
-    TRY(command_find_source(command, NULL, error));
-    bool as_recorded = !(command->given & (OPTION_SET | OPTION_SEED));
+    struct live_question question;
     struct live_set set;
-    hl_status status =
-        live_find(&command->experiment, strategies->count ? strategies->items[0] : NULL,
-                  as_recorded, &set, error);
-    if (status == HL_OK)
-        status = write_result(command, &set, error);
+    struct output output;
+    TRY(ask_live(command, &question, error));
+    hl_status status = live_find(&command->experiment, &question, &set, error);
+    if (status == HL_OK && (status = open_result(command, &output, error)) == HL_OK) {
+        status = print_live(&command->experiment, &set, command->format, output.stream);
+        status = output_close(&output, error_from_status(error, status), error);
+    }
     live_free(&set);
     return status;
 }

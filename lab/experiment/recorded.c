@@ -105,7 +105,7 @@ hl_status rerun_open(struct rerun *rerun, const struct experiment *experiment,
     return HL_OK;
 }
 
-static void take_warning(struct rerun *rerun)
+void rerun_take_warning(struct rerun *rerun)
 {
     struct recorded *recorded = rerun->experiment->recorded;
     const struct contract *contract = &rerun->replay.contract;
@@ -118,10 +118,10 @@ static void take_warning(struct rerun *rerun)
     pthread_mutex_unlock(&recorded->lock);
 }
 
-hl_status rerun_to_landmark(struct rerun *rerun, struct hl_error *error)
+static hl_status rerun_to_landmark(struct rerun *rerun, struct hl_error *error)
 {
     TRY(in_file(rerun, replay_to_landmark(&rerun->replay, error), error));
-    take_warning(rerun);
+    rerun_take_warning(rerun);
     return HL_OK;
 }
 
@@ -166,7 +166,7 @@ hl_status rerun_play(struct rerun *rerun, struct hl_error *error)
     outcome->cpu_ns = thread_cpu_ns() - started;
     if (rerun->judge.out_of_memory)
         return FAIL(error, HL_NO_MEMORY, "the judge ran out of memory");
-    take_warning(rerun);
+    rerun_take_warning(rerun);
     if (!pauses)
         take_answers(rerun);
 

@@ -39,8 +39,9 @@ void rerun_close(struct rerun *rerun);
 hl_status rerun_run(const struct experiment *experiment, const struct hl_strategy *strategy,
                     bool checked, struct outcome *outcome, struct hl_error *error);
 
-/* Instead of rerun_play: stops at the last landmark. */
-hl_status rerun_to_landmark(struct rerun *rerun, struct hl_error *error);
+/* For a caller that drives the replay itself: adds what it found amiss to the recording's warning.
+ */
+void rerun_take_warning(struct rerun *rerun);
 
 /* Where a checked rerun takes its answers: LANDMARK_NONE for the end of the file. */
 struct landmark answering_point(const struct recording *recording);

@@ -1,95 +1,183 @@
 #include "lab/report/live.h"
 
-#include "lab/report/recording.h"
+#include "lab/report/amounts.h"
+#include "lab/report/long_names.h"
 #include "lab/report/table.h"
 
-#include <math.h>
+#include <inttypes.h>
 
-static uint64_t rounded(double value)
+const char *const live_by_names[] = {"type", "site", "generation", "age"};
+
+enum { MOST_EXACT_AGES = 20 };
+
+static bool has_intervals(const struct live_set *set)
 {
-    return (uint64_t)(fmin(value, 0x1p62) + 0.5);
+    return set->witness.estimates && !set->samples_only;
+}
+
+static void print_heading(const struct experiment *experiment, const struct live_set *set,
+                          FILE *out)
+{
+    const struct hl_live *total = &set->total;
+    const struct witness *witness = &set->witness;
+    struct hl_error when = describe_stop(set->as_of);
+    error_prefix(&when, set->as_of.kind == LANDMARK_CENSUS ? "at " : "after ");
+    if (set->samples_only)
+        print_wrapped(out, 0,
+                      "%s, by %s: %s samples live %s. They have no weights, so the rows count "
+                      "samples, not the heap.",
+                      experiment->source.name, witness->name, with_commas(total->tracked).text,
+                      when.message);
+    else
+        print_wrapped(out, 0, "%s, by %s: %s%s objects (%s) live %s", experiment->source.name,
+                      witness->name, witness->estimates ? "about " : "",
+                      with_commas(rounded(total->objects)).text, human_bytes(total->bytes).text,
+                      when.message);
+    if (has_intervals(set))
+        print_wrapped(out, 0, "Estimated from %s samples; the 95%% interval is %s - %s.",
+                      with_commas(total->tracked).text, human_bytes(total->low).text,
+                      human_bytes(total->high).text);
+    if (set->as_of.kind == LANDMARK_NONE)
+        print_wrapped(out, 0, "That is not known to be a full one, so old garbage counts too.");
+    if (witness->warning && !experiment->recorded)
+        print_wrapped(out, 0, "Warning: %s.", witness->warning);
+}
+
+static void add_amounts(struct table *table, const struct live_set *set, const struct tally *tally)
+{
+    struct hl_live interval = interval_of(tally);
+    table_cell(table, "%s", with_commas(rounded(tally->objects)).text);
+    table_cell(table, "%s", human_bytes(tally->bytes).text);
+    if (has_intervals(set) && isnan(interval.low))
+        table_cell(table, "not recorded");
+    else if (has_intervals(set))
+        table_cell(table, "%s - %s", human_bytes(interval.low).text,
+                   human_bytes(interval.high).text);
+    table_cell(table, "%.1f%%", 100 * tally->bytes / fmax(set->total.bytes, 1));
+}
+
+/* Many ages are shown in bands, each twice as wide as the one before. */
+static void add_ages(struct table *table, const struct live_set *set)
+{
+    const struct live_row *rows = set->rows[LIVE_BY_AGE].list.items;
+    size_t count = set->rows[LIVE_BY_AGE].list.count;
+    for (size_t next = 0; next < count;) {
+        uint64_t youngest = rows[next].key, oldest = youngest;
+        if (count > MOST_EXACT_AGES && youngest > 0) {
+            youngest = UINT64_C(1) << (63 - __builtin_clzll(youngest));
+            oldest = min_u64(2 * youngest - 1, set->as_of.collections);
+        }
+        struct tally band = {0};
+        for (; next < count && rows[next].key <= oldest; next++)
+            tally_merge(&band, &rows[next].live);
+        add_amounts(table, set, &band);
+        if (oldest > youngest)
+            table_cell(table, "%" PRIu64 " - %" PRIu64, youngest, oldest);
+        else
+            table_cell(table, "%" PRIu64, youngest);
+    }
 }
 
 static hl_status print_text(const struct experiment *experiment, const struct live_set *set,
                             FILE *out)
 {
-    const struct hl_live *total = &set->total;
-    if (set->samples_only)
-        print_wrapped(out, 0,
-                      "%s, by %s: %s samples live %s. They have no weights, so the rows count "
-                      "samples, not the heap.",
-                      experiment->source.name, set->strategy, with_commas(total->tracked).text,
-                      describe_landmark(set->as_of).message);
-    else
-        print_wrapped(out, 0, "%s, by %s: %s%s objects (%s) live %s", experiment->source.name,
-                      set->strategy, set->estimates ? "about " : "",
-                      with_commas(rounded(total->objects)).text, human_bytes(total->bytes).text,
-                      describe_landmark(set->as_of).message);
-    if (set->estimates && !set->samples_only)
-        print_wrapped(out, 0, "Estimated from %s samples; the 95%% interval is %s - %s.",
-                      with_commas(total->tracked).text, human_bytes(total->low).text,
-                      human_bytes(total->high).text);
-    if (set->warning && !experiment->recorded)
-        print_wrapped(out, 0, "Warning: %s.", set->warning);
-    if (set->types.count == 0)
+    const struct live_rows *rows = &set->rows[set->by];
+    size_t width = TEXT_WIDTH - (has_intervals(set) ? 54 : 31);
+    print_heading(experiment, set, out);
+    if (rows->list.count == 0)
         return HL_OK;
 
     struct table table = {0};
-    table_cells(&table, "objects|bytes|share|type");
+    table_cells(&table,
+                has_intervals(set) ? "objects|bytes|95% interval|share" : "objects|bytes|share");
+    table_cells(&table, set->by == LIVE_BY_AGE ? "collections survived" : live_by_names[set->by]);
     table_end_row(&table);
-    for (size_t i = 0; i < set->types.count; i++) {
-        const struct census_row *row = &set->types.items[i];
-        table_cell(&table, "%s", with_commas(rounded(row->objects)).text);
-        table_cell(&table, "%s", human_bytes(row->bytes).text);
-        table_cell(&table, "%.1f%%", 100 * row->bytes / fmax(total->bytes, 1));
-        table_cell(&table, "%s", row->type);
+    if (set->by == LIVE_BY_AGE)
+        add_ages(&table, set);
+    for (size_t i = 0; set->by != LIVE_BY_AGE && i < rows->list.count; i++) {
+        const struct live_row *row = &rows->list.items[i];
+        add_amounts(&table, set, &row->live);
+        table_cell(&table, "%s",
+                   (set->by == LIVE_BY_SITE ? fitted_method : fitted_type)(row->name, width).text);
     }
     fputc('\n', out);
-    return table_print_text(&table, "rrrl", out);
+    return table_print_text(&table, has_intervals(set) ? "rrrrl" : "rrrl", out);
+}
+
+static json_t *row_json(const struct live_set *set, const struct live_row *row, enum live_by by)
+{
+    struct hl_live interval = interval_of(&row->live);
+    json_t *entry =
+        json_pack("{s:o, s:o, s:o}", live_by_names[by],
+                  by == LIVE_BY_AGE ? json_count(row->key) : json_string(row->name), "objects",
+                  json_rounded(row->live.objects), "bytes", json_rounded(row->live.bytes));
+    if (!has_intervals(set))
+        return entry;
+    return json_merged(entry, json_pack("{s:o, s:o}", "bytes_low", json_rounded(interval.low),
+                                        "bytes_high", json_rounded(interval.high)));
+}
+
+static json_t *rows_json(const struct live_set *set, enum live_by by)
+{
+    json_t *rows = json_array();
+    for (size_t i = 0; i < set->rows[by].list.count; i++)
+        rows = json_appended(rows, row_json(set, &set->rows[by].list.items[i], by));
+    return rows;
+}
+
+static json_t *stacks_json(const struct live_set *set)
+{
+    json_t *rows = json_array();
+    for (size_t i = 0; i < set->stacks.list.count; i++) {
+        const struct live_row *row = &set->stacks.list.items[i];
+        rows = json_appended(rows, json_merged(row_json(set, row, LIVE_BY_TYPE),
+                                               json_pack("{s:o}", "frames",
+                                                         stack_json(&set->glossary, row->stack))));
+    }
+    return rows;
 }
 
 static json_t *total_json(const struct live_set *set, double value)
 {
-    return set->samples_only ? json_null() : json_count(rounded(value));
+    return set->samples_only ? json_null() : json_rounded(value);
 }
 
-static json_t *types_json(const struct live_set *set)
+json_t *live_json(const struct experiment *experiment, const struct live_set *set)
 {
-    json_t *types = json_array();
-    for (size_t i = 0; i < set->types.count; i++) {
-        const struct census_row *row = &set->types.items[i];
-        json_t *entry =
-            json_pack("{s:s, s:o, s:o}", "type", row->type, "objects",
-                      json_count(rounded(row->objects)), "bytes", json_count(rounded(row->bytes)));
-        if (json_array_append_new(types, entry) != 0) {
-            json_decref(types);
-            return NULL;
-        }
-    }
-    return types;
+    static const char *const plurals[] = {"types", "sites", "generations", "ages"};
+    const struct hl_live *total = &set->total;
+    json_t *answer =
+        json_pack("{s:[s*], s:b, s:s, s:o, s:b, s:o, s:o, s:o, s:o, s:s, s:o}", "warnings",
+                  set->witness.warning, "samples_only", set->samples_only, "strategy",
+                  set->witness.name, "as_of", stop_json(set->as_of), "estimate",
+                  set->witness.estimates, "live_objects", total_json(set, total->objects),
+                  "live_bytes", total_json(set, total->bytes), "live_bytes_low",
+                  total_json(set, total->low), "live_bytes_high", total_json(set, total->high),
+                  "by", live_by_names[set->by], "types", rows_json(set, LIVE_BY_TYPE));
+    if (set->by != LIVE_BY_TYPE)
+        answer = json_merged(answer, json_pack("{s:o}", plurals[set->by], rows_json(set, set->by)));
+    if (set->by == LIVE_BY_SITE)
+        answer = json_merged(answer, json_pack("{s:o}", "stacks", stacks_json(set)));
+    return json_merged(
+        json_result(experiment->source.name, experiment->seed, &experiment->settings), answer);
 }
 
 hl_status print_live(const struct experiment *experiment, const struct live_set *set,
                      enum format format, FILE *out)
 {
-    if (format == FORMAT_TEXT)
+    char heading[32];
+    switch (format) {
+    case FORMAT_TEXT:
         return print_text(experiment, set, out);
-    if (format == FORMAT_CSV && set->types.count == 0) {
-        fputs("type,objects,bytes\n", out);
+    case FORMAT_CSV:
+        snprintf(heading, sizeof heading, "%s,objects,bytes", live_by_names[set->by]);
+        return print_rows_as_csv(rows_json(set, set->by), heading, out);
+    case FORMAT_PPROF:
+        return print_pprof(set, out);
+    case FORMAT_FOLDED:
+        print_folded(set, out);
         return HL_OK;
+    default:
+        return print_json(live_json(experiment, set), out);
     }
-    if (format == FORMAT_CSV)
-        return print_json_as_csv(types_json(set), out);
-    const struct hl_live *total = &set->total;
-    json_t *answer =
-        json_pack("{s:[s*], s:b, s:s, s:o, s:b, s:o, s:o, s:o, s:o, s:o}", "warnings", set->warning,
-                  "samples_only", set->samples_only, "strategy", set->strategy, "as_of",
-                  landmark_json(set->as_of), "estimate", set->estimates, "live_objects",
-                  total_json(set, total->objects), "live_bytes", total_json(set, total->bytes),
-                  "live_bytes_low", total_json(set, total->low), "live_bytes_high",
-                  total_json(set, total->high), "types", types_json(set));
-    return print_json(
-        json_merged(json_result(experiment->source.name, experiment->seed, &experiment->settings),
-                    answer),
-        out);
 }

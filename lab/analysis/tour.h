@@ -1,0 +1,67 @@
+/* Takes a strategy through a source, toy or recorded, and stops after chosen collections to let an
+ * analysis ask it. Collections are numbered from 1. */
+#ifndef LAB_ANALYSIS_TOUR_H
+#define LAB_ANALYSIS_TOUR_H
+
+#include "lab/analysis/ledger.h"
+#include "lab/experiment/recorded.h"
+
+/* Who answers, and how far the answer goes. */
+struct witness {
+    const struct hl_strategy *strategy; /* NULL if it is a recording's own, and not built in */
+    const char *name;
+    uint32_t answers;    /* enum hl_answers */
+    bool is_own;         /* a recording's censuses are its answers */
+    bool estimates;      /* known once it has answered */
+    const char *warning; /* about the source, or NULL; the same */
+};
+
+/* With no strategy, it is a recording's own, or else `side-table`. */
+hl_status witness_choose(const struct experiment *experiment, const struct hl_strategy *strategy,
+                         struct witness *witness, struct hl_error *error);
+
+/* A census knows only types and counts. */
+enum census_use { CENSUS_NEVER, CENSUS_IF_NO_REPLAY, CENSUS_FIRST };
+
+typedef VEC(enum landmark_kind) timeline; /* LANDMARK_NONE: not known to be a full collection */
+
+/* Fill in the first fields and leave the rest zero. */
+struct tour {
+    const struct experiment *experiment;
+    struct witness *witness; /* NULL runs a toy source under no strategy */
+    struct ledger ledger;
+    enum census_use census_use;
+    /* It stops at these two, and at every full collection between. With a `from` of 0 it stops only
+     * at `to`, and a `to` of 0 is the last full collection or census. */
+    uint64_t from, to;
+    hl_status (*arrive)(void *user, struct tour *tour, struct hl_error *error); /* or NULL */
+    hl_status (*prepare)(void *user, struct hub *hub, struct hl_error *error);  /* the same; toy */
+    void *user;
+
+    struct landmark at;
+    timeline passed;             /* the collections so far; free it */
+    const struct census *census; /* if this stop's answer is one */
+};
+
+hl_status tour_run(struct tour *tour, struct hl_error *error);
+
+/* From `arrive`: visits what the witness holds alive, and adds it up. */
+hl_status tour_list(struct tour *tour, sighting_visitor *visit, void *user, struct hl_live *total,
+                    struct hl_error *error);
+
+/* Every collection of the source. For the toy that takes a run. Free it whatever the status. */
+hl_status timeline_find(const struct experiment *experiment, struct witness *witness,
+                        timeline *found, struct hl_error *error);
+
+/* Fails unless the timeline has that collection, and with `full`, unless it is a full one. */
+hl_status timeline_check(const timeline *line, uint64_t collection, bool full,
+                         struct hl_error *error);
+
+/* For tour.c. */
+hl_status tour_toy(struct tour *tour, struct hl_error *error);
+hl_status tour_recording(struct tour *tour, struct hl_error *error);
+struct landmark landmark_of(const struct recording *recording, const struct collection_mark *mark);
+bool tour_stops_at(const struct tour *tour, struct landmark landmark);
+hl_status tour_attach_ledger(struct tour *tour, hl_profiler *profiler, struct hl_error *error);
+
+#endif

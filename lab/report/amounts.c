@@ -1,0 +1,47 @@
+#include "lab/report/amounts.h"
+
+#include "lab/report/recording.h"
+
+json_t *json_appended(json_t *array, json_t *item)
+{
+    if (json_array_append_new(array, item) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}
+
+json_t *stack_json(const struct glossary *glossary, uint32_t stack)
+{
+    uint64_t frames[MAX_STACK_DEPTH];
+    json_t *names = json_array();
+    for (uint32_t depth = stack_read(&glossary->stacks, stack, MAX_STACK_DEPTH, frames); depth > 0;)
+        names = json_appended(names, json_string(glossary_name(glossary, frames[--depth])));
+    return names;
+}
+
+struct hl_error describe_stop(struct landmark stop)
+{
+    static const char *const forms[] = {[LANDMARK_NONE] = "collection",
+                                        [LANDMARK_FULL_COLLECTION] = "full collection",
+                                        [LANDMARK_CENSUS] = "the census after collection"};
+    struct hl_error text;
+    error_set(&text, "%s %s", forms[stop.kind], with_commas(stop.collections).text);
+    return text;
+}
+
+json_t *stop_json(struct landmark stop)
+{
+    if (stop.kind != LANDMARK_NONE)
+        return landmark_json(stop);
+    return json_pack("{s:s, s:o}", "kind", "collection", "collection",
+                     json_count(stop.collections));
+}
+
+hl_status print_rows_as_csv(json_t *rows, const char *heading, FILE *out)
+{
+    if (!rows || json_array_size(rows) > 0)
+        return print_json_as_csv(rows, out);
+    json_decref(rows);
+    fprintf(out, "%s\n", heading);
+    return HL_OK;
+}

@@ -1,0 +1,41 @@
+/* What the reports of `live`, `diff` and `why` share. */
+#ifndef LAB_REPORT_AMOUNTS_H
+#define LAB_REPORT_AMOUNTS_H
+
+#include "lab/analysis/tour.h"
+#include "lab/report/json.h"
+#include "lab/report/text.h"
+
+#include <math.h>
+
+static inline uint64_t rounded(double value)
+{
+    return (uint64_t)(fmin(fmax(value, 0), 0x1p62) + 0.5);
+}
+
+/* The 95% interval of a tally that is not empty. Its ends are NaN if its variance is. */
+static inline struct hl_live interval_of(const struct tally *tally)
+{
+    return tally->bytes > 0 ? tally_result(tally, NULL) : (struct hl_live){0};
+}
+
+/* Null for NaN. */
+static inline json_t *json_rounded(double value)
+{
+    return isnan(value) ? json_null() : json_count(rounded(value));
+}
+
+/* Takes over its arguments, and gives NULL if either is. */
+json_t *json_appended(json_t *array, json_t *item);
+
+/* Method names, outermost first. */
+json_t *stack_json(const struct glossary *glossary, uint32_t stack);
+
+/* Such as "full collection 7". */
+struct hl_error describe_stop(struct landmark stop);
+json_t *stop_json(struct landmark stop);
+
+/* print_json_as_csv, with a heading even when there are no rows. */
+hl_status print_rows_as_csv(json_t *rows, const char *heading, FILE *out);
+
+#endif

@@ -1,0 +1,16 @@
+/* Makes the names of types and methods fit a line of text. JSON and CSV keep them whole. */
+#ifndef LAB_REPORT_LONG_NAMES_H
+#define LAB_REPORT_LONG_NAMES_H
+
+#include "lab/report/text.h"
+
+struct fitted {
+    char text[4 * TEXT_WIDTH + 1];
+};
+
+/* A name that is wider than `width`, which is at most TEXT_WIDTH, loses its namespaces, and if that
+ * is not enough, its middle. A method keeps its class. */
+struct fitted fitted_type(const char *name, size_t width);
+struct fitted fitted_method(const char *name, size_t width);
+
+#endif
