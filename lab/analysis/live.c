@@ -132,7 +132,7 @@ hl_status live_find(const struct experiment *experiment, const struct live_quest
         status = timeline_check(&tour.passed, question->at, true, error);
     vec_free(&system_allocator, &tour.passed);
     TRY(status);
-    set->samples_only = !gives_totals(&(struct hl_strategy){.answers = set->witness.answers});
+    set->samples_only = !witness_gives_totals(&set->witness);
     for (enum live_by by = LIVE_BY_TYPE; by < LIVE_BY_COUNT; by++)
         name_and_sort(set, &set->rows[by], by);
     name_and_sort(set, &set->stacks, LIVE_BY_TYPE);

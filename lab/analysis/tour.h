@@ -16,6 +16,17 @@ struct witness {
     const char *warning; /* about the source, or NULL; the same */
 };
 
+/* False if its samples have no weights. */
+static inline bool witness_gives_totals(const struct witness *witness)
+{
+    return gives_totals(&(struct hl_strategy){.answers = witness->answers});
+}
+
+static inline bool witness_has_intervals(const struct witness *witness)
+{
+    return witness->estimates && witness_gives_totals(witness);
+}
+
 /* With no strategy, it is a recording's own, or else `side-table`. */
 hl_status witness_choose(const struct experiment *experiment, const struct hl_strategy *strategy,
                          struct witness *witness, struct hl_error *error);

@@ -2,8 +2,8 @@
 #ifndef LAB_CLI_COMMAND_H
 #define LAB_CLI_COMMAND_H
 
-#include "lab/cli/binaries.h"
 #include "lab/analysis/live.h"
+#include "lab/cli/binaries.h"
 #include "lab/experiment/recorded.h"
 #include "lab/experiment/sweep.h"
 #include "lab/report/json.h"
@@ -81,6 +81,8 @@ hl_status run_run(struct command *command, struct hl_error *error);
 hl_status run_record(struct command *command, struct hl_error *error);
 hl_status run_gcstats(struct command *command, struct hl_error *error);
 hl_status run_live(struct command *command, struct hl_error *error);
+hl_status run_diff(struct command *command, struct hl_error *error);
+hl_status run_why(struct command *command, struct hl_error *error);
 hl_status run_export(struct command *command, struct hl_error *error);
 hl_status run_list(struct command *command, struct hl_error *error);
 

@@ -1,7 +1,10 @@
+/* The verbs that ask about the objects in a heap: live, diff and why. */
 #include "lab/cli/command.h"
 #include "lab/cli/output.h"
 #include "lab/cli/progress.h"
+#include "lab/report/diff.h"
 #include "lab/report/live.h"
+#include "lab/report/why.h"
 
 #include <unistd.h>
 
@@ -64,5 +67,36 @@ hl_status run_live(struct command *command, struct hl_error *error)
         status = output_close(&output, error_from_status(error, status), error);
     }
     live_free(&set);
+    return status;
+}
+
+hl_status run_diff(struct command *command, struct hl_error *error)
+{
+    struct diff_question question = {NULL, command->from, command->to, is_as_recorded(command)};
+    struct diff diff;
+    struct output output;
+    TRY(find_source_and_strategy(command, &question.strategy, error));
+    hl_status status = diff_find(&command->experiment, &question, &diff, error);
+    if (status == HL_OK && (status = open_result(command, &output, error)) == HL_OK) {
+        status = print_diff(&command->experiment, &diff, command->format, output.stream);
+        status = output_close(&output, error_from_status(error, status), error);
+    }
+    diff_free(&diff);
+    return status;
+}
+
+hl_status run_why(struct command *command, struct hl_error *error)
+{
+    struct why why;
+    struct output output;
+    if (!command->type)
+        return FAIL(error, HL_INVALID, "why needs --type NAME; `heaplab live` lists the types");
+    TRY(command_find_source(command, NULL, error));
+    hl_status status = why_find(&command->experiment, command->type, command->at, &why, error);
+    if (status == HL_OK && (status = open_result(command, &output, error)) == HL_OK) {
+        status = print_why(&command->experiment, &why, command->format, output.stream);
+        status = output_close(&output, error_from_status(error, status), error);
+    }
+    why_free(&why);
     return status;
 }

@@ -1,6 +1,7 @@
 #include "lab/report/amounts.h"
 
 #include "lab/report/recording.h"
+#include "lab/report/rows.h"
 
 json_t *json_appended(json_t *array, json_t *item)
 {
@@ -29,6 +30,13 @@ struct hl_error describe_stop(struct landmark stop)
     return text;
 }
 
+struct hl_error describe_moment(struct landmark stop)
+{
+    struct hl_error text = describe_stop(stop);
+    error_prefix(&text, stop.kind == LANDMARK_CENSUS ? "at " : "after ");
+    return text;
+}
+
 json_t *stop_json(struct landmark stop)
 {
     if (stop.kind != LANDMARK_NONE)
@@ -37,11 +45,19 @@ json_t *stop_json(struct landmark stop)
                      json_count(stop.collections));
 }
 
-hl_status print_rows_as_csv(json_t *rows, const char *heading, FILE *out)
+hl_status print_rows_as_csv(json_t *list, json_t *model, FILE *out)
 {
-    if (!rows || json_array_size(rows) > 0)
-        return print_json_as_csv(rows, out);
-    json_decref(rows);
-    fprintf(out, "%s\n", heading);
-    return HL_OK;
+    struct rows rows;
+    rows_begin_csv(&rows, model, out);
+    rows.out_of_memory |= !list;
+    for (size_t i = 0; i < json_array_size(list); i++)
+        rows_add(&rows, json_incref(json_array_get(list, i)));
+    json_decref(list);
+    return rows_end(&rows);
+}
+
+void print_rest(size_t count, size_t shown, FILE *out)
+{
+    if (count > shown)
+        fprintf(out, "(and %s more, in --format json)\n", with_commas(count - shown).text);
 }

@@ -31,11 +31,15 @@ json_t *json_appended(json_t *array, json_t *item);
 /* Method names, outermost first. */
 json_t *stack_json(const struct glossary *glossary, uint32_t stack);
 
-/* Such as "full collection 7". */
+/* Such as "full collection 7", and "after full collection 7". */
 struct hl_error describe_stop(struct landmark stop);
+struct hl_error describe_moment(struct landmark stop);
 json_t *stop_json(struct landmark stop);
 
-/* print_json_as_csv, with a heading even when there are no rows. */
-hl_status print_rows_as_csv(json_t *rows, const char *heading, FILE *out);
+/* Takes over both. The keys of `model` are the heading, even if there are no rows. */
+hl_status print_rows_as_csv(json_t *list, json_t *model, FILE *out);
+
+/* Says how many rows a text left out, if any. */
+void print_rest(size_t count, size_t shown, FILE *out);
 
 #endif

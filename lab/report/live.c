@@ -10,18 +10,12 @@ const char *const live_by_names[] = {"type", "site", "generation", "age"};
 
 enum { MOST_EXACT_AGES = 20 };
 
-static bool has_intervals(const struct live_set *set)
-{
-    return set->witness.estimates && !set->samples_only;
-}
-
 static void print_heading(const struct experiment *experiment, const struct live_set *set,
                           FILE *out)
 {
     const struct hl_live *total = &set->total;
     const struct witness *witness = &set->witness;
-    struct hl_error when = describe_stop(set->as_of);
-    error_prefix(&when, set->as_of.kind == LANDMARK_CENSUS ? "at " : "after ");
+    struct hl_error when = describe_moment(set->as_of);
     if (set->samples_only)
         print_wrapped(out, 0,
                       "%s, by %s: %s samples live %s. They have no weights, so the rows count "
@@ -33,7 +27,7 @@ static void print_heading(const struct experiment *experiment, const struct live
                       witness->name, witness->estimates ? "about " : "",
                       with_commas(rounded(total->objects)).text, human_bytes(total->bytes).text,
                       when.message);
-    if (has_intervals(set))
+    if (witness_has_intervals(&set->witness))
         print_wrapped(out, 0, "Estimated from %s samples; the 95%% interval is %s - %s.",
                       with_commas(total->tracked).text, human_bytes(total->low).text,
                       human_bytes(total->high).text);
@@ -48,9 +42,9 @@ static void add_amounts(struct table *table, const struct live_set *set, const s
     struct hl_live interval = interval_of(tally);
     table_cell(table, "%s", with_commas(rounded(tally->objects)).text);
     table_cell(table, "%s", human_bytes(tally->bytes).text);
-    if (has_intervals(set) && isnan(interval.low))
+    if (witness_has_intervals(&set->witness) && isnan(interval.low))
         table_cell(table, "not recorded");
-    else if (has_intervals(set))
+    else if (witness_has_intervals(&set->witness))
         table_cell(table, "%s - %s", human_bytes(interval.low).text,
                    human_bytes(interval.high).text);
     table_cell(table, "%.1f%%", 100 * tally->bytes / fmax(set->total.bytes, 1));
@@ -82,14 +76,14 @@ static hl_status print_text(const struct experiment *experiment, const struct li
                             FILE *out)
 {
     const struct live_rows *rows = &set->rows[set->by];
-    size_t width = TEXT_WIDTH - (has_intervals(set) ? 54 : 31);
+    size_t width = TEXT_WIDTH - (witness_has_intervals(&set->witness) ? 54 : 31);
     print_heading(experiment, set, out);
     if (rows->list.count == 0)
         return HL_OK;
 
     struct table table = {0};
-    table_cells(&table,
-                has_intervals(set) ? "objects|bytes|95% interval|share" : "objects|bytes|share");
+    table_cells(&table, witness_has_intervals(&set->witness) ? "objects|bytes|95% interval|share"
+                                                             : "objects|bytes|share");
     table_cells(&table, set->by == LIVE_BY_AGE ? "collections survived" : live_by_names[set->by]);
     table_end_row(&table);
     if (set->by == LIVE_BY_AGE)
@@ -101,7 +95,7 @@ static hl_status print_text(const struct experiment *experiment, const struct li
                    (set->by == LIVE_BY_SITE ? fitted_method : fitted_type)(row->name, width).text);
     }
     fputc('\n', out);
-    return table_print_text(&table, has_intervals(set) ? "rrrrl" : "rrrl", out);
+    return table_print_text(&table, witness_has_intervals(&set->witness) ? "rrrrl" : "rrrl", out);
 }
 
 static json_t *row_json(const struct live_set *set, const struct live_row *row, enum live_by by)
@@ -111,7 +105,7 @@ static json_t *row_json(const struct live_set *set, const struct live_row *row, 
         json_pack("{s:o, s:o, s:o}", live_by_names[by],
                   by == LIVE_BY_AGE ? json_count(row->key) : json_string(row->name), "objects",
                   json_rounded(row->live.objects), "bytes", json_rounded(row->live.bytes));
-    if (!has_intervals(set))
+    if (!witness_has_intervals(&set->witness))
         return entry;
     return json_merged(entry, json_pack("{s:o, s:o}", "bytes_low", json_rounded(interval.low),
                                         "bytes_high", json_rounded(interval.high)));
@@ -165,13 +159,12 @@ json_t *live_json(const struct experiment *experiment, const struct live_set *se
 hl_status print_live(const struct experiment *experiment, const struct live_set *set,
                      enum format format, FILE *out)
 {
-    char heading[32];
     switch (format) {
     case FORMAT_TEXT:
         return print_text(experiment, set, out);
     case FORMAT_CSV:
-        snprintf(heading, sizeof heading, "%s,objects,bytes", live_by_names[set->by]);
-        return print_rows_as_csv(rows_json(set, set->by), heading, out);
+        return print_rows_as_csv(rows_json(set, set->by),
+                                 row_json(set, &(struct live_row){""}, set->by), out);
     case FORMAT_PPROF:
         return print_pprof(set, out);
     case FORMAT_FOLDED:
