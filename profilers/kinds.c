@@ -66,6 +66,15 @@ void kinds_tidy(struct kinds *kinds)
     }
 }
 
+void kinds_prefetch(const struct kinds *kinds, size_t most)
+{
+    const struct kind_catalogue *catalogue = kinds->current;
+    if (catalogue && catalogue->count <= most)
+        for (const char *line = (const char *)catalogue;
+             line < (const char *)(catalogue->kinds + catalogue->count); line += 64)
+            __builtin_prefetch(line);
+}
+
 void kinds_init(struct kinds *kinds, const struct hl_allocator *allocator)
 {
     *kinds = (struct kinds){.allocator = allocator};

@@ -26,15 +26,19 @@ static inline bool is_collected(const struct hl_clr_bound *bound,
 
 void stop_unread(struct hl_env *env, hl_status status);
 
-/* False if the new object is not to be tracked. */
-static inline bool size_if_followed(struct hl_env *env, hl_address object, uint64_t *bytes)
+/* Stops the profiler if it fails. */
+static inline bool read_size(struct hl_env *env, hl_address object, uint64_t *bytes)
 {
-    if (!follows(env))
-        return false;
     hl_status status = env->clr->GetObjectSize2(env, object, bytes);
     if (status != HL_OK)
         stop_unread(env, status);
     return status == HL_OK;
+}
+
+/* False if the new object is not to be tracked. */
+static inline bool size_if_followed(struct hl_env *env, hl_address object, uint64_t *bytes)
+{
+    return follows(env) && read_size(env, object, bytes);
 }
 
 #endif

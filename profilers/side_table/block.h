@@ -1,130 +1,71 @@
-/* Up to 256 objects of one tile, in address order, at two bytes each for identity.
+/* The objects of one tile, in address order, at two bytes each for identity.
  *
- * A row holds two steps from the row before: one in place and one in id. Where either does not fit
- * its byte, and at least every ROW_WINDOW rows, an anchor gives both outright. Anchors count from
- * the block's first place and id, so a block that moves as a whole is not rewritten. */
+ * A row keeps the low byte of its place, and the step in id from the row before. Every so often an
+ * anchor gives a row's place and id outright. The rows from one anchor up to the next are at most
+ * WINDOW, and span fewer than 256 places, so one vector comparison finds a row by its low byte and
+ * one vector sum gives its id. A block is never changed, only replaced. */
 #ifndef PROFILERS_SIDE_TABLE_BLOCK_H
 #define PROFILERS_SIDE_TABLE_BLOCK_H
 
-#include "profilers/side_table/nursery.h"
-
-/* Words in the low byte and ids in the high one; 0 in a row that has an anchor. */
-typedef uint16_t packed_step;
-
-/* An anchor is, from the top, a place, a row, and an id plus ANCHOR_ID_BIAS. */
-enum { ANCHOR_ID_BITS = 41, ANCHOR_PLACE_SHIFT = ANCHOR_ID_BITS + 8 };
-#define ANCHOR_ID_BIAS (UINT64_C(1) << (ANCHOR_ID_BITS - 1))
+#include "base/vec.h"
+#include "profilers/side_table/tile.h"
 
 struct block {
-    uint64_t first_id;
-    uint64_t *anchors;    /* the steps follow them */
-    void *kinds;          /* a number for each row, of 16 bits unless `wide` */
-    uint16_t first, last; /* places */
-    uint16_t count;
-    uint16_t anchor_count : 15, wide : 1;
+    uint64_t start; /* the first object's address */
+    void *identity; /* the columns below */
+    void *kinds;    /* a number for each row, of 16 bits unless `wide` */
+    uint16_t last;  /* a place */
+    uint16_t count, anchor_count;
+    bool wide;
 };
 
-/* A block that is not in the directory. */
-struct loose_block {
-    uint64_t start;
-    struct block block;
+typedef VEC(struct block) block_list;
+
+/* In the order in which they lie. The last is at least a window long, so that a window that starts
+ * in any other ends inside the block. */
+struct columns {
+    uint64_t *anchor_ids;
+    uint8_t *low_places;
+    uint8_t *id_steps;       /* 0 in a row that has an anchor */
+    uint16_t *anchor_places; /* and then NO_PLACE */
+    uint16_t *anchor_rows;   /* and then the count */
 };
 
-typedef VEC(struct loose_block) loose_list;
-
-/* A block's rows in full. */
-struct rows {
-    uint16_t places[MAX_ROWS + ROW_WINDOW];
-    uint64_t ids[MAX_ROWS + ROW_WINDOW];
-};
-
-struct row {
-    uint64_t address, id;
-    uint32_t kind;
-};
-
-static inline uint32_t block_kind(const struct block *block, size_t row)
+static inline struct columns block_columns(const struct block *block)
 {
-    return block->wide ? ((const uint32_t *)block->kinds)[row]
-                       : ((const uint16_t *)block->kinds)[row];
+    struct columns columns = {.anchor_ids = block->identity};
+    columns.low_places = (uint8_t *)(columns.anchor_ids + block->anchor_count);
+    columns.id_steps = columns.low_places + block->count;
+    columns.anchor_places = (void *)(columns.id_steps + block->count);
+    columns.anchor_rows = columns.anchor_places + block->anchor_count + 1;
+    return columns;
 }
 
-static inline const packed_step *block_steps(const struct block *block)
+static inline size_t block_identity_size(const struct block *block)
 {
-    return (const void *)(block->anchors + block->anchor_count);
+    size_t anchors = block->anchor_count;
+    return anchors * sizeof(uint64_t) + 2 * (size_t)block->count +
+           (anchors + 1 + max_u64(anchors + 1, WINDOW)) * sizeof(uint16_t);
 }
 
-static inline size_t anchor_row(uint64_t anchor)
+static inline size_t block_kinds_size(const struct block *block)
 {
-    return (uint8_t)(anchor >> ANCHOR_ID_BITS);
+    return block->count * (block->wide ? sizeof(uint32_t) : sizeof(uint16_t));
 }
 
-static inline unsigned anchor_place(const struct block *block, uint64_t anchor)
+static inline void block_free(const struct block *block, struct table_memory memory)
 {
-    return block->first + (unsigned)(anchor >> ANCHOR_PLACE_SHIFT);
+    memory_free(memory.identity, block->identity, block_identity_size(block));
+    memory_free(memory.kinds, block->kinds, block_kinds_size(block));
 }
 
-static inline uint64_t anchor_id(const struct block *block, uint64_t anchor)
+/* Frees the block if the list cannot take it. */
+static inline bool block_hand_over(struct block block, block_list *list, struct table_memory memory)
 {
-    return block->first_id + anchor % (2 * ANCHOR_ID_BIAS) - ANCHOR_ID_BIAS;
+    if (vec_push(memory.identity, list, block))
+        return true;
+    block_free(&block, memory);
+    return false;
 }
-
-/* The row after the last that counts from this anchor. */
-static inline size_t anchor_end(const struct block *block, size_t index)
-{
-    return index + 1 < block->anchor_count ? anchor_row(block->anchors[index + 1]) : block->count;
-}
-
-void block_prefetch(const struct block *block);
-void block_unpack(const struct block *block, struct rows *rows);
-/* Sets the id and kind if an object starts at this place. */
-bool block_find(const struct block *block, uint16_t place, struct row *found);
-void block_free(const struct block *block, struct table_memory memory);
-
-/* Packs rows into blocks. Rows may come in any order; one that does not ascend starts a block. */
-struct packer {
-    struct table_memory memory;
-    loose_list *packed;
-    bool failed; /* memory ran out, and rows were lost */
-    uint64_t rows_written;
-    uint64_t start, first_id, tile_last;
-    size_t anchor_count, anchor_due; /* the second is a row */
-    uint64_t anchors[MAX_ROWS];
-    packed_step steps[MAX_ROWS];
-    uint32_t kinds[MAX_ROWS];
-};
-
-/* Where a packer has got to. Kept apart so that a loop can hold it in registers. */
-struct pen {
-    uint64_t address, id;
-    size_t count;
-};
-
-/* Goes with a pen of all zeros. */
-void packer_init(struct packer *packer, struct table_memory memory, loose_list *packed);
-
-/* The slow path of pack_row. Returns the row's number, which is 0 if it starts a block. */
-size_t packer_anchor(struct packer *packer, size_t count, uint64_t previous, uint64_t address,
-                     uint64_t id);
-
-static inline void pack_row(struct packer *packer, struct pen *pen, struct row row)
-{
-    uint64_t words = (row.address - pen->address) / WORD_BYTES, ids = row.id - pen->id;
-    if (__builtin_expect((words | ids) > UINT8_MAX || pen->count == packer->anchor_due ||
-                             row.address > packer->tile_last,
-                         0)) {
-        pen->count = packer_anchor(packer, pen->count, pen->address, row.address, row.id);
-        words = ids = 0;
-    }
-    packer->steps[pen->count] = (packed_step)(words | ids << 8);
-    packer->kinds[pen->count] = row.kind;
-    *pen = (struct pen){row.address, row.id, pen->count + 1};
-}
-
-/* Ends the block in hand, if there is one. */
-void packer_flush(struct packer *packer, struct pen *pen);
-
-/* Adds a finished block to the packer's list, or frees it if that fails. */
-void packer_adopt(struct packer *packer, struct loose_block loose);
 
 #endif

@@ -1,7 +1,5 @@
 #include "profilers/side_table/journal.h"
 
-#include "base/sort.h"
-
 enum { FIRST_PAGE_LINKS = 64, MAX_PAGE_LINKS = 8192 };
 
 struct link_page {
@@ -86,6 +84,7 @@ static bool unfold_chain(const struct journal *journal, struct chain chain, piec
     size_t count = (size_t)(chain.end - chain.links);
     if (!vec_reserve(journal->allocator, pieces, pieces->count + count))
         return false;
+    prefetch_bytes(chain.end, count * sizeof *chain.links);
     struct piece *piece = pieces->items + pieces->count;
     uint64_t shift = chain.shift, slide = shift ? WORD_BYTES : 0, end = chain.links->first;
     for (const struct link *link = chain.links; link < chain.end; link++) {
@@ -112,10 +111,9 @@ static bool add_long_piece(const struct journal *journal, uint64_t address, piec
                                place_of(min_u64(range.last, tile + TILE_BYTES - 1)), range.shift));
 }
 
-bool journal_pieces(const struct journal *journal, uint64_t tile, piece_list *pieces)
+static bool list_ranges(const struct journal *journal, uint64_t tile, piece_list *pieces)
 {
     uint64_t last = tile + TILE_BYTES - 1;
-    pieces->count = 0;
     bool ok = add_long_piece(journal, tile, pieces), in_order = true;
     size_t at = tile ? vec_count_up_to(&journal->chains, tile - 1) : 0;
     for (; ok && at < journal->chains.count && journal->chains.items[at].start <= last; at++) {
@@ -128,13 +126,49 @@ bool journal_pieces(const struct journal *journal, uint64_t tile, piece_list *pi
            add_long_piece(journal, last, pieces);
 }
 
-enum coverage journal_coverage(const struct journal *journal, uint64_t first, uint64_t last)
+/* Adds the places from `first` up to `end`, unmoved, but for those in the first `ranges` pieces. */
+static bool spare(const struct journal *journal, int first, int end, size_t ranges,
+                  piece_list *pieces)
 {
-    size_t after = vec_count_up_to(&journal->collected, last);
-    if (after == 0 || journal->collected.items[after - 1].last < first)
-        return COLLECTED_NOWHERE;
-    struct stretch bound = journal->collected.items[after - 1];
-    return bound.start <= first && last <= bound.last ? COLLECTED_THROUGHOUT : COLLECTED_IN_PART;
+    if (first >= end)
+        return true;
+    piece_list sorted = {pieces->items, ranges};
+    for (size_t at = (size_t)(piece_reaching(&sorted, (uint16_t)first) - sorted.items); first < end;
+         at++) {
+        struct piece range = pieces->items[at];
+        int stop = piece_first(range) < end ? piece_first(range) : end;
+        if (first < stop && !vec_push(journal->allocator, pieces,
+                                      make_piece((uint64_t)first, (uint64_t)stop - 1, 0)))
+            return false;
+        first = piece_last(range) < first ? first : piece_last(range) + 1;
+    }
+    return true;
+}
+
+static bool spare_uncollected(const struct journal *journal, uint64_t tile, piece_list *pieces)
+{
+    const stretch_list *bounds = &journal->collected;
+    uint64_t last = tile + TILE_BYTES - 1;
+    size_t ranges = pieces->count, at = vec_count_up_to(bounds, tile);
+    int next = 0; /* the first place that no bound so far has reached */
+    for (at -= at > 0; at < bounds->count && bounds->items[at].start <= last; at++) {
+        struct stretch bound = bounds->items[at];
+        if (bound.last < tile)
+            continue;
+        if (!spare(journal, next, place_of(max_u64(bound.start, tile)), ranges, pieces))
+            return false;
+        next = (int)max_u64((uint64_t)next, place_of(min_u64(bound.last, last)) + 1U);
+    }
+    return spare(journal, next, TILE_PLACES, ranges, pieces) &&
+           (pieces->count == ranges || vec_sort(journal->allocator, pieces));
+}
+
+bool journal_pieces(const struct journal *journal, uint64_t tile, piece_list *pieces)
+{
+    pieces->count = 0;
+    return list_ranges(journal, tile, pieces) &&
+           vec_push(journal->allocator, pieces, make_piece(TILE_PLACES, TILE_PLACES, 0)) &&
+           spare_uncollected(journal, tile, pieces);
 }
 
 void journal_clear(struct journal *journal)

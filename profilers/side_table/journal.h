@@ -8,6 +8,7 @@
 #ifndef PROFILERS_SIDE_TABLE_JOURNAL_H
 #define PROFILERS_SIDE_TABLE_JOURNAL_H
 
+#include "base/sort.h"
 #include "base/vec.h"
 #include "profilers/side_table/tile.h"
 
@@ -58,6 +59,13 @@ static inline int piece_last(struct piece piece)
     return (uint16_t)piece.places;
 }
 
+/* In a list from journal_pieces, the first that does not end before this place. */
+static inline const struct piece *piece_reaching(const piece_list *pieces, uint16_t place)
+{
+    size_t after = vec_count_up_to(pieces, (uint64_t)place << 16 | UINT16_MAX);
+    return pieces->items + after - (after > 0 && piece_last(pieces->items[after - 1]) >= place);
+}
+
 void journal_add_bound(struct journal *journal, uint64_t start, uint64_t length);
 
 /* The slow path of journal_add_range. */
@@ -80,12 +88,10 @@ static inline void journal_add_range(struct journal *journal, uint64_t from, uin
 /* Sorts it for the questions below. False if memory ran out, now or earlier. */
 bool journal_close(struct journal *journal);
 
-/* Replaces the list with the tile's pieces, in order. False if memory ran out. */
+/* Replaces the list with all of the tile that survives, in order: its ranges, and whatever else
+ * lies outside the collected bounds. A piece beyond every place ends it. False if memory ran out.
+ */
 bool journal_pieces(const struct journal *journal, uint64_t tile, piece_list *pieces);
-
-enum coverage { COLLECTED_NOWHERE, COLLECTED_IN_PART, COLLECTED_THROUGHOUT };
-
-enum coverage journal_coverage(const struct journal *journal, uint64_t first, uint64_t last);
 
 /* Leaves it empty. */
 void journal_clear(struct journal *journal);

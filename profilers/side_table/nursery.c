@@ -1,99 +1,182 @@
-#include "profilers/side_table/nursery.h"
+#include "profilers/side_table/table.h"
 
 /* Pages double, so that a thread that allocates little holds little. */
-enum { FIRST_PAGE_ROWS = 64, MAX_PAGE_ROWS = 4096 };
+enum { LARGEST_PAGE = 32 * KIB };
+
+/* An object this many words after a run's first is in another allocation context. */
+enum { RUN_REACH = 1024 };
 
 /* After a run this short, the next uses its spare ids, so scattered objects do not waste them. */
 enum { SHORT_RUN = 16 };
 
 struct page {
     struct page *older;
-    size_t rows;
-    uint64_t *labels;
-    uint16_t places[];
+    size_t size; /* with this header */
 };
 
-static size_t page_size(size_t rows)
+/* Returns at least `size` free bytes without taking them, or NULL. */
+static void *pages_peek(struct pages *pages, const struct hl_allocator *allocator, size_t size)
 {
-    return sizeof(struct page) + (rows + ROW_WINDOW) * sizeof(uint16_t);
+    if (size <= pages->room)
+        return pages->free;
+    size_t doubled = pages->newest ? min_u64(2 * pages->newest->size, LARGEST_PAGE) : 0;
+    struct page header = {pages->newest, max_u64(doubled, sizeof header + size)};
+    struct page *page = memory_take(allocator, header.size);
+    if (!page)
+        return NULL;
+    *page = header;
+    *pages = (struct pages){page, (char *)(page + 1), header.size - sizeof header};
+    return pages->free;
 }
 
-static bool add_page(struct nursery *nursery)
+/* The next run is likely to be as long, and its lines can arrive while it fills. */
+static void pages_take(struct pages *pages, size_t size)
 {
-    struct page *older = nursery->newest_page;
-    size_t rows = older ? min_u64(2 * older->rows, MAX_PAGE_ROWS) : FIRST_PAGE_ROWS;
-    struct page *page = memory_take(nursery->memory.identity, page_size(rows));
-    uint64_t *labels = page ? memory_take(nursery->memory.kinds, rows * sizeof *labels) : NULL;
-    if (!labels) {
-        memory_free(nursery->memory.identity, page, page_size(rows));
-        return false;
+    pages->free += size;
+    pages->room -= size;
+    prefetch_bytes(pages->free, min_u64(pages->room, size + size / 2));
+}
+
+static void pages_free(struct pages *pages, const struct hl_allocator *allocator)
+{
+    for (struct page *page = pages->newest, *older; page; page = older) {
+        older = page->older;
+        memory_free(allocator, page, page->size);
     }
-    *page = (struct page){older, rows, labels};
-    nursery->newest_page = page;
-    nursery->places = page->places;
-    nursery->labels = labels;
-    nursery->row = nursery->row_limit = 0;
+    *pages = (struct pages){0};
+}
+
+/* Then zeroes them, or their remains would make later runs seem outsized too. */
+static const uint64_t *keep_outsized(struct nursery *nursery)
+{
+    struct open_run *open = &nursery->open;
+    size_t size = open->count * sizeof *open->types;
+    uint64_t *labels = pages_peek(&nursery->labels, nursery->table->memory.kinds, 2 * size);
+    if (labels) {
+        memcpy(labels, open->types, size);
+        memcpy(labels + open->count, open->sizes, size);
+        memset(open->types, 0, sizeof open->types);
+        memset(open->sizes, 0, sizeof open->sizes);
+    }
+    return labels;
+}
+
+static bool keep_labels(struct nursery *nursery, struct run *run)
+{
+    const struct id_table *table = nursery->table;
+    size_t size = run->count * sizeof *run->labels;
+    uint64_t *labels =
+        pages_peek(&nursery->labels, table->memory.kinds, size + WINDOW * sizeof *labels);
+    run->outsized = labels && !table->kernels->label(&nursery->open, labels);
+    run->labels = run->outsized ? keep_outsized(nursery) : labels;
+    if (run->labels)
+        pages_take(&nursery->labels, run->outsized ? 2 * size : size);
+    return run->labels != NULL;
+}
+
+bool nursery_close_run(struct nursery *nursery)
+{
+    struct open_run *open = &nursery->open;
+    if (open->count == 0)
+        return true;
+    const struct hl_allocator *allocator = nursery->table->memory.identity;
+    size_t size = open->count * sizeof *open->places;
+    uint16_t *places = pages_peek(&nursery->places, allocator, size);
+    if (!places || !vec_reserve(allocator, &nursery->runs, nursery->runs.count + 1))
+        return false;
+    struct run *run = &nursery->runs.items[nursery->runs.count];
+    *run = (struct run){.start = address_at(open->tile, open->places[0]),
+                        .first_id = open->first_id,
+                        .places = memcpy(places, open->places, size),
+                        .count = (uint32_t)open->count};
+    if (!keep_labels(nursery, run))
+        return false;
+    nursery->runs.count++;
+    __builtin_prefetch(run + 2);
+    pages_take(&nursery->places, size);
+    open->first_id += open->count;
+    open->count_limit = open->count < SHORT_RUN ? open->count_limit - open->count : 0;
+    open->count = open->place_limit = 0;
     return true;
 }
 
-struct run nursery_run(const struct nursery *nursery, size_t index)
-{
-    struct run run = nursery->runs.items[index];
-    if (run.count == 0)
-        run.count = (size_t)(nursery->places + nursery->row - run.places);
-    return run;
-}
-
-/* Ends the newest run, and returns the first id for the next. */
-static uint64_t end_run(struct nursery *nursery)
-{
-    nursery->row_limit = nursery->row;
-    if (nursery->runs.count > 0) {
-        size_t newest = nursery->runs.count - 1;
-        struct run run = nursery->runs.items[newest] = nursery_run(nursery, newest);
-        if (run.count < SHORT_RUN && run.first_id + run.count < nursery->id_limit)
-            return run.first_id + run.count;
-    }
-    uint64_t first =
-        1 + atomic_fetch_add_explicit(nursery->ids_taken, MAX_ROWS, memory_order_relaxed);
-    nursery->id_limit = first + MAX_ROWS;
-    return first;
-}
-
-hl_status nursery_start_run(struct nursery *nursery, uint64_t address, struct kind kind)
+hl_status nursery_open_run(struct nursery *nursery, uint64_t address)
 {
     if (address % WORD_BYTES)
         return HL_INVALID;
-    uint64_t first_id = end_run(nursery);
-    bool has_room =
-        nursery->newest_page && nursery->row + OUTSIZED_LABELS <= nursery->newest_page->rows;
-    if (!has_room && !add_page(nursery))
+    /* An atomic addition waits for earlier stores, so it comes before the run is written out. */
+    struct open_run *open = &nursery->open;
+    bool needs_ids = open->count >= SHORT_RUN || open->count == open->count_limit;
+    uint64_t taken = needs_ids ? atomic_fetch_add_explicit(&nursery->table->ids_taken, BATCH_ROWS,
+                                                           memory_order_relaxed)
+                               : 0;
+    if (!nursery_close_run(nursery))
         return HL_NO_MEMORY;
-    size_t row = nursery->row;
-    struct run run = {address, first_id, nursery->places + row, nursery->labels + row,
-                      fits_label(kind) ? 0 : 1};
-    if (!vec_push(nursery->memory.identity, &nursery->runs, run))
-        return HL_NO_MEMORY;
-    nursery_write(nursery, address, kind);
-    if (fits_label(kind)) {
-        nursery->row_limit =
-            min_u64(row + nursery->id_limit - first_id, nursery->newest_page->rows);
-    } else {
-        const uint64_t labels[OUTSIZED_LABELS] = {OUTSIZED, kind.type, kind.bytes};
-        memcpy(nursery->labels + row, labels, sizeof labels);
-        nursery->row = nursery->row_limit = row + OUTSIZED_LABELS;
+    if (needs_ids) {
+        open->first_id = taken + 1;
+        open->count_limit = BATCH_ROWS;
     }
+    open->tile = tile_of(address);
+    open->place_limit = min_u64(place_of(address) + RUN_REACH, TILE_PLACES);
     return HL_OK;
+}
+
+static struct table_object open_object(const struct open_run *open, size_t row)
+{
+    return (struct table_object){open->first_id + row, {open->types[row], open->sizes[row]}};
+}
+
+static struct table_object run_object(const struct run *run, size_t row)
+{
+    return (struct table_object){run->first_id + row, run_kind(run, row)};
+}
+
+static bool find_row(uint64_t tile, const uint16_t *places, size_t count, uint64_t address,
+                     size_t *row)
+{
+    if (count == 0 || tile != tile_of(address) || places[0] > place_of(address))
+        return false;
+    for (*row = count - 1; places[*row] > place_of(address);)
+        --*row;
+    return places[*row] == place_of(address);
+}
+
+bool nursery_find(const struct nursery *nursery, uint64_t address, struct table_object *found)
+{
+    const struct open_run *open = &nursery->open;
+    size_t row;
+    if (find_row(open->tile, open->places, open->count, address, &row)) {
+        *found = open_object(open, row);
+        return true;
+    }
+    for (size_t i = nursery->runs.count; i-- > 0;) {
+        const struct run *run = &nursery->runs.items[i];
+        if (find_row(tile_of(run->start), run->places, run->count, address, &row)) {
+            *found = run_object(run, row);
+            return true;
+        }
+    }
+    return false;
+}
+
+void nursery_each(const struct nursery *nursery, table_visitor *visit, void *user)
+{
+    for (size_t i = 0; i < nursery->runs.count; i++)
+        for (size_t row = 0; row < nursery->runs.items[i].count; row++) {
+            struct table_object object = run_object(&nursery->runs.items[i], row);
+            visit(user, &object);
+        }
+    for (size_t row = 0; row < nursery->open.count; row++) {
+        struct table_object object = open_object(&nursery->open, row);
+        visit(user, &object);
+    }
 }
 
 void nursery_clear(struct nursery *nursery)
 {
-    for (struct page *page = nursery->newest_page, *older; page; page = older) {
-        older = page->older;
-        memory_free(nursery->memory.kinds, page->labels, page->rows * sizeof *page->labels);
-        memory_free(nursery->memory.identity, page, page_size(page->rows));
-    }
-    vec_free(nursery->memory.identity, &nursery->runs);
-    nursery->newest_page = NULL;
-    nursery->row = nursery->row_limit = 0;
+    struct table_memory memory = nursery->table->memory;
+    pages_free(&nursery->places, memory.identity);
+    pages_free(&nursery->labels, memory.kinds);
+    vec_free(memory.identity, &nursery->runs);
+    nursery->open.count = nursery->open.count_limit = 0;
 }

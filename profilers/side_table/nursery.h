@@ -1,8 +1,8 @@
-/* One thread's objects since the last collection. Most will be dead at the next, so each costs two
- * stores, and nothing is looked up until it has survived.
+/* One thread's objects since the last collection. Most will be dead at the next, so each costs only
+ * a few stores to a buffer that stays in cache, and nothing is looked up until it has survived.
  *
  * Objects that follow each other closely in one tile form a run, and have consecutive ids. A run
- * takes its ids as it starts. The runtime hands out allocation contexts in address order, so ids
+ * takes its ids as it opens. The runtime hands out allocation contexts in address order, so ids
  * rise with addresses in small steps even across threads, which is what keeps blocks small.
  *
  * A nursery is written by its own thread alone, and read by others only while that is stopped. */
@@ -15,79 +15,93 @@
 
 #include <heaplab/status.h>
 
-/* A label is a type above a size. If they do not fit, it is OUTSIZED and they follow it. */
-enum { LABEL_SIZE_BITS = 16, OUTSIZED = (1 << LABEL_SIZE_BITS) - 1, OUTSIZED_LABELS = 3 };
+/* A label is a type above a size. The bit between them is clear, so no label is all ones. */
+enum { LABEL_TYPE_SHIFT = 16, LABEL_SIZE_BITS = LABEL_TYPE_SHIFT - 1 };
 
-/* An object that starts further than this after the last is in another allocation context. */
-enum { RUN_REACH = 255 * WORD_BYTES };
+/* The run that is still growing. */
+struct open_run {
+    uint64_t tile, last_place, place_limit;
+    size_t count, count_limit;
+    uint64_t first_id;
+    uint16_t places[BATCH_ROWS];
+    uint64_t types[BATCH_ROWS + WINDOW], sizes[BATCH_ROWS + WINDOW];
+};
 
 struct run {
     uint64_t start, first_id;
     const uint16_t *places;
     const uint64_t *labels;
-    size_t count; /* 0 while it can still grow */
+    uint32_t count;
+    bool outsized; /* some label would not fit, so `labels` has the types and then the sizes */
 };
 
-/* What the parts of a table allocate from. */
-struct table_memory {
-    const struct hl_allocator *identity; /* what maps an address to an id */
-    const struct hl_allocator *kinds;    /* types and sizes */
+/* Memory that is handed out in order and freed all at once. */
+struct pages {
+    struct page *newest;
+    char *free;
+    size_t room;
 };
 
 struct nursery {
-    uint16_t *places; /* of the newest page */
-    uint64_t *labels;
-    size_t row, row_limit; /* the next row in that page, and where the newest run must end */
-    uint64_t last_address;
-
+    struct open_run open;
     VEC(struct run) runs;
-    struct page *newest_page;
-    uint64_t id_limit; /* of those that the newest run took */
-    struct table_memory memory;
-    _Atomic uint64_t *ids_taken;
+    struct pages places, labels;
+    struct id_table *table;
     struct nursery *next;
 };
 
-static inline bool fits_label(struct kind kind)
+static inline struct kind run_kind(const struct run *run, size_t row)
 {
-    return kind.type >> (64 - LABEL_SIZE_BITS) == 0 && kind.bytes < OUTSIZED;
+    uint64_t label = run->labels[row];
+    return run->outsized ? (struct kind){label, run->labels[run->count + row]}
+                         : (struct kind){label >> LABEL_TYPE_SHIFT, (uint16_t)label};
 }
 
-static inline struct kind read_label(const uint64_t *label)
+/* The fast path: whether the object can join the open run. */
+static inline bool nursery_admits(const struct nursery *nursery, uint64_t address)
 {
-    uint64_t bytes = *label & OUTSIZED;
-    return bytes == OUTSIZED ? (struct kind){label[1], label[2]}
-                             : (struct kind){*label >> LABEL_SIZE_BITS, bytes};
+    const struct open_run *open = &nursery->open;
+    uint64_t place = place_in(open->tile, address);
+    return place > open->last_place && place < open->place_limit &&
+           open->count != open->count_limit;
 }
 
-static inline void nursery_write(struct nursery *nursery, uint64_t address, struct kind kind)
+/* Opens a run for an object that was not admitted. HL_INVALID unless the address is a multiple of
+ * 8. */
+hl_status nursery_open_run(struct nursery *nursery, uint64_t address);
+
+/* After either of those two. Returns where the caller is to put the size: a runtime can write it
+ * there itself, and nothing need be kept across the call. */
+static inline uint64_t *nursery_add(struct nursery *nursery, uint64_t address, uint64_t type)
 {
-    size_t row = nursery->row;
-    uint16_t *place = nursery->places + row;
-    uint64_t *label = nursery->labels + row;
-    nursery->row = row + 1;
-    nursery->last_address = address;
-    *place = place_of(address);
-    *label = kind.type << LABEL_SIZE_BITS | kind.bytes;
+    struct open_run *open = &nursery->open;
+    uint64_t place = place_in(open->tile, address);
+    size_t row = open->count++;
+    open->last_place = place;
+    open->places[row] = (uint16_t)place;
+    open->types[row] = type;
+    return &open->sizes[row];
 }
 
-/* The fast path. False if the object needs nursery_start_run. */
-static inline bool nursery_extend_run(struct nursery *nursery, uint64_t address, struct kind kind)
+static inline bool nursery_ends_with(const struct nursery *nursery, uint64_t address)
 {
-    uint64_t last = nursery->last_address;
-    if (address - last - 1 >= RUN_REACH ||
-        (address ^ last) & ~(uint64_t)(TILE_BYTES - WORD_BYTES) ||
-        nursery->row == nursery->row_limit || !fits_label(kind))
-        return false;
-    nursery_write(nursery, address, kind);
-    return true;
+    const struct open_run *open = &nursery->open;
+    return open->count > 0 && address == address_at(open->tile, open->last_place);
 }
 
-/* HL_INVALID if the address is not a multiple of 8. */
-hl_status nursery_start_run(struct nursery *nursery, uint64_t address, struct kind kind);
+struct table_object {
+    uint64_t id;
+    struct kind kind;
+};
 
-/* A copy with its count filled in. */
-struct run nursery_run(const struct nursery *nursery, size_t index);
+/* Looks at the newest objects first. */
+bool nursery_find(const struct nursery *nursery, uint64_t address, struct table_object *found);
+
+typedef void table_visitor(void *user, const struct table_object *object);
+void nursery_each(const struct nursery *nursery, table_visitor *visit, void *user);
+
+/* Moves the open run's objects to `runs`. False if memory ran out, and they are still there. */
+bool nursery_close_run(struct nursery *nursery);
 
 /* Forgets every object and frees its memory. */
 void nursery_clear(struct nursery *nursery);

@@ -8,21 +8,9 @@
 
 /* Empties the collected tiles, reads the nurseries, reports the dead, and packs the others into
  * loose blocks at their new addresses. */
-bool sift_survivors(struct id_table *table, loose_list *loose, struct table_report *report);
+bool sift_survivors(struct id_table *table, block_list *loose, struct table_report *report);
 
-/* Moves the loose blocks into the directory, merging those that overlap. */
-bool settle_blocks(struct id_table *table, loose_list *loose, struct table_report *report);
-
-/* Frees the tile's array, once its blocks have gone elsewhere. */
-static inline void tile_vacate(struct tile *tile, struct table_memory memory)
-{
-    memory_free(memory.identity, tile->blocks, tile->count * sizeof *tile->blocks);
-    *tile = (struct tile){tile->start, NULL, 0};
-}
-
-static inline struct loose_block loosen(uint64_t tile, struct block block)
-{
-    return (struct loose_block){address_at(tile, block.first), block};
-}
+/* Moves the loose blocks into the directory, merging those that share a tile. */
+bool settle_blocks(struct id_table *table, block_list *loose, struct table_report *report);
 
 #endif

@@ -2,28 +2,38 @@
 #include "profilers/range_source.h"
 #include "profilers/side_table/table.h"
 
-/* Out of line, so that the usual allocation saves no registers for it. */
-__attribute__((noinline)) static void start_run(struct hl_env *env, hl_address object,
-                                                hl_class_id type, uint64_t bytes)
+static inline void add_object(struct hl_env *env, hl_address object, hl_class_id type)
 {
-    struct kind kind = {type, bytes};
+    env->touched++;
+    read_size(env, object, nursery_add(env->slot, object, type));
+}
+
+/* Out of line, so that the usual allocation saves no registers for it. */
+__attribute__((noinline)) static void consider_object(struct hl_env *env, hl_address object,
+                                                      hl_class_id type)
+{
+    if (!follows(env))
+        return;
     if (!env->slot)
         env->slot = id_table_add_nursery(env->profiler);
-    hl_status status = env->slot ? nursery_start_run(env->slot, object, kind) : HL_NO_MEMORY;
-    if (status == HL_INVALID)
+    hl_status status = env->slot ? HL_OK : HL_NO_MEMORY;
+    if (env->slot && !nursery_admits(env->slot, object))
+        status = nursery_open_run(env->slot, object);
+    if (status == HL_OK)
+        add_object(env, object, type);
+    else if (status == HL_INVALID)
         env->host->stop(env, status, "it needs object addresses that are multiples of 8");
-    else if (status != HL_OK)
+    else
         out_of_memory(env);
 }
 
 static void object_allocated(struct hl_env *env, hl_address object, hl_class_id type)
 {
-    uint64_t bytes;
-    if (!size_if_followed(env, object, &bytes))
-        return;
-    env->touched++;
-    if (!env->slot || !nursery_extend_run(env->slot, object, (struct kind){type, bytes}))
-        start_run(env, object, type, bytes);
+    if (__builtin_expect(env->host->share >= 1 && env->slot && nursery_admits(env->slot, object),
+                         1))
+        add_object(env, object, type);
+    else
+        consider_object(env, object, type);
 }
 
 static void collection_started(struct hl_env *env, const bool collected[HL_CLR_GENERATIONS],
@@ -64,8 +74,10 @@ static void surviving(struct hl_env *env, uint32_t count, const hl_address start
 static void bulk_moved(struct hl_env *env, uint32_t count, const struct hl_clr_moved_range ranges[])
 {
     struct journal *journal = id_table_lock_journal(env->profiler);
-    for (uint32_t i = 0; journal && i < count; i++)
+    for (uint32_t i = 0; journal && i < count; i++) {
+        __builtin_prefetch(ranges + i + 48);
         journal_add_range(journal, ranges[i].old_start, ranges[i].new_start, ranges[i].length);
+    }
     end_batch(env, count);
 }
 

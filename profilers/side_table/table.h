@@ -1,37 +1,25 @@
 /* A compact map from address to id, type and size, kept right by a collector's ranges. It needs
  * only libc, and knows nothing of the surface that feeds it.
  *
- * New objects wait in per-thread nurseries. Those that have seen a collection are in blocks, which
- * do not overlap, under a sorted directory of tiles. A collection reads only the nurseries and the
+ * New objects wait in per-thread nurseries. Those that have seen a collection are in blocks, one
+ * for each tile, under a directory. A collection reads only the nurseries and the
  * tiles that it collected or that survivors land in, so its cost follows the young objects. */
 #ifndef PROFILERS_SIDE_TABLE_TABLE_H
 #define PROFILERS_SIDE_TABLE_TABLE_H
 
-#include "profilers/side_table/block.h"
-#include "profilers/side_table/journal.h"
-
-struct tile {
-    uint64_t start;
-    struct block *blocks; /* in address order */
-    size_t count;
-};
-
-typedef VEC(struct tile) tile_list;
+#include "profilers/side_table/directory.h"
+#include "profilers/side_table/kernels.h"
 
 struct id_table {
     struct table_memory memory;
-    tile_list tiles;
+    const struct kernels *kernels;
+    struct directory directory;
     struct kinds kinds;
     _Atomic(struct nursery *) nurseries;
     _Atomic uint64_t ids_taken;
     pthread_mutex_t journal_lock;
     bool collecting;
     struct journal journal;
-};
-
-struct table_object {
-    uint64_t id;
-    struct kind kind;
 };
 
 /* What a collection tells its caller. */
@@ -62,12 +50,28 @@ void id_table_unlock_journal(struct id_table *table);
  * destroy. */
 hl_status id_table_finish_collection(struct id_table *table, struct table_report *report);
 
-/* No other thread may be using the table, unless the object is the newest in `own`, which is the
- * caller's nursery or NULL. */
-bool id_table_find(const struct id_table *table, const struct nursery *own, uint64_t address,
-                   struct table_object *found);
+/* The slow path of id_table_find. */
+bool id_table_find_young(const struct id_table *table, uint64_t address,
+                         struct table_object *found);
 
-typedef void table_visitor(void *user, const struct table_object *object);
+/* No other thread may be changing the table, unless the object is the newest in `own`, which is the
+ * caller's nursery or NULL. */
+static inline bool id_table_find(const struct id_table *table, const struct nursery *own,
+                                 uint64_t address, struct table_object *found)
+{
+    if (address % WORD_BYTES)
+        return false;
+    if (own && nursery_ends_with(own, address))
+        return nursery_find(own, address, found);
+    const struct block *block = directory_find(&table->directory, tile_of(address));
+    struct found_row row =
+        block ? table->kernels->find(block, place_of(address)) : (struct found_row){0};
+    if (!row.id)
+        return id_table_find_young(table, address, found);
+    *found = (struct table_object){row.id, kind_numbered(&table->kinds, row.kind)};
+    return true;
+}
+
 void id_table_each(const struct id_table *table, table_visitor *visit, void *user);
 
 #endif

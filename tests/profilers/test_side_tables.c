@@ -156,7 +156,7 @@ TEST(the_compact_table_takes_under_3_bytes_an_object_and_6_with_type_and_size)
     assert_in_range(runtime.profiler->own.bytes, 1, 6 * runtime.objects.count);
     runtime_deliver(&runtime, HL_CLR_GEN2);
     assert_int_equal(runtime.objects.count, 0);
-    assert_in_range(runtime.profiler->identity.bytes, 0, KIB);
+    assert_in_range(runtime.profiler->identity.bytes, 0, KIB + sizeof(struct nursery));
     runtime_destroy(&runtime);
 }
 

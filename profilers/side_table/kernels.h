@@ -1,0 +1,50 @@
+/* The loops that touch every row. They are written once, in kernel_loops.h, and compiled for each
+ * kind of processor. All kinds give the same results, byte for byte. */
+#ifndef PROFILERS_SIDE_TABLE_KERNELS_H
+#define PROFILERS_SIDE_TABLE_KERNELS_H
+
+#include "profilers/side_table/block.h"
+#include "profilers/side_table/journal.h"
+#include "profilers/side_table/nursery.h"
+#include "profilers/side_table/rows.h"
+
+/* How far the merge of a batch with its tile's pieces has got. */
+struct division {
+    uint64_t tile;
+    const struct piece *piece;
+    size_t row;
+    uint64_t *dead; /* where the next dead id goes; there is room for the batch and a window */
+};
+
+/* An id of 0 if there is no such object. */
+struct found_row {
+    uint64_t id;
+    uint32_t kind;
+};
+
+struct kernels {
+    const char *name;
+
+    /* Writes the run's labels, and up to a window more. False if one of those does not fit. */
+    bool (*label)(const struct open_run *run, uint64_t *labels);
+
+    /* Unpacks from this anchor on. Returns the first anchor that did not fit the batch. */
+    size_t (*unpack)(const struct block *block, size_t anchor, struct batch *batch);
+
+    /* Adds the rows that are in a piece to the draft, at their new places, and the others to the
+     * dead. The draft must have room. Stops early, at its row and piece, if a survivor lands
+     * outside the draft's tile or not above the draft's last row. */
+    void (*divide)(struct division *division, const struct batch *batch, struct draft *draft);
+
+    /* The draft must have rows, in ascending places. False if memory ran out. */
+    bool (*pack)(struct draft *draft, struct table_memory memory, struct block *block);
+
+    struct found_row (*find)(const struct block *block, unsigned place);
+};
+
+extern const struct kernels portable_kernels;
+
+/* The fastest that this processor can run. */
+const struct kernels *best_kernels(void);
+
+#endif
