@@ -173,6 +173,13 @@ static hl_status set_tag(struct hl_env *env, hl_address object, uint64_t tag)
     return ABOUT_OBJECT(SetObjectTag, env, object, tag);
 }
 
+static hl_status enumerate_references(struct hl_env *env, hl_address object,
+                                      hl_clr_object_visitor *visit, void *user)
+{
+    TRY(admit(env, "EnumerateObjectReferences", NO_OBJECTS, true));
+    return ABOUT_OBJECT(EnumerateObjectReferences, env, object, visit, user);
+}
+
 const struct hl_clr_info clr_guards = {
     .size = sizeof clr_guards,
     .SetEventMask2 = set_event_mask,
@@ -194,4 +201,5 @@ const struct hl_clr_info clr_guards = {
     .ForceGC = force_gc,
     .GetObjectTag = get_tag,
     .SetObjectTag = set_tag,
+    .EnumerateObjectReferences = enumerate_references,
 };

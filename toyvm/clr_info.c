@@ -129,6 +129,18 @@ static hl_status enumerate_objects(struct hl_env *env, hl_clr_object_visitor *vi
     return HL_OK;
 }
 
+static hl_status enumerate_references(struct hl_env *env, hl_address address,
+                                      hl_clr_object_visitor *visit, void *user)
+{
+    const struct heap *heap = heap_of(env);
+    hl_ref object;
+    TRY(resolve(env, address, &object));
+    for (uint32_t i = 0; i < object_slots(heap, object); i++)
+        if (object->slots[i] && !visit(user, shown_address(heap, object->slots[i])))
+            break;
+    return HL_OK;
+}
+
 static hl_status get_thread(struct hl_env *env, uint64_t *id)
 {
     const hl_thread *thread = hub_env_of(env)->thread->runtime_thread;
@@ -214,4 +226,5 @@ const struct hl_clr_info toy_clr_info = {
     .ForceGC = toy_force_collection,
     .GetObjectTag = get_tag,
     .SetObjectTag = set_tag,
+    .EnumerateObjectReferences = enumerate_references,
 };

@@ -59,7 +59,7 @@ struct heap_listener vm_heap_listener(hl_vm *vm)
 /* Names the thread on which the events of a collection would be raised. */
 static hl_status may_collect(hl_vm *vm, struct hub_thread *caller)
 {
-    if (vm->shut_down || vm->heap.collecting)
+    if ((vm->shut_down && !vm->in_clr_shutdown) || vm->heap.collecting)
         return HL_FORBIDDEN;
     vm->collector = caller;
     return HL_OK;

@@ -112,8 +112,10 @@ void hl_vm_shut_down(hl_vm *vm)
     for (hl_thread *thread = vm->threads; thread; thread = thread->next)
         thread_set_limit(thread);
     meter_tags(vm);
-    deliver_pending_frees(vm);
+    vm->in_clr_shutdown = true;
     clr_shutdown(vm->hub.control);
+    vm->in_clr_shutdown = false;
+    deliver_pending_frees(vm);
     jvmti_vm_death(vm->hub.control);
 }
 

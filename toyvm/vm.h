@@ -87,6 +87,7 @@ struct hl_vm {
     profiler_set samplers, taggers;
     bool fixed_stride;
     bool every_allocation_is_slow, has_allocated, frees_pending, shut_down;
+    bool in_clr_shutdown; /* when .NET still collects for a thread of a profiler's own */
     uint64_t objects; /* in the heap; right only while there are taggers, who shut the fast path */
 };
 

@@ -1,5 +1,5 @@
 /* CoreCLR's profiling ABI on 64-bit Linux, as declared in corprof.idl and cor.h: interface ids,
- * slot numbers and signatures. It serves either side of the interface, and holds no code.
+ * slot numbers and signatures. It serves either side of the interface.
  *
  * An interface pointer points at a word that holds the address of a table of functions, and is
  * passed to each as its first argument. Each interface extends the one before it, so the newest
@@ -8,6 +8,7 @@
 #define ADAPTERS_CLR_COM_H
 
 #include <heaplab/clr.h>
+#include <string.h>
 #include <uchar.h>
 
 typedef uint32_t hresult;
@@ -34,6 +35,7 @@ struct guid {
 #define E_INVALIDARG 0x80070057U
 #define E_INSUFFICIENT_BUFFER 0x8007007AU
 #define COR_E_OVERFLOW 0x80131516U
+#define CLDB_E_INDEX_NOTFOUND 0x80131124U
 #define CLDB_E_RECORD_NOTFOUND 0x80131130U
 #define CORPROF_E_NOT_MANAGED_THREAD 0x80131355U
 #define CORPROF_E_CALL_ONLY_FROM_INIT 0x80131356U
@@ -52,6 +54,17 @@ static inline bool com_failed(hresult result)
     return result >> 31;
 }
 
+/* QueryInterface, for an object that does not count references. */
+static inline hresult com_offer(struct com *object, const struct guid known[], size_t count,
+                                const struct guid *iid, struct com **out)
+{
+    *out = NULL;
+    for (size_t i = 0; i < count; i++)
+        if (memcmp(iid, &known[i], sizeof *iid) == 0)
+            *out = object;
+    return *out ? S_OK : E_NOINTERFACE;
+}
+
 /* The flags in <heaplab/clr.h> have the runtime's values. These are not on that surface. */
 #define COR_PRF_MONITOR_MODULE_LOADS 0x4U
 #define COR_PRF_MONITOR_ASSEMBLY_LOADS 0x8U
@@ -59,6 +72,7 @@ static inline bool com_failed(hresult result)
 #define COR_PRF_ENABLE_FUNCTION_ARGS 0x2000000U
 #define COR_PRF_ENABLE_FUNCTION_RETVAL 0x4000000U
 #define COR_PRF_ENABLE_FRAME_INFO 0x8000000U
+#define COR_PRF_HIGH_MONITOR_PINNEDOBJECT_ALLOCATED 0x100U
 
 /* clang-format off */
 #define IID_UNKNOWN \
@@ -192,6 +206,7 @@ COM_METHOD(54, ExceptionThrown, struct com *, hl_address exception);
 COM_METHOD(62, ExceptionUnwindFunctionEnter, struct com *, hl_function_id function);
 COM_METHOD(63, ExceptionUnwindFunctionLeave, struct com *);
 COM_METHOD(66, ExceptionCatcherEnter, struct com *, hl_function_id function, hl_address exception);
+COM_METHOD(67, ExceptionCatcherLeave, struct com *);
 COM_METHOD(73, GarbageCollectionStarted, struct com *, int32_t generations,
            const com_bool collected[], uint32_t reason);
 COM_METHOD(74, SurvivingReferences, struct com *, uint32_t count, const hl_address starts[],
@@ -330,6 +345,19 @@ COM_METHOD(7, Next, struct com *, uint32_t wanted, uint64_t ids[], uint32_t *cou
 /* The runtime's own EventPipe provider. */
 #define COM_RUNTIME_PROVIDER u"Microsoft-Windows-DotNETRuntime"
 enum { COM_LEVEL_INFORMATIONAL = 4, COM_SAMPLE_INTERVAL = 102400 };
+
+enum runtime_event {
+    GC_START = 1,
+    GC_END = 2,
+    GC_HEAP_STATS = 4,
+    ALLOCATION_TICK = 10,
+    GC_BULK_SURVIVING_OBJECT_RANGES = 21,
+    GC_BULK_MOVED_OBJECT_RANGES = 22,
+    GC_TRIGGERED = 35,
+    GC_PER_HEAP_HISTORY = 204,
+    GC_GLOBAL_HEAP_HISTORY = 205, /* after a collection's last range, and before it finishes */
+    ALLOCATION_SAMPLED = 303
+};
 
 /* The one symbol that a profiler library exports. */
 HL_API hresult DllGetClassObject(const struct guid *class_id, const struct guid *iid,

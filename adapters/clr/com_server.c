@@ -2,28 +2,16 @@
 
 #include "base/error.h"
 
-#include <string.h>
-
-static hresult offer(struct com *object, const struct guid known[], size_t count,
-                     const struct guid *iid, struct com **out)
-{
-    *out = NULL;
-    for (size_t i = 0; i < count; i++)
-        if (memcmp(iid, &known[i], sizeof *iid) == 0)
-            *out = object;
-    return *out ? S_OK : E_NOINTERFACE;
-}
-
 static hresult query_callbacks(struct com *self, const struct guid *iid, struct com **out)
 {
     static const struct guid known[] = {IIDS_PROFILER_CALLBACK};
-    return offer(self, known, COUNT_OF(known), iid, out);
+    return com_offer(self, known, COUNT_OF(known), iid, out);
 }
 
 static hresult query_factory(struct com *self, const struct guid *iid, struct com **out)
 {
     static const struct guid known = IID_CLASS_FACTORY;
-    return offer(self, &known, 1, iid, out);
+    return com_offer(self, &known, 1, iid, out);
 }
 
 static hresult create_instance(struct com *self, struct com *outer, const struct guid *iid,

@@ -27,3 +27,29 @@ clr_agent_linking = {
   'link_depends': clr_agent_exports,
 }
 clr_agent_link_args = ['-Wl,-z,nodelete', '-Wl,--version-script=' + clr_agent_exports]
+
+host_sources += files(
+  'host/answers.c',
+  'host/catalog.c',
+  'host/catalog_views.c',
+  'host/classes.c',
+  'host/collection.c',
+  'host/enumerator.c',
+  'host/event_pipe.c',
+  'host/functions.c',
+  'host/gate.c',
+  'host/handles.c',
+  'host/heap.c',
+  'host/host.c',
+  'host/info.c',
+  'host/metadata.c',
+  'host/mirror.c',
+  'host/modules.c',
+  'host/objects.c',
+  'host/persona.c',
+  'host/program.c',
+  'host/replies.c',
+  'host/sessions.c',
+  'host/subscriptions.c',
+  'host/threads.c',
+)

@@ -1,5 +1,6 @@
 #include "lab/cli/binaries.h"
 
+#include "adapters/clr/host/host.h"
 #include "adapters/jvm/host/host.h"
 #include "lab/cli/command.h"
 #include "lab/experiment/isolated.h"
@@ -53,9 +54,8 @@ hl_status binaries_open(struct binaries *binaries, struct hl_error *error)
         return FAIL(error, HL_INVALID, "each --clr-guid goes with one --clr-profiler");
     for (size_t i = 0; i < binaries->count; i++) {
         struct named_binary *each = &binaries->items[i];
-        if (each->for_clr)
-            return FAIL(error, HL_UNSUPPORTED, "there is no host for CLR profilers yet");
-        TRY(jvm_host_open(&each->opened, each->path, each->options, error));
+        TRY((each->for_clr ? clr_host_open : jvm_host_open)(&each->opened, each->path,
+                                                            each->options, error));
         tell_apart(binaries, i);
     }
     return HL_OK;

@@ -72,7 +72,12 @@ static struct clr_agent *loaded_agent;
 
 hl_status heaplab_query(struct hl_query *query)
 {
-    return agent_answer(loaded_agent ? &loaded_agent->common : NULL, query);
+    TRY(agent_answer(loaded_agent ? &loaded_agent->common : NULL, query));
+    /* A longer interval than the runtime's is reached by dropping some of its samples. */
+    if ((query->answers & HL_ANSWERS_ESTIMATE) &&
+        loaded_agent->common.subject->sample_interval > COM_SAMPLE_INTERVAL)
+        query->answers |= HL_ANSWERS_BOUNDED;
+    return HL_OK;
 }
 
 hresult DllGetClassObject(const struct guid *class_id, const struct guid *iid, struct com **out)

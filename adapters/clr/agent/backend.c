@@ -95,6 +95,19 @@ static hl_status enumerate_objects(struct hl_env *env, hl_clr_object_visitor *vi
     return ASK(EnumerateGCHeapObjects, visit_object, &(struct enumeration){visit, user});
 }
 
+static com_bool visit_reference(hl_address object, hl_address *reference, void *user)
+{
+    (void)object;
+    return visit_object(*reference, user);
+}
+
+static hl_status enumerate_references(struct hl_env *env, hl_address object,
+                                      hl_clr_object_visitor *visit, void *user)
+{
+    return ASK(EnumerateObjectReferences, object, visit_reference,
+               &(struct enumeration){visit, user});
+}
+
 static hl_status get_class_name(struct hl_env *env, hl_class_id type, const char **name)
 {
     return clr_class_name(&clr_agent_of(env)->names, type, name);
@@ -183,6 +196,7 @@ static const struct hl_clr_info queries = {
     .ForceGC = force_gc,
     .GetObjectTag = get_tag,
     .SetObjectTag = set_tag,
+    .EnumerateObjectReferences = enumerate_references,
 };
 
 const struct hub_backend clr_backend = {.clr = &queries};

@@ -240,6 +240,10 @@ struct hl_clr_info {
      * runtime's word is too narrow for the value. */
     hl_status (*GetObjectTag)(struct hl_env *env, hl_address object, uint64_t *tag);
     hl_status (*SetObjectTag)(struct hl_env *env, hl_address object, uint64_t tag);
+
+    /* Visits the object's non-null references. A recording has none, and gives HL_UNSUPPORTED. */
+    hl_status (*EnumerateObjectReferences)(struct hl_env *env, hl_address object,
+                                           hl_clr_object_visitor *visit, void *user);
 };
 
 #endif

@@ -1,0 +1,32 @@
+/* The runtime's EventPipe provider: sessions (sessions.c), and events with .NET's own payloads
+ * (event_pipe.c). Each event goes once to every session that asked for it. */
+#ifndef ADAPTERS_CLR_HOST_EVENT_PIPE_H
+#define ADAPTERS_CLR_HOST_EVENT_PIPE_H
+
+#include "adapters/clr/host/state.h"
+
+enum { LEVEL_VERBOSE = 5 };
+enum { RUNTIME_PROVIDER = 1, EVENT_PIPE_PROVIDER };
+
+unsigned sessions_taking(uint64_t keyword, uint32_t level);
+
+static inline bool wants_keyword(uint64_t keyword)
+{
+    return sessions_taking(keyword, COM_LEVEL_INFORMATIONAL) > 0;
+}
+
+static inline bool wants_ticks(void)
+{
+    return sessions_taking(HL_CLR_KEYWORD_GC, LEVEL_VERBOSE) > 0;
+}
+
+enum pause_event { RESTART_END = 3, RESTART_BEGIN = 7, SUSPEND_END = 8, SUSPEND_BEGIN = 9 };
+
+void pipe_pause(struct hl_env *env, enum pause_event event, uint32_t reason);
+void pipe_history(struct hl_env *env);
+/* For an object that has no type yet. `number` is its class. */
+void pipe_tick(struct hl_env *env, hl_address object, uint64_t bytes, uint32_t number);
+/* EventPipe says farewell and closes before Shutdown. */
+void pipe_close(struct hl_env *env);
+
+#endif

@@ -1,0 +1,62 @@
+/* Who may be in the host. The host's code runs under one lock, which is let go while the profiler's
+ * runs, so callbacks from several real threads overlap as they would on .NET.
+ *
+ * The surface may be used only while the program stands still. So a call from one of the profiler's
+ * own threads waits until the program is inside a callback, borrows that callback's env, and keeps
+ * the program there until it returns. */
+#ifndef ADAPTERS_CLR_HOST_GATE_H
+#define ADAPTERS_CLR_HOST_GATE_H
+
+#include "adapters/clr/com.h"
+#include "profapi/hub.h"
+
+struct visit {
+    struct hl_env *env;
+    enum event event; /* EVENT_COUNT for none */
+    bool told, is_question;
+    const char *inside;
+    struct visit *outer;
+};
+
+/* The first line of each of the host's callbacks. */
+#define IN_CALLBACK(Name) IN_HOST(EVENT_##Name, false)
+#define IN_HOST(event, is_question)                                                              \
+    __attribute__((cleanup(gate_leave))) struct visit visit_ = {env, event, false, is_question}; \
+    gate_enter(&visit_)
+
+/* The first line of each slot that the profiler calls. Declares `env`. */
+#define IN_CALL(self)                                                               \
+    (void)(self);                                                                   \
+    __attribute__((cleanup(gate_end_call))) struct hl_env *env = gate_begin_call(); \
+    if (!env)                                                                       \
+    return CORPROF_E_UNSUPPORTED_CALL_SEQUENCE
+
+void gate_enter(struct visit *visit);
+void gate_leave(struct visit *visit);
+struct hl_env *gate_begin_call(void);
+void gate_end_call(struct hl_env **env);
+
+/* Around each call into the profiler. `name` is static. The second passes the result on. */
+void gate_step_out(const char *name);
+hresult gate_step_in(hresult result);
+
+/* Runs the thread-local destructors of a managed thread that has ended. */
+void gate_end_thread(struct hl_env *env);
+
+bool gate_is_own_thread(void);
+
+/* These two are for the profiler's own threads, and give NULL once the run is over. The first waits
+ * until the program is running or ending. The second waits for its end, and gives NULL if a full
+ * collection finishes sooner. */
+struct hl_env *gate_await_running(void);
+struct hl_env *gate_await_ending(void);
+void gate_note_full_collection(void);
+
+/* Keeps the program where it is, past the end of this call. False if that is already so, or not. */
+bool gate_hold(bool held);
+bool gate_is_held(void);
+
+/* Later calls are refused, except from inside a question. */
+void gate_close(void);
+
+#endif
