@@ -20,6 +20,7 @@ MAY_INCLUDE: dict[str, list[str]] = {
     "adapters/clr": ["adapters/common", "profapi", "base"],
     "adapters/jvm": ["adapters/common", "profapi", "base"],
     "lab": LAB,
+    "lab/explain/inspect.c": LAB + ["toyvm", "gc"],
     "lab/referee": LAB + ["toyvm", "gc"],
 }
 

@@ -109,6 +109,11 @@ static hl_status take_seeds(struct command *command, char *text, struct hl_error
     return read_count("--seeds", text, MAX_SEEDS, &command->seeds, error);
 }
 
+static hl_status take_collection(struct command *command, char *text, struct hl_error *error)
+{
+    return read_count("--gc", text, 0, &command->collection, error);
+}
+
 static hl_status take_axis(struct command *command, char *text, struct hl_error *error)
 {
     return grid_add_axis(&command->grid, &command->experiment.settings, text, error);
@@ -292,6 +297,7 @@ static const struct option {
      "exit 1 if a counted figure is worse than it was there", take_baseline},
     {OPTION_TOLERANCE, "--tolerance", NULL, "P%", "how much worse it may be (default 0%)",
      take_tolerance},
+    {OPTION_GC, "--gc", NULL, "N", "which collection to explain (default 1)", take_collection},
     {OPTION_JOBS, "--jobs", "-j", "N", "how many runs go at once (default: the cores, up to 4)",
      take_jobs},
     {OPTION_HELP, "--help", "-h", NULL, "show this help", NULL},

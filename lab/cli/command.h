@@ -27,6 +27,7 @@ enum option_bit {
     OPTION_HELP = 1 << 6,
     OPTION_VERIFY = 1 << 7,
     OPTION_SNAPSHOT_EVERY = 1 << 8,
+    OPTION_GC = 1 << 12,
     OPTION_PLUGIN = 1 << 15,
     OPTION_JOBS = 1 << 16,
     OPTION_SEEDS = 1 << 17,
@@ -55,6 +56,7 @@ struct command {
     struct binaries binaries; /* their strategies come last */
     enum format format;
     uint64_t seeds;
+    uint64_t collection; /* the one to explain, or 0 */
     struct grid grid;
     struct shard shard;
     json_t *baseline; /* or NULL */
@@ -83,6 +85,7 @@ hl_status run_gcstats(struct command *command, struct hl_error *error);
 hl_status run_live(struct command *command, struct hl_error *error);
 hl_status run_diff(struct command *command, struct hl_error *error);
 hl_status run_why(struct command *command, struct hl_error *error);
+hl_status run_explain(struct command *command, struct hl_error *error);
 hl_status run_export(struct command *command, struct hl_error *error);
 hl_status run_list(struct command *command, struct hl_error *error);
 

@@ -30,6 +30,8 @@ static const struct verb verbs[] = {
      RUN_OPTIONS | STRATEGY_OPTIONS | OPTION_SPAN, run_diff},
     {"why", "SOURCE", "what holds the objects of --type NAME, and how much do they retain?",
      RUN_OPTIONS | OPTION_TYPE | OPTION_AT, run_why},
+    {"explain", "SOURCE", "a collection, phase by phase",
+     RUN_OPTIONS | STRATEGY_OPTIONS | OPTION_GC, run_explain},
     {"export", "SOURCE", "write it as a lifetimes file, for the toy: -o FILE.csv or FILE.csv.zst",
      OPTION_OUTPUT | OPTION_SEED | OPTION_SET, run_export},
     {"list", "", "workloads, strategies and settings, with defaults",

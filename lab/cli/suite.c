@@ -32,6 +32,7 @@ static hl_status run_one(const struct suite *suite, const char *path, uint64_t *
                            suite->command->given & OPTION_SEED, error));
     struct trial trial;
     hl_status status = trial_open(&trial, &experiment, suite->strategy, false, error);
+    trial.player.may_lose_objects = true;
     if (status == HL_OK)
         status = trial_play(&trial, error);
     *expectations = trial.player.expectations;

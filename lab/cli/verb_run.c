@@ -27,6 +27,7 @@ static hl_status play_and_print(const struct printing *printing,
     struct trial trial;
     hl_status status = trial_open(&trial, experiment, strategy, false, error);
     if (status == HL_OK) {
+        trial.player.may_lose_objects = true;
         trial.player.transcript = command->format == FORMAT_TEXT ? printing->out : NULL;
         status = trial_play(&trial, error);
     }

@@ -293,6 +293,8 @@ void play(struct player *player, const struct op *op)
 
 void play_ending(struct player *player)
 {
+    if (*vm_corruption(player->vm))
+        return;
     play(player, &(struct op){OP_COLLECT, .subject = HL_GEN2});
     play(player, &(struct op){OP_FINALIZE});
     play(player, &(struct op){OP_COLLECT, .subject = HL_GEN2});

@@ -55,6 +55,8 @@ struct player {
     struct op_observer observer;
     struct progress progress;
     FILE *transcript; /* where a workload prints, or NULL */
+    /* With gc.barrier=0, a scenario may catch the loss of an object. The run then has no ending. */
+    bool may_lose_objects;
     /* Optional: hears the name that a source gives to the object that it has just allocated. */
     void (*named)(void *user, const char *name);
     void *named_user;

@@ -109,7 +109,7 @@ TEST(random_programs_play_back_with_the_same_events)
         if (digest_of(&once, strategy) != wanted || digest_of(&twice, strategy) != wanted)
             fail_msg("%s or %s differs from random-graph with seed %" PRIu64 " and %s", first,
                      second, original.seed, schedule->settings);
-        once.seed++;
+        assert_ok(settings_parse(&once.settings, "gc.gen0=8k", NULL));
         assert_int_not_equal(digest_of(&once, strategy), wanted);
         unlink(first);
         unlink(second);

@@ -8,8 +8,6 @@
 
 enum { STEPS_IN_AN_EVENT = 50 };
 
-static const char *const generation_names[] = {"gen0", "gen1", "gen2", "loh", "poh", "frozen"};
-
 static const char *push_quoted(lua_State *lua, int index)
 {
     const char *text = push_text(lua, index);
@@ -57,7 +55,7 @@ static int generation(lua_State *lua)
     if (found <= HL_GEN2)
         lua_pushinteger(lua, found);
     else
-        lua_pushstring(lua, generation_names[found]);
+        lua_pushstring(lua, vm_generation_name(found));
     return 1;
 }
 
@@ -77,12 +75,12 @@ static int heap(lua_State *lua)
     set_count(lua, "held", stats.region_bytes);
     lua_pushboolean(lua, stats.compacted);
     lua_setfield(lua, -2, "compacted");
-    for (size_t i = 0; i < COUNT_OF(generation_names); i++) {
+    for (enum hl_generation i = HL_GEN0; i < HL_GENERATIONS; i++) {
         lua_newtable(lua);
         set_count(lua, "objects", stats.objects_after[i]);
         set_count(lua, "bytes", stats.bytes_after[i] - stats.gap_bytes_after[i]);
         set_count(lua, "gaps", stats.gap_bytes_after[i]);
-        lua_setfield(lua, -2, generation_names[i]);
+        lua_setfield(lua, -2, vm_generation_name(i));
     }
     return 1;
 }

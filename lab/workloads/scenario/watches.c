@@ -66,17 +66,25 @@ static void catch_up(lua_State *lua, struct script *script)
     script_spend(lua, count * STEPS_IN_A_VISIT);
 }
 
-/* A full heap leaves the VM usable, so a script may catch that one. */
+/* A full heap leaves the VM usable. A lost object does not, but it is the point of a lesson. */
+static bool may_be_caught(const struct player *player, hl_status status)
+{
+    return status == HL_HEAP_FULL || (status == HL_CORRUPT && player->may_lose_objects &&
+                                      !settings_find(player->settings, "gc.barrier")->value);
+}
+
 static void play_or_raise(lua_State *lua, struct op op, uint32_t spare_if_full)
 {
     struct script *script = script_begin(lua);
     struct player *player = script->player;
     script_spend(lua, STEPS_IN_AN_OPERATION);
+    if (*vm_corruption(player->vm))
+        script_stop(lua, HL_CORRUPT, "the heap cannot be used once an object has been lost");
     op.thread = script->thread;
     play(player, &op);
     hl_status status = player->status;
     player->status = HL_OK;
-    if (status != HL_OK && status != HL_HEAP_FULL)
+    if (status != HL_OK && !may_be_caught(player, status))
         script_stop(lua, status, "%s", player->error.message);
     if (vm_collections(player->vm) != script->watches.collections)
         catch_up(lua, script);

@@ -1,0 +1,216 @@
+/* The first run, which takes down the scene, and the whole explanation. */
+#include "lab/explain/scene.h"
+#include "lab/workloads/scenario.h"
+
+#include <inttypes.h>
+
+/* Past this, repeats of a callback are only counted. */
+enum { EVENTS_IN_FULL = 4 * MOST_OBJECTS };
+
+/* Of a large heap, the named objects and the samples, each up to half. */
+static void choose_shown(struct scene *scene)
+{
+    size_t shown = 0;
+    scene->complete = scene->subjects.count <= MOST_OBJECTS;
+    for (size_t i = 0; i < scene->subjects.count; i++) {
+        struct subject *subject = &scene->subjects.items[i];
+        subject->shown = scene->complete || (subject->name && shown < MOST_OBJECTS / 2);
+        shown += subject->shown;
+    }
+    if (!scene->complete)
+        show_samples(scene, MOST_OBJECTS / 2);
+}
+
+static void reach_stage(struct scene *scene, enum scene_stage stage)
+{
+    scene->stage = stage;
+    if (stage < SCENE_OVER)
+        scene->logged_by[stage] = scene->log->events.count;
+    else
+        event_log_stop(scene->log);
+}
+
+static void starting(struct inspector *inspector)
+{
+    struct scene *scene = (struct scene *)inspector;
+    if (scene->stage == SCENE_FINISHED) {
+        ask_after_samples(scene);
+        reach_stage(scene, SCENE_OVER);
+    }
+    if (vm_collections(scene->vm) != scene->number)
+        return;
+    struct hl_vm_stats stats = {.size = sizeof stats};
+    hl_vm_get_stats(scene->vm, &stats);
+    scene->oldest_collected = stats.generation;
+    line_up_subjects(scene);
+    choose_shown(scene);
+    describe_heap_before(scene);
+    describe_roots_and_cards(scene);
+    ask_before(scene);
+    event_log_start(scene->log);
+    reach_stage(scene, SCENE_STARTED);
+}
+
+static void planned(struct inspector *inspector)
+{
+    struct scene *scene = (struct scene *)inspector;
+    if (scene->stage != SCENE_STARTED)
+        return;
+    describe_marking(scene);
+    describe_plan(scene);
+    reach_stage(scene, SCENE_PLANNED);
+}
+
+static void describe_outcome(struct scene *scene)
+{
+    describe_heap_after(scene);
+    describe_relocations(scene);
+    reach_stage(scene, SCENE_FINISHED);
+}
+
+static void finished(struct inspector *inspector)
+{
+    struct scene *scene = (struct scene *)inspector;
+    if (scene->stage != SCENE_PLANNED)
+        return;
+    describe_outcome(scene);
+    ask_after(scene);
+}
+
+static void note_birth(struct scene *scene, uint64_t serial, hl_ref object)
+{
+    scene->born = serial;
+    if (scene->stage == SCENE_AHEAD) {
+        follow_object(scene, serial, object);
+        return;
+    }
+    hl_handle_free(scene->vm, scene->newest.handle);
+    scene->newest = subject_for(scene->vm, serial, object);
+    scene->newest.shown = true;
+    scene->out_of_memory |= vm_handle_new_unseen(scene->vm, object, &scene->newest.handle) != HL_OK;
+}
+
+static void announcing(struct inspector *inspector, hl_ref object, profiler_set sampled_by)
+{
+    struct scene *scene = (struct scene *)inspector;
+    note_birth(scene, scene->trial.player.objects_allocated + 1, object);
+    for (size_t i = 0; scene->stage == SCENE_FINISHED && i < scene->opinions.count; i++)
+        scene->opinions.items[i].sampled =
+            sampled_by & profiler_bit(scene->opinions.items[i].profiler);
+}
+
+static void named(void *user, const char *name)
+{
+    struct scene *scene = user;
+    uint32_t index;
+    if (!names_intern(&system_allocator, &scene->names, name, strlen(name), &index)) {
+        scene->out_of_memory = true;
+        return;
+    }
+    name = scene->names.texts.items[index];
+    if (scene->newest.serial == scene->born)
+        scene->newest.name = name;
+    else if (scene->stage == SCENE_AHEAD && scene->subjects.count)
+        scene->subjects.items[scene->subjects.count - 1].name = name;
+}
+
+/* A sample is looked at only now, because its name comes after its allocation. */
+static void about_to_play(void *user, const struct op *op)
+{
+    struct scene *scene = user;
+    (void)op;
+    if (scene->stage == SCENE_FINISHED && !ask_after_samples(scene))
+        reach_stage(scene, SCENE_OVER);
+}
+
+static hl_status played(void *user, const struct op *op, hl_ref created, struct hl_error *error)
+{
+    struct scene *scene = user;
+    (void)op;
+    if (created && scene->born < scene->trial.player.objects_allocated)
+        note_birth(scene, scene->trial.player.objects_allocated, created);
+    if (scene->out_of_memory)
+        return error_from_status(error, HL_NO_MEMORY);
+    return scene->stage == SCENE_OVER ? FAIL(error, HL_LIMIT, "the scene is over") : HL_OK;
+}
+
+/* Both runs must have the same profilers, to be the same run. */
+static hl_status open_run(struct trial *trial, const struct experiment *experiment,
+                          const struct strategy_list *strategies, struct event_log **log,
+                          struct hl_error *error)
+{
+    TRY(trial_open(trial, experiment, NULL, false, error));
+    trial->player.may_lose_objects = true;
+    for (size_t i = 0; i < strategies->count; i++)
+        TRY(vm_attach(trial->vm, strategies->items[i], &experiment->settings, NULL, error));
+    return event_log_attach(trial->vm, &experiment->settings,
+                            experiment->source.kind == &scenario_file, log, error);
+}
+
+static hl_status play_to_the_scene(struct scene *scene, struct hl_error *error)
+{
+    struct player *player = &scene->trial.player;
+    scene->vm = scene->trial.vm;
+    scene->log->merges_from = EVENTS_IN_FULL;
+    inspect(scene->vm, &scene->inspector);
+    player->observer =
+        (struct op_observer){.before = about_to_play, .after = played, .user = scene};
+    player->named = named;
+    player->named_user = scene;
+    hl_status status = trial_play(&scene->trial, error);
+    if (scene->stage < SCENE_PLANNED && status != HL_OK)
+        return status;
+    if (scene->stage < SCENE_PLANNED)
+        return FAIL(error, HL_INVALID, "there is no collection %" PRIu64 ": the run has %" PRIu64,
+                    scene->number, vm_collections(scene->vm));
+    /* The verifier stops a run before anyone hears that the collection has finished. */
+    if (scene->stage == SCENE_PLANNED)
+        describe_outcome(scene);
+    describe_callbacks(scene);
+    return error_from_status(error, scene->out_of_memory || !scene->json ? HL_NO_MEMORY : HL_OK);
+}
+
+static void scene_free(struct scene *scene)
+{
+    trial_close(&scene->trial);
+    for (size_t i = 0; i < scene->opinions.count; i++)
+        map_free(&system_allocator, &scene->opinions.items[i].serial_of);
+    vec_free(&system_allocator, &scene->opinions);
+    vec_free(&system_allocator, &scene->subjects);
+    vec_free(&system_allocator, &scene->roots);
+    vec_free(&system_allocator, &scene->references);
+    names_free(&system_allocator, &scene->names);
+}
+
+static hl_status add_lives(const struct experiment *experiment,
+                           const struct strategy_list *strategies, uint64_t number, json_t *result,
+                           struct hl_error *error)
+{
+    struct trial trial;
+    struct event_log *log;
+    hl_status status = open_run(&trial, experiment, strategies, &log, error);
+    if (status == HL_OK)
+        status = trace_lives(&trial, number, result, error);
+    const char *stopped = status == HL_OK ? vm_corruption(trial.vm) : error->message;
+    json_object_set_new(result, "stopped", *stopped ? json_text(stopped) : json_null());
+    trial_close(&trial);
+    return status;
+}
+
+hl_status explain(const struct experiment *experiment, const struct strategy_list *strategies,
+                  uint64_t number, json_t **result, struct hl_error *error)
+{
+    struct scene scene = {
+        .inspector = {announcing, starting, planned, finished},
+        .number = number,
+        .json = json_result(experiment->source.name, experiment->seed, &experiment->settings)};
+    hl_status status = open_run(&scene.trial, experiment, strategies, &scene.log, error);
+    if (status == HL_OK)
+        status = play_to_the_scene(&scene, error);
+    scene_free(&scene);
+    *result = status == HL_OK ? scene.json : NULL;
+    if (status == HL_OK)
+        return add_lives(experiment, strategies, number, scene.json, error);
+    json_decref(scene.json);
+    return status;
+}

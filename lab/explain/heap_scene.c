@@ -1,0 +1,276 @@
+/* The heap's layout before and after, why it was collected, and the plan. */
+#include "base/sort.h"
+#include "lab/explain/scene.h"
+#include "lab/report/text.h"
+
+enum { MOST_TYPES = 50 };
+
+static struct hl_vm_stats stats_of(const hl_vm *vm)
+{
+    struct hl_vm_stats stats = {.size = sizeof stats};
+    hl_vm_get_stats(vm, &stats);
+    return stats;
+}
+
+json_t *json_collection(const hl_vm *vm)
+{
+    static const char *const reasons[] = {[HL_REASON_ALLOC_SMALL] = "AllocSmall",
+                                          [HL_REASON_ALLOC_LARGE] = "AllocLarge",
+                                          [HL_REASON_INDUCED] = "Induced",
+                                          [HL_REASON_INDUCED_NOT_FORCED] = "InducedNotForced",
+                                          [HL_REASON_OUT_OF_SPACE_SMALL] = "OutOfSpaceSOH",
+                                          [HL_REASON_OUT_OF_SPACE_LARGE] = "OutOfSpaceLOH",
+                                          [HL_REASON_STRESS] = "Stress"};
+    struct hl_vm_stats stats = stats_of(vm);
+    return json_pack("{s:o, s:i, s:s, s:b}", "index", json_count(vm_collections(vm)), "generation",
+                     (int)stats.generation, "reason", reasons[stats.reason], "compacts",
+                     stats.compacted);
+}
+
+static void add_budget(const hl_vm *vm, enum hl_generation generation, struct hl_error *why)
+{
+    struct budget budget = inspect_budget(vm, generation);
+    error_append(why, " %s has received %s of its budget of %s", vm_generation_name(generation),
+                 human_bytes((double)budget.received).text, human_bytes((double)budget.limit).text);
+}
+
+static json_t *json_why(const hl_vm *vm)
+{
+    static const char *const causes[] = {
+        [HL_REASON_ALLOC_SMALL] = "A thread needed more room, and",
+        [HL_REASON_ALLOC_LARGE] = "A large object did not fit the budget:",
+        [HL_REASON_INDUCED] = "The program asked for it, or the run was ending.",
+        [HL_REASON_INDUCED_NOT_FORCED] = "The program asked for it, or added memory pressure.",
+        [HL_REASON_OUT_OF_SPACE_SMALL] = "The heap is at its limit, and gen0 has no room.",
+        [HL_REASON_OUT_OF_SPACE_LARGE] =
+            "The heap is at its limit, and no gap fits a large object.",
+        [HL_REASON_STRESS] = "The setting gc.every asked for it."};
+    struct hl_vm_stats stats = stats_of(vm);
+    struct hl_error why;
+    error_set(&why, "%s", causes[stats.reason]);
+    if (stats.reason == HL_REASON_ALLOC_LARGE) {
+        add_budget(vm, HL_LOH, &why);
+        error_append(&why, ", and is only ever collected with gen2.");
+    } else if (stats.reason == HL_REASON_ALLOC_SMALL) {
+        enum hl_generation older = stats.generation == HL_GEN0 ? HL_GEN1 : stats.generation;
+        add_budget(vm, HL_GEN0, &why);
+        error_append(&why, ";");
+        add_budget(vm, older, &why);
+        error_append(&why, ", so it %s.", older == stats.generation ? "is due too" : "can wait");
+    }
+    error_append(&why, " %s",
+                 stats.generation == HL_GEN0   ? "Only gen0 is collected."
+                 : stats.generation == HL_GEN1 ? "Both gen0 and gen1 are collected."
+                                               : "Everything is collected.");
+    return json_string(why.message);
+}
+
+struct census_row {
+    uint64_t key; /* for sorting */
+    uint64_t objects, bytes, survived_objects, survived_bytes;
+    union {
+        struct stretch region;
+        const hl_type *type;
+    };
+};
+
+struct census_rows {
+    struct scene *scene;
+    VEC(struct census_row) rows;
+};
+
+static void count_in(struct census_row *row, const struct subject *subject, uint64_t bytes)
+{
+    row->objects++;
+    row->bytes += bytes;
+    row->survived_objects += subject->survives;
+    row->survived_bytes += subject->survives ? bytes : 0;
+}
+
+static void add_region(void *user, const struct stretch *region)
+{
+    struct census_rows *regions = user;
+    SCENE_PUSH(regions->scene, &regions->rows,
+               ((struct census_row){region->start, .region = *region}));
+}
+
+static void count_in_regions(const struct scene *scene, struct census_rows *regions, bool after)
+{
+    for (size_t i = 0; i < scene->subjects.count; i++) {
+        const struct subject *subject = &scene->subjects.items[i];
+        hl_address address =
+            after ? hl_address_of(scene->vm, subject_now(scene, subject)) : subject->address;
+        size_t before = vec_count_up_to(&regions->rows, address);
+        if (before)
+            count_in(&regions->rows.items[before - 1], subject,
+                     extent_of(scene->vm, subject->size));
+    }
+}
+
+static json_t *json_region(const struct census_row *row)
+{
+    return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "generation",
+                     vm_generation_name(row->region.generation), "start",
+                     json_count(row->region.start), "used", json_count(row->region.length), "size",
+                     json_count(row->region.size), "objects", json_count(row->objects),
+                     "object_bytes", json_count(row->bytes), "survived_bytes",
+                     json_count(row->survived_bytes));
+}
+
+/* Youngest generation first, and then by address. */
+static void describe_regions(struct scene *scene, const char *when, bool after)
+{
+    struct census_rows regions = {scene};
+    json_t *parent = json_object_get(scene->json, "regions");
+    inspect_regions(scene->vm, add_region, &regions);
+    scene->out_of_memory |= !vec_sort(&system_allocator, &regions.rows);
+    count_in_regions(scene, &regions, after);
+    json_list_start(parent, when);
+    for (enum hl_generation generation = HL_GEN0; generation < HL_GENERATIONS; generation++) {
+        for (size_t i = 0; i < regions.rows.count; i++) {
+            json_t *list = regions.rows.items[i].region.generation == generation
+                               ? json_list_with_room(parent, when, MOST_STRETCHES)
+                               : NULL;
+            if (list)
+                json_array_append_new(list, json_region(&regions.rows.items[i]));
+        }
+    }
+    vec_free(&system_allocator, &regions.rows);
+}
+
+/* Those with the most bytes first. */
+static void describe_types(struct scene *scene)
+{
+    VEC(struct census_row) rows = {0};
+    for (size_t i = 0; i < scene->subjects.count; i++) {
+        const struct subject *subject = &scene->subjects.items[i];
+        hl_class_id id = hl_type_id(subject->type);
+        scene->out_of_memory |= !vec_extend(&system_allocator, &rows, id);
+        if (id <= rows.count && is_collected(scene, subject->generation)) {
+            struct census_row *row = &rows.items[id - 1];
+            count_in(row, subject, subject->size);
+            row->type = subject->type;
+            row->key = ~row->bytes;
+        }
+    }
+    scene->out_of_memory |= !vec_sort(&system_allocator, &rows);
+    json_list_start(scene->json, "types");
+    for (size_t i = 0; i < rows.count; i++) {
+        const struct census_row *row = &rows.items[i];
+        json_t *list = row->objects ? json_list_with_room(scene->json, "types", MOST_TYPES) : NULL;
+        if (list)
+            json_array_append_new(
+                list,
+                json_pack("{s:o, s:o, s:o, s:o, s:o}", "type", json_text(hl_type_name(row->type)),
+                          "objects", json_count(row->objects), "bytes", json_count(row->bytes),
+                          "survived_objects", json_count(row->survived_objects), "survived_bytes",
+                          json_count(row->survived_bytes)));
+    }
+    vec_free(&system_allocator, &rows);
+}
+
+void describe_heap_before(struct scene *scene)
+{
+    json_t *objects = json_array();
+    for (size_t i = 0; i < scene->subjects.count; i++) {
+        struct subject *subject = &scene->subjects.items[i];
+        if (!subject->shown)
+            continue;
+        subject->json = json_merged(json_object_named(scene->vm, subject),
+                                    json_pack("{s:n, s:o, s:n, s:[], s:n}", "fate", "before",
+                                              json_place(scene->vm, subject_now(scene, subject)),
+                                              "after", "references", "reached"));
+        scene->out_of_memory |= json_array_append_new(objects, subject->json) != 0;
+    }
+    scene->json =
+        json_merged(scene->json, json_pack("{s:o, s:b, s:o, s:[], s:{}, s:o}", "collection",
+                                           json_pack("{s:o}", "why", json_why(scene->vm)),
+                                           "complete", scene->complete, "tag_bytes",
+                                           json_count(inspect_tag_bytes(scene->vm)), "generations",
+                                           "regions", "objects", objects));
+}
+
+static void add_plug(void *user, const struct stretch *plug)
+{
+    const struct scene *scene = user;
+    json_t *list = json_list_with_room(scene->json, "plugs", MOST_STRETCHES);
+    if (!list)
+        return;
+    json_t *objects = json_array();
+    const struct subject *end = scene->subjects.items + scene->subjects.count;
+    for (const struct subject *subject = subject_at(scene, plug->start);
+         subject && subject < end && subject->address < plug->start + plug->length; subject++)
+        if (subject->shown)
+            json_array_append_new(objects, json_id(subject));
+    json_array_append_new(list,
+                          json_pack("{s:o, s:o, s:o, s:b, s:s, s:o}", "from",
+                                    json_count(plug->start), "to", json_count(plug->to), "length",
+                                    json_count(plug->length), "pinned", plug->pinned, "generation",
+                                    vm_generation_name(plug->generation), "objects", objects));
+}
+
+void describe_plan(struct scene *scene)
+{
+    describe_regions(scene, "before", false);
+    describe_types(scene);
+    json_list_start(scene->json, "plugs");
+    inspect_plugs(scene->vm, add_plug, scene);
+}
+
+static const char *fate_of(const struct scene *scene, const struct subject *subject)
+{
+    if (!subject->survives)
+        return "died";
+    if (!is_collected(scene, subject->generation))
+        return "older";
+    if (hl_address_of(scene->vm, subject_now(scene, subject)) != subject->address)
+        return "moved";
+    return subject->pinned || subject->generation == HL_POH ? "pinned" : "stayed";
+}
+
+static json_t *json_generation(const struct scene *scene, enum hl_generation generation,
+                               const struct census_row *before)
+{
+    struct hl_vm_stats stats = stats_of(scene->vm);
+    struct budget budget = inspect_budget(scene->vm, generation);
+    return json_pack("{s:s, s:b, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "name",
+                     vm_generation_name(generation), "collected", is_collected(scene, generation),
+                     "received", json_count(budget.received), "budget", json_count(budget.limit),
+                     "objects_before", json_count(before->objects), "bytes_before",
+                     json_count(stats.bytes_before[generation]), "survived_objects",
+                     json_count(stats.survived_objects[generation]), "survived_bytes",
+                     json_count(stats.survived_bytes[generation]), "objects_after",
+                     json_count(stats.objects_after[generation]), "bytes_after",
+                     json_count(stats.bytes_after[generation]), "gap_bytes_after",
+                     json_count(stats.gap_bytes_after[generation]));
+}
+
+void describe_heap_after(struct scene *scene)
+{
+    struct census_row generations[HL_GENERATIONS] = {0}, all = {0};
+    for (size_t i = 0; i < scene->subjects.count; i++) {
+        const struct subject *subject = &scene->subjects.items[i];
+        count_in(&generations[subject->generation], subject, 0);
+        count_in(&all, subject, 0);
+        if (subject->shown)
+            json_object_update_new(subject->json,
+                                   json_pack("{s:s, s:o}", "fate", fate_of(scene, subject), "after",
+                                             json_place(scene->vm, subject_now(scene, subject))));
+    }
+    describe_regions(scene, "after", true);
+    struct hl_vm_stats stats = stats_of(scene->vm);
+    for (enum hl_generation each = HL_GEN0; each < HL_GENERATIONS; each++)
+        if (each <= HL_LOH || generations[each].objects)
+            json_array_append_new(json_object_get(scene->json, "generations"),
+                                  json_generation(scene, each, &generations[each]));
+    json_object_update_new(
+        json_object_get(scene->json, "collection"),
+        json_merged(json_collection(scene->vm),
+                    json_pack("{s:b, s:o, s:o, s:o, s:o, s:o}", "compacts_large",
+                              inspect_compacts_large(scene->vm), "moved_bytes",
+                              json_count(stats.moved_bytes), "pinned_objects",
+                              json_count(stats.pinned_objects), "finalizable_objects",
+                              json_count(inspect_newly_finalizable(scene->vm)), "objects_before",
+                              json_count(all.objects), "objects_after",
+                              json_count(all.survived_objects))));
+}
