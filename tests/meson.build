@@ -26,6 +26,7 @@ test('tools', python, args: files('tools/test_layout.py'), suite: 'release', kwa
 subdir('trace')
 subdir('adapters/common')
 subdir('adapters/jvm')
+subdir('adapters/jvm/host')
 test('lab/cli/record', python, args: files('lab/cli/test_record.py'), kwargs: tap)
 test('lab/cli/recordings', python, args: files('lab/cli/test_recordings.py'), kwargs: tap)
 subdir('adapters/clr')

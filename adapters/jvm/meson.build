@@ -23,6 +23,7 @@ host_sources += java_signature_source + files(
   'host/methods.c',
   'host/monitors.c',
   'host/references.c',
+  'host/sleeps.c',
   'host/stubs.c',
   'host/tags.c',
   'host/threads.c',

@@ -188,29 +188,27 @@ static void print_winners(const struct comparison *comparison, enum verdict verd
 
 static void print_remarks(const struct comparison *comparison, FILE *out)
 {
+    bool has_foreign = false;
     outcome_set diverged = 0, can_win = contenders(comparison, UINT32_MAX);
     for (size_t i = 0; i < comparison->count; i++) {
         const struct outcome *outcome = &comparison->outcomes[i];
         if (outcome->note.message[0])
             print_wrapped(out, 0, "%s", describe_trouble(outcome).message);
-        else if (outcome->foreign)
-            print_wrapped(out, 0,
-                          "%s %s; its work on its own tables is unknown (+), so it is left out of "
-                          "the ranking.",
-                          outcome->strategy->name,
-                          outcome->answered ? "is a foreign binary" : "gives no answers to check");
         else if (outcome->answered && !outcome->totals)
             print_wrapped(out, 0, "%s holds %s samples, which have no weights and give no totals.",
                           outcome->strategy->name, with_commas(outcome->live.tracked).text);
-        else if (outcome->totals && !(can_win >> i & 1))
+        else if (outcome->totals && !outcome->foreign && !(can_win >> i & 1))
             print_wrapped(out, 0,
                           "%s cannot tell which object is which, so it is left out of the ranking.",
                           outcome->strategy->name);
         print_foreign_remarks(outcome, out);
+        has_foreign |= outcome->foreign && has_figures(outcome);
         if (outcome->verdict == VERDICT_EXACT &&
             outcome->truth.live_objects != comparison->truth.live_objects)
             diverged |= 1U << i;
     }
+    if (has_foreign)
+        print_unknown_price(out);
     struct hl_error names = {""};
     append_names(&names, comparison, diverged);
     if (diverged)

@@ -13,6 +13,13 @@ const char *work_suffix(const struct outcome *outcome)
     return outcome->foreign ? "+" : "";
 }
 
+void print_unknown_price(FILE *out)
+{
+    print_wrapped(out, 0,
+                  "A + marks a figure of which part is unknown. What a foreign binary does inside "
+                  "itself cannot be counted, so it is left out of the ranking.");
+}
+
 void print_foreign_remarks(const struct outcome *outcome, FILE *out)
 {
     const struct foreign_report *report = outcome->foreign;

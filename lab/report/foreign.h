@@ -16,5 +16,7 @@ void add_foreign_run(json_t *figures, const struct outcome *outcome);
 /* "+" if part of the figure is unknown, or else "". */
 const char *memory_suffix(const struct outcome *outcome);
 const char *work_suffix(const struct outcome *outcome);
+/* Says what that sign means. */
+void print_unknown_price(FILE *out);
 
 #endif

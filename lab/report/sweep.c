@@ -76,6 +76,7 @@ static bool has_same_remarks(const struct foreign_report *a, const struct foreig
 
 static void print_binaries(const struct sweep *sweep, FILE *out)
 {
+    bool any = false;
     for (size_t index = 0; index < sweep->strategies->count; index++) {
         const struct foreign_report *shown = NULL;
         for (size_t i = 0; i < sweep->count; i++) {
@@ -84,11 +85,10 @@ static void print_binaries(const struct sweep *sweep, FILE *out)
                 print_foreign_remarks(outcome, out);
             shown = outcome->foreign;
         }
-        if (shown)
-            print_wrapped(
-                out, 0, "Part of the price of %s is unknown (+), so it is left out of the ranking.",
-                shown->strategy.name);
+        any |= shown != NULL;
     }
+    if (any)
+        print_unknown_price(out);
 }
 
 hl_status print_sweep_text(const struct sweep *sweep, FILE *out)

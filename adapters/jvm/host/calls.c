@@ -91,6 +91,20 @@ static bool admit_thread(void)
     return on_hosted_thread;
 }
 
+/* A collection can come as a call enters the JVM, but not in the middle of one. So the host's own
+ * calls are made as if from outside any callback (host.c), all but this one. */
+static void reach_safepoint(void)
+{
+    uint32_t depth;
+    if (host.scene != IN_THE_OPEN || host.phase != JVMTI_PHASE_LIVE || host.ending)
+        return;
+    host.collector = host.thread;
+    hub_env_of(host.env)->moment = MOMENT_RUNNING;
+    host.surface->GetStackTrace(host.env, 0, &depth, NULL);
+    hub_env_of(host.env)->moment = MOMENT_IDLE;
+    host.collector = NULL;
+}
+
 jvmtiError admit_jvmti(jvmtiEnv *jvmti, const char *function, enum when when)
 {
     REQUIRE(admit_thread(), UNATTACHED_THREAD);
@@ -100,6 +114,8 @@ jvmtiError admit_jvmti(jvmtiEnv *jvmti, const char *function, enum when when)
     REQUIRE(when < LOADING_OR_LIVE || live ||
                 (when == LOADING_OR_LIVE && host.phase == JVMTI_PHASE_ONLOAD),
             WRONG_PHASE);
+    if (when == LIVE)
+        reach_safepoint();
     return JVMTI_ERROR_NONE;
 }
 
@@ -109,6 +125,7 @@ bool admit_jni(JNIEnv *jni, const char *function)
         return false;
     if (jni != THIS_JNI && host.scene != IN_QUERY)
         MISUSE(OTHER, function, "%s was called with another thread's JNIEnv", function);
+    reach_safepoint();
     return host.phase != JVMTI_PHASE_ONLOAD;
 }
 

@@ -24,6 +24,8 @@ static struct context enter_as(struct hl_env *env, struct java_thread *thread, e
 {
     struct context outer = {host.env, host.thread, host.scene, host.callbacks};
     host.env = env;
+    if (env && hub_env_of(env)->moment == MOMENT_RUNNING) /* see reach_safepoint */
+        hub_env_of(env)->moment = MOMENT_IDLE;
     host.thread = thread;
     host.scene = scene;
     return outer;
@@ -138,6 +140,7 @@ static hl_status on_load(struct hl_env *env)
     on_hosted_thread = true;
     sem_init(&host.runtime_turn, 0, 0);
     fill_tables();
+    take_over_sleeps();
     env->slot = thread_named("main");
     thread_named("Service Thread");
     env->profiler = &host;

@@ -40,7 +40,7 @@ static void wait_for(struct monitor *monitor)
     self->wants = monitor;
     hand_over();
     self->wants = NULL;
-    self->waiting_since = self->deadline = 0;
+    self->waiting_since = 0;
 }
 
 static jvmtiError JNICALL CreateRawMonitor(jvmtiEnv *jvmti, const char *name, jrawMonitorID *id)
@@ -78,8 +78,8 @@ static jvmtiError JNICALL RawMonitorEnter(jvmtiEnv *jvmti, jrawMonitorID id)
     } else if (monitor->owner && host.scene != IN_THE_OPEN) {
         if (host.scene == IN_PAUSE && monitor->owner == host.collector)
             MISUSE(FORBIDDEN_CALL, __func__,
-                   "a collection's callback entered the raw monitor '%s', which is held across "
-                   "ForceGarbageCollection: a real JVM would deadlock",
+                   "a collection's callback entered the raw monitor '%s', which a thread holds "
+                   "across a call into the JVM: a real one would deadlock",
                    monitor->name);
         monitor->lent++;
     } else {
@@ -110,10 +110,8 @@ static jvmtiError JNICALL RawMonitorWait(jvmtiEnv *jvmti, jrawMonitorID id, jlon
     ADMIT_OWNER(monitor);
     if (host.scene != IN_THE_OPEN)
         return JVMTI_ERROR_NONE;
-    uint64_t depth = monitor->depth, pace = host.env->host->setting(host.env, &jvm_pace_setting);
-    host.thread->waiting_since = ++host.tickets;
-    if (milliseconds > 0)
-        host.thread->deadline = host.clock + min_u64((uint64_t)milliseconds, UINT32_MAX) * pace;
+    uint64_t depth = monitor->depth;
+    begin_waiting(milliseconds > 0 ? (uint64_t)milliseconds : 0);
     let_go(monitor);
     wait_for(monitor);
     take(monitor, depth);

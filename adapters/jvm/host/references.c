@@ -122,13 +122,15 @@ struct target resolve(jobject object, const char *function)
 }
 
 /* An agent need not tidy up at exit, so a weak reference that is left counts only if its object is
- * dead and the agent has let it slip: it saw it clear, passed it over, or never looks at any. */
+ * dead and the agent has let it slip: it saw it clear, or, having no ObjectFree to tell it, passed
+ * it over or never looks at any. */
 static bool is_leaked(const struct reference *reference)
 {
     if (!reference->target.heap || reference->kind != JNIWeakGlobalRefType)
         return reference->target.heap && reference->kind == JNIGlobalRefType;
     bool passed_over = !host.youngest_weak_used || reference->serial < host.youngest_weak_used;
-    return reference->seen_cleared || (!reference->used && passed_over && has_cleared(reference));
+    return reference->seen_cleared ||
+           (!host.heard_of_deaths && !reference->used && passed_over && has_cleared(reference));
 }
 
 void close_references(bool report_leaks)

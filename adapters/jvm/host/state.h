@@ -124,7 +124,7 @@ struct host {
     struct java_thread *thread;
     enum scene scene;
     jvmtiPhase phase;
-    bool attaches, ending, in_vm_death;
+    bool attaches, ending, in_vm_death, heard_of_deaths;
     uint64_t callbacks, calls; /* the agent's, which are what it is charged for */
 
     JavaVM vm;
@@ -153,7 +153,7 @@ struct host {
     VEC(uint64_t) dead_tags; /* their ObjectFree is still owed */
 
     VEC(struct java_thread *) threads, agent_threads;
-    struct java_thread *collector; /* the one that is in ForceGarbageCollection */
+    struct java_thread *collector; /* the one in whose call a collection has come */
     VEC(struct monitor *) monitors;
     uint64_t monitors_held, tickets, exits_this_turn;
     sem_t runtime_turn;
@@ -292,6 +292,12 @@ jvmtiError resolve_thread(jthread thread, const char *function, struct java_thre
 void run_agent_threads(void);
 /* Returns when the current thread can go on, having let the others run. */
 void hand_over(void);
+
+/* sleeps.c */
+
+/* The current thread is to wait for a notification, or this long if that is not 0. */
+void begin_waiting(uint64_t milliseconds);
+void take_over_sleeps(void);
 
 /* jni.c */
 

@@ -65,6 +65,7 @@ void free_dead_tags(void)
             unchain(tags, (uint32_t)*tags);
             if (owner->callbacks.ObjectFree && listens(owner, JVMTI_EVENT_OBJECT_FREE)) {
                 host.callbacks++;
+                host.heard_of_deaths = true;
                 owner->callbacks.ObjectFree(&owner->jvmti, dead.value);
             }
         }

@@ -28,9 +28,10 @@ struct hl_query {
     void *user;
 };
 
-/* It is called while none of your callbacks or threads is running. You may call the runtime, even
- * after its death, but must not collect, wait, or change what you store. Return HL_UNSUPPORTED for
- * a question that you do not know, and for HL_QUERY_CLAIMS to be left unjudged. */
+/* It is called between your callbacks, or while one waits for a collection inside a call. You may
+ * call the runtime, even after its death, but must not collect, wait, or change what you store.
+ * Return HL_UNSUPPORTED for a question that you do not know, and for HL_QUERY_CLAIMS to be left
+ * unjudged. */
 HL_API hl_status heaplab_query(struct hl_query *query);
 
 #endif
