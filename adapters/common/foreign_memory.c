@@ -116,6 +116,14 @@ static void *counted_new(size_t size)
     return block;
 }
 
+static void *counted_aligned_new(size_t size, size_t alignment)
+{
+    void *block;
+    if (counted_posix_memalign(&block, max_u64(alignment, sizeof block), size) != 0)
+        abort();
+    return block;
+}
+
 /* How much of a mapping is ever used cannot be told. */
 static void *noted_mmap(void *at, size_t size, int protection, int flags, int file, off_t offset)
 {
@@ -124,6 +132,13 @@ static void *noted_mmap(void *at, size_t size, int protection, int flags, int fi
         *ledger.unknown = true;
     pthread_mutex_unlock(&ledger.lock);
     return mmap(at, size, protection, flags, file, offset);
+}
+
+/* By what follows the pointer in its mangled name. A placement delete frees nothing. */
+static bool is_library_delete(const char *rest)
+{
+    rest += *rest == 'm';
+    return !*rest || strcmp(rest, "St11align_val_t") == 0;
 }
 
 /* The forms of new and delete that take more arguments ignore them. */
@@ -142,6 +157,7 @@ static any_function *replacement_for(const char *symbol)
         REPLACE("calloc", counted_calloc),
         REPLACE("realloc", counted_realloc),
         REPLACE("aligned_alloc", counted_aligned_alloc),
+        REPLACE("memalign", counted_aligned_alloc),
         REPLACE("posix_memalign", counted_posix_memalign),
         REPLACE("strdup", counted_strdup),
         REPLACE("mmap", noted_mmap),
@@ -150,11 +166,12 @@ static any_function *replacement_for(const char *symbol)
         REPLACE("_Znam", counted_new),
         REPLACE("_ZnwmRKSt9nothrow_t", foreign_malloc),
         REPLACE("_ZnamRKSt9nothrow_t", foreign_malloc),
-        REPLACE("_ZdlPv", foreign_free),
-        REPLACE("_ZdaPv", foreign_free),
-        REPLACE("_ZdlPvm", foreign_free),
-        REPLACE("_ZdaPvm", foreign_free),
+        REPLACE("_ZnwmSt11align_val_t", counted_aligned_new),
+        REPLACE("_ZnamSt11align_val_t", counted_aligned_new),
     };
+    if (strncmp(symbol, "_ZdlPv", strlen("_ZdlPv")) == 0 ||
+        strncmp(symbol, "_ZdaPv", strlen("_ZdaPv")) == 0)
+        return is_library_delete(symbol + strlen("_ZdlPv")) ? (any_function *)foreign_free : NULL;
     for (size_t i = 0; i < COUNT_OF(replacements); i++)
         if (strcmp(symbol, replacements[i].symbol) == 0)
             return replacements[i].function;

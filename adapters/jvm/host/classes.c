@@ -1,5 +1,5 @@
 /* Classes. One is made when the program or the agent first names it. They have no members, and all
- * extend Object. An id that turns up under another name was unloaded and used again. */
+ * extend Object. */
 #include "adapters/jvm/host/state.h"
 #include "adapters/jvm/signature.h"
 
@@ -63,18 +63,12 @@ struct java_class *class_with_id(hl_class_id id)
 {
     const char *name;
     struct java_class *type = known_class(id);
-    if (host.surface->GetClassName(host.env, id, &name) != HL_OK)
-        return NULL;
-    if (type && strcmp(type->source_name, name) == 0)
+    if (type || host.surface->GetClassName(host.env, id, &name) != HL_OK)
         return type;
-    if (type && type->object->tags) {
-        PUSH(&host.dead_tags, type->object->tags);
-        type->object->tags = 0;
-    }
     type = class_named(name);
-    if (type->source_name) /* a namesake, as from another class loader */
+    if (type->has_id) /* a namesake, as from another class loader */
         type = new_class(type->signature);
-    type->source_name = keep_text(name, strlen(name));
+    type->has_id = true;
     MUST(map_put(&system_allocator, &host.class_by_id, id, type->object->number));
     return type;
 }

@@ -37,7 +37,7 @@ struct own_object {
 struct java_class {
     struct own_object *object;
     const char *signature;
-    const char *source_name; /* NULL until the program has loaded it */
+    bool has_id; /* the program has loaded it */
     bool announced;
 };
 
