@@ -109,7 +109,8 @@ static hl_status enumerate_objects(struct hl_env *env, hl_clr_object_visitor *vi
 static hl_status get_class_name(struct hl_env *env, hl_class_id type, const char **name)
 {
     TRY(admit(env, "GetClassName", 0, true));
-    return FORWARD(GetClassName, env, type, name);
+    hl_status status = FORWARD(GetClassName, env, type, name);
+    return status == HL_INVALID ? refuse_class(env, "GetClassName", type, status) : status;
 }
 
 static hl_status get_function_name(struct hl_env *env, hl_function_id function, const char **name)

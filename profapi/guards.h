@@ -14,6 +14,7 @@ extern const struct hl_jvmti_functions jvmti_guards;
 hl_status refuse_call(struct hl_env *env, const char *call, hl_status status);
 hl_status refuse_address(struct hl_env *env, const char *call, hl_address address,
                          hl_status status);
+hl_status refuse_class(struct hl_env *env, const char *call, hl_class_id type, hl_status status);
 hl_status refuse_handle(struct hl_env *env, const char *call, hl_status status);
 
 /* `forbidden` is a set of moments; `enabled` says whether the needed flag was asked for. */

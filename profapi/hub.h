@@ -106,6 +106,8 @@ struct hub_backend {
     hl_status (*attach)(struct hl_profiler *profiler, struct hl_error *error);
     void (*detach)(struct hl_profiler *profiler);
     void (*subscriptions_changed)(struct hl_profiler *profiler);
+    /* Whether the reference may no longer be used. A weak one that has only cleared still may. */
+    bool (*has_ended)(struct hl_env *env, hl_jobject reference);
 };
 
 struct hub {
@@ -121,7 +123,7 @@ struct hub {
     struct hub_thread *threads, *idle;
     struct hub_thread *control; /* runs Initialize, destroy and the public questions */
 
-    bool muted;                  /* profilers start, but hear nothing yet */
+    bool muted;  /* profilers start, but hear nothing yet */
     bool ending; /* the program is over, so any further collection is heaplab's own */
 
     profiler_set limited;        /* by profiler.limit */

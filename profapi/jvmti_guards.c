@@ -2,9 +2,17 @@
 
 #define FORWARD(Function, ...) BACKEND(jvmti, Function, HL_UNSUPPORTED, __VA_ARGS__)
 #define ABOUT_OBJECT(Function, ...) \
-    of_handle(env, #Function, object ? FORWARD(Function, __VA_ARGS__) : HL_INVALID)
+    (check_reference(env, #Function, object), object ? FORWARD(Function, __VA_ARGS__) : HL_INVALID)
 
 enum { NOT_LIVE = MOMENT_STARTING | MOMENT_SEALED };
+
+static void check_reference(struct hl_env *env, const char *call, hl_jobject reference)
+{
+    const struct hub_env *caller = hub_env_of(env);
+    const struct hub_backend *backend = caller->conduct ? caller->thread->hub->backend : NULL;
+    if (backend && backend->has_ended && backend->has_ended(env, reference))
+        refuse_handle(env, call, HL_INVALID);
+}
 
 static bool can(struct hl_env *env, uint32_t capabilities)
 {
@@ -165,6 +173,8 @@ static hl_status delete_weak(struct hl_env *env, hl_jobject weak)
 static hl_status is_same(struct hl_env *env, hl_jobject a, hl_jobject b, bool *same)
 {
     TRY(admit(env, "IsSameObject", NOT_LIVE, true));
+    check_reference(env, "IsSameObject", a);
+    check_reference(env, "IsSameObject", b);
     return FORWARD(IsSameObject, env, a, b, same);
 }
 

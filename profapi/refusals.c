@@ -45,13 +45,21 @@ hl_status refuse_address(struct hl_env *env, const char *call, hl_address addres
     return status;
 }
 
+hl_status refuse_class(struct hl_env *env, const char *call, hl_class_id type, hl_status status)
+{
+    conduct_note(conduct_of(env), MISUSE_BAD_HANDLE, call,
+                 "%s was called from %s with the class id %" PRIu64 ", which no loaded class has",
+                 call, caller_of(env), type);
+    return status;
+}
+
 hl_status refuse_handle(struct hl_env *env, const char *call, hl_status status)
 {
     conduct_note(conduct_of(env), MISUSE_BAD_HANDLE, call, "%s was called from %s with %s", call,
                  caller_of(env),
                  profiler_of(env)->surface == SURFACE_CLR
                      ? "a handle that was destroyed or never created"
-                     : "a reference that holds no object: a local one kept past its callback, or a "
-                       "weak one that has cleared or was deleted");
+                     : "a reference that has ended: a local one kept past its callback, or one "
+                       "that was deleted");
     return status;
 }

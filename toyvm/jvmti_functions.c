@@ -37,6 +37,11 @@ static hl_ref referent(struct hl_env *env, hl_jobject handle)
                                 : NULL;
 }
 
+bool toy_reference_has_ended(struct hl_env *env, hl_jobject handle)
+{
+    return handle && !is_weak(env, handle) && !referent(env, handle);
+}
+
 static hl_ref referent_after_safepoint(struct hl_env *env, hl_jobject handle)
 {
     reach_safepoint(env);

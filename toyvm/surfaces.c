@@ -72,6 +72,7 @@ const struct hub_backend toy_backend = {
     .attach = attach,
     .detach = detach,
     .subscriptions_changed = subscriptions_changed,
+    .has_ended = toy_reference_has_ended,
 };
 
 void meter_tags(hl_vm *vm)

@@ -46,6 +46,8 @@ hl_status toy_stack(struct hl_env *env, uint32_t capacity, uint32_t *count,
                     hl_function_id frames[]);
 hl_status toy_force_collection(struct hl_env *env);
 
+bool toy_reference_has_ended(struct hl_env *env, hl_jobject handle);
+
 /* `from` may be NULL, for the roots. */
 hl_status toy_follow_references(struct hl_env *env, hl_ref from, hl_jvmti_reference_visitor *visit,
                                 void *user);

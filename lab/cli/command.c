@@ -3,6 +3,7 @@
 #include "adapters/common/options.h"
 #include "lab/analysis/accuracy.h"
 #include "lab/analysis/regression.h"
+#include "lab/check/check.h"
 #include "lab/cli/output.h"
 #include "lab/experiment/jobs.h"
 #include "lab/report/live.h"
@@ -163,7 +164,7 @@ static hl_status take_format(struct command *command, char *name, struct hl_erro
     } formats[] = {
         [FORMAT_TEXT] = {"text", OPTION_FORMAT}, [FORMAT_JSON] = {"json", OPTION_FORMAT},
         [FORMAT_CSV] = {"csv", OPTION_FORMAT},   [FORMAT_PPROF] = {"pprof", OPTION_BY},
-        [FORMAT_FOLDED] = {"folded", OPTION_BY},
+        [FORMAT_FOLDED] = {"folded", OPTION_BY}, [FORMAT_JUNIT] = {"junit", OPTION_CHECK},
     };
     struct hl_error known = {""};
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
@@ -185,26 +186,50 @@ static hl_status take_output(struct command *command, char *path, struct hl_erro
     return output_check(command->output, error);
 }
 
-static hl_status take_period(struct command *command, char *text, struct hl_error *error)
+static hl_status read_time(const char *option, const char *text, uint64_t *milliseconds,
+                           struct hl_error *error)
 {
     static const struct {
         const char *suffix;
         double milliseconds;
     } units[] = {{"ms", 1}, {"s", 1e3}, {"", 1e3}, {"m", 60e3}, {"min", 60e3}, {"h", 3600e3}};
-    char *suffix, assignment[64];
+    char *suffix;
     double count = strtod(text, &suffix);
     for (size_t i = 0; i < COUNT_OF(units); i++) {
         double period = count * units[i].milliseconds;
         if (strcmp(suffix, units[i].suffix) == 0 && period >= 1 &&
             period <= (double)census_period_setting.max) {
-            snprintf(assignment, sizeof assignment, "%s=%.0f", census_period_setting.key, period);
-            return take_setting(command, assignment, error);
+            *milliseconds = (uint64_t)(period + 0.5);
+            return HL_OK;
         }
     }
     return FAIL(error, HL_INVALID,
-                "--snapshot-every takes a time from 1ms to a year, such as 500ms, 30s, 5m or 1h, "
-                "not '%.40s'",
-                text);
+                "%s takes a time from 1ms to a year, such as 500ms, 30s, 5m or 1h, not '%.40s'",
+                option, text);
+}
+
+static hl_status take_period(struct command *command, char *text, struct hl_error *error)
+{
+    uint64_t period;
+    TRY(read_time("--snapshot-every", text, &period, error));
+    settings_set(&command->experiment.settings, &census_period_setting, period);
+    return HL_OK;
+}
+
+static hl_status take_time_limit(struct command *command, char *text, struct hl_error *error)
+{
+    return read_time("--time-limit", text, &command->time_limit_ms, error);
+}
+
+static hl_status take_effort(struct command *command, char *text, struct hl_error *error)
+{
+    return read_count("--effort", text, MAX_EFFORT, &command->effort, error);
+}
+
+static hl_status take_save_folder(struct command *command, char *path, struct hl_error *error)
+{
+    command->save_folder = path;
+    return *path ? HL_OK : FAIL(error, HL_INVALID, "--save needs the name of a folder");
 }
 
 static hl_status take_by(struct command *command, char *name, struct hl_error *error)
@@ -269,7 +294,7 @@ static const struct option {
     {OPTION_SET, "--set", NULL, "KEY=VALUE", "change a setting; repeatable; sizes take 64k or 4MiB",
      take_setting},
     {OPTION_FORMAT, "--format", NULL, "FORMAT",
-     "text (the default), json or csv; live also has pprof and folded", take_format},
+     "text (the default), json or csv; live has pprof and folded, check junit", take_format},
     {OPTION_OUTPUT, "-o", "--output", "FILE", "write the result there", take_output},
     {OPTION_TIME, "--time", NULL, NULL, "also measure CPU time, with the referee off", NULL},
     {OPTION_VERIFY, "--verify", NULL, NULL, "check the strategy against the real runtime", NULL},
@@ -298,6 +323,12 @@ static const struct option {
     {OPTION_TOLERANCE, "--tolerance", NULL, "P%", "how much worse it may be (default 0%)",
      take_tolerance},
     {OPTION_GC, "--gc", NULL, "N", "which collection to explain (default 1)", take_collection},
+    {OPTION_CHECK, "--effort", NULL, "N", "check with N times as many programs (default 1)",
+     take_effort},
+    {OPTION_CHECK, "--time-limit", NULL, "TIME",
+     "a run has hung after this (default 3s; 60s with a SOURCE)", take_time_limit},
+    {OPTION_CHECK, "--save", NULL, "FOLDER", "where a failing case goes (default: here)",
+     take_save_folder},
     {OPTION_JOBS, "--jobs", "-j", "N", "how many runs go at once (default: the cores, up to 4)",
      take_jobs},
     {OPTION_HELP, "--help", "-h", NULL, "show this help", NULL},

@@ -28,6 +28,7 @@ enum option_bit {
     OPTION_VERIFY = 1 << 7,
     OPTION_SNAPSHOT_EVERY = 1 << 8,
     OPTION_GC = 1 << 12,
+    OPTION_CHECK = 1 << 13, /* --effort, --time-limit and --save */
     OPTION_PLUGIN = 1 << 15,
     OPTION_JOBS = 1 << 16,
     OPTION_SEEDS = 1 << 17,
@@ -61,6 +62,8 @@ struct command {
     struct shard shard;
     json_t *baseline; /* or NULL */
     double tolerance;
+    uint64_t effort, time_limit_ms; /* 0 unless given */
+    const char *save_folder;        /* or NULL */
     enum live_by by;
     uint64_t at, from, to; /* collections, or 0 */
     const char *type;
@@ -79,6 +82,7 @@ struct verb {
 
 hl_status run_compare(struct command *command, struct hl_error *error);
 hl_status run_sweep(struct command *command, struct hl_error *error);
+hl_status run_check(struct command *command, struct hl_error *error);
 hl_status run_run(struct command *command, struct hl_error *error);
 hl_status run_record(struct command *command, struct hl_error *error);
 hl_status run_gcstats(struct command *command, struct hl_error *error);

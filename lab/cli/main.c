@@ -15,6 +15,8 @@ static const struct verb verbs[] = {
      COMPARE_OPTIONS | OPTION_SEEDS, run_compare},
     {"sweep", "SOURCE", "where does the winner change? Needs --vary",
      COMPARE_OPTIONS | OPTION_VARY | OPTION_SHARD, run_sweep},
+    {"check", "[SOURCE]", "does this profiler survive every legal event stream?",
+     RUN_OPTIONS | STRATEGY_OPTIONS | OPTION_FOREIGN | OPTION_CHECK, run_check},
     {"run", "SOURCE", "run it with no referee, and no profiler but your own",
      RUN_OPTIONS | OPTION_TIME | OPTION_PLUGIN | OPTION_FOREIGN, run_run},
     {"record", "-- COMMAND...",

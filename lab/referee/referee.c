@@ -282,12 +282,17 @@ hl_status referee_finish(struct referee *referee, struct hl_error *error)
     return standing(referee, error);
 }
 
-bool referee_is_tracked(const struct referee *referee, hl_profiler *profiler, node_id id)
+hl_status referee_ask(const struct referee *referee, hl_profiler *profiler, node_id id,
+                      struct hl_tracked *found)
 {
     struct judged_object truth = truth_about(referee, node_at(&referee->model, id));
+    return profiler_find(profiler, referee->vm->hub.control, truth.address, truth.handle, found);
+}
+
+bool referee_is_tracked(const struct referee *referee, hl_profiler *profiler, node_id id)
+{
     struct hl_tracked found;
-    return profiler_find(profiler, referee->vm->hub.control, truth.address, truth.handle, &found) ==
-           HL_OK;
+    return referee_ask(referee, profiler, id, &found) == HL_OK;
 }
 
 void referee_destroy(struct referee *referee)

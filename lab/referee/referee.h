@@ -54,6 +54,8 @@ void referee_start(struct referee *referee, struct player *player, hl_profiler *
 hl_status referee_finish(struct referee *referee, struct hl_error *error);
 
 /* Asks any profiler on this VM about one of the model's nodes. */
+hl_status referee_ask(const struct referee *referee, hl_profiler *profiler, node_id id,
+                      struct hl_tracked *found);
 bool referee_is_tracked(const struct referee *referee, hl_profiler *profiler, node_id id);
 
 /* Before the VM is destroyed. */

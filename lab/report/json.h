@@ -7,7 +7,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_PPROF, FORMAT_FOLDED };
+enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_PPROF, FORMAT_FOLDED, FORMAT_JUNIT };
 
 static inline json_t *json_count(uint64_t count)
 {

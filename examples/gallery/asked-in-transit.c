@@ -1,0 +1,14 @@
+/* Asks about the first object of each range as the range arrives, when it is at neither address.
+ * The real runtime may crash on that. */
+#include "tracker.h"
+
+static void moved(struct hl_env *env, uint32_t count, const hl_address old_starts[],
+                  const hl_address new_starts[], const uint64_t lengths[])
+{
+    hl_class_id type;
+    tracker_moved(env, count, old_starts, new_starts, lengths);
+    for (uint32_t i = 0; i < count && !fixed(env); i++)
+        env->clr->GetClassFromObject(env, new_starts[i], &type);
+}
+
+TRACKER_PLUGIN("asked-in-transit", .MovedReferences2 = moved);

@@ -1,0 +1,13 @@
+/* Asks for a sample's size inside the event, when the object has no type yet. The real runtime
+ * crashes on that. The event itself has both. */
+#include "sampler.h"
+
+static void sampled(struct hl_env *env, const struct hl_clr_sample *sample)
+{
+    struct hl_clr_sample own = *sample;
+    if (!fixed(env))
+        env->clr->GetObjectSize2(env, sample->object, &own.bytes);
+    sampler_clr_sampled(env, &own);
+}
+
+CLR_SAMPLER_PLUGIN("asked-too-early", .AllocationSampled = sampled);

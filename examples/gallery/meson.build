@@ -1,0 +1,40 @@
+skeletons = static_library(
+  'gallery',
+  ['gallery.c', 'sampler.c', 'tracker.c'],
+  include_directories: includes,
+  dependencies: libc,
+)
+
+gallery = []
+foreach name : [
+  'applied-on-arrival',
+  'array-kept',
+  'asked-in-transit',
+  'asked-too-early',
+  'assumed-sorted',
+  'call-in-free',
+  'class-outlived',
+  'end-included',
+  'finalized-as-dead',
+  'frees-in-pause',
+  'frozen-dropped',
+  'last-batch',
+  'lengths-32',
+  'local-kept',
+  'lock-across-call',
+  'one-bound',
+  'one-thread',
+  'pairs-assumed',
+  'promotion-assumed',
+  'reference-leaked',
+  'second-filter',
+  'sorted-in-place',
+  'stale-address',
+  'survivors-ignored',
+  'unknown-object',
+  'unweighted',
+  'weight-by-max',
+]
+  gallery += shared_module(name, name + '.c', link_with: skeletons, kwargs: plugin_linking)
+endforeach
+alias_target('gallery', gallery)

@@ -1,0 +1,13 @@
+/* Lets a sample stand for the interval, or for its own size if that is more. That is right for tiny
+ * objects and huge ones, and 37% too low for one as big as the interval. */
+#include "sampler.h"
+
+static void sampled(struct hl_env *env, const struct hl_jvmti_sample *sample)
+{
+    uint64_t stands_for = sample->bytes > sample->interval ? sample->bytes : sample->interval;
+    sampler_tag(env, sample,
+                fixed(env) ? 1 / sampler_chance(sample->bytes, sample->interval)
+                           : (double)stands_for / (double)sample->bytes);
+}
+
+JVMTI_SAMPLER_PLUGIN("weight-by-max", 0, .SampledObjectAlloc = sampled);

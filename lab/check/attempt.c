@@ -1,0 +1,267 @@
+#include "lab/check/attempt.h"
+
+#include "lab/check/crash.h"
+#include "lab/check/lender.h"
+#include "lab/check/narrator.h"
+#include "lab/experiment/child.h"
+#include "lab/experiment/trial.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static const char wrong_id[] = "wrong-id", wrong_liveness[] = "wrong-liveness";
+
+struct session {
+    struct trial trial;
+    struct experiment experiment;
+    const struct bench *bench;
+    const struct check_case *test;
+    const struct telling *telling;
+    struct attempt *attempt;
+    char path[PATH_MAX];        /* of the source, from any folder */
+    struct op_observer referee; /* which hears of each operation through us */
+};
+
+static struct finding *found(struct attempt *attempt, enum finding_kind kind, const char *name,
+                             const char *about)
+{
+    attempt->finding = (struct finding){kind, name};
+    snprintf(attempt->finding.about, sizeof attempt->finding.about, "%s", about ? about : "");
+    return &attempt->finding;
+}
+
+/* A misuse comes before whatever else went wrong in the same step, since it is the likely cause. */
+static void find_misuse(struct attempt *attempt)
+{
+    const struct misuse *misuse = conduct_fault(&attempt->conduct);
+    if (misuse && !attempt->finding.kind)
+        error_set(&found(attempt, FOUND_MISUSE, misuse_name(misuse->kind), misuse->call)->text,
+                  "%s", misuse->text);
+}
+
+static void find_wrong_answer(struct attempt *attempt, const struct judge *judge)
+{
+    static const char *const names[] = {[CHARGE_ID] = wrong_id,
+                                        [CHARGE_LIVENESS] = wrong_liveness,
+                                        [CHARGE_WEIGHT] = "wrong-weight",
+                                        [CHARGE_DESCRIPTION] = "wrong-description",
+                                        [CHARGE_NO_ANSWER] = "no-answer"};
+    if (!judge->wrong || attempt->finding.kind)
+        return;
+    found(attempt, FOUND_WRONG_ANSWER, names[judge->charge], NULL)->text = judge->finding;
+    if (attempt->narrator)
+        attempt->finding.object = narrator_suspect(attempt->narrator);
+}
+
+static void find_stop(struct attempt *attempt, hl_status status, const struct hl_error *reason)
+{
+    if (status == HL_OK || attempt->finding.kind)
+        return;
+    if (status == HL_UNSUPPORTED || status == HL_LIMIT)
+        found(attempt, FOUND_REFUSAL, "refused", NULL)->text = *reason;
+    else if (attempt->started)
+        error_set(&found(attempt, FOUND_SURRENDER, "gave-up", NULL)->text,
+                  "the profiler gave up: %s", reason->message);
+    else
+        error_set(&found(attempt, FOUND_TROUBLE, "no-start", NULL)->text,
+                  "the run could not start: %s", reason->message);
+}
+
+/* The parent can read only what is in the attempt, and the child may die at any moment. */
+static void take_stock(struct session *session)
+{
+    struct attempt *attempt = session->attempt;
+    const struct trial *trial = &session->trial;
+    const struct hl_profiler *profiler = trial->profiler;
+    attempt->objects = trial->player.objects_allocated;
+    attempt->collections = trial->referee.collections;
+    attempt->checks = trial->referee.judge.checks;
+    if (hub_listeners(profiler->hub, EVENT_AllocationSampled) |
+        hub_listeners(profiler->hub, EVENT_SampledObjectAlloc))
+        attempt->interval = profiler->sample_interval;
+    find_misuse(attempt);
+    find_wrong_answer(attempt, &trial->referee.judge);
+    find_stop(attempt, profiler->stopped, &profiler->stop_reason);
+}
+
+static void before(void *user, const struct op *op)
+{
+    struct session *session = user;
+    session->attempt->played++;
+    if (session->attempt->narrator)
+        narrate_operation(session->attempt->narrator, op);
+    session->referee.before(session->referee.user, op);
+}
+
+static hl_status after(void *user, const struct op *op, hl_ref created, struct hl_error *error)
+{
+    struct session *session = user;
+    TRY(session->referee.after(session->referee.user, op, created, error));
+    if (created && session->attempt->narrator)
+        narrate_birth(session->attempt->narrator, created);
+    take_stock(session);
+    return session->attempt->finding.kind ? HL_INVALID : HL_OK;
+}
+
+static void finalizing(void *user, hl_ref object)
+{
+    struct session *session = user;
+    session->referee.finalizing(session->referee.user, object);
+}
+
+static void collecting(void *user, bool finished)
+{
+    struct session *session = user;
+    if (session->attempt->narrator)
+        narrate_collection(session->attempt->narrator, finished);
+    take_stock(session);
+}
+
+static void play_case(struct player *player, const char *path)
+{
+    struct session *session = player->observer.user;
+    const struct check_case *test = session->test;
+    if (test->source)
+        test->source->kind->play(player, path);
+    for (size_t i = 0; i < test->ops.count; i++)
+        play(player, &test->ops.items[i]);
+    if (session->attempt->narrator)
+        narrate_ending(session->attempt->narrator);
+}
+
+static hl_status watch(struct session *session)
+{
+    struct attempt *attempt = session->attempt;
+    struct trial *trial = &session->trial;
+    attempt->started = true;
+    attempt->surface = trial->profiler->surface;
+    attempt->answers = trial->referee.judging ? trial->profiler->strategy.answers : 0;
+    session->referee = trial->player.observer;
+    trial->player.observer = (struct op_observer){before, after, finalizing, session};
+    trial->referee.onlooker = collecting;
+    trial->referee.onlooker_user = session;
+    TRY(lender_start(attempt, trial->profiler));
+    return session->telling ? narrator_start(attempt, trial, session->telling) : HL_OK;
+}
+
+static hl_status open_trial(struct session *session, struct hl_error *error)
+{
+    static const struct source_kind kind = {"case", "", NULL, play_case};
+    const struct check_case *test = session->test;
+    const char *folder = session->bench->folder, *name = test->source ? test->source->name : "";
+    if (folder && realpath(name, session->path))
+        name = session->path;
+    if (folder && chdir(folder) != 0)
+        return FAIL(error, HL_IO, "%s: %s", folder, strerror(errno));
+    session->experiment = (struct experiment){.source = {name, &kind},
+                                              .settings = test->settings,
+                                              .seed = test->seed,
+                                              .conduct = &session->attempt->conduct};
+    return trial_open(&session->trial, &session->experiment, session->bench->strategy, true, error);
+}
+
+static void run_session(void *user, void *result)
+{
+    struct session *session = user;
+    struct attempt *attempt = session->attempt = result;
+    struct hl_error error = {""};
+    crash_watch(attempt);
+    hl_status status = open_trial(session, &error);
+    if (status != HL_OK) {
+        /* One that fails to start is not held to freeing what it had taken. */
+        const struct misuse *misuse = conduct_fault(&attempt->conduct);
+        if (misuse && misuse->kind != MISUSE_LEAK)
+            find_misuse(attempt);
+        find_stop(attempt, status, &error);
+        return;
+    }
+    status = error_from_status(&error, watch(session));
+    if (status == HL_OK)
+        status = trial_play(&session->trial, &error);
+    take_stock(session);
+    if (status != HL_OK && !attempt->finding.kind)
+        error_set(&found(attempt, FOUND_TROUBLE, "no-finish", NULL)->text,
+                  "the run could not finish: %s", error.message);
+    if (!attempt->finding.kind)
+        trial_close(&session->trial);
+}
+
+static void find_death(struct attempt *attempt, struct child_ending ending, uint64_t limit_ms)
+{
+    const char *inside = attempt->conduct.inside;
+    if (ending.fate == CHILD_RETURNED || attempt->finding.kind)
+        return;
+    if (attempt->crash.lent) {
+        error_set(&found(attempt, FOUND_MISUSE, misuse_name(MISUSE_KEPT_ARRAY), attempt->crash.lent)
+                       ->text,
+                  "%s read %s, which was lent for that call only",
+                  inside ? inside : "a thread of its own", attempt->crash.lent);
+        return;
+    }
+    bool hung = ending.fate == CHILD_HUNG;
+    struct hl_error *text =
+        &found(attempt, hung ? FOUND_HANG : FOUND_CRASH, hung ? "hang" : "crash", inside)->text;
+    child_describe(ending, text);
+    error_prefix(text, inside ? "the profiler " : "the run ");
+    error_append(text, " %s%s", inside ? "in " : "outside the profiler's callbacks",
+                 inside ? inside : "");
+    if (hung)
+        error_append(text, ", and was stopped after %g s", (double)limit_ms / 1000);
+    else if (attempt->crash.known)
+        error_append(text, ", at the address 0x%jx", (uintmax_t)attempt->crash.address);
+}
+
+/* A sanitizer's report matters at its start, and anything else at its end. */
+static void keep_output(struct attempt *attempt, int file)
+{
+    char text[16384];
+    off_t size = lseek(file, 0, SEEK_END), most = sizeof text - 1;
+    ssize_t length = pread(file, text, (size_t)most, size > most ? size - most : 0);
+    text[length > 0 ? length : 0] = '\0';
+    const char *start = strstr(text, "Sanitizer: ");
+    if (!start)
+        start = text + strlen(text) - min_u64(strlen(text), sizeof attempt->output - 1);
+    while (start > text && start[-1] != '\n')
+        start--;
+    snprintf(attempt->output, sizeof attempt->output, "%.*s", (int)sizeof attempt->output - 1,
+             start);
+}
+
+hl_status attempt_run(const struct bench *bench, const struct check_case *test,
+                      const struct telling *telling, struct attempt *attempt,
+                      struct hl_error *error)
+{
+    struct session session = {.bench = bench, .test = test, .telling = telling};
+    struct child_task task = {run_session, &session, bench->limit_ms,
+                              memfd_create("output", MFD_CLOEXEC)};
+    struct child_ending ending;
+    if (task.output < 0)
+        return FAIL(error, HL_IO, "cannot make a file for the profiler's output: %s",
+                    strerror(errno));
+    memset(attempt, 0, sizeof *attempt);
+    crash_prepare();
+    hl_status status = run_in_child(&task, attempt, sizeof *attempt, &ending, error);
+    if (status == HL_OK) {
+        find_misuse(attempt);
+        find_death(attempt, ending, bench->limit_ms);
+        if (attempt->finding.kind)
+            keep_output(attempt, task.output);
+    }
+    close(task.output);
+    return status;
+}
+
+/* One mistake in following objects shows as either of these, as the objects happen to lie. */
+static const char *family_of(const struct finding *finding)
+{
+    return finding->name == wrong_id ? wrong_liveness : finding->name;
+}
+
+bool finding_is_like(const struct finding *one, const struct finding *other)
+{
+    return one->kind == other->kind && strcmp(family_of(one), family_of(other)) == 0 &&
+           strcmp(one->about, other->about) == 0;
+}

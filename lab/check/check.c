@@ -1,0 +1,228 @@
+#include "lab/check/check.h"
+
+#include "base/clock.h"
+#include "lab/check/shrink.h"
+
+#include <stdlib.h>
+
+enum { LEAST_PATIENCE_MS = 100, SHORT_ENOUGH = 20, MOST_TAKEN_DOWN = 1000000 };
+
+struct examiner {
+    const struct check_options *options;
+    struct bench bench;
+    struct checkup *checkup;
+    uint64_t slowest_ms; /* of the runs that ended well */
+};
+
+const char *check_verdict_name(enum check_verdict verdict)
+{
+    static const char *const names[] = {"passed", "failed", "inconclusive"};
+    return names[verdict];
+}
+
+static void add_up(struct checkup *checkup, const struct attempt *attempt, size_t schedule)
+{
+    const struct conduct *conduct = &attempt->conduct;
+    checkup->runs++;
+    checkup->runs_under[schedule]++;
+    checkup->objects += attempt->objects;
+    checkup->collections += attempt->collections;
+    checkup->checks += attempt->checks;
+    checkup->answers |= attempt->answers;
+    checkup->on_clr |= attempt->started && attempt->surface == SURFACE_CLR;
+    checkup->on_jvmti |= attempt->started && attempt->surface == SURFACE_JVMTI;
+    /* A tick is the host's own clock, which no binary hears. */
+    for (int event = 0; event < EVENT_COUNT; event++)
+        checkup->events[event] += event == EVENT_Tick ? 0 : conduct->events[event];
+    for (size_t i = 0; i < conduct->count; i++)
+        if (conduct->misuses[i].kind == MISUSE_UNIMPLEMENTED)
+            conduct_note(&checkup->unimplemented, MISUSE_UNIMPLEMENTED, conduct->misuses[i].call,
+                         "%s", "");
+    if (attempt->finding.kind != FOUND_REFUSAL)
+        return;
+    checkup->refused_under[schedule]++;
+    if (checkup->refused++ == 0)
+        checkup->refusal = attempt->finding.text;
+}
+
+struct dictation {
+    struct failure *failure;
+    struct check_case *test;
+    size_t wanted;
+};
+
+static hl_status take_down(void *user, const struct op *op, hl_ref created, struct hl_error *error)
+{
+    (void)created;
+    (void)error;
+    struct dictation *dictation = user;
+    struct op copy = *op;
+    struct names *names = &dictation->failure->names;
+    uint32_t index;
+    if (is_definition(op)) {
+        if (!names_intern(&system_allocator, names, op->name, strlen(op->name), &index))
+            return HL_NO_MEMORY;
+        copy.name = names->texts.items[index];
+    }
+    if (!vec_push(&system_allocator, &dictation->test->ops, copy))
+        return HL_NO_MEMORY;
+    return dictation->test->ops.count < dictation->wanted ? HL_OK : HL_LIMIT;
+}
+
+/* A source can be shrunk as the list of what it does with no profiler, if that fails alike. */
+static hl_status replace_source(const struct examiner *examiner, struct failure *failure,
+                                struct attempt *scratch, struct hl_error *error)
+{
+    const struct experiment *experiment = examiner->options->experiment;
+    struct check_case listed = {.settings = experiment->settings, .seed = experiment->seed};
+    struct dictation dictation = {failure, &listed, failure->attempt.played};
+    struct trial trial;
+    hl_status status = trial_open(&trial, experiment, NULL, false, error);
+    trial.player.observer = (struct op_observer){.after = take_down, .user = &dictation};
+    if (status == HL_OK)
+        experiment->source.kind->play(&trial.player, experiment->source.name);
+    trial_close(&trial);
+    if (status == HL_OK)
+        status = attempt_run(&examiner->bench, &listed, NULL, scratch, error);
+    if (status != HL_OK || !finding_is_like(&scratch->finding, &failure->attempt.finding)) {
+        case_free(&listed);
+        return status;
+    }
+    failure->test = listed;
+    failure->attempt = *scratch;
+    return HL_OK;
+}
+
+/* The first telling finds out which object matters, and the second marks it. */
+static hl_status tell(const struct bench *bench, struct failure *failure, struct attempt *told,
+                      struct hl_error *error)
+{
+    TRY(attempt_run(bench, &failure->test, &(struct telling){0}, told, error));
+    if (told->finding.object) {
+        struct telling telling = {told->finding.object, story_gap(&told->story) > 0};
+        TRY(attempt_run(bench, &failure->test, &telling, told, error));
+    }
+    failure->repeats =
+        told->finding.kind && finding_is_like(&told->finding, &failure->attempt.finding);
+    if (failure->repeats)
+        failure->attempt = *told;
+    return HL_OK;
+}
+
+/* A hang is shrunk with less patience, and then told with all of it. */
+static hl_status investigate(const struct examiner *examiner, struct failure *failure,
+                             struct attempt *scratch, struct hl_error *error)
+{
+    struct bench hasty = examiner->bench;
+    size_t played = failure->attempt.played;
+    if (failure->attempt.finding.kind == FOUND_HANG && !failure->test.source)
+        hasty.limit_ms = min_u64(hasty.limit_ms, LEAST_PATIENCE_MS + examiner->slowest_ms);
+    if (failure->test.source && played > SHORT_ENOUGH && played <= MOST_TAKEN_DOWN &&
+        failure->attempt.finding.kind != FOUND_HANG)
+        TRY(replace_source(examiner, failure, scratch, error));
+    failure->steps_at_first = case_steps(&failure->test);
+    if (!failure->test.source)
+        TRY(shrink(&hasty, &examiner->options->experiment->settings, &failure->test,
+                   &failure->attempt, error));
+    return tell(&examiner->bench, failure, scratch, error);
+}
+
+static bool is_failure(const struct finding *finding)
+{
+    return finding->kind != FOUND_NOTHING && finding->kind != FOUND_REFUSAL;
+}
+
+/* Leaves the last case that it ran in `last`. */
+static hl_status run_cases(struct examiner *examiner, struct failure *last, struct hl_error *error)
+{
+    const struct experiment *experiment = examiner->options->experiment;
+    struct checkup *checkup = examiner->checkup;
+    struct plan plan = {checkup->strategy, &experiment->settings, experiment->seed,
+                        examiner->options->effort};
+    bool has_source = experiment->source.kind;
+    uint64_t length = has_source ? 1 : plan_length(&plan);
+    if (has_source)
+        last->test = (struct check_case){experiment->settings, experiment->seed,
+                                         .source = &experiment->source};
+    for (uint64_t number = 0; number < length && !is_failure(&last->attempt.finding); number++) {
+        uint64_t started = monotonic_ns();
+        if (!has_source)
+            TRY(plan_case(&plan, number, &last->test, &last->schedule, error));
+        TRY(attempt_run(&examiner->bench, &last->test, NULL, &last->attempt, error));
+        add_up(checkup, &last->attempt, last->schedule);
+        if (number == 0 && !has_source)
+            checkup->interval = plan.interval = last->attempt.interval;
+        if (!is_failure(&last->attempt.finding))
+            examiner->slowest_ms =
+                max_u64(examiner->slowest_ms, (monotonic_ns() - started) / 1000000);
+        if (experiment->progress.report)
+            experiment->progress.report(experiment->progress.user, checkup->strategy->name,
+                                        checkup->objects);
+    }
+    return HL_OK;
+}
+
+/* Every profiler hears that the runtime starts or ends, which tests nothing of what it is for. */
+static bool had_events(const struct checkup *checkup)
+{
+    for (int event = 0; event < EVENT_COUNT; event++)
+        if (checkup->events[event] && event != EVENT_Shutdown && event != EVENT_VMInit &&
+            event != EVENT_VMDeath)
+            return true;
+    return false;
+}
+
+static void conclude(struct checkup *checkup)
+{
+    const struct finding *finding = checkup->failure ? &checkup->failure->attempt.finding : NULL;
+    checkup->verdict = CHECK_INCONCLUSIVE;
+    if (finding && finding->kind == FOUND_TROUBLE)
+        checkup->note = finding->text;
+    else if (finding)
+        checkup->verdict = CHECK_FAILED;
+    else if (checkup->refused == checkup->runs)
+        error_set(&checkup->note, "it refused every run: %s", checkup->refusal.message);
+    else if (!had_events(checkup))
+        error_set(
+            &checkup->note,
+            "no event reached it between the runtime's start and its end, so nothing was tested");
+    else if (checkup->answers && !checkup->checks)
+        error_set(&checkup->note,
+                  "it claims answers, but tracked no object, so none could be checked");
+    else
+        checkup->verdict = CHECK_PASSED;
+}
+
+static void failure_free(struct failure *failure)
+{
+    if (!failure)
+        return;
+    case_free(&failure->test);
+    names_free(&system_allocator, &failure->names);
+    free(failure->file);
+    free(failure->command);
+    free(failure);
+}
+
+hl_status check_profiler(const struct check_options *options, const struct hl_strategy *strategy,
+                         struct checkup *checkup, struct hl_error *error)
+{
+    struct examiner examiner = {options, {strategy, options->limit_ms, options->folder}, checkup};
+    struct attempt scratch;
+    *checkup = (struct checkup){.strategy = strategy, .failure = calloc(1, sizeof(struct failure))};
+    if (!checkup->failure)
+        return error_from_status(error, HL_NO_MEMORY);
+    TRY(run_cases(&examiner, checkup->failure, error));
+    if (is_failure(&checkup->failure->attempt.finding))
+        TRY(investigate(&examiner, checkup->failure, &scratch, error));
+    else
+        checkup_free(checkup);
+    conclude(checkup);
+    return HL_OK;
+}
+
+void checkup_free(struct checkup *checkup)
+{
+    failure_free(checkup->failure);
+    checkup->failure = NULL;
+}

@@ -1,0 +1,301 @@
+#include "lab/check/narrator.h"
+
+#include "base/sort.h"
+#include "lab/report/text.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+static const char *generation_name(unsigned generation)
+{
+    static const char *const names[] = {"gen0", "gen1", "gen2", "the large object heap",
+                                        "the pinned heap"};
+    return generation < COUNT_OF(names) ? names[generation] : "the frozen heap";
+}
+
+static void add_line(struct narrator *narrator, const struct story_line *line)
+{
+    struct story *story = &narrator->attempt->story;
+    if (narrator->attempt->finding.kind || conduct_fault(&narrator->attempt->conduct))
+        return;
+    pthread_mutex_lock(&narrator->lock);
+    if (!narrator->telling.brief || line->marked) {
+        if (narrator->held.heading)
+            story->lines[story_place(story->told++)] = narrator->held;
+        narrator->held.heading = false;
+        story->lines[story_place(story->told++)] = *line;
+    } else if (line->heading) {
+        narrator->held = *line;
+    }
+    pthread_mutex_unlock(&narrator->lock);
+}
+
+void narrate(struct narrator *narrator, bool marked, const char *format, ...)
+{
+    struct story_line line = {.marked = marked};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line.text, sizeof line.text, format, arguments);
+    va_end(arguments);
+    add_line(narrator, &line);
+}
+
+void narrate_heading(struct narrator *narrator, uint64_t step, const char *text)
+{
+    struct story_line line = {.step = step, .heading = true};
+    snprintf(line.text, sizeof line.text, "%.*s", (int)sizeof line.text - 1, text);
+    add_line(narrator, &line);
+}
+
+static struct figure place_name(struct place place)
+{
+    static const char *const kinds[] = {"null", "local", "root", "the value of root"};
+    struct figure name;
+    snprintf(name.text, sizeof name.text, place.kind ? "%s %" PRIu32 : "%s", kinds[place.kind],
+             place.index + 1);
+    return name;
+}
+
+#define NAME_IN(list, number) ((number) < (list).count ? (list).items[number] : "?")
+
+static void describe_hold(const struct op *op, struct hl_error *text)
+{
+    static const char *const kinds[] = {"",
+                                        "strong handle",
+                                        "static",
+                                        "pinning handle",
+                                        "weak handle",
+                                        "long weak handle",
+                                        "dependent handle"};
+    if (op->mode == ROOT_UNUSED)
+        error_set(text, "drop %s", place_name(op->to).text);
+    else if (op->mode == ROOT_PINNED && op->from.kind == PLACE_ROOT &&
+             op->from.index == op->to.index)
+        error_set(text, "pin %s", place_name(op->to).text);
+    else if (op->mode < COUNT_OF(kinds))
+        error_set(text, "%s = a %s to %s", place_name(op->to).text, kinds[op->mode],
+                  place_name(op->from).text);
+    if (op->mode == ROOT_DEPENDENT)
+        error_append(text, ", with the value %s", place_name(op->value).text);
+}
+
+static void describe(const struct narrator *narrator, const struct op *op, struct hl_error *text)
+{
+    struct figure to = place_name(op->to), from = place_name(op->from);
+    switch (op->kind) {
+    case OP_NEW:
+        error_set(text, "%s%snew %.60s of %s bytes%s", op->to.kind ? to.text : "",
+                  op->to.kind ? " = " : "", NAME_IN(narrator->types, op->subject),
+                  with_commas(op->bytes).text, op->to.kind ? "" : ", dropped at once");
+        return;
+    case OP_COPY:
+        error_set(text, "%s = %s", to.text, from.text);
+        return;
+    case OP_LOAD:
+        error_set(text, "%s = slot %" PRIu32 " of %s", to.text, op->slots + 1, from.text);
+        return;
+    case OP_STORE:
+        error_set(text, "slot %" PRIu32 " of %s = %s", op->slots + 1, to.text, from.text);
+        return;
+    case OP_HOLD:
+        describe_hold(op, text);
+        return;
+    case OP_ENTER:
+        error_set(text, "call %.60s", NAME_IN(narrator->methods, op->subject));
+        return;
+    case OP_THROW:
+        error_set(text, "throw %s", from.text);
+        return;
+    case OP_COLLECT:
+        error_set(text, "collect %s%s%s%s%s", generation_name(op->subject),
+                  op->mode & HL_COLLECT_SWEEP ? ", sweeping" : "",
+                  op->mode & HL_COLLECT_COMPACT ? ", compacting" : "",
+                  op->mode & HL_COLLECT_COMPACT_LARGE ? ", moving large objects" : "",
+                  op->mode & HL_COLLECT_NOT_FORCED ? ", not forced" : "");
+        return;
+    default:
+        error_set(text, "%s",
+                  op->kind == OP_LEAVE        ? "return"
+                  : op->kind == OP_CATCH      ? "set up a catch"
+                  : op->kind == OP_END_THREAD ? "end the thread"
+                  : op->kind == OP_FINALIZE   ? "run finalizers"
+                                              : "change when collections are due");
+    }
+}
+
+/* A story that ran out of memory is only less complete. */
+void narrate_operation(struct narrator *narrator, const struct op *op)
+{
+    struct hl_error text = {""};
+    if (is_definition(op)) {
+        const char *name = strdup(op->name);
+        (void)(name &&
+               (op->kind == OP_TYPE ? vec_push(&system_allocator, &narrator->types, name)
+                                    : vec_push(&system_allocator, &narrator->methods, name)));
+        return;
+    }
+    /* A scenario's way of following an object, which no profiler can see. */
+    if (op->kind == OP_HOLD && op->mode == ROOT_WEAK_LONG && op->subject == HOLD_UNSEEN)
+        return;
+    describe(narrator, op, &text);
+    if (op->thread)
+        error_append(&text, ", on thread %" PRIu32, op->thread + 1);
+    if (narrator->ending)
+        error_prefix(&text, "as every run ends: ");
+    narrate_heading(narrator, narrator->ending ? 0 : ++narrator->steps, text.message);
+}
+
+void narrate_ending(struct narrator *narrator)
+{
+    narrator->ending = true;
+}
+
+/* What the profiler says of the object now, as a clause to follow what really became of it. */
+static struct label belief_about(struct narrator *narrator, node_id id)
+{
+    struct referee *referee = &narrator->trial->referee;
+    const struct node *node = node_at(&referee->model, id);
+    struct label belief = {""};
+    struct hl_tracked answer;
+    if (!(narrator->attempt->answers & HL_ANSWERS_IDENTITY) || id == referee->newborn ||
+        (narrator->telling.brief && !is_suspect(narrator, node->serial)))
+        return belief;
+    if (vm_hub(referee->vm)->muted)
+        snprintf(belief.text, sizeof belief.text, "; the profiler is not attached yet");
+    else if (referee_ask(referee, narrator->trial->profiler, id, &answer) != HL_OK)
+        snprintf(belief.text, sizeof belief.text, "; the profiler %s",
+                 node->id ? "does not know it" : "does not track it");
+    else if (answer.weight == 1)
+        snprintf(belief.text, sizeof belief.text, "; the profiler calls it id %" PRIu64, answer.id);
+    else
+        snprintf(belief.text, sizeof belief.text,
+                 "; the profiler calls it id %" PRIu64 ", weight %.4g", answer.id, answer.weight);
+    return belief;
+}
+
+static struct sighting sight(const struct referee *referee, node_id id)
+{
+    const struct node *node = node_at(&referee->model, id);
+    return (struct sighting){node->serial, hl_address_of(referee->vm, node->at),
+                             hl_generation_of(referee->vm, node->at), node->id, id};
+}
+
+static node_id node_of(const struct model *model, hl_ref object)
+{
+    for (unsigned age = 0; age < AGES; age++) {
+        const node_list *list = &model->of_age[age];
+        if (list->count && node_at(model, list->items[list->count - 1])->at == object)
+            return list->items[list->count - 1];
+    }
+    for (unsigned age = 0; age < AGES; age++)
+        for (size_t i = 0; i < model->of_age[age].count; i++)
+            if (node_at(model, model->of_age[age].items[i])->at == object)
+                return model->of_age[age].items[i];
+    return 0;
+}
+
+void narrate_birth(struct narrator *narrator, hl_ref created)
+{
+    const struct referee *referee = &narrator->trial->referee;
+    node_id id = node_of(&referee->model, created);
+    if (!id)
+        return;
+    struct sighting born = sight(referee, id);
+    if (born.id)
+        map_put(&system_allocator, &narrator->serials, born.id, born.serial);
+    narrate(narrator, is_suspect(narrator, born.serial),
+            "object %" PRIu64 " is at 0x%" PRIx64 " in %s%s", born.serial, born.address,
+            generation_name(born.generation), belief_about(narrator, id).text);
+}
+
+static void note_start(struct narrator *narrator)
+{
+    const struct referee *referee = &narrator->trial->referee;
+    const struct model *model = &referee->model;
+    struct hl_vm_stats stats = {.size = sizeof stats};
+    hl_vm_get_stats(referee->vm, &stats);
+    narrator->generation = stats.generation;
+    narrator->before.count = 0;
+    for (unsigned age = 0; age < AGES; age++)
+        for (size_t i = 0; i < model->of_age[age].count; i++)
+            (void)vec_push(&system_allocator, &narrator->before,
+                           sight(referee, model->of_age[age].items[i]));
+    sort_by_key(&system_allocator, narrator->before.items, narrator->before.count,
+                sizeof(struct sighting));
+    narrate(narrator, false, "collection %" PRIu64 " starts, of %s%s", referee->collections,
+            stats.generation == HL_GEN0   ? "gen0"
+            : stats.generation == HL_GEN1 ? "gen0 and gen1"
+                                          : "the whole heap",
+            referee->newborn ? ", inside the allocation's callback" : "");
+}
+
+static void narrate_fate(struct narrator *narrator, const struct sighting *was, bool survived)
+{
+    bool marked = is_suspect(narrator, was->serial);
+    bool collected =
+        was->generation != HL_FROZEN && min_u64(was->generation, HL_GEN2) <= narrator->generation;
+    struct hl_error fate;
+    if (!survived) {
+        narrate(narrator, marked, "object %" PRIu64 " died at 0x%" PRIx64, was->serial,
+                was->address);
+        return;
+    }
+    struct sighting now = sight(&narrator->trial->referee, was->node);
+    if (now.id)
+        map_put(&system_allocator, &narrator->serials, now.id, now.serial);
+    if (!collected && !marked)
+        return;
+    error_set(&fate, "%s 0x%" PRIx64 " in %s",
+              !collected                    ? "was left out, at"
+              : now.address == was->address ? "stayed at"
+                                            : "moved to",
+              now.address, generation_name(now.generation));
+    narrate(narrator, marked, "object %" PRIu64 " %s%s", was->serial, fate.message,
+            belief_about(narrator, was->node).text);
+}
+
+static void note_finish(struct narrator *narrator)
+{
+    const struct model *model = &narrator->trial->referee.model;
+    bool *present = calloc(model->nodes.count + 1, sizeof *present);
+    if (!present)
+        return;
+    for (unsigned age = 0; age < AGES; age++)
+        for (size_t i = 0; i < model->of_age[age].count; i++)
+            present[model->of_age[age].items[i]] = true;
+    for (size_t i = 0; i < narrator->before.count; i++)
+        narrate_fate(narrator, &narrator->before.items[i], present[narrator->before.items[i].node]);
+    free(present);
+}
+
+void narrate_collection(struct narrator *narrator, bool finished)
+{
+    (finished ? note_finish : note_start)(narrator);
+}
+
+/* An answer that is wrong at birth leaves the object without an id. */
+uint64_t narrator_suspect(const struct narrator *narrator)
+{
+    const struct referee *referee = &narrator->trial->referee;
+    const struct judge *judge = &referee->judge;
+    const uint64_t *serial =
+        judge->suspect_id ? map_find(&narrator->serials, judge->suspect_id) : NULL;
+    if (judge->suspect_serial || serial)
+        return serial ? *serial : judge->suspect_serial;
+    return judge->charge == CHARGE_WEIGHT ? referee->model.born : 0;
+}
+
+hl_status narrator_start(struct attempt *attempt, struct trial *trial,
+                         const struct telling *telling)
+{
+    struct narrator *narrator = attempt->narrator = malloc(sizeof *narrator);
+    if (!narrator)
+        return HL_NO_MEMORY;
+    struct settings in_force = vm_settings_in_force(&trial->experiment->settings);
+    *narrator =
+        (struct narrator){attempt, trial, *telling, PTHREAD_MUTEX_INITIALIZER,
+                          .names_threads = settings_find(&in_force, "ranges.threads")->value > 1};
+    narrator_overhear(narrator, trial->profiler);
+    return HL_OK;
+}

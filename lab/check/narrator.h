@@ -1,0 +1,65 @@
+/* Writes the story of a run: what the program did, where each object went, what the profiler was
+ * told, and what it said. It falls silent once there is a finding. For the child alone. */
+#ifndef LAB_CHECK_NARRATOR_H
+#define LAB_CHECK_NARRATOR_H
+
+#include "lab/check/attempt.h"
+#include "lab/experiment/trial.h"
+
+/* An object as it was when the collection started. */
+struct sighting {
+    uint64_t serial;
+    hl_address address;
+    enum hl_generation generation;
+    hl_id id;
+    node_id node;
+};
+
+struct narrator {
+    struct attempt *attempt;
+    struct trial *trial;
+    struct telling telling;
+    pthread_mutex_t lock;   /* guards the story: ranges may come on real threads */
+    struct story_line held; /* in a brief story: the heading that a marked line would bring along */
+    uint64_t steps;
+    bool ending, names_threads;
+
+    VEC(const char *) types, methods;
+    struct map serials;          /* the profiler's id -> the object that last had it */
+    VEC(struct sighting) before; /* by serial */
+    unsigned generation;         /* that is being collected */
+
+    /* The profiler's own, and whoever heard of its deaths before. */
+    struct hl_clr_callbacks clr;
+    struct hl_jvmti_callbacks jvmti;
+    void (*died)(void *user, const hl_id *ids, size_t count);
+    void *died_user;
+};
+
+/* What it takes goes with the process. */
+hl_status narrator_start(struct attempt *attempt, struct trial *trial,
+                         const struct telling *telling);
+
+void narrate_operation(struct narrator *narrator, const struct op *op);
+void narrate_birth(struct narrator *narrator, hl_ref created);
+void narrate_collection(struct narrator *narrator, bool finished);
+void narrate_ending(struct narrator *narrator);
+
+/* The serial of the object that the judge's finding is about, or 0. */
+uint64_t narrator_suspect(const struct narrator *narrator);
+
+/* ---- For the narrator's own files ---- */
+
+/* `marked` if it is about the suspect. */
+void narrate(struct narrator *narrator, bool marked, const char *format, ...) PRINTF_LIKE(3);
+void narrate_heading(struct narrator *narrator, uint64_t step, const char *text);
+
+static inline bool is_suspect(const struct narrator *narrator, uint64_t serial)
+{
+    return serial && serial == narrator->telling.object;
+}
+
+/* Stands between the hub and the callbacks that belong in a story. */
+void narrator_overhear(struct narrator *narrator, struct hl_profiler *profiler);
+
+#endif

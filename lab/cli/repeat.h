@@ -1,0 +1,13 @@
+/* Saves the case in which a check failed, and words the command that runs it again. */
+#ifndef LAB_CLI_REPEAT_H
+#define LAB_CLI_REPEAT_H
+
+#include "lab/check/check.h"
+#include "lab/cli/command.h"
+
+/* Fills in the failure's `file` and `command`. A file that cannot be written goes into `unsaved`
+ * and is no error, since the finding still has to be told. */
+hl_status make_repeatable(const struct command *command, uint64_t limit_ms,
+                          struct checkup *checkup);
+
+#endif
