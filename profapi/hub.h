@@ -54,6 +54,7 @@ struct hub_thread {
      * announces the object, to spare them the way to its backend; otherwise the address is 0. */
     hl_address newborn;
     uint64_t newborn_bytes;
+    bool announcing_late;   /* the thread's stack is no longer the new object's */
     hl_address context_end; /* the runtime's own, and kept when the thread ends */
     uint64_t tenants;       /* how many threads have had it */
     bool forcing;           /* a collection that it causes now is a profiler's, not the program's */

@@ -8,11 +8,7 @@ hl_status graph_walker_attach(struct graph_walker *walker, struct hub *hub, enum
         .name = "the graph walker",
         .settings = walker->client.no_settings,
         .clr = surface == SURFACE_CLR ? &graph_clr_callbacks : NULL,
+        .jvmti = surface == SURFACE_JVMTI ? &graph_jvmti_callbacks : NULL,
     };
     return hub_attach(hub, &strategy, &(struct settings){0}, 0, &walker->self, error);
-}
-
-void graph_walk_now(struct graph_walker *walker, struct hub_thread *thread)
-{
-    (void)walker, (void)thread;
 }

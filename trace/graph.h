@@ -37,12 +37,13 @@ struct graph_item {
     uint64_t key;
     hl_class_id type; /* of an object */
     uint64_t bytes;
+    bool is_class;   /* the object stands for `type` itself, and holds its static fields */
     uint64_t target; /* of a reference or dependence */
     enum graph_root root;
     hl_function_id method; /* of a stack root, or 0 */
 };
 
-/* `env` is the walker's own, and may be asked for names. */
+/* `env` is the walker's own. On JVMTI, objects and references come while that may call nothing. */
 struct graph_sink {
     bool (*begin)(void *user); /* whether this graph is wanted; NULL wants all */
     void (*add)(void *user, struct hl_env *env, const struct graph_item *item);
@@ -57,6 +58,7 @@ struct graph_walker {
     struct hl_profiler *self;
     bool walking;
     hl_status status;
+    uint64_t last_key; /* on the JVMTI surface */
 };
 
 /* On the CLR surface, it then walks at every full collection. */

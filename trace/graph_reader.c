@@ -12,6 +12,7 @@ static bool take_item(const struct reader *reader, struct cursor *run, struct gr
     *name = NULL;
     if (item->kind == GRAPH_OBJECT) {
         item->bytes = take_number(run);
+        item->is_class = kinds >> 2 & 1;
         if (value >= reader->classes.entries.count || item->bytes >= MAX_OBJECT_BYTES)
             return false;
         item->type = reader->classes.entries.items[value].id;

@@ -10,6 +10,7 @@ trace = static_library(
     'format.c',
     'graph.c',
     'graph_clr.c',
+    'graph_jvmti.c',
     'graph_reader.c',
     'reader.c',
     'recorder.c',

@@ -16,12 +16,14 @@ static void write_run(struct recorder *recorder)
     run->used = run->latest_key = 0;
 }
 
+/* The Java agent knows a class's name without asking the JVM, so that is safe inside a walk. */
 static void add_item(void *user, struct hl_env *walker_env, const struct graph_item *item)
 {
     struct recorder *recorder = user;
     struct graph_run *run = &recorder->graph_run;
     struct hl_env *env = &hub_env_of(walker_env)->thread->envs[recorder->self->index].public;
-    uint8_t *at = put_number(run->bytes + run->used, (uint64_t)item->root << 2 | item->kind);
+    uint64_t detail = item->kind == GRAPH_ROOT ? item->root : item->is_class;
+    uint8_t *at = put_number(run->bytes + run->used, detail << 2 | item->kind);
     at = put_number(at, fold(item->key - run->latest_key));
     if (item->kind == GRAPH_OBJECT) {
         at = put_number(put_number(at, recorder_name_class(env, item->type)), item->bytes);

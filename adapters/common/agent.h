@@ -62,6 +62,12 @@ void agent_start_timer(struct agent *agent, void (*take_census)(void *runtime));
  * resumes, on whichever thread is there. `thread` is the caller's own. */
 void agent_census(struct agent *agent, struct hub_thread *thread);
 
+/* Whether a census would have anything to write. */
+static inline bool agent_takes_censuses(const struct agent *agent)
+{
+    return agent->subject->strategy.list || recorder_takes_graphs(agent->recorder);
+}
+
 /* A sentence for the user, kept in the recording. */
 void agent_note(struct agent *agent, const char *text);
 

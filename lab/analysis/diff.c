@@ -12,6 +12,7 @@ struct earlier {
 struct matching {
     struct diff *diff;
     uint64_t from, to;
+    uint64_t skipped;     /* a collection between them that is no stop, or 0 */
     uint64_t step, steps; /* from one stop to the next */
     struct map rows;
     VEC(struct earlier) earlier;
@@ -115,6 +116,8 @@ static hl_status arrive(void *user, struct tour *tour, struct hl_error *error)
     struct matching *matching = user;
     struct diff *diff = matching->diff;
     struct hl_live total;
+    if (tour->at.collections == matching->skipped)
+        return HL_OK;
     if (tour->census)
         diff->identity = diff->sites = false;
     if (tour->at.collections == matching->to)
@@ -139,8 +142,7 @@ static uint64_t count_full(const timeline *line, uint64_t after, uint64_t before
     return count;
 }
 
-/* The first full collection, unless that leaves too little to show a trend: a toy run's last two
- * come together. */
+/* The first full collection, unless that leaves too little to show a trend. */
 static uint64_t default_from(const timeline *line, uint64_t to, bool must_be_full)
 {
     uint64_t first = 1;
@@ -149,7 +151,7 @@ static uint64_t default_from(const timeline *line, uint64_t to, bool must_be_ful
     return must_be_full || count_full(line, first, to) >= 2 ? first : 1;
 }
 
-static hl_status choose_span(const timeline *line, struct matching *matching,
+static hl_status choose_span(const timeline *line, bool on_toy, struct matching *matching,
                              struct hl_error *error)
 {
     bool must_be_full = !matching->diff->identity;
@@ -163,7 +165,11 @@ static hl_status choose_span(const timeline *line, struct matching *matching,
         return FAIL(error, HL_NOT_FOUND,
                     "no full collection or census follows the one to start from; name a young one "
                     "with --to, or record with --snapshot-every TIME");
-    matching->steps = count_full(line, matching->from, matching->to) + 1;
+    /* A toy run ends with two full collections, and nothing can grow between them. */
+    if (on_toy && matching->to == line->count &&
+        count_full(line, max_u64(matching->from, matching->to - 2), matching->to))
+        matching->skipped = matching->to - 1;
+    matching->steps = count_full(line, matching->from, matching->to) + !matching->skipped;
     return HL_OK;
 }
 
@@ -171,8 +177,10 @@ static hl_status find_span(const struct experiment *experiment, struct matching 
                            struct hl_error *error)
 {
     timeline line;
+    bool on_toy =
+        !experiment->recorded || experiment->recorded->recording.header.runtime == RECORDED_TOY;
     hl_status status = timeline_find(experiment, &matching->diff->witness, &line, error);
-    if (status == HL_OK && (status = choose_span(&line, matching, error)) != HL_OK)
+    if (status == HL_OK && (status = choose_span(&line, on_toy, matching, error)) != HL_OK)
         error_prefix(error, "%s: ", experiment->source.name);
     vec_free(&system_allocator, &line);
     return status;

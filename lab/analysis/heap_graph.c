@@ -2,6 +2,9 @@
 
 #include "base/sort.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 #define MOST_ITEMS (EDGE_DEPENDENT - 2)
 
 bool numbers_fill(number_list *list, size_t count, uint32_t value)
@@ -13,11 +16,24 @@ bool numbers_fill(number_list *list, size_t count, uint32_t value)
     return true;
 }
 
+static uint32_t number_of_class(struct glossary *glossary, const char *name)
+{
+    char *text = NULL;
+    uint32_t number = 0;
+    int length = asprintf(&text, "class %s", name);
+    glossary->out_of_memory |= length < 0 || !names_intern(&system_allocator, &glossary->names,
+                                                           text, (size_t)length, &number);
+    if (length >= 0)
+        free(text);
+    return number;
+}
+
 hl_status heap_graph_add(struct heap_graph *graph, struct glossary *glossary,
                          const struct graph_item *item, const char *name)
 {
     const struct hl_allocator *memory = &system_allocator;
-    uint32_t named = name ? glossary_number(glossary, name) : NO_METHOD;
+    uint32_t named =
+        name ? (item->is_class ? number_of_class : glossary_number)(glossary, name) : NO_METHOD;
     struct graph_node node = {item->key, item->bytes, named};
     struct graph_root_entry root = {item->key, item->root, named};
     struct loose_edge edge = {item->key, item->target};

@@ -14,6 +14,8 @@ static enum fit fit_of(const char *name, const char *wanted)
     size_t length = strlen(name), tail = strlen(wanted);
     if (strcmp(name, wanted) == 0)
         return FIT_EXACT;
+    if (strncmp(name, "class ", strlen("class ")) == 0 && !strchr(wanted, ' '))
+        return FIT_NONE;
     char *plain = without_namespaces(name, 1);
     bool is_short = (plain && strcmp(plain, wanted) == 0) ||
                     (length > tail && strchr(".$", name[length - tail - 1]) &&

@@ -1,5 +1,5 @@
 /* One breadth-first search gives every object a shortest path. Paths through the same types are
- * merged. A run of types that comes again straight away is written once, so a list of any length is
+ * merged. A run of types that keeps coming again is cut short, so a list of any length is
  * one step, and each object costs the same however deep it lies. */
 #include "lab/analysis/why.h"
 
@@ -51,18 +51,19 @@ static void mark_paths(struct tracing *tracing)
     marks[0] = 0;
 }
 
-/* How many steps, ending with `next`, are the same as those just before them; or 0. */
+/* How many steps, ending with `next`, are the same as those just before them; or 0. A longer run
+ * must come three times: twice is common, as in a delegate's list of delegates, and is no chain. */
 static uint32_t repeat_ending_in(const struct path_step *steps, const struct path_step *next)
 {
     const struct path_step *back[MOST_STEPS + 2] = {next};
     for (uint32_t i = 1; i < next->length; i++)
         back[i] = &steps[back[i - 1]->parent];
-    for (uint32_t period = 1; 2 * period <= next->length; period++) {
+    for (uint32_t period = 1, needed = 1; period + needed <= next->length; needed = 2 * ++period) {
         uint32_t same = 0;
-        while (same < period && back[same]->name == back[same + period]->name &&
+        while (same < needed && back[same]->name == back[same + period]->name &&
                back[same]->dependent == back[same + period]->dependent)
             same++;
-        if (same == period)
+        if (same == needed)
             return period;
     }
     return 0;

@@ -22,18 +22,11 @@ json_t *stack_json(const struct glossary *glossary, uint32_t stack)
 
 struct hl_error describe_stop(struct landmark stop)
 {
-    static const char *const forms[] = {[LANDMARK_NONE] = "collection",
-                                        [LANDMARK_FULL_COLLECTION] = "full collection",
-                                        [LANDMARK_CENSUS] = "the census after collection"};
+    static const char *const kinds[] = {[LANDMARK_NONE] = "",
+                                        [LANDMARK_FULL_COLLECTION] = " (full)",
+                                        [LANDMARK_CENSUS] = " (a census)"};
     struct hl_error text;
-    error_set(&text, "%s %s", forms[stop.kind], with_commas(stop.collections).text);
-    return text;
-}
-
-struct hl_error describe_moment(struct landmark stop)
-{
-    struct hl_error text = describe_stop(stop);
-    error_prefix(&text, stop.kind == LANDMARK_CENSUS ? "at " : "after ");
+    error_set(&text, "collection %s%s", with_commas(stop.collections).text, kinds[stop.kind]);
     return text;
 }
 

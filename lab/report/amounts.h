@@ -31,9 +31,8 @@ json_t *json_appended(json_t *array, json_t *item);
 /* Method names, outermost first. */
 json_t *stack_json(const struct glossary *glossary, uint32_t stack);
 
-/* Such as "full collection 7", and "after full collection 7". */
+/* Such as "collection 7 (full)". */
 struct hl_error describe_stop(struct landmark stop);
-struct hl_error describe_moment(struct landmark stop);
 json_t *stop_json(struct landmark stop);
 
 /* Takes over both. The keys of `model` are the heading, even if there are no rows. */

@@ -28,7 +28,7 @@ json_t *diff_caveats(const struct diff *diff)
     list = with_caveat(list, !witness_gives_totals(&diff->witness),
                        "Its samples have no weights, so the figures count samples, not the heap.");
     return with_caveat(list, isnan(diff->total.steadiness),
-                       "No suspects can be ranked without a collection between the two.");
+                       "Too few collections lie between the two to tell what grows steadily.");
 }
 
 static struct figure with_sign(double value, struct figure size)
@@ -73,12 +73,11 @@ static hl_status print_totals(const struct diff *diff, FILE *out)
     return table_print_text(&table, "lr", out);
 }
 
-/* `room` is what the figures have left of the line. */
-static void add_names(struct table *table, const struct diff_row *row, size_t room)
+static void add_names(struct table *table, const struct diff_row *row)
 {
-    table_cell(table, "%s", fitted_type(row->type, row->site ? room / 2 : room).text);
+    table_cell(table, "%s", row->type);
     if (row->site)
-        table_cell(table, "%s", fitted_method(row->site, room / 2 - 2).text);
+        table_cell(table, "%s", row->site);
 }
 
 static void print_first_suspect(const struct diff *diff, FILE *out)
@@ -114,9 +113,9 @@ static hl_status print_suspects(const struct diff *diff, FILE *out)
         table_cell(&table, "%s", net_bytes(row).text);
         table_cell(&table, "%s", net_objects(row).text);
         table_cell(&table, "%.0f%%", 100 * row->steadiness);
-        add_names(&table, row, TEXT_WIDTH - 36);
+        add_names(&table, row);
     }
-    TRY(table_print_text(&table, "rrrl", out));
+    TRY(table_print_names(&table, "rrrtm", out));
     print_rest(diff->suspects.count, MOST_SUSPECTS, out);
     print_first_suspect(diff, out);
     return HL_OK;
@@ -146,10 +145,10 @@ static hl_status print_changes(const struct diff *diff, FILE *out)
              part < (diff->identity ? DIFF_PARTS : PART_NEW); part++)
             table_cell(&table, "%s", with_commas(rounded(row->parts[part].objects)).text);
         table_cell(&table, "%s", net_bytes(row).text);
-        add_names(&table, row, TEXT_WIDTH - 44);
+        add_names(&table, row);
     }
     fputs("\nObjects, by the size of the change:\n", out);
-    TRY(table_print_text(&table, diff->identity ? "rrrrl" : "rrrl", out));
+    TRY(table_print_names(&table, diff->identity ? "rrrrtm" : "rrrt", out));
     print_rest(changed, MOST_ROWS, out);
     return HL_OK;
 }

@@ -15,15 +15,15 @@ static void print_heading(const struct experiment *experiment, const struct live
 {
     const struct hl_live *total = &set->total;
     const struct witness *witness = &set->witness;
-    struct hl_error when = describe_moment(set->as_of);
+    struct hl_error when = describe_stop(set->as_of);
     if (set->samples_only)
-        print_wrapped(out, 0,
-                      "%s, by %s: %s samples live %s. They have no weights, so the rows count "
-                      "samples, not the heap.",
-                      experiment->source.name, witness->name, with_commas(total->tracked).text,
-                      when.message);
+        print_wrapped(
+            out, 0,
+            "%s, by %s: %s samples live after %s. They have no weights, so the rows count "
+            "samples, not the heap.",
+            experiment->source.name, witness->name, with_commas(total->tracked).text, when.message);
     else
-        print_wrapped(out, 0, "%s, by %s: %s%s objects (%s) live %s", experiment->source.name,
+        print_wrapped(out, 0, "%s, by %s: %s%s objects (%s) live after %s", experiment->source.name,
                       witness->name, witness->estimates ? "about " : "",
                       with_commas(rounded(total->objects)).text, human_bytes(total->bytes).text,
                       when.message);
@@ -76,7 +76,6 @@ static hl_status print_text(const struct experiment *experiment, const struct li
                             FILE *out)
 {
     const struct live_rows *rows = &set->rows[set->by];
-    size_t width = TEXT_WIDTH - (witness_has_intervals(&set->witness) ? 54 : 31);
     print_heading(experiment, set, out);
     if (rows->list.count == 0)
         return HL_OK;
@@ -91,11 +90,11 @@ static hl_status print_text(const struct experiment *experiment, const struct li
     for (size_t i = 0; set->by != LIVE_BY_AGE && i < rows->list.count; i++) {
         const struct live_row *row = &rows->list.items[i];
         add_amounts(&table, set, &row->live);
-        table_cell(&table, "%s",
-                   (set->by == LIVE_BY_SITE ? fitted_method : fitted_type)(row->name, width).text);
+        table_cell(&table, "%s", row->name);
     }
     fputc('\n', out);
-    return table_print_text(&table, witness_has_intervals(&set->witness) ? "rrrrl" : "rrrl", out);
+    const char *alignment = set->by == LIVE_BY_SITE ? "rrrrm" : "rrrrt";
+    return table_print_names(&table, alignment + !witness_has_intervals(&set->witness), out);
 }
 
 static json_t *row_json(const struct live_set *set, const struct live_row *row, enum live_by by)

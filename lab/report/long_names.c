@@ -38,3 +38,43 @@ struct fitted fitted_method(const char *name, size_t width)
 {
     return fit(name, width, 2);
 }
+
+static size_t widest_in(const struct table *table, size_t column)
+{
+    size_t widest = 0;
+    for (size_t i = column; i < table->cells.count; i += table->columns)
+        widest = max_u64(widest, text_width(table->cells.items[i], strlen(table->cells.items[i])));
+    return widest;
+}
+
+static void fit_column(struct table *table, size_t column, size_t width, unsigned parts)
+{
+    for (size_t i = column; i < table->cells.count; i += table->columns) {
+        struct fitted name = fit(table->cells.items[i], width, parts);
+        size_t length = strlen(name.text);
+        if (length < strlen(table->cells.items[i]))
+            memcpy(table->cells.items[i], name.text, length + 1);
+    }
+}
+
+hl_status table_print_names(struct table *table, const char *alignment, FILE *out)
+{
+    enum { LEAST_ROOM = 40, GAP = 2 };
+    size_t used = 0, types = 0, methods = 0;
+    for (size_t column = 0; column < table->columns; column++) {
+        size_t *sum = alignment[column] == 't'   ? &types
+                      : alignment[column] == 'm' ? &methods
+                                                 : &used;
+        *sum += widest_in(table, column);
+        used += column ? GAP : 0;
+    }
+    size_t room = TEXT_WIDTH - min_u64(used, TEXT_WIDTH - LEAST_ROOM);
+    types = min_u64(types, room - min_u64(methods, room / 2));
+    for (size_t column = 0; column < table->columns; column++) {
+        if (alignment[column] == 't')
+            fit_column(table, column, types, 1);
+        else if (alignment[column] == 'm')
+            fit_column(table, column, room - types, 2);
+    }
+    return table_print_text(table, alignment, out);
+}

@@ -2,7 +2,7 @@
 #ifndef LAB_REPORT_LONG_NAMES_H
 #define LAB_REPORT_LONG_NAMES_H
 
-#include "lab/report/text.h"
+#include "lab/report/table.h"
 
 struct fitted {
     char text[4 * TEXT_WIDTH + 1];
@@ -12,5 +12,9 @@ struct fitted {
  * is not enough, its middle. A method keeps its class. */
 struct fitted fitted_type(const char *name, size_t width);
 struct fitted fitted_method(const char *name, size_t width);
+
+/* table_print_text, where `alignment` has a letter for every column, and t or m marks one of types
+ * or of methods. Those share what the other columns leave of the line. */
+hl_status table_print_names(struct table *table, const char *alignment, FILE *out);
 
 #endif

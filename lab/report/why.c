@@ -95,19 +95,19 @@ static hl_status print_holders(const struct why *why, FILE *out)
         table_cell(&table, "%s", with_commas(holder->held).text);
         table_cell(&table, "%s", with_commas(holder->objects).text);
         table_cell(&table, "%s", human_bytes((double)holder->retained).text);
-        table_cell(&table, "%s", fitted_type(holder->type, TEXT_WIDTH - 34).text);
+        table_cell(&table, "%s", holder->type);
     }
-    TRY(table_print_text(&table, "rrrl", out));
+    TRY(table_print_names(&table, "rrrt", out));
     print_rest(why->holders.count, MOST_HOLDERS_IN_TEXT, out);
     return HL_OK;
 }
 
 static hl_status print_text(const struct experiment *experiment, const struct why *why, FILE *out)
 {
-    print_wrapped(out, 0, "%s: %s object%s of %s (%s) live %s", experiment->source.name,
+    print_wrapped(out, 0, "%s: %s object%s of %s (%s) live after %s", experiment->source.name,
                   with_commas(why->objects).text, why->objects == 1 ? "" : "s",
                   fitted_type(why->type, TEXT_WIDTH).text, human_bytes((double)why->bytes).text,
-                  describe_moment(why->as_of).message);
+                  describe_stop(why->as_of).message);
     if (why->warning && !experiment->recorded)
         print_wrapped(out, 0, "Warning: %s.", why->warning);
     if (why->objects == 0 && why->alike.message[0])

@@ -23,7 +23,9 @@ static hl_address catch_up(struct clr_agent *agent, struct hub_thread *thread, h
         return 0;
     for (hl_class_id type; at != known && (type = class_from_layout(at)) && !has_length(type);) {
         uint64_t bytes = size_from_layout(at, type);
+        thread->announcing_late = true;
         announce(agent, thread, at, type, bytes);
+        thread->announcing_late = false;
         at += round_up(bytes, 8);
     }
     return at;

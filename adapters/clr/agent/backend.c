@@ -142,6 +142,9 @@ static hl_status snapshot_stack(struct hl_env *env, uint32_t capacity, uint32_t 
                                 hl_function_id frames[])
 {
     struct stack stack = {frames, 0, capacity};
+    *count = 0;
+    if (hub_env_of(env)->thread->announcing_late)
+        return HL_OK;
     hresult result =
         COM_CALL(DoStackSnapshot, clr_agent_of(env)->info, 0, visit_frame, 0, &stack, NULL, 0);
     *count = stack.count;

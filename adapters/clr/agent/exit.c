@@ -47,7 +47,7 @@ hresult clr_agent_shutdown(struct com *self)
     struct agent *common = &agent->common;
     exit_forewarned(agent);
     agent->collections.event_pipe_closed = true;
-    if (!common->finished && common->subject->strategy.list &&
+    if (!common->finished && agent_takes_censuses(common) &&
         settings_get(&common->options.settings, &exit_census_setting) && !take_last_census(agent))
         agent_note(common, "no census was taken at exit, because .NET would not collect");
     struct hub_thread *thread = clr_agent_thread(agent);

@@ -5,6 +5,7 @@
 #include "adapters/jvm/agent/events.h"
 #include "adapters/jvm/agent/names.h"
 #include "adapters/jvm/agent/tags.h"
+#include "adapters/jvm/agent/walks.h"
 #include "base/error.h"
 
 static hl_status add_capabilities(struct hl_env *env, uint32_t capabilities)
@@ -138,7 +139,8 @@ static const struct hl_jvmti_functions functions = {
     .SetEventNotificationMode = set_notification_mode,
     .GetTag = tags_get,
     .SetTag = tags_set,
-    .IterateThroughHeap = tags_walk_heap,
+    .IterateThroughHeap = walk_heap,
+    .FollowReferences = walk_references,
     .ForceGarbageCollection = collect,
     .GetObjectSize = get_size,
     .GetObjectClass = get_class,

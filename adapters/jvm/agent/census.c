@@ -96,7 +96,7 @@ static void tell_recorder(struct jvm *jvm, void (*tell)(struct recorder *, struc
 
 void census_with_runtime_gc(struct jvm *jvm, JNIEnv *jni, jobject runtime)
 {
-    bool census = jvm->agent.subject->strategy.list && begin_census(jvm);
+    bool census = agent_takes_censuses(&jvm->agent) && begin_census(jvm);
     if (census)
         marker_drop(&jvm->marker, jni);
     else
@@ -131,7 +131,7 @@ void census_at_exit(struct jvm *jvm, JNIEnv *jni)
     jvm->exiting = true;
     if (pthread_mutex_clocklock(&jvm->census_lock, CLOCK_MONOTONIC, &deadline) != 0)
         return;
-    if (!jvm->tried_last && agent->subject->strategy.list &&
+    if (!jvm->tried_last && agent_takes_censuses(agent) &&
         settings_get(&agent->options.settings, &exit_census_setting))
         force_census(jvm, jni, true);
     if (jvm->closed)

@@ -31,6 +31,5 @@ static inline jvmtiEnv *tags_of(struct hl_env *env)
 
 hl_status tags_get(struct hl_env *env, hl_jobject object, uint64_t *tag);
 hl_status tags_set(struct hl_env *env, hl_jobject object, uint64_t tag);
-hl_status tags_walk_heap(struct hl_env *env, hl_jvmti_heap_visitor *visit, void *user);
 
 #endif

@@ -74,8 +74,11 @@ enum hl_jvmti_reference_kind {
     HL_JVMTI_REFERENCE_FIELD = 2,
     HL_JVMTI_REFERENCE_ARRAY_ELEMENT = 3,
     HL_JVMTI_REFERENCE_JNI_GLOBAL = 21,
+    HL_JVMTI_REFERENCE_SYSTEM_CLASS = 22,
+    HL_JVMTI_REFERENCE_MONITOR = 23,
     HL_JVMTI_REFERENCE_STACK_LOCAL = 24,
     HL_JVMTI_REFERENCE_JNI_LOCAL = 25,
+    HL_JVMTI_REFERENCE_THREAD = 26,
     HL_JVMTI_REFERENCE_OTHER = 27
 };
 
@@ -90,6 +93,8 @@ struct hl_jvmti_reference {
     hl_class_id referrer_type; /* 0 for a root */
     uint64_t *referrer_tag;    /* NULL for a root */
     hl_function_id method;     /* whose local it is */
+    hl_class_id mirrored; /* if the object is a java.lang.Class: the class that it stands for */
+    bool weak; /* the referent of a weak, phantom or finalizer reference, which holds nothing */
 };
 
 enum hl_jvmti_visit { HL_JVMTI_FOLLOW, HL_JVMTI_SKIP, HL_JVMTI_ABORT };
