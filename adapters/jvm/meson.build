@@ -5,7 +5,7 @@ jdk = run_command('find-jdk.sh', check: false)
 have_jdk = jdk.returncode() == 0
 if not have_jdk
   message('No JDK 11 or later was found, so the Java agent and host are left out')
-  host_sources += files('host/absent.c')
+  host_args += '-DHEAPLAB_NO_JDK'
   subdir_done()
 endif
 

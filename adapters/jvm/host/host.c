@@ -171,8 +171,8 @@ static void on_vm_init(struct hl_env *env)
     POST(VM_START, VMStart, jvmti, THIS_JNI)
     host.phase = JVMTI_PHASE_LIVE;
     POST(VM_INIT, VMInit, jvmti, THIS_JNI, THIS_THREAD)
-    if (host.attaches)
-        start_agent("Agent_OnAttach");
+    if (host.attaches && start_agent("Agent_OnAttach") != HL_OK)
+        host_abort("%s", hub_env_of(env)->profiler->stop_reason.message);
     leave(outer, EVENT_VMInit);
 }
 

@@ -53,8 +53,8 @@ static jvmtiError JNICALL CreateRawMonitor(jvmtiEnv *jvmti, const char *name, jr
     foreign_make_printable(shown.message);
     monitor->name = keep_text(shown.message, strlen(shown.message));
     PUSH(&host.monitors, monitor);
-    *id = (jrawMonitorID)(host.monitors.count *
-                          sizeof(void *)); /* NOLINT(performance-no-int-to-ptr) */
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    *id = (jrawMonitorID)(host.monitors.count * sizeof(void *));
     return JVMTI_ERROR_NONE;
 }
 

@@ -13,13 +13,13 @@ namespace
 
 struct Count {
     long objects = 0, bytes = 0;
-
-    void add(jlong size)
-    {
-        objects++;
-        bytes += size;
-    }
 };
+
+void add(Count &count, jlong size)
+{
+    count.objects++;
+    count.bytes += size;
+}
 
 struct Row {
     Count allocated, in_heap, reachable;
@@ -49,7 +49,7 @@ Row &row_tagged(jlong class_tag)
 
 jint JNICALL count_object(jlong class_tag, jlong size, jlong *, jint, void *)
 {
-    row_tagged(class_tag).in_heap.add(size);
+    add(row_tagged(class_tag).in_heap, size);
     return 0;
 }
 
@@ -58,7 +58,7 @@ jint JNICALL count_reference(jvmtiHeapReferenceKind, const jvmtiHeapReferenceInf
                              jlong class_tag, jlong, jlong size, jlong *tag, jlong *, jint, void *)
 {
     if (*tag != walks)
-        row_tagged(class_tag).reachable.add(size);
+        add(row_tagged(class_tag).reachable, size);
     *tag = walks;
     return JVMTI_VISIT_OBJECTS;
 }
@@ -96,7 +96,7 @@ void JNICALL on_sample(jvmtiEnv *jvmti, JNIEnv *, jthread, jobject, jclass type,
 {
     if (Row *row = row_for(jvmti, type)) {
         const std::lock_guard<std::mutex> guard(lock);
-        row->allocated.add(size);
+        add(row->allocated, size);
     }
 }
 
