@@ -1,3 +1,4 @@
+#include "base/sort.h"
 #include "profilers/side_table/table.h"
 
 /* Pages double, so that a thread that allocates little holds little. */
@@ -74,6 +75,14 @@ static bool keep_labels(struct nursery *nursery, struct run *run)
     return run->labels != NULL;
 }
 
+static uint32_t ascent_of(const struct nursery *nursery)
+{
+    size_t count = nursery->runs.count;
+    uint64_t start = address_at(nursery->open.tile, nursery->open.places[0]);
+    return count > 0 && start > nursery->closed_last ? nursery->runs.items[count - 1].ascent
+                                                     : (uint32_t)count;
+}
+
 bool nursery_close_run(struct nursery *nursery)
 {
     struct open_run *open = &nursery->open;
@@ -88,10 +97,12 @@ bool nursery_close_run(struct nursery *nursery)
     *run = (struct run){.start = address_at(open->tile, open->places[0]),
                         .first_id = open->first_id,
                         .places = memcpy(places, open->places, size),
-                        .count = (uint32_t)open->count};
+                        .ascent = ascent_of(nursery),
+                        .count = (uint16_t)open->count};
     if (!keep_labels(nursery, run))
         return false;
     nursery->runs.count++;
+    nursery->closed_last = address_at(open->tile, open->last_place);
     __builtin_prefetch(run + 2);
     pages_take(&nursery->places, size);
     open->first_id += open->count;
@@ -134,10 +145,11 @@ static struct table_object run_object(const struct run *run, size_t row)
 static bool find_row(uint64_t tile, const uint16_t *places, size_t count, uint64_t address,
                      size_t *row)
 {
-    if (count == 0 || tile != tile_of(address) || places[0] > place_of(address))
+    if (count == 0 || tile != tile_of(address))
         return false;
-    for (*row = count - 1; places[*row] > place_of(address);)
-        --*row;
+    *row = 0;
+    for (size_t half; (half = count / 2) > 0; count -= half)
+        *row += places[*row + half] <= place_of(address) ? half : 0;
     return places[*row] == place_of(address);
 }
 
@@ -149,8 +161,11 @@ bool nursery_find(const struct nursery *nursery, uint64_t address, struct table_
         *found = open_object(open, row);
         return true;
     }
-    for (size_t i = nursery->runs.count; i-- > 0;) {
-        const struct run *run = &nursery->runs.items[i];
+    const struct run *runs = nursery->runs.items;
+    for (size_t end = nursery->runs.count, first; end > 0; end = first) {
+        first = runs[end - 1].ascent;
+        size_t below = count_up_to(runs + first, end - first, sizeof *runs, address);
+        const struct run *run = &runs[first + below - (below > 0)];
         if (find_row(tile_of(run->start), run->places, run->count, address, &row)) {
             *found = run_object(run, row);
             return true;

@@ -31,7 +31,9 @@ struct run {
     uint64_t start, first_id;
     const uint16_t *places;
     const uint64_t *labels;
-    uint32_t count;
+    uint32_t
+        ascent; /* the number of the first of the runs before it that each lie above the last */
+    uint16_t count;
     bool outsized; /* some label would not fit, so `labels` has the types and then the sizes */
 };
 
@@ -45,6 +47,7 @@ struct pages {
 struct nursery {
     struct open_run open;
     VEC(struct run) runs;
+    uint64_t closed_last; /* the address of the last object in them */
     struct pages places, labels;
     struct id_table *table;
     struct nursery *next;
@@ -94,7 +97,6 @@ struct table_object {
     struct kind kind;
 };
 
-/* Looks at the newest objects first. */
 bool nursery_find(const struct nursery *nursery, uint64_t address, struct table_object *found);
 
 typedef void table_visitor(void *user, const struct table_object *object);

@@ -51,6 +51,38 @@ TEST(every_table_follows_a_small_share)
     play_on_every_table("track.fraction=0.05", false, 8);
 }
 
+static void digest_object(void *digest, const struct hl_tracked *object)
+{
+    *(uint64_t *)digest = mix64(*(uint64_t *)digest + object->id);
+}
+
+/* Every answer is checked on the way. */
+static struct hl_costs play_with(const struct kernels *kernels, uint64_t seed, uint64_t *digest)
+{
+    struct runtime runtime = {{seed}};
+    assert_ok(runtime_start(&runtime, "side-table", NULL, &system_allocator));
+    ((struct id_table *)runtime.profiler->state)->kernels = kernels;
+    play(&runtime, 12, 2000);
+    struct hl_costs costs = {.size = sizeof costs};
+    hl_profiler_costs(runtime.profiler, &costs);
+    assert_ok(hl_profiler_list(runtime.profiler, digest_object, digest));
+    runtime_destroy(&runtime);
+    return costs;
+}
+
+TEST(portable_and_vector_kernels_give_the_same_ids_memory_and_work)
+{
+    if (best_kernels() == &portable_kernels)
+        print_message("# this processor can run only the portable kernels\n");
+    for (uint64_t seed = test_seed(), end = seed + 6; seed != end; seed++) {
+        uint64_t digests[2] = {0};
+        struct hl_costs portable = play_with(&portable_kernels, seed, &digests[0]);
+        struct hl_costs best = play_with(best_kernels(), seed, &digests[1]);
+        assert_memory_equal(&portable, &best, sizeof best);
+        assert_int_equal(digests[0], digests[1]);
+    }
+}
+
 TEST(every_table_stops_cleanly_at_whichever_allocation_fails)
 {
     uint64_t seed = test_seed();
@@ -194,6 +226,7 @@ int main(void)
         cmocka_unit_test(every_table_follows_hostile_range_events),
         cmocka_unit_test(every_table_follows_hostile_callbacks_from_real_threads),
         cmocka_unit_test(every_table_follows_a_small_share),
+        cmocka_unit_test(portable_and_vector_kernels_give_the_same_ids_memory_and_work),
         cmocka_unit_test(every_table_stops_cleanly_at_whichever_allocation_fails),
         cmocka_unit_test(every_table_tells_more_kinds_apart_than_16_bits_can),
         cmocka_unit_test(neighbours_in_the_compact_table_may_be_born_ages_apart),
