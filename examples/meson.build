@@ -3,3 +3,4 @@ embed_example = executable('embed', 'embed.c', dependencies: toy_dep)
 plugin_linking = {'name_prefix': '', 'include_directories': includes, 'dependencies': libc}
 shared_module('tagged', 'plugin/tagged.c', kwargs: plugin_linking)
 subdir('gallery')
+executable('table', 'table.c', dependencies: core_dep)

@@ -28,6 +28,7 @@ core_sources += files(
   'side_table/kernels_avx2.c',
   'side_table/kernels_portable.c',
   'side_table/nursery.c',
+  'side_table/public.c',
   'side_table/rows.c',
   'side_table/settle.c',
   'side_table/side_table.c',

@@ -1,5 +1,5 @@
 /* The loops that touch every row. They are written once, in kernel_loops.h, and compiled for each
- * kind of processor. All kinds give the same results, byte for byte. */
+ * kind of processor. All kinds give the same results. */
 #ifndef PROFILERS_SIDE_TABLE_KERNELS_H
 #define PROFILERS_SIDE_TABLE_KERNELS_H
 

@@ -11,4 +11,15 @@ class Embed(Case):
         self.assertLess(len((ROOT / "examples/embed.c").read_text().splitlines()), 80)
 
 
+class Table(Case):
+    def test_it_follows_objects_through_a_collection(self):
+        self.assertEqual(self.heaplab(program=BUILD / "examples/table").stdout,
+                         "object 1 is at 0x10000\nobject 2 is at 0x10018\n"
+                         "object 3 is at 0x10040\nobject 4 is at 0x10060\n"
+                         "object 2 died\n"
+                         "0x80018 holds object 3, of type 7 and 32 bytes\n"
+                         "0x10040 holds nothing\n"
+                         "120 bytes are alive\n")
+
+
 main()

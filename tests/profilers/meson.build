@@ -3,6 +3,8 @@ foreach name : ['threads']
   test('profilers/' + name, program, kwargs: tap)
 endforeach
 
+test('profilers/table', executable('test_table', 'test_table.c', dependencies: test_support), kwargs: tap)
+
 side_tables = executable(
   'test_side_tables',
   'test_side_tables.c',
