@@ -1,1 +1,23 @@
-executable('tables', 'contestant.c', 'main.c', 'model_heap.c', dependencies: [lab_dep, jemalloc])
+contest = files('contestant.c', 'report.c')
+
+abseil_hash = []
+if add_languages('cpp', native: false, required: get_option('abseil'))
+  abseil = dependency('absl_flat_hash_map', required: get_option('abseil'))
+  if abseil.found()
+    abseil_hash = declare_dependency(
+      sources: files('abseil_hash.c', 'abseil_map.cc'),
+      compile_args: '-DABSEIL_VERSION="@0@"'.format(abseil.version()),
+      dependencies: abseil,
+    )
+  endif
+endif
+
+executable(
+  'synthetic',
+  contest,
+  'model_heap.c',
+  'race.c',
+  'synthetic.c',
+  dependencies: [lab_dep, abseil_hash, jemalloc],
+)
+executable('recorded', contest, 'recorded.c', dependencies: [trace_dep, jemalloc])

@@ -3,12 +3,9 @@
 enum { REGION_SHIFT = 22, REGION_BYTES = 1 << REGION_SHIFT, YOUNG_REGIONS = 2, LONGEST_BURST = 64 };
 enum { CONTEXTS = YOUNG_REGIONS * REGION_BYTES / CONTEXT_BYTES };
 
-/* An odd multiplier permutes the regions of a 47-bit address space, so none is given twice. */
 static hl_address new_region(struct model_heap *heap)
 {
-    uint64_t number = ++heap->regions_made;
-    uint64_t place = heap->scattered ? number * 0x9E3779B1 % (1 << 25) : (1 << 24) + number;
-    return place << REGION_SHIFT;
+    return ((1 << 24) + ++heap->regions_made) << REGION_SHIFT;
 }
 
 static hl_address take_room(struct model_heap *heap, unsigned age, uint64_t bytes)
@@ -41,42 +38,43 @@ static void order_births(struct model_heap *heap, const size_t objects_in[CONTEX
     size_t next[CONTEXTS] = {0};
     for (size_t context = 1; context < CONTEXTS; context++)
         next[context] = next[context - 1] + objects_in[context - 1];
-    must(vec_extend(&system_allocator, &young->objects, heap->births.count), "out of memory");
-    for (size_t i = 0; i < heap->births.count; i++)
-        young->objects.items[next[context_of(heap, heap->births.items[i].address)]++] =
-            heap->births.items[i];
+    must(vec_reserve(&system_allocator, &young->objects, heap->step.births.count), "out of memory");
+    young->objects.count = heap->step.births.count;
+    for (size_t i = 0; i < heap->step.births.count; i++)
+        young->objects.items[next[context_of(heap, heap->step.births.items[i].address)]++] =
+            heap->step.births.items[i];
 }
 
 /* A burst takes consecutive rows of the file, so types come in the clusters that programs make. */
-void model_allocate(struct model_heap *heap)
+static void allocate(struct model_heap *heap)
 {
     hl_address next[MODEL_THREADS] = {0}, limit[MODEL_THREADS] = {0};
     size_t objects_in[CONTEXTS] = {0};
-    heap->births.count = heap->bursts.count = 0;
+    heap->step.births.count = heap->step.bursts.count = 0;
     for (size_t contexts = CONTEXTS; contexts > 0;) {
         struct burst burst = {(uint32_t)random_below(&heap->random, MODEL_THREADS), 0};
-        size_t row = random_below(&heap->random, heap->shapes->count);
+        size_t row = random_below(&heap->random, heap->forms->count);
         size_t end =
-            min_u64(row + random_between(&heap->random, 1, LONGEST_BURST), heap->shapes->count);
+            min_u64(row + random_between(&heap->random, 1, LONGEST_BURST), heap->forms->count);
         for (; row < end && contexts > 0; row++, burst.count++) {
-            struct shape shape = heap->shapes->items[row];
-            uint64_t bytes = round_up(shape.bytes, 8);
+            struct form form = heap->forms->items[row];
+            uint64_t bytes = round_up(form.bytes, 8);
             if (next[burst.thread] + bytes > limit[burst.thread]) {
                 next[burst.thread] = take_room(heap, 0, CONTEXT_BYTES);
                 limit[burst.thread] = next[burst.thread] + CONTEXT_BYTES;
                 contexts--;
             }
-            APPEND(&heap->births,
-                   ((struct model_object){next[burst.thread], heap->allocated++, shape}));
+            APPEND(&heap->step.births,
+                   ((struct object){next[burst.thread], heap->allocated++, form}));
             objects_in[context_of(heap, next[burst.thread])]++;
             next[burst.thread] += bytes;
         }
-        APPEND(&heap->bursts, burst);
+        APPEND(&heap->step.bursts, burst);
     }
     order_births(heap, objects_in);
 }
 
-static void list_bounds(const struct model_heap *heap, model_bounds *bounds)
+static void list_bounds(const struct model_heap *heap, step_bounds *bounds)
 {
     bounds->count = 0;
     for (size_t age = MODEL_GENERATIONS; age-- > 0;)
@@ -84,17 +82,17 @@ static void list_bounds(const struct model_heap *heap, model_bounds *bounds)
             APPEND(bounds, heap->generations[age].regions.items[i]);
 }
 
-static void keep(struct model_heap *heap, struct model_object object, unsigned age)
+static void keep(struct model_heap *heap, struct object object, unsigned age)
 {
-    uint64_t bytes = round_up(object.shape.bytes, 8);
+    uint64_t bytes = round_up(object.form.bytes, 8);
     hl_address to = take_room(heap, age, bytes);
     struct hl_clr_moved_range *last =
-        heap->ranges.count ? &heap->ranges.items[heap->ranges.count - 1] : NULL;
-    if (heap->ranges.count > 0 && last->old_start + last->length == object.address &&
+        heap->step.ranges.count ? &heap->step.ranges.items[heap->step.ranges.count - 1] : NULL;
+    if (heap->step.ranges.count > 0 && last->old_start + last->length == object.address &&
         last->new_start + last->length == to && to % REGION_BYTES && object.address % REGION_BYTES)
         last->length += bytes;
     else
-        APPEND(&heap->ranges, ((struct hl_clr_moved_range){object.address, to, bytes}));
+        APPEND(&heap->step.ranges, ((struct hl_clr_moved_range){object.address, to, bytes}));
     object.address = to;
     APPEND(&heap->generations[age].objects, object);
 }
@@ -117,15 +115,16 @@ static void collect_generation(struct model_heap *heap, unsigned age, struct sur
     }
 }
 
-void model_collect(struct model_heap *heap, unsigned oldest,
-                   const struct survival survival[MODEL_GENERATIONS])
+void model_step(struct model_heap *heap, unsigned oldest)
 {
-    heap->oldest_collected = oldest;
-    heap->ranges.count = heap->dead_serials.count = 0;
-    list_bounds(heap, &heap->before);
+    allocate(heap);
+    for (unsigned age = 0; age < HL_CLR_GENERATIONS; age++)
+        heap->step.collected[age] = age <= oldest || oldest == HL_CLR_GEN2;
+    heap->step.ranges.count = heap->dead_serials.count = 0;
+    list_bounds(heap, &heap->step.before);
     for (unsigned age = oldest + 1; age-- > 0;)
-        collect_generation(heap, age, survival[age]);
-    list_bounds(heap, &heap->after);
+        collect_generation(heap, age, heap->survival[age]);
+    list_bounds(heap, &heap->step.after);
 }
 
 bool model_gen1_is_full(const struct model_heap *heap)
@@ -147,10 +146,43 @@ void model_destroy(struct model_heap *heap)
         vec_free(&system_allocator, &heap->generations[age].objects);
         vec_free(&system_allocator, &heap->generations[age].regions);
     }
-    vec_free(&system_allocator, &heap->births);
-    vec_free(&system_allocator, &heap->bursts);
-    vec_free(&system_allocator, &heap->before);
-    vec_free(&system_allocator, &heap->after);
-    vec_free(&system_allocator, &heap->ranges);
+    step_free(&heap->step);
     vec_free(&system_allocator, &heap->dead_serials);
+}
+
+/* Each of these steps permutes the 2^25 regions, so none is given twice. */
+hl_address scattered_address(hl_address address)
+{
+    uint64_t region = (address >> REGION_SHIFT) * 0x9E3779B1 % (1 << 25);
+    region = (region ^ region >> 12) * 0x85EBCA6B % (1 << 25);
+    return region << REGION_SHIFT | address % REGION_BYTES;
+}
+
+static void scatter_bounds(const step_bounds *bounds, step_bounds *scattered)
+{
+    scattered->count = 0;
+    for (size_t i = 0; i < bounds->count; i++) {
+        APPEND(scattered, bounds->items[i]);
+        scattered->items[i].start = scattered_address(bounds->items[i].start);
+    }
+}
+
+void scatter_step(const struct step *step, struct step *scattered)
+{
+    scattered->births.count = scattered->bursts.count = scattered->ranges.count = 0;
+    for (size_t i = 0; i < step->births.count; i++) {
+        APPEND(&scattered->births, step->births.items[i]);
+        scattered->births.items[i].address = scattered_address(step->births.items[i].address);
+    }
+    for (size_t i = 0; i < step->bursts.count; i++)
+        APPEND(&scattered->bursts, step->bursts.items[i]);
+    for (size_t i = 0; i < step->ranges.count; i++) {
+        struct hl_clr_moved_range range = step->ranges.items[i];
+        APPEND(&scattered->ranges,
+               ((struct hl_clr_moved_range){scattered_address(range.old_start),
+                                            scattered_address(range.new_start), range.length}));
+    }
+    memcpy(scattered->collected, step->collected, sizeof step->collected);
+    scatter_bounds(&step->before, &scattered->before);
+    scatter_bounds(&step->after, &scattered->after);
 }
