@@ -10,7 +10,7 @@
 #include <heaplab/strategies.h>
 
 static const char usage[] =
-    "usage: synthetic LIFETIMES.csv.zst [--full] [--live N] [--rounds N] [--vast N]\n"
+    "usage: synthetic LIFETIMES.csv[.zst] [--full] [--live N] [--rounds N] [--vast N]\n"
     "                 [--case long|short|churn] [--also side-shadow|side-sorted]\n"
     "Types and sizes are drawn from the file. The defaults are 2000000 live objects and 3 rounds.\n"
     "--vast also times side-table alone on N live objects and on a tenth of that.\n"
@@ -212,7 +212,7 @@ static void read_forms(const char *path, form_list *forms)
 {
     struct player player = {0};
     struct lifetimes_reader reader;
-    lifetimes_open(&reader, &player, path, true);
+    lifetimes_open(&reader, &player, path, strstr(path, ".zst") != NULL);
     for (struct lifetime row; lifetimes_next(&reader, &row);)
         if (row.size <= CONTEXT_BYTES)
             APPEND(forms, ((struct form){row.type, (uint32_t)max_u64(row.size, 16)}));

@@ -1,0 +1,32 @@
+"""The side tables' benchmarks run, and pass their own checks. No timing is looked at."""
+import re
+
+import harness
+from harness import BUILD, Case
+
+
+class Tables(Case):
+    def test_the_memory_targets_are_met_on_the_model_heap(self):
+        lifetimes = self.folder / "forms.csv"
+        lifetimes.write_text("type,size,dies_at\n" +
+                             "".join(f"T{i % 50},{24 + i % 7 * 8},\n" for i in range(1000)))
+        done = self.heaplab(lifetimes, "--live", "200000", "--rounds", "1", "--case", "long",
+                            "--vast", "200000", program=BUILD / "bench/tables/synthetic")
+        for figure in "identity bytes for each object", "all bytes for each object":
+            self.assertRegex(done.stdout, figure + r" .*: met\n")
+        self.assertRegex(done.stdout, r"times faster than side-hash, net .*at least 10: ")
+        self.assertRegex(done.stdout, r"tenth of the heap .*at most 1.5: ")
+
+    def test_a_recording_gives_the_same_answers_from_memory(self):
+        recording = self.folder / "toy.hlt"
+        lifetimes = self.folder / "few.csv"
+        lifetimes.write_text("type,size,dies_at\n" +
+                             "".join(f"T,32,{i + 9 if i % 5 else ''}\n" for i in range(5000)))
+        self.heaplab("record", "-o", recording, lifetimes, "--strategy", "side-table",
+                     "--set", "gc.gen0=64k")
+        done = self.heaplab(recording, program=BUILD / "bench/tables/recorded")
+        self.assertIn(": 5000 objects", done.stdout)
+        self.assertEqual(len(re.findall(r": (met|missed)\n", done.stdout)), 4)
+
+
+harness.main()
