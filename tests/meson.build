@@ -4,6 +4,7 @@ test_env = environment({
   'CMOCKA_MESSAGE_OUTPUT': 'TAP',
   'HEAPLAB_BUILD': meson.project_build_root(),
   'HEAPLAB_DATA': meson.project_source_root() / '../shared/data',
+  'HEAPLAB_HAS_LUA': lua.found().to_string(),
   'PYTHONDONTWRITEBYTECODE': '1',
   'PYTHONPATH': meson.current_source_dir() / 'support',
 })

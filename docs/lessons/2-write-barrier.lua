@@ -1,5 +1,5 @@
--- Predict: only an old object holds `child`. A gen0 collection does not read old objects.
--- Does `child` survive? Then try it with --set gc.barrier=1.
+-- Predict: the write barrier is off, and only an old object holds `child`.
+-- Does `child` survive a gen0 collection?
 settings "gc.barrier=0"
 local Node = class("Node", { "next" })
 
@@ -8,7 +8,8 @@ collect(0)
 expect(generation(parent), 1)
 
 local child = Node "child"
-parent.next = child -- the barrier would mark parent's card as dirty here
-local finished, trouble = pcall(collect, 0)
-print(finished and "the child was found through a dirty card" or trouble)
-expect(alive(child), finished)
+parent.next = child -- here the barrier would mark parent's card as dirty
+local sound, trouble = pcall(collect, 0)
+print(trouble)
+expect(sound, false)
+expect(alive(child), false)

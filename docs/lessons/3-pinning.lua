@@ -16,9 +16,9 @@ first.next.next = Order "third"
 collect(0, "compact")
 expect(moved(buffer), false)
 expect(moved(first) and moved(first.next) and moved(first.next.next))
-expect(heap().gen1.gaps > 0, "nothing fits the hole before the pin")
+expect(heap().gen1.gaps > 0) -- `third` does not fit the hole before the pin
 
-keep(unpin(buffer))
+unpin(keep(buffer))
 collect(1, "compact")
 expect(moved(buffer), true)
 expect(heap().gen2.gaps, 0)

@@ -1,17 +1,21 @@
--- Predict: the heap may hold 4 MiB, and under 1 MiB of it is alive. Is there room for 900 KiB?
+-- Predict: the heap may hold 4 MiB, and only four pinned buffers of 120 KiB are alive.
+-- Is there room for an array of 1,000 KiB?
 settings "gc.limit=4m gc.region=1m"
 local Array = class "byte[]"
 
-local big = {}
+local arrays, buffers = {}, {}
 for i = 1, 4 do
-  big[i] = keep(Array("big" .. i, { size = "800k" }))
-  keep(Array("small" .. i, { size = "200k" })) -- large too: 85,000 bytes is the line
+  arrays[i] = keep(Array("array" .. i, { size = "800k" }))
+  buffers[i] = pin(Array("buffer" .. i, { size = "120k" }))
 end
-for i = 1, 4 do drop(big[i]) end
+expect(generation(buffers[1]), "loh") -- from 85,000 bytes up
+for _, array in ipairs(arrays) do drop(array) end
 collect()
-expect(generation(keep(Array("fits", { size = "100k" }))), "loh")
-expect(heap().held - heap().loh.bytes > 3 * 1024 * 1024, "over 3 MiB are free")
+expect(heap().held - heap().loh.bytes > 3 * 1024 * 1024, "over 3 MiB should be free")
 
-local fitted, trouble = pcall(Array, { size = "900k" })
+local fits, trouble = pcall(Array, { size = "1000k" })
 print(trouble)
-expect(fitted, false)
+expect(fits, false)
+
+for _, buffer in ipairs(buffers) do unpin(keep(buffer)) end
+expect(alive(Array("wanted", { size = "1000k" })))

@@ -1,5 +1,5 @@
--- Predict: a profiler keeps a table from address to object. For each moved range in turn, it shifts
--- the entries that lie inside. The ranges come in no particular order. Is the table right afterwards?
+-- Predict: a profiler keeps a table of addresses. For each moved range in turn, it shifts the
+-- entries that lie inside. Ranges come in no particular order. Is the table right afterwards?
 settings "ranges.order=reversed"
 profiler "side-table"
 local Node = class "Node"
@@ -8,24 +8,21 @@ Node "litter1"
 local a = keep(Node "a")
 Node "litter2"
 Node "litter3"
-local b = keep(Node "b") -- will land where `a` was
-local before = { a = address(a), b = address(b) }
-local ids = { a = believes("side-table", a).id, b = believes("side-table", b).id }
+local b = keep(Node "b") -- it will land where `a` was
+local old_address, id = address(b), believes("side-table", b).id
 listen()
 collect(0, "compact")
 
-local in_place, two_step = { a = before.a, b = before.b }, {}
-for _, event in ipairs(events "MovedReferences2") do
-  for _, range in ipairs(event.ranges) do
-    local function inside(at) return at >= range.from and at < range.from + range.length end
-    for name, at in pairs(in_place) do
-      if inside(at) then in_place[name] = at - range.from + range.to end
-      if inside(before[name]) then two_step[name] = before[name] - range.from + range.to end
-    end
-  end
+local function shift(range, at)
+  local inside = at >= range.from and at < range.from + range.length
+  return inside and at - range.from + range.to
+end
+local in_place, from_old = old_address, nil
+for _, range in ipairs(events("MovedReferences2")[1].ranges) do
+  in_place = shift(range, in_place) or in_place
+  from_old = shift(range, old_address) or from_old
 end
 
-expect(in_place.b, address(a)) -- moved twice: now it has both objects at one address
-expect(two_step.b, address(b))
-expect(believes("side-table", a).id, ids.a)
-expect(believes("side-table", b).id, ids.b)
+expect(in_place, address(a)) -- b's entry was moved twice
+expect(from_old, address(b))
+expect(believes("side-table", b).id, id)

@@ -11,9 +11,8 @@ for _ = 1, 2000 do
 end
 collect(0)
 
-print(("a small sample weighs %.1f, the big one %.1f"):format(small.weight, believes("sampled", big).weight))
-expect(math.floor(small.weight), 64)
-expect(believes("sampled", big).weight < 1.001)
+expect(math.floor(small.weight), 64) -- its chance was about 64 / 4096
+expect(believes("sampled", big).weight < 1.001) -- it could hardly be missed
 
 local guess, truth = believes "sampled", 2000 * 64 + 64 * 1024
 print(("%d samples give %.0f bytes (%.0f to %.0f); the truth is %d")

@@ -12,8 +12,9 @@ static struct hl_vm_stats stats_of(const hl_vm *vm)
     return stats;
 }
 
-json_t *json_collection(const hl_vm *vm)
+json_t *json_collection(const struct player *player)
 {
+    const hl_vm *vm = player->vm;
     static const char *const reasons[] = {[HL_REASON_ALLOC_SMALL] = "AllocSmall",
                                           [HL_REASON_ALLOC_LARGE] = "AllocLarge",
                                           [HL_REASON_INDUCED] = "Induced",
@@ -23,7 +24,8 @@ json_t *json_collection(const hl_vm *vm)
                                           [HL_REASON_STRESS] = "Stress"};
     struct hl_vm_stats stats = stats_of(vm);
     return json_pack("{s:o, s:i, s:s, s:b}", "index", json_count(vm_collections(vm)), "generation",
-                     (int)stats.generation, "reason", reasons[stats.reason], "compacts",
+                     (int)stats.generation, "reason",
+                     player->ending ? "Heaplab" : reasons[stats.reason], "compacts",
                      stats.compacted);
 }
 
@@ -34,12 +36,12 @@ static void add_budget(const hl_vm *vm, enum hl_generation generation, struct hl
                  human_bytes((double)budget.received).text, human_bytes((double)budget.limit).text);
 }
 
-static json_t *json_why(const hl_vm *vm)
+static json_t *json_why(const hl_vm *vm, bool ending)
 {
     static const char *const causes[] = {
         [HL_REASON_ALLOC_SMALL] = "A thread needed more room, and",
         [HL_REASON_ALLOC_LARGE] = "A large object did not fit the budget:",
-        [HL_REASON_INDUCED] = "The program asked for it, or the run was ending.",
+        [HL_REASON_INDUCED] = "The program asked for it.",
         [HL_REASON_INDUCED_NOT_FORCED] = "The program asked for it, or added memory pressure.",
         [HL_REASON_OUT_OF_SPACE_SMALL] = "The heap is at its limit, and gen0 has no room.",
         [HL_REASON_OUT_OF_SPACE_LARGE] =
@@ -47,7 +49,7 @@ static json_t *json_why(const hl_vm *vm)
         [HL_REASON_STRESS] = "The setting gc.every asked for it."};
     struct hl_vm_stats stats = stats_of(vm);
     struct hl_error why;
-    error_set(&why, "%s", causes[stats.reason]);
+    error_set(&why, "%s", ending ? "The run is ending." : causes[stats.reason]);
     if (stats.reason == HL_REASON_ALLOC_LARGE) {
         add_budget(vm, HL_LOH, &why);
         error_append(&why, ", and is only ever collected with gen2.");
@@ -182,12 +184,13 @@ void describe_heap_before(struct scene *scene)
                                               "after", "references", "reached"));
         scene->out_of_memory |= json_array_append_new(objects, subject->json) != 0;
     }
-    scene->json =
-        json_merged(scene->json, json_pack("{s:o, s:b, s:o, s:[], s:{}, s:o}", "collection",
-                                           json_pack("{s:o}", "why", json_why(scene->vm)),
-                                           "complete", scene->complete, "tag_bytes",
-                                           json_count(inspect_tag_bytes(scene->vm)), "generations",
-                                           "regions", "objects", objects));
+    scene->json = json_merged(
+        scene->json,
+        json_pack("{s:o, s:b, s:o, s:[], s:{}, s:o}", "collection",
+                  json_pack("{s:o}", "why", json_why(scene->vm, scene->trial.player.ending)),
+                  "complete", scene->complete, "tag_bytes",
+                  json_count(inspect_tag_bytes(scene->vm)), "generations", "regions", "objects",
+                  objects));
 }
 
 static void add_plug(void *user, const struct stretch *plug)
@@ -265,7 +268,7 @@ void describe_heap_after(struct scene *scene)
                                   json_generation(scene, each, &generations[each]));
     json_object_update_new(
         json_object_get(scene->json, "collection"),
-        json_merged(json_collection(scene->vm),
+        json_merged(json_collection(&scene->trial.player),
                     json_pack("{s:b, s:o, s:o, s:o, s:o, s:o}", "compacts_large",
                               inspect_compacts_large(scene->vm), "moved_bytes",
                               json_count(stats.moved_bytes), "pinned_objects",

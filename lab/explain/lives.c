@@ -107,7 +107,7 @@ static void finished(struct inspector *inspector)
     if (index + COLLECTIONS_AROUND > biographer->number &&
         index <= biographer->number + COLLECTIONS_AROUND)
         json_array_append_new(json_object_get(biographer->result, "collections"),
-                              json_collection(biographer->vm));
+                              json_collection(biographer->player));
     for (size_t i = 0; i < biographer->lives.count; i++) {
         struct life *life = &biographer->lives.items[i];
         hl_ref object = hl_handle_get(biographer->vm, life->handle);

@@ -113,7 +113,7 @@ void describe_heap_before(struct scene *scene);
 void describe_plan(struct scene *scene);
 void describe_heap_after(struct scene *scene);
 /* Its index, generation and reason, and whether it compacts. */
-json_t *json_collection(const hl_vm *vm);
+json_t *json_collection(const struct player *player);
 
 void describe_roots_and_cards(struct scene *scene);
 void describe_marking(struct scene *scene);

@@ -32,7 +32,9 @@ static void print_title(const struct explanation *page)
         print_wrapped(page->out, 0,
                       "The strategies share this run, so each object carries %s of tag.",
                       human_bytes((double)count_at(result, "tag_bytes")).text);
-    print_wrapped(page->out, 0, "Lines with > are the callbacks that each surface delivered.");
+    print_wrapped(
+        page->out, 0,
+        "Lines with > are what each surface delivered to a profiler that asks for everything.");
 }
 
 static void print_why(struct explanation *page)

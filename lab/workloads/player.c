@@ -295,6 +295,7 @@ void play_ending(struct player *player)
 {
     if (*vm_corruption(player->vm))
         return;
+    player->ending = true;
     play(player, &(struct op){OP_COLLECT, .subject = HL_GEN2});
     play(player, &(struct op){OP_FINALIZE});
     play(player, &(struct op){OP_COLLECT, .subject = HL_GEN2});

@@ -66,6 +66,7 @@ struct player {
     const char *warning;   /* something that the reader of the results must know */
     uint32_t leaking_site; /* of a leak that the source planted: its method + 1 */
     uint64_t objects_allocated, bytes_allocated;
+    bool ending;           /* the source is over, and play_ending has begun */
     uint64_t expectations; /* of a scenario, that have held */
     uint64_t reading_ns;   /* CPU time spent parsing a file, which is no part of the program's */
 

@@ -23,6 +23,8 @@ endforeach
 test('lab/full_size', python, args: files('test_full_size.py'), suite: 'long', kwargs: tap)
 test('lab/accuracy_full', python, args: files('test_accuracy_full.py'), suite: 'long', kwargs: tap + {'timeout': 3600})
 
+test('lab/explain', python, args: files('test_explain.py'), kwargs: tap)
 if lua.found()
+  test('lab/scenarios', python, args: files('test_scenarios.py'), kwargs: tap)
   test('lab/scenario_writer', executable('test_scenario_writer', 'test_scenario_writer.c', dependencies: [test_support, lab_dep]), kwargs: tap)
 endif

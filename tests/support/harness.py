@@ -11,6 +11,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("HEAPLAB_BUILD", ROOT / "build"))
 DATA = Path(os.environ.get("HEAPLAB_DATA", ROOT / "../shared/data"))
 HEAPLAB = BUILD / "heaplab"
+HAS_LUA = os.environ.get("HEAPLAB_HAS_LUA") != "false"
 
 needs_data = unittest.skipUnless(DATA.is_dir(), "the shared test data is not here")
 

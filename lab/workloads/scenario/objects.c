@@ -61,7 +61,10 @@ static void name_fields(lua_State *lua, int options, lua_Integer fields, uint32_
     lua_newtable(lua);
     for (lua_Integer slot = 1; slot <= fields; slot++) {
         lua_rawgeti(lua, options, slot);
-        check_name(lua, -1);
+        const char *field = check_name(lua, -1);
+        if (lua_getfield(lua, -2, field) != LUA_TNIL)
+            script_error(lua, "the field '%.200s' is named twice", field);
+        lua_pop(lua, 1);
         lua_pushinteger(lua, slot);
         lua_rawset(lua, -3);
     }
@@ -92,6 +95,7 @@ static int define_class(lua_State *lua)
     size_for(lua, shape, op.mode != NOT_FINALIZED);
     uint32_t class = (uint32_t)script->classes.count;
     name_fields(lua, OPTIONS, fields, class);
+    script_need_memory(lua, DEFINITION_BYTES + strlen(op.name));
     script->other_bytes += DEFINITION_BYTES + strlen(op.name);
     script_play(lua, op);
     if (!vec_push(&system_allocator, &script->classes, shape))

@@ -112,6 +112,8 @@ static int collect(lua_State *lua)
         op.subject = (uint32_t)check_count(lua, next++, "the generation", HL_GEN0, HL_GEN2);
     for (; next <= lua_gettop(lua); next++)
         op.mode |= 1U << check_word(lua, next, "a way to collect", collect_flag_words);
+    if ((op.mode & HL_COLLECT_COMPACT) && (op.mode & HL_COLLECT_SWEEP))
+        script_error(lua, "a collection can compact or sweep, but not both");
     script_spend(lua, STEPS_IN_A_COLLECTION);
     script_play(lua, op);
     return 0;

@@ -4,7 +4,7 @@
 #include "lab/workloads/scenario/script.h"
 
 /* What is charged to the limits. A watch's bytes include its root, handle and map entries. */
-enum { STEPS_IN_AN_OPERATION = 10, STEPS_IN_A_VISIT = 2, BYTES_IN_A_STEP = 256, WATCH_BYTES = 192 };
+enum { STEPS_IN_AN_OPERATION = 10, STEPS_IN_A_VISIT = 2, BYTES_IN_A_STEP = 32, WATCH_BYTES = 192 };
 
 static void require_memory(lua_State *lua, bool obtained)
 {

@@ -1,0 +1,163 @@
+"""An explanation's parts come from different places, so they are held to each other."""
+import json
+import unittest
+
+import harness
+from harness import ROOT, SMALL, Case, by_name, settings
+
+LESSONS = ROOT / "docs/lessons"
+TINY = settings(random_steps=900, random_roots=20, gc_gen0="8k", gc_gen1="8k", gc_context=256,
+                sample_interval=300, sample_queue=8)
+
+
+class ExplainCase(Case):
+    def setUp(self):
+        super().setUp()
+        self.objects = {}
+
+    def explain(self, *arguments, **options):
+        result = self.json("explain", *arguments, **options)
+        self.objects = {each["label"]: each for each in result["objects"]}
+        return result
+
+
+class Workloads(ExplainCase):
+    def check_plan(self, result):
+        plug_of = {member: plug for plug in result["plugs"] for member in plug["objects"]}
+        for each in result["objects"]:
+            plug = plug_of.get(each["id"])
+            self.assertEqual(plug is not None, each["fate"] in ("moved", "stayed", "pinned"), each)
+            if plug:
+                self.assertEqual(each["after"]["address"] - each["before"]["address"],
+                                 plug["to"] - plug["from"])
+                self.assertEqual(each["reached"] is not None, result["complete"], each)
+        delivered = sum(each["length"] for callback in result["callbacks"]
+                        for each in callback["ranges"])
+        self.assertEqual(delivered, sum(plug["length"] for plug in result["plugs"]))
+        self.assertEqual(delivered, sum(each["survived_bytes"] for each in result["generations"]))
+        self.assertEqual(result["collection"]["objects_after"],
+                         sum(each["objects_after"] for each in result["generations"]))
+
+    def check_lives(self, result):
+        number = result["collection"]["index"]
+        for each in result["objects"]:
+            self.assertEqual(each["fate"] == "died", each["died_in"] == number, each)
+            for when, upto in [("before", number - 1), ("after", number)]:
+                places = [place for place in each["life"] if place["collection"] <= upto]
+                if each[when]:
+                    self.assertEqual(places[-1]["address"], each[when]["address"])
+
+    def check_beliefs(self, result):
+        for name in ["header-tag", "side-table"]:
+            strategy = by_name(result)[name]
+            ids = [{entry["object"]: entry["id"] for entry in strategy[when]["entries"]}
+                   for when in ["before", "after"]]
+            self.assertLessEqual(ids[1].items(), ids[0].items())
+            self.assertEqual(set(ids[1]), {each["id"] for each in result["objects"] if each["after"]})
+
+    def test_the_parts_agree_on_random_programs(self):
+        fates = set()
+        for seed, preset in enumerate(["none", "none", "dotnet-segments", "dotnet-server", "hotspot"]):
+            for number in [1, 2, 4]:
+                with self.subTest(seed=seed, preset=preset, number=number):
+                    result = self.explain("random-graph", "--gc", number, "--seed", seed, *TINY,
+                                          *settings(vm_preset=preset))
+                    self.assertTrue(result["complete"])
+                    self.check_plan(result)
+                    self.check_lives(result)
+                    self.check_beliefs(result)
+                    fates |= {each["fate"] for each in result["objects"]}
+        self.assertLessEqual({"moved", "stayed", "died", "older", "gone", "unborn"}, fates)
+
+    def test_a_large_heap_is_summarised(self):
+        options = ["server", "--gc", 3, *SMALL, *settings(sample_interval="8k")]
+        result = self.explain(*options)
+        self.assertFalse(result["complete"])
+        self.assertLess(len(result["objects"]), result["collection"]["objects_before"])
+        self.check_plan(result)
+        self.check_lives(result)
+        self.assertIn("budget of 128 KiB", result["collection"]["why"])
+        text = self.heaplab("explain", *options).stdout
+        self.assertIn(f"{result['plugs_total']:,} plugs", text)
+        self.assertLess(len(text.splitlines()), 160)
+        self.assertLessEqual(max(map(len, text.splitlines())), 100)
+
+    def test_without_a_tag_the_collections_are_those_of_a_plain_run(self):
+        result = self.explain("server", "--strategy", "side-table,sampled", *SMALL)
+        plain = self.json("gcstats", "server", *SMALL)["collections"]
+        self.assertEqual([(each["generation"], each["reason"]) for each in result["collections"]],
+                         [(each["generation"], each["reason"]) for each in plain])
+
+    def test_what_cannot_be_explained_is_refused(self):
+        self.heaplab("record", "random-graph", *TINY, "-o", self.folder / "run.hlt")
+        for arguments, words in [(["random-graph", "--gc", 999, *TINY], "no collection 999"),
+                                 (["server", "--gc", 0], "at least 1"),
+                                 (["server", "--format", "csv"], "not a table"),
+                                 ([self.folder / "run.hlt"], "heaplab export")]:
+            self.assertIn(words, self.heaplab("explain", *arguments, status=2).stderr)
+
+
+@unittest.skipUnless(harness.HAS_LUA, "this build has no Lua")
+class Scenarios(ExplainCase):
+    def test_the_manuals_picture_is_the_real_one(self):
+        text = self.heaplab("explain", LESSONS / "3-pinning.lua").stdout
+        for line in (ROOT / "docs/explain.md").read_text().split("```\n")[1].splitlines():
+            if line != "...":
+                self.assertIn(line + "\n", text)
+
+    def test_an_object_is_followed_through_its_life(self):
+        result = self.explain(LESSONS / "1-promotion.lua", "--gc", 2)
+        self.assertEqual({name: each["fate"] for name, each in self.objects.items()},
+                         {"litter": "gone", "old": "older", "child": "older", "young": "died"})
+        old = self.objects["old"]
+        self.assertEqual([(place["collection"], place["generation"]) for place in old["life"]],
+                         [(0, "gen0"), (1, "gen1")])
+        self.assertEqual((old["born_after"], old["died_in"]), (0, 3))
+        self.assertEqual(result["collections_total"], 5)
+        self.assertIn("ending", self.explain(LESSONS / "1-promotion.lua", "--gc", 4)["collection"]["why"])
+
+    def test_a_span_is_seen_to_move(self):
+        sampler = by_name(self.explain(LESSONS / "8-spans.lua"))["old-object"]
+        spans = {when: [(entry["object"], entry["span"]) for entry in sampler[when]["entries"]]
+                 for when in ["before", "after", "next"]}
+        self.assertEqual(spans, {"before": [(1, 1000), (2, 3000), (3, 1000)],
+                                 "after": [(1, 1000), (None, 3000), (3, 1000)],
+                                 "next": [(1, 1000), (3, 4000), (4, 1000)]})
+        self.assertEqual(sampler["next_sample"]["label"], "d")
+
+    def test_each_way_of_being_reached(self):
+        result = self.explain(self.write("ways.lua", '''
+            local Node, Mortal = class("Node", { "next" }), class("Mortal", { finalizer = true })
+            local old = keep(Node "old"); collect(0)
+            Node "litter"; old.next = Node "carded"; old.next.next = Node "held"
+            hold(1, "dependent", pin(Node "key"), Node "value"); hold(2, "weak", Mortal "mortal")
+            collect(0, "compact")'''), "--gc", 2)
+        self.assertEqual({name: each["reached"]["by"] for name, each in self.objects.items() if each["reached"]},
+                         {"carded": "card", "held": "reference", "key": "root", "value": "dependent",
+                          "mortal": "finalizer"})
+        self.assertEqual(self.objects["key"]["fate"], "pinned")
+        self.assertEqual([root["kind"] for root in result["roots"] if root["cleared"]], ["weak"])
+        self.assertEqual(result["cards"][0]["references"], [{"from": 1, "slot": 1, "to": 3}])
+        self.assertIn((1, 3), [(each["holder"], each["object"]) for each in result["relocations"]])
+
+    def test_a_lost_object_is_explained(self):
+        result = self.explain(LESSONS / "2-write-barrier.lua", "--gc", 2)
+        self.assertEqual((self.objects["child"]["fate"], result["cards"]), ("died", []))
+        self.assertIn("an object was lost", result["stopped"])
+
+    def test_names_stay_text(self):
+        path = self.write("names.lua", r'keep(class "List<T>\27[0m" "</script>\n%s")')
+        self.assertEqual(self.explain(path)["objects"][0]["name"], "</script>\n%s")
+        self.assertIn("[</script>?%s]", self.heaplab("explain", path).stdout)
+
+    def test_many_named_objects_give_a_small_result(self):
+        path = self.write("many.lua", '''local Node = class("Node", { slots = 2 })
+            for i = 1, 6000 do if i % 2 == 0 then keep(Node("n" .. i)) else Node() end end''')
+        text = self.heaplab("explain", path, "--format", "json").stdout
+        result = json.loads(text)
+        self.assertEqual((result["plugs_total"], len(result["plugs"])), (3000, 2000))
+        self.assertLess(len(text), 2 << 20)
+
+
+if __name__ == "__main__":
+    harness.main()
