@@ -18,6 +18,8 @@ pprof_messages = custom_target(
 
 lab_sources = files(
   'analysis/accuracy.c',
+  'analysis/call_walk.c',
+  'analysis/calls.c',
   'analysis/crossover.c',
   'analysis/diff.c',
   'analysis/diff_rank.c',
@@ -78,6 +80,8 @@ lab_sources = files(
   'report/abilities.c',
   'report/accuracy.c',
   'report/amounts.c',
+  'report/call_counts.c',
+  'report/calls.c',
   'report/catalogue.c',
   'report/check_data.c',
   'report/check_text.c',
@@ -156,6 +160,7 @@ cli_sources = files(
   'cli/suite.c',
   'cli/repeat.c',
   'cli/verb_check.c',
+  'cli/verb_calls.c',
   'cli/verb_compare.c',
   'cli/verb_explain.c',
   'cli/verb_export.c',

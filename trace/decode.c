@@ -1,5 +1,6 @@
 /* The fields of each kind of record. Nothing in a file is trusted: every count is checked before it
  * sizes anything, and every number before it indexes anything. */
+#include "trace/calls.h"
 #include "trace/reader.h"
 
 #define EXPECT(condition) TRY((condition) ? HL_OK : HL_CORRUPT)
@@ -288,6 +289,16 @@ static hl_status decode_trigger(struct reader *reader, struct cursor *fields, st
     return HL_OK;
 }
 
+static hl_status decode_calls(const struct reader *reader, struct cursor *fields,
+                              struct record *record)
+{
+    TRY(take_thread(fields, record));
+    struct cursor events = record->calls = take_bytes(fields);
+    while (events.at < events.end)
+        EXPECT(take_call(&events).name < reader->call_names && !events.overrun);
+    return HL_OK;
+}
+
 static hl_status decode_signal(struct cursor *fields, struct record *record)
 {
     record->signal.code = take_number(fields);
@@ -378,6 +389,11 @@ hl_status reader_decode(struct reader *reader, struct cursor *fields, struct rec
         return decode_signal(fields, record);
     case RECORD_TRIGGER:
         return decode_trigger(reader, fields, record);
+    case RECORD_CALL_NAME:
+        TRY(take_text(reader, fields, &record->text));
+        return ++reader->call_names <= MAX_NAMES ? HL_OK : HL_LIMIT;
+    case RECORD_CALLS:
+        return decode_calls(reader, fields, record);
     case RECORD_PAUSE_CAUSE:
         TRY(take_text(reader, fields, &record->cause.text));
         record->cause.full = take_number(fields) != 0;

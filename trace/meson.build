@@ -3,6 +3,7 @@ trace = static_library(
   'heaplab-trace',
   files(
     'blocks.c',
+    'calls.c',
     'contract.c',
     'contract_ranges.c',
     'decode.c',
@@ -15,6 +16,7 @@ trace = static_library(
     'reader.c',
     'recorder.c',
     'recorder_allocations.c',
+    'recorder_calls.c',
     'recorder_census.c',
     'recorder_clr.c',
     'recorder_graph.c',

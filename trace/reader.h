@@ -68,6 +68,7 @@ struct record {
         struct hl_clr_heap_stats stats;
         struct signal signal;
         struct trigger trigger;
+        struct cursor calls; /* whole events, whose names have been given out */
         struct {
             const char *text;
             bool full, induced;
@@ -102,6 +103,7 @@ struct reader {
     VEC(struct shape) shapes;
     struct stack_table stacks; /* its frames alone */
     VEC(struct thread_position) threads;
+    uint64_t call_names;
     uint64_t samples, last_freed;
 
     VEC(struct allocation) allocations;

@@ -3,6 +3,7 @@
 #include "trace/recorder_state.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <unistd.h>
 
 enum { CHECKPOINT_NS = 250000000 };
@@ -189,6 +190,8 @@ static void release(struct recorder *recorder)
     map_free(allocator, &recorder->functions);
     map_free(allocator, &recorder->shapes);
     stack_table_free(allocator, &recorder->stacks);
+    map_free(allocator, &recorder->calls.by_function);
+    names_free(allocator, &recorder->calls.names);
     vec_free(allocator, &recorder->followed);
     pthread_mutex_destroy(&recorder->lock);
     memory_free(allocator, recorder, sizeof *recorder);
@@ -231,6 +234,11 @@ static struct recorder *create(const struct hl_allocator *allocator,
         .began_ns = monotonic_ns(),
         .one_thread = toy,
     };
+    if (options->calls) {
+        recorder->captured |= CAPTURED_CALLS;
+        snprintf(recorder->calls.namespaces, sizeof recorder->calls.namespaces, "%s",
+                 options->calls);
+    }
     pthread_mutex_init(&recorder->lock, NULL);
     sink_open(&recorder->sink, options->file, allocator);
     return recorder;
@@ -251,7 +259,13 @@ static hl_status attach_aides(struct recorder *recorder, struct hl_error *error)
 {
     if (recorder->self->surface == SURFACE_JVMTI && recorder->self->hub->backend->clr)
         TRY(attach_aide(recorder, &recorder_trigger_callbacks, error));
-    return recorder_takes_graphs(recorder) ? recorder_attach_walker(recorder, error) : HL_OK;
+    if (recorder_takes_graphs(recorder))
+        TRY(recorder_attach_walker(recorder, error));
+    if (!(recorder->captured & CAPTURED_CALLS))
+        return HL_OK;
+    sink_text(&recorder->sink, recorder->calls.namespaces);
+    sink_record(&recorder->sink, RECORD_CALL_NAME);
+    return attach_aide(recorder, &recorder_call_callbacks, error);
 }
 
 hl_status recorder_attach(struct hub *hub, const struct recorder_options *options,

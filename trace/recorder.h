@@ -29,6 +29,7 @@ struct recorder_options {
     const char *program;      /* the command line or toy source, for people; may be NULL */
     uint64_t seed;
     struct hl_profiler *subject; /* already attached; its name and settings go in the header */
+    const char *calls;           /* the namespaces whose calls are kept (calls.h); may be NULL */
     bool timed;                  /* keep times even on the toy */
 };
 

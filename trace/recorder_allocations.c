@@ -96,8 +96,7 @@ static uint64_t shape_with_stack(struct hl_env *env, const struct cached_shape *
     return shape;
 }
 
-/* NULL when memory runs out. */
-static struct lane *add_lane(struct hl_env *env)
+struct lane *recorder_add_lane(struct hl_env *env, enum record_kind kind)
 {
     struct recorder *recorder = env->profiler;
     struct lane *lane = memory_zeroed(recorder->allocator, sizeof *lane);
@@ -105,6 +104,7 @@ static struct lane *add_lane(struct hl_env *env)
         recorder_check(recorder, HL_NO_MEMORY);
         return NULL;
     }
+    lane->kind = kind;
     lane->thread = hub_env_of(env)->thread->number;
     pthread_mutex_lock(&recorder->lock);
     lane->next = recorder->lanes;
@@ -120,12 +120,11 @@ void recorder_drain(struct recorder *recorder, struct lane *lane)
         return;
     sink_number(&recorder->sink, lane->thread);
     sink_bytes(&recorder->sink, lane->bytes + lane->drained, published - lane->drained);
-    sink_record(&recorder->sink, RECORD_ALLOCATIONS);
+    sink_record(&recorder->sink, lane->kind);
     lane->drained = published;
 }
 
-/* By the lane's owner, or by any thread while they take turns. */
-static __attribute__((noinline)) void empty_lane(struct recorder *recorder, struct lane *lane)
+__attribute__((noinline)) void recorder_empty_lane(struct recorder *recorder, struct lane *lane)
 {
     pthread_mutex_lock(&recorder->lock);
     recorder_drain(recorder, lane);
@@ -155,7 +154,7 @@ static void append(struct hl_env *env, struct lane *lane, hl_address object, uin
     used = (size_t)(at - lane->bytes);
     atomic_store_explicit(&lane->published, used, memory_order_release);
     if (used > LANE_BYTES - MAX_ALLOCATION_BYTES)
-        empty_lane(recorder, lane);
+        recorder_empty_lane(recorder, lane);
 }
 
 static struct cached_shape *cache_entry(struct lane *lane, hl_class_id type, uint64_t bytes)
@@ -167,7 +166,7 @@ static __attribute__((noinline)) void record_any(struct hl_env *env, hl_address 
                                                  hl_class_id type)
 {
     struct recorder *recorder = env->profiler;
-    struct lane *lane = env->slot ? env->slot : add_lane(env);
+    struct lane *lane = env->slot ? env->slot : recorder_add_lane(env, RECORD_ALLOCATIONS);
     if (!lane)
         return;
     uint64_t bytes;
@@ -178,7 +177,7 @@ static __attribute__((noinline)) void record_any(struct hl_env *env, hl_address 
     }
     if (recorder->one_thread && recorder->last_lane != lane) {
         if (recorder->last_lane)
-            empty_lane(recorder, recorder->last_lane);
+            recorder_empty_lane(recorder, recorder->last_lane);
         recorder->last_lane = lane;
     }
 

@@ -8,6 +8,7 @@
 #define TRACE_RECORDER_STATE_H
 
 #include "base/error.h"
+#include "trace/calls.h"
 #include "trace/client.h"
 #include "trace/graph.h"
 #include "trace/recorder.h"
@@ -25,8 +26,10 @@ struct cached_shape {
 
 struct lane {
     struct lane *next;
-    uint64_t thread; /* the hub's number for it */
-    size_t drained;  /* needs the lock */
+    enum record_kind kind; /* allocations or calls */
+    uint64_t tenant, time; /* of the latest call */
+    uint64_t thread;       /* the hub's number for it */
+    size_t drained;        /* needs the lock */
     _Atomic size_t published;
     hl_address expected; /* the end of the previous object */
     struct cached_shape cache[1 << SHAPE_CACHE_BITS];
@@ -49,6 +52,14 @@ struct graph_run {
     uint8_t bytes[1 << 14];
 };
 
+struct call_names {
+    char namespaces[MAX_NAMESPACES_BYTES + 1];
+    _Atomic uint32_t epoch;
+    uint64_t ticks;         /* the toy's time */
+    struct names names;     /* these two need the lock */
+    struct map by_function; /* to a name's number */
+};
+
 struct recorder {
     struct client client;
     const struct hl_allocator *allocator;
@@ -59,6 +70,8 @@ struct recorder {
     bool one_thread; /* the toy's threads take turns, and the file keeps their exact order */
     struct graph_walker walker;
     struct graph_run graph_run;
+
+    struct call_names calls;
 
     pthread_mutex_t lock; /* guards the rest */
     struct sink sink;
@@ -75,6 +88,7 @@ extern const struct hl_clr_callbacks recorder_clr_callbacks;
 extern const struct hl_jvmti_callbacks recorder_jvmti_callbacks;
 /* For the toy, which can tell a recording of its JVMTI surface who asked for a collection. */
 extern const struct hl_clr_callbacks recorder_trigger_callbacks;
+extern const struct hl_clr_callbacks recorder_call_callbacks;
 
 /* What to capture for this subject: enum captured. */
 uint32_t recorder_plan_clr(const struct hl_profiler *subject);
@@ -85,10 +99,11 @@ struct sink *recorder_lock(struct recorder *recorder);
 /* Also unsubscribes the recorder if its sink has halted. */
 void recorder_unlock(struct recorder *recorder);
 
-/* These three need the lock. */
-void recorder_drain(struct recorder *recorder, struct lane *lane);
 /* Nanoseconds since the recording began, or 0 without CAPTURED_TIMES. */
 uint64_t recorder_clock(const struct recorder *recorder);
+
+/* These two need the lock. */
+void recorder_drain(struct recorder *recorder, struct lane *lane);
 /* After a collection: flushes, unless it has just done so. */
 void recorder_checkpoint(struct recorder *recorder);
 
@@ -122,6 +137,11 @@ hl_status recorder_attach_walker(struct recorder *recorder, struct hl_error *err
 
 /* Returns the sample's number, counted from 1, or 0 once the recorder has halted. */
 uint64_t recorder_sample(struct hl_env *env, const struct taken_sample *sample);
+
+/* Becomes the env's slot. NULL when memory runs out. */
+struct lane *recorder_add_lane(struct hl_env *env, enum record_kind kind);
+/* By the lane's owner, or by any thread while they take turns. */
+void recorder_empty_lane(struct recorder *recorder, struct lane *lane);
 
 /* From GCTriggered. Writes who asked, if anyone did. */
 void recorder_trigger(struct hl_env *env, uint32_t reason);

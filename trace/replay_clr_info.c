@@ -17,7 +17,7 @@ static hl_status set_event_mask(struct hl_env *env, uint32_t low, uint32_t high)
                    (high & (HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED | HL_CLR_HIGH_OBJECT_TAG));
     TRY(replay_check_captured(env, captured_by_mask(low) | (objects ? CAPTURED_ALLOCATIONS : 0)));
     if (low & HL_CLR_MONITOR_ENTERLEAVE)
-        return REFUSE(env, "the recording holds no calls");
+        return REFUSE(env, "a replay gives no calls");
     if ((high & HL_CLR_HIGH_OBJECT_TAG) && tagger && tagger != hub_env_of(env)->profiler)
         return REFUSE(env, "another profiler has the one tag word of a replay");
     replay_of(env)->needs_heap |= (low & HL_CLR_MONITOR_GC) || (high & HL_CLR_HIGH_OBJECT_TAG);

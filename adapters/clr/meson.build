@@ -8,6 +8,7 @@ clr_agent = static_library(
     'agent/allocations.c',
     'agent/backend.c',
     'agent/callbacks.c',
+    'agent/calls.c',
     'agent/collections.c',
     'agent/event_pipe.c',
     'agent/exit.c',

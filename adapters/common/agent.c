@@ -50,7 +50,12 @@ static hl_status attach_recorder(struct agent *agent, const struct agent_runtime
         .program = program,
         .seed = agent->options.seed,
         .subject = agent->subject,
+        .calls = agent->options.calls[0] ? agent->options.calls : NULL,
     };
+    if (options.calls && runtime->kind == RECORDED_JVM)
+        return FAIL(error, HL_UNSUPPORTED,
+                    "--calls is for .NET and the toy; on Java, JVMTI's "
+                    "method events would run all code in the interpreter");
     TRY(destination_create(&agent->destination, &options.file, error));
     return recorder_attach(&agent->hub, &options, &agent->recorder, error);
 }

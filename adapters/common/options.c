@@ -42,6 +42,13 @@ static hl_status read_plugin(struct agent_options *options, const char *text,
     return plugin_load(&options->plugin, text, &options->settings, error);
 }
 
+static hl_status read_calls(struct agent_options *options, const char *text, struct hl_error *error)
+{
+    TRY(namespaces_check(text, error));
+    snprintf(options->calls, sizeof options->calls, "%s", text);
+    return HL_OK;
+}
+
 static hl_status read_seed(struct agent_options *options, const char *text, struct hl_error *error)
 {
     errno = 0;
@@ -63,7 +70,7 @@ static const struct {
 } fields[] = {
     {OUTPUT_VARIABLE, "output=", read_output}, {STRATEGY_VARIABLE, "strategy=", read_strategy},
     {PLUGIN_VARIABLE, "plugin=", read_plugin}, {SEED_VARIABLE, "seed=", read_seed},
-    {SETTINGS_VARIABLE, "", read_settings},
+    {CALLS_VARIABLE, "calls=", read_calls},    {SETTINGS_VARIABLE, "", read_settings},
 };
 
 static hl_status read_item(struct agent_options *options, const char *item, struct hl_error *error)

@@ -5,6 +5,7 @@
 
 #include "base/settings.h"
 #include "profapi/plugin.h"
+#include "trace/calls.h"
 
 #include <heaplab/strategy.h>
 #include <limits.h>
@@ -12,6 +13,7 @@
 #define OUTPUT_VARIABLE "HEAPLAB_OUTPUT"
 #define STRATEGY_VARIABLE "HEAPLAB_STRATEGY"
 #define PLUGIN_VARIABLE "HEAPLAB_PLUGIN"
+#define CALLS_VARIABLE "HEAPLAB_CALLS"
 #define SEED_VARIABLE "HEAPLAB_SEED"
 #define SETTINGS_VARIABLE "HEAPLAB_SET"
 
@@ -23,8 +25,9 @@ extern const struct hl_setting *const agent_settings[];
 
 struct agent_options {
     char output[PATH_MAX];
-    const struct hl_strategy *strategy; /* NULL: the runtime's default */
-    struct plugin plugin;               /* its path is empty if there is none */
+    const struct hl_strategy *strategy;   /* NULL: the runtime's default */
+    struct plugin plugin;                 /* its path is empty if there is none */
+    char calls[MAX_NAMESPACES_BYTES + 1]; /* empty if calls are not recorded */
     uint64_t seed;
     struct settings settings;
 };

@@ -45,6 +45,7 @@ static hl_status set_options(const struct agent_options *options)
     TRY(set(PLUGIN_VARIABLE, options->plugin.path));
     bool built_in = options->strategy && !options->plugin.path[0];
     TRY(set(STRATEGY_VARIABLE, built_in ? options->strategy->name : ""));
+    TRY(set(CALLS_VARIABLE, options->calls));
     TRY(set(SEED_VARIABLE, seed));
     struct value list;
     TRY(begin(&list));

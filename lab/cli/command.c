@@ -275,6 +275,26 @@ static hl_status take_graph(struct command *command, char *nothing, struct hl_er
     return settings_assign(&command->experiment.settings, "record.graph=1", error);
 }
 
+static hl_status take_namespaces(struct command *command, char *list, struct hl_error *error)
+{
+    if (command->experiment.calls)
+        return FAIL(error, HL_INVALID, "give the namespaces once, separated by commas");
+    command->experiment.calls = list;
+    json_t *as_utf8 = json_string(list);
+    json_decref(as_utf8);
+    if (!as_utf8)
+        return FAIL(error, HL_INVALID, "the namespaces are not UTF-8");
+    return namespaces_check(list, error);
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the table of options fixes the type. */
+static hl_status take_view(struct command *command, char *name, struct hl_error *error)
+{
+    (void)error;
+    command->view = name;
+    return HL_OK;
+}
+
 static const struct option {
     enum option_bit bit;
     const char *name, *alias;
@@ -312,6 +332,12 @@ static const struct option {
      take_to},
     {OPTION_TYPE, "--type", NULL, "NAME", "the objects to explain; namespaces may be left out",
      take_type},
+    {OPTION_CALLS, "--calls", NULL, "NAMESPACE", "record the calls of these methods, as A,B or '*'",
+     take_namespaces},
+    {OPTION_FILTER, "--filter", NULL, "NAMESPACE", "show only these methods and classes, as A,B",
+     take_namespaces},
+    {OPTION_VIEW, "--view", NULL, "VIEW",
+     "log (the default), counts, or a Chrome trace for Perfetto", take_view},
     {OPTION_SEEDS, "--seeds", NULL, "N", "measure the estimators' accuracy over N seeds",
      take_seeds},
     {OPTION_VARY, "--vary", NULL, "KEY=a,b,c",

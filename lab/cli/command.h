@@ -29,6 +29,9 @@ enum option_bit {
     OPTION_SNAPSHOT_EVERY = 1 << 8,
     OPTION_GC = 1 << 12,
     OPTION_CHECK = 1 << 13, /* --effort, --time-limit and --save */
+    OPTION_CALLS = 1 << 9,
+    OPTION_FILTER = 1 << 10,
+    OPTION_VIEW = 1 << 11,
     OPTION_PLUGIN = 1 << 15,
     OPTION_JOBS = 1 << 16,
     OPTION_SEEDS = 1 << 17,
@@ -56,6 +59,7 @@ struct command {
     size_t plugin_count;
     struct binaries binaries; /* their strategies come last */
     enum format format;
+    const char *view; /* or NULL */
     uint64_t seeds;
     uint64_t collection; /* the one to explain, or 0 */
     struct grid grid;
@@ -90,6 +94,7 @@ hl_status run_live(struct command *command, struct hl_error *error);
 hl_status run_diff(struct command *command, struct hl_error *error);
 hl_status run_why(struct command *command, struct hl_error *error);
 hl_status run_explain(struct command *command, struct hl_error *error);
+hl_status run_calls(struct command *command, struct hl_error *error);
 hl_status run_export(struct command *command, struct hl_error *error);
 hl_status run_list(struct command *command, struct hl_error *error);
 

@@ -22,7 +22,7 @@ static const struct verb verbs[] = {
     {"record", "-- COMMAND...",
      "profile a real .NET or Java program, or a SOURCE, into -o FILE.hlt",
      OPTION_OUTPUT | OPTION_SEED | OPTION_SET | STRATEGY_OPTIONS | OPTION_VERIFY |
-         OPTION_SNAPSHOT_EVERY | OPTION_CAPTURE,
+         OPTION_SNAPSHOT_EVERY | OPTION_CAPTURE | OPTION_CALLS,
      run_record},
     {"gcstats", "SOURCE", "why does it pause, and who asked for each collection?",
      RUN_OPTIONS | STRATEGY_OPTIONS | OPTION_TIME, run_gcstats},
@@ -34,6 +34,8 @@ static const struct verb verbs[] = {
      RUN_OPTIONS | OPTION_TYPE | OPTION_AT, run_why},
     {"explain", "SOURCE", "a collection, phase by phase",
      RUN_OPTIONS | STRATEGY_OPTIONS | OPTION_GC, run_explain},
+    {"calls", "SOURCE", "what ran: class loads, compilations and calls, by thread",
+     RUN_OPTIONS | OPTION_FILTER | OPTION_VIEW, run_calls},
     {"export", "SOURCE", "write it as a lifetimes file, for the toy: -o FILE.csv or FILE.csv.zst",
      OPTION_OUTPUT | OPTION_SEED | OPTION_SET, run_export},
     {"list", "", "workloads, strategies and settings, with defaults",

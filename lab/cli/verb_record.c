@@ -32,6 +32,8 @@ static hl_status choose_options(const struct command *command, struct agent_opti
                                 struct hl_error *error)
 {
     options->seed = command->experiment.seed;
+    if (command->experiment.calls)
+        snprintf(options->calls, sizeof options->calls, "%s", command->experiment.calls);
     options->strategy = command->strategies.count ? command->strategies.items[0] : NULL;
     if (command->plugin_count)
         options->plugin = command->plugins[0];

@@ -38,7 +38,8 @@ static hl_status record_trial(struct trial *trial, bool timed, int file, struct 
     static const struct hl_strategy subject = {sizeof subject, "none", .clr = &deaf};
     const struct experiment *experiment = trial->experiment;
     struct recorder *recorder;
-    struct recorder_options options = {.runtime = RECORDED_TOY, .timed = timed};
+    struct recorder_options options = {
+        .runtime = RECORDED_TOY, .calls = experiment->calls, .timed = timed};
     TRY(vm_attach(trial->vm, &subject, &experiment->settings, &options.subject, error));
     options.file = dup(file);
     TRY(recorder_attach(vm_hub(trial->vm), &options, &recorder, error));

@@ -216,6 +216,7 @@ static hl_status play_and_record(struct trial *trial, int file, struct hl_error 
                                        .runtime_name = "the toy VM",
                                        .program = experiment->source.name,
                                        .seed = experiment->seed,
+                                       .calls = experiment->calls,
                                        .subject = trial->profiler};
     TRY(recorder_attach(hub, &options, &recorder, error));
     /* The toy starts each profiler as it is attached. */

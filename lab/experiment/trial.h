@@ -16,6 +16,7 @@ struct experiment {
     unsigned jobs; /* how many runs may go at once */
     struct progress progress;
     struct recorded *recorded; /* if the source is a recording, which is rerun (recorded.h) */
+    const char *calls;         /* the namespaces whose calls are recorded, or NULL */
     bool lean;                 /* its reruns leave out the derived heap */
     struct conduct *conduct;   /* if set, takes down how the strategy of one trial behaves */
 };

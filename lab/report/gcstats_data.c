@@ -120,21 +120,13 @@ static json_t *rollup_json(const struct gcstats *stats, const struct gc_rollup *
     return counts_json("", members, COUNT_OF(members));
 }
 
-static json_t *appended(json_t *array, json_t *value)
-{
-    if (json_array_append_new(array, value) == 0)
-        return array;
-    json_decref(array);
-    return NULL;
-}
-
 static json_t *generations_json(const struct gcstats *stats)
 {
     json_t *rows = json_array();
     for (unsigned generation = 0; generation <= GENERATION_UNKNOWN; generation++)
         if (stats->generations[generation].count ||
             (stats->knows_sizes && generation != GENERATION_UNKNOWN))
-            rows = appended(
+            rows = json_appended(
                 rows, json_merged(json_pack("{s:o}", "generation", generation_json(generation)),
                                   rollup_json(stats, &stats->generations[generation])));
     return rows;
@@ -145,7 +137,7 @@ static json_t *caller_json(const struct gcstats *stats, const struct gc_caller *
     const char *stack = gc_stack(stats, caller->stack), *rest = stack;
     json_t *frames = json_array();
     for (struct frame_name frame; (frame = next_frame(&rest)).length;)
-        frames = appended(frames, json_stringn(frame.text, (size_t)frame.length));
+        frames = json_appended(frames, json_stringn(frame.text, (size_t)frame.length));
     const struct member members[] = {
         {"count", true, caller->count},
         {"pause_ns", stats->measure == MEASURE_TIME, caller->pause},
@@ -162,8 +154,8 @@ static json_t *advice_json(const struct gcstats *stats)
     gc_advise(stats, &advice);
     json_t *rows = json_array();
     for (size_t i = 0; i < advice.count; i++)
-        rows = appended(rows, json_pack("{s:s, s:s}", "topic", advice.findings[i].topic, "text",
-                                        advice.findings[i].text.message));
+        rows = json_appended(rows, json_pack("{s:s, s:s}", "topic", advice.findings[i].topic,
+                                             "text", advice.findings[i].text.message));
     return rows;
 }
 
@@ -186,9 +178,9 @@ json_t *gcstats_json(const struct experiment *experiment, const struct gcstats *
     static const char *const measures[] = {[MEASURE_WORK] = "work", [MEASURE_TIME] = "time"};
     json_t *callers = json_array(), *notes = json_array();
     for (size_t i = 0; i < stats->callers.count; i++)
-        callers = appended(callers, caller_json(stats, &stats->callers.items[i]));
+        callers = json_appended(callers, caller_json(stats, &stats->callers.items[i]));
     for (size_t i = 0; experiment->recorded && i < experiment->recorded->recording.notes.count; i++)
-        notes = appended(notes, json_string(experiment->recorded->recording.notes.items[i]));
+        notes = json_appended(notes, json_string(experiment->recorded->recording.notes.items[i]));
     return json_merged(
         json_result(experiment->source.name, experiment->seed, &experiment->settings),
         json_pack("{s:[s*], s:o, s:s?, s:o, s:o, s:o, s:o, s:o}", "warnings", stats->warning,

@@ -47,6 +47,14 @@ json_t *json_merged(json_t *object, json_t *more)
     return NULL;
 }
 
+json_t *json_appended(json_t *array, json_t *value)
+{
+    if (json_array_append_new(array, value) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}
+
 hl_status print_json(json_t *value, FILE *out)
 {
     if (!value)

@@ -24,6 +24,8 @@ json_t *json_result(const char *source, uint64_t seed, const struct settings *se
 
 /* Adds the members of `more` to `object`, and frees `more`. NULL in either gives NULL. */
 json_t *json_merged(json_t *object, json_t *more);
+/* The same for an array and one more value. */
+json_t *json_appended(json_t *array, json_t *value);
 
 /* Both free the value, and fail if it is NULL. */
 hl_status print_json(json_t *value, FILE *out);

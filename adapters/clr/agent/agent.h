@@ -16,6 +16,7 @@ struct subscriptions {
     bool applied;          /* Initialize is over, so changes go straight to the runtime */
     atomic_bool decoy;     /* MONITOR_GC is on only to keep background collections off */
     atomic_bool fallback;  /* MONITOR_GC is on because EventPipe may close */
+    bool hooked;           /* methods are compiled with enter and leave hooks */
     bool interval_refused; /* a profiler asked for more samples than the runtime takes */
 };
 

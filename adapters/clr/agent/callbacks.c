@@ -1,6 +1,7 @@
 /* The runtime's callbacks. Each finds its thread's place on the hub and raises the event there.
  * Any thread may call, the collector's own included, and none takes a lock after its first call. */
 #include "adapters/clr/agent/allocations.h"
+#include "adapters/clr/agent/calls.h"
 #include "adapters/clr/agent/event_pipe.h"
 #include "adapters/clr/agent/exit.h"
 #include "adapters/clr/agent/subscriptions.h"
@@ -265,6 +266,7 @@ com_method *const clr_agent_callbacks[COM_CALLBACK_SLOTS] = {
     COM_ENTRY(ClassLoadFinished, class_loaded),
     COM_ENTRY(JITCompilationStarted, jit_started),
     COM_ENTRY(JITCompilationFinished, jit_finished),
+    COM_ENTRY(JITInlining, calls_judge_inlining),
     COM_ENTRY(ThreadCreated, thread_created),
     COM_ENTRY(ThreadDestroyed, thread_destroyed),
     COM_ENTRY(RuntimeSuspendStarted, suspend_started),

@@ -1,5 +1,6 @@
 #include "adapters/clr/agent/subscriptions.h"
 
+#include "adapters/clr/agent/calls.h"
 #include "base/error.h"
 
 struct mask {
@@ -25,6 +26,8 @@ static hresult set_mask(struct clr_agent *agent, struct mask mask)
 {
     const struct subscriptions *own = &agent->subscriptions;
     mask.low |= COR_PRF_MONITOR_MODULE_LOADS;
+    if (own->hooked)
+        mask.low |= CALL_HOOK_FLAGS;
     if (own->decoy || own->fallback)
         mask.low |= HL_CLR_MONITOR_GC;
     mask.high |= HL_CLR_HIGH_BASIC_GC | HL_CLR_HIGH_MONITOR_EVENT_PIPE;
@@ -41,10 +44,12 @@ hl_status subscriptions_set_mask(struct hl_env *env, uint32_t low, uint32_t high
     struct clr_agent *agent = clr_agent_of(env);
     struct mask others = wanted_by_profilers(&agent->common.hub, hub_env_of(env)->profiler);
     bool tag_word_is_taken = high & others.high & HL_CLR_HIGH_OBJECT_TAG;
-    if (tag_word_is_taken || (low & HL_CLR_MONITOR_ENTERLEAVE))
+    if (tag_word_is_taken)
         return HL_UNSUPPORTED;
     if (!agent->subscriptions.applied)
         return HL_OK;
+    if ((low & HL_CLR_MONITOR_ENTERLEAVE) && !agent->subscriptions.hooked)
+        return HL_UNSUPPORTED;
     return status_of(set_mask(agent, (struct mask){others.low | low, others.high | high}));
 }
 
@@ -78,10 +83,15 @@ hl_status subscriptions_apply(struct clr_agent *agent, struct hl_error *error)
 {
     struct mask wanted = wanted_by_profilers(&agent->common.hub, NULL);
     agent->subscriptions.decoy = ranges_come_as_events(agent);
+    agent->subscriptions.hooked = wanted.low & HL_CLR_MONITOR_ENTERLEAVE;
     agent->subscriptions.applied = true;
     hresult result = set_mask(agent, wanted);
     if (com_failed(result))
         return FAIL(error, HL_UNSUPPORTED, ".NET refused the event mask (error 0x%08X)", result);
+    result = agent->subscriptions.hooked ? calls_install_hooks(agent) : S_OK;
+    if (com_failed(result))
+        return FAIL(error, HL_UNSUPPORTED, ".NET refused the enter and leave hooks (error 0x%08X)",
+                    result);
     result = start_session(agent);
     if (com_failed(result))
         return FAIL(error, HL_UNSUPPORTED, ".NET refused an EventPipe session (error 0x%08X)",

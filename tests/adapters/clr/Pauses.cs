@@ -52,6 +52,16 @@ namespace Shop
 
         public static void Finally() { try { Descend(1); } catch (Exception) { Mark(); } Mark(); }
 
+        static void Sink(int depth) { if (depth == 0) Fail(); else Sink(depth - 1); Mark(); }
+        public static void Deep() { try { Sink(2); } catch (Exception) { } Mark(); }
+
+        public static void Halfway(int depth)
+        {
+            if (depth == 0) Fail();
+            try { Halfway(depth - 1); } catch (Exception) when (depth == 3) { Mark(); }
+            Mark();
+        }
+
         static void Pass() { try { Fail(); } catch (Exception) { throw; } }
         public static void Rethrow() { try { Pass(); } catch (Exception) { } Mark(); }
 
@@ -181,6 +191,8 @@ static class Pauses
     static void Exceptions()
     {
         Shop.Errors.Finally();
+        Shop.Errors.Deep();
+        Shop.Errors.Halfway(4);
         Shop.Errors.Rethrow();
         Shop.Errors.Recursive(true);
         Shop.Errors.FromOwnHandler();
