@@ -117,6 +117,11 @@ static inline hresult com_offer(struct com *object, const struct guid known[], s
     {0x42350846, 0xAAED, 0x47F7, {0xB1, 0x28, 0xFD, 0x0C, 0x98, 0x88, 0x1C, 0xDE}}
 /* clang-format on */
 
+struct com_clause {
+    uint32_t kind;
+    uint64_t code, frame, shadow_stack;
+};
+
 struct com_provider_config {
     const char16_t *name;
     uint64_t keywords;
@@ -205,6 +210,8 @@ COM_METHOD(53, RootReferences, struct com *, uint32_t count, const hl_address ob
 COM_METHOD(54, ExceptionThrown, struct com *, hl_address exception);
 COM_METHOD(62, ExceptionUnwindFunctionEnter, struct com *, hl_function_id function);
 COM_METHOD(63, ExceptionUnwindFunctionLeave, struct com *);
+COM_METHOD(64, ExceptionUnwindFinallyEnter, struct com *, hl_function_id function);
+COM_METHOD(65, ExceptionUnwindFinallyLeave, struct com *);
 COM_METHOD(66, ExceptionCatcherEnter, struct com *, hl_function_id function, hl_address exception);
 COM_METHOD(67, ExceptionCatcherLeave, struct com *);
 COM_METHOD(73, GarbageCollectionStarted, struct com *, int32_t generations,
@@ -276,6 +283,7 @@ COM_METHOD(48, GetThreadAppDomain, struct com *, uint64_t thread, uint64_t *doma
 COM_METHOD(54, GetGenerationBounds, struct com *, uint32_t capacity, uint32_t *count,
            struct hl_clr_bound bounds[]);
 COM_METHOD(55, GetObjectGeneration, struct com *, hl_address object, struct hl_clr_bound *bound);
+COM_METHOD(56, GetNotifiedExceptionClauseInfo, struct com *, struct com_clause *clause);
 COM_METHOD(59, SetFunctionIDMapper2, struct com *, com_function_mapper *mapper, void *user);
 COM_METHOD(60, GetStringLayout2, struct com *, uint32_t *length_offset, uint32_t *buffer_offset);
 COM_METHOD(61, SetEnterLeaveFunctionHooks3, struct com *, com_method *enter, com_method *leave,

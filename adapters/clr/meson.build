@@ -12,6 +12,7 @@ clr_agent = static_library(
     'agent/collections.c',
     'agent/event_pipe.c',
     'agent/exit.c',
+    'agent/handlers.c',
     'agent/heap_history.c',
     'agent/names.c',
     'agent/subscriptions.c',

@@ -4,6 +4,7 @@
 #include "adapters/clr/agent/calls.h"
 #include "adapters/clr/agent/event_pipe.h"
 #include "adapters/clr/agent/exit.h"
+#include "adapters/clr/agent/handlers.h"
 #include "adapters/clr/agent/subscriptions.h"
 #include "base/error.h"
 #include "profapi/clr_events.h"
@@ -34,6 +35,7 @@ struct hub_thread *clr_agent_thread(struct clr_agent *agent)
 void clr_agent_thread_ended(void *thread)
 {
     this_thread = NULL;
+    handlers_free(thread);
     hub_thread_release(thread);
 }
 
@@ -114,12 +116,12 @@ static hresult thread_destroyed(struct com *self, uint64_t id)
 
 static hresult exception_thrown(struct com *self, hl_address exception)
 {
-    RAISE(clr_exception_thrown(thread, exception), S_OK);
+    RAISE(handlers_thrown(thread, exception), S_OK);
 }
 
 static hresult unwind_entered(struct com *self, hl_function_id function)
 {
-    RAISE(clr_exception_unwind_function_enter(thread, function), S_OK);
+    RAISE(handlers_unwinding(thread, function), S_OK);
 }
 
 static hresult unwind_left(struct com *self)
@@ -129,7 +131,17 @@ static hresult unwind_left(struct com *self)
 
 static hresult catcher_entered(struct com *self, hl_function_id function, hl_address exception)
 {
-    RAISE(clr_exception_catcher_enter(thread, function, exception), S_OK);
+    RAISE(catch_entered(agent_of(self), thread, function, exception), S_OK);
+}
+
+static hresult finally_entered(struct com *self, hl_function_id function)
+{
+    RAISE(handler_entered(agent_of(self), thread, function), S_OK);
+}
+
+static hresult block_left(struct com *self)
+{
+    RAISE(handler_left(thread), S_OK);
 }
 
 static hresult suspend_started(struct com *self, uint32_t reason)
@@ -280,6 +292,9 @@ com_method *const clr_agent_callbacks[COM_CALLBACK_SLOTS] = {
     COM_ENTRY(ExceptionUnwindFunctionEnter, unwind_entered),
     COM_ENTRY(ExceptionUnwindFunctionLeave, unwind_left),
     COM_ENTRY(ExceptionCatcherEnter, catcher_entered),
+    COM_ENTRY(ExceptionCatcherLeave, block_left),
+    COM_ENTRY(ExceptionUnwindFinallyEnter, finally_entered),
+    COM_ENTRY(ExceptionUnwindFinallyLeave, block_left),
     COM_ENTRY(GarbageCollectionStarted, gc_started),
     COM_ENTRY(GarbageCollectionFinished, gc_finished),
     COM_ENTRY(FinalizeableObjectQueued, queued_for_finalizer),

@@ -73,6 +73,20 @@ namespace Shop
             Mark();
         }
 
+        static void Relay(int depth)
+        {
+            try { if (depth == 0) Fail(); else Relay(depth - 1); }
+            catch (Exception) { Mark(); throw; }
+        }
+        public static void Relayed() { try { Relay(2); } catch (Exception) { } Mark(); }
+
+        static void Spoil(int depth)
+        {
+            try { if (depth == 0) Fail(); else Spoil(depth - 1); }
+            finally { Fail(); }
+        }
+        public static void Spoiled() { try { Spoil(1); } catch (Exception) { } Mark(); }
+
         public static void FromOwnHandler()
         {
             try { try { Fail(); } catch (Exception) { Fail(); } }
@@ -195,6 +209,8 @@ static class Pauses
         Shop.Errors.Halfway(4);
         Shop.Errors.Rethrow();
         Shop.Errors.Recursive(true);
+        Shop.Errors.Relayed();
+        Shop.Errors.Spoiled();
         Shop.Errors.FromOwnHandler();
         Shop.Errors.FromFinally();
         Shop.Errors.InsideFinally();

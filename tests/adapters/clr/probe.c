@@ -190,14 +190,13 @@ static void measured(struct hl_env *env, const struct hl_clr_heap_stats *stats)
 
 static void shut_down(struct hl_env *env)
 {
-    (void)env;
+    if (env->clr->SetEventMask2(env, HL_CLR_MONITOR_ENTERLEAVE, 0) == HL_UNSUPPORTED)
+        SAY("it is too late for enter and leave\n");
     SAY("shutdown\n");
 }
 
 static hl_status initialize(struct hl_env *env)
 {
-    if (env->clr->SetEventMask2(env, HL_CLR_MONITOR_ENTERLEAVE, 0) == HL_UNSUPPORTED)
-        SAY("enter and leave are refused\n");
     uint32_t low = HL_CLR_MONITOR_CLASS_LOADS | HL_CLR_MONITOR_JIT_COMPILATION |
                    HL_CLR_MONITOR_EXCEPTIONS | HL_CLR_MONITOR_GC | HL_CLR_MONITOR_OBJECT_ALLOCATED |
                    HL_CLR_MONITOR_THREADS | HL_CLR_MONITOR_SUSPENDS |

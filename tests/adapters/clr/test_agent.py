@@ -212,7 +212,7 @@ class Surface(DotnetCase):
                            env=environment(PLANTED="probe"))
         facts = re.findall(r"^probe: (.*)", done.stderr, re.MULTILINE)
         for fact in [
-                "enter and leave are refused",
+                "it is too late for enter and leave",
                 "loaded Shop.Order", "compiling Shop.Scenes.Tour", "compiled Shop.Scenes.Tour",
                 "thrown System.InvalidOperationException", "unwinding Shop.Scenes.Fail",
                 "Shop.Scenes.Tour caught System.InvalidOperationException",
