@@ -87,8 +87,8 @@ hl_status call_log_read(const struct experiment *experiment, const char *filter,
         TRY(check_recording(experiment, error));
     struct experiment with_calls = *experiment;
     with_calls.calls = log->filter;
-    struct event_log source = {.see = see, .user = log};
-    TRY(event_log_read(&with_calls, &source, error));
+    struct record_feed source = {.see = see, .user = log};
+    TRY(record_feed_read(&with_calls, &source, error));
     log->timed = source.captured & CAPTURED_TIMES;
     log->warning = source.warning;
     for (size_t slot = 0; slot < log->slots.count; slot++) {

@@ -4,7 +4,7 @@
 #ifndef LAB_ANALYSIS_CALLS_H
 #define LAB_ANALYSIS_CALLS_H
 
-#include "lab/experiment/event_log.h"
+#include "lab/experiment/record_feed.h"
 
 struct call_thread {
     uint64_t first_time;

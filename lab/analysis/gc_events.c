@@ -342,15 +342,15 @@ static hl_status see(void *user, const struct reader *reader, const struct recor
     return error_from_status(error, status);
 }
 
-hl_status gc_events_read(const struct experiment *experiment, struct event_log log,
+hl_status gc_events_read(const struct experiment *experiment, struct record_feed feed,
                          struct gcstats *stats, struct hl_error *error)
 {
     struct tracker tracker = {.stats = stats};
-    log.see = see;
-    log.user = &tracker;
-    hl_status status = event_log_read(experiment, &log, error);
-    stats->warning = log.warning;
-    if (log.captured & CAPTURED_TIMES)
+    feed.see = see;
+    feed.user = &tracker;
+    hl_status status = record_feed_read(experiment, &feed, error);
+    stats->warning = feed.warning;
+    if (feed.captured & CAPTURED_TIMES)
         stats->measure = MEASURE_TIME;
     else
         stats->measure = stats->knows_sizes ? MEASURE_WORK : MEASURE_NONE;

@@ -118,10 +118,10 @@ static void roll_up(struct gcstats *stats)
         stats->span = stats->all.allocated + stats->own.allocated + stats->all.pause;
 }
 
-static hl_status run_once(const struct experiment *experiment, struct event_log log,
+static hl_status run_once(const struct experiment *experiment, struct record_feed feed,
                           struct gcstats *stats, struct hl_error *error)
 {
-    TRY(gc_events_read(experiment, log, stats, error));
+    TRY(gc_events_read(experiment, feed, stats, error));
     wind_back_clocks(stats);
     roll_up(stats);
     return error_from_status(error, group_callers(stats));
@@ -133,7 +133,7 @@ static int least_pause_first(const void *left, const void *right)
     return (a->all.pause > b->all.pause) - (a->all.pause < b->all.pause);
 }
 
-static hl_status run_timed(const struct experiment *experiment, struct event_log log,
+static hl_status run_timed(const struct experiment *experiment, struct record_feed feed,
                            struct gcstats *stats, struct hl_error *error)
 {
     size_t count = settings_get(&experiment->settings, &timed_runs_setting);
@@ -142,7 +142,7 @@ static hl_status run_timed(const struct experiment *experiment, struct event_log
         return error_from_status(error, HL_NO_MEMORY);
     hl_status status = HL_OK;
     for (size_t i = 0; i < count && status == HL_OK; i++)
-        status = run_once(experiment, log, &runs[i], error);
+        status = run_once(experiment, feed, &runs[i], error);
     qsort(runs, count, sizeof *runs, least_pause_first);
     *stats = runs[count / 2];
     stats->runs = (unsigned)count;
@@ -159,7 +159,7 @@ hl_status gcstats_find(const struct experiment *experiment, const struct hl_stra
                        bool timed, struct gcstats *stats, struct hl_error *error)
 {
     const struct recorded *recorded = experiment->recorded;
-    struct event_log log = {.strategy = strategy, .timed = timed};
+    struct record_feed feed = {.strategy = strategy, .timed = timed};
     *stats = (struct gcstats){0};
     if (recorded && strategy && strcmp(strategy->name, recorded->recording.header.strategy) != 0)
         return FAIL(error, HL_INVALID,
@@ -169,7 +169,7 @@ hl_status gcstats_find(const struct experiment *experiment, const struct hl_stra
         return FAIL(error, HL_INVALID,
                     "%s: a recording of the toy holds no times; use --time on its source",
                     experiment->source.name);
-    return (timed && !recorded ? run_timed : run_once)(experiment, log, stats, error);
+    return (timed && !recorded ? run_timed : run_once)(experiment, feed, stats, error);
 }
 
 void gcstats_free(struct gcstats *stats)

@@ -4,7 +4,7 @@
 #ifndef LAB_ANALYSIS_GCSTATS_H
 #define LAB_ANALYSIS_GCSTATS_H
 
-#include "lab/experiment/event_log.h"
+#include "lab/experiment/record_feed.h"
 
 enum { MAX_COLLECTIONS = 2000000 };
 
@@ -71,8 +71,8 @@ hl_status gcstats_find(const struct experiment *experiment, const struct hl_stra
                        bool timed, struct gcstats *stats, struct hl_error *error);
 void gcstats_free(struct gcstats *stats);
 
-/* For gcstats.c: fills in what comes before `span`. `log` says how a toy source is run. */
-hl_status gc_events_read(const struct experiment *experiment, struct event_log log,
+/* For gcstats.c: fills in what comes before `span`. `feed` says how a toy source is run. */
+hl_status gc_events_read(const struct experiment *experiment, struct record_feed feed,
                          struct gcstats *stats, struct hl_error *error);
 
 static inline uint64_t all_generations(const uint64_t bytes[HL_CLR_GENERATIONS])

@@ -3,14 +3,6 @@
 #include "lab/report/recording.h"
 #include "lab/report/rows.h"
 
-json_t *json_appended(json_t *array, json_t *item)
-{
-    if (json_array_append_new(array, item) == 0)
-        return array;
-    json_decref(array);
-    return NULL;
-}
-
 json_t *stack_json(const struct glossary *glossary, uint32_t stack)
 {
     uint64_t frames[MAX_STACK_DEPTH];

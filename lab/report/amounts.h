@@ -25,9 +25,6 @@ static inline json_t *json_rounded(double value)
     return isnan(value) ? json_null() : json_count(rounded(value));
 }
 
-/* Takes over its arguments, and gives NULL if either is. */
-json_t *json_appended(json_t *array, json_t *item);
-
 /* Method names, outermost first. */
 json_t *stack_json(const struct glossary *glossary, uint32_t stack);
 

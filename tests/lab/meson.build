@@ -1,4 +1,4 @@
-foreach name : ['referee', 'random_programs']
+foreach name : ['pauses', 'referee', 'random_programs']
   program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [test_support, lab_dep])
   test('lab/' + name, program, kwargs: tap)
 endforeach
@@ -28,3 +28,7 @@ if lua.found()
   test('lab/scenarios', python, args: files('test_scenarios.py'), kwargs: tap)
   test('lab/scenario_writer', executable('test_scenario_writer', 'test_scenario_writer.c', dependencies: [test_support, lab_dep]), kwargs: tap)
 endif
+
+foreach name : ['gcstats', 'calls']
+  test('lab/' + name, python, args: files('test_@0@.py'.format(name)), kwargs: tap)
+endforeach

@@ -41,14 +41,21 @@ static bool take_last_census(struct clr_agent *agent)
     return taken;
 }
 
+/* A strategy that hears and answers nothing, as `none`, would only add a pause of our own. */
+static bool wants_last_census(const struct agent *common)
+{
+    const struct hl_profiler *subject = common->subject;
+    return settings_get(&common->options.settings, &exit_census_setting) &&
+           (agent_takes_censuses(common) || subject->mask_low || subject->mask_high);
+}
+
 hresult clr_agent_shutdown(struct com *self)
 {
     struct clr_agent *agent = (struct clr_agent *)self;
     struct agent *common = &agent->common;
     exit_forewarned(agent);
     agent->collections.event_pipe_closed = true;
-    if (!common->finished && agent_takes_censuses(common) &&
-        settings_get(&common->options.settings, &exit_census_setting) && !take_last_census(agent))
+    if (!common->finished && wants_last_census(common) && !take_last_census(agent))
         agent_note(common, "no census was taken at exit, because .NET would not collect");
     struct hub_thread *thread = clr_agent_thread(agent);
     if (thread)

@@ -23,3 +23,4 @@ test(
   kwargs: tap + {'timeout': 3600},
 )
 test('adapters/clr/strategies', python, args: files('test_strategies.py'), suite: 'release', kwargs: tap)
+test('adapters/clr/pauses', python, args: files('test_pauses.py'), suite: 'release', kwargs: tap)

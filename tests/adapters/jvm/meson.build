@@ -16,7 +16,7 @@ if have_jdk
   )
 endif
 
-foreach name : ['agent', 'record', 'strategies']
+foreach name : ['agent', 'pauses', 'record', 'strategies']
   script = files('test_@0@.py'.format(name))
   test('adapters/jvm/' + name, python, args: script, suite: 'release', kwargs: tap)
 endforeach

@@ -1,11 +1,11 @@
 /* Any source as the records of a recording. A toy source is recorded into memory first, so what
  * reads the records takes one path, and knows only what the surfaces showed. */
-#ifndef LAB_EXPERIMENT_EVENT_LOG_H
-#define LAB_EXPERIMENT_EVENT_LOG_H
+#ifndef LAB_EXPERIMENT_RECORD_FEED_H
+#define LAB_EXPERIMENT_RECORD_FEED_H
 
 #include "lab/experiment/recorded.h"
 
-struct event_log {
+struct record_feed {
     /* For a toy source. */
     const struct hl_strategy *strategy; /* runs beside the recorder; may be NULL */
     bool timed;
@@ -21,7 +21,7 @@ struct event_log {
 };
 
 /* A recording that is cut short or damaged is read up to that point. */
-hl_status event_log_read(const struct experiment *experiment, struct event_log *log,
-                         struct hl_error *error);
+hl_status record_feed_read(const struct experiment *experiment, struct record_feed *feed,
+                           struct hl_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-#include "lab/experiment/event_log.h"
+#include "lab/experiment/record_feed.h"
 
 #include "trace/recorder.h"
 
@@ -6,25 +6,25 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static hl_status see_all(struct reader *reader, struct event_log *log, struct hl_error *error)
+static hl_status see_all(struct reader *reader, struct record_feed *feed, struct hl_error *error)
 {
-    log->captured = reader->header.captured;
+    feed->captured = reader->header.captured;
     for (struct record record = {0}; record.kind != RECORD_END;) {
         hl_status status = reader_next(reader, &record, error);
         if (status != HL_OK)
             return status == HL_CORRUPT ? HL_OK : status;
-        TRY(log->see(log->user, reader, &record, error));
+        TRY(feed->see(feed->user, reader, &record, error));
     }
     return HL_OK;
 }
 
-static hl_status read_file(const char *path, const char *name, struct event_log *log,
+static hl_status read_file(const char *path, const char *name, struct record_feed *feed,
                            struct hl_error *error)
 {
     struct reader reader;
     hl_status status = reader_open(&reader, path, &system_allocator, error);
     if (status == HL_OK)
-        status = see_all(&reader, log, error);
+        status = see_all(&reader, feed, error);
     reader_close(&reader);
     if (status != HL_OK)
         error_prefix(error, "%s: ", name);
@@ -47,33 +47,33 @@ static hl_status record_trial(struct trial *trial, bool timed, int file, struct 
     return recorder_finish(recorder, error);
 }
 
-static hl_status read_toy(const struct experiment *experiment, int file, struct event_log *log,
+static hl_status read_toy(const struct experiment *experiment, int file, struct record_feed *feed,
                           struct hl_error *error)
 {
     struct trial trial;
-    hl_status status = trial_open(&trial, experiment, log->strategy, false, error);
+    hl_status status = trial_open(&trial, experiment, feed->strategy, false, error);
     if (status == HL_OK)
-        status = record_trial(&trial, log->timed, file, error);
-    log->warning = trial.outcome.warning;
+        status = record_trial(&trial, feed->timed, file, error);
+    feed->warning = trial.outcome.warning;
     trial_close(&trial);
     TRY(status);
     char path[32];
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
-    return read_file(path, experiment->source.name, log, error);
+    return read_file(path, experiment->source.name, feed, error);
 }
 
-hl_status event_log_read(const struct experiment *experiment, struct event_log *log,
-                         struct hl_error *error)
+hl_status record_feed_read(const struct experiment *experiment, struct record_feed *feed,
+                           struct hl_error *error)
 {
     if (experiment->recorded) {
         const char *warning = experiment->recorded->warning.message;
-        log->warning = warning[0] ? warning : NULL;
-        return read_file(experiment->source.name, experiment->source.name, log, error);
+        feed->warning = warning[0] ? warning : NULL;
+        return read_file(experiment->source.name, experiment->source.name, feed, error);
     }
     int file = memfd_create("heaplab events", MFD_CLOEXEC);
     if (file < 0)
         return FAIL(error, HL_IO, "cannot hold the run's events: %s", strerror(errno));
-    hl_status status = read_toy(experiment, file, log, error);
+    hl_status status = read_toy(experiment, file, feed, error);
     close(file);
     return status;
 }
