@@ -109,7 +109,7 @@ static const char *generation_name(unsigned generation)
 static hl_status print_rollup(const struct gcstats *stats, FILE *out)
 {
     struct table table = {0};
-    table_cells(&table, "Gen|Count|Total pause|Mean pause|Max pause|Peak heap|Allocated|Promoted|"
+    table_cells(&table, "Gen|Count|Pause|Mean|Max|Peak heap|Allocated|Promoted|"
                         "Induced|Not forced");
     table_end_row(&table);
     add_rollup(&table, stats, "all", &stats->all);

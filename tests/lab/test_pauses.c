@@ -119,6 +119,8 @@ static void assert_same_collections(const struct gcstats *stats, const struct wa
     }
 }
 
+static size_t induced_with_stacks;
+
 static void check_collections(const struct experiment *experiment, const char *schedule)
 {
     struct watcher watcher = {0};
@@ -137,7 +139,7 @@ static void check_collections(const struct experiment *experiment, const char *s
     assert_int_equal(stats.all.allocated + stats.own.allocated,
                      watcher.trial.player.bytes_allocated);
     assert_int_equal(stats.own.count, 2);
-    assert_true(stats.all.induced > 0);
+    induced_with_stacks += stats.stacks.texts.count;
     gcstats_free(&stats);
     trial_close(&watcher.trial);
     vec_free(&system_allocator, &watcher.collections);
@@ -146,6 +148,7 @@ static void check_collections(const struct experiment *experiment, const char *s
 TEST(every_collection_is_as_the_referee_saw_it)
 {
     for_each_schedule(check_collections);
+    assert_true(induced_with_stacks > 10);
 }
 
 /* For each kind of step, the sum of a hash of each one's method and depth. */

@@ -46,6 +46,10 @@ static void complete(struct heap_history *history, struct hl_clr_heap_stats *sta
         stats->bytes_before[generation] = sum->size_before;
         stats->free_bytes[generation] = sum->listed_after + sum->unlisted_after;
     }
+    /* The statistics leave out the pinned heap's survivors. */
+    if (stats->promoted_bytes[HL_CLR_GEN2] && !stats->promoted_bytes[HL_CLR_POH])
+        stats->promoted_bytes[HL_CLR_POH] =
+            less(stats->generation_bytes[HL_CLR_POH], stats->free_bytes[HL_CLR_POH]);
     if (history->background)
         count_background_gen0(history);
     else

@@ -24,13 +24,13 @@ SEGMENTS = {"DOTNET_GCName": "libclrgc.so"}
 
 
 @functools.cache
-def compiled_scenes():
+def compiled_scenes(program="Scenes"):
     folder = tempfile.TemporaryDirectory()
-    return folder, SDK.build(Path(__file__).with_name("Scenes.cs"), Path(folder.name))
+    return folder, SDK.build(Path(__file__).with_name(f"{program}.cs"), Path(folder.name))
 
 
-def scene(words):
-    return [*compiled_scenes()[1], *words.split()]
+def scene(words, program="Scenes"):
+    return [*compiled_scenes(program)[1], *words.split()]
 
 
 def environment(*parts, **more):

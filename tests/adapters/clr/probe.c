@@ -190,7 +190,8 @@ static void measured(struct hl_env *env, const struct hl_clr_heap_stats *stats)
 
 static void shut_down(struct hl_env *env)
 {
-    if (env->clr->SetEventMask2(env, HL_CLR_MONITOR_ENTERLEAVE, 0) == HL_UNSUPPORTED)
+    uint32_t low = HL_CLR_MONITOR_ENTERLEAVE | HL_CLR_ENABLE_OBJECT_ALLOCATED;
+    if (env->clr->SetEventMask2(env, low, 0) == HL_UNSUPPORTED)
         SAY("it is too late for enter and leave\n");
     SAY("shutdown\n");
 }

@@ -41,7 +41,8 @@ JDKS = find_jdks()
 def compiled_scenes():
     folder = tempfile.TemporaryDirectory()
     subprocess.run([JDKS[min(JDKS)] / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-encoding",
-                    "UTF-8", "-d", folder.name, HERE / "Scenes.java"], check=True)
+                    "UTF-8", "-d", folder.name, HERE / "Scenes.java", HERE / "Pauses.java"],
+                   check=True)
     return folder
 
 
@@ -54,9 +55,9 @@ class JavaCase(RecordCase):
         super().setUp()
         self.java = str(self.home / "bin/java")
 
-    def scene(self, words, *flags, collector="Serial"):
+    def scene(self, words, *flags, collector="Serial", main="Scenes"):
         return [self.java, "-Xmx256m", *flags, f"-XX:+Use{collector}GC",
-                "-cp", compiled_scenes().name, "shop.Scenes", *words.split()]
+                "-cp", compiled_scenes().name, f"shop.{main}", *words.split()]
 
 
 def on_every_jdk(namespace, *names):
