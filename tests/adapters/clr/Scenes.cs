@@ -178,9 +178,12 @@ static class Scenes
                     pin.Free();
                 pin = GCHandle.Alloc(made, GCHandleType.Pinned);
             }
-            if (random.Next(20_000) == 0)
-                GC.Collect(random.Next(3), GCCollectionMode.Forced, blocking: random.Next(2) == 0,
-                           compacting: random.Next(2) == 0);
+            // Asked to compact without blocking, .NET 10 now and then hangs, with no profiler too.
+            if (random.Next(20_000) == 0) {
+                (int generation, int manner) = (random.Next(3), random.Next(4));
+                GC.Collect(generation, GCCollectionMode.Forced, blocking: manner >= 2,
+                           compacting: manner == 3);
+            }
         }
     }
 
