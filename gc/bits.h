@@ -20,6 +20,10 @@ static inline void bit_set(uint64_t *bits, size_t at)
 static inline void bits_set(uint64_t *bits, size_t from, size_t to)
 {
     size_t word = from / 64, last = (to - 1) / 64;
+    if (__builtin_expect(from % 64 + (to - from) < 64, 1)) {
+        bits[word] |= ((UINT64_C(1) << (to - from)) - 1) << from % 64;
+        return;
+    }
     uint64_t mask = UINT64_MAX << from % 64;
     for (; word < last; word++) {
         bits[word] |= mask;

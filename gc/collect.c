@@ -31,7 +31,7 @@ static void begin(struct heap *heap, struct collection_request request)
     }
 }
 
-/* Letting the oldest generations double keeps the cost of full collections linear overall. */
+/* Letting the oldest generations grow by half keeps the cost of full collections linear overall. */
 static void end(struct heap *heap)
 {
     for (enum generation generation = GEN0; generation < GENERATIONS; generation++) {
@@ -41,7 +41,7 @@ static void end(struct heap *heap)
         if ((generation == GEN2 || generation == LOH) && is_condemned(heap, generation)) {
             space->received = 0;
             space->budget = max_u64(heap->config.budget[generation],
-                                    stats->bytes_after - stats->gap_bytes_after);
+                                    (stats->bytes_after - stats->gap_bytes_after) / 2);
         }
     }
     if (heap->collection.age == OLDEST) {

@@ -12,8 +12,8 @@ static const struct hl_setting gen1 =
     HL_SETTING(BYTES, "gc.gen1", "bytes promoted into gen1 before it is collected",
                .initial = 4 * MIB, .min = KIB);
 static const struct hl_setting gen2 =
-    HL_SETTING(BYTES, "gc.gen2", "the same for gen2, or its live bytes if those are more",
-               .initial = 16 * MIB, .min = KIB);
+    HL_SETTING(BYTES, "gc.gen2", "the same for gen2, or half its live bytes if that is more",
+               .initial = 12 * MIB, .min = KIB);
 static const struct hl_setting loh =
     HL_SETTING(BYTES, "gc.loh", "the same for allocations in the large object heap",
                .initial = 16 * MIB, .min = KIB);

@@ -253,14 +253,14 @@ static inline uint64_t shown_address(const struct heap *heap, const void *addres
 
 static inline uint64_t object_size(const struct heap *heap, const struct hl_object *object)
 {
-    if (object->header & HEADER_LARGE)
+    if (is_large(object))
         return heap->large_shapes.items[large_shape_index(object)].size;
     return object->header >> 8 & 0x1FFFF;
 }
 
 static inline uint32_t object_slots(const struct heap *heap, const struct hl_object *object)
 {
-    if (object->header & HEADER_LARGE)
+    if (is_large(object))
         return heap->large_shapes.items[large_shape_index(object)].slots;
     return object->header >> 25 & 0x7FFF;
 }

@@ -1,5 +1,5 @@
-/* Marking, with an explicit stack. An object's first word is marked when it is found, and the rest
- * when it is scanned, so in the end each run of set bits is a run of neighbouring survivors.
+/* Marking, with an explicit stack. Every word of an object is marked, so in the end each run of set
+ * bits is a run of neighbouring survivors.
  *
  * Objects outside the collected generations count as alive. */
 #include "gc/phases.h"
@@ -7,7 +7,7 @@
 struct marker {
     struct heap *heap;
     unsigned age;
-    bool overflowed; /* some marked object could not be pushed, and is not scanned yet */
+    bool overflowed; /* some marked object's slots could not be pushed */
     uint64_t marked_bytes;
 };
 
@@ -17,61 +17,94 @@ static inline bool is_alive(const struct marker *marker, const struct hl_object 
     return age_of(heap, object) > marker->age || bit_is_set(heap->marks, word_of(heap, object));
 }
 
-static inline void mark(struct marker *marker, struct hl_object *object)
+/* The neighbour in memory should be popped next. That is the first slot's object if they were
+ * allocated after their holder, and the last one's if before. */
+static inline struct hl_object **push_slots(struct hl_object **top, const struct hl_object *object,
+                                            uint32_t slots)
 {
-    struct heap *heap = marker->heap;
-    if (!object || is_alive(marker, object))
-        return;
-    bit_set(heap->marks, word_of(heap, object));
-    if (!vec_push(heap->allocator, &heap->mark_stack, object))
-        marker->overflowed = true;
-}
-
-/* Last slot first, so that the first is popped next: that is usually the neighbour in memory. */
-static inline void scan(struct marker *marker, struct hl_object *object)
-{
-    struct heap *heap = marker->heap;
-    size_t word = word_of(heap, object);
-    uint64_t extent = object_extent(heap, object);
-    bits_set(heap->marks, word, word + extent / WORD);
-    marker->marked_bytes += extent;
-    for (uint32_t slot = object_slots(heap, object); slot-- > 0;)
-        mark(marker, object->slots[slot]);
-}
-
-static void empty_stack(struct marker *marker)
-{
-    while (marker->heap->mark_stack.count > 0)
-        scan(marker, marker->heap->mark_stack.items[--marker->heap->mark_stack.count]);
-}
-
-static bool scan_if_missed(void *context, struct hl_object *object)
-{
-    struct marker *marker = context;
-    size_t word = word_of(marker->heap, object);
-    if (bit_is_set(marker->heap->marks, word) && !bit_is_set(marker->heap->marks, word + 1)) {
-        scan(marker, object);
-        empty_stack(marker);
+    if (slots > 0 && (uintptr_t)object->slots[0] > (uintptr_t)object) {
+        for (uint32_t slot = slots; slot-- > 0;)
+            if (object->slots[slot])
+                *top++ = object->slots[slot];
+    } else {
+        for (uint32_t slot = 0; slot < slots; slot++)
+            if (object->slots[slot])
+                *top++ = object->slots[slot];
     }
-    return true;
+    return top;
 }
 
-static void drain(struct marker *marker)
+/* Empties the stack, or stops at a marked object whose slots do not fit on it and returns that. The
+ * heap's fields are copied, because the compiler must assume that a store to the bitmap changes
+ * them, and no call is made, so that they stay in registers. */
+static __attribute__((noinline)) struct hl_object *mark_stacked(struct marker *marker)
 {
-    const struct heap *heap = marker->heap;
-    empty_stack(marker);
-    while (marker->overflowed) {
-        marker->overflowed = false;
-        for (struct region *region = NULL; (region = next_condemned(heap, region));)
-            region_walk(heap, region, scan_if_missed, marker);
+    struct heap *heap = marker->heap;
+    const struct heap_view view = view_of(heap);
+    const unsigned age = marker->age;
+    struct hl_object **const bottom = heap->mark_stack.items,
+                             **const end = bottom + heap->mark_stack.capacity;
+    struct hl_object **top = bottom + heap->mark_stack.count, *unscanned = NULL;
+    uint64_t marked = 0;
+    while (top > bottom) {
+        struct hl_object *object = *--top;
+        size_t offset = (size_t)((char *)object - view.base), word = offset / WORD;
+        if (view.units[offset >> view.unit_shift].age > age || bit_is_set(view.marks, word))
+            continue;
+        struct shape shape = shape_of(heap, view, object);
+        bits_set(view.marks, word, word + shape.extent / WORD);
+        marked += shape.extent;
+        if (shape.slots > (size_t)(end - top)) {
+            unscanned = object;
+            break;
+        }
+        top = push_slots(top, object, shape.slots);
+    }
+    heap->mark_stack.count = (size_t)(top - bottom);
+    marker->marked_bytes += marked;
+    return unscanned;
+}
+
+/* If the stack cannot grow, an object's slots are left for `drain` to find. */
+static void mark_from(struct marker *marker, struct hl_object *root)
+{
+    struct heap *heap = marker->heap;
+    heap->mark_stack.items[heap->mark_stack.count++] = root;
+    for (struct hl_object *object; (object = mark_stacked(marker));) {
+        uint32_t slots = object_slots(heap, object);
+        if (vec_reserve(heap->allocator, &heap->mark_stack, heap->mark_stack.count + slots)) {
+            struct hl_object **bottom = heap->mark_stack.items;
+            heap->mark_stack.count =
+                (size_t)(push_slots(bottom + heap->mark_stack.count, object, slots) - bottom);
+        } else {
+            marker->overflowed = true;
+        }
     }
 }
 
 static void mark_roots(void *context, struct hl_object **roots, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        mark(context, roots[i]);
-    empty_stack(context);
+        if (roots[i] && !is_alive(context, roots[i]))
+            mark_from(context, roots[i]);
+}
+
+static bool scan_again(void *context, struct hl_object *object)
+{
+    struct marker *marker = context;
+    if (is_alive(marker, object))
+        mark_roots(marker, object->slots, object_slots(marker->heap, object));
+    return true;
+}
+
+static void drain(struct marker *marker)
+{
+    const struct heap *heap = marker->heap;
+    while (marker->overflowed) {
+        marker->overflowed = false;
+        for (struct region *region = NULL; (region = next_condemned(heap, region));)
+            region_walk(heap, region, scan_again, marker);
+    }
 }
 
 static void pin(struct marker *marker, struct hl_object *object)

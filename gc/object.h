@@ -47,6 +47,11 @@ static inline uint32_t object_type(const struct hl_object *object)
     return (uint32_t)(object->header >> 40);
 }
 
+static inline bool is_large(const struct hl_object *object)
+{
+    return __builtin_expect((object->header & HEADER_LARGE) != 0, 0);
+}
+
 static inline uint32_t large_shape_index(const struct hl_object *object)
 {
     return (uint32_t)(object->header >> 8);

@@ -17,6 +17,33 @@ void relocate_phase(struct heap *heap);
 /* Turns what is not marked into gaps, releases empty regions and relabels the others. */
 void sweep_phase(struct heap *heap);
 
+/* What the loops over every survivor need of the heap, to be kept in registers. */
+struct heap_view {
+    char *base;
+    const struct unit *units;
+    uint64_t *marks;
+    uint64_t tag_bytes;
+    unsigned unit_shift;
+};
+
+static inline struct heap_view view_of(const struct heap *heap)
+{
+    return (struct heap_view){heap->base, heap->units, heap->marks, heap->tag_bytes,
+                              heap->unit_shift};
+}
+
+struct shape {
+    uint64_t extent;
+    uint32_t slots;
+};
+
+static inline struct shape shape_of(const struct heap *heap, struct heap_view view,
+                                    const struct hl_object *object)
+{
+    return (struct shape){round_up(object_size(heap, object), WORD) + view.tag_bytes,
+                          object_slots(heap, object)};
+}
+
 static inline bool is_condemned(const struct heap *heap, enum generation generation)
 {
     return age_of_generation(generation) <= heap->collection.age;

@@ -55,25 +55,38 @@ static void update_handles(struct heap *heap, struct handle_table *table)
     }
 }
 
-/* Makes the survivors that now lie at [start, end) at home there. */
-static void settle(struct heap *heap, enum generation origin, char *start, const char *end)
+/* Makes the survivors that now lie at [start, end), and lay at `from`, at home there. Most
+ * references lead to a neighbour in the same run, which needs neither a search for its plug nor a
+ * card. */
+static void settle(struct heap *heap, const char *from, char *start, const char *end)
 {
-    struct region *region = region_of(heap, start);
-    unsigned age = unit_of(heap, start)->next_age;
-    uint64_t old = age > 0 ? HEADER_OLD : 0, objects = 0;
-    region->occupied += (uint64_t)(end - start);
+    const struct heap_view view = view_of(heap);
+    uint64_t *const starts = heap->starts;
+    const size_t length = (size_t)(end - start);
+    const unsigned age = unit_of(heap, start)->next_age;
+    const uint64_t old = age > 0 ? HEADER_OLD : 0;
+    uint64_t objects = 0;
     for (char *at = start; at < end; objects++) {
         struct hl_object *object = (struct hl_object *)at;
-        object->header = (object->header & ~(uint64_t)(HEADER_OLD | HEADER_PINNED)) | old;
-        if (object->header & HEADER_LARGE)
+        struct shape shape = shape_of(heap, view, object);
+        if (is_large(object))
             heap->large_shapes.items[large_shape_index(object)].survived = true;
+        object->header = (object->header & ~(uint64_t)(HEADER_OLD | HEADER_PINNED)) | old;
         if (old)
-            bit_set(heap->starts, word_of(heap, object));
-        at += object_extent(heap, object);
-        update_slots(heap, object->slots, object_slots(heap, object), age);
+            bit_set(starts, (size_t)(at - view.base) / WORD);
+        at += shape.extent;
+        for (struct hl_object **slot = object->slots; slot < object->slots + shape.slots; slot++) {
+            size_t into_run = (uintptr_t)*slot - (uintptr_t)from;
+            if (into_run < length)
+                *slot = (struct hl_object *)(start + into_run);
+            else if (*slot)
+                update_slots(heap, slot, 1, age);
+        }
     }
+    struct region *region = region_of(heap, start);
+    region->occupied += length;
     region->objects += objects;
-    heap->collection.generations[origin].survived_objects += objects;
+    heap->collection.generations[region_of(heap, from)->generation].survived_objects += objects;
 }
 
 static void forget_contents(struct heap *heap, struct region *region)
@@ -92,7 +105,7 @@ static void move_plug(struct heap *heap, const struct plug *plug)
     if (plug->to != plug->from)
         memmove(plug->to, plug->from, plug->length);
     char *end = plug->to + plug->length;
-    settle(heap, region_of(heap, plug->from)->generation, plug->to, end);
+    settle(heap, plug->from, plug->to, end);
     if (unit_of(heap, plug->to)->moving) {
         struct region *region = region_of(heap, plug->to);
         bits_set(heap->marks, word_of(heap, plug->to), word_of(heap, end));
@@ -114,7 +127,7 @@ void relocate_phase(struct heap *heap)
             region->top = region->start;
         }
         for (char *start, *end = region->start; next_marked_run(heap, region, &start, &end);)
-            settle(heap, region->generation, start, end);
+            settle(heap, start, start, end);
     }
     for (size_t i = 0; i < heap->plugs.count; i++)
         move_plug(heap, &heap->plugs.items[i]);

@@ -233,6 +233,7 @@ static inline hl_status hl_new(hl_thread *thread, hl_type *type, hl_ref *object)
     fast->cursor = cursor + shape->extent;
     fast->allocated_bytes += shape->size;
     *(uint64_t *)cursor = shape->header;
+    __builtin_prefetch(cursor + 8192, 1); /* the next context, before it is zeroed */
     *object = (hl_ref)cursor;
     return HL_OK;
 }
