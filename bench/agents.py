@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Callable
 
 import dotnet
-from suite import Comparison, Suite, Unavailable, Variant, WrongAnswer, expect
+from suite import Comparison, Request, Suite, Unavailable, Variant, WrongAnswer, expect
 
 HERE = Path(__file__).resolve().parent
 H2_JAR = Path("/usr/share/java/h2.jar")
@@ -110,7 +110,8 @@ def dotnet_suite(about: str, program: Program, strategies: list[str],
     return Suite(f"{about}; {require_dotnet().version}, workstation GC", variants, comparisons)
 
 
-def compiler(build: Path, folder: Path, chosen: list[str]) -> Suite:
+def compiler(request: Request) -> Suite:
+    build, folder, chosen = request.build, request.folder, request.strategies
     library = folder / "classes.dll"
     command = require_dotnet().compiler_run(library)
     subprocess.run(command, env=DOTNET_SETTINGS, check=True)
@@ -129,7 +130,8 @@ def compiler(build: Path, folder: Path, chosen: list[str]) -> Suite:
                         {"sampled": 1.15})
 
 
-def churn(build: Path, folder: Path, chosen: list[str]) -> Suite:
+def churn(request: Request) -> Suite:
+    build, folder, chosen = request.build, request.folder, request.strategies
     command = require_dotnet().build(HERE / "Churn.cs", folder)
     total = sum(range(2_000_000)) + sum(range(30_000_000 - 1024, 30_000_000))
 
@@ -141,7 +143,8 @@ def churn(build: Path, folder: Path, chosen: list[str]) -> Suite:
                         hosted(build, "on_dotnet", chosen, ["sampled", "none", "side-table"]), {})
 
 
-def h2(build: Path, folder: Path, chosen: list[str]) -> Suite:
+def h2(request: Request) -> Suite:
+    build, folder, chosen = request.build, request.folder, request.strategies
     java = shutil.which("java")
     library = build / "libheaplab-jvm.so"
     if not (java and library.exists() and H2_JAR.exists()):

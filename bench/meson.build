@@ -6,3 +6,5 @@ shared_module(
 )
 executable('replay', 'replay.c', dependencies: [trace_dep, jemalloc])
 subdir('tables')
+subdir('collector')
+executable('refereed', 'refereed.c', dependencies: [lab_dep, jemalloc])

@@ -6,8 +6,6 @@ import math
 import statistics
 from dataclasses import dataclass
 
-ENOUGH_PAIRS = 20
-
 
 @dataclass(frozen=True)
 class Ratio:
@@ -16,8 +14,8 @@ class Ratio:
     low: float
     high: float
 
-    def verdict(self, target: float) -> str:
-        if self.pairs < ENOUGH_PAIRS or self.low <= target <= self.high:
+    def verdict(self, target: float, enough_pairs: int) -> str:
+        if self.pairs < enough_pairs or self.low <= target <= self.high:
             return "unresolved"
         return "met" if self.high < target else "missed"
 

@@ -1,4 +1,4 @@
-"""Times named suites and prints each comparison as a ratio of CPU times, with its 95% interval.
+"""Times named suites and prints each comparison as a ratio, with its 95% interval.
 Exits 1 if a run gave a wrong answer; a missed target is a result, not a failure."""
 import argparse
 import os
@@ -12,17 +12,23 @@ from pathlib import Path
 from typing import Callable
 
 import agents
-from ratios import ENOUGH_PAIRS, ratio_of
-from suite import Suite, Unavailable, WrongAnswer, measure
+import collector
+import referee
+from ratios import ratio_of
+from suite import Cost, Request, Suite, Unavailable, WrongAnswer, measure
 
-# Each takes the build folder, an empty folder of its own, and the strategies that the user chose.
-SUITES: dict[str, Callable[[Path, Path, list[str]], Suite]] = {
+# A suite either describes what to time, or times it and prints its own report.
+SUITES: dict[str, Callable[[Request], Suite | None]] = {
+    "binary-trees": collector.binary_trees,
+    "gcbench": collector.gcbench,
+    "referee": referee.referee,
     "churn": agents.churn,
     "compiler": agents.compiler,
     "h2": agents.h2,
 }
+ONLY_WHEN_FULL = {"churn", "compiler", "h2"}
 
-ROW = "  {:<16} {:<16} {:>7} {:>7} {:>6}  {:<14} {}"
+ROW = "  {:<20} {:<20} {:>10} {:>10} {:>6}  {:<14} {}"
 
 
 def describe_machine(build: Path) -> str:
@@ -34,29 +40,36 @@ def describe_machine(build: Path) -> str:
             f"Linux {platform.release()}, {' '.join(platform.libc_ver())}")
 
 
-def report(suite: Suite, times: dict[str, list[float]]) -> None:
-    print(ROW.format("variant", "against", "CPU s", "against", "ratio", "95% interval", "target"))
+def report(suite: Suite, costs: dict[str, list[Cost]]) -> None:
+    print(ROW.format("variant", "against", "median", "against", "ratio", "95% interval", "target"))
     for comparison in suite.comparisons:
-        ours, theirs = times[comparison.variant], times[comparison.baseline]
+        ours, theirs = ([cost.mebibytes if comparison.of_memory else cost.seconds
+                         for cost in costs[name]]
+                        for name in (comparison.variant, comparison.baseline))
+        shown = "{:.1f} MiB" if comparison.of_memory else "{:.2f} s"
         ratio, target = ratio_of(ours, theirs), comparison.target
-        print(ROW.format(comparison.variant, comparison.baseline, f"{statistics.median(ours):.2f}",
-                         f"{statistics.median(theirs):.2f}", f"{ratio.median:.2f}",
-                         f"{ratio.low:.2f} to {ratio.high:.2f}",
-                         f"{target} {ratio.verdict(target)}" if target else "").rstrip())
+        verdict = f"{target} {ratio.verdict(target, suite.pairs)}" if target else ""
+        print(ROW.format(comparison.variant, comparison.baseline,
+                         shown.format(statistics.median(ours)),
+                         shown.format(statistics.median(theirs)), f"{ratio.median:.2f}",
+                         f"{ratio.low:.2f} to {ratio.high:.2f}", verdict).rstrip())
     print(f"  {ratio.pairs} pairs; the machine's load average was {os.getloadavg()[1]:.1f}")
 
 
-def run_suite(name: str, build: Path, pairs: int, strategies: list[str]) -> bool:
+def run_suite(name: str, options: argparse.Namespace) -> bool:
     """Returns whether every answer was right."""
+    print(f"\n{name}:", end=" ", flush=True)
     with tempfile.TemporaryDirectory() as folder:
         try:
-            suite = SUITES[name](build, Path(folder), strategies)
-            print(f"\n{name}: {suite.about}", flush=True)
-            report(suite, measure(suite, pairs))
+            suite = SUITES[name](Request(options.build.resolve(), Path(folder), options.strategy,
+                                         options.full))
+            if suite:
+                print(suite.about, flush=True)
+                report(suite, measure(suite, options.pairs or suite.pairs))
         except Unavailable as reason:
-            print(f"\n{name}: skipped, because {reason}")
+            print(f"skipped, because {reason}")
         except (WrongAnswer, subprocess.SubprocessError) as wrong:
-            print(f"{name}: {wrong}", file=sys.stderr)
+            print(f"\n{name}: {wrong}", file=sys.stderr)
             return False
     return True
 
@@ -64,9 +77,11 @@ def run_suite(name: str, build: Path, pairs: int, strategies: list[str]) -> bool
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("suites", nargs="*", metavar="SUITE",
-                        help=f"any of {', '.join(SUITES)} (default: all)")
-    parser.add_argument("--pairs", type=int, default=ENOUGH_PAIRS,
-                        help="how many (default: %(default)s, the fewest that settle a target)")
+                        help=f"any of {', '.join(SUITES)} (default: all but the agents')")
+    parser.add_argument("--full", action="store_true",
+                        help="add the big cases, and the agents' suites")
+    parser.add_argument("--pairs", type=int,
+                        help="how many (default: the fewest that settle the suite's targets)")
     parser.add_argument("--strategy", type=lambda text: text.split(","), default=[], metavar="A,B",
                         help="time these in place of each suite's usual ones")
     parser.add_argument("--build", type=Path, default=agents.HERE.parent / "build",
@@ -75,7 +90,7 @@ def main() -> int:
     for name in options.suites:
         if name not in SUITES:
             parser.error(f"there is no suite {name!r}; there are {', '.join(SUITES)}")
-    if options.pairs < 1:
+    if options.pairs is not None and options.pairs < 1:
         parser.error("--pairs must be at least 1")
     build = options.build.resolve()
     known = agents.abilities(build)
@@ -83,8 +98,8 @@ def main() -> int:
         if name not in known:
             parser.error(f"there is no strategy {name!r}; there are {', '.join(known)}")
     print(describe_machine(build))
-    right = [run_suite(name, build, options.pairs, options.strategy)
-             for name in options.suites or SUITES]
+    usual = [name for name in SUITES if options.full or name not in ONLY_WHEN_FULL]
+    right = [run_suite(name, options) for name in options.suites or usual]
     return 0 if all(right) else 1
 
 

@@ -4,10 +4,12 @@ A round runs every variant once, and the next round runs them in reverse, so a m
 favours none. A pair is two variants' runs in one round: list those that a target compares side by
 side."""
 import os
-import resource
 import subprocess
 import sys
+import tempfile
+import threading
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Callable
 
 RUN_SECONDS = 600
@@ -39,6 +41,7 @@ class Comparison:
     variant: str
     baseline: str
     target: float | None = None
+    of_memory: bool = False  # rather than of CPU time
 
 
 @dataclass(frozen=True)
@@ -46,35 +49,52 @@ class Suite:
     about: str  # the program, its settings and the runtime's version
     variants: list[Variant]
     comparisons: list[Comparison]
+    pairs: int = 20  # the fewest that settle its targets
 
 
-def children_cpu() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+@dataclass(frozen=True)
+class Request:
+    """What the user asked of a suite."""
+    build: Path
+    folder: Path  # empty, and the suite's own
+    strategies: list[str]  # in place of its usual ones
+    full: bool
 
 
-def run(variant: Variant) -> float:
-    """Returns the CPU seconds of all its threads. The caller's environment is left out, since a
-    setting there could change the runtime or load an agent into the baseline."""
+@dataclass(frozen=True)
+class Cost:
+    seconds: float  # of CPU, on all its threads
+    mebibytes: float  # its peak resident size
+
+
+def run(variant: Variant) -> Cost:
+    """The caller's environment is left out, since a setting there could change the runtime or load
+    an agent into the baseline."""
     environment = {"PATH": os.environ["PATH"], **variant.environment}
-    before = children_cpu()
-    done = subprocess.run(variant.command, env=environment, capture_output=True, text=True,
-                          timeout=RUN_SECONDS)
-    seconds = children_cpu() - before
-    try:
-        expect(f"the exit status (after {done.stderr[-500:]!r})", done.returncode, 0)
-        variant.check(done.stdout)
-    except WrongAnswer as wrong:
-        raise WrongAnswer(f"{variant.name}: {wrong}") from None
-    return seconds
+    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as errors:
+        process = subprocess.Popen(variant.command, env=environment, stdout=out, stderr=errors)
+        watchdog = threading.Timer(RUN_SECONDS, process.kill)
+        watchdog.daemon = True
+        watchdog.start()
+        _, status, usage = os.wait4(process.pid, 0)
+        watchdog.cancel()
+        process.returncode = os.waitstatus_to_exitcode(status)
+        out.seek(0)
+        errors.seek(0)
+        try:
+            expect(f"the exit status (after {errors.read()[-500:]!r})", process.returncode, 0)
+            variant.check(out.read())
+        except WrongAnswer as wrong:
+            raise WrongAnswer(f"{variant.name}: {wrong}") from None
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
-def measure(suite: Suite, rounds: int) -> dict[str, list[float]]:
-    """Each variant's seconds, by round."""
-    times: dict[str, list[float]] = {variant.name: [] for variant in suite.variants}
+def measure(suite: Suite, rounds: int) -> dict[str, list[Cost]]:
+    """Each variant's costs, by round."""
+    costs: dict[str, list[Cost]] = {variant.name: [] for variant in suite.variants}
     for number in range(rounds):
         if sys.stderr.isatty():
             print(f"round {number + 1} of {rounds}", end="\r", file=sys.stderr)
         for variant in suite.variants[::-1 if number % 2 else 1]:
-            times[variant.name].append(run(variant))
-    return times
+            costs[variant.name].append(run(variant))
+    return costs

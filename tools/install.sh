@@ -7,6 +7,7 @@ build_packages=(gcc libc6-dev meson ninja-build pkg-config libjemalloc-dev libja
 test_packages=(clang g++ libclang-rt-dev libcmocka-dev python3 zstd golang-go)
 lint_packages=(git clang-format clang-tidy flake8 mypy shellcheck)
 abseil_packages=(g++ libabsl-dev)
+bench_packages=(python3 libgc-dev)
 java_packages=(default-jdk-headless libh2-java)
 
 install_packages() {

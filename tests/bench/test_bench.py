@@ -14,12 +14,12 @@ class Ratios(Case):
     def test_twenty_pairs_are_bounded_by_the_sixth_from_each_end(self):
         ratio = ratio_of([2.0 * rank for rank in range(20, 0, -1)], [2.0] * 20)
         self.assertEqual((ratio.low, ratio.median, ratio.high), (6, 10.5, 15))
-        self.assertEqual([ratio.verdict(target) for target in (5, 6, 11, 15, 16)],
+        self.assertEqual([ratio.verdict(target, 20) for target in (5, 6, 11, 15, 16)],
                          ["missed", "unresolved", "unresolved", "unresolved", "met"])
 
     def test_fewer_pairs_settle_nothing(self):
         for pairs in 1, 5, 19:
-            self.assertEqual(ratio_of([1.0] * pairs, [1.0] * pairs).verdict(2), "unresolved")
+            self.assertEqual(ratio_of([1.0] * pairs, [1.0] * pairs).verdict(2, 20), "unresolved")
 
     def test_the_interval_holds_the_truth_95_times_in_100(self):
         draw = random.Random(1)
@@ -38,6 +38,13 @@ class Runs(Case):
         times = measure(Suite("", variants, []), 3)
         self.assertEqual("".join(order), "abccbaabc")
         self.assertEqual([len(times[name]) for name in "abc"], [3, 3, 3])
+
+    def test_each_run_has_its_own_peak_memory(self):
+        variants = [Variant(name, [sys.executable, "-c", f"b'x' * ({size} << 20)"], len)
+                    for name, size in [("large", 300), ("small", 100)]]
+        costs = measure(Suite("", variants, []), 1)
+        self.assertAlmostEqual(costs["large"][0].mebibytes - costs["small"][0].mebibytes, 200,
+                               delta=10)
 
     def test_a_wrong_answer_or_a_failure_ends_the_suite(self):
         for command, message in [(["printf", "41"], "the sum is '41'"), (["false"], "exit status")]:
