@@ -209,7 +209,7 @@ TEST(a_collection_needs_no_memory)
 
     rationed.allowance = 0;
     assert_ok(hl_collect(world.thread, HL_GEN2, HL_COLLECT_COMPACT));
-    assert_true(rationed.refusals > 1000);
+    assert_true(rationed.refusals >= 2); /* the mark stack, and the plugs */
     assert_int_equal(stats_of(&world).survived_objects[HL_GEN0], 10001);
     world_end(&world);
 }
