@@ -36,9 +36,9 @@ void on_RuntimeResumeStarted(struct hl_env *env)
 void on_RuntimeResumeFinished(struct hl_env *env)
 {
     IN_CALLBACK(RuntimeResumeFinished);
-    pipe_pause(env, RESTART_END, 0);
     if (wants(HL_CLR_MONITOR_SUSPENDS))
         TELL_BARE(RuntimeResumeFinished);
+    pipe_pause(env, RESTART_END, 0);
 }
 
 void on_GarbageCollectionStarted(struct hl_env *env, const bool collected[HL_CLR_GENERATIONS],

@@ -98,6 +98,7 @@ void on_GCStart(struct hl_env *env, uint32_t number, uint32_t generation, uint32
 
 void pipe_history(struct hl_env *env)
 {
+    enum { PHASES = 8 };
     START_PAYLOAD(payload);
     PUT(uint64_t, &payload, 0); /* gen0's next budget */
     PUT(uint32_t, &payload, 1); /* heaps */
@@ -106,9 +107,12 @@ void pipe_history(struct hl_env *env)
     PUT(uint32_t, &payload, clr_host.latest_start.reason);
     PUT(uint32_t, &payload, 0); /* mechanisms */
     PUT_RUNTIME_INSTANCE(&payload);
-    PUT(uint32_t, &payload, 0); /* pause mode */
-    PUT(uint32_t, &payload, 0); /* memory pressure */
-    send(env, GC_EVENT(GC_GLOBAL_HEAP_HISTORY, 2), &payload);
+    for (int field = 0; field < 4; field++) /* pause mode, memory pressure, why this generation */
+        PUT(uint32_t, &payload, 0);
+    PUT(uint32_t, &payload, PHASES);
+    for (int phase = 0; phase < PHASES; phase++) /* how long each took */
+        PUT(uint32_t, &payload, 0);
+    send(env, GC_EVENT(GC_GLOBAL_HEAP_HISTORY, 4), &payload);
 }
 
 void on_GCEnd(struct hl_env *env, uint32_t number, uint32_t generation)

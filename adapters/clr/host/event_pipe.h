@@ -15,9 +15,11 @@ static inline bool wants_keyword(uint64_t keyword)
     return sessions_taking(keyword, COM_LEVEL_INFORMATIONAL) > 0;
 }
 
+/* .NET sends no AllocationTick while it sends AllocationSampled. */
 static inline bool wants_ticks(void)
 {
-    return sessions_taking(HL_CLR_KEYWORD_GC, LEVEL_VERBOSE) > 0;
+    return sessions_taking(HL_CLR_KEYWORD_GC, LEVEL_VERBOSE) > 0 &&
+           !wants_keyword(HL_CLR_KEYWORD_ALLOCATION_SAMPLING);
 }
 
 enum pause_event { RESTART_END = 3, RESTART_BEGIN = 7, SUSPEND_END = 8, SUSPEND_BEGIN = 9 };

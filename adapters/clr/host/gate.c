@@ -162,7 +162,7 @@ struct hl_env *gate_await_running(void)
 {
     if (this_caller()->depth > 1)
         return this_caller()->borrowed;
-    return await_moment(MOMENT_RUNNING | MOMENT_ENDING);
+    return await_moment(OUTSIDE_COLLECTIONS);
 }
 
 struct hl_env *gate_await_ending(void)

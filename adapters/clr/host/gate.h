@@ -10,6 +10,8 @@
 #include "adapters/clr/com.h"
 #include "profapi/hub.h"
 
+enum { OUTSIDE_COLLECTIONS = MOMENT_RUNNING | MOMENT_ENDING };
+
 struct visit {
     struct hl_env *env;
     enum event event; /* EVENT_COUNT for none */

@@ -69,7 +69,7 @@ void report_leaked_handles(struct hl_env *env)
                      counts[LONG_CLEARED]);
     if (counts[KEEPS_ALIVE])
         conduct_note(conduct, MISUSE_LEAK, "CreateHandle",
-                     "strong or pinned handles never went to DestroyHandle, even in Shutdown: "
+                     "strong or pinned handles never went to DestroyHandle, even at exit: "
                      "%" PRIu64 " in all",
                      counts[KEEPS_ALIVE]);
 }

@@ -80,10 +80,6 @@ hresult info_IsFrozenObject(struct com *self, hl_address object, com_bool *froze
 hresult info_GetObjectGeneration(struct com *self, hl_address object, struct hl_clr_bound *bound)
 {
     ABOUT_OBJECT();
-    if (!wants_collections()) {
-        refuse_call(env, "GetObjectGeneration", HL_NOT_ENABLED);
-        return E_FAIL;
-    }
     struct hl_clr_bound found;
     hl_status status = env->clr->GetObjectGeneration(env, address, &found);
     if (status == HL_NOT_FOUND) {
@@ -154,11 +150,12 @@ static bool pass_object_on(void *user, hl_address object)
     return each->visit_object(show(each->env, object), each->user);
 }
 
-/* A thread of the profiler's own is in no callback, whatever env it has borrowed. */
-static enum moment leave_callback_aside(struct hl_env *env)
+/* Hides the callback from the surface's guards, if .NET would allow the call. Gives the moment to
+ * put back. */
+static enum moment leave_callback_aside(struct hl_env *env, bool is_allowed)
 {
     enum moment moment = hub_env_of(env)->moment;
-    if (gate_is_own_thread())
+    if (is_allowed)
         hub_env_of(env)->moment = MOMENT_IDLE;
     return moment;
 }
@@ -170,7 +167,7 @@ hresult info_EnumerateGCHeapObjects(struct com *self, com_object_visitor *visit,
         return E_INVALIDARG;
     if (gate_is_own_thread() && !(env = gate_await_running()))
         return CORPROF_E_UNSUPPORTED_CALL_SEQUENCE;
-    enum moment moment = leave_callback_aside(env);
+    enum moment moment = leave_callback_aside(env, hub_env_of(env)->moment & OUTSIDE_COLLECTIONS);
     hl_status status = env->clr->EnumerateGCHeapObjects(
         env, pass_object_on, &(struct enumeration){env, .visit_object = visit, .user = user});
     hub_env_of(env)->moment = moment;
@@ -184,7 +181,7 @@ hresult info_ForceGC(struct com *self)
     IN_CALL(self);
     if (gate_is_own_thread() && !(env = gate_await_ending()))
         return S_OK;
-    enum moment moment = leave_callback_aside(env);
+    enum moment moment = leave_callback_aside(env, gate_is_own_thread());
     hl_status status = env->clr->ForceGC(env);
     hub_env_of(env)->moment = moment;
     return reply(env, "ForceGC", status);
@@ -195,7 +192,7 @@ hresult info_SuspendRuntime(struct com *self)
     IN_CALL(self);
     if (gate_is_own_thread() && !(env = gate_await_running()))
         return CORPROF_E_UNSUPPORTED_CALL_SEQUENCE;
-    if (!(hub_env_of(env)->moment & (MOMENT_RUNNING | MOMENT_ENDING)) || !gate_hold(true))
+    if (!(hub_env_of(env)->moment & OUTSIDE_COLLECTIONS) || !gate_hold(true))
         return forbidden(env, "SuspendRuntime", HL_FORBIDDEN);
     if (wants(HL_CLR_MONITOR_SUSPENDS)) {
         TELL(RuntimeSuspendStarted, SUSPEND_FOR_PROFILER);
@@ -281,10 +278,11 @@ hresult info_GetNonGCHeapBounds(struct com *self, uint32_t capacity, uint32_t *c
     return reply(env, call, status);
 }
 
-/* .NET itself gave this up when modules ceased to hold frozen objects. */
+/* On .NET, too, frozen objects belong to no module. */
 hresult info_EnumModuleFrozenObjects(struct com *self, uint64_t module, struct com **out)
 {
-    (void)module, (void)out;
     IN_CALL(self);
-    return E_NOTIMPL;
+    return number_in_zone(MODULES, module, MODULE_COUNT)
+               ? give_enumerator(NULL, 0, out)
+               : unknown_id(env, "EnumModuleFrozenObjects", "ModuleID", module);
 }

@@ -4,7 +4,6 @@
 #include "adapters/clr/host/event_pipe.h"
 #include "adapters/clr/host/persona.h"
 #include "adapters/clr/host/slots.h"
-#include "adapters/common/foreign_memory.h"
 #include "adapters/common/options.h"
 
 #include <inttypes.h>
@@ -136,11 +135,21 @@ void on_Shutdown(struct hl_env *env)
     gate_close();
 }
 
+/* Its destructors may still give handles back. */
+static void unload(struct hl_env *env)
+{
+    IN_HOST(EVENT_COUNT, true);
+    gate_step_out("its destructors");
+    foreign_unload(foreign_of(env));
+    gate_step_in(S_OK);
+}
+
 static void destroy(struct hl_env *env)
 {
     gate_close();
+    if (foreign_of(env)->library)
+        unload(env);
     report_leaked_handles(env);
-    foreign_memory_forget();
     if (clr_host.to_utf16)
         iconv_close(clr_host.to_utf16);
     catalog_free(&clr_host.catalog);

@@ -49,7 +49,6 @@ hresult unknown_id(struct hl_env *env, const char *call, const char *kind, uint6
 hresult unavailable(struct hl_env *env, const char *slot)
 {
     foreign_note_unimplemented(foreign_of(env), slot);
-    conduct_note(conduct_of(env), MISUSE_UNIMPLEMENTED, slot, "%s is not available here", slot);
     return CORPROF_E_NOT_YET_AVAILABLE;
 }
 

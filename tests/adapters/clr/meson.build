@@ -24,3 +24,5 @@ test(
 )
 test('adapters/clr/strategies', python, args: files('test_strategies.py'), suite: 'release', kwargs: tap)
 test('adapters/clr/pauses', python, args: files('test_pauses.py'), suite: 'release', kwargs: tap)
+
+subdir('host')

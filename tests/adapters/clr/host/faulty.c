@@ -1,0 +1,108 @@
+/* A profiler with one fault, which MODE names. With none it holds weak handles, and is right. */
+#include "stranger.h"
+
+#include <unistd.h>
+
+enum { MOST_HANDLES = 64 };
+
+static ID handles[MOST_HANDLES], first_object, first_class;
+static const volatile ID *kept;
+static int depth;
+
+int newest_callback(void)
+{
+    return mode_is("ancient") ? 1 : 11;
+}
+
+static HRESULT allocated(UNKNOWN *self, ID object, ID class_id)
+{
+    (void)self;
+    ID ignored;
+    if (mode_is("stale-address") && first_object)
+        INFO(80, first_object, P(&ignored));
+    if (mode_is("stale-class") && first_class)
+        INFO(14, first_class, P(&ignored), 0);
+    if (!first_object || mode_is("stale-class"))
+        first_object = object, first_class = class_id;
+    if (mode_is("force-gc"))
+        INFO(28, 0);
+    if (mode_is("lacking") && INFO(73, 0) != (HRESULT)0x8013135B)
+        abort();
+    for (int i = 0; i < MOST_HANDLES; i++)
+        if (!handles[i])
+            return INFO(108, object, mode_is("strong") ? 2 : 1, P(&handles[i]));
+    return 0;
+}
+
+static HRESULT started(void)
+{
+    depth++;
+    if (mode_is("crash"))
+        *(volatile int *)memory_at(8) = 1;
+    while (mode_is("hang"))
+        pause();
+    return 0;
+}
+
+static HRESULT moved(UNKNOWN *self, uint32_t count, const ID from[])
+{
+    (void)self, (void)count;
+    ID ignored;
+    if (mode_is("in-transit"))
+        INFO(3, from[0], P(&ignored));
+    if (mode_is("kept-array"))
+        kept = from;
+    return FAILED;
+}
+
+static HRESULT finished(void)
+{
+    if (--depth < 0 && mode_is("balanced"))
+        abort();
+    if (kept)
+        first_object = *kept;
+    for (int i = 0; i < MOST_HANDLES; i++) {
+        ID object = 0;
+        if (!handles[i] || INFO(110, handles[i], P(&object)) < 0 ||
+            (object && *(ID *)memory_at(object)))
+            continue;
+        if (object)
+            abort();
+        if (!mode_is("leak"))
+            INFO(109, handles[i]);
+        if (mode_is("double-free"))
+            INFO(109, handles[i]);
+        handles[i] = 0;
+    }
+    return 0;
+}
+
+/* Every slot must be safe to call. Those that would change the mask or stop the program are left
+ * out. */
+static HRESULT call_everything(void)
+{
+    ID module = 0;
+    UNKNOWN *modules = NULL;
+    INFO(66, P(&modules));
+    CALL(modules, 7, 1, P(&module), 0);
+    CALL(modules, 2, 0);
+    for (int slot = 3; slot <= 114; slot++)
+        if (slot != 16 && slot != 82 && slot != 97)
+            INFO(slot, 0);
+    for (int slot = 3; slot <= 72; slot++)
+        CALL(metadata_of(module), slot, 0);
+    return 0;
+}
+
+HRESULT start(void)
+{
+    ON(50, allocated), ON(73, started), ON(75, finished), ON(87, moved);
+    if (mode_is("everything"))
+        ON(4, call_everything);
+    if (mode_is("refuses"))
+        return FAILED;
+    if (mode_is("deaf"))
+        return 0;
+    return INFO(82, ALLOCATIONS | (mode_is("in-transit") || mode_is("kept-array") ? GC : 0),
+                HIGH_BASIC_GC);
+}

@@ -1,0 +1,13 @@
+foreach name : ['faulty', 'observer', 'tracer', 'tracker']
+  shared_library(name, name + '.c', 'stranger.c', include_directories: includes, dependencies: libc)
+endforeach
+
+foreach name : ['catalog', 'mirror']
+  program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [test_support, hosts_dep])
+  test('adapters/clr/host/' + name, program, kwargs: tap)
+endforeach
+
+foreach name : ['host', 'fidelity']
+  script = files('test_@0@.py'.format(name))
+  test('adapters/clr/host/' + name, python, args: script, suite: 'release', kwargs: tap)
+endforeach
