@@ -198,7 +198,7 @@ static void map_function(uint32_t number)
     function_at(number)->is_mapped = true;
 }
 
-static void call_hook(struct hl_env *env, hl_function_id source, bool entering)
+void call_hook(struct hl_env *env, hl_function_id source, bool entering)
 {
     com_method *hook = entering ? clr_host.hooks.enter : clr_host.hooks.leave;
     uint32_t number = hook ? function_number(env, source) : 0;

@@ -8,7 +8,7 @@ static struct {
     struct hl_env *open; /* of the callback that the program is in, or NULL */
     unsigned waiting, unserved;
     uint64_t full_collections, callbacks, queries;
-    bool ending, closed;
+    bool ending, forcing, closed;
 } gate = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER};
 
 struct caller {
@@ -106,6 +106,8 @@ hresult gate_step_in(hresult result)
 {
     take_lock();
     const struct visit *visit = this_caller()->visit;
+    while (visit && visit->event == EVENT_Shutdown && gate.forcing)
+        pthread_cond_wait(&gate.milestone, &gate.lock);
     if (visit && this_caller()->depth == 1)
         gate.open = NULL;
     if (visit)
@@ -165,14 +167,35 @@ struct hl_env *gate_await_running(void)
     return await_moment(OUTSIDE_COLLECTIONS);
 }
 
-struct hl_env *gate_await_ending(void)
+/* The lock is let go, since the collector's threads will want it. Shutdown cannot return meanwhile.
+ */
+static hl_status collect_in_shutdown(struct hl_env *env)
+{
+    gate.forcing = true;
+    gate.open = NULL;
+    hub_env_of(env)->moment = MOMENT_IDLE;
+    give_lock();
+    hl_status status = env->clr->ForceGC(env);
+    take_lock();
+    hub_env_of(env)->moment = MOMENT_ENDING;
+    gate.forcing = false;
+    gate.open = env;
+    pthread_cond_broadcast(&gate.milestone);
+    pthread_cond_broadcast(&gate.changed);
+    return status;
+}
+
+hl_status gate_await_collection(void)
 {
     uint64_t before = gate.full_collections;
     if (this_caller()->depth > 1)
-        return NULL;
+        return HL_FORBIDDEN;
     while (!gate.ending && !gate.closed && gate.full_collections == before)
         pthread_cond_wait(&gate.milestone, &gate.lock);
-    return gate.full_collections == before ? await_moment(MOMENT_ENDING) : NULL;
+    if (gate.full_collections != before)
+        return HL_OK;
+    struct hl_env *env = await_moment(MOMENT_ENDING);
+    return env ? collect_in_shutdown(env) : HL_FORBIDDEN;
 }
 
 void gate_note_full_collection(void)

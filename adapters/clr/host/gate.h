@@ -20,8 +20,7 @@ struct visit {
     struct visit *outer;
 };
 
-/* The first line of each of the host's callbacks. */
-#define IN_CALLBACK(Name) IN_HOST(EVENT_##Name, false)
+/* The first line of each function that the surface calls. */
 #define IN_HOST(event, is_question)                                                              \
     __attribute__((cleanup(gate_leave))) struct visit visit_ = {env, event, false, is_question}; \
     gate_enter(&visit_)
@@ -47,11 +46,13 @@ void gate_end_thread(struct hl_env *env);
 
 bool gate_is_own_thread(void);
 
-/* These two are for the profiler's own threads, and give NULL once the run is over. The first waits
- * until the program is running or ending. The second waits for its end, and gives NULL if a full
- * collection finishes sooner. */
+/* For a thread of the profiler's own. Waits until no collection is under way; NULL once the run is
+ * over. */
 struct hl_env *gate_await_running(void);
-struct hl_env *gate_await_ending(void);
+
+/* Its ForceGC. When such a thread asks depends on timing, and the program's events must not. So
+ * this waits for the program's next full collection, and starts one only during Shutdown. */
+hl_status gate_await_collection(void);
 void gate_note_full_collection(void);
 
 /* Keeps the program where it is, past the end of this call. False if that is already so, or not. */

@@ -150,16 +150,7 @@ static bool pass_object_on(void *user, hl_address object)
     return each->visit_object(show(each->env, object), each->user);
 }
 
-/* Hides the callback from the surface's guards, if .NET would allow the call. Gives the moment to
- * put back. */
-static enum moment leave_callback_aside(struct hl_env *env, bool is_allowed)
-{
-    enum moment moment = hub_env_of(env)->moment;
-    if (is_allowed)
-        hub_env_of(env)->moment = MOMENT_IDLE;
-    return moment;
-}
-
+/* .NET allows this in more callbacks than the surface does. */
 hresult info_EnumerateGCHeapObjects(struct com *self, com_object_visitor *visit, void *user)
 {
     IN_CALL(self);
@@ -167,24 +158,20 @@ hresult info_EnumerateGCHeapObjects(struct com *self, com_object_visitor *visit,
         return E_INVALIDARG;
     if (gate_is_own_thread() && !(env = gate_await_running()))
         return CORPROF_E_UNSUPPORTED_CALL_SEQUENCE;
-    enum moment moment = leave_callback_aside(env, hub_env_of(env)->moment & OUTSIDE_COLLECTIONS);
+    enum moment moment = hub_env_of(env)->moment;
+    if (moment & OUTSIDE_COLLECTIONS)
+        hub_env_of(env)->moment = MOMENT_IDLE;
     hl_status status = env->clr->EnumerateGCHeapObjects(
         env, pass_object_on, &(struct enumeration){env, .visit_object = visit, .user = user});
     hub_env_of(env)->moment = moment;
     return reply(env, "EnumerateGCHeapObjects", status);
 }
 
-/* When a profiler's own thread asks depends on timing, and the program's events must not. So the
- * call waits for the program's next full collection, and starts one only during Shutdown. */
 hresult info_ForceGC(struct com *self)
 {
     IN_CALL(self);
-    if (gate_is_own_thread() && !(env = gate_await_ending()))
-        return S_OK;
-    enum moment moment = leave_callback_aside(env, gate_is_own_thread());
-    hl_status status = env->clr->ForceGC(env);
-    hub_env_of(env)->moment = moment;
-    return reply(env, "ForceGC", status);
+    return reply(env, "ForceGC",
+                 gate_is_own_thread() ? gate_await_collection() : env->clr->ForceGC(env));
 }
 
 hresult info_SuspendRuntime(struct com *self)

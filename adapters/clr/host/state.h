@@ -61,6 +61,11 @@ struct start {
     uint32_t number, generation, reason, type;
 };
 
+struct managed_thread {
+    struct hl_env *env; /* NULL once it has ended */
+    bool introduced;
+};
+
 struct hooks {
     com_method *enter, *leave;
     bool take_info;
@@ -82,8 +87,8 @@ struct clr_host {
 
     struct catalog catalog;
     iconv_t to_utf16;
-    size_t announced_classes;     /* every class up to this number has been */
-    VEC(struct hl_env *) threads; /* NULL once one has ended */
+    size_t announced_classes; /* every class up to this number has been */
+    VEC(struct managed_thread) threads;
     struct map threads_by_source;
     struct map handles;    /* under `check` only: handle -> enum handle_age */
     struct map true_sizes; /* a sample's id -> its size before rounding */
@@ -98,6 +103,12 @@ struct clr_host {
 
 /* Its addresses are fixed, and the binary has globals, so a process has one. */
 extern struct clr_host clr_host;
+
+/* The first line of each of the surface's callbacks. */
+#define IN_CALLBACK(Name)         \
+    IN_HOST(EVENT_##Name, false); \
+    if (clr_host.started_late)    \
+    introduce_thread(env, EVENT_##Name)
 
 /* Calls one of the profiler's callbacks. The arguments must have no effects on the host. */
 #define TELL(Name, ...) TELL_WITH(Name, callbacks_with(SLOT_##Name), __VA_ARGS__)
@@ -180,6 +191,10 @@ uint32_t function_number(struct hl_env *env, hl_function_id source);
 void announce_classes(void);
 uint32_t module_of(uint32_t definition);
 uint32_t function_with_token(uint32_t module, uint32_t token);
+void call_hook(struct hl_env *env, hl_function_id source, bool entering);
+
+/* threads.c */
+void introduce_thread(struct hl_env *env, enum event event);
 
 /* modules.c */
 void announce_modules(void);

@@ -10,19 +10,28 @@ static uint32_t thread_number(struct hl_env *env, uint64_t source)
         return (uint32_t)*known;
     bool added =
         clr_host.threads.count + 1 < CATALOG_MAX &&
-        vec_push(&system_allocator, &clr_host.threads, env) &&
+        vec_push(&system_allocator, &clr_host.threads, (struct managed_thread){env}) &&
         map_put(&system_allocator, &clr_host.threads_by_source, source + 1, clr_host.threads.count);
     return carry_on(env, added ? HL_OK : HL_NO_MEMORY, NULL) ? (uint32_t)clr_host.threads.count : 0;
+}
+
+/* False if the profiler has met the thread already. */
+static bool tell_of_start(uint32_t number)
+{
+    if (!number || clr_host.threads.items[number - 1].introduced)
+        return false;
+    clr_host.threads.items[number - 1].introduced = true;
+    if (wants(HL_CLR_MONITOR_THREADS)) {
+        TELL(ThreadCreated, id_in(THREADS, number));
+        TELL(ThreadAssignedToOSThread, id_in(THREADS, number), FIRST_OS_THREAD + number);
+    }
+    return true;
 }
 
 void on_ThreadCreated(struct hl_env *env, uint64_t source)
 {
     IN_CALLBACK(ThreadCreated);
-    uint32_t number = thread_number(env, source);
-    if (number && wants(HL_CLR_MONITOR_THREADS)) {
-        TELL(ThreadCreated, id_in(THREADS, number));
-        TELL(ThreadAssignedToOSThread, id_in(THREADS, number), FIRST_OS_THREAD + number);
-    }
+    tell_of_start(thread_number(env, source));
 }
 
 static void tell_of_end(struct hl_env *env, uint64_t source)
@@ -33,7 +42,7 @@ static void tell_of_end(struct hl_env *env, uint64_t source)
         return;
     if (wants(HL_CLR_MONITOR_THREADS))
         TELL(ThreadDestroyed, id_in(THREADS, number));
-    clr_host.threads.items[number - 1] = NULL;
+    clr_host.threads.items[number - 1].env = NULL;
     map_remove(&clr_host.threads_by_source, source + 1);
 }
 
@@ -46,7 +55,7 @@ void on_ThreadDestroyed(struct hl_env *env, uint64_t source)
 static uint32_t living_thread(uint64_t id)
 {
     uint32_t number = number_in_zone(THREADS, id, clr_host.threads.count);
-    return number && clr_host.threads.items[number - 1] ? number : 0;
+    return number && clr_host.threads.items[number - 1].env ? number : 0;
 }
 
 static uint32_t current_thread(struct hl_env *env)
@@ -92,7 +101,7 @@ hresult info_EnumThreads(struct com *self, struct com **out)
     if (!vec_reserve(&system_allocator, &ids, clr_host.threads.count + 1))
         return E_OUTOFMEMORY;
     for (size_t i = 0; i < clr_host.threads.count; i++)
-        if (clr_host.threads.items[i])
+        if (clr_host.threads.items[i].env)
             ids.items[ids.count++] = id_in(THREADS, i + 1);
     hresult result = give_enumerator(ids.items, ids.count, out);
     vec_free(&system_allocator, &ids);
@@ -118,6 +127,19 @@ static hl_status read_stack(struct hl_env *env, frame_list *frames)
         frames->count = count;
     } while (frames->count == frames->capacity);
     return HL_OK;
+}
+
+/* After a late start. On .NET a profiler that got Initialize may meet objects that it was never
+ * told of, but no such thread or frame. */
+void introduce_thread(struct hl_env *env, enum event event)
+{
+    frame_list frames = {0};
+    if ((hub_env_of(env)->moment & MOMENT_IN_TRANSIT) || !tell_of_start(current_thread(env)))
+        return;
+    if (wants(HL_CLR_MONITOR_ENTERLEAVE) && carry_on(env, read_stack(env, &frames), NULL))
+        while (frames.count > (event == EVENT_FunctionEnter))
+            call_hook(env, frames.items[--frames.count], true);
+    vec_free(&system_allocator, &frames);
 }
 
 /* As on .NET, the last frame stands for the native code that started the thread. */
@@ -148,7 +170,8 @@ hresult info_DoStackSnapshot(struct com *self, uint64_t thread, com_frame_visito
     if (!thread && gate_is_own_thread())
         return CORPROF_E_NOT_MANAGED_THREAD;
     frame_list frames = {0};
-    status = read_stack(thread ? clr_host.threads.items[living_thread(thread) - 1] : env, &frames);
+    status =
+        read_stack(thread ? clr_host.threads.items[living_thread(thread) - 1].env : env, &frames);
     hresult result = status == HL_OK ? show_frames(env, &frames, visit, user)
                                      : reply(env, "DoStackSnapshot", status);
     vec_free(&system_allocator, &frames);
