@@ -139,6 +139,11 @@ static hresult tell_ranges(struct hl_env *env, struct batch batch, bool is_old_f
 
 static void tell_in_each_form(struct hl_env *env, struct batch batch)
 {
+    bool mirror_takes_events = profiler_of(env)->keywords & HL_CLR_KEYWORD_GC_RANGES;
+    const hl_address *destinations = batch.new_starts ? batch.new_starts : batch.old_starts;
+    for (uint32_t i = 0; !mirror_takes_events && i < batch.count; i++)
+        note_range(env, (struct hl_clr_moved_range){batch.old_starts[i], destinations[i],
+                                                    batch.lengths[i]});
     if (clr_host.version < FIRST_VERSION_WITH_LONG_RANGES ||
         !com_failed(tell_ranges(env, batch, false)))
         tell_ranges(env, batch, true);

@@ -68,8 +68,9 @@ static hl_status subscribe(struct hl_env *env)
 
     /* Taking ranges turns background collections off, so the host takes them only if it must. */
     uint64_t keywords = HL_CLR_KEYWORD_GC;
-    clr_host.following |= wants(HL_CLR_MONITOR_GC) || wants_keyword(HL_CLR_KEYWORD_GC_RANGES);
-    if (clr_host.following)
+    bool takes_events = wants_keyword(HL_CLR_KEYWORD_GC_RANGES);
+    clr_host.following |= takes_events || wants(HL_CLR_MONITOR_GC);
+    if (takes_events || (clr_host.following && !wants(HL_CLR_MONITOR_GC)))
         keywords |= HL_CLR_KEYWORD_GC_RANGES;
     if (wants_keyword(HL_CLR_KEYWORD_ALLOCATION_SAMPLING))
         keywords |= HL_CLR_KEYWORD_ALLOCATION_SAMPLING;

@@ -136,7 +136,8 @@ void introduce_thread(struct hl_env *env, enum event event)
     frame_list frames = {0};
     if ((hub_env_of(env)->moment & MOMENT_IN_TRANSIT) || !tell_of_start(current_thread(env)))
         return;
-    if (wants(HL_CLR_MONITOR_ENTERLEAVE) && carry_on(env, read_stack(env, &frames), NULL))
+    if (event != EVENT_ThreadCreated && wants(HL_CLR_MONITOR_ENTERLEAVE) &&
+        carry_on(env, read_stack(env, &frames), NULL))
         while (frames.count > (event == EVENT_FunctionEnter))
             call_hook(env, frames.items[--frames.count], true);
     vec_free(&system_allocator, &frames);

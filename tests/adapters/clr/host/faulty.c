@@ -20,9 +20,7 @@ static HRESULT allocated(UNKNOWN *self, ID object, ID class_id)
     ID ignored;
     if (mode_is("stale-address") && first_object)
         INFO(80, first_object, P(&ignored));
-    if (mode_is("stale-class") && first_class)
-        INFO(14, first_class, P(&ignored), 0);
-    if (!first_object || mode_is("stale-class"))
+    if (!first_object)
         first_object = object, first_class = class_id;
     if (mode_is("force-gc"))
         INFO(28, 0);
@@ -37,6 +35,8 @@ static HRESULT allocated(UNKNOWN *self, ID object, ID class_id)
 static HRESULT started(void)
 {
     depth++;
+    if (mode_is("stale-class") && first_class)
+        INFO(14, first_class);
     if (mode_is("crash"))
         *(volatile int *)memory_at(8) = 1;
     while (mode_is("hang"))

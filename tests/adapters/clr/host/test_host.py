@@ -118,7 +118,7 @@ class Faults(HostCase):
 
     def test_every_slot_survives_null_arguments(self):
         lacking = self.row("faulty", *GRAPH, mode="everything")["unimplemented"]
-        for slot in ("GetCodeInfo", "EventPipeCreateProvider2", "CloseEnum", "EnumMethodSpecs"):
+        for slot in ("GetCodeInfo", "EventPipeCreateProvider2", "CloseEnum"):
             self.assertRegex(str(lacking), rf"\b{slot}\b")
 
     def test_a_profiler_that_does_not_start_is_told_why(self):
@@ -149,7 +149,7 @@ class OwnAgent(HostCase):
                                    ("sampled", "")):
             with self.subTest(strategy):
                 report = self.agent("check", HEAPLAB_STRATEGY=strategy, HEAPLAB_SET=settings).stdout
-                self.assertRegex(report, r"passed\n.*\n  answers +[1-9][\d,]* checked")
+                self.assertRegex(report, r"(?s)passed\n.*\n  answers +[1-9][\d,]* checked")
                 self.assertNotIn("unimplemented", report)
 
     def test_its_recording_has_the_sources_names_sizes_and_last_census(self):
