@@ -21,6 +21,7 @@ trace = static_library(
     'recorder_clr.c',
     'recorder_graph.c',
     'recorder_jvmti.c',
+    'recorder_names.c',
     'recorder_stacks.c',
     'recorder_triggers.c',
     'recording.c',

@@ -187,6 +187,7 @@ static void release(struct recorder *recorder)
         memory_free(allocator, lane, sizeof *lane);
     }
     map_free(allocator, &recorder->classes);
+    map_free(allocator, &recorder->unloaded);
     map_free(allocator, &recorder->functions);
     map_free(allocator, &recorder->shapes);
     stack_table_free(allocator, &recorder->stacks);

@@ -1,72 +1,15 @@
-/* The recorder's hot path, and the tables of names and shapes behind it. Most allocations take one
+/* The recorder's hot path, and the table of shapes behind it. Most allocations take one
  * or two bytes: the number of a shape, at the address where the thread's last object ended. */
 #include "trace/recorder_state.h"
 
 enum { MAX_ALLOCATION_BYTES = 3 * MAX_NUMBER_BYTES + 1 };
-
-static bool look_up(struct recorder *recorder, const struct map *table, uint64_t key,
-                    uint64_t *number)
-{
-    pthread_mutex_lock(&recorder->lock);
-    const uint64_t *found = map_find(table, key);
-    *number = found ? *found : 0;
-    pthread_mutex_unlock(&recorder->lock);
-    return found != NULL;
-}
-
-/* Needs the lock. True if the key is new, and its record is to be written. */
-static bool enter(struct recorder *recorder, struct map *table, uint64_t key, uint64_t *number)
-{
-    const uint64_t *found = map_find(table, key);
-    *number = found ? *found : table->count;
-    if (!found && !map_put(recorder->allocator, table, key, *number))
-        sink_halt(&recorder->sink, HALT_NO_MEMORY);
-    return !found;
-}
-
-typedef hl_status name_query(struct hl_env *env, uint64_t id, const char **name);
-
-static uint64_t name_once(struct hl_env *env, struct map *table, enum record_kind kind, uint64_t id,
-                          name_query *query)
-{
-    struct recorder *recorder = env->profiler;
-    uint64_t number;
-    if (look_up(recorder, table, id, &number))
-        return number;
-    const char *name;
-    if (query(env, id, &name) != HL_OK)
-        name = "(unknown)";
-    pthread_mutex_lock(&recorder->lock);
-    if (enter(recorder, table, id, &number)) {
-        sink_number(&recorder->sink, id);
-        sink_text(&recorder->sink, name);
-        sink_record(&recorder->sink, kind);
-    }
-    recorder_unlock(recorder);
-    return number;
-}
-
-uint64_t recorder_name_class(struct hl_env *env, hl_class_id type)
-{
-    struct recorder *recorder = env->profiler;
-    return name_once(env, &recorder->classes, RECORD_CLASS, type ? type : UNKNOWN_CLASS,
-                     env->clr ? env->clr->GetClassName : env->jvmti->GetClassName);
-}
-
-void recorder_name_function(struct hl_env *env, hl_function_id function)
-{
-    struct recorder *recorder = env->profiler;
-    if (function)
-        name_once(env, &recorder->functions, RECORD_FUNCTION, function,
-                  env->clr ? env->clr->GetFunctionName : env->jvmti->GetMethodName);
-}
 
 static uint32_t write_shape(struct recorder *recorder, uint64_t key, uint64_t class_number,
                             uint32_t bytes, uint32_t stack)
 {
     uint64_t shape;
     pthread_mutex_lock(&recorder->lock);
-    if (enter(recorder, &recorder->shapes, key, &shape)) {
+    if (recorder_enter(recorder, &recorder->shapes, key, &shape)) {
         sink_number(&recorder->sink, class_number);
         sink_number(&recorder->sink, bytes);
         if (stack)
@@ -90,7 +33,7 @@ static uint64_t shape_with_stack(struct hl_env *env, const struct cached_shape *
     struct recorder *recorder = env->profiler;
     uint32_t stack = recorder_take_stack(env).stack;
     uint64_t key = UINT64_C(1) << 63 | (uint64_t)plain->shape << 32 | stack, shape = plain->shape;
-    if (stack && !look_up(recorder, &recorder->shapes, key, &shape))
+    if (stack && !recorder_look_up(recorder, &recorder->shapes, key, &shape))
         shape =
             write_shape(recorder, key, recorder_name_class(env, plain->type), plain->bytes, stack);
     return shape;
@@ -184,7 +127,7 @@ static __attribute__((noinline)) void record_any(struct hl_env *env, hl_address 
     uint32_t shaped = bytes <= MAX_SHAPED_BYTES ? (uint32_t)bytes : 0;
     struct cached_shape *cached = cache_entry(lane, type, shaped);
     if (cached->type != type || cached->bytes != shaped)
-        *cached = (struct cached_shape){type, shaped, find_shape(env, type, shaped)};
+        cache_shape(cached, type, shaped, find_shape(env, type, shaped));
     bool stacks = recorder->captured & CAPTURED_STACKS;
     append(env, lane, object, stacks ? shape_with_stack(env, cached) : cached->shape, bytes);
 }

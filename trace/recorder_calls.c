@@ -69,7 +69,7 @@ static uint32_t name_function(struct hl_env *env, hl_function_id function)
     uint32_t epoch = recorder->calls.epoch;
     struct cached_shape *cached = &lane->cache[mix64(function) % COUNT_OF(lane->cache)];
     if (cached->type != function || cached->bytes != epoch)
-        *cached = (struct cached_shape){function, epoch, name_afresh(env, function)};
+        cache_shape(cached, function, epoch, name_afresh(env, function));
     return cached->shape;
 }
 

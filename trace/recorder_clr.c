@@ -25,6 +25,8 @@ static hl_status initialize(struct hl_env *env)
     uint32_t low =
         HL_CLR_MONITOR_SUSPENDS | HL_CLR_ENABLE_STACK_SNAPSHOT | (subject->mask_low & shared);
     uint64_t keywords = HL_CLR_KEYWORD_GC;
+    if (recorder->captured & (CAPTURED_ALLOCATIONS | CAPTURED_SAMPLES))
+        low |= HL_CLR_MONITOR_CLASS_LOADS; /* to hear of unloading */
     if (recorder->captured & CAPTURED_ALLOCATIONS)
         low |= ALLOCATION_FLAGS;
     if ((recorder->captured & CAPTURED_RANGES) && !(low & HL_CLR_MONITOR_GC))
@@ -278,8 +280,9 @@ static void gc_triggered(struct hl_env *env, uint32_t reason)
 
 static void class_loaded(struct hl_env *env, hl_class_id type)
 {
-    recorder_name_class(env, type);
-    SIGNAL(env, SIGNAL_CLASS_LOADED, {type});
+    const struct recorder *recorder = env->profiler;
+    if (recorder->captured & CAPTURED_CLASS_LOADS)
+        SIGNAL(env, SIGNAL_CLASS_LOADED, {recorder_class_in_file(env, type)});
 }
 
 const struct hl_clr_callbacks recorder_clr_callbacks = {
@@ -287,6 +290,7 @@ const struct hl_clr_callbacks recorder_clr_callbacks = {
     .Initialize = initialize,
     .Shutdown = shutdown,
     .ClassLoadFinished = class_loaded,
+    .ClassUnloadStarted = recorder_forget_class,
     .JITCompilationStarted = jit_started,
     .JITCompilationFinished = jit_finished,
     .ThreadCreated = thread_created,

@@ -20,9 +20,17 @@ enum { LANE_BYTES = 8192, SHAPE_CACHE_BITS = 10 };
 
 /* A shape is a class and a size, or a class alone if `bytes` is 0. */
 struct cached_shape {
-    hl_class_id type;
+    _Atomic hl_class_id type; /* another thread clears it when the class is unloaded */
     uint32_t bytes, shape;
 };
+
+static inline void cache_shape(struct cached_shape *cached, hl_class_id type, uint32_t bytes,
+                               uint32_t shape)
+{
+    cached->bytes = bytes;
+    cached->shape = shape;
+    atomic_store_explicit(&cached->type, type, memory_order_relaxed);
+}
 
 struct lane {
     struct lane *next;
@@ -77,6 +85,7 @@ struct recorder {
     struct sink sink;
     struct lane *lanes, *last_lane;
     struct map classes, functions, shapes; /* each to its number in the file */
+    struct map unloaded;                   /* class ids that the file has used up */
     struct stack_table stacks;
     uint64_t samples, last_freed;
     followed_list followed;
@@ -115,6 +124,14 @@ bool recorder_check(struct recorder *recorder, hl_status status);
 /* These two write the name if it is new. The first gives the class's number. */
 uint64_t recorder_name_class(struct hl_env *env, hl_class_id type);
 void recorder_name_function(struct hl_env *env, hl_function_id function);
+hl_class_id recorder_class_in_file(struct hl_env *env, hl_class_id type);
+void recorder_forget_class(struct hl_env *env, hl_class_id type);
+
+/* For the tables that number their keys. The first takes the lock. The second needs it, and is true
+ * if the key is new and its record is to be written. */
+bool recorder_look_up(struct recorder *recorder, const struct map *table, uint64_t key,
+                      uint64_t *number);
+bool recorder_enter(struct recorder *recorder, struct map *table, uint64_t key, uint64_t *number);
 
 void recorder_signal(struct hl_env *env, struct signal signal);
 #define SIGNAL(env, ...) recorder_signal((env), (struct signal){__VA_ARGS__})

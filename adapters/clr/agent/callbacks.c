@@ -90,6 +90,11 @@ static hresult class_loaded(struct com *self, hl_class_id type, hresult result)
     RAISE(clr_class_load_finished(thread, type), S_OK);
 }
 
+static hresult class_unloading(struct com *self, hl_class_id type)
+{
+    RAISE(clr_class_unload_started(thread, type), S_OK);
+}
+
 static hresult jit_started(struct com *self, hl_function_id function, com_bool may_block)
 {
     (void)may_block;
@@ -276,6 +281,7 @@ com_method *const clr_agent_callbacks[COM_CALLBACK_SLOTS] = {
     COM_ENTRY(ModuleLoadFinished, module_loaded),
     COM_ENTRY(ModuleUnloadFinished, module_unloaded),
     COM_ENTRY(ClassLoadFinished, class_loaded),
+    COM_ENTRY(ClassUnloadStarted, class_unloading),
     COM_ENTRY(JITCompilationStarted, jit_started),
     COM_ENTRY(JITCompilationFinished, jit_finished),
     COM_ENTRY(JITInlining, calls_judge_inlining),

@@ -56,6 +56,9 @@ class Verify(DotnetCase):
 
     def test_classes_that_are_unloaded(self):
         self.assertGreater(self.agreed(self.record(scene("unload"), "--verify")), 10_000)
+        exported = self.heaplab("export", self.recording).stdout.splitlines()
+        self.assertEqual([row.split(",")[0] for row in exported if row.startswith("Plugin.")],
+                         [*(f"Plugin.Gone{i}" for i in range(8)), "Plugin.Last"])
 
     def test_planted_faults_are_caught(self):
         program = self.install(PLANTED_AGENT)
