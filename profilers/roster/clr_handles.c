@@ -14,8 +14,10 @@ void handles_offer(struct hl_env *env, hl_address object, hl_class_id type, uint
 
     pthread_mutex_lock(&roster->lock);
     uint32_t slot = roster_add(env, record, site, &evicted);
-    if (slot != NO_SLOT &&
-        !map_put(env->host->identity, &roster->index, object, ticket_for(roster, slot)))
+    /* A background collection hands a dead object's address out again before it finishes. */
+    if (slot == NO_SLOT)
+        map_remove(&roster->index, object);
+    else if (!map_put(env->host->identity, &roster->index, object, ticket_for(roster, slot)))
         out_of_memory(env);
     roster_spend(env, evicted);
     pthread_mutex_unlock(&roster->lock);

@@ -13,3 +13,5 @@ side_tables = executable(
   dependencies: test_support,
 )
 test('profilers/side_tables', side_tables, kwargs: tap)
+program = executable('test_samplers', 'test_samplers.c', dependencies: test_support)
+test('profilers/samplers', program, kwargs: tap)
