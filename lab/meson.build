@@ -53,6 +53,7 @@ lab_sources = files(
   'check/overhear.c',
   'check/plan.c',
   'check/shrink.c',
+  'check/steps.c',
   'experiment/child.c',
   'experiment/compare.c',
   'experiment/digest.c',

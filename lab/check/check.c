@@ -1,5 +1,6 @@
 #include "lab/check/check.h"
 
+#include "adapters/common/foreign.h"
 #include "base/clock.h"
 #include "lab/check/shrink.h"
 
@@ -20,6 +21,13 @@ const char *check_verdict_name(enum check_verdict verdict)
     return names[verdict];
 }
 
+/* All that a real agent hears at a tick of its host's clock is this. */
+const char *checkup_event_name(const struct checkup *checkup, int event)
+{
+    return event == EVENT_Tick && foreign_behind(checkup->strategy) ? "DataDumpRequest"
+                                                                    : event_name((enum event)event);
+}
+
 static void add_up(struct checkup *checkup, const struct attempt *attempt, size_t schedule)
 {
     const struct conduct *conduct = &attempt->conduct;
@@ -31,9 +39,8 @@ static void add_up(struct checkup *checkup, const struct attempt *attempt, size_
     checkup->answers |= attempt->answers;
     checkup->on_clr |= attempt->started && attempt->surface == SURFACE_CLR;
     checkup->on_jvmti |= attempt->started && attempt->surface == SURFACE_JVMTI;
-    /* A tick is the host's own clock, which no binary hears. */
     for (int event = 0; event < EVENT_COUNT; event++)
-        checkup->events[event] += event == EVENT_Tick ? 0 : conduct->events[event];
+        checkup->events[event] += conduct->events[event];
     for (size_t i = 0; i < conduct->count; i++)
         if (conduct->misuses[i].kind == MISUSE_UNIMPLEMENTED)
             conduct_note(&checkup->unimplemented, MISUSE_UNIMPLEMENTED, conduct->misuses[i].call,

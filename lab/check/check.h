@@ -51,6 +51,7 @@ hl_status check_profiler(const struct check_options *options, const struct hl_st
                          struct checkup *checkup, struct hl_error *error);
 void checkup_free(struct checkup *checkup);
 
+const char *checkup_event_name(const struct checkup *checkup, int event);
 const char *check_verdict_name(enum check_verdict verdict);
 
 #endif

@@ -7,7 +7,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-static const char *generation_name(unsigned generation)
+const char *heap_name(unsigned generation)
 {
     static const char *const names[] = {"gen0", "gen1", "gen2", "the large object heap",
                                         "the pinned heap"};
@@ -46,109 +46,6 @@ void narrate_heading(struct narrator *narrator, uint64_t step, const char *text)
     struct story_line line = {.step = step, .heading = true};
     snprintf(line.text, sizeof line.text, "%.*s", (int)sizeof line.text - 1, text);
     add_line(narrator, &line);
-}
-
-static struct figure place_name(struct place place)
-{
-    static const char *const kinds[] = {"null", "local", "root", "the value of root"};
-    struct figure name;
-    snprintf(name.text, sizeof name.text, place.kind ? "%s %" PRIu32 : "%s", kinds[place.kind],
-             place.index + 1);
-    return name;
-}
-
-#define NAME_IN(list, number) ((number) < (list).count ? (list).items[number] : "?")
-
-static void describe_hold(const struct op *op, struct hl_error *text)
-{
-    static const char *const kinds[] = {"",
-                                        "strong handle",
-                                        "static",
-                                        "pinning handle",
-                                        "weak handle",
-                                        "long weak handle",
-                                        "dependent handle"};
-    if (op->mode == ROOT_UNUSED)
-        error_set(text, "drop %s", place_name(op->to).text);
-    else if (op->mode == ROOT_PINNED && op->from.kind == PLACE_ROOT &&
-             op->from.index == op->to.index)
-        error_set(text, "pin %s", place_name(op->to).text);
-    else if (op->mode < COUNT_OF(kinds))
-        error_set(text, "%s = a %s to %s", place_name(op->to).text, kinds[op->mode],
-                  place_name(op->from).text);
-    if (op->mode == ROOT_DEPENDENT)
-        error_append(text, ", with the value %s", place_name(op->value).text);
-}
-
-static void describe(const struct narrator *narrator, const struct op *op, struct hl_error *text)
-{
-    struct figure to = place_name(op->to), from = place_name(op->from);
-    switch (op->kind) {
-    case OP_NEW:
-        error_set(text, "%s%snew %.60s of %s bytes%s", op->to.kind ? to.text : "",
-                  op->to.kind ? " = " : "", NAME_IN(narrator->types, op->subject),
-                  with_commas(op->bytes).text, op->to.kind ? "" : ", dropped at once");
-        return;
-    case OP_COPY:
-        error_set(text, "%s = %s", to.text, from.text);
-        return;
-    case OP_LOAD:
-        error_set(text, "%s = slot %" PRIu32 " of %s", to.text, op->slots + 1, from.text);
-        return;
-    case OP_STORE:
-        error_set(text, "slot %" PRIu32 " of %s = %s", op->slots + 1, to.text, from.text);
-        return;
-    case OP_HOLD:
-        describe_hold(op, text);
-        return;
-    case OP_ENTER:
-        error_set(text, "call %.60s", NAME_IN(narrator->methods, op->subject));
-        return;
-    case OP_THROW:
-        error_set(text, "throw %s", from.text);
-        return;
-    case OP_COLLECT:
-        error_set(text, "collect %s%s%s%s%s", generation_name(op->subject),
-                  op->mode & HL_COLLECT_SWEEP ? ", sweeping" : "",
-                  op->mode & HL_COLLECT_COMPACT ? ", compacting" : "",
-                  op->mode & HL_COLLECT_COMPACT_LARGE ? ", moving large objects" : "",
-                  op->mode & HL_COLLECT_NOT_FORCED ? ", not forced" : "");
-        return;
-    default:
-        error_set(text, "%s",
-                  op->kind == OP_LEAVE        ? "return"
-                  : op->kind == OP_CATCH      ? "set up a catch"
-                  : op->kind == OP_END_THREAD ? "end the thread"
-                  : op->kind == OP_FINALIZE   ? "run finalizers"
-                                              : "change when collections are due");
-    }
-}
-
-/* A story that ran out of memory is only less complete. */
-void narrate_operation(struct narrator *narrator, const struct op *op)
-{
-    struct hl_error text = {""};
-    if (is_definition(op)) {
-        const char *name = strdup(op->name);
-        (void)(name &&
-               (op->kind == OP_TYPE ? vec_push(&system_allocator, &narrator->types, name)
-                                    : vec_push(&system_allocator, &narrator->methods, name)));
-        return;
-    }
-    /* A scenario's way of following an object, which no profiler can see. */
-    if (op->kind == OP_HOLD && op->mode == ROOT_WEAK_LONG && op->subject == HOLD_UNSEEN)
-        return;
-    describe(narrator, op, &text);
-    if (op->thread)
-        error_append(&text, ", on thread %" PRIu32, op->thread + 1);
-    if (narrator->ending)
-        error_prefix(&text, "as every run ends: ");
-    narrate_heading(narrator, narrator->ending ? 0 : ++narrator->steps, text.message);
-}
-
-void narrate_ending(struct narrator *narrator)
-{
-    narrator->ending = true;
 }
 
 /* What the profiler says of the object now, as a clause to follow what really became of it. */
@@ -206,7 +103,7 @@ void narrate_birth(struct narrator *narrator, hl_ref created)
         map_put(&system_allocator, &narrator->serials, born.id, born.serial);
     narrate(narrator, is_suspect(narrator, born.serial),
             "object %" PRIu64 " is at 0x%" PRIx64 " in %s%s", born.serial, born.address,
-            generation_name(born.generation), belief_about(narrator, id).text);
+            heap_name(born.generation), belief_about(narrator, id).text);
 }
 
 static void note_start(struct narrator *narrator)
@@ -250,7 +147,7 @@ static void narrate_fate(struct narrator *narrator, const struct sighting *was, 
               !collected                    ? "was left out, at"
               : now.address == was->address ? "stayed at"
                                             : "moved to",
-              now.address, generation_name(now.generation));
+              now.address, heap_name(now.generation));
     narrate(narrator, marked, "object %" PRIu64 " %s%s", was->serial, fate.message,
             belief_about(narrator, was->node).text);
 }

@@ -25,6 +25,9 @@ struct narrator {
     bool ending, names_threads;
 
     VEC(const char *) types, methods;
+    struct map watches;          /* a scenario's unseen root + 1 -> the serial of its object */
+    struct map roots;            /* its other roots + 1 -> their numbers in the story */
+    uint64_t just_born;          /* by the last operation, into an unseen root */
     struct map serials;          /* the profiler's id -> the object that last had it */
     VEC(struct sighting) before; /* by serial */
     unsigned generation;         /* that is being collected */
@@ -49,6 +52,8 @@ void narrate_ending(struct narrator *narrator);
 uint64_t narrator_suspect(const struct narrator *narrator);
 
 /* ---- For the narrator's own files ---- */
+
+const char *heap_name(unsigned generation);
 
 /* `marked` if it is about the suspect. */
 void narrate(struct narrator *narrator, bool marked, const char *format, ...) PRINTF_LIKE(3);

@@ -1,5 +1,7 @@
 #include "lab/check/plan.h"
 
+#include "adapters/common/foreign.h"
+
 #include <heaplab/strategies.h>
 
 static const size_t lengths[] = {16, 40, 80, 250};
@@ -20,10 +22,10 @@ static const char *const seasonings[] = {
     "gc.region=128k",
 };
 
-/* The other ways in which a built-in strategy can work. */
+/* The other ways in which a built-in strategy, or the host of a binary, can work. */
 static const char *const variations[] = {
-    "side.ranges=callbacks", "sample.queue=4",         "old-object.rule=old",
-    "old-object.rule=graal", "old-object.rule=shared",
+    "side.ranges=callbacks",  "sample.queue=4", "old-object.rule=old",      "old-object.rule=graal",
+    "old-object.rule=shared", "jvm.dump_at=7",  "jvm.allocations_per_ms=1",
 };
 
 static size_t hard_count(void)
@@ -85,7 +87,8 @@ static hl_status vary_strategy(const struct hl_strategy *strategy,
                             error));
     if ((strategy->answers & HL_ANSWERS_SHARE) && random_one_in(random, 5))
         TRY(settings_assign(settings, "track.fraction=0.5", error));
-    for (size_t i = 0; hl_strategy_named(strategy->name) && i < COUNT_OF(variations); i++)
+    bool is_ours = hl_strategy_named(strategy->name) || foreign_behind(strategy);
+    for (size_t i = 0; is_ours && i < COUNT_OF(variations); i++)
         if (declares(strategy, variations[i]) && random_one_in(random, 3))
             TRY(settings_assign(settings, variations[i], error));
     return HL_OK;
@@ -119,6 +122,8 @@ hl_status plan_case(const struct plan *plan, uint64_t number, struct check_case 
     *settings = *plan->given;
     TRY(settings_assign(settings, "referee.full=1", error));
     TRY(settings_parse(settings, plan_schedule(*schedule)->settings, error));
+    if (settings_find(plan->given, "ranges.parallel")->value)
+        TRY(settings_assign(settings, "ranges.threads=4", error));
     if (!single && !is_long)
         TRY(mix(settings, &random, error));
     TRY(vary_strategy(plan->strategy, plan_schedule(*schedule), settings, &random, error));

@@ -57,7 +57,7 @@ static json_t *checkup_json(const struct checkup *checkup)
            *surfaces = json_array();
     for (int event = 0; event < EVENT_COUNT; event++)
         if (checkup->events[event])
-            json_object_set_new(events, event_name((enum event)event),
+            json_object_set_new(events, checkup_event_name(checkup, event),
                                 json_count(checkup->events[event]));
     for (size_t i = 0; plan_schedule(i); i++)
         json_object_set_new(schedules, plan_schedule(i)->name,

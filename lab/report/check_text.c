@@ -171,7 +171,7 @@ static void print_events(const struct checkup *checkup, FILE *out)
         if (!checkup->events[event])
             continue;
         int width = snprintf(item, sizeof item, "%s %s", with_commas(checkup->events[event]).text,
-                             event_name((enum event)event));
+                             checkup_event_name(checkup, event));
         if (column > margin && column + width + 3 > TEXT_WIDTH)
             column = fprintf(out, ",\n%*s", margin, "") - 2;
         else if (column > margin)

@@ -14,6 +14,8 @@ test('lab/schedules', program, kwargs: tap)
 test('lab/schedules_more', program, args: '20', suite: 'release', kwargs: tap)
 test('lab/schedules_long', program, args: '300', suite: 'long', kwargs: tap)
 
+subdir('check')
+
 foreach name : ['cli', 'files', 'sweep', 'workloads']
   test('lab/' + name, python, args: files('test_@0@.py'.format(name)), kwargs: tap)
 endforeach

@@ -43,8 +43,7 @@ static void leave(struct context outer, enum event event)
 {
     struct hub_env *env = hub_env_of(host.env);
     struct hub_env *control = &env->profiler->hub->control->envs[env->profiler->index];
-    if (env->conduct && event != EVENT_COUNT &&
-        (event == EVENT_Tick || host.callbacks == outer.callbacks))
+    if (env->conduct && event != EVENT_COUNT && host.callbacks == outer.callbacks)
         env->conduct->events[event]--;
     if (host.scene == IN_THE_OPEN && host.phase == JVMTI_PHASE_LIVE) {
         run_agent_threads();

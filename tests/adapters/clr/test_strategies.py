@@ -22,6 +22,13 @@ class Strategies(DotnetCase):
                 self.record(scene("keep 12344"), "--strategy", strategy)
                 self.assertEqual(self.orders(), 12344)
 
+    def test_a_plug_in_is_loaded_by_the_agent_with_its_settings(self):
+        plugin = ["--verify", "--plugin", harness.BUILD / "examples/gallery/end-included.so"]
+        done = self.record(scene("keep 1000"), *plugin, *settings(gallery_fixed=1))
+        self.assertEqual(self.orders(), 1000)
+        self.assertGreater(self.agreed(done), 1000)
+        self.record(scene("keep 1000"), *plugin, status=1)
+
     def test_jvmti_tags_are_refused_with_the_reason(self):
         done = self.record(scene("keep 1"), "--strategy", "jvmti-tag", status=2)
         self.assertIn("JVMTI", done.stderr)

@@ -1,0 +1,158 @@
+/* The program's side of a story: each operation in words.
+ *
+ * A scenario follows each object with a root that no profiler sees, allocates into that, and copies
+ * from it. Such a root is called by its object's name, and the others are numbered as they appear.
+ */
+#include "lab/check/narrator.h"
+#include "lab/report/text.h"
+
+#include <inttypes.h>
+
+static uint64_t *watched_by(const struct narrator *narrator, struct place place)
+{
+    return place.kind == PLACE_ROOT ? map_find(&narrator->watches, place.index + UINT64_C(1))
+                                    : NULL;
+}
+
+static struct figure place_name(struct narrator *narrator, struct place place)
+{
+    static const char *const kinds[] = {"null", "local", "root", "the value of root"};
+    const uint64_t *serial = watched_by(narrator, place);
+    uint64_t number = place.index + UINT64_C(1);
+    struct map *roots = &narrator->roots;
+    struct figure name;
+    if (!serial && place.kind >= PLACE_ROOT && narrator->watches.count &&
+        (map_find(roots, number) || map_put(&system_allocator, roots, number, roots->count + 1)))
+        number = *map_find(roots, number);
+    snprintf(name.text, sizeof name.text, place.kind ? "%s %" PRIu64 : "%s",
+             serial ? "object" : kinds[place.kind], serial ? *serial : number);
+    return name;
+}
+
+#define NAME_IN(list, number) ((number) < (list).count ? (list).items[number] : "?")
+
+static void describe_hold(struct narrator *narrator, const struct op *op, struct hl_error *text)
+{
+    static const char *const kinds[] = {"",
+                                        "strong handle",
+                                        "static",
+                                        "pinning handle",
+                                        "weak handle",
+                                        "long weak handle",
+                                        "dependent handle"};
+    if (op->mode == ROOT_UNUSED)
+        error_set(text, "drop %s", place_name(narrator, op->to).text);
+    else if (op->mode == ROOT_PINNED && op->from.kind == PLACE_ROOT &&
+             op->from.index == op->to.index)
+        error_set(text, "pin %s", place_name(narrator, op->to).text);
+    else if (op->mode < COUNT_OF(kinds))
+        error_set(text, "%s = a %s to %s", place_name(narrator, op->to).text, kinds[op->mode],
+                  place_name(narrator, op->from).text);
+    if (op->mode == ROOT_DEPENDENT)
+        error_append(text, ", with the value %s", place_name(narrator, op->value).text);
+}
+
+static void describe(struct narrator *narrator, const struct op *op, struct hl_error *text)
+{
+    struct figure from = place_name(narrator, op->from), to = place_name(narrator, op->to);
+    switch (op->kind) {
+    case OP_NEW:
+        error_set(text, "new %.60s of %s bytes", NAME_IN(narrator->types, op->subject),
+                  with_commas(op->bytes).text);
+        if (op->to.kind && !watched_by(narrator, op->to))
+            error_prefix(text, "%s = ", to.text);
+        return;
+    case OP_COPY:
+        error_set(text, "%s = %s", to.text, from.text);
+        return;
+    case OP_LOAD:
+        error_set(text, "%s = slot %" PRIu32 " of %s", to.text, op->slots + 1, from.text);
+        return;
+    case OP_STORE:
+        error_set(text, "slot %" PRIu32 " of %s = %s", op->slots + 1, to.text, from.text);
+        return;
+    case OP_HOLD:
+        describe_hold(narrator, op, text);
+        return;
+    case OP_ENTER:
+        error_set(text, "call %.60s", NAME_IN(narrator->methods, op->subject));
+        return;
+    case OP_THROW:
+        error_set(text, "throw %s", from.text);
+        return;
+    case OP_COLLECT:
+        error_set(text, "collect %s%s%s%s%s", heap_name(op->subject),
+                  op->mode & HL_COLLECT_SWEEP ? ", sweeping" : "",
+                  op->mode & HL_COLLECT_COMPACT ? ", compacting" : "",
+                  op->mode & HL_COLLECT_COMPACT_LARGE ? ", moving large objects" : "",
+                  op->mode & HL_COLLECT_NOT_FORCED ? ", not forced" : "");
+        return;
+    default:
+        error_set(text, "%s",
+                  op->kind == OP_LEAVE        ? "return"
+                  : op->kind == OP_CATCH      ? "set up a catch"
+                  : op->kind == OP_END_THREAD ? "end the thread"
+                  : op->kind == OP_FINALIZE   ? "run finalizers"
+                                              : "change when collections are due");
+    }
+}
+
+/* The heading of an allocation takes in the copy that follows it, as the script has them. */
+static bool join_with_allocation(struct narrator *narrator, const struct op *op)
+{
+    struct story *story = &narrator->attempt->story;
+    const uint64_t *serial = watched_by(narrator, op->from);
+    if (op->kind != OP_COPY || !serial || *serial != narrator->just_born ||
+        narrator->telling.brief || story->told > STORY_LINES)
+        return false;
+    for (size_t i = story->told; i-- > 0;) {
+        if (!story->lines[i].heading)
+            continue;
+        struct hl_error text;
+        error_set(&text, "%s = %s", place_name(narrator, op->to).text, story->lines[i].text);
+        snprintf(story->lines[i].text, sizeof story->lines[i].text, "%.*s",
+                 (int)sizeof story->lines[i].text - 1, text.message);
+        return true;
+    }
+    return false;
+}
+
+/* Returns whether the operation needs no line of its own. */
+static bool follow_scenario(struct narrator *narrator, const struct op *op)
+{
+    uint64_t *serial = watched_by(narrator, op->to);
+    bool joined = join_with_allocation(narrator, op);
+    narrator->just_born = 0;
+    if (op->kind == OP_NEW && serial)
+        narrator->just_born = *serial = narrator->trial->player.objects_allocated + 1;
+    if (op->kind != OP_HOLD || op->mode != ROOT_WEAK_LONG || op->subject != HOLD_UNSEEN)
+        return joined;
+    map_put(&system_allocator, &narrator->watches, op->to.index + UINT64_C(1), 0);
+    return true;
+}
+
+/* A story that ran out of memory is only less complete. */
+void narrate_operation(struct narrator *narrator, const struct op *op)
+{
+    struct hl_error text = {""};
+    if (is_definition(op)) {
+        const char *name = strdup(op->name);
+        (void)(name &&
+               (op->kind == OP_TYPE ? vec_push(&system_allocator, &narrator->types, name)
+                                    : vec_push(&system_allocator, &narrator->methods, name)));
+        return;
+    }
+    if (follow_scenario(narrator, op))
+        return;
+    describe(narrator, op, &text);
+    if (op->thread)
+        error_append(&text, ", on thread %" PRIu32, op->thread + 1);
+    if (narrator->ending)
+        error_prefix(&text, "as every run ends: ");
+    narrate_heading(narrator, narrator->ending ? 0 : ++narrator->steps, text.message);
+}
+
+void narrate_ending(struct narrator *narrator)
+{
+    narrator->ending = true;
+}
