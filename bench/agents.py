@@ -18,6 +18,7 @@ H2_JAR = Path("/usr/share/java/h2.jar")
 NO_AGENT = "no agent"
 EMPTY_AGENT = "empty callbacks"
 SAMPLE_INTERVAL = 512 * 1024
+GCSTATS_TARGET = {"none": 1.03}
 
 
 @functools.cache
@@ -69,9 +70,17 @@ class Program:
             counts = abilities(self.build)[strategy]["counts"]
             if counts != "none":
                 self.check_census(recording, sampled=counts == "estimated")
+            else:
+                self.check_pauses(recording)
             recording.unlink()
         return self.variant(strategy, {**agent, "HEAPLAB_OUTPUT": str(recording),
                                        "HEAPLAB_STRATEGY": strategy}, check)
+
+    def check_pauses(self, recording: Path) -> None:
+        stats = json.loads(subprocess.check_output(
+            [self.build / "heaplab", "gcstats", recording, "--format", "json"]))
+        expect("whether it has timed pauses", stats["summary"]["pause_ns"] > 0, True)
+        expect("the collections that heaplab forced", stats["by_heaplab"]["count"], 0)
 
     def check_census(self, recording: Path, sampled: bool) -> None:
         live = subprocess.run([self.build / "heaplab", "live", recording, "--format", "json"],
@@ -127,7 +136,7 @@ def compiler(request: Request) -> Suite:
                         Program(build, folder, command, DOTNET_SETTINGS, check, kept),
                         hosted(build, "on_dotnet", chosen,
                                ["sampled", "none", "header-tag", "side-table"]),
-                        {"sampled": 1.15})
+                        {"sampled": 1.15, **GCSTATS_TARGET})
 
 
 def churn(request: Request) -> Suite:
@@ -140,7 +149,8 @@ def churn(request: Request) -> Suite:
     kept = Kept("Churn.Kept", 2_000_000, 2_000_000, 32)
     return dotnet_suite("30 million short-lived objects beside 2 million long-lived",
                         Program(build, folder, command, DOTNET_SETTINGS, check, kept),
-                        hosted(build, "on_dotnet", chosen, ["sampled", "none", "side-table"]), {})
+                        hosted(build, "on_dotnet", chosen, ["sampled", "none", "side-table"]),
+                        GCSTATS_TARGET)
 
 
 def h2(request: Request) -> Suite:
@@ -163,5 +173,6 @@ def h2(request: Request) -> Suite:
     variants = [program.variant(NO_AGENT, {}),
                 *(program.recorded(agent, strategy) for strategy in strategies)]
     version = subprocess.run([java, "--version"], capture_output=True, text=True).stdout
+    targets = {"sampled": 1.05, **GCSTATS_TARGET}
     return Suite(f"H2 on 60,000 rows; {version.splitlines()[0]}, Serial GC", variants, [
-        Comparison(name, NO_AGENT, 1.05 if name == "sampled" else None) for name in strategies])
+        Comparison(name, NO_AGENT, targets.get(name)) for name in strategies])

@@ -10,6 +10,8 @@
 #include "lab/analysis/calls.h"
 #include "trace/calls.h"
 
+enum { MAX_NESTING = 1 << 24 };
+
 struct open_call {
     size_t name;
     uint64_t start, inside;
@@ -53,6 +55,12 @@ static struct exception *latest_exception(const struct walk *walk)
 }
 
 /* An exception does not outlast the frame whose finally block it was running. */
+static void forget_exceptions_above(struct walk *walk, size_t depth)
+{
+    while (walk->exceptions.count && latest_exception(walk)->depth > depth)
+        walk->exceptions.count--;
+}
+
 static void end_calls_above(struct walk *walk, size_t depth, enum step_kind kind)
 {
     while (walk->calls.count > depth) {
@@ -60,8 +68,7 @@ static void end_calls_above(struct walk *walk, size_t depth, enum step_kind kind
         walk->innermost.items[call.name] = call.namesake;
         emit(walk, kind, call);
     }
-    while (walk->exceptions.count && latest_exception(walk)->depth > depth)
-        walk->exceptions.count--;
+    forget_exceptions_above(walk, depth);
 }
 
 static bool enter(struct walk *walk, size_t name)
@@ -133,7 +140,7 @@ static void unwind_leave(struct walk *walk)
 static void see_catch(struct walk *walk, size_t depth)
 {
     walk->exceptions.count -= walk->exceptions.count > 0;
-    end_calls_above(walk, walk->calls.count, STEP_UNWOUND);
+    forget_exceptions_above(walk, walk->calls.count);
     resume_in(walk, depth, STEP_CATCH);
 }
 
@@ -185,7 +192,7 @@ static bool take_step(struct walk *walk, struct call_event event)
     return true;
 }
 
-static bool walk_thread(struct walk *walk, const struct call_thread *thread)
+static hl_status walk_thread(struct walk *walk, const struct call_thread *thread)
 {
     const uint8_t *bytes = walk->log->slots.items[thread->slot].items;
     struct cursor cursor = {bytes + thread->start, bytes + thread->end};
@@ -194,21 +201,24 @@ static bool walk_thread(struct walk *walk, const struct call_thread *thread)
         struct call_event event = take_call(&cursor);
         walk->time = min_u64(walk->time + min_u64(event.elapsed, INT64_MAX), INT64_MAX);
         if (!take_step(walk, event))
-            return false;
+            return HL_NO_MEMORY;
+        if (walk->calls.count + walk->compilations.count + walk->exceptions.count > MAX_NESTING)
+            return HL_LIMIT;
     }
     end_calls_above(walk, 0, STEP_UNFINISHED);
-    return true;
+    return HL_OK;
 }
 
 hl_status call_log_walk(const struct call_log *log, call_visitor *visit, void *user)
 {
     struct walk walk = {log, visit, user};
     bool whole = vec_extend(&system_allocator, &walk.innermost, log->names.count + 1);
-    for (size_t i = 0; i < log->threads.count && whole; i++)
-        whole = walk_thread(&walk, &log->threads.items[i]);
+    hl_status status = whole ? HL_OK : HL_NO_MEMORY;
+    for (size_t i = 0; i < log->threads.count && status == HL_OK; i++)
+        status = walk_thread(&walk, &log->threads.items[i]);
     vec_free(&system_allocator, &walk.innermost);
     vec_free(&system_allocator, &walk.calls);
     vec_free(&system_allocator, &walk.compilations);
     vec_free(&system_allocator, &walk.exceptions);
-    return whole ? HL_OK : HL_NO_MEMORY;
+    return status;
 }

@@ -11,6 +11,8 @@ enum { MAX_CALL_THREADS = 1 << 22 };
 
 static hl_status add_name(struct call_log *log, const char *text)
 {
+    if ((log->bytes += strlen(text)) > MAX_LOG_BYTES)
+        return HL_LIMIT;
     struct call_name name = {strdup(text), log->names.count && in_namespaces(log->filter, text)};
     if (name.text && vec_push(&system_allocator, &log->names, name))
         return HL_OK;

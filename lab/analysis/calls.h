@@ -61,7 +61,7 @@ static inline bool ends_call(enum step_kind kind)
 
 typedef void call_visitor(void *user, const struct call_step *step);
 
-/* One thread after another. Fails only for lack of memory. */
+/* One thread after another. HL_LIMIT if calls nest deeper than any stack could. */
 hl_status call_log_walk(const struct call_log *log, call_visitor *visit, void *user);
 
 /* For one name, or one thread. */

@@ -19,6 +19,7 @@ struct tracker {
     struct gcstats *stats;
     const struct recording_header *header;
     VEC(char) text;
+    uint64_t stack_bytes;
     VEC(struct request) requests; /* whose collections are not over; the oldest first */
 
     /* Each is an event's place + 1, or 0. */
@@ -97,11 +98,14 @@ static hl_status intern_stack(struct tracker *tracker, const struct trigger *tri
         *end = '\n';
         length = (size_t)(end + 1 - tracker->text.items);
     }
-    if (length && !names_intern(&system_allocator, &tracker->stats->stacks, tracker->text.items,
-                                length, stack))
+    if (length == 0)
+        return HL_OK;
+    struct names *stacks = &tracker->stats->stacks;
+    size_t known = stacks->texts.count;
+    if (!names_intern(&system_allocator, stacks, tracker->text.items, length, stack))
         return HL_NO_MEMORY;
-    *stack = length ? *stack + 1 : 0;
-    return HL_OK;
+    tracker->stack_bytes += (*stack)++ == known ? length : 0;
+    return tracker->stack_bytes <= MAX_STACK_MIB * MIB ? HL_OK : HL_LIMIT;
 }
 
 static hl_status see_trigger(struct tracker *tracker, const struct record *record)
@@ -337,8 +341,9 @@ static hl_status see(void *user, const struct reader *reader, const struct recor
     stats->end_ns = max_u64(stats->end_ns, record->time_ns); /* so time never runs backwards */
     hl_status status = dispatch(tracker, record, stats->end_ns);
     if (status == HL_LIMIT)
-        return FAIL(error, status, "it has more than the %d collections that gcstats can list",
-                    MAX_COLLECTIONS);
+        return FAIL(error, status,
+                    "gcstats takes at most %d collections, and %d MiB of their stacks",
+                    MAX_COLLECTIONS, MAX_STACK_MIB);
     return error_from_status(error, status);
 }
 

@@ -6,7 +6,7 @@
 
 #include "lab/experiment/record_feed.h"
 
-enum { MAX_COLLECTIONS = 2000000 };
+enum { MAX_COLLECTIONS = 2000000, MAX_STACK_MIB = 256 };
 
 /* 0 to 2 are the generations themselves. JVMTI does not tell them. */
 enum { GENERATION_UNKNOWN = 3 };

@@ -142,7 +142,7 @@ static hl_status print_counts(const struct experiment *experiment, const struct 
     hl_status status = call_log_count(log, &counts);
     json_t *head = format == FORMAT_JSON && status == HL_OK ? head_json(experiment, log) : NULL;
     if (status != HL_OK || (format == FORMAT_JSON && !head))
-        status = HL_NO_MEMORY;
+        status = status == HL_OK ? HL_NO_MEMORY : status;
     else if (format != FORMAT_TEXT)
         status = print_call_counts_data(log, &counts, head, out);
     else if (counts.threads.count)
