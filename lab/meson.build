@@ -28,6 +28,7 @@ lab_sources = files(
   'analysis/export.c',
   'analysis/gc_advice.c',
   'analysis/gc_events.c',
+  'analysis/gc_requests.c',
   'analysis/gcstats.c',
   'analysis/glossary.c',
   'analysis/heap_graph.c',

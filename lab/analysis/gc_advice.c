@@ -90,9 +90,9 @@ static void name_culprit(const struct gcstats *stats, struct hl_error *text)
 static void explain(const struct gcstats *stats, enum cause cause, struct hl_error *text)
 {
     static const char *const remedies[] = {
-        [CAUSE_YOUNG] = "So a heap snapshot would not help: it shows what stays, and these pauses "
-                        "come from what is allocated and soon dropped. Look at who allocates, "
-                        "with `record --stacks`.",
+        [CAUSE_YOUNG] = "For these, a heap snapshot would not help: it shows what stays, and they "
+                        "come from what is allocated and soon dropped. Look at who allocates, with "
+                        "`record --stacks`.",
         [CAUSE_LARGE] = "Pool or split the arrays of 85,000 bytes and more; `record --stacks` "
                         "shows who allocates them.",
         [CAUSE_FULL] = "Their cost follows what stays alive, so a heap snapshot will help: see "

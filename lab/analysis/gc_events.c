@@ -4,23 +4,14 @@
  * RuntimeResumeStarted. Each moment of a pause is charged to one collection: the latest to have
  * started in it, or else the background one that is running. On the JVMTI surface there are only
  * pauses. */
-#include "lab/analysis/gcstats.h"
+#include "lab/analysis/gc_requests.h"
 
-enum { SUSPEND_FOR_GC_PREPARATION = 7, MAX_ASKING_THREADS = 4096, TOY_ENDING_COLLECTIONS = 2 };
-
-/* A call that asked for a collection. */
-struct request {
-    uint64_t thread, reason;
-    uint32_t stack;
-    bool own, served;
-};
+enum { SUSPEND_FOR_GC_PREPARATION = 7, TOY_ENDING_COLLECTIONS = 2 };
 
 struct tracker {
     struct gcstats *stats;
     const struct recording_header *header;
-    VEC(char) text;
-    uint64_t stack_bytes;
-    VEC(struct request) requests; /* whose collections are not over; the oldest first */
+    struct gc_requests requests;
 
     /* Each is an event's place + 1, or 0. */
     size_t blocking, background, ended, charged;
@@ -68,7 +59,7 @@ static void disown(struct gc_event *event)
 }
 
 /* `request` may be NULL. */
-static void blame(struct gc_event *event, uint64_t reason, const struct request *request)
+static void blame(struct gc_event *event, uint64_t reason, const struct gc_request *request)
 {
     event->reason = reason_name(reason);
     if (!reason_is_induced(reason))
@@ -84,59 +75,6 @@ static hl_status add_event(struct tracker *tracker, struct gc_event event)
     if (tracker->stats->events.count == MAX_COLLECTIONS)
         return HL_LIMIT;
     return vec_push(&system_allocator, &tracker->stats->events, event) ? HL_OK : HL_NO_MEMORY;
-}
-
-static hl_status intern_stack(struct tracker *tracker, const struct trigger *trigger,
-                              uint32_t *stack)
-{
-    size_t length = 0;
-    for (size_t i = 0; i < trigger->depth; i++) {
-        if (!vec_reserve(&system_allocator, &tracker->text, length + MAX_TEXT_BYTES + 1))
-            return HL_NO_MEMORY;
-        const char *name = trigger->frames[i][0] ? trigger->frames[i] : "(unknown)";
-        char *end = stpcpy(tracker->text.items + length, name);
-        *end = '\n';
-        length = (size_t)(end + 1 - tracker->text.items);
-    }
-    if (length == 0)
-        return HL_OK;
-    struct names *stacks = &tracker->stats->stacks;
-    size_t known = stacks->texts.count;
-    if (!names_intern(&system_allocator, stacks, tracker->text.items, length, stack))
-        return HL_NO_MEMORY;
-    tracker->stack_bytes += (*stack)++ == known ? length : 0;
-    return tracker->stack_bytes <= MAX_STACK_MIB * MIB ? HL_OK : HL_LIMIT;
-}
-
-static hl_status see_trigger(struct tracker *tracker, const struct record *record)
-{
-    struct request request = {record->thread, record->trigger.reason, .own = record->trigger.own};
-    TRY(intern_stack(tracker, &record->trigger, &request.stack));
-    if (tracker->header->runtime != RECORDED_JVM || tracker->requests.count == MAX_ASKING_THREADS)
-        tracker->requests.count = 0;
-    return vec_push(&system_allocator, &tracker->requests, request) ? HL_OK : HL_NO_MEMORY;
-}
-
-static void forget_requests_of(struct tracker *tracker, uint64_t thread)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < tracker->requests.count; i++)
-        if (tracker->requests.items[i].thread != thread)
-            tracker->requests.items[kept++] = tracker->requests.items[i];
-    tracker->requests.count = kept;
-}
-
-/* Threads that ask at once are served in turn. One request may take several collections or pauses.
- */
-static const struct request *serve(struct tracker *tracker)
-{
-    for (size_t i = 0; i < tracker->requests.count; i++) {
-        if (!tracker->requests.items[i].served) {
-            tracker->requests.items[i].served = true;
-            return &tracker->requests.items[i];
-        }
-    }
-    return tracker->requests.count ? tracker->requests.items : NULL;
 }
 
 static void charge_pause(struct tracker *tracker, uint64_t now)
@@ -179,7 +117,7 @@ static hl_status see_gc_start(struct tracker *tracker, const uint64_t values[], 
         .has_before = tracker->has_bounds,
     };
     memcpy(event.stats.bytes_before, tracker->bounds, sizeof tracker->bounds);
-    blame(&event, values[2], serve(tracker));
+    blame(&event, values[2], gc_requests_serve(&tracker->requests));
     TRY(add_event(tracker, event));
     tracker->charged = tracker->stats->events.count;
     *(event.kind == KIND_BACKGROUND ? &tracker->background : &tracker->blocking) = tracker->charged;
@@ -219,10 +157,10 @@ static hl_status see_signal(struct tracker *tracker, const struct record *record
         end_pause(tracker, now);
         break;
     case SIGNAL_GC_TRIGGERED:
-        tracker->requests.count = 0;
+        tracker->requests.waiting.count = 0;
         break;
     case SIGNAL_TRIGGER_RETURNED:
-        forget_requests_of(tracker, record->thread);
+        gc_requests_drop(&tracker->requests, record->thread);
         break;
     case SIGNAL_GC_START:
         return see_gc_start(tracker, values, now);
@@ -279,9 +217,9 @@ static hl_status see_jvmti_start(struct tracker *tracker, uint64_t now)
 {
     begin_pause(tracker, now);
     struct gc_event event = {tracker->first_in_pause, GENERATION_UNKNOWN, .start_ns = now};
-    if (tracker->header->runtime == RECORDED_TOY && tracker->requests.count) {
-        blame(&event, tracker->requests.items->reason, tracker->requests.items);
-        tracker->requests.count = 0;
+    if (tracker->header->runtime == RECORDED_TOY && tracker->requests.waiting.count) {
+        blame(&event, tracker->requests.waiting.items->reason, tracker->requests.waiting.items);
+        tracker->requests.waiting.count = 0;
     }
     TRY(add_event(tracker, event));
     tracker->charged = tracker->first_in_pause;
@@ -294,7 +232,7 @@ static void see_cause(struct tracker *tracker, const char *cause)
         return;
     struct gc_event *event = event_at(tracker, tracker->charged);
     if (strcmp(cause, PROGRAM_CAUSE) == 0)
-        blame(event, HL_CLR_INDUCED, serve(tracker));
+        blame(event, HL_CLR_INDUCED, gc_requests_serve(&tracker->requests));
     else
         disown(event);
 }
@@ -304,7 +242,9 @@ static hl_status dispatch(struct tracker *tracker, const struct record *record, 
     bool jvmti = tracker->header->surface == SURFACE_JVMTI;
     switch (record->kind) {
     case RECORD_TRIGGER:
-        return see_trigger(tracker, record);
+        if (tracker->header->runtime != RECORDED_JVM)
+            tracker->requests.waiting.count = 0;
+        return gc_requests_add(&tracker->requests, record, &tracker->stats->stacks);
     case RECORD_SIGNAL:
         return see_signal(tracker, record, now);
     case RECORD_STARTED:
@@ -359,7 +299,6 @@ hl_status gc_events_read(const struct experiment *experiment, struct record_feed
         stats->measure = MEASURE_TIME;
     else
         stats->measure = stats->knows_sizes ? MEASURE_WORK : MEASURE_NONE;
-    vec_free(&system_allocator, &tracker.text);
-    vec_free(&system_allocator, &tracker.requests);
+    gc_requests_free(&tracker.requests);
     return status;
 }

@@ -44,6 +44,7 @@ struct frame_name culprit_of(const char *stack, struct frame_name *api)
 static void add_to(struct gc_rollup *rollup, const struct gc_event *event, uint64_t pause)
 {
     rollup->count++;
+    rollup->sized += event->has_stats;
     rollup->induced += is_induced(event);
     rollup->not_forced += event->asker == ASKED_NOT_FORCED;
     rollup->pause += pause;

@@ -39,6 +39,7 @@ struct gc_rollup {
     uint64_t count, induced, not_forced;
     uint64_t pause, longest_pause; /* in the measure */
     uint64_t peak_bytes, allocated, promoted;
+    uint64_t sized; /* how many have their statistics */
 };
 
 /* The induced collections that have one kind and one stack. */

@@ -102,6 +102,7 @@ json_t *gc_event_json(const struct gcstats *stats, const struct gc_event *event)
 static json_t *rollup_json(const struct gcstats *stats, const struct gc_rollup *rollup)
 {
     bool timed = stats->measure == MEASURE_TIME, counted = stats->measure == MEASURE_WORK;
+    bool sized = rollup->sized || !rollup->count;
     uint64_t mean = rollup->pause / max_u64(rollup->count, 1);
     const struct member members[] = {
         {"count", true, rollup->count},
@@ -114,8 +115,8 @@ static json_t *rollup_json(const struct gcstats *stats, const struct gc_rollup *
         {"mean_pause_work", counted, mean},
         {"max_pause_work", counted, rollup->longest_pause},
         {"peak_bytes", stats->knows_sizes, rollup->peak_bytes},
-        {"allocated_bytes", stats->knows_allocation, rollup->allocated},
-        {"promoted_bytes", stats->knows_sizes, rollup->promoted},
+        {"allocated_bytes", stats->knows_allocation && sized, rollup->allocated},
+        {"promoted_bytes", stats->knows_sizes && sized, rollup->promoted},
     };
     return counts_json("", members, COUNT_OF(members));
 }

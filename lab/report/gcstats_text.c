@@ -94,8 +94,9 @@ static void add_rollup(struct table *table, const struct gcstats *stats, const c
     table_cell(table, "%s", in_measure(stats, rollup->pause / rollup->count).text);
     table_cell(table, "%s", in_measure(stats, rollup->longest_pause).text);
     table_cell(table, "%s", bytes_if(stats->knows_sizes, rollup->peak_bytes).text);
-    table_cell(table, "%s", bytes_if(stats->knows_allocation, rollup->allocated).text);
-    table_cell(table, "%s", bytes_if(stats->knows_sizes, rollup->promoted).text);
+    table_cell(table, "%s",
+               bytes_if(stats->knows_allocation && rollup->sized, rollup->allocated).text);
+    table_cell(table, "%s", bytes_if(rollup->sized, rollup->promoted).text);
     table_cell(table, "%s", with_commas(rollup->induced).text);
     table_cell(table, "%s", with_commas(rollup->not_forced).text);
 }
