@@ -11,9 +11,6 @@
 
 #define FORMAT_MAGIC "\x89HLT\r\n\x1a\n"
 
-/* The one cause of a JVM's pause that is not heaplab's own doing. */
-#define PROGRAM_CAUSE "System.gc()"
-
 /* Fixed-width numbers are little-endian, as is every machine that heaplab runs on. */
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "these structs are written as they are");
 

@@ -6,6 +6,9 @@
 #include "base/names.h"
 #include "profapi/hub.h"
 
+/* The one cause of a JVM's pause that is not heaplab's own doing. */
+#define PROGRAM_CAUSE "System.gc()"
+
 /* The numbers of these two are part of the format. */
 enum recorded_runtime { RECORDED_TOY, RECORDED_CLR, RECORDED_JVM };
 

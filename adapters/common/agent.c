@@ -102,6 +102,11 @@ void agent_program_started(struct agent *agent)
     destination_claim(&agent->destination);
 }
 
+bool agent_follows_calls_of(const struct agent *agent, const char *method)
+{
+    return !agent->options.calls[0] || in_namespaces(agent->options.calls, method);
+}
+
 void agent_note(struct agent *agent, const char *text)
 {
     recorder_note(agent->recorder, text);

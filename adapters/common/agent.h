@@ -68,6 +68,9 @@ static inline bool agent_takes_censuses(const struct agent *agent)
     return agent->subject->strategy.list || recorder_takes_graphs(agent->recorder);
 }
 
+/* With `record --calls`, whether the method is in its namespaces; without, true. */
+bool agent_follows_calls_of(const struct agent *agent, const char *method);
+
 /* A sentence for the user, kept in the recording. */
 void agent_note(struct agent *agent, const char *text);
 

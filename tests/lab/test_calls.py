@@ -30,7 +30,8 @@ class Views(Case):
             "  leave Gallery.Viewer.Show"])
 
     def test_a_namespace_is_a_whole_word(self):
-        self.assertIn("There are none", self.heaplab("calls", *ONE_PHOTO, "--filter", "Imag").stdout)
+        self.assertIn("There are none",
+                      self.heaplab("calls", *ONE_PHOTO, "--filter", "Imag").stdout)
 
     def test_the_counts_are_the_logs(self):
         steps = self.json("calls", *SERVER)["events"]
@@ -81,7 +82,8 @@ class Recordings(Case):
     def test_a_recording_gives_what_its_source_does(self):
         path = self.folder / "toy.hlt"
         for strategy, namespaces in ("side-table", "*"), ("sampled", "System"):
-            self.heaplab("record", "-o", path, *SERVER, "--strategy", strategy, "--calls", namespaces)
+            self.heaplab("record", "-o", path, *SERVER, "--strategy", strategy,
+                         "--calls", namespaces)
             self.assertEqual(self.json("calls", path)["events"],
                              self.json("calls", *SERVER, "--filter", namespaces)["events"])
             self.heaplab("compare", path, "--strategy", strategy)

@@ -78,7 +78,8 @@ class Toy(Case):
         text = self.heaplab("gcstats", "induced", *SMALL, "--format", "csv").stdout
         table = list(csv.DictReader(io.StringIO(text)))
         self.assertEqual([list(row) for row in table], [list(row) for row in rows])
-        self.assertEqual([(row["reason"], int(row["after_bytes"]), row["pause_ns"]) for row in table],
+        self.assertEqual([(row["reason"], int(row["after_bytes"]), row["pause_ns"])
+                          for row in table],
                          [(row["reason"], row["after_bytes"], "") for row in rows])
 
 

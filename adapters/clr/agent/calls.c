@@ -1,7 +1,6 @@
 #include "adapters/clr/agent/calls.h"
 
 #include "profapi/clr_events.h"
-#include "trace/calls.h"
 
 /* What a hook is handed. It lasts as long as the process, as compiled code may. */
 struct hooked {
@@ -11,9 +10,9 @@ struct hooked {
 
 static bool is_wanted(struct clr_agent *agent, hl_function_id function)
 {
-    const char *namespaces = agent->common.options.calls, *name;
-    return !namespaces[0] || (clr_function_name(&agent->names, function, &name) == HL_OK &&
-                              in_namespaces(namespaces, name));
+    const char *name;
+    return clr_function_name(&agent->names, function, &name) == HL_OK &&
+           agent_follows_calls_of(&agent->common, name);
 }
 
 static uint64_t map_function(hl_function_id function, void *agent, com_bool *hook)

@@ -6,7 +6,6 @@
 #include "adapters/jvm/agent/witness.h"
 #include "base/clock.h"
 #include "profapi/jvmti_events.h"
-#include "trace/format.h"
 
 enum { LONGEST_DELAY_S = 10, LONGEST_WAIT_S = 5 };
 #define SECOND_NS UINT64_C(1000000000)
