@@ -49,7 +49,7 @@ hl_status defer_to_background(void *user, struct collection_request *request)
         schedule->background_number = (uint32_t)vm->heap.collection.number + 1;
         schedule->background_ends_at =
             schedule->allocations +
-            random_between(&schedule->delivery, 1, MOST_ALLOCATIONS_MEANWHILE);
+            random_between(&schedule->timing, 1, MOST_ALLOCATIONS_MEANWHILE);
     }
     return HL_OK;
 }

@@ -65,9 +65,9 @@ hl_status interrupt_before_allocation(hl_thread *thread)
         unload_classes(vm);
     if (schedule->frees == FREES_TRICKLE)
         offer_pending_frees(vm);
-    if (random_chance(&schedule->delivery, schedule->interrupt))
+    if (random_chance(&schedule->timing, schedule->interrupt))
         schedule->calls_until_collection =
-            (unsigned)random_between(&schedule->delivery, 1, MOST_CALLS_BEFORE_COLLECTION);
+            (unsigned)random_between(&schedule->timing, 1, MOST_CALLS_BEFORE_COLLECTION);
     return HL_OK;
 }
 
@@ -80,6 +80,6 @@ void reach_safepoint(struct hl_env *env)
     bool in_callback = env->jvmti && caller->moment == MOMENT_RUNNING && thread && thread->newborn;
     if (!schedule->calls_until_collection || !in_callback || --schedule->calls_until_collection)
         return;
-    unsigned age = random_one_in(&schedule->delivery, 4) ? OLDEST : GEN0;
+    unsigned age = random_one_in(&schedule->timing, 4) ? OLDEST : GEN0;
     vm_collect(vm, caller->thread, (struct collection_request){age, GC_ALLOC_SMALL});
 }

@@ -69,6 +69,7 @@ struct schedule schedule_read(const struct settings *settings, uint64_t seed)
         .homes = random_stream(seed, "homes"),
         .handovers = random_stream(seed, "handovers"),
         .delivery = random_stream(seed, "delivery"),
+        .timing = random_stream(seed, "timing"),
     };
     schedule.watches_allocations = schedule.background || schedule.unload ||
                                    schedule.frees == FREES_TRICKLE || schedule.attach ||

@@ -31,6 +31,7 @@ struct schedule {
 
     /* What happens to the program must not depend on who listens, so it has streams of its own. */
     struct random homes, handovers, delivery;
+    struct random timing; /* of collections: apart, so that an onlooker does not shift them */
     uint64_t allocations;
     bool resurrects_newborn, unloading_due;
     unsigned calls_until_collection; /* in this allocation's callbacks; 0 is never */
