@@ -91,10 +91,14 @@ static void allocation_sampled(struct hl_env *env, const struct hl_clr_sample *s
             !vec_push(&system_allocator, &ledger->samples, handle);
 }
 
+/* The toy may stop a callback's calls for a collection. Looking on must not cause one. */
 static void object_sampled(struct hl_env *env, const struct hl_jvmti_sample *sample)
 {
+    enum moment outside = hub_env_of(env)->moment;
+    hub_env_of(env)->moment = MOMENT_IDLE;
     note_birth(env,
                (struct birth){0, sample->object, sample->type, sample->bytes, sample->interval});
+    hub_env_of(env)->moment = outside;
 }
 
 /* A heap walk gives the generations of a strategy that hears of every object. */

@@ -42,7 +42,8 @@ struct ledger {
     struct hl_profiler *subject;
     struct hl_env *env; /* its own, on the control thread */
     uint64_t collections;
-    struct map origins;        /* id -> birth << 32 | stack */
+    bool amid_birth;    /* the subject may have an object that the ledger is yet to hear of */
+    struct map origins; /* id -> birth << 32 | stack */
     struct stack_table stacks; /* of the runtime's function ids */
     VEC(uint32_t) named; /* for each of those, the glossary's stack, or 0 until it is needed */
     VEC(struct allocated) allocated;

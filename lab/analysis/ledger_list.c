@@ -46,6 +46,8 @@ static void list_object(void *user, const struct hl_tracked *object)
     const struct listing *listing = user;
     struct ledger *ledger = listing->ledger;
     const uint64_t *origin = map_find(&ledger->origins, object->id);
+    if (!origin && ledger->amid_birth)
+        return;
     struct sighting sighting = {object->id, ledger_type(ledger, object->type),
                                 origin ? name_stack(ledger, (uint32_t)*origin) : 0,
                                 origin ? *origin >> 32 : 0, (unsigned)listing->bound.generation};

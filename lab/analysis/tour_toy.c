@@ -37,6 +37,10 @@ static void collection_ended(struct hl_env *env, uint32_t number, uint32_t gener
 {
     (void)number;
     struct guide *guide = env->profiler;
+    struct ledger *ledger = &guide->tour->ledger;
+    const struct hub_env *neighbours = hub_env_of(env)->thread->envs;
+    ledger->amid_birth =
+        ledger->needs && neighbours[ledger->subject->index].moment == MOMENT_RUNNING;
     if (guide->status == HL_OK)
         guide->status =
             pass(guide, generation == HL_CLR_GEN2 ? LANDMARK_FULL_COLLECTION : LANDMARK_NONE);

@@ -1,3 +1,5 @@
+subdir('analysis')
+
 foreach name : ['pauses', 'referee', 'random_programs']
   program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [test_support, lab_dep])
   test('lab/' + name, program, kwargs: tap)
