@@ -9,3 +9,9 @@ test('lab/analysis/against_referee_long', program, args: '20', suite: 'long', kw
 program = executable('test_graphs', 'test_graphs.c', dependencies: [test_support, lab_dep])
 test('lab/analysis/graphs', program, kwargs: tap)
 test('lab/analysis/graphs_long', program, args: 'full', suite: 'long', kwargs: tap)
+
+test('lab/analysis/questions', python, args: files('test_questions.py'), kwargs: tap)
+foreach name : ['pprof', 'real_programs']
+  test('lab/analysis/' + name, python, args: files('test_@0@.py'.format(name)), suite: 'release', kwargs: tap)
+endforeach
+test('lab/analysis/large_heaps', python, args: files('test_large_heaps.py'), suite: 'long', kwargs: tap)

@@ -1,0 +1,58 @@
+"""Runs the commands of docs/walkthrough.md as they stand there. Each line of output that the page
+shows must appear, but for its figures; the tests then check those that are certain."""
+import os
+import re
+import sys
+
+import harness
+from harness import BUILD, ROOT
+
+sys.path += [str(ROOT / "tests/adapters/clr"), str(ROOT / "tests/adapters/jvm")]
+from csharp import DotnetCase, environment  # noqa: E402
+from java import JavaCase  # noqa: E402
+
+
+def without_figures(line):
+    return " ".join(re.sub(r"[+-]?\d[\d,.]*( [KMG]?i?B\b|%)?", "#", line).split())
+
+
+def follow(case, title):
+    """Returns what each command of that section printed."""
+    page = (ROOT / "docs/walkthrough.md").read_text()
+    section = page.split(f"\n## {title}\n")[1].split("\n## ")[0]
+    for name in "bench", "examples":
+        (case.folder / name).symlink_to(ROOT / name)
+    tools = environment(PATH=f"{BUILD}:{os.environ['PATH']}", PYTHONDONTWRITEBYTECODE="1")
+    printed = []
+    for shown, command in re.findall(r"^```text\n(.*?)^```|^    (.*?[^\\])$", section, re.M | re.S):
+        if command:
+            printed.append(case.finish(case.start(["sh", "-c", command], env=tools),
+                                       patience=300).stdout)
+        lines = [without_figures(line) for line in printed[-1].splitlines()]
+        for line in shown.splitlines():
+            case.assertIn(without_figures(line), lines, printed[-1])
+    return printed
+
+
+class CSharp(DotnetCase):
+    def test_the_leak(self):
+        follow(self, "A leak in C#")
+        recording = self.folder / "build/demo/dashboard.hlt"
+        suspects = self.json("diff", recording)["suspects"]
+        self.assertEqual((suspects[0]["site"], suspects[0]["new_objects"], suspects[0]["died_objects"]),
+                         ("Dashboard.Page..ctor", 450, 0))
+        self.assertNotIn("Dashboard.Visit", [each["type"] for each in suspects])
+        why = self.json("why", recording, "--type", "Dashboard.Page")
+        self.assertEqual((why["objects"], why["retained_bytes"]), (500, 500 * (24 + 2024)))
+
+
+class Java(JavaCase):
+    def test_the_leak(self):
+        printed = follow(self, "A leak in Java")
+        self.assertNotIn("Weak", printed[-1])
+        why = self.json("why", self.folder / "build/demo/sessions.hlt", "--type", "Session")
+        self.assertEqual(why["objects"], 10000)
+        self.assertAlmostEqual(why["retained_bytes"] / 10000, 4032, delta=16)  # headers vary
+
+
+harness.main()
