@@ -25,7 +25,7 @@ static hl_status initialize(struct hl_env *env)
     uint32_t low =
         HL_CLR_MONITOR_SUSPENDS | HL_CLR_ENABLE_STACK_SNAPSHOT | (subject->mask_low & shared);
     uint64_t keywords = HL_CLR_KEYWORD_GC;
-    if (recorder->captured & (CAPTURED_ALLOCATIONS | CAPTURED_SAMPLES))
+    if (recorder->captured & (CAPTURED_ALLOCATIONS | CAPTURED_SAMPLES | CAPTURED_GRAPH))
         low |= HL_CLR_MONITOR_CLASS_LOADS; /* to hear of unloading */
     if (recorder->captured & CAPTURED_ALLOCATIONS)
         low |= ALLOCATION_FLAGS;

@@ -16,7 +16,17 @@ static void write_run(struct recorder *recorder)
     run->used = run->latest_key = 0;
 }
 
-/* The Java agent knows a class's name without asking the JVM, so that is safe inside a walk. */
+/* The Java agent knows a class's name without asking the JVM, so that is safe inside a walk. The
+ * toy's two surfaces may give one class different ids. */
+static uint64_t class_number(struct hl_env *env, struct hl_env *walker_env, hl_class_id type)
+{
+    const char *name;
+    if (env->jvmti && walker_env->clr &&
+        walker_env->clr->GetClassName(walker_env, type, &name) == HL_OK)
+        return recorder_class_named(env->profiler, name);
+    return recorder_name_class(env, type);
+}
+
 static void add_item(void *user, struct hl_env *walker_env, const struct graph_item *item)
 {
     struct recorder *recorder = user;
@@ -26,7 +36,7 @@ static void add_item(void *user, struct hl_env *walker_env, const struct graph_i
     uint8_t *at = put_number(run->bytes + run->used, detail << 2 | item->kind);
     at = put_number(at, fold(item->key - run->latest_key));
     if (item->kind == GRAPH_OBJECT) {
-        at = put_number(put_number(at, recorder_name_class(env, item->type)), item->bytes);
+        at = put_number(put_number(at, class_number(env, walker_env, item->type)), item->bytes);
     } else if (item->kind == GRAPH_ROOT) {
         recorder_name_function(env, item->method);
         at = put_number(at, item->method);

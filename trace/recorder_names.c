@@ -30,6 +30,20 @@ static uint64_t id_in_file(const struct recorder *recorder, hl_class_id type, ui
     return map_find(&recorder->unloaded, type) ? MADE_UP_ID | number : type;
 }
 
+static uint64_t write_name(struct recorder *recorder, struct map *table, enum record_kind kind,
+                           uint64_t id, const char *name)
+{
+    uint64_t number;
+    pthread_mutex_lock(&recorder->lock);
+    if (recorder_enter(recorder, table, id, &number)) {
+        sink_number(&recorder->sink, kind == RECORD_CLASS ? id_in_file(recorder, id, number) : id);
+        sink_text(&recorder->sink, name);
+        sink_record(&recorder->sink, kind);
+    }
+    recorder_unlock(recorder);
+    return number;
+}
+
 typedef hl_status name_query(struct hl_env *env, uint64_t id, const char **name);
 
 static uint64_t name_once(struct hl_env *env, struct map *table, enum record_kind kind, uint64_t id,
@@ -42,14 +56,7 @@ static uint64_t name_once(struct hl_env *env, struct map *table, enum record_kin
     const char *name;
     if (query(env, id, &name) != HL_OK)
         name = "(unknown)";
-    pthread_mutex_lock(&recorder->lock);
-    if (recorder_enter(recorder, table, id, &number)) {
-        sink_number(&recorder->sink, kind == RECORD_CLASS ? id_in_file(recorder, id, number) : id);
-        sink_text(&recorder->sink, name);
-        sink_record(&recorder->sink, kind);
-    }
-    recorder_unlock(recorder);
-    return number;
+    return write_name(recorder, table, kind, id, name);
 }
 
 uint64_t recorder_name_class(struct hl_env *env, hl_class_id type)
@@ -57,6 +64,12 @@ uint64_t recorder_name_class(struct hl_env *env, hl_class_id type)
     struct recorder *recorder = env->profiler;
     return name_once(env, &recorder->classes, RECORD_CLASS, type ? type : UNKNOWN_CLASS,
                      env->clr ? env->clr->GetClassName : env->jvmti->GetClassName);
+}
+
+uint64_t recorder_class_named(struct recorder *recorder, const char *name)
+{
+    return write_name(recorder, &recorder->classes, RECORD_CLASS,
+                      hash_text(name, strlen(name)) | MADE_UP_ID << 1, name);
 }
 
 void recorder_name_function(struct hl_env *env, hl_function_id function)

@@ -124,6 +124,8 @@ bool recorder_check(struct recorder *recorder, hl_status status);
 /* These two write the name if it is new. The first gives the class's number. */
 uint64_t recorder_name_class(struct hl_env *env, hl_class_id type);
 void recorder_name_function(struct hl_env *env, hl_function_id function);
+/* The number of a class whose id is not one of the recorder's own surface. */
+uint64_t recorder_class_named(struct recorder *recorder, const char *name);
 hl_class_id recorder_class_in_file(struct hl_env *env, hl_class_id type);
 void recorder_forget_class(struct hl_env *env, hl_class_id type);
 

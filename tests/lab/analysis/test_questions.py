@@ -177,7 +177,10 @@ class Recordings(QuestionCase):
         for path in source, self.record(source, "--stacks", "--graph"):
             rows = self.json("diff", path, "--from", 1)["types"]
             self.assertEqual({row["type"]: row["net_objects"] for row in rows}, {"First": -1, "Second": 1, "Other": 1})
-            self.assertEqual(self.json("why", path, "--type", "Second")["objects"], 1)
+        for strategy in "side-table", "sampled", "none":
+            path = self.record(source, "--graph", "--strategy", strategy)
+            self.assertEqual([self.json("why", path, "--type", name)["objects"]
+                              for name in ("First", "Second", "Other")], [0, 1, 1])
 
     def test_stored_stacks_and_graphs_still_open(self):
         for name, kept, site, count in [("clr-graph.hlt", "Dashboard.Page", "Dashboard.Program.ShowPage", 500),
