@@ -143,11 +143,12 @@ if lua.found()
     'workloads/scenario/values.c',
     'workloads/scenario/watches.c',
   )
-else
-  lab_sources += files('workloads/scenario/without_lua.c')
 endif
+# Always a target, so that the static analyser is told how to compile it.
+without_lua = static_library('without-lua', 'workloads/scenario/without_lua.c', dependencies: toy_dep, build_by_default: false)
+lab_objects = lua.found() ? [] : without_lua.extract_all_objects(recursive: false)
 
-lab = static_library('heaplab-lab', lab_sources, pprof_messages, dependencies: lab_deps)
+lab = static_library('heaplab-lab', lab_sources, pprof_messages, objects: lab_objects, dependencies: lab_deps)
 lab_dep = declare_dependency(link_with: lab, dependencies: lab_deps)
 
 cli_sources = files(

@@ -66,6 +66,7 @@ const char *const logged_names[] = {
 struct listener {
     struct event_log *log;
     struct event_log own;
+    pthread_mutex_t lock; /* on the toy, only ranges can come on real threads */
 };
 
 static struct event_log *log_of(const struct hl_env *env)
@@ -80,24 +81,25 @@ static uint64_t newest_serial(struct hl_env *env)
     return allocations ? *allocations + 1 : 0;
 }
 
+static void append(struct event_log *log, struct logged event)
+{
+    size_t count = log->events.count;
+    if (log->merges_from && count >= log->merges_from && !event.ranges &&
+        log->events.items[count - 1].name == event.name) {
+        log->events.items[count - 1].calls++;
+        log->events.items[count - 1].count += event.count;
+    } else if (count == MOST_LOGGED || !vec_push(&system_allocator, &log->events, event)) {
+        log->dropped++;
+    }
+}
+
 static void note(struct hl_env *env, const char *name, struct logged event)
 {
-    struct event_log *log = log_of(env);
-    if (!log->open)
-        return;
-    struct logged *last = log->merges_from && log->events.count >= log->merges_from
-                              ? &log->events.items[log->events.count - 1]
-                              : NULL;
-    if (last && last->name == name && !event.ranges) {
-        last->calls++;
-        last->count += event.count;
-        return;
-    }
     event.name = name;
     event.surface = env->clr ? SURFACE_CLR : SURFACE_JVMTI;
     event.calls = 1;
-    if (log->events.count == MOST_LOGGED || !vec_push(&system_allocator, &log->events, event))
-        log->dropped++;
+    if (log_of(env)->open)
+        append(log_of(env), event);
 }
 
 PLAIN_CLR_EVENTS(AS_CALLBACK)
@@ -107,6 +109,8 @@ static void note_ranges(struct hl_env *env, const char *name, uint32_t count,
                         const hl_address from[], const hl_address to[], const uint64_t lengths[])
 {
     struct event_log *log = log_of(env);
+    struct listener *listener = env->profiler;
+    pthread_mutex_lock(&listener->lock);
     struct logged event = {.count = count, .first_range = (uint32_t)log->ranges.count};
     for (uint32_t i = 0; log->open && i < count; i++) {
         struct hl_clr_moved_range range = {from[i], to[i], lengths[i]};
@@ -116,6 +120,7 @@ static void note_ranges(struct hl_env *env, const char *name, uint32_t count,
             log->dropped++;
     }
     note(env, name, event);
+    pthread_mutex_unlock(&listener->lock);
 }
 
 static void hear_surviving(struct hl_env *env, uint32_t count, const hl_address starts[],
@@ -149,6 +154,7 @@ static hl_status create(struct hl_env *env)
     if (!listener)
         return HL_NO_MEMORY;
     listener->log = &listener->own;
+    pthread_mutex_init(&listener->lock, NULL);
     return HL_OK;
 }
 
@@ -157,6 +163,7 @@ static void destroy(struct hl_env *env)
     struct listener *listener = env->profiler;
     vec_free(&system_allocator, &listener->own.events);
     vec_free(&system_allocator, &listener->own.ranges);
+    pthread_mutex_destroy(&listener->lock);
     memory_free(&system_allocator, listener, sizeof *listener);
 }
 

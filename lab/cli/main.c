@@ -17,7 +17,7 @@ static const struct verb verbs[] = {
      COMPARE_OPTIONS | OPTION_VARY | OPTION_SHARD, run_sweep},
     {"check", "[SOURCE]", "does this profiler survive every legal event stream?",
      RUN_OPTIONS | STRATEGY_OPTIONS | OPTION_FOREIGN | OPTION_CHECK, run_check},
-    {"run", "SOURCE", "run it with no referee, and no profiler but your own",
+    {"run", "SOURCE", "run it, or a folder of scenarios, with no profiler but your own",
      RUN_OPTIONS | OPTION_TIME | OPTION_PLUGIN | OPTION_FOREIGN, run_run},
     {"record", "-- COMMAND...",
      "profile a real .NET or Java program, or a SOURCE, into -o FILE.hlt",
@@ -53,9 +53,8 @@ static void print_usage(FILE *out)
           out);
     print_options(~0U, out);
     fputs("  --version               show the version\n"
-          "\nExit status: 0 done; 1 a strategy was wrong, or worse than the baseline; 2 bad usage "
-          "or\n"
-          "input, or the run could not finish.\n",
+          "\nExit status: 0 done; 1 a strategy was wrong or worse than the baseline, or an\n"
+          "expectation failed; 2 bad usage or input, or the run could not finish.\n",
           out);
 }
 
@@ -114,5 +113,5 @@ int main(int argc, char **argv)
     if (status == HL_OK)
         return command.exit_code;
     record_say("%s", error.message);
-    return exit_code_for(status);
+    return (int)exit_code_for(status);
 }

@@ -103,7 +103,7 @@ static void count_in_regions(const struct scene *scene, struct census_rows *regi
         hl_address address =
             after ? hl_address_of(scene->vm, subject_now(scene, subject)) : subject->address;
         size_t before = vec_count_up_to(&regions->rows, address);
-        if (before)
+        if (before && regions->rows.items)
             count_in(&regions->rows.items[before - 1], subject,
                      extent_of(scene->vm, subject->size));
     }
@@ -148,7 +148,7 @@ static void describe_types(struct scene *scene)
         const struct subject *subject = &scene->subjects.items[i];
         hl_class_id id = hl_type_id(subject->type);
         scene->out_of_memory |= !vec_extend(&system_allocator, &rows, id);
-        if (id <= rows.count && is_collected(scene, subject->generation)) {
+        if (rows.items && id <= rows.count && is_collected(scene, subject->generation)) {
             struct census_row *row = &rows.items[id - 1];
             count_in(row, subject, subject->size);
             row->type = subject->type;

@@ -19,7 +19,7 @@ struct explanation {
 #define FOR_EACH(item, parent, key)                                                             \
     for (size_t item##_index = 0; item##_index < json_array_size(json_object_get(parent, key)); \
          item##_index++)                                                                        \
-        for (const json_t *item = json_array_get(json_object_get(parent, key), item##_index);   \
+        for (const json_t *(item) = json_array_get(json_object_get(parent, key), item##_index); \
              item; (item) = NULL)
 
 #define SAY(page, ...) \

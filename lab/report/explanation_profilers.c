@@ -95,7 +95,8 @@ static void print_entries(struct explanation *page, const json_t *strategy)
     table_end_row(&table);
     for (size_t i = 0; i < columns; i++) {
         FOR_EACH (entry, json_object_get(strategy, states[i]), "entries") {
-            if ((i > 0 && entry_in(strategy, states[i - 1], count_at(entry, "id"))) ||
+            if (!count_at(entry, "id") ||
+                (i > 0 && entry_in(strategy, states[i - 1], count_at(entry, "id"))) ||
                 (!all && is_unchanged(strategy, entry, columns)))
                 continue;
             total++;

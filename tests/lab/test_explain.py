@@ -53,11 +53,13 @@ class Workloads(ExplainCase):
             ids = [{entry["object"]: entry["id"] for entry in strategy[when]["entries"]}
                    for when in ["before", "after"]]
             self.assertLessEqual(ids[1].items(), ids[0].items())
-            self.assertEqual(set(ids[1]), {each["id"] for each in result["objects"] if each["after"]})
+            self.assertEqual(set(ids[1]),
+                             {each["id"] for each in result["objects"] if each["after"]})
 
     def test_the_parts_agree_on_random_programs(self):
         fates = set()
-        for seed, preset in enumerate(["none", "none", "dotnet-segments", "dotnet-server", "hotspot"]):
+        presets = ["none", "none", "dotnet-segments", "dotnet-server", "hotspot"]
+        for seed, preset in enumerate(presets):
             for number in [1, 2, 4]:
                 with self.subTest(seed=seed, preset=preset, number=number):
                     result = self.explain("random-graph", "--gc", number, "--seed", seed, *TINY,
@@ -68,6 +70,16 @@ class Workloads(ExplainCase):
                     self.check_beliefs(result)
                     fates |= {each["fate"] for each in result["objects"]}
         self.assertLessEqual({"moved", "stayed", "died", "older", "gone", "unborn"}, fates)
+
+    def test_hard_schedules_and_other_strategies(self):
+        for setting in ["gc.addresses=vast", "vm.attach=5", "vm.unload=1", "vm.background=1",
+                        "vm.interrupt=0.3", "vm.frozen=0.2", "vm.pinned=0.2", "ranges.parallel=1"]:
+            options = ["random-graph", "--gc", 3, "--set", setting, *TINY,
+                       "--strategy", "side-hash,snapshot,weak-handle,jvmti-tag,priority",
+                       *settings(ranges_threads=3, ranges_batch=2)]
+            with self.subTest(setting):
+                self.check_lives(self.explain(*options))
+                self.assertIn("\npriority, on JVMTI\n", self.heaplab("explain", *options).stdout)
 
     def test_a_large_heap_is_summarised(self):
         options = ["server", "--gc", 3, *SMALL, *settings(sample_interval="8k")]
@@ -114,7 +126,8 @@ class Scenarios(ExplainCase):
                          [(0, "gen0"), (1, "gen1")])
         self.assertEqual((old["born_after"], old["died_in"]), (0, 3))
         self.assertEqual(result["collections_total"], 5)
-        self.assertIn("ending", self.explain(LESSONS / "1-promotion.lua", "--gc", 4)["collection"]["why"])
+        last = self.explain(LESSONS / "1-promotion.lua", "--gc", 5)
+        self.assertIn("ending", last["collection"]["why"])
 
     def test_a_span_is_seen_to_move(self):
         sampler = by_name(self.explain(LESSONS / "8-spans.lua"))["old-object"]
@@ -132,9 +145,10 @@ class Scenarios(ExplainCase):
             Node "litter"; old.next = Node "carded"; old.next.next = Node "held"
             hold(1, "dependent", pin(Node "key"), Node "value"); hold(2, "weak", Mortal "mortal")
             collect(0, "compact")'''), "--gc", 2)
-        self.assertEqual({name: each["reached"]["by"] for name, each in self.objects.items() if each["reached"]},
-                         {"carded": "card", "held": "reference", "key": "root", "value": "dependent",
-                          "mortal": "finalizer"})
+        self.assertEqual({name: each["reached"]["by"] for name, each in self.objects.items()
+                          if each["reached"]},
+                         {"carded": "card", "held": "reference", "key": "root",
+                          "value": "dependent", "mortal": "finalizer"})
         self.assertEqual(self.objects["key"]["fate"], "pinned")
         self.assertEqual([root["kind"] for root in result["roots"] if root["cleared"]], ["weak"])
         self.assertEqual(result["cards"][0]["references"], [{"from": 1, "slot": 1, "to": 3}])

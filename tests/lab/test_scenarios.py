@@ -92,7 +92,8 @@ class Stories(ScenarioCase):
             expect(believes("jvmti-tag", a).id, id); expect(believes("jvmti-tag").bytes, 40)''')
 
     def test_objects_keep_their_identity_through_many_collections(self):
-        script = self.write("churn.lua", 'settings "gc.gen0=4k gc.gen1=4k gc.gen2=8k"\n' + NODE + '''
+        script = self.write("churn.lua", '''settings "gc.gen0=4k gc.gen1=4k gc.gen2=8k"
+            local Node = class("Node", { "next" })
             local shelf, mirror = keep(Node { slots = 50 }), {}
             for _ = 1, 3000 do
               local slot = math.random(#shelf)
@@ -122,8 +123,9 @@ class Stories(ScenarioCase):
         own = self.json("run", path)
         self.assertEqual((own["seed"], own["settings"]["gc.gen0"]), (5, 8192))
         given = self.json("run", path, "--seed", 1, *settings(gc_gen0="4m"))
-        self.assertEqual((given["seed"], given["settings"]["gc.gen0"], given["settings"]["gc.gen1"]),
-                         (1, 4 << 20, 9216))
+        self.assertEqual(given["seed"], 1)
+        self.assertEqual([given["settings"][key] for key in ["gc.gen0", "gc.gen1"]],
+                         [4 << 20, 9216])
 
 
 class Mistakes(ScenarioCase):
@@ -144,7 +146,8 @@ class Mistakes(ScenarioCase):
                 ("Node()[0] = nil", "from 1"), ("Node().next = 5", "not a number"),
                 ("Node { sise = 32 }", "'sise'"), ("Node { size = 8 }", "from 16 bytes"),
                 ("Node { size = 16, slots = 2 }", "too small"), ("Node { size = 20.5 }", "whole"),
-                ('Node { heap = "frozen" }', "no slots"), ('class "A" { size = 32 } ()', "brackets"),
+                ('Node { heap = "frozen" }', "no slots"),
+                ('class "A" { size = 32 } ()', "brackets"),
                 ('class("A", { "x", "x" })', "twice"), ('class "\\xff"', "UTF-8"),
                 ("collect(3)", "from 0 to 2"), ('collect("quickly")', "'quickly'"),
                 ('collect("compact", "sweep")', "not both"), ("drop(Node())", "neither keep"),
@@ -181,13 +184,17 @@ class Sandbox(ScenarioCase):
             expect(("").dump, nil); expect(math.sin, nil); expect(getmetatable(Node), false)''')
 
     def test_a_runaway_loop_stops(self):
-        for loop in ["while true do end", "while true do pcall(function() repeat until false end) end",
+        for loop in ["while true do end",
+                     "while true do pcall(function() repeat until false end) end",
                      "while true do Node() end", "while true do collect() end",
-                     "table.move({}, 1, 1 << 60, 2)", 'string.rep("a", 99):find(("a*"):rep(20) .. "b")',
-                     "table.insert(setmetatable({}, { __len = function() return 1 << 60 end }), 1, 1)",
+                     "table.move({}, 1, 1 << 60, 2)",
+                     'string.rep("a", 99):find(("a*"):rep(20) .. "b")',
+                     "local function len() return 1 << 60 end "
+                     "table.insert(setmetatable({}, { __len = len }), 1, 1)",
                      "local x <close> = setmetatable({}, { __close = print }) repeat until false"]:
             with self.subTest(loop):
-                self.refuses(NODE + loop, 2, "raise scenario.steps", *settings(scenario_steps="300k"))
+                self.refuses(NODE + loop, 2, "raise scenario.steps",
+                             *settings(scenario_steps="300k"))
         self.refuses('settings "scenario.steps=5k"\nwhile true do end', 2, "limit of 5000 steps")
         self.holds('expect((""):rep(1 << 60), "")')
 
@@ -198,7 +205,8 @@ class Sandbox(ScenarioCase):
                       'while true do keep(Node { size = "80k" }) end',
                       'while true do class "Again" end']:
             with self.subTest(greed):
-                self.refuses(NODE + greed, 2, "limit of 4MiB of memory", *settings(scenario_memory="4m"))
+                self.refuses(NODE + greed, 2, "limit of 4MiB of memory",
+                             *settings(scenario_memory="4m"))
 
     def test_tables_are_walked_in_order(self):
         script = NODE + '''local a, b, seen = Node "a", Node "b", {}
@@ -220,8 +228,8 @@ class Sandbox(ScenarioCase):
             t = { 3, 1, 2 }; table.sort(t); expect(table.concat(t), "123")''')
 
     def test_no_address_is_shown(self):
-        self.assertEqual(self.printed(NODE + 'print({}, tostring(print), ("%s %s"):format({}, Node()))'),
-                         "table\tfunction\ttable object #1")
+        script = NODE + 'print({}, tostring(print), ("%s %s"):format({}, Node()))'
+        self.assertEqual(self.printed(script), "table\tfunction\ttable object #1")
         self.refuses('("%5p"):format("")', 1, "address")
 
     def test_luas_collector_cannot_be_seen(self):
@@ -245,7 +253,8 @@ class Suites(ScenarioCase):
     def test_a_folder_runs_in_order_and_ends_with_the_worst(self):
         (self.folder / "sub folder").mkdir()
         self.assertIn("no .lua scenario", self.heaplab("run", self.folder, status=2).stderr)
-        self.write("b.lua", 'settings "gc.every=1"\n' + NODE + "Node(); Node(); expect(heap().collections, 1)")
+        self.write("b.lua", 'settings "gc.every=1"\n' + NODE +
+                   "Node(); Node(); expect(heap().collections, 1)")
         self.write("sub folder/c.lua", NODE + "Node(); Node(); expect(heap().collections, 0)")
         self.write(".#b.lua", "an editor's lock")
         self.write("notes.txt", "no scenario")
