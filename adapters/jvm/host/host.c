@@ -227,6 +227,7 @@ static void on_sample(struct hl_env *env, const struct hl_jvmti_sample *sample)
     struct context outer = enter(env);
     struct java_class *type = class_with_id(sample->type);
     announce(type);
+    note_chance_to_sweep();
     POST(SAMPLED_OBJECT_ALLOC, SampledObjectAlloc, jvmti, THIS_JNI, THIS_THREAD,
          new_local((struct target){sample->object}, true), type ? local_to(type->object) : NULL,
          (jlong)sample->bytes)

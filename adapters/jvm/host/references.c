@@ -121,16 +121,37 @@ struct target resolve(jobject object, const char *function)
     return cleared ? (struct target){0} : reference->target;
 }
 
+/* It looks at a few at a time, but faster than the table grows. */
+void note_chance_to_sweep(void)
+{
+    enum { STEPS = 4 };
+    for (int step = 0;
+         step < STEPS && host.weak_made && !host.youngest_weak_used && !host.could_have_swept;
+         step++) {
+        host.sweep_cursor = (host.sweep_cursor + 1) % host.references.count;
+        const struct reference *reference = &host.references.items[host.sweep_cursor];
+        host.could_have_swept = reference->kind == JNIWeakGlobalRefType && has_cleared(reference);
+    }
+}
+
 /* An agent need not tidy up at exit, so a weak reference that is left counts only if its object is
- * dead and the agent has let it slip: it saw it clear, or, having no ObjectFree to tell it, passed
- * it over or never looks at any. */
+ * dead and the agent has let it slip. Either it saw it clear; or, with no ObjectFree to tell it, it
+ * passed it over, or never looked at any although samples came after one had cleared. */
 static bool is_leaked(const struct reference *reference)
 {
     if (!reference->target.heap || reference->kind != JNIWeakGlobalRefType)
         return reference->target.heap && reference->kind == JNIGlobalRefType;
-    bool passed_over = !host.youngest_weak_used || reference->serial < host.youngest_weak_used;
+    bool passed_over = host.youngest_weak_used ? reference->serial < host.youngest_weak_used
+                                               : host.could_have_swept;
     return reference->seen_cleared ||
            (!host.heard_of_deaths && !reference->used && passed_over && has_cleared(reference));
+}
+
+static void report_leak(uint64_t count, const char *kind, const char *objects)
+{
+    if (count)
+        MISUSE(LEAK, kind, "it leaked %" PRIu64 " %s%s to %s", count, kind, count == 1 ? "" : "s",
+               objects);
 }
 
 void close_references(bool report_leaks)
@@ -142,14 +163,8 @@ void close_references(bool report_leaks)
         if (reference->kind)
             release(reference);
     }
-    if (leaked[JNIGlobalRefType])
-        MISUSE(LEAK, "global references",
-               "it leaked %" PRIu64 " global references to the program's objects",
-               leaked[JNIGlobalRefType]);
-    if (leaked[JNIWeakGlobalRefType])
-        MISUSE(LEAK, "weak global references",
-               "it leaked %" PRIu64 " weak global references to objects that are dead",
-               leaked[JNIWeakGlobalRefType]);
+    report_leak(leaked[JNIGlobalRefType], "global reference", "the program's objects");
+    report_leak(leaked[JNIWeakGlobalRefType], "weak global reference", "dead objects");
 }
 
 static jobject duplicate(JNIEnv *jni, jobject object, jobjectRefType kind, const char *function)

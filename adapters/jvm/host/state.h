@@ -148,6 +148,8 @@ struct host {
 
     VEC(struct reference) references;
     uint64_t first_free_reference, weak_made, youngest_weak_used;
+    size_t sweep_cursor;
+    bool could_have_swept;
     VEC(struct tag) tags;
     uint32_t first_free_tag;
     VEC(uint64_t) dead_tags; /* their ObjectFree is still owed */
@@ -214,6 +216,8 @@ jobject local_to(struct own_object *object);
 /* Null for a weak reference that has cleared, and for misuse. */
 struct target resolve(jobject object, const char *function);
 void drop_locals(size_t keep);
+/* Before each sample, for telling a leak from a sweep that was never due. */
+void note_chance_to_sweep(void);
 /* Gives the surface all its handles back. */
 void close_references(bool report_leaks);
 

@@ -124,8 +124,13 @@ class Running(HostCase):
         for fault, words in {"stale": "SetTag was given a reference that was deleted",
                              "sealed": "was called in GarbageCollectionStart or Finish",
                              "locked": "raw monitor 'table'", "late": "in VMDeath",
-                             "global": "leaked 30 global", "weak": "leaked 19 weak"}.items():
+                             "global": "leaked 30 global"}.items():
             self.assertIn(words, json.loads(self.run_fault(fault).stdout)["misuse"])
+
+    def test_weak_references_leak_only_if_there_was_a_chance_to_sweep_them(self):
+        words = ["run", self.shop(10), "--agentpath", agent("faults", "weak")]
+        self.assertIsNone(self.json(*words)["misuse"])
+        self.assertIn("leaked 19 weak", self.json(*words, *settings(gc_every=9))["misuse"])
 
     def test_an_agent_that_ends_the_process_is_an_error(self):
         for fault, words in {"crash": "SIGSEGV (Segmentation fault) during SampledObjectAlloc",
