@@ -1,5 +1,6 @@
 /* The profiler's side of a story. An event is told even if the profiler subscribed to it and has
  * no callback, since that may be the very mistake. */
+#include "adapters/common/foreign.h"
 #include "lab/check/narrator.h"
 #include "lab/report/text.h"
 
@@ -197,7 +198,10 @@ static void pause_finished(struct hl_env *env)
 
 static void freed(struct hl_env *env, uint64_t tag)
 {
-    narrate(narrator_of(env), false, "ObjectFree, for the tag %" PRIu64, tag);
+    if (foreign_of(env)) /* the tag is its host's */
+        narrate(narrator_of(env), false, "ObjectFree");
+    else
+        narrate(narrator_of(env), false, "ObjectFree, for the tag %" PRIu64, tag);
     PASS_ON(jvmti, ObjectFree, env, tag);
 }
 
