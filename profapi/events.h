@@ -67,7 +67,8 @@ enum moment {
     X(ObjectFree,              SEALED,  ENABLED(OBJECT_FREE)) \
     X(ClassPrepare,            RUNNING, ENABLED(CLASS_PREPARE)) \
     X(ResourceExhausted,       RUNNING, ENABLED(RESOURCE_EXHAUSTED)) \
-    X(Tick,                    RUNNING, ENABLED(TICK))
+    X(Tick,                    RUNNING, ENABLED(TICK)) \
+    X(DataDumpRequest,         RUNNING, false) /* only the JVM host raises it */
 
 #define AS_EVENT(name, moment, subscription) EVENT_##name,
 enum event { CLR_EVENTS(AS_EVENT) JVMTI_EVENTS(AS_EVENT) EVENT_COUNT };

@@ -240,6 +240,8 @@ static void on_tick(struct hl_env *env)
     host.clock++;
     if (host.until_dump && --host.until_dump == 0) {
         POST(DATA_DUMP_REQUEST, DataDumpRequest, jvmti)
+        if (host.binary->conduct && host.callbacks != outer.callbacks)
+            host.binary->conduct->events[EVENT_DataDumpRequest]++;
         subscribe();
     }
     leave(outer, EVENT_Tick);

@@ -109,6 +109,15 @@ class Running(HostCase):
         self.assertEqual(said(done.stdout), ["[B 2 1018 2 1018 1 1001", "Lx/É; 1 33 1 33 1 33",
                                              "[B 2 1018 1 1001 1 1001"])
 
+    @needs_cpp
+    def test_following_references_reaches_all_that_the_collector_kept(self):
+        for source in ["server", "random-graph"]:
+            done = self.heaplab("run", source, "--agentpath", agent("histogram"), *SMALL,
+                                "--format", "json")
+            rows = [list(map(int, line.split()[-6:])) for line in said(done.stderr)]
+            self.assertEqual([row[2:4] for row in rows], [row[4:] for row in rows])
+            self.assertEqual(sum(row[4] for row in rows), json.loads(done.stdout)["live_objects"])
+
     def test_unimplemented_slots_fail_and_are_named(self):
         done = self.run_fault("stubs")
         self.assertEqual(said(done.stderr), ["98 98", "0", "-1 1", "1"])
@@ -152,6 +161,10 @@ class Running(HostCase):
         self.heaplab("run", self.shop(10), "--agentpath",
                      f"{OURS}=output=inner.hlt,sample.interval=0")
         self.assertEqual(self.json("run", "inner.hlt")["bytes_allocated"], 10 * (24 + 40 + 32))
+
+    def test_check_sends_dumps_to_an_agent_with_threads(self):
+        self.assertRegex(self.heaplab("check", "--agentpath", agent("worker")).stdout,
+                         r"[1-9]\d*\sDataDumpRequest")
 
     def test_bad_usage(self):
         text = self.write("text.so", "no library")
