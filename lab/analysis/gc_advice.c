@@ -85,6 +85,9 @@ static void name_culprit(const struct gcstats *stats, struct hl_error *text)
     if (api.length)
         error_append(text, " by calling %.*s", clipped(api), api.text);
     error_append(text, ". %s", remedy_for(costliest->asker, api));
+    if (!api.length && stats->on_dotnet)
+        error_append(text, " The JIT has inlined that call, perhaps along with the method that "
+                           "makes it; record with DOTNET_JitNoInline=1 to see every frame.");
 }
 
 static void explain(const struct gcstats *stats, enum cause cause, struct hl_error *text)

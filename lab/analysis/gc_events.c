@@ -278,6 +278,7 @@ static hl_status see(void *user, const struct reader *reader, const struct recor
     struct gcstats *stats = tracker->stats;
     tracker->header = &reader->header;
     stats->knows_stacks = reader->header.captured & CAPTURED_TRIGGERS;
+    stats->on_dotnet = reader->header.runtime == RECORDED_CLR;
     stats->end_ns = max_u64(stats->end_ns, record->time_ns); /* so time never runs backwards */
     hl_status status = dispatch(tracker, record, stats->end_ns);
     if (status == HL_LIMIT)

@@ -52,6 +52,7 @@ struct gc_caller {
 struct gcstats {
     enum measure measure;
     bool knows_sizes, knows_allocation, knows_stacks;
+    bool on_dotnet;
     const char *warning; /* or NULL */
     VEC(struct gc_event) events;
     struct names stacks; /* method names, innermost first, with a newline after each */

@@ -13,7 +13,7 @@ from java import JavaCase  # noqa: E402
 
 
 def without_figures(line):
-    return " ".join(re.sub(r"[+-]?\d[\d,.]*( [KMG]?i?B\b|%)?", "#", line).split())
+    return " ".join(re.sub(r"[+-]?\d[\d,.]*( [KMG]?i?B\b| [num]?s\b|%)?", "#", line).split())
 
 
 def follow(case, title):
@@ -44,6 +44,14 @@ class CSharp(DotnetCase):
         self.assertNotIn("Dashboard.Visit", [each["type"] for each in suspects])
         why = self.json("why", recording, "--type", "Dashboard.Page")
         self.assertEqual((why["objects"], why["retained_bytes"]), (500, 500 * (24 + 2024)))
+
+    def test_the_storm(self):
+        follow(self, "A storm of collections in C#")
+        stats = self.json("gcstats", self.folder / "build/demo/gallery.hlt")
+        self.assertEqual([(group["function"], group["not_forced"])
+                          for group in stats["induced_stacks"]], [("Imaging.Bitmap.Decode", True)])
+        advice = {finding["topic"]: finding["text"] for finding in stats["advice"]}
+        self.assertRegex(advice["induced"], "Look at Imaging.Bitmap.Decode.*AddMemoryPressure")
 
 
 class Java(JavaCase):
