@@ -4,7 +4,13 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 1.0.0',
-  default_options: ['c_std=c17', 'warning_level=3', 'buildtype=release', 'b_ndebug=if-release'],
+  default_options: [
+    'c_std=c17',
+    'warning_level=3',
+    'buildtype=release',
+    'b_ndebug=if-release',
+    'pkgconfig.relocatable=true',
+  ],
 )
 
 cc = meson.get_compiler('c')
@@ -22,13 +28,9 @@ add_project_arguments(
   language: 'c',
 )
 
-includes = include_directories(
-  '.',
-  'base/include',
-  'profapi/include',
-  'profilers/include',
-  'toyvm/include',
-)
+public_folders = ['include', 'base/include', 'profapi/include', 'profilers/include', 'toyvm/include']
+public_includes = include_directories(public_folders)
+includes = [include_directories('.'), public_includes]
 libc = [dependency('threads'), dependency('dl'), cc.find_library('m', required: false)]
 
 core_sources = []
@@ -40,38 +42,72 @@ subdir('profilers')
 core = static_library('heaplab-core', core_sources, include_directories: includes, dependencies: libc)
 core_dep = declare_dependency(link_with: core, include_directories: includes, dependencies: libc)
 
-subdir('trace')
-subdir('adapters/common')
-subdir('adapters/clr')
-subdir('adapters/jvm')
-
-# The agents are built here so that they lie beside the program.
-shared_library('heaplab-clr', link_args: clr_agent_link_args, kwargs: clr_agent_linking)
-if have_jdk
-  shared_library('heaplab-jvm', kwargs: jvm_agent_linking)
-endif
-
-hosts = static_library('heaplab-hosts', host_sources, c_args: host_args, dependencies: core_dep)
-hosts_dep = declare_dependency(link_with: hosts, dependencies: [core_dep, dependency('dl')])
-
 toy_sources = []
 subdir('gc')
 subdir('toyvm')
 toy = static_library('heaplab-toy', toy_sources, dependencies: core_dep)
 toy_dep = declare_dependency(link_with: toy, dependencies: core_dep)
 
-subdir('lab')
-# Only programs link jemalloc: it cannot be loaded by dlopen, and it conflicts with the sanitizers.
-jemalloc = dependency('jemalloc', required: get_option('jemalloc'))
-heaplab = executable(
-  'heaplab',
-  cli_sources,
-  dependencies: [lab_dep, agent_common_dep, jemalloc],
-  install: true,
-)
+subdir('packaging')
 
-subdir('examples')
-subdir('bench')
+# All that follows needs more than libc. A subproject leaves it out unless asked.
+have_program = get_option('program').disable_auto_if(meson.is_subproject()).allowed()
+if have_program
+  subdir('trace')
+  subdir('adapters/common')
+  subdir('adapters/clr')
+  subdir('adapters/jvm')
+
+  # In the build folder the agents lie beside the program. Installed, it finds them from its own place.
+  agent_folder = get_option('prefix') / get_option('libdir') / 'heaplab'
+  agents_from_program = run_command(
+    ['realpath', '-ms', '--relative-to', get_option('prefix') / get_option('bindir'), agent_folder],
+    check: true,
+  ).stdout().strip()
+  as_agent = {'install': true, 'install_dir': agent_folder}
+  shared_library('heaplab-clr', link_args: clr_agent_link_args, kwargs: clr_agent_linking + as_agent)
+  if have_jdk
+    shared_library('heaplab-jvm', kwargs: jvm_agent_linking + as_agent)
+  endif
+
+  hosts = static_library('heaplab-hosts', host_sources, c_args: host_args, dependencies: core_dep)
+  hosts_dep = declare_dependency(link_with: hosts, dependencies: core_dep)
+
+  subdir('lab')
+  # Only programs link jemalloc: it cannot be loaded by dlopen, and it conflicts with the sanitizers.
+  jemalloc = dependency('jemalloc', required: get_option('jemalloc'))
+  heaplab = executable(
+    'heaplab',
+    cli_sources,
+    c_args: '-DAGENTS_FROM_PROGRAM="@0@"'.format(agents_from_program),
+    dependencies: [lab_dep, agent_common_dep, jemalloc],
+    install: true,
+  )
+
+  custom_target(
+    output: 'heaplab.1',
+    command: [find_program('python3'), files('packaging/man_page.py'), heaplab],
+    capture: true,
+    install: true,
+    install_dir: get_option('mandir') / 'man1',
+  )
+  install_data(
+    'packaging/heaplab.bash',
+    rename: 'heaplab',
+    install_dir: get_option('datadir') / 'bash-completion/completions',
+  )
+  documents = get_option('datadir') / 'doc/heaplab'
+  install_data('README.md', 'LICENSE', install_dir: documents)
+  install_subdir('docs', install_dir: documents)
+  install_subdir('examples', install_dir: documents)
+endif
+
+if not meson.is_subproject()
+  subdir('examples')
+  if have_program
+    subdir('bench')
+  endif
+endif
 
 if get_option('tests')
   subdir('tests')

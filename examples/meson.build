@@ -1,6 +1,6 @@
-embed_example = executable('embed', 'embed.c', dependencies: toy_dep)
+embed_example = executable('embed', 'embed.c', dependencies: heaplab_dep)
 
 plugin_linking = {'name_prefix': '', 'include_directories': includes, 'dependencies': libc}
 shared_module('tagged', 'plugin/tagged.c', kwargs: plugin_linking)
 subdir('gallery')
-executable('table', 'table.c', dependencies: core_dep)
+executable('table', 'table.c', dependencies: heaplab_dep)

@@ -1,10 +1,10 @@
 # Every test program speaks TAP. Suite `release` is left out of the sanitized build, and suite `long`
-# runs only in `./dev test --long`.
+# runs only in `./dev test --long`. Suite `threads` also runs under ThreadSanitizer.
 test_env = environment({
   'CMOCKA_MESSAGE_OUTPUT': 'TAP',
   'HEAPLAB_BUILD': meson.project_build_root(),
   'HEAPLAB_DATA': meson.project_source_root() / '../shared/data',
-  'HEAPLAB_HAS_LUA': lua.found().to_string(),
+  'HEAPLAB_HAS_LUA': (have_program and lua.found()).to_string(),
   'PYTHONDONTWRITEBYTECODE': '1',
   'PYTHONPATH': meson.current_source_dir() / 'support',
 })
@@ -21,10 +21,15 @@ subdir('base')
 subdir('gc')
 subdir('toyvm')
 subdir('profilers')
+if not have_program
+  subdir_done()
+endif
+
 subdir('lab')
 test('examples', python, args: files('examples/test_examples.py'), kwargs: tap)
 test('examples/walkthrough', python, args: files('examples/test_walkthrough.py'), suite: 'release', kwargs: tap)
 test('tools', python, args: files('tools/test_layout.py'), suite: 'release', kwargs: tap)
+test('tools/abi', python, args: files('tools/test_abi.py'), suite: 'release', kwargs: tap)
 subdir('trace')
 subdir('adapters/common')
 subdir('adapters/jvm')
@@ -33,3 +38,4 @@ test('lab/cli/record', python, args: files('lab/cli/test_record.py'), kwargs: ta
 test('lab/cli/recordings', python, args: files('lab/cli/test_recordings.py'), kwargs: tap)
 subdir('adapters/clr')
 subdir('bench')
+subdir('install')

@@ -4,7 +4,7 @@
 build_packages=(gcc libc6-dev meson ninja-build pkg-config libjemalloc-dev libjansson-dev libcsv-dev
     libzstd-dev libxxhash-dev liblua5.4-dev default-jdk-headless
     libprotobuf-c-dev protobuf-c-compiler zlib1g-dev)
-test_packages=(clang g++ libclang-rt-dev libcmocka-dev python3 zstd golang-go)
+test_packages=(clang g++ cmake abigail-tools libclang-rt-dev libcmocka-dev python3 zstd golang-go)
 lint_packages=(git clang-format clang-tidy flake8 mypy shellcheck)
 abseil_packages=(g++ libabsl-dev)
 bench_packages=(python3 libgc-dev)

@@ -2,9 +2,10 @@ java_signature_source = files('signature.c')
 host_sources += files('host/settings.c')
 
 jdk = run_command('find-jdk.sh', check: false)
-have_jdk = jdk.returncode() == 0
+java = get_option('java').require(jdk.returncode() == 0, error_message: 'no JDK 11 or later was found')
+have_jdk = java.allowed()
 if not have_jdk
-  message('No JDK 11 or later was found, so the Java agent and host are left out')
+  message('The Java agent and host are left out; they need -Djava and a JDK 11 or later')
   host_args += '-DHEAPLAB_NO_JDK'
   subdir_done()
 endif

@@ -85,13 +85,19 @@ static hl_status load_in_dotnet(const char *agent)
     return set("CORECLR_PROFILER_PATH", agent);
 }
 
+/* Beside the program, as built, or where it is installed. */
 static bool find_agent(const char *folder, const char *name, char path[PATH_MAX],
                        struct hl_error *remark)
 {
-    snprintf(path, PATH_MAX, "%s/%s", folder, name);
-    if (access(path, R_OK) == 0)
-        return true;
-    error_append(remark, " The agent %.500s is missing; ./dev build makes it.", path);
+    static const char *const places[] = {".", AGENTS_FROM_PROGRAM};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        char candidate[PATH_MAX];
+        snprintf(candidate, sizeof candidate, "%s/%s/%s", folder, places[i], name);
+        if (realpath(candidate, path))
+            return true;
+    }
+    error_append(remark, " The agent %s is missing from %.500s and its " AGENTS_FROM_PROGRAM ".",
+                 name, folder);
     return false;
 }
 

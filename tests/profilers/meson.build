@@ -1,6 +1,6 @@
 foreach name : ['threads']
   program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [test_support, toy_dep])
-  test('profilers/' + name, program, kwargs: tap)
+  test('profilers/' + name, program, suite: 'threads', kwargs: tap)
 endforeach
 
 test('profilers/table', executable('test_table', 'test_table.c', dependencies: test_support), kwargs: tap)

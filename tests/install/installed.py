@@ -1,0 +1,30 @@
+"""What must work with any installation, given only its prefix."""
+import os
+import subprocess
+
+from harness import Case
+
+
+def shell(*command, env=None, cwd=None):
+    done = subprocess.run([*map(str, command)], capture_output=True, errors="surrogateescape",
+                          cwd=cwd, env={**os.environ, **(env or {})})
+    if done.returncode:
+        raise AssertionError(f"{command} failed:\n{done.stdout[-3000:]}{done.stderr[-3000:]}")
+    return done.stdout
+
+
+class InstalledCase(Case):
+    def assert_program_works(self, prefix):
+        def heaplab(*arguments):
+            return shell(prefix / "bin/heaplab", *arguments, cwd=self.folder)
+        small = ["--set", "leak.pages=2000"]
+        self.assertRegex(heaplab("compare", "leak", *small), r"side-table +exact")
+        self.assertIn("<script", heaplab("compare", "leak", *small, "--format", "html"))
+        (self.folder / "Main.java").write_text(
+            "class Main { static Object kept; public static void main(String[] arguments) {"
+            " kept = new Main[1 << 22]; } }")
+        heaplab("record", "-o", "app.hlt", "--", "java", "Main.java")
+        self.assertIn("Main[]", heaplab("live", "app.hlt"))
+        agent = heaplab("record", "-o", "none.hlt", "--", "sh", "-c",
+                        'echo "$CORECLR_PROFILER_PATH"; java Main.java').strip()
+        self.assertTrue(agent.startswith(str(prefix)) and os.path.exists(agent), agent)

@@ -1,0 +1,125 @@
+"""Installs this build, moves it to an awkward path, and uses it as others would."""
+import functools
+import re
+import shlex
+import shutil
+import tempfile
+from pathlib import Path
+
+import harness
+from harness import BUILD, ROOT
+from installed import InstalledCase, shell
+
+EMBED = ROOT / "examples/embed.c"
+
+
+@functools.cache
+def installation():
+    folder = tempfile.TemporaryDirectory()
+    stage = Path(folder.name, "stage")
+    shell("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", stage)
+    return folder, next(stage.rglob("bin/heaplab")).parents[1].rename(stage / "my préfix")
+
+
+class Installation(InstalledCase):
+    def setUp(self):
+        super().setUp()
+        self.prefix = installation()[1]
+        self.libraries = next(self.prefix.rglob("libheaplab.a")).parent
+        self.finding = {"PKG_CONFIG_PATH": str(self.libraries / "pkgconfig"),
+                        "LD_LIBRARY_PATH": str(self.libraries)}
+
+    def flags(self, *options):
+        return shlex.split(shell("pkg-config", *options, "heaplab", env=self.finding))
+
+    def assert_embeds(self, program):
+        self.assertEqual(shell(program, env=self.finding), shell(BUILD / "examples/embed"))
+
+    def test_the_program_compares_records_and_writes_html(self):
+        self.assert_program_works(self.prefix)
+
+    def test_cc_links_either_library(self):
+        program = self.folder / "embed"
+        shell("cc", EMBED, "-o", program, *self.flags("--cflags", "--libs"))
+        self.assertIn("libheaplab.so.0", shell("readelf", "-d", program))
+        self.assert_embeds(program)
+        # The library has functions of these names too.
+        (self.folder / "own.c").write_text("void map_put(void) {} void heap_init(void) {}")
+        shell("cc", "-static", EMBED, self.folder / "own.c", "-o", program,
+              *self.flags("--static", "--cflags", "--libs"))
+        self.assert_embeds(program)
+
+    def test_cmake_finds_it(self):
+        (self.folder / "CMakeLists.txt").write_text(f"""
+            cmake_minimum_required(VERSION 3.16)
+            project(app C)
+            find_package(PkgConfig REQUIRED)
+            pkg_check_modules(heaplab REQUIRED IMPORTED_TARGET heaplab)
+            add_executable(app "{EMBED}")
+            target_link_libraries(app PkgConfig::heaplab)""")
+        shell("cmake", "-G", "Ninja", "-S", self.folder, "-B", self.folder / "b", env=self.finding)
+        shell("cmake", "--build", self.folder / "b")
+        self.assert_embeds(self.folder / "b/app")
+
+    def test_meson_builds_it_as_a_subproject_with_nothing_optional(self):
+        (self.folder / "subprojects").mkdir()
+        shutil.copytree(ROOT, self.folder / "subprojects/heaplab",
+                        ignore=shutil.ignore_patterns("build", "build-*", ".git"))
+        shutil.copy(EMBED, self.folder)
+        (self.folder / "meson.build").write_text("""project('app', 'c')
+executable('app', 'embed.c', dependencies: dependency('heaplab', fallback: 'heaplab'))""")
+        nothing = {"PKG_CONFIG_LIBDIR": str(self.folder / "nothing")}
+        shell("meson", "setup", "b", "--force-fallback-for=heaplab", env=nothing, cwd=self.folder)
+        shell("ninja", "-C", "b", "app", cwd=self.folder)
+        self.assert_embeds(self.folder / "b/app")
+
+    def test_the_umbrella_header_is_c_and_cpp_and_has_every_header(self):
+        headers = self.prefix / "include/heaplab"
+        self.assertEqual(set(re.findall(r"<heaplab/(.*)>", (headers / "heaplab.h").read_text())),
+                         {path.name for path in headers.iterdir()} - {"heaplab.h"})
+        source = self.folder / "both.c"
+        source.write_text("#include <heaplab/heaplab.h>\n#include <stdio.h>\n"
+                          "int main(void) { return puts(hl_version()) < 0; }\n")
+        for compiler in "gcc -std=c17", "clang -std=c17", "g++ -x c++ -std=c++11", \
+                "clang++ -x c++ -std=c++20":
+            shell(*compiler.split(), "-Wall", "-Wextra", "-Wpedantic", "-Werror", source,
+                  "-o", self.folder / "both", *self.flags("--cflags", "--libs"))
+            self.assertEqual(shell(self.folder / "both", env=self.finding).split(),
+                             self.flags("--modversion"))
+
+    def symbols(self, name, *options):
+        return set(shell("nm", "--defined-only", "--just-symbols", *options,
+                         self.libraries / name).split()) - {"heaplab.o:"}
+
+    def test_only_public_names_are_exported(self):
+        declared = {name for header in (self.prefix / "include/heaplab").iterdir()
+                    for name in re.findall(r"^HL_API[^(;]*\b(hl_\w+)\(", header.read_text(), re.M)}
+        self.assertEqual(self.symbols("libheaplab.so", "-D"), declared)
+        self.assertEqual(self.symbols("libheaplab.a", "-g"), declared)
+        self.assertEqual(self.symbols("heaplab/libheaplab-clr.so", "-D"),
+                         {"DllGetClassObject", "heaplab_query"})
+        self.assertEqual(self.symbols("heaplab/libheaplab-jvm.so", "-D"),
+                         {"Agent_OnLoad", "heaplab_query"})
+
+    def test_the_man_page_has_every_verb_and_option(self):
+        page = (self.prefix / "share/man/man1/heaplab.1").read_text().replace("\\-", "-")
+        self.assertEqual(re.findall(r"^\.B \\&(\S+)", page, re.M),
+                         re.findall(r"^  (\S+)", self.heaplab("--help").stdout, re.M))
+
+    def test_bash_completes(self):
+        def offers(*words):
+            words = [str(self.prefix / "bin/heaplab"), *words]
+            script = ('. "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1));'
+                      '_heaplab "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}"')
+            return shell("bash", "-c", script,
+                         self.prefix / "share/bash-completion/completions/heaplab", *words).split()
+        self.assertEqual(offers("c"), ["compare", "check", "calls"])
+        self.assertEqual(offers("record", "--ver"), ["--verify"])
+        self.assertEqual(offers("compare", "--strategy", "none,side-t"), ["none,side-table"])
+        self.assertEqual(offers("compare", "--set", "gc.gen0"), ["gc.gen0="])
+        self.assertEqual(offers("live", "--format", "p"), ["pprof"])
+        self.assertEqual(offers("compare", "bin"), ["binary-trees"])
+        self.assertEqual(offers("record", "--", "bin"), [])
+
+
+harness.main()
