@@ -80,6 +80,28 @@
     <elf-symbol name='function_hl_vm_destroy' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_hl_vm_get_stats' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_hl_vm_shut_down' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='of_HL_CLR_BATCH' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='of_HL_CLR_ENABLE_OBJECT_ALLOCATED' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='of_HL_CLR_ENABLE_STACK_SNAPSHOT' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='of_HL_CLR_HIGH_BASIC_GC' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='of_HL_CLR_HIGH_MONITOR_EVENT_PIPE' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='of_HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='of_HL_CLR_HIGH_OBJECT_TAG' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='of_HL_CLR_KEYWORD_ALLOCATION_SAMPLING' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='of_HL_CLR_KEYWORD_GC' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='of_HL_CLR_KEYWORD_GC_RANGES' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='of_HL_CLR_MONITOR_CLASS_LOADS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='of_HL_CLR_MONITOR_ENTERLEAVE' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='of_HL_CLR_MONITOR_EXCEPTIONS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='of_HL_CLR_MONITOR_GC' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='of_HL_CLR_MONITOR_JIT_COMPILATION' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='of_HL_CLR_MONITOR_OBJECT_ALLOCATED' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='of_HL_CLR_MONITOR_SUSPENDS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='of_HL_CLR_MONITOR_THREADS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='of_HL_FRACTION_ONE' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='of_HL_MAX_GENERATIONS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='of_HL_NEEDS_HEADER_TAG' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='of_HL_PLUGIN_ABI' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_hl_allocator' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_hl_clr_bound' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_hl_clr_callbacks' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -109,28 +131,6 @@
     <elf-symbol name='struct_hl_type_spec' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_hl_vm_config' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_hl_vm_stats' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='value_HL_CLR_BATCH' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='value_HL_CLR_ENABLE_OBJECT_ALLOCATED' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='value_HL_CLR_ENABLE_STACK_SNAPSHOT' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='value_HL_CLR_HIGH_BASIC_GC' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='value_HL_CLR_HIGH_MONITOR_EVENT_PIPE' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='value_HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='value_HL_CLR_HIGH_OBJECT_TAG' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='value_HL_CLR_KEYWORD_ALLOCATION_SAMPLING' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='value_HL_CLR_KEYWORD_GC' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='value_HL_CLR_KEYWORD_GC_RANGES' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='value_HL_CLR_MONITOR_CLASS_LOADS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='value_HL_CLR_MONITOR_ENTERLEAVE' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='value_HL_CLR_MONITOR_EXCEPTIONS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='value_HL_CLR_MONITOR_GC' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='value_HL_CLR_MONITOR_JIT_COMPILATION' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='value_HL_CLR_MONITOR_OBJECT_ALLOCATED' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='value_HL_CLR_MONITOR_SUSPENDS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='value_HL_CLR_MONITOR_THREADS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='value_HL_FRACTION_ONE' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='value_HL_MAX_GENERATIONS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='value_HL_NEEDS_HEADER_TAG' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='value_HL_PLUGIN_ABI' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-variable-symbols>
   <abi-instr address-size='64' path='abi.c' language='LANG_C11'>
     <type-decl name='bool' size-in-bits='8' id='c894953d'/>
@@ -1616,28 +1616,28 @@
     <var-decl name='enum_hl_handle_kind' type-id='7c98718a' mangled-name='enum_hl_handle_kind' visibility='default' elf-symbol-id='enum_hl_handle_kind'/>
     <var-decl name='enum_hl_collect_flags' type-id='1d93aea9' mangled-name='enum_hl_collect_flags' visibility='default' elf-symbol-id='enum_hl_collect_flags'/>
     <var-decl name='enum_hl_reason' type-id='d3923b25' mangled-name='enum_hl_reason' visibility='default' elf-symbol-id='enum_hl_reason'/>
-    <var-decl name='value_HL_FRACTION_ONE' type-id='22ad8c89' mangled-name='value_HL_FRACTION_ONE' visibility='default' elf-symbol-id='value_HL_FRACTION_ONE'/>
-    <var-decl name='value_HL_CLR_MONITOR_CLASS_LOADS' type-id='68e2f3d5' mangled-name='value_HL_CLR_MONITOR_CLASS_LOADS' visibility='default' elf-symbol-id='value_HL_CLR_MONITOR_CLASS_LOADS'/>
-    <var-decl name='value_HL_CLR_MONITOR_JIT_COMPILATION' type-id='8697ae32' mangled-name='value_HL_CLR_MONITOR_JIT_COMPILATION' visibility='default' elf-symbol-id='value_HL_CLR_MONITOR_JIT_COMPILATION'/>
-    <var-decl name='value_HL_CLR_MONITOR_EXCEPTIONS' type-id='455b7b41' mangled-name='value_HL_CLR_MONITOR_EXCEPTIONS' visibility='default' elf-symbol-id='value_HL_CLR_MONITOR_EXCEPTIONS'/>
-    <var-decl name='value_HL_CLR_MONITOR_GC' type-id='1edc5c2d' mangled-name='value_HL_CLR_MONITOR_GC' visibility='default' elf-symbol-id='value_HL_CLR_MONITOR_GC'/>
-    <var-decl name='value_HL_CLR_MONITOR_OBJECT_ALLOCATED' type-id='9cd8c14c' mangled-name='value_HL_CLR_MONITOR_OBJECT_ALLOCATED' visibility='default' elf-symbol-id='value_HL_CLR_MONITOR_OBJECT_ALLOCATED'/>
-    <var-decl name='value_HL_CLR_MONITOR_THREADS' type-id='f9214e44' mangled-name='value_HL_CLR_MONITOR_THREADS' visibility='default' elf-symbol-id='value_HL_CLR_MONITOR_THREADS'/>
-    <var-decl name='value_HL_CLR_MONITOR_ENTERLEAVE' type-id='206cb300' mangled-name='value_HL_CLR_MONITOR_ENTERLEAVE' visibility='default' elf-symbol-id='value_HL_CLR_MONITOR_ENTERLEAVE'/>
-    <var-decl name='value_HL_CLR_MONITOR_SUSPENDS' type-id='e1d382ac' mangled-name='value_HL_CLR_MONITOR_SUSPENDS' visibility='default' elf-symbol-id='value_HL_CLR_MONITOR_SUSPENDS'/>
-    <var-decl name='value_HL_CLR_ENABLE_OBJECT_ALLOCATED' type-id='339635eb' mangled-name='value_HL_CLR_ENABLE_OBJECT_ALLOCATED' visibility='default' elf-symbol-id='value_HL_CLR_ENABLE_OBJECT_ALLOCATED'/>
-    <var-decl name='value_HL_CLR_ENABLE_STACK_SNAPSHOT' type-id='49fc8593' mangled-name='value_HL_CLR_ENABLE_STACK_SNAPSHOT' visibility='default' elf-symbol-id='value_HL_CLR_ENABLE_STACK_SNAPSHOT'/>
-    <var-decl name='value_HL_CLR_HIGH_BASIC_GC' type-id='04ec2e40' mangled-name='value_HL_CLR_HIGH_BASIC_GC' visibility='default' elf-symbol-id='value_HL_CLR_HIGH_BASIC_GC'/>
-    <var-decl name='value_HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED' type-id='0bcf30da' mangled-name='value_HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED' visibility='default' elf-symbol-id='value_HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED'/>
-    <var-decl name='value_HL_CLR_HIGH_MONITOR_EVENT_PIPE' type-id='fa20461d' mangled-name='value_HL_CLR_HIGH_MONITOR_EVENT_PIPE' visibility='default' elf-symbol-id='value_HL_CLR_HIGH_MONITOR_EVENT_PIPE'/>
-    <var-decl name='value_HL_CLR_HIGH_OBJECT_TAG' type-id='31ed9e6f' mangled-name='value_HL_CLR_HIGH_OBJECT_TAG' visibility='default' elf-symbol-id='value_HL_CLR_HIGH_OBJECT_TAG'/>
-    <var-decl name='value_HL_CLR_KEYWORD_GC' type-id='d6c4f0e8' mangled-name='value_HL_CLR_KEYWORD_GC' visibility='default' elf-symbol-id='value_HL_CLR_KEYWORD_GC'/>
-    <var-decl name='value_HL_CLR_KEYWORD_GC_RANGES' type-id='ff13322f' mangled-name='value_HL_CLR_KEYWORD_GC_RANGES' visibility='default' elf-symbol-id='value_HL_CLR_KEYWORD_GC_RANGES'/>
-    <var-decl name='value_HL_CLR_KEYWORD_ALLOCATION_SAMPLING' type-id='11ffb17e' mangled-name='value_HL_CLR_KEYWORD_ALLOCATION_SAMPLING' visibility='default' elf-symbol-id='value_HL_CLR_KEYWORD_ALLOCATION_SAMPLING'/>
-    <var-decl name='value_HL_CLR_BATCH' type-id='afa69cc0' mangled-name='value_HL_CLR_BATCH' visibility='default' elf-symbol-id='value_HL_CLR_BATCH'/>
-    <var-decl name='value_HL_PLUGIN_ABI' type-id='103db900' mangled-name='value_HL_PLUGIN_ABI' visibility='default' elf-symbol-id='value_HL_PLUGIN_ABI'/>
-    <var-decl name='value_HL_NEEDS_HEADER_TAG' type-id='32ff3cde' mangled-name='value_HL_NEEDS_HEADER_TAG' visibility='default' elf-symbol-id='value_HL_NEEDS_HEADER_TAG'/>
-    <var-decl name='value_HL_MAX_GENERATIONS' type-id='24cccc4a' mangled-name='value_HL_MAX_GENERATIONS' visibility='default' elf-symbol-id='value_HL_MAX_GENERATIONS'/>
+    <var-decl name='of_HL_FRACTION_ONE' type-id='22ad8c89' mangled-name='of_HL_FRACTION_ONE' visibility='default' elf-symbol-id='of_HL_FRACTION_ONE'/>
+    <var-decl name='of_HL_CLR_MONITOR_CLASS_LOADS' type-id='68e2f3d5' mangled-name='of_HL_CLR_MONITOR_CLASS_LOADS' visibility='default' elf-symbol-id='of_HL_CLR_MONITOR_CLASS_LOADS'/>
+    <var-decl name='of_HL_CLR_MONITOR_JIT_COMPILATION' type-id='8697ae32' mangled-name='of_HL_CLR_MONITOR_JIT_COMPILATION' visibility='default' elf-symbol-id='of_HL_CLR_MONITOR_JIT_COMPILATION'/>
+    <var-decl name='of_HL_CLR_MONITOR_EXCEPTIONS' type-id='455b7b41' mangled-name='of_HL_CLR_MONITOR_EXCEPTIONS' visibility='default' elf-symbol-id='of_HL_CLR_MONITOR_EXCEPTIONS'/>
+    <var-decl name='of_HL_CLR_MONITOR_GC' type-id='1edc5c2d' mangled-name='of_HL_CLR_MONITOR_GC' visibility='default' elf-symbol-id='of_HL_CLR_MONITOR_GC'/>
+    <var-decl name='of_HL_CLR_MONITOR_OBJECT_ALLOCATED' type-id='9cd8c14c' mangled-name='of_HL_CLR_MONITOR_OBJECT_ALLOCATED' visibility='default' elf-symbol-id='of_HL_CLR_MONITOR_OBJECT_ALLOCATED'/>
+    <var-decl name='of_HL_CLR_MONITOR_THREADS' type-id='f9214e44' mangled-name='of_HL_CLR_MONITOR_THREADS' visibility='default' elf-symbol-id='of_HL_CLR_MONITOR_THREADS'/>
+    <var-decl name='of_HL_CLR_MONITOR_ENTERLEAVE' type-id='206cb300' mangled-name='of_HL_CLR_MONITOR_ENTERLEAVE' visibility='default' elf-symbol-id='of_HL_CLR_MONITOR_ENTERLEAVE'/>
+    <var-decl name='of_HL_CLR_MONITOR_SUSPENDS' type-id='e1d382ac' mangled-name='of_HL_CLR_MONITOR_SUSPENDS' visibility='default' elf-symbol-id='of_HL_CLR_MONITOR_SUSPENDS'/>
+    <var-decl name='of_HL_CLR_ENABLE_OBJECT_ALLOCATED' type-id='339635eb' mangled-name='of_HL_CLR_ENABLE_OBJECT_ALLOCATED' visibility='default' elf-symbol-id='of_HL_CLR_ENABLE_OBJECT_ALLOCATED'/>
+    <var-decl name='of_HL_CLR_ENABLE_STACK_SNAPSHOT' type-id='49fc8593' mangled-name='of_HL_CLR_ENABLE_STACK_SNAPSHOT' visibility='default' elf-symbol-id='of_HL_CLR_ENABLE_STACK_SNAPSHOT'/>
+    <var-decl name='of_HL_CLR_HIGH_BASIC_GC' type-id='04ec2e40' mangled-name='of_HL_CLR_HIGH_BASIC_GC' visibility='default' elf-symbol-id='of_HL_CLR_HIGH_BASIC_GC'/>
+    <var-decl name='of_HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED' type-id='0bcf30da' mangled-name='of_HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED' visibility='default' elf-symbol-id='of_HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED'/>
+    <var-decl name='of_HL_CLR_HIGH_MONITOR_EVENT_PIPE' type-id='fa20461d' mangled-name='of_HL_CLR_HIGH_MONITOR_EVENT_PIPE' visibility='default' elf-symbol-id='of_HL_CLR_HIGH_MONITOR_EVENT_PIPE'/>
+    <var-decl name='of_HL_CLR_HIGH_OBJECT_TAG' type-id='31ed9e6f' mangled-name='of_HL_CLR_HIGH_OBJECT_TAG' visibility='default' elf-symbol-id='of_HL_CLR_HIGH_OBJECT_TAG'/>
+    <var-decl name='of_HL_CLR_KEYWORD_GC' type-id='d6c4f0e8' mangled-name='of_HL_CLR_KEYWORD_GC' visibility='default' elf-symbol-id='of_HL_CLR_KEYWORD_GC'/>
+    <var-decl name='of_HL_CLR_KEYWORD_GC_RANGES' type-id='ff13322f' mangled-name='of_HL_CLR_KEYWORD_GC_RANGES' visibility='default' elf-symbol-id='of_HL_CLR_KEYWORD_GC_RANGES'/>
+    <var-decl name='of_HL_CLR_KEYWORD_ALLOCATION_SAMPLING' type-id='11ffb17e' mangled-name='of_HL_CLR_KEYWORD_ALLOCATION_SAMPLING' visibility='default' elf-symbol-id='of_HL_CLR_KEYWORD_ALLOCATION_SAMPLING'/>
+    <var-decl name='of_HL_CLR_BATCH' type-id='afa69cc0' mangled-name='of_HL_CLR_BATCH' visibility='default' elf-symbol-id='of_HL_CLR_BATCH'/>
+    <var-decl name='of_HL_PLUGIN_ABI' type-id='103db900' mangled-name='of_HL_PLUGIN_ABI' visibility='default' elf-symbol-id='of_HL_PLUGIN_ABI'/>
+    <var-decl name='of_HL_NEEDS_HEADER_TAG' type-id='32ff3cde' mangled-name='of_HL_NEEDS_HEADER_TAG' visibility='default' elf-symbol-id='of_HL_NEEDS_HEADER_TAG'/>
+    <var-decl name='of_HL_MAX_GENERATIONS' type-id='24cccc4a' mangled-name='of_HL_MAX_GENERATIONS' visibility='default' elf-symbol-id='of_HL_MAX_GENERATIONS'/>
     <function-type size-in-bits='64' id='876daa50'>
       <parameter type-id='10092855'/>
       <return type-id='c894953d'/>

@@ -39,3 +39,4 @@ test('lab/cli/recordings', python, args: files('lab/cli/test_recordings.py'), kw
 subdir('adapters/clr')
 subdir('bench')
 subdir('install')
+subdir('soak')

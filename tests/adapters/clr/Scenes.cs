@@ -185,6 +185,8 @@ static class Scenes
                            compacting: manner == 3);
             }
         }
+        foreach (GCHandle pin in pins.Where(pin => pin.IsAllocated && soaking))
+            pin.Free();
     }
 
     // Later waves of threads inherit the slots of earlier ones.
@@ -203,6 +205,16 @@ static class Scenes
         Console.WriteLine($"segments={File.ReadAllText("/proc/self/maps").Contains("libclrgc.so")}");
         Console.WriteLine($"frozen={GC.GetGeneration("a literal") == int.MaxValue}");
         Console.WriteLine($"resurrected={Phoenix.Risen != null}");
+    }
+
+    static bool soaking; // so the program itself must not leak
+
+    static void Soak(int seconds)
+    {
+        soaking = true;
+        Console.SetOut(TextWriter.Null);
+        for (long end = Environment.TickCount64 + 1000L * seconds; Environment.TickCount64 < end;)
+            Storm(30_000);
     }
 
     static void Serve()
@@ -299,6 +311,7 @@ static class Scenes
         case "truce": Truce(); break;
         case "names": Names(); break;
         case "storm": Storm(int.Parse(arguments[1])); break;
+        case "soak": Soak(int.Parse(arguments[1])); break;
         case "serve": Serve(); break;
         case "return-busy": return LeaveBusy(abruptly: false);
         case "exit-busy": return LeaveBusy(abruptly: true);

@@ -84,6 +84,11 @@ public final class Scenes {
         }
     }
 
+    static void soak(int seconds) throws Exception {
+        for (long start = System.nanoTime(); System.nanoTime() - start < seconds * 1e9;)
+            storm(30_000);
+    }
+
     // Other threads go on allocating and collecting while the JVM ends.
     static void leaveBusy(String how) throws Exception {
         startStirring(3, Long.MAX_VALUE);
@@ -149,6 +154,7 @@ public final class Scenes {
             case "names" -> exhibits = new Object[] {
                 new Größe(), new Label(), new Order[1][1], new byte[1], (Runnable) () -> {}};
             case "storm" -> storm(Integer.parseInt(arguments[++i]));
+            case "soak" -> soak(Integer.parseInt(arguments[++i]));
             case "leave-busy" -> leaveBusy(arguments[++i]);
             case "clone" -> cloneBaskets(Integer.parseInt(arguments[++i]));
             case "serve" -> serve();
