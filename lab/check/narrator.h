@@ -3,6 +3,7 @@
 #ifndef LAB_CHECK_NARRATOR_H
 #define LAB_CHECK_NARRATOR_H
 
+#include "base/names.h"
 #include "lab/check/attempt.h"
 #include "lab/experiment/trial.h"
 
@@ -24,6 +25,7 @@ struct narrator {
     uint64_t steps;
     bool ending, names_threads;
 
+    struct names names;
     VEC(const char *) types, methods;
     struct map watches;          /* a scenario's unseen root + 1 -> the serial of its object */
     struct map roots;            /* its other roots + 1 -> their numbers in the story */

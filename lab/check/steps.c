@@ -132,14 +132,21 @@ static bool follow_scenario(struct narrator *narrator, const struct op *op)
 }
 
 /* A story that ran out of memory is only less complete. */
+static void note_definition(struct narrator *narrator, const struct op *op)
+{
+    uint32_t index;
+    if (!names_intern(&system_allocator, &narrator->names, op->name, strlen(op->name), &index))
+        return;
+    const char *name = narrator->names.texts.items[index];
+    (void)(op->kind == OP_TYPE ? vec_push(&system_allocator, &narrator->types, name)
+                               : vec_push(&system_allocator, &narrator->methods, name));
+}
+
 void narrate_operation(struct narrator *narrator, const struct op *op)
 {
     struct hl_error text = {""};
     if (is_definition(op)) {
-        const char *name = strdup(op->name);
-        (void)(name &&
-               (op->kind == OP_TYPE ? vec_push(&system_allocator, &narrator->types, name)
-                                    : vec_push(&system_allocator, &narrator->methods, name)));
+        note_definition(narrator, op);
         return;
     }
     if (follow_scenario(narrator, op))

@@ -4,7 +4,7 @@ import re
 from xml.etree import ElementTree
 
 from checking import HERE, TAGGED, CheckCase, wrong
-from harness import BUILD, main
+from harness import main
 
 SHORT = """
 Node = class "Node"
@@ -110,7 +110,7 @@ class Story(CheckCase):
         self.assertIn(failure["message"], " ".join(self.repeat(failure).stdout.split()))
 
     def test_the_command_survives_awkward_names(self):
-        plugin = self.write("it's $here;.so", (BUILD / "examples/gallery/unweighted.so").read_bytes())
+        plugin = self.write("it's $here;.so", wrong("unweighted")[1].read_bytes())
         failure = self.check("--plugin", plugin, "--save", "-a `b`", status=1)["failure"]
         self.assertIn("wrong-weight", self.repeat(failure).stdout)
 
