@@ -175,7 +175,9 @@ static void run_session(void *user, void *result)
         const struct misuse *misuse = conduct_fault(&attempt->conduct);
         if (misuse && misuse->kind != MISUSE_LEAK)
             find_misuse(attempt);
-        find_stop(attempt, status, &error);
+        /* No profiler has to be able to attach to a running program. */
+        bool late = settings_find(&session->test->settings, "vm.attach")->value;
+        find_stop(attempt, late ? HL_UNSUPPORTED : status, &error);
         return;
     }
     status = error_from_status(&error, watch(session));

@@ -68,6 +68,8 @@ class Evidence(CheckCase):
         self.assertIn("No event reached it", self.short("--strategy=none", status=2))
         self.assertIn("refused every run: not today", self.short(*odd("refuse"), status=2))
         self.assertIn("could not start: not today", self.short(*odd("no-start"), status=2))
+        self.assertIn("refused every run", self.short(*odd("no-start"), "--set=vm.attach=1",
+                                                      status=2))
         self.assertIn("tracked no object", self.short("--strategy=sampled", status=2))
 
     def test_sizes_are_scaled_to_a_long_interval(self):

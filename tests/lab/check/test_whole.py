@@ -44,6 +44,15 @@ class Ours(CheckCase):
         self.assertEqual((failure["kind"], failure["operations"]), ("wrong-weight", 1))
         self.assertIn(failure["message"], self.repeat(failure).stdout)
 
+    @needs_jdk
+    def test_an_agent_without_answers_is_checked_for_its_conduct(self):
+        agent = BUILD / "tests/adapters/jvm/host/libfaults.so"
+        for fault, kind in [("crash", "crash"), ("stale", "bad-handle"), ("weak", "leak"),
+                            ("sealed", "forbidden-call")]:
+            failure = self.check("--agentpath", f"{agent}={fault}", status=1)["failure"]
+            self.assertEqual(failure["kind"], kind)
+            self.assertLessEqual(failure["operations"], 10)
+
     def test_the_example_builds_on_its_own_and_passes(self):
         project = shutil.copytree(ROOT / "examples/plugin", self.folder / "mine")
         for command in [["meson", "setup", "build", f"-Dheaplab={ROOT}"], ["ninja", "-C", "build"]]:
