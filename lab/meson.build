@@ -100,6 +100,7 @@ lab_sources = files(
   'report/explanation_heap.c',
   'report/explanation_page.c',
   'report/explanation_profilers.c',
+  'report/html.c',
   'report/json.c',
   'report/live.c',
   'report/long_names.c',
@@ -147,6 +148,17 @@ endif
 # Always a target, so that the static analyser is told how to compile it.
 without_lua = static_library('without-lua', 'workloads/scenario/without_lua.c', dependencies: toy_dep, build_by_default: false)
 lab_objects = lua.found() ? [] : without_lua.extract_all_objects(recursive: false)
+
+have_pages = get_option('html').require(
+  import('fs').is_file(get_option('d3')),
+  error_message: 'D3 is not at @0@; install node-d3, or set -Dd3'.format(get_option('d3')),
+).allowed()
+page_sources = have_pages ? files('report/pages/page.html', get_option('d3'), get_option('d3_licence')) : []
+lab_sources += custom_target(
+  output: 'page.c',
+  depfile: 'page.d',
+  command: [find_program('python3'), files('../tools/inline_page.py'), '@OUTPUT@', '@DEPFILE@', page_sources],
+)
 
 lab = static_library('heaplab-lab', lab_sources, pprof_messages, objects: lab_objects, dependencies: lab_deps)
 lab_dep = declare_dependency(link_with: lab, dependencies: lab_deps)

@@ -3,9 +3,10 @@
 
 build_packages=(gcc libc6-dev meson ninja-build pkg-config libjemalloc-dev libjansson-dev libcsv-dev
     libzstd-dev libxxhash-dev liblua5.4-dev default-jdk-headless
-    libprotobuf-c-dev protobuf-c-compiler zlib1g-dev)
-test_packages=(clang g++ cmake abigail-tools libclang-rt-dev libcmocka-dev python3 zstd golang-go)
-lint_packages=(git clang-format clang-tidy flake8 mypy shellcheck)
+    libprotobuf-c-dev protobuf-c-compiler zlib1g-dev node-d3)
+test_packages=(clang g++ cmake abigail-tools libclang-rt-dev libcmocka-dev python3 zstd golang-go
+    chromium-headless-shell)
+lint_packages=(git clang-format clang-tidy flake8 mypy shellcheck eslint)
 abseil_packages=(g++ libabsl-dev)
 bench_packages=(python3 libgc-dev)
 java_packages=(default-jdk-headless libh2-java)

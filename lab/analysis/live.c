@@ -92,6 +92,15 @@ bool source_has_sites(const struct experiment *experiment)
            (experiment->recorded->recording.header.captured & (CAPTURED_SITES | CAPTURED_STACKS));
 }
 
+bool live_knows_sites(const struct experiment *experiment, const struct hl_strategy *strategy)
+{
+    struct witness witness;
+    struct hl_error unused;
+    return source_has_sites(experiment) &&
+           witness_choose(experiment, strategy, &witness, &unused) == HL_OK &&
+           (witness.answers & HL_ANSWERS_IDENTITY);
+}
+
 static hl_status check_question(const struct experiment *experiment, const struct live_set *set,
                                 struct hl_error *error)
 {

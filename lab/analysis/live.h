@@ -48,5 +48,7 @@ void live_free(struct live_set *set);
 
 /* Whether the source tells where objects were allocated, if only by the innermost frame. */
 bool source_has_sites(const struct experiment *experiment);
+/* Whether that strategy, or the default if it is NULL, can answer by site. */
+bool live_knows_sites(const struct experiment *experiment, const struct hl_strategy *strategy);
 
 #endif

@@ -1,4 +1,5 @@
 #include "lab/cli/command.h"
+#include "lab/report/html.h"
 
 #include "adapters/common/options.h"
 #include "lab/analysis/accuracy.h"
@@ -165,6 +166,7 @@ static hl_status take_format(struct command *command, char *name, struct hl_erro
         [FORMAT_TEXT] = {"text", OPTION_FORMAT}, [FORMAT_JSON] = {"json", OPTION_FORMAT},
         [FORMAT_CSV] = {"csv", OPTION_FORMAT},   [FORMAT_PPROF] = {"pprof", OPTION_BY},
         [FORMAT_FOLDED] = {"folded", OPTION_BY}, [FORMAT_JUNIT] = {"junit", OPTION_CHECK},
+        [FORMAT_HTML] = {"html", OPTION_PAGE},
     };
     struct hl_error known = {""};
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
@@ -172,7 +174,7 @@ static hl_status take_format(struct command *command, char *name, struct hl_erro
             continue;
         if (strcmp(name, formats[i].name) == 0) {
             command->format = (enum format)i;
-            return HL_OK;
+            return i == FORMAT_HTML ? pages_check(error) : HL_OK;
         }
         error_append(&known, "%s%s", i ? ", " : "", formats[i].name);
     }
@@ -314,7 +316,7 @@ static const struct option {
     {OPTION_SET, "--set", NULL, "KEY=VALUE", "change a setting; repeatable; sizes take 64k or 4MiB",
      take_setting},
     {OPTION_FORMAT, "--format", NULL, "FORMAT",
-     "text (the default), json or csv; live has pprof and folded, check junit", take_format},
+     "text (the default), json, csv; some verbs have html, pprof, folded, junit", take_format},
     {OPTION_OUTPUT, "-o", "--output", "FILE", "write the result there", take_output},
     {OPTION_TIME, "--time", NULL, NULL, "also measure CPU time, with the referee off", NULL},
     {OPTION_VERIFY, "--verify", NULL, NULL, "check the strategy against the real runtime", NULL},

@@ -40,6 +40,7 @@ enum option_bit {
     OPTION_BASELINE = 1 << 20,
     OPTION_TOLERANCE = 1 << 21,
     OPTION_FOREIGN = 1 << 22,
+    OPTION_PAGE = 1 << 25,    /* --format html */
     OPTION_CAPTURE = 1 << 26, /* --stacks and --graph */
     OPTION_BY = 1 << 27,      /* and the formats that go by site */
     OPTION_AT = 1 << 28,

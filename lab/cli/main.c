@@ -7,7 +7,7 @@ enum {
     RUN_OPTIONS = RESULT_OPTIONS | OPTION_SEED | OPTION_SET,
     STRATEGY_OPTIONS = OPTION_STRATEGY | OPTION_PLUGIN,
     COMPARE_OPTIONS = RUN_OPTIONS | STRATEGY_OPTIONS | OPTION_FOREIGN | OPTION_TIME | OPTION_JOBS |
-                      OPTION_BASELINE | OPTION_TOLERANCE,
+                      OPTION_BASELINE | OPTION_TOLERANCE | OPTION_PAGE,
 };
 
 static const struct verb verbs[] = {
@@ -25,15 +25,15 @@ static const struct verb verbs[] = {
          OPTION_SNAPSHOT_EVERY | OPTION_CAPTURE | OPTION_CALLS,
      run_record},
     {"gcstats", "SOURCE", "why does it pause, and who asked for each collection?",
-     RUN_OPTIONS | STRATEGY_OPTIONS | OPTION_TIME, run_gcstats},
+     RUN_OPTIONS | STRATEGY_OPTIONS | OPTION_TIME | OPTION_PAGE, run_gcstats},
     {"live", "SOURCE", "what is alive, by type, site, generation or age?",
-     RUN_OPTIONS | STRATEGY_OPTIONS | OPTION_BY | OPTION_AT, run_live},
+     RUN_OPTIONS | STRATEGY_OPTIONS | OPTION_BY | OPTION_AT | OPTION_PAGE, run_live},
     {"diff", "SOURCE", "what is new, what survived and died, and what leaks?",
      RUN_OPTIONS | STRATEGY_OPTIONS | OPTION_SPAN, run_diff},
     {"why", "SOURCE", "what holds the objects of --type NAME, and how much do they retain?",
      RUN_OPTIONS | OPTION_TYPE | OPTION_AT, run_why},
     {"explain", "SOURCE", "a collection, phase by phase",
-     RUN_OPTIONS | STRATEGY_OPTIONS | OPTION_GC, run_explain},
+     RUN_OPTIONS | STRATEGY_OPTIONS | OPTION_GC | OPTION_PAGE, run_explain},
     {"calls", "SOURCE", "what ran: class loads, compilations and calls, by thread",
      RUN_OPTIONS | OPTION_FILTER | OPTION_VIEW, run_calls},
     {"export", "SOURCE", "write it as a lifetimes file, for the toy: -o FILE.csv or FILE.csv.zst",

@@ -5,6 +5,7 @@
 #include "lab/cli/output.h"
 #include "lab/cli/record_outcome.h"
 #include "lab/report/comparison.h"
+#include "lab/report/html.h"
 #include "lab/report/sweep.h"
 
 static hl_status prepare(struct command *command, const char *default_source,
@@ -55,6 +56,9 @@ static hl_status print(enum format format, const struct comparison *comparison,
 {
     if (format == FORMAT_JSON)
         return print_json(sweep ? sweep_json(sweep) : comparison_json(comparison), out);
+    if (format == FORMAT_HTML)
+        return sweep ? print_page("sweep", sweep_json(sweep), out)
+                     : print_page("compare", comparison_json(comparison), out);
     if (format == FORMAT_CSV)
         return print_json_as_csv(sweep ? sweep_rows(sweep) : comparison_rows(comparison), out);
     return sweep ? print_sweep_text(sweep, out) : print_comparison_text(comparison, out);

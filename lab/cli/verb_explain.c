@@ -2,6 +2,7 @@
 #include "lab/cli/output.h"
 #include "lab/explain/explain.h"
 #include "lab/report/explanation.h"
+#include "lab/report/html.h"
 
 #include <heaplab/strategies.h>
 
@@ -17,16 +18,17 @@ static hl_status write_result(const struct command *command, json_t *result, str
 {
     struct output output;
     TRY(output_open(&output, command->output, error));
-    hl_status status = command->format == FORMAT_JSON
-                           ? print_json(json_incref(result), output.stream)
-                           : print_explanation(result, output.stream);
+    hl_status status =
+        command->format == FORMAT_JSON   ? print_json(json_incref(result), output.stream)
+        : command->format == FORMAT_HTML ? print_page("explain", json_incref(result), output.stream)
+                                         : print_explanation(result, output.stream);
     return output_close(&output, error_from_status(error, status), error);
 }
 
 hl_status run_explain(struct command *command, struct hl_error *error)
 {
     if (command->format == FORMAT_CSV)
-        return FAIL(error, HL_INVALID, "an explanation is not a table; use text or json");
+        return FAIL(error, HL_INVALID, "an explanation is not a table; use text, json or html");
     TRY(command_find_source(command, NULL, error));
     if (command->experiment.recorded)
         return FAIL(error, HL_INVALID,

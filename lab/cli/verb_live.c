@@ -41,6 +41,9 @@ static hl_status ask_live(struct command *command, struct live_question *questio
         return FAIL(error, HL_INVALID,
                     "a pprof profile is not text, so name a file: -o FILE.pb.gz");
     TRY(find_source_and_strategy(command, &question->strategy, error));
+    if (command->format == FORMAT_HTML && !(command->given & OPTION_BY) &&
+        live_knows_sites(&command->experiment, question->strategy))
+        question->by = LIVE_BY_SITE;
     /* Only the CLR surface tells generations. */
     if (question->by == LIVE_BY_GENERATION &&
         !settings_find(settings, "profiler.surface")->assigned)

@@ -1,5 +1,6 @@
 #include "lab/analysis/gc_advice.h"
 #include "lab/report/gcstats.h"
+#include "lab/report/html.h"
 #include "lab/report/rows.h"
 
 #include <math.h>
@@ -191,9 +192,29 @@ json_t *gcstats_json(const struct experiment *experiment, const struct gcstats *
                   advice_json(stats)));
 }
 
+/* Of too many collections, a page keeps the longest pause in each stretch. */
+static json_t *page_json(const struct experiment *experiment, const struct gcstats *stats)
+{
+    const struct gc_event *events = stats->events.items;
+    size_t count = stats->events.count, kept = min_u64(count, MOST_ROWS_IN_A_PAGE);
+    json_t *rows = json_array();
+    for (size_t stretch = 0; stretch < kept; stretch++) {
+        size_t longest = stretch * count / kept;
+        for (size_t i = longest; i < (stretch + 1) * count / kept; i++)
+            if (gc_pause(stats, &events[i]) > gc_pause(stats, &events[longest]))
+                longest = i;
+        rows = json_appended(rows, gc_event_json(stats, &events[longest]));
+    }
+    return json_merged(gcstats_json(experiment, stats),
+                       json_pack("{s:o, s:o*}", "collections", rows, "collections_total",
+                                 kept < count ? json_count(count) : NULL));
+}
+
 hl_status print_gcstats_data(const struct experiment *experiment, const struct gcstats *stats,
                              enum format format, FILE *out)
 {
+    if (format == FORMAT_HTML)
+        return print_page("gcstats", page_json(experiment, stats), out);
     struct rows rows;
     if (format == FORMAT_CSV)
         rows_begin_csv(&rows, gc_event_json(stats, &(struct gc_event){0}), out);

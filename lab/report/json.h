@@ -7,7 +7,15 @@
 #include <jansson.h>
 #include <stdio.h>
 
-enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_PPROF, FORMAT_FOLDED, FORMAT_JUNIT };
+enum format {
+    FORMAT_TEXT,
+    FORMAT_JSON,
+    FORMAT_CSV,
+    FORMAT_PPROF,
+    FORMAT_FOLDED,
+    FORMAT_JUNIT,
+    FORMAT_HTML
+};
 
 static inline json_t *json_count(uint64_t count)
 {

@@ -1,6 +1,7 @@
 #include "lab/report/live.h"
 
 #include "lab/report/amounts.h"
+#include "lab/report/html.h"
 #include "lab/report/long_names.h"
 #include "lab/report/table.h"
 
@@ -118,10 +119,10 @@ static json_t *rows_json(const struct live_set *set, enum live_by by)
     return rows;
 }
 
-static json_t *stacks_json(const struct live_set *set)
+static json_t *stacks_json(const struct live_set *set, size_t most)
 {
     json_t *rows = json_array();
-    for (size_t i = 0; i < set->stacks.list.count; i++) {
+    for (size_t i = 0; i < min_u64(set->stacks.list.count, most); i++) {
         const struct live_row *row = &set->stacks.list.items[i];
         rows = json_appended(rows, json_merged(row_json(set, row, LIVE_BY_TYPE),
                                                json_pack("{s:o}", "frames",
@@ -135,7 +136,8 @@ static json_t *total_json(const struct live_set *set, double value)
     return set->samples_only ? json_null() : json_rounded(value);
 }
 
-json_t *live_json(const struct experiment *experiment, const struct live_set *set)
+static json_t *result_json(const struct experiment *experiment, const struct live_set *set,
+                           size_t most_stacks)
 {
     static const char *const plurals[] = {"types", "sites", "generations", "ages"};
     const struct hl_live *total = &set->total;
@@ -150,7 +152,11 @@ json_t *live_json(const struct experiment *experiment, const struct live_set *se
     if (set->by != LIVE_BY_TYPE)
         answer = json_merged(answer, json_pack("{s:o}", plurals[set->by], rows_json(set, set->by)));
     if (set->by == LIVE_BY_SITE)
-        answer = json_merged(answer, json_pack("{s:o}", "stacks", stacks_json(set)));
+        answer = json_merged(answer, json_pack("{s:o, s:o*}", "stacks",
+                                               stacks_json(set, most_stacks), "stacks_total",
+                                               set->stacks.list.count > most_stacks
+                                                   ? json_count(set->stacks.list.count)
+                                                   : NULL));
     return json_merged(
         json_result(experiment->source.name, experiment->seed, &experiment->settings), answer);
 }
@@ -169,7 +175,9 @@ hl_status print_live(const struct experiment *experiment, const struct live_set 
     case FORMAT_FOLDED:
         print_folded(set, out);
         return HL_OK;
+    case FORMAT_HTML:
+        return print_page("live", result_json(experiment, set, MOST_ROWS_IN_A_PAGE), out);
     default:
-        return print_json(live_json(experiment, set), out);
+        return print_json(result_json(experiment, set, SIZE_MAX), out);
     }
 }

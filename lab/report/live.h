@@ -11,7 +11,6 @@ hl_status print_live(const struct experiment *experiment, const struct live_set 
                      enum format format, FILE *out);
 
 /* What --format json prints. NULL when memory runs out. */
-json_t *live_json(const struct experiment *experiment, const struct live_set *set);
 
 /* These two need a set by site, and the first one with what was allocated. */
 hl_status print_pprof(const struct live_set *set, FILE *out);
