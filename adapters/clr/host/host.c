@@ -101,14 +101,6 @@ static hl_status start(struct hl_env *env, struct hl_error *error)
     return HL_OK;
 }
 
-static void take_claims(struct hl_env *env)
-{
-    IN_HOST(EVENT_COUNT, true);
-    gate_step_out("heaplab_query");
-    foreign_take_claims(env, &(struct hl_query){0});
-    gate_step_in(S_OK);
-}
-
 static hl_status start_in_host(struct hl_env *env)
 {
     IN_HOST(EVENT_COUNT, false);
@@ -123,7 +115,7 @@ hl_status on_Initialize(struct hl_env *env)
     env->profiler = &clr_host;
     persona_start();
     TRY(start_in_host(env));
-    take_claims(env);
+    host_take_claims(env);
     return HL_OK;
 }
 

@@ -210,6 +210,7 @@ hresult give_metadata(struct hl_env *env, uint32_t module, const struct guid *ii
 struct com *profiler_info(void);
 
 /* answers.c */
+void host_take_claims(struct hl_env *env);
 hl_status host_find_address(struct hl_env *env, hl_address object, struct hl_tracked *found);
 hl_status host_list(struct hl_env *env, hl_tracked_visitor *visit, void *user);
 

@@ -146,7 +146,7 @@ class OwnAgent(HostCase):
     def test_it_passes_check_with_each_way_of_tracking(self):
         for strategy, settings in (("side-table", "side.ranges=callbacks"), ("header-tag", ""),
                                    ("weak-handle", ""), ("sampled", "sample.interval=100k"),
-                                   ("sampled", "")):
+                                   ("sampled", ""), ("old-object", "")):
             with self.subTest(strategy):
                 report = self.agent("check", HEAPLAB_STRATEGY=strategy, HEAPLAB_SET=settings).stdout
                 self.assertRegex(report, r"(?s)passed\n.*\n  answers +[1-9][\d,]* checked")
