@@ -67,16 +67,6 @@ static void put_accounts_right(const struct visit *visit)
         env->conduct->events[visit->event]--;
 }
 
-void gate_leave(struct visit *visit)
-{
-    if (!visit->is_question)
-        put_accounts_right(visit);
-    this_caller()->visit = visit->outer;
-    give_lock();
-    if (this_caller()->depth == 0)
-        persona_drop();
-}
-
 /* A callback is short, so without the wait a thread might never find one open. */
 static void open_gate(struct hl_env *env)
 {
@@ -87,6 +77,23 @@ static void open_gate(struct hl_env *env)
     pthread_cond_broadcast(&gate.changed);
     while (gate.unserved > 0)
         pthread_cond_wait(&gate.changed, &gate.lock);
+}
+
+void gate_leave(struct visit *visit)
+{
+    if (!visit->outer && gate_hold(false))
+        conduct_note(conduct_of(visit->env), MISUSE_OTHER, "SuspendRuntime",
+                     "a callback called SuspendRuntime, and returned without ResumeRuntime");
+    if (!visit->told && this_caller()->depth == 1) {
+        open_gate(visit->env);
+        gate.open = NULL;
+    }
+    if (!visit->is_question)
+        put_accounts_right(visit);
+    this_caller()->visit = visit->outer;
+    give_lock();
+    if (this_caller()->depth == 0)
+        persona_drop();
 }
 
 void gate_step_out(const char *name)
@@ -139,14 +146,14 @@ static struct hl_env *await_moment(unsigned moments)
     return this_caller()->borrowed = gate.closed ? NULL : gate.open;
 }
 
-struct hl_env *gate_begin_call(void)
+struct hl_env *gate_begin_call(unsigned moments)
 {
     take_lock();
     const struct caller *caller = this_caller();
     gate.queries += !(caller->visit && caller->visit->is_question);
     if (caller->visit)
         return caller->visit->env;
-    return caller->depth > 1 ? caller->borrowed : await_moment(~0U);
+    return caller->depth > 1 ? caller->borrowed : await_moment(moments);
 }
 
 void gate_end_call(struct hl_env **env)
@@ -158,13 +165,6 @@ void gate_end_call(struct hl_env **env)
 bool gate_is_own_thread(void)
 {
     return !this_caller()->visit;
-}
-
-struct hl_env *gate_await_running(void)
-{
-    if (this_caller()->depth > 1)
-        return this_caller()->borrowed;
-    return await_moment(OUTSIDE_COLLECTIONS);
 }
 
 /* The lock is let go, since the collector's threads will want it. Shutdown cannot return meanwhile.

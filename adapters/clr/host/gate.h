@@ -10,7 +10,13 @@
 #include "adapters/clr/com.h"
 #include "profapi/hub.h"
 
-enum { OUTSIDE_COLLECTIONS = MOMENT_RUNNING | MOMENT_ENDING };
+/* Sets of moments. */
+enum {
+    OUTSIDE_COLLECTIONS = MOMENT_RUNNING | MOMENT_ENDING,
+    OBJECTS_IN_PLACE = OUTSIDE_COLLECTIONS | MOMENT_SUSPENDED,
+    MAY_SUBSCRIBE = OUTSIDE_COLLECTIONS | MOMENT_STARTING | MOMENT_UNTYPED,
+    ANY_MOMENT = 0xFF
+};
 
 struct visit {
     struct hl_env *env;
@@ -25,16 +31,18 @@ struct visit {
     __attribute__((cleanup(gate_leave))) struct visit visit_ = {env, event, false, is_question}; \
     gate_enter(&visit_)
 
-/* The first line of each slot that the profiler calls. Declares `env`. */
-#define IN_CALL(self)                                                               \
-    (void)(self);                                                                   \
-    __attribute__((cleanup(gate_end_call))) struct hl_env *env = gate_begin_call(); \
-    if (!env)                                                                       \
+/* The first line of each slot that the profiler calls. Declares `env`. A thread of the profiler's
+ * own waits for one of the moments: it is not to blame for where the program happens to be. */
+#define IN_CALL(self) IN_CALL_AT(self, ANY_MOMENT)
+#define IN_CALL_AT(self, moments)                                                          \
+    (void)(self);                                                                          \
+    __attribute__((cleanup(gate_end_call))) struct hl_env *env = gate_begin_call(moments); \
+    if (!env)                                                                              \
     return CORPROF_E_UNSUPPORTED_CALL_SEQUENCE
 
 void gate_enter(struct visit *visit);
 void gate_leave(struct visit *visit);
-struct hl_env *gate_begin_call(void);
+struct hl_env *gate_begin_call(unsigned moments);
 void gate_end_call(struct hl_env **env);
 
 /* Around each call into the profiler. `name` is static. The second passes the result on. */
@@ -46,12 +54,9 @@ void gate_end_thread(struct hl_env *env);
 
 bool gate_is_own_thread(void);
 
-/* For a thread of the profiler's own. Waits until no collection is under way; NULL once the run is
- * over. */
-struct hl_env *gate_await_running(void);
-
-/* Its ForceGC. When such a thread asks depends on timing, and the program's events must not. So
- * this waits for the program's next full collection, and starts one only during Shutdown. */
+/* ForceGC from a thread of the profiler's own. When it asks depends on timing, and the program's
+ * events must not. So this waits for the program's next full collection, and starts one only during
+ * Shutdown. */
 hl_status gate_await_collection(void);
 void gate_note_full_collection(void);
 

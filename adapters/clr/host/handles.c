@@ -8,7 +8,7 @@ enum handle_age { KEEPS_ALIVE, WEAK, CLEARED, LONG_CLEARED };
 
 hresult info_CreateHandle(struct com *self, hl_address object, uint32_t type, hl_clr_handle *handle)
 {
-    IN_CALL(self);
+    IN_CALL_AT(self, OBJECTS_IN_PLACE);
     if (!object || !handle)
         return E_INVALIDARG;
     hl_status status = env->clr->CreateHandle(env, mirror_address(&clr_host.mirror, object),
@@ -22,7 +22,7 @@ hresult info_CreateHandle(struct com *self, hl_address object, uint32_t type, hl
 
 hresult info_DestroyHandle(struct com *self, hl_clr_handle handle)
 {
-    IN_CALL(self);
+    IN_CALL_AT(self, OBJECTS_IN_PLACE);
     hl_status status = handle ? env->clr->DestroyHandle(env, handle) : HL_INVALID;
     if (status == HL_OK)
         map_remove(&clr_host.handles, (uintptr_t)handle);
@@ -31,7 +31,7 @@ hresult info_DestroyHandle(struct com *self, hl_clr_handle handle)
 
 hresult info_GetObjectIDFromHandle(struct com *self, hl_clr_handle handle, hl_address *object)
 {
-    IN_CALL(self);
+    IN_CALL_AT(self, OBJECTS_IN_PLACE);
     hl_address address = 0;
     hl_status status =
         handle && object ? env->clr->GetObjectIDFromHandle(env, handle, &address) : HL_INVALID;

@@ -6,10 +6,10 @@
 enum { NO_GENERATION = INT32_MAX, SUSPEND_FOR_PROFILER = 9, HEADER_BYTES = 8 };
 
 /* Declares `address`. */
-#define ABOUT_OBJECT()       \
-    IN_CALL(self);           \
-    if (!object)             \
-        return E_INVALIDARG; \
+#define ABOUT_OBJECT()                  \
+    IN_CALL_AT(self, OBJECTS_IN_PLACE); \
+    if (!object)                        \
+        return E_INVALIDARG;            \
     hl_address address = mirror_address(&clr_host.mirror, object)
 
 #define ASK(Function, ...)                                       \
@@ -96,7 +96,7 @@ hresult info_GetObjectGeneration(struct com *self, hl_address object, struct hl_
 hresult info_GetGenerationBounds(struct com *self, uint32_t capacity, uint32_t *count,
                                  struct hl_clr_bound bounds[])
 {
-    IN_CALL(self);
+    IN_CALL_AT(self, OBJECTS_IN_PLACE);
     if (!wants_collections()) {
         refuse_call(env, "GetGenerationBounds", HL_NOT_ENABLED);
         return E_FAIL;
@@ -153,11 +153,9 @@ static bool pass_object_on(void *user, hl_address object)
 /* .NET allows this in more callbacks than the surface does. */
 hresult info_EnumerateGCHeapObjects(struct com *self, com_object_visitor *visit, void *user)
 {
-    IN_CALL(self);
+    IN_CALL_AT(self, OUTSIDE_COLLECTIONS);
     if (!visit)
         return E_INVALIDARG;
-    if (gate_is_own_thread() && !(env = gate_await_running()))
-        return CORPROF_E_UNSUPPORTED_CALL_SEQUENCE;
     enum moment moment = hub_env_of(env)->moment;
     if (moment & OUTSIDE_COLLECTIONS)
         hub_env_of(env)->moment = MOMENT_IDLE;
@@ -176,9 +174,7 @@ hresult info_ForceGC(struct com *self)
 
 hresult info_SuspendRuntime(struct com *self)
 {
-    IN_CALL(self);
-    if (gate_is_own_thread() && !(env = gate_await_running()))
-        return CORPROF_E_UNSUPPORTED_CALL_SEQUENCE;
+    IN_CALL_AT(self, OUTSIDE_COLLECTIONS);
     if (!(hub_env_of(env)->moment & OUTSIDE_COLLECTIONS) || !gate_hold(true))
         return forbidden(env, "SuspendRuntime", HL_FORBIDDEN);
     if (wants(HL_CLR_MONITOR_SUSPENDS)) {
@@ -228,7 +224,7 @@ static hl_status find_frozen(struct frozen_search *search, const char *call)
 hresult info_EnumerateNonGCObjects(struct com *self, struct com **out)
 {
     static const char call[] = "EnumerateNonGCObjects";
-    IN_CALL(self);
+    IN_CALL_AT(self, OBJECTS_IN_PLACE);
     struct frozen_search search = {env, .whole = true};
     hl_status status = find_frozen(&search, call);
     hresult result = status == HL_OK
@@ -242,7 +238,7 @@ hresult info_GetNonGCHeapBounds(struct com *self, uint32_t capacity, uint32_t *c
                                 struct com_frozen_range ranges[])
 {
     static const char call[] = "GetNonGCHeapBounds";
-    IN_CALL(self);
+    IN_CALL_AT(self, OBJECTS_IN_PLACE);
     if (capacity > 0 && !ranges)
         return E_INVALIDARG;
     struct frozen_search search = {env, .whole = true};

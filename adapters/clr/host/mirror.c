@@ -27,7 +27,7 @@ hl_status map_fixed(uint64_t start, uint64_t bytes, int protection, struct hl_er
 static struct chunk *chunk_holding(const struct mirror *mirror, uint64_t id)
 {
     const uint64_t *place = map_find(&mirror->places, id / CHUNK_BYTES + 1);
-    return place ? &mirror->chunks.items[*place] : NULL;
+    return place && mirror->chunks.items ? &mirror->chunks.items[*place] : NULL;
 }
 
 hl_address mirror_address(const struct mirror *mirror, uint64_t id)

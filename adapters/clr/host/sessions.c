@@ -46,7 +46,7 @@ hresult info_EventPipeStartSession(struct com *self, uint32_t count,
                                    uint64_t *id)
 {
     (void)rundown;
-    IN_CALL(self);
+    IN_CALL_AT(self, MAY_SUBSCRIBE);
     if (count == 0 || !providers || !id)
         return E_INVALIDARG;
     if (may_change(env, "EventPipeStartSession") != HL_OK)
@@ -64,7 +64,7 @@ hresult info_EventPipeAddProviderToSession(struct com *self, uint64_t id,
                                            struct com_provider_config provider)
 {
     static const char call[] = "EventPipeAddProviderToSession";
-    IN_CALL(self);
+    IN_CALL_AT(self, MAY_SUBSCRIBE);
     struct session *session = session_with_id(id);
     if (!session)
         return unknown_id(env, call, "session", id);

@@ -91,7 +91,7 @@ hl_status resubscribe(struct hl_env *env)
 
 hresult info_SetEventMask2(struct com *self, uint32_t low, uint32_t high)
 {
-    IN_CALL(self);
+    IN_CALL_AT(self, MAY_SUBSCRIBE);
     enum moment moment = hub_env_of(env)->moment;
     bool changes_fixed_flag = (low ^ clr_host.mask.low) & FIXED_FLAGS;
     if (moment == MOMENT_IN_TRANSIT || (changes_fixed_flag && moment != MOMENT_STARTING)) {

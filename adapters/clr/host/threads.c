@@ -98,12 +98,11 @@ hresult info_EnumThreads(struct com *self, struct com **out)
 {
     IN_CALL(self);
     VEC(uint64_t) ids = {0};
-    if (!vec_reserve(&system_allocator, &ids, clr_host.threads.count + 1))
-        return E_OUTOFMEMORY;
-    for (size_t i = 0; i < clr_host.threads.count; i++)
+    bool whole = true;
+    for (size_t i = 0; whole && i < clr_host.threads.count; i++)
         if (clr_host.threads.items[i].env)
-            ids.items[ids.count++] = id_in(THREADS, i + 1);
-    hresult result = give_enumerator(ids.items, ids.count, out);
+            whole = vec_push(&system_allocator, &ids, id_in(THREADS, i + 1));
+    hresult result = whole ? give_enumerator(ids.items, ids.count, out) : E_OUTOFMEMORY;
     vec_free(&system_allocator, &ids);
     return result;
 }
@@ -161,7 +160,7 @@ hresult info_DoStackSnapshot(struct com *self, uint64_t thread, com_frame_visito
                              uint32_t context_size)
 {
     (void)flags, (void)context, (void)context_size;
-    IN_CALL(self);
+    IN_CALL_AT(self, OBJECTS_IN_PLACE);
     hl_status status = admit(env, "DoStackSnapshot", MOMENT_STARTING | MOMENT_IN_TRANSIT,
                              wants(HL_CLR_ENABLE_STACK_SNAPSHOT));
     if (status != HL_OK || !visit)

@@ -1,6 +1,7 @@
 /* A profiler with one fault, which MODE names. With none it holds weak handles, and is right. */
 #include "stranger.h"
 
+#include <pthread.h>
 #include <unistd.h>
 
 enum { MOST_HANDLES = 64 };
@@ -24,6 +25,8 @@ static HRESULT allocated(UNKNOWN *self, ID object, ID class_id)
         first_object = object, first_class = class_id;
     if (mode_is("force-gc"))
         INFO(28, 0);
+    if (mode_is("suspends"))
+        INFO(97, 0);
     if (mode_is("lacking") && INFO(73, 0) != (HRESULT)0x8013135B)
         abort();
     for (int i = 0; i < MOST_HANDLES; i++)
@@ -94,6 +97,17 @@ static HRESULT call_everything(void)
     return 0;
 }
 
+/* No fault: it cannot know that the program is in a collection. Each call fails once the run is
+ * over. */
+static void *poll_for_ever(void *unused)
+{
+    uint32_t count;
+    for (int round = 0; INFO(54, 0, P(&count), 0) == 0; round++)
+        if (round % 8 == 0 && INFO(28, 0) == 0 && INFO(97, 0) == 0)
+            INFO(98, 0);
+    return unused;
+}
+
 HRESULT start(void)
 {
     ON(50, allocated), ON(73, started), ON(75, finished), ON(87, moved);
@@ -103,6 +117,10 @@ HRESULT start(void)
         return FAILED;
     if (mode_is("deaf"))
         return 0;
-    return INFO(82, ALLOCATIONS | (mode_is("in-transit") || mode_is("kept-array") ? GC : 0),
-                HIGH_BASIC_GC);
+    bool takes_ranges = mode_is("in-transit") || mode_is("kept-array") || mode_is("poller");
+    INFO(82, ALLOCATIONS | (takes_ranges ? GC : 0), HIGH_BASIC_GC);
+    pthread_t poller;
+    if (mode_is("poller") && pthread_create(&poller, NULL, poll_for_ever, NULL) == 0)
+        pthread_detach(poller);
+    return 0;
 }

@@ -101,6 +101,7 @@ class Faults(HostCase):
             ("double-free", "bad-handle", "DestroyHandle was called"),
             ("force-gc", "forbidden-call", "ForceGC was called from ObjectAllocated"),
             ("in-transit", "forbidden-call", "GetClassFromObject was called from MovedReferences2"),
+            ("suspends", "misuse", "returned without ResumeRuntime"),
             ("kept-array", "kept-array", "read the old starts of a range callback"),
             ("stale-address", "stale-address", "GetObjectSize2 was called"),
             ("stale-class", "misuse", "which is no ClassID now"),
@@ -109,6 +110,9 @@ class Faults(HostCase):
                 report = self.check(mode, 1)
                 self.assertIn(f"FAILED ({kind})", report)
                 self.assertIn(words, report)
+
+    def test_a_thread_of_its_own_is_not_blamed_for_the_moment(self):
+        self.assertIn("passed", self.check("poller", 0))
 
     def test_a_hang_is_found(self):
         self.assertIn("hung in GarbageCollectionStarted", self.check("hang", 1, "--time-limit", 1))
