@@ -8,7 +8,8 @@ static struct {
     struct hl_env *open; /* of the callback that the program is in, or NULL */
     unsigned waiting, unserved;
     uint64_t full_collections, callbacks, queries;
-    bool ending, forcing, closed;
+    bool ending, closed;
+    bool forcing, may_force; /* a collection in Shutdown; none starts once that wants to return */
 } gate = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER};
 
 struct caller {
@@ -49,7 +50,7 @@ void gate_enter(struct visit *visit)
     visit->outer = this_caller()->visit;
     this_caller()->visit = visit;
     if (visit->event == EVENT_Shutdown) {
-        gate.ending = true;
+        gate.ending = gate.may_force = true;
         pthread_cond_broadcast(&gate.milestone);
     }
 }
@@ -113,8 +114,10 @@ hresult gate_step_in(hresult result)
 {
     take_lock();
     const struct visit *visit = this_caller()->visit;
-    while (visit && visit->event == EVENT_Shutdown && gate.forcing)
+    while (visit && visit->event == EVENT_Shutdown && gate.forcing) {
+        gate.may_force = false;
         pthread_cond_wait(&gate.milestone, &gate.lock);
+    }
     if (visit && this_caller()->depth == 1)
         gate.open = NULL;
     if (visit)
@@ -190,12 +193,13 @@ hl_status gate_await_collection(void)
     uint64_t before = gate.full_collections;
     if (this_caller()->depth > 1)
         return HL_FORBIDDEN;
+    if (gate.ending) {
+        struct hl_env *env = await_moment(MOMENT_ENDING);
+        return env && gate.may_force ? collect_in_shutdown(env) : HL_FORBIDDEN;
+    }
     while (!gate.ending && !gate.closed && gate.full_collections == before)
         pthread_cond_wait(&gate.milestone, &gate.lock);
-    if (gate.full_collections != before)
-        return HL_OK;
-    struct hl_env *env = await_moment(MOMENT_ENDING);
-    return env ? collect_in_shutdown(env) : HL_FORBIDDEN;
+    return gate.full_collections == before ? HL_FORBIDDEN : HL_OK;
 }
 
 void gate_note_full_collection(void)
