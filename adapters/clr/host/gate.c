@@ -154,6 +154,8 @@ struct hl_env *gate_begin_call(unsigned moments)
     take_lock();
     const struct caller *caller = this_caller();
     gate.queries += !(caller->visit && caller->visit->is_question);
+    while (caller->visit && caller->visit->event == EVENT_Shutdown && gate.forcing)
+        pthread_cond_wait(&gate.milestone, &gate.lock);
     if (caller->visit)
         return caller->visit->env;
     return caller->depth > 1 ? caller->borrowed : await_moment(moments);

@@ -11,3 +11,10 @@ foreach name : ['host', 'fidelity']
   script = files('test_@0@.py'.format(name))
   test('adapters/clr/host/' + name, python, args: script, suite: 'release', kwargs: tap)
 endforeach
+test(
+  'adapters/clr/host/own_agent',
+  python,
+  args: files('test_own_agent.py'),
+  suite: ['release', 'long'],
+  kwargs: tap + {'timeout': 3600},
+)

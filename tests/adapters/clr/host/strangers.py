@@ -31,3 +31,13 @@ class HostCase(Case):
         done = self.under(name, "compare", *arguments, "--strategy", "none", "--format", "json",
                           **options)
         return {**by_name(json.loads(done.stdout))[f"lib{name}.so"], "printed": done.stderr}
+
+    def agent(self, *arguments, **variables):
+        return self.heaplab(*arguments, "--clr-profiler", AGENT, cwd=self.folder, timeout=600,
+                            env={**os.environ, **variables})
+
+    def assert_agent_passes(self, answers=r"[1-9][\d,]* checked", **variables):
+        with self.subTest(**variables):
+            report = self.agent("check", **variables).stdout
+            self.assertRegex(report, rf"(?s)passed\n.*\n  answers +{answers}")
+            self.assertNotIn("unimplemented", report)

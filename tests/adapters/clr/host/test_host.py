@@ -1,9 +1,8 @@
 """Profilers built for CoreCLR, driven from the toy and from recordings."""
-import os
 import re
 
 from harness import ROOT, main
-from strangers import AGENT, GUID, SCHEDULES, HostCase, library, sets
+from strangers import GUID, SCHEDULES, HostCase, library, sets
 
 GRAPH = ["random-graph", *sets("random.steps=2000 gc.every=97")]
 SERVER = ["server", *sets("server.requests=400 server.cache=100 gc.gen0=128k")]
@@ -143,18 +142,9 @@ class Faults(HostCase):
 
 
 class OwnAgent(HostCase):
-    def agent(self, *arguments, **variables):
-        return self.heaplab(*arguments, "--clr-profiler", AGENT, cwd=self.folder, timeout=600,
-                            env={**os.environ, **variables})
-
-    def test_it_passes_check_with_each_way_of_tracking(self):
-        for strategy, settings in (("side-table", "side.ranges=callbacks"), ("header-tag", ""),
-                                   ("weak-handle", ""), ("sampled", "sample.interval=100k"),
-                                   ("sampled", ""), ("old-object", "")):
-            with self.subTest(strategy):
-                report = self.agent("check", HEAPLAB_STRATEGY=strategy, HEAPLAB_SET=settings).stdout
-                self.assertRegex(report, r"(?s)passed\n.*\n  answers +[1-9][\d,]* checked")
-                self.assertNotIn("unimplemented", report)
+    def test_it_passes_check_with_a_header_tag_and_with_samples(self):
+        for strategy in ("header-tag", "sampled"):
+            self.assert_agent_passes(HEAPLAB_STRATEGY=strategy)
 
     def test_its_recording_has_the_sources_names_sizes_and_last_census(self):
         source = self.write("names.csv", "type,size,dies_at\n" + "".join(
