@@ -27,7 +27,7 @@ struct foreign {
     char name[NAME_MAX + 1], path[PATH_MAX];
     const char *options;     /* the agent's options, or the profiler's class id; may be NULL */
     const char *other_entry; /* one that it may export instead, or NULL */
-    struct foreign_report *_Atomic reports; /* the caller's: those of its runs so far */
+    struct foreign_report *reports; /* the caller's: those of its runs so far */
 
     /* Written during the run. Point it at shared memory to read it even after a crash. */
     struct foreign_notes *notes;

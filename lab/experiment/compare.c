@@ -115,7 +115,12 @@ hl_status compare(const struct experiment *experiment, const struct strategy_lis
         line_up.outcomes[strategies->items[i] == unlisted.strategy ? 0 : line_up.count++] =
             &comparison->outcomes[i];
     }
-    TRY(run_jobs(line_up.count, experiment->jobs, referee_one, &line_up, error));
+    size_t at_once = 0;
+    while (at_once < line_up.count && !foreign_behind(line_up.outcomes[at_once]->strategy))
+        at_once++;
+    TRY(run_jobs(at_once, experiment->jobs, referee_one, &line_up, error));
+    for (size_t i = at_once; i < line_up.count; i++)
+        TRY(referee_one(&line_up, i, error));
     comparison->truth = line_up.outcomes[0]->truth;
     comparison->warning = line_up.outcomes[0]->warning;
 

@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "lab/experiment/child.h"
-#include "lab/experiment/recorded.h"
 
 #include <stdlib.h>
 
@@ -51,10 +50,7 @@ static void run_body(void *user, void *result)
     struct legacy *legacy = result;
     struct foreign *binary = foreign_behind(run->strategy);
     struct experiment experiment = *run->experiment;
-    /* Another of the parent's threads may have held a lock at the fork. */
-    experiment.progress = (struct progress){0};
-    if (experiment.recorded)
-        pthread_mutex_init(&experiment.recorded->lock, NULL);
+    experiment.progress = (struct progress){0}; /* it would garble what the binary prints */
     experiment.conduct = &legacy->conduct;
     binary->notes = &legacy->report.notes;
     legacy->status =
@@ -87,7 +83,8 @@ static hl_status keep_report(struct foreign *binary, const struct legacy *legacy
     *report = legacy->report;
     report->strategy = binary->strategy;
     report->strategy.answers = report->notes.answers;
-    report->next = atomic_exchange(&binary->reports, report);
+    report->next = binary->reports;
+    binary->reports = report;
     *outcome = legacy->outcome;
     outcome->strategy = &report->strategy;
     outcome->foreign = report;

@@ -1,4 +1,6 @@
-/* A run of a foreign binary. It has globals and may crash, so each run gets a child process. */
+/* A run of a foreign binary. It has globals and may crash, so each run gets a child process.
+ * Start one only while no other thread runs: a lock that is held at the fork stays held in the
+ * child, and two runs would write the binary's files at once. */
 #ifndef LAB_EXPERIMENT_ISOLATED_H
 #define LAB_EXPERIMENT_ISOLATED_H
 
