@@ -97,7 +97,7 @@ if have_program
     install_dir: get_option('datadir') / 'bash-completion/completions',
   )
   documents = get_option('datadir') / 'doc/heaplab'
-  install_data('README.md', 'LICENSE', install_dir: documents)
+  install_data('README.md', 'CONTRIBUTING.md', 'LICENSE', install_dir: documents)
   install_subdir('docs', install_dir: documents)
   install_subdir('examples', install_dir: documents)
 endif
