@@ -10,7 +10,7 @@
     X(34, EndInprocDebugging) X(35, GetILToNativeMapping) X(37, SetEnterLeaveFunctionHooks2) \
     X(42, GetCodeInfo2) X(44, GetFunctionFromTokenAndTypeArgs) X(49, GetRVAStaticAddress) \
     X(50, GetAppDomainStaticAddress) X(51, GetThreadStaticAddress) X(52, GetContextStaticAddress) \
-    X(53, GetStaticFieldInfo) X(56, GetNotifiedExceptionClauseInfo) X(57, EnumJITedFunctions) \
+    X(53, GetStaticFieldInfo) X(57, EnumJITedFunctions) \
     X(58, RequestProfilerDetach) X(63, GetFunctionEnter3Info) X(64, GetFunctionLeave3Info) \
     X(65, GetFunctionTailcall3Info) X(68, GetThreadStaticAddress2) \
     X(69, GetAppDomainsContainingModule) X(73, RequestReJIT) X(74, RequestRevert) \

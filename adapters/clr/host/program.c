@@ -78,6 +78,8 @@ void on_ExceptionCatcherEnter(struct hl_env *env, hl_function_id source, hl_addr
 {
     IN_CALLBACK(ExceptionCatcherEnter);
     uint64_t function = function_id(env, source), id = show(env, exception);
+    clr_host.in_catcher = true;
     TELL(ExceptionCatcherEnter, function, id);
+    clr_host.in_catcher = false;
     TELL_BARE(ExceptionCatcherLeave);
 }

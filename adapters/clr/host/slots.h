@@ -44,7 +44,7 @@
     X(SetEnterLeaveFunctionHooks3) X(SetEnterLeaveFunctionHooks3WithInfo) \
     /* threads.c */ \
     X(GetCurrentThreadID) X(GetThreadInfo) X(GetThreadAppDomain) X(EnumThreads) \
-    X(InitializeCurrentThread) X(DoStackSnapshot) \
+    X(InitializeCurrentThread) X(DoStackSnapshot) X(GetNotifiedExceptionClauseInfo) \
     /* modules.c */ \
     X(GetModuleInfo) X(GetModuleInfo2) X(GetModuleMetaData) X(EnumModules) X(GetAssemblyInfo) \
     X(GetAppDomainInfo) X(GetRuntimeInformation) \

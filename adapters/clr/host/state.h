@@ -20,6 +20,7 @@ enum zone {
     FUNCTIONS,
     CODE,
     THREADS,
+    STACKS,
     MODULES,
     ASSEMBLIES,
     DOMAINS,
@@ -90,6 +91,7 @@ struct clr_host {
     size_t announced_classes; /* every class up to this number has been */
     VEC(struct managed_thread) threads;
     struct map threads_by_source;
+    bool in_catcher;
     struct map handles;    /* under `check` only: handle -> enum handle_age */
     struct map true_sizes; /* a sample's id -> its size before rounding */
 

@@ -177,3 +177,20 @@ hresult info_DoStackSnapshot(struct com *self, uint64_t thread, com_frame_visito
     vec_free(&system_allocator, &frames);
     return result;
 }
+
+/* A frame's address tells only its depth: as on a real stack, a deeper one is lower. */
+hresult info_GetNotifiedExceptionClauseInfo(struct com *self, struct com_clause *clause)
+{
+    enum { CATCH_CLAUSE = 2 };
+    IN_CALL(self);
+    GIVE(clause, (struct com_clause){0});
+    if (!clause || !clr_host.in_catcher || gate_is_own_thread())
+        return clause ? S_FALSE : E_INVALIDARG;
+    frame_list frames = {0};
+    hl_status status = read_stack(env, &frames);
+    uint32_t number = frames.count ? function_number(env, frames.items[0]) : 0;
+    *clause = (struct com_clause){CATCH_CLAUSE, id_in(CODE, number),
+                                  id_in(STACKS, CATALOG_MAX - 1 - frames.count)};
+    vec_free(&system_allocator, &frames);
+    return reply(env, "GetNotifiedExceptionClauseInfo", status);
+}

@@ -16,7 +16,7 @@ class OwnAgent(HostCase):
                          "record.graph=1"):
             self.assert_agent_passes(HEAPLAB_SET=settings)
         self.assert_agent_passes(HEAPLAB_STRATEGY="sampled", HEAPLAB_SET="sample.interval=100k")
-        self.assert_agent_passes(HEAPLAB_CALLS="Graph")
+        self.assert_agent_passes(HEAPLAB_CALLS="Program")
 
 
 main()
