@@ -232,6 +232,19 @@ static void keep_output(struct attempt *attempt, int file)
              start);
 }
 
+/* A sanitizer ends the process in its own time, so its words say more than the ending does. */
+static void credit_sanitizer(struct attempt *attempt)
+{
+    const char *report = strstr(attempt->output, "Sanitizer: ");
+    if (!report || attempt->finding.kind != FOUND_CRASH)
+        return;
+    report += strlen("Sanitizer: ");
+    size_t length = strcspn(report, "(\n");
+    while (length > 0 && report[length - 1] == ' ')
+        length--;
+    error_set(&attempt->finding.text, "a sanitizer reported: %.*s", (int)length, report);
+}
+
 hl_status attempt_run(const struct bench *bench, const struct check_case *test,
                       const struct telling *telling, struct attempt *attempt,
                       struct hl_error *error)
@@ -251,6 +264,7 @@ hl_status attempt_run(const struct bench *bench, const struct check_case *test,
         find_death(attempt, ending, bench->limit_ms);
         if (attempt->finding.kind)
             keep_output(attempt, task.output);
+        credit_sanitizer(attempt);
     }
     close(task.output);
     return status;

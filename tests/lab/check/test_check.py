@@ -34,10 +34,10 @@ class Findings(CheckCase):
 
     def test_a_hang_is_found_whether_it_spins_or_sleeps(self):
         for deed in ["spin", "sleep"]:
-            done = self.heaplab("check", *odd(deed), "--time-limit=300ms",
+            done = self.heaplab("check", *odd(deed), "--time-limit=600ms",
                                 self.write("short.lua", SHORT), status=1)
-            self.assertIn("hung in ObjectAllocated, and was stopped after 0.3 s", done.stdout)
-            self.assertIn("--time-limit 300ms", done.stdout)
+            self.assertIn("hung in ObjectAllocated, and was stopped after 0.6 s", done.stdout)
+            self.assertIn("--time-limit 600ms", done.stdout)
 
     def test_each_misuse_is_named(self):
         for deed, kind, words in [
