@@ -1,6 +1,6 @@
 #include "profilers/side_table/journal.h"
 
-enum { FIRST_PAGE_LINKS = 64, MAX_PAGE_LINKS = 8192 };
+enum { FIRST_PAGE_LINKS = 64, MAX_PAGE_LINKS = 8192, WORDS_AHEAD = 128 };
 
 struct link_page {
     struct link_page *older;
@@ -45,7 +45,7 @@ static void end_chain(struct journal *journal)
         journal->chains.items[journal->chains.count - 1].end = journal->free_link;
 }
 
-void journal_start_chain(struct journal *journal, uint64_t from, uint64_t to, uint64_t length)
+static void start_chain(struct journal *journal, uint64_t from, uint64_t to, uint64_t length)
 {
     uint64_t last = from + length - 1;
     if (length == 0 || journal->failed)
@@ -64,6 +64,40 @@ void journal_start_chain(struct journal *journal, uint64_t from, uint64_t to, ui
     *journal->free_link++ = (struct link){place_of(from), place_of(last)};
     journal->source_end = from + length;
     journal->target_end = to == from ? 0 : to + round_up(length, WORD_BYTES);
+}
+
+/* Adds the ranges that continue the newest chain, from word `at` on. Returns where it stopped. */
+static size_t extend_chain(struct journal *journal, struct range_columns ranges, size_t at)
+{
+    struct link *link = journal->free_link;
+    if (!link)
+        return at;
+    uint64_t source = journal->source_end, target = journal->target_end;
+    uint64_t tile_last = (source - 1) | (TILE_BYTES - 1);
+    size_t room = (size_t)(journal->link_limit - link);
+    for (size_t end = min_u64(ranges.count * ranges.stride, at + room * ranges.stride); at < end;
+         at += ranges.stride) {
+        uint64_t from = ranges.from[at], length = ranges.length[at], last = from + length - 1;
+        __builtin_prefetch(ranges.from + at + WORDS_AHEAD);
+        if (from < source || last < from || last > tile_last ||
+            ranges.to[at] != (target ? target : from))
+            break;
+        *link++ = (struct link){place_of(from), place_of(last)};
+        source = from + length;
+        if (target)
+            target += round_up(length, WORD_BYTES);
+    }
+    journal->free_link = link;
+    journal->source_end = source;
+    journal->target_end = target;
+    return at;
+}
+
+void journal_add_ranges(struct journal *journal, struct range_columns ranges)
+{
+    for (size_t at = 0; (at = extend_chain(journal, ranges, at)) < ranges.count * ranges.stride;
+         at += ranges.stride)
+        start_chain(journal, ranges.from[at], ranges.to[at], ranges.length[at]);
 }
 
 bool journal_close(struct journal *journal)

@@ -68,22 +68,14 @@ static inline const struct piece *piece_reaching(const piece_list *pieces, uint1
 
 void journal_add_bound(struct journal *journal, uint64_t start, uint64_t length);
 
-/* The slow path of journal_add_range. */
-void journal_start_chain(struct journal *journal, uint64_t from, uint64_t to, uint64_t length);
+/* Three columns of numbers, each `stride` words after the last, so that arrays of numbers and
+ * arrays of structs are read alike. */
+struct range_columns {
+    const uint64_t *from, *to, *length;
+    size_t stride, count;
+};
 
-static inline void journal_add_range(struct journal *journal, uint64_t from, uint64_t to,
-                                     uint64_t length)
-{
-    uint64_t last = from + length - 1, end = journal->source_end, target = journal->target_end;
-    if (from < end || length == 0 || (last ^ (end - 1)) >= TILE_BYTES ||
-        to != (target ? target : from) || journal->free_link == journal->link_limit) {
-        journal_start_chain(journal, from, to, length);
-        return;
-    }
-    *journal->free_link++ = (struct link){place_of(from), place_of(last)};
-    journal->source_end = from + length;
-    journal->target_end = target ? target + round_up(length, WORD_BYTES) : 0;
-}
+void journal_add_ranges(struct journal *journal, struct range_columns ranges);
 
 /* Sorts it for the questions below. False if memory ran out, now or earlier. */
 bool journal_close(struct journal *journal);

@@ -10,7 +10,9 @@
  * So rows are copied several at a time, past the end, and the next copy overwrites the excess. */
 #include "profilers/side_table/kernels.h"
 
-enum { SURVIVORS_AT_A_TIME = 8, DEAD_AT_A_TIME = 24, LABELS_AT_A_TIME = 16 };
+/* The young die in longer stretches than the old. */
+enum { SURVIVORS_AT_A_TIME = 8, OLD_DEAD_AT_A_TIME = 8, YOUNG_DEAD_AT_A_TIME = 24 };
+enum { LABELS_AT_A_TIME = 16 };
 enum { LANE_WORDS = LANE_BYTES / sizeof(uint64_t) };
 
 typedef uint64_t lane __attribute__((vector_size(LANE_BYTES), aligned(1), may_alias));
@@ -88,12 +90,12 @@ KERNEL static size_t unpack(const struct block *block, size_t anchor, struct bat
 }
 
 KERNEL static inline uint64_t *copy_dead(uint64_t *dead, const uint64_t *ids, size_t count,
-                                         uint64_t id_base)
+                                         uint64_t id_base, size_t at_a_time)
 {
     size_t done = 0;
     do
-        copy_lanes(dead + done, ids + done, DEAD_AT_A_TIME * sizeof *ids, id_base);
-    while ((done += DEAD_AT_A_TIME) < count);
+        copy_lanes(dead + done, ids + done, at_a_time * sizeof *ids, id_base);
+    while ((done += at_a_time) < count);
     return dead + count;
 }
 
@@ -112,19 +114,20 @@ KERNEL static inline void copy_survivors(struct draft *draft, const struct batch
     } while ((row += SURVIVORS_AT_A_TIME) < end);
 }
 
-KERNEL static void divide(struct division *division, const struct batch *batch, struct draft *draft)
+__attribute__((always_inline)) KERNEL static inline void
+divide_rows(struct division *division, const struct batch *batch, struct draft *draft,
+            uint64_t id_base, size_t dead_at_a_time)
 {
     struct division at = *division;
     struct draft to = *draft;
     const uint16_t *places = batch->places;
-    uint64_t id_base = batch->id_base;
     size_t count = batch->count;
     int64_t taken = to.count ? to.places[to.count - 1] : -1;
     while (at.row < count) {
         size_t begin = first_above(places, at.row, piece_first(*at.piece) - 1);
         size_t end = first_above(places, at.row, piece_last(*at.piece));
         int64_t slide = (int64_t)(at.tile - to.tile + at.piece->shift) >> 3;
-        at.dead = copy_dead(at.dead, batch->ids + at.row, begin - at.row, id_base);
+        at.dead = copy_dead(at.dead, batch->ids + at.row, begin - at.row, id_base, dead_at_a_time);
         at.row = begin;
         if (begin < end) {
             if (places[begin] + slide <= taken)
@@ -144,6 +147,14 @@ KERNEL static void divide(struct division *division, const struct batch *batch, 
     }
     *division = at;
     draft->count = to.count;
+}
+
+KERNEL static void divide(struct division *division, const struct batch *batch, struct draft *draft)
+{
+    if (batch->id_base)
+        divide_rows(division, batch, draft, batch->id_base, YOUNG_DEAD_AT_A_TIME);
+    else
+        divide_rows(division, batch, draft, 0, OLD_DEAD_AT_A_TIME);
 }
 
 /* Where a draft's anchors go. */
@@ -232,15 +243,16 @@ KERNEL static struct found_row find(const struct block *block, unsigned place)
     size_t likely_anchor = (size_t)place * block->anchor_count / TILE_PLACES;
     __builtin_prefetch(columns.anchor_rows + likely_anchor);
     __builtin_prefetch(columns.anchor_ids + likely_anchor);
-    prefetch_around(columns.low_places + likely_row, 3);
-    prefetch_around(columns.id_steps + likely_row, 3);
-    prefetch_around((const uint16_t *)block->kinds + likely_row, 4);
+    prefetch_around(columns.low_places + likely_row, 2);
+    prefetch_around(columns.id_steps + likely_row, 2);
+    prefetch_around((const uint16_t *)block->kinds + likely_row, 3);
 
     size_t from = likely_anchor - min_u64(likely_anchor, WINDOW / 2);
     size_t after = first_above(columns.anchor_places, from, (int)place);
     if (after == from && (after = first_above(columns.anchor_places, 0, (int)place)) == 0)
         return (struct found_row){0};
     size_t anchor = after - 1, first = columns.anchor_rows[anchor];
+    prefetch_around((const uint16_t *)block->kinds + first + WINDOW / 2, 2);
     size_t passed = count_before(columns.low_places + first, (uint8_t)place), row = first + passed;
     if (place - columns.anchor_places[anchor] > UINT8_MAX || row >= columns.anchor_rows[after])
         return (struct found_row){0};

@@ -1,8 +1,9 @@
 #include "base/sort.h"
 #include "profilers/side_table/table.h"
 
-/* Pages double, so that a thread that allocates little holds little. */
-enum { LARGEST_PAGE = 32 * KIB };
+/* Pages double, and after a collection start again from a little below the size that they reached.
+ * So a thread that allocates little holds little, and one that allocates much seldom asks. */
+enum { LARGEST_PAGE = 64 * KIB };
 
 /* An object this many words after a run's first is in another allocation context. */
 enum { RUN_REACH = 1024 };
@@ -20,13 +21,13 @@ static void *pages_peek(struct pages *pages, const struct hl_allocator *allocato
 {
     if (size <= pages->room)
         return pages->free;
-    size_t doubled = pages->newest ? min_u64(2 * pages->newest->size, LARGEST_PAGE) : 0;
-    struct page header = {pages->newest, max_u64(doubled, sizeof header + size)};
+    struct page header = {pages->newest, max_u64(pages->next_size, sizeof header + size)};
     struct page *page = memory_take(allocator, header.size);
     if (!page)
         return NULL;
     *page = header;
-    *pages = (struct pages){page, (char *)(page + 1), header.size - sizeof header};
+    *pages = (struct pages){page, (char *)(page + 1), header.size - sizeof header,
+                            min_u64(2 * header.size, LARGEST_PAGE)};
     return pages->free;
 }
 
@@ -44,7 +45,7 @@ static void pages_free(struct pages *pages, const struct hl_allocator *allocator
         older = page->older;
         memory_free(allocator, page, page->size);
     }
-    *pages = (struct pages){0};
+    *pages = (struct pages){.next_size = pages->next_size / 4};
 }
 
 /* Then zeroes them, or their remains would make later runs seem outsized too. */

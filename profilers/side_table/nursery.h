@@ -41,7 +41,7 @@ struct run {
 struct pages {
     struct page *newest;
     char *free;
-    size_t room;
+    size_t room, next_size;
 };
 
 struct nursery {

@@ -70,11 +70,10 @@ hl_status hl_table_collected(hl_table *table, uint64_t start, uint64_t length)
 {
     if (!is_stretch(start, length))
         return HL_INVALID;
-    struct journal *journal = id_table_lock_journal(&table->objects);
-    if (journal)
-        journal_add_bound(journal, start, length);
-    id_table_unlock_journal(&table->objects);
-    return journal ? HL_OK : HL_FORBIDDEN;
+    if (!table->objects.collecting)
+        return HL_FORBIDDEN;
+    journal_add_bound(&table->objects.journal, start, length);
+    return HL_OK;
 }
 
 hl_status hl_table_moved(hl_table *table, size_t count, const uint64_t old_starts[],
@@ -83,11 +82,8 @@ hl_status hl_table_moved(hl_table *table, size_t count, const uint64_t old_start
     for (size_t i = 0; i < count; i++)
         if (!is_stretch(old_starts[i], lengths[i]) || !is_stretch(new_starts[i], lengths[i]))
             return HL_INVALID;
-    struct journal *journal = id_table_lock_journal(&table->objects);
-    for (size_t i = 0; journal && i < count; i++)
-        journal_add_range(journal, old_starts[i], new_starts[i], lengths[i]);
-    id_table_unlock_journal(&table->objects);
-    return journal ? HL_OK : HL_FORBIDDEN;
+    struct range_columns ranges = {old_starts, new_starts, lengths, 1, count};
+    return id_table_add_ranges(&table->objects, ranges) ? HL_OK : HL_FORBIDDEN;
 }
 
 static void ignore_deaths(void *user, const uint64_t *ids, size_t count)

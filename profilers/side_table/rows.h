@@ -11,7 +11,7 @@ struct batch {
     _Alignas(CACHE_LINE) uint64_t ids[BATCH_ROWS + WINDOW];
     uint32_t kinds[BATCH_ROWS + WINDOW];
     uint16_t places[BATCH_ROWS + WINDOW];
-    uint64_t id_base; /* is added to each id by a collection */
+    uint64_t id_base; /* of a run, whose ids count from it; 0 for a block */
     size_t count;
 };
 

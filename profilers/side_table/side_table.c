@@ -50,19 +50,16 @@ static void collection_started(struct hl_env *env, const bool collected[HL_CLR_G
     vec_free(env->host->memory, &bounds);
 }
 
-static void end_batch(struct hl_env *env, uint32_t count)
+static void add_ranges(struct hl_env *env, struct range_columns ranges)
 {
-    id_table_unlock_journal(env->profiler);
-    env->touched += count;
+    id_table_add_ranges(env->profiler, ranges);
+    env->touched += ranges.count;
 }
 
 static void moved(struct hl_env *env, uint32_t count, const hl_address old_starts[],
                   const hl_address new_starts[], const uint64_t lengths[])
 {
-    struct journal *journal = id_table_lock_journal(env->profiler);
-    for (uint32_t i = 0; journal && i < count; i++)
-        journal_add_range(journal, old_starts[i], new_starts[i], lengths[i]);
-    end_batch(env, count);
+    add_ranges(env, (struct range_columns){old_starts, new_starts, lengths, 1, count});
 }
 
 static void surviving(struct hl_env *env, uint32_t count, const hl_address starts[],
@@ -73,21 +70,18 @@ static void surviving(struct hl_env *env, uint32_t count, const hl_address start
 
 static void bulk_moved(struct hl_env *env, uint32_t count, const struct hl_clr_moved_range ranges[])
 {
-    struct journal *journal = id_table_lock_journal(env->profiler);
-    for (uint32_t i = 0; journal && i < count; i++) {
-        __builtin_prefetch(ranges + i + 48);
-        journal_add_range(journal, ranges[i].old_start, ranges[i].new_start, ranges[i].length);
-    }
-    end_batch(env, count);
+    if (count > 0)
+        add_ranges(env,
+                   (struct range_columns){&ranges->old_start, &ranges->new_start, &ranges->length,
+                                          sizeof *ranges / sizeof(uint64_t), count});
 }
 
 static void bulk_surviving(struct hl_env *env, uint32_t count,
                            const struct hl_clr_surviving_range ranges[])
 {
-    struct journal *journal = id_table_lock_journal(env->profiler);
-    for (uint32_t i = 0; journal && i < count; i++)
-        journal_add_range(journal, ranges[i].start, ranges[i].start, ranges[i].length);
-    end_batch(env, count);
+    if (count > 0)
+        add_ranges(env, (struct range_columns){&ranges->start, &ranges->start, &ranges->length,
+                                               sizeof *ranges / sizeof(uint64_t), count});
 }
 
 static void report_deaths(void *user, const uint64_t *ids, size_t count)

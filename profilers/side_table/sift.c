@@ -23,6 +23,8 @@ struct sieve {
     bool failed;   /* memory ran out */
     uint64_t tile; /* that the batch and the pieces belong to */
     piece_list pieces;
+    const struct piece *resume; /* where the last batch ended, or NULL in a new tile */
+    uint16_t last_place;
     struct draft draft;
     struct known_labels known;
     size_t death_count;
@@ -49,8 +51,10 @@ static void seal_draft(struct sieve *sieve)
 
 static void enter_tile(struct sieve *sieve, uint64_t tile)
 {
-    if (sieve->tile != tile && !journal_pieces(&sieve->table->journal, tile, &sieve->pieces))
-        sieve->failed = true;
+    if (sieve->tile == tile)
+        return;
+    sieve->failed |= !journal_pieces(&sieve->table->journal, tile, &sieve->pieces);
+    sieve->resume = NULL;
     sieve->tile = tile;
 }
 
@@ -88,8 +92,10 @@ static void sift_batch(struct sieve *sieve, const struct run *run)
         sieve->failed = true;
         return;
     }
-    struct division division = {sieve->tile, piece_reaching(&sieve->pieces, batch->places[0]), 0,
-                                sieve->deaths + sieve->death_count};
+    bool follows_on = sieve->resume && batch->places[0] > sieve->last_place;
+    struct division division = {
+        sieve->tile, follows_on ? sieve->resume : piece_reaching(&sieve->pieces, batch->places[0]),
+        0, sieve->deaths + sieve->death_count};
     for (;;) {
         size_t first = draft->count;
         sieve->table->kernels->divide(&division, batch, draft);
@@ -101,6 +107,8 @@ static void sift_batch(struct sieve *sieve, const struct run *run)
         draft->tile =
             tile_of(address_at(sieve->tile, batch->places[division.row]) + division.piece->shift);
     }
+    sieve->resume = division.piece - 1;
+    sieve->last_place = batch->places[batch->count - 1];
     sieve->report->touched += batch->count;
     sieve->death_count = (size_t)(division.dead - sieve->deaths);
     if (sieve->death_count > DEATHS_AT_A_TIME)

@@ -38,15 +38,14 @@ struct journal *id_table_begin_collection(struct id_table *table)
     return &table->journal;
 }
 
-struct journal *id_table_lock_journal(struct id_table *table)
+bool id_table_add_ranges(struct id_table *table, struct range_columns ranges)
 {
     pthread_mutex_lock(&table->journal_lock);
-    return table->collecting ? &table->journal : NULL;
-}
-
-void id_table_unlock_journal(struct id_table *table)
-{
+    bool collecting = table->collecting;
+    if (collecting)
+        journal_add_ranges(&table->journal, ranges);
     pthread_mutex_unlock(&table->journal_lock);
+    return collecting;
 }
 
 hl_status id_table_finish_collection(struct id_table *table, struct table_report *report)

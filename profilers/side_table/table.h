@@ -40,10 +40,8 @@ struct nursery *id_table_add_nursery(struct id_table *table);
  * bounds of the collected generations. */
 struct journal *id_table_begin_collection(struct id_table *table);
 
-/* Any thread may add ranges to the journal between these two. The first returns NULL outside a
- * collection; call the second all the same. */
-struct journal *id_table_lock_journal(struct id_table *table);
-void id_table_unlock_journal(struct id_table *table);
+/* Any thread may call this. False, and nothing is done, outside a collection. */
+bool id_table_add_ranges(struct id_table *table, struct range_columns ranges);
 
 /* An object in a range moves with it; any other in a collected bound is dead. No thread may be
  * adding objects. Does nothing if no collection began. After HL_NO_MEMORY the table is fit only to
