@@ -5,8 +5,9 @@
  * Tell it of each new object, and of each collection: what was collected, and which ranges survived
  * where. Whatever else was collected is dead. Addresses are multiples of 8, and may lie anywhere.
  *
- * Any number of threads may add objects at once, each through its own writer. Any number may report
- * ranges at once, and any number may ask at once. Apart from that, make one call at a time. */
+ * Any number of threads may add objects at once, each through its own writer. Any number may call
+ * hl_table_moved at once, and any number may ask at once. Apart from that, make one call at a time.
+ */
 #ifndef HEAPLAB_TABLE_H
 #define HEAPLAB_TABLE_H
 
