@@ -21,4 +21,4 @@ cache.newest.next = Order "fourth"
 collect(0, "compact")
 expect(moved(first) and moved(cache.newest))
 expect(moved(buffer), false)
-keep(Order "fifth").next = Order "sixth"
+keep(Order "fifth").next = Order("sixth", { size = 400 })

@@ -9,6 +9,7 @@ test_packages=(clang g++ cmake abigail-tools libclang-rt-dev libcmocka-dev pytho
 lint_packages=(git clang-format clang-tidy flake8 mypy shellcheck eslint)
 abseil_packages=(g++ libabsl-dev)
 bench_packages=(python3 libgc-dev)
+picture_packages=(chromium-headless-shell pngquant)
 java_packages=(default-jdk-headless libh2-java)
 
 install_packages() {

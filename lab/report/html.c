@@ -6,6 +6,9 @@
 #include <string.h>
 #include <zlib.h>
 
+/* In base 64, and with the scripts, this is under 5 MB. */
+enum { MOST_DEFLATED_BYTES = 3300000 };
+
 /* What comes before and after the result, from tools/inline_page.py. Empty in a build without D3.
  */
 extern const unsigned char page_start[], page_end[];
@@ -32,22 +35,45 @@ static void print_base64(const unsigned char *bytes, size_t count, FILE *out)
     }
 }
 
-hl_status print_page(const char *verb, json_t *result, FILE *out)
+/* NULL if there is no memory, or no result. */
+static unsigned char *deflated(const json_t *result, uLong *size)
 {
     char *text = json_dumps(result, JSON_COMPACT | JSON_REAL_PRECISION(9));
-    json_decref(result);
     if (!text)
-        return HL_NO_MEMORY;
-    uLong length = strlen(text), size = compressBound(length);
-    unsigned char *packed = malloc(size);
-    bool is_packed = packed && compress(packed, &size, (const Bytef *)text, length) == Z_OK;
-    if (is_packed) {
-        fprintf(out, "%s<script id=\"result\" type=\"text/plain\" data-verb=\"%s\">", page_start,
-                verb);
-        print_base64(packed, size, out);
-        fprintf(out, "</script>%s", page_end);
+        return NULL;
+    uLong length = strlen(text);
+    *size = compressBound(length);
+    unsigned char *packed = malloc(*size);
+    if (packed && compress(packed, size, (const Bytef *)text, length) != Z_OK) {
+        free(packed);
+        packed = NULL;
     }
-    free(packed);
     free(text);
-    return is_packed ? HL_OK : HL_NO_MEMORY;
+    return packed;
+}
+
+hl_status print_page_cut_to_fit(const char *verb, json_t *result, json_t *list, FILE *out)
+{
+    uLong size = 0;
+    unsigned char *packed = deflated(result, &size);
+    while (packed && size > MOST_DEFLATED_BYTES && json_array_size(list) > 0) {
+        size_t kept = json_array_size(list) * MOST_DEFLATED_BYTES / size * 9 / 10;
+        while (json_array_size(list) > kept)
+            json_array_remove(list, json_array_size(list) - 1);
+        free(packed);
+        packed = deflated(result, &size);
+    }
+    json_decref(result);
+    if (!packed)
+        return HL_NO_MEMORY;
+    fprintf(out, "%s<script id=\"result\" type=\"text/plain\" data-verb=\"%s\">", page_start, verb);
+    print_base64(packed, size, out);
+    fprintf(out, "</script>%s", page_end);
+    free(packed);
+    return HL_OK;
+}
+
+hl_status print_page(const char *verb, json_t *result, FILE *out)
+{
+    return print_page_cut_to_fit(verb, result, NULL, out);
 }

@@ -14,5 +14,8 @@ hl_status pages_check(struct hl_error *error);
 
 /* Frees the result, and fails if it is NULL. */
 hl_status print_page(const char *verb, json_t *result, FILE *out);
+/* The same, but `list`, an array in the result, loses rows from its end until the page is under 5
+ * MB. */
+hl_status print_page_cut_to_fit(const char *verb, json_t *result, json_t *list, FILE *out);
 
 #endif

@@ -152,11 +152,9 @@ static json_t *result_json(const struct experiment *experiment, const struct liv
     if (set->by != LIVE_BY_TYPE)
         answer = json_merged(answer, json_pack("{s:o}", plurals[set->by], rows_json(set, set->by)));
     if (set->by == LIVE_BY_SITE)
-        answer = json_merged(answer, json_pack("{s:o, s:o*}", "stacks",
-                                               stacks_json(set, most_stacks), "stacks_total",
-                                               set->stacks.list.count > most_stacks
-                                                   ? json_count(set->stacks.list.count)
-                                                   : NULL));
+        answer =
+            json_merged(answer, json_pack("{s:o, s:o}", "stacks", stacks_json(set, most_stacks),
+                                          "stacks_total", json_count(set->stacks.list.count)));
     return json_merged(
         json_result(experiment->source.name, experiment->seed, &experiment->settings), answer);
 }
@@ -175,8 +173,10 @@ hl_status print_live(const struct experiment *experiment, const struct live_set 
     case FORMAT_FOLDED:
         print_folded(set, out);
         return HL_OK;
-    case FORMAT_HTML:
-        return print_page("live", result_json(experiment, set, MOST_ROWS_IN_A_PAGE), out);
+    case FORMAT_HTML: {
+        json_t *result = result_json(experiment, set, MOST_ROWS_IN_A_PAGE);
+        return print_page_cut_to_fit("live", result, json_object_get(result, "stacks"), out);
+    }
     default:
         return print_json(result_json(experiment, set, SIZE_MAX), out);
     }

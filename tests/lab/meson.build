@@ -36,3 +36,12 @@ endif
 foreach name : ['gcstats', 'calls']
   test('lab/' + name, python, args: files('test_@0@.py'.format(name)), kwargs: tap)
 endforeach
+
+if have_pages
+  test('lab/report/html', python, args: files('report/test_html.py'), kwargs: tap)
+  if lua.found()
+    pages = files('report/test_pages.py')
+    test('lab/report/pages', python, args: [pages, 'Stepper', 'Plots', 'EveryPage'], suite: 'release', kwargs: tap)
+    test('lab/report/page_sizes', python, args: [pages, 'Sizes'], suite: 'long', kwargs: tap)
+  endif
+endif

@@ -50,7 +50,8 @@ function plotCosts(section, outcomes) {
     .attr("d", point => symbolPath(point.kind.shape, 130))
     .attr("transform", point => `translate(${point.x},${point.y})`)
     .append("title").text(point => describeCosts(point.outcome));
-  addKey(section, VERDICTS.filter(kind => points.some(point => point.kind === kind)));
+  const kinds = VERDICTS.filter(kind => points.some(point => point.kind === kind));
+  if (kinds.length > 1 || kinds[0].name !== "exact") addKey(section, kinds);
 }
 
 /** @type {function(d3.Selection, object): void} */

@@ -9,7 +9,7 @@ function stacksOf(result) {
   if (!result.stacks)
     return result[`${result.by}s`].map(row => ({ ...row, frames: [], leaf: `${row[result.by]}` }));
   const stacks = result.stacks.map(row => ({ ...row, leaf: row.type }));
-  if (result.stacks_total) {
+  if (result.stacks_total > stacks.length) {
     const rest = key => Math.max(0, d3.sum(result.types, row => row[key]) -
                                     d3.sum(result.stacks, row => row[key]));
     const leaf = `${withCommas(result.stacks_total - stacks.length)} smaller stacks`;

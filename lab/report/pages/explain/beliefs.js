@@ -82,8 +82,9 @@ export function addBeliefs(parent, strategy, objects, follow) {
       .classed("changed", ({ first, now }) => now && (samples
         ? bytesBehind(now) !== bytesBehind(first) : now.address !== first.address))
       .classed("followed", row => isKnown(followed) && row.first.object === followed);
-    rows.select(".belief").text(row => samples ? describeSample(row) : describePlace(row, strategy, step))
-      .style("background-size", row => `${samples && row.now ? 100 * bytesBehind(row.now) / most : 0}% 100%`);
+    rows.select(".belief")
+      .text(row => samples ? describeSample(row) : describePlace(row, strategy, step))
+      .style("background-size", ({ now }) => `${samples && now ? 100 * bytesBehind(now) / most : 0}% 3px`);
     totals.text(`Tracks ${counted(state.tracked, samples ? "sample" : "object")}, using ` +
       asBytes(state.memory_bytes) + (state.entries.length < state.tracked
       ? `; ${withCommas(state.entries.length)} listed.` : "."));

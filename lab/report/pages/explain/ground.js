@@ -112,7 +112,10 @@ export function addGround(svg, result, layout) {
   const gaps = addGaps(svg, result, layout);
   const [upper, lower] = ["before", "after"].map(
     moment => result.complete ? d3.selectAll([]) : addRegionBlocks(svg, layout, moment));
+  const untouched = new Set(layout.regions.filter(({ before, after: now }) => before && now &&
+    !isCollected(result, before.generation) && before.objects === now.objects).map(pair => pair.start));
   upper.classed("older", region => !isCollected(result, region.generation));
+  lower.classed("older", region => untouched.has(region.start));
   return ({ step, followed }) => {
     after.classed("faint", step < STEP.plan);
     promise.classed("absent", step >= STEP.plan);

@@ -4,7 +4,7 @@ import { isCollected } from "./view.js";
 
 const OLDEST_FIRST = ["frozen", "poh", "loh", "gen2", "gen1", "gen0"];
 const STRIP_WIDTH = 1200;
-const WIDTH_OF_AN_OBJECT = 14; // at least, on average: the strip scrolls if need be
+const WIDTH_OF_AN_OBJECT = 20; // at least, on average: the strip scrolls if need be
 const REGION_MARGIN = 12;
 
 /**

@@ -46,17 +46,21 @@ const leastWidth = ({ from, to }) => Math.min(from.width, (to || from).width);
 /** @type {function(Figure): number} */
 const tagWidth = figure => figure.tag < 1000 && leastWidth(figure) >= 56 ? TAG_WIDTH : 0;
 
+/** @type {function(Figure, number): string} an unnamed object's number says more than its type */
+const nameWithin = ({ name, label, id }, room) =>
+  fitted(name || label.length <= room ? label : `#${id}`, room);
+
 /** @type {function(d3.Selection): void} a narrow box has its name on end, and no tag or type */
 function addNames(groups) {
   const room = figure => (leastWidth(figure) - tagWidth(figure) - 8) / LETTER_WIDTH;
   const isWide = figure => room(figure) >= Math.min(figure.label.length, 5);
   const wide = groups.filter(isWide), tagged = groups.filter(tagWidth);
   wide.append("text").attr("class", "name").attr("x", figure => tagWidth(figure) + 6).attr("y", 20)
-    .text(figure => fitted(figure.label, room(figure)));
+    .text(figure => nameWithin(figure, room(figure)));
   wide.append("text").attr("class", "type").attr("x", figure => tagWidth(figure) + 6).attr("y", 37)
-    .text(figure => fitted(figure.type, room(figure) * 1.2));
+    .text(figure => fitted(figure.type, room(figure) * 1.1));
   groups.filter(figure => !isWide(figure) && leastWidth(figure) >= 12).append("text")
-    .attr("class", "name on-end").text(figure => fitted(figure.label, 6))
+    .attr("class", "name on-end").text(figure => nameWithin(figure, 7))
     .attr("transform", figure => `translate(${leastWidth(figure) / 2 + 4},${ROW.height - 3})rotate(-90)`);
   tagged.append("rect").attr("class", "tag").attr("x", 2).attr("y", 2).attr("rx", 3)
     .attr("width", TAG_WIDTH - 1).attr("height", ROW.height - 4);
@@ -71,7 +75,7 @@ function addOutlines(svg, figures, side, y) {
   outlines.append("rect").attr("rx", 4)
     .attr("width", figure => figure[side].width).attr("height", ROW.height);
   outlines.append("text").attr("x", figure => figure[side].width / 2).attr("y", 27)
-    .text(figure => fitted(figure.label, (figure[side].width - 6) / LETTER_WIDTH));
+    .text(figure => nameWithin(figure, (figure[side].width - 6) / LETTER_WIDTH));
   return outlines;
 }
 
