@@ -14,6 +14,7 @@ from typing import Callable
 import agents
 import collector
 import referee
+import side_tables
 from ratios import ratio_of
 from suite import Cost, Request, Suite, Unavailable, WrongAnswer, measure
 
@@ -22,6 +23,8 @@ SUITES: dict[str, Callable[[Request], Suite | None]] = {
     "binary-trees": collector.binary_trees,
     "gcbench": collector.gcbench,
     "referee": referee.referee,
+    "tables": side_tables.tables,
+    "replay": side_tables.replay,
     "churn": agents.churn,
     "compiler": agents.compiler,
     "h2": agents.h2,

@@ -1,5 +1,4 @@
 """The suites `tables` and `replay`: finds each one's input, and runs its program in tables/."""
-import argparse
 import os
 import subprocess
 import sys
@@ -8,7 +7,7 @@ from pathlib import Path
 
 import dotnet
 from agents import DOTNET_SETTINGS, require_dotnet
-from suite import Unavailable
+from suite import Request, Unavailable, expect
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -34,22 +33,16 @@ def compiler_recording(build: Path) -> Path:
     return kept
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("suite", choices=["tables", "replay"])
-    parser.add_argument("--full", action="store_true")
-    parser.add_argument("--build", type=Path, default=ROOT / "build")
-    options = parser.parse_args()
-    build = options.build.resolve()
-    try:
-        command = ([build / "bench/tables/synthetic", compiler_lifetimes()]
-                   if options.suite == "tables" else
-                   [build / "bench/tables/recorded", compiler_recording(build)])
-    except Unavailable as reason:
-        print(f"skipped, because {reason}")
-        return 0
-    return subprocess.run([*map(str, command), *(["--full"] if options.full else [])]).returncode
+def run_program(request: Request, name: str, source: Path) -> None:
+    sys.stdout.flush()
+    done = subprocess.run([str(request.build / "bench/tables" / name), str(source),
+                           *(["--full"] if request.full else [])])
+    expect("the exit status", done.returncode, 0)
 
 
-if __name__ == "__main__":
-    sys.exit(main())
+def tables(request: Request) -> None:
+    run_program(request, "synthetic", compiler_lifetimes())
+
+
+def replay(request: Request) -> None:
+    run_program(request, "recorded", compiler_recording(request.build))

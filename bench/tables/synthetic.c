@@ -67,8 +67,13 @@ static struct field start_field(struct race *race, const struct options *options
 
 static void run_race(struct race *race, const struct scenario *scenario, uint64_t live)
 {
+    /* Growing by doubling would leave gigabytes behind, since nothing is given back. */
+    double enough = (double)live / scenario->survival[HL_CLR_GEN2].share;
+    must(vec_reserve(&system_allocator, &race->heap.generations[HL_CLR_GEN2].objects,
+                     (size_t)enough + LEAST_LIVE),
+         "out of memory");
     for (unsigned full = 0; full < scenario->full_collections; full++) {
-        race_grow(race, (double)live / scenario->survival[HL_CLR_GEN2].share);
+        race_grow(race, enough);
         race_step(race, HL_CLR_GEN2);
     }
     race_check(race);
