@@ -55,7 +55,8 @@ static void start_chain(struct journal *journal, uint64_t from, uint64_t to, uin
         return;
     }
     end_chain(journal);
-    if ((journal->free_link == journal->link_limit && !add_page(journal)) ||
+    bool has_room = journal->free_link && journal->free_link != journal->link_limit;
+    if ((!has_room && !add_page(journal)) ||
         !vec_push(journal->allocator, &journal->chains,
                   ((struct chain){from, to - from, journal->free_link, NULL}))) {
         journal->failed = true;

@@ -20,11 +20,11 @@ struct sieve {
     struct id_table *table;
     struct table_report *report;
     block_list *loose;
-    bool failed;   /* memory ran out */
     uint64_t tile; /* that the batch and the pieces belong to */
     piece_list pieces;
     const struct piece *resume; /* where the last batch ended, or NULL in a new tile */
     uint16_t last_place;
+    bool failed; /* memory ran out */
     struct draft draft;
     struct known_labels known;
     size_t death_count;
@@ -175,8 +175,8 @@ static bool list_runs(const struct id_table *table, run_list *runs)
             return false;
         total += nursery->runs.count;
     }
-    if (!vec_reserve(table->memory.identity, runs, total))
-        return false;
+    if (!vec_reserve(table->memory.identity, runs, total) || !runs->items)
+        return total == 0;
     for (const struct nursery *nursery = table->nurseries; nursery; nursery = nursery->next)
         for (size_t i = 0; i < nursery->runs.count; i++)
             runs->items[runs->count++] = nursery->runs.items[i];
