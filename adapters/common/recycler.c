@@ -42,15 +42,23 @@ static bool keep(struct recycler *self, void **block, size_t size)
     return fits;
 }
 
+/* A block that changes its size draws on the lists too. Otherwise it would only ever add to them.
+ */
 static void *resize(void *user, void *block, size_t old_size, size_t new_size)
 {
     struct recycler *self = user;
     old_size = real_size(old_size);
     new_size = real_size(new_size);
-    if (block && new_size == 0 && is_recycled(old_size) && keep(self, block, old_size))
-        return NULL;
-    void *reused = !block && is_recycled(new_size) ? reuse(self, new_size) : NULL;
-    return reused ? reused : self->source->resize(self->source->user, block, old_size, new_size);
+    if (block && old_size == new_size)
+        return block;
+    void *reused = is_recycled(new_size) ? reuse(self, new_size) : NULL;
+    if (new_size > 0 && !reused)
+        return self->source->resize(self->source->user, block, old_size, new_size);
+    if (block && reused)
+        memcpy(reused, block, min_u64(old_size, new_size));
+    if (block && !(is_recycled(old_size) && keep(self, block, old_size)))
+        memory_free(self->source, block, old_size);
+    return reused;
 }
 
 void recycler_init(struct recycler *recycler, const struct hl_allocator *source, size_t most_bytes)

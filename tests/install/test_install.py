@@ -61,6 +61,13 @@ class Installation(InstalledCase):
         shell("cmake", "--build", self.folder / "b")
         self.assert_embeds(self.folder / "b/app")
 
+    def test_the_installed_example_plugin_builds_and_passes(self):
+        project = self.prefix / "share/doc/heaplab/examples/plugin"
+        shell("meson", "setup", self.folder / "b", project, env=self.finding)
+        shell("ninja", "-C", self.folder / "b")
+        self.assertIn("tagged: passed", shell(self.prefix / "bin/heaplab", "check", "--plugin",
+                                              self.folder / "b/tagged.so", cwd=self.folder))
+
     def test_meson_builds_it_as_a_subproject_with_nothing_optional(self):
         (self.folder / "subprojects").mkdir()
         shutil.copytree(ROOT, self.folder / "subprojects/heaplab",

@@ -18,6 +18,21 @@ TEST(a_freed_block_serves_the_next_request_without_the_source)
     assert_int_equal(source.held_bytes, 0);
 }
 
+TEST(blocks_that_are_grown_and_freed_do_not_pile_up)
+{
+    struct rationed_allocator source;
+    struct recycler recycler;
+    rationed_init(&source, UINT64_MAX);
+    recycler_init(&recycler, &source.allocator, MIB);
+    for (int i = 0; i < 100; i++) {
+        void *block = memory_take(&recycler.allocator, 100);
+        memory_free(&recycler.allocator, recycler.allocator.resize(&recycler, block, 100, 4096),
+                    4096);
+    }
+    assert_int_equal(source.held_bytes, 4096);
+    recycler_destroy(&recycler);
+}
+
 TEST(blocks_keep_their_contents_and_no_more_than_the_limit_is_kept)
 {
     struct rationed_allocator source;
@@ -50,6 +65,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_freed_block_serves_the_next_request_without_the_source),
+        cmocka_unit_test(blocks_that_are_grown_and_freed_do_not_pile_up),
         cmocka_unit_test(blocks_keep_their_contents_and_no_more_than_the_limit_is_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
