@@ -110,7 +110,4 @@ hl_status command_add_built_ins(struct command *command, struct hl_error *error)
 hl_status command_find_source(struct command *command, const char *fallback,
                               struct hl_error *error);
 
-/* The help for the options in the set. */
-void print_options(unsigned wanted, FILE *out);
-
 #endif

@@ -1,4 +1,4 @@
-#include "lab/cli/command.h"
+#include "lab/cli/options.h"
 #include "lab/cli/progress.h"
 #include "lab/cli/record_outcome.h"
 
