@@ -77,6 +77,10 @@ export function addChart(parent, { x, y, height, right = 30, top = 34 }) {
   return svg;
 }
 
+/** @type {function({name: string}[]): number} the margin in which their labels fit */
+export const roomForNames = named =>
+  Math.min(320, 36 + LETTER_WIDTH * d3.max(named, each => each.name.length));
+
 /** @type {function(d3.SymbolType, number=): string} */
 export const symbolPath = (shape, area = 90) => d3.symbol().type(shape).size(area)();
 

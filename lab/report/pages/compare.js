@@ -1,5 +1,5 @@
 // `compare`: memory against work, and the figures behind each point.
-import { addChart, addKey, addPointLabels, logAxis, symbolPath } from "./chart.js";
+import { addChart, addKey, addPointLabels, logAxis, roomForNames, symbolPath } from "./chart.js";
 import { asBytes, asCount, asPercent, withCommas } from "./format.js";
 import { OUTCOME_COLUMNS, describeCosts, ranToTheEnd, troublesOf } from "./outcomes.js";
 import { addHeadlines, addRemarks, addSection } from "./parts.js";
@@ -36,7 +36,7 @@ const ACCURACY_COLUMNS = [
 function plotCosts(section, outcomes) {
   const x = logAxis("work", outcomes.map(outcome => outcome.work), asCount);
   const y = logAxis("peak memory", outcomes.map(outcome => outcome.memory_peak_bytes), asBytes);
-  const svg = addChart(section, { x, y, height: 420, right: 110 });
+  const svg = addChart(section, { x, y, height: 420, right: roomForNames(outcomes) });
   const points = outcomes.map(outcome => ({
     outcome,
     kind: VERDICTS.find(kind => kind.name === outcome.verdict),

@@ -34,8 +34,10 @@ const describeCollection = ({ index, generation, reason, function: caller }) =>
  * @returns {void}
  */
 function markCollections(svg, collections, place) {
-  const area = collections.length > 300 ? 16 : 64;
-  svg.append("g").selectAll("path").data(collections).join("path")
+  const crowded = collections.length > 300, area = crowded ? 16 : 64;
+  const inducedLast = (a, b) => crowded ? a.induced - b.induced : 0;
+  svg.classed("crowded", crowded).append("g").selectAll("path")
+    .data(collections.slice().sort(inducedLast)).join("path")
     .attr("class", each => `mark ${askerOf(each).style}`)
     .attr("d", each => symbolPath(askerOf(each).shape, area))
     .attr("transform", each => `translate(${place(each)})`)

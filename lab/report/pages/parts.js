@@ -1,5 +1,7 @@
 // The pieces of prose that every page is made of.
 
+const REMARKS_AT_FIRST = 4;
+
 /**
  * @param {d3.Selection} parent
  * @param {string} title
@@ -32,8 +34,13 @@ export function addHeadlines(parent, figures) {
  * @returns {void}
  */
 export function addRemarks(parent, kind, sentences) {
-  for (const sentence of new Set(sentences))
-    parent.append("p").attr("class", kind).text(sentence);
+  const all = [...new Set(sentences)], rest = all.slice(REMARKS_AT_FIRST);
+  const add = (place, sentence) => place.append("p").attr("class", kind).text(sentence);
+  all.slice(0, REMARKS_AT_FIRST).forEach(sentence => add(parent, sentence));
+  if (rest.length === 0) return;
+  const more = parent.append("details");
+  more.append("summary").text(`${rest.length} more`);
+  rest.forEach(sentence => add(more, sentence));
 }
 
 /**

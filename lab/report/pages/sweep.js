@@ -1,7 +1,7 @@
 // `sweep`: each strategy's cost along one line of the grid. The winners are the result's own, and a
 // crossover is marked between two points, because nothing was measured in between.
 import {
-  addChart, addPointLabels, linearAxis, logAxis, spreadLabels, symbolPath,
+  addChart, addPointLabels, linearAxis, logAxis, roomForNames, spreadLabels, symbolPath,
 } from "./chart.js";
 import { asBytes, asCount, asRatio } from "./format.js";
 import { OUTCOME_COLUMNS, cpuRatio, describeCosts, ranToTheEnd, troublesOf } from "./outcomes.js";
@@ -87,7 +87,8 @@ function plotMeasure(parent, points, key, measure) {
   const x = settingAxis(key, points.map(point => point.values[key]));
   const axisOfCosts = measure.key === "cpu" ? linearAxis : logAxis;
   const y = axisOfCosts(measure.title, costs, measure.format);
-  const svg = addChart(parent, { x, y, height: 430, right: 150, top: 62 }).attr("id", measure.key);
+  const svg = addChart(parent, { x, y, height: 430, right: roomForNames(curves), top: 62 })
+    .attr("id", measure.key);
   const place = point => x.scale(point.values[key]);
   markCrossovers(svg, crossoversAlong(points, measure.key), place, y);
 
@@ -151,7 +152,7 @@ export function showSweep(main, result) {
   addRemarks(main, "warning", [
     ...shard[1] > 1 ? [`This is shard ${shard[0]} of ${shard[1]}, so points are missing.`] : [],
     ...points.flatMap(point => point.warnings),
-    ...[...new Set(rows.flatMap(troublesOf))].slice(0, 10),
+    ...rows.flatMap(troublesOf),
   ]);
   if (points.length === 0) return;
   addCurves(addSection(main, "Cost curves",

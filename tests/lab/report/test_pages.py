@@ -4,7 +4,7 @@ import math
 import unittest
 
 from browser import CHROMIUM, Browser
-from harness import ROOT, SMALL, by_name, main, settings
+from harness import BUILD, ROOT, SMALL, by_name, main, settings
 from page_case import PageCase, embedded_in
 
 TOUR = ["explain", ROOT / "docs/tour.lua", "--gc", 2]
@@ -136,6 +136,12 @@ class Stepper(BrowserCase):
         self.assertEqual(self.beliefs("side-table")["log"], "dropped")
         self.assertEqual(self.beliefs("header-tag")["log"], "gone")
 
+    def test_a_wrong_belief_is_called_wrong(self):
+        self.show("explain", ROOT / "docs/lessons/5-ranges.lua", "--strategy", "side-table",
+                  "--plugin", BUILD / "examples/gallery/applied-on-arrival.so", place="#step=6")
+        self.assertIn("wrong", self.beliefs("applied-on-arrival")["b"])
+        self.assertNotIn("wrong", str(self.beliefs("side-table")))
+
     def test_a_span_passes_to_its_neighbour(self):
         self.show("explain", ROOT / "docs/lessons/8-spans.lua", place="#step=6")
         self.assertEqual(self.beliefs("old-object")["b"], "span 2.93 KiB, dead")
@@ -175,6 +181,7 @@ class Stepper(BrowserCase):
                 self.assertEqual(len(self.browser.each(".band")), len(result["plugs"]))
                 for key in "234567":
                     self.browser.press(key)
+                self.assertNotIn("✗", self.browser.each("#beliefs")[0])
                 self.assert_column("generations", "objects after",
                                    [each["objects_after"] for each in result["generations"]])
 

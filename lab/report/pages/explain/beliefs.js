@@ -25,11 +25,12 @@ function entriesAt(strategy, step) {
     .sort((a, b) => a.first.id - b.first.id);
 }
 
-/** @type {function(object, object, number): string} */
-function describePlace({ first, now }, { kind }, step) {
-  if (!now) return kind === "tag" ? "gone" : "dropped";
-  if (!isKnown(now.address)) return "unknown";
-  const moved = step >= STEP.compact && isKnown(first.address) && now.address !== first.address;
+/** @type {function(object, object, ?object): string} `truth` is the object's place, if it has one */
+function describePlace({ first, now }, { kind }, truth) {
+  if (!now) return (kind === "tag" ? "gone" : "dropped") + (truth ? " ✗ wrong" : "");
+  if (!isKnown(now.address)) return truth ? "lost ✗ wrong" : "dead, not yet told";
+  const moved = isKnown(first.address) && now.address !== first.address;
+  if (truth && truth.address !== now.address) return `${asShortAddress(now.address)} ✗ wrong`;
   if (kind === "tag") return moved ? "carried along" : "in its header";
   return (moved ? `${asShortAddress(first.address)} → ` : "") + asShortAddress(now.address);
 }
@@ -70,6 +71,8 @@ export function addBeliefs(parent, strategy, objects, follow) {
 
   return ({ step, followed }) => {
     const state = stateAt(strategy, step);
+    const truthOf = ({ first }) =>
+      (objects.get(first.object) || {})[state === strategy.before ? "before" : "after"];
     const rows = list.selectAll("li").data(entriesAt(strategy, step), row => row.first.id)
       .join(added => {
         const items = added.append("li").on("click", row => follow(row.first.object));
@@ -83,7 +86,7 @@ export function addBeliefs(parent, strategy, objects, follow) {
         ? bytesBehind(now) !== bytesBehind(first) : now.address !== first.address))
       .classed("followed", row => isKnown(followed) && row.first.object === followed);
     rows.select(".belief")
-      .text(row => samples ? describeSample(row) : describePlace(row, strategy, step))
+      .text(row => samples ? describeSample(row) : describePlace(row, strategy, truthOf(row)))
       .style("background-size", ({ now }) => `${samples && now ? 100 * bytesBehind(now) / most : 0}% 3px`);
     totals.text(`Tracks ${counted(state.tracked, samples ? "sample" : "object")}, using ` +
       asBytes(state.memory_bytes) + (state.entries.length < state.tracked
