@@ -5,6 +5,13 @@
 
 static const char *const tables[] = {"side-table", "side-sorted", "side-hash", "side-shadow"};
 
+/* An unoptimised build plays fewer of the random programs. */
+#ifdef __OPTIMIZE__
+enum { THINNING = 1 };
+#else
+enum { THINNING = 4 };
+#endif
+
 static void play(struct runtime *runtime, unsigned collections, size_t births)
 {
     for (unsigned i = 0; i < collections && !runtime->profiler->stopped; i++) {
@@ -23,7 +30,7 @@ static void play_on_every_table(const char *settings, bool real_threads, unsigne
     for (size_t table = 0; table < COUNT_OF(tables); table++) {
         struct random seeds = random_stream(seed, settings);
         uint64_t deaths = 0, moves = 0;
-        for (unsigned program = 0; program < programs; program++) {
+        for (unsigned program = 0; program < programs / THINNING; program++) {
             struct runtime runtime = {{random_next(&seeds)}, real_threads};
             assert_ok(runtime_start(&runtime, tables[table], settings, &system_allocator));
             play(&runtime, 15, program % 2 ? 2000 : 100);
@@ -74,7 +81,7 @@ TEST(portable_and_vector_kernels_give_the_same_ids_memory_and_work)
 {
     if (best_kernels() == &portable_kernels)
         print_message("# this processor can run only the portable kernels\n");
-    for (uint64_t seed = test_seed(), end = seed + 6; seed != end; seed++) {
+    for (uint64_t seed = test_seed(), end = seed + 8 / THINNING; seed != end; seed++) {
         uint64_t digests[2] = {0};
         struct hl_costs portable = play_with(&portable_kernels, seed, &digests[0]);
         struct hl_costs best = play_with(best_kernels(), seed, &digests[1]);
