@@ -38,7 +38,8 @@ class Runtimes(JavaCase):
         for reading in range(1, READINGS):
             time.sleep(max(0, started + SECONDS * reading / READINGS - time.monotonic()))
             for name, recorder in recorders.items():
-                self.assertIsNone(recorder.poll(), name)
+                if recorder.poll() is not None:
+                    self.fail(f"{name} ended early: {recorder.communicate()}")
                 readings[name].append(resident_mebibytes(recorder))
         for name, recorder in recorders.items():
             checks = self.agreed(self.finish(recorder, patience=300))
