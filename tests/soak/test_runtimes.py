@@ -42,10 +42,12 @@ class Runtimes(JavaCase):
                     self.fail(f"{name} ended early: {recorder.communicate()}")
                 readings[name].append(resident_mebibytes(recorder))
         for name, recorder in recorders.items():
-            checks = self.agreed(self.finish(recorder, patience=300))
+            done = self.finish(recorder, patience=300)
+            checks = self.agreed(done)
+            self.assertNotIn("skipped", done.stderr)
             early, late = (statistics.median(part)
                            for part in (readings[name][20:40], readings[name][-20:]))
-            print(f"# {name}: {checks:,} checks; {early:.0f} MiB early on, {late:.0f} MiB at the end")
+            print(f"# {name}: {checks:,} checks; {early:.0f} MiB early, {late:.0f} MiB late")
             self.assertGreater(checks, 1000 * SECONDS)
             self.assertLess(late, 1.2 * early)
 

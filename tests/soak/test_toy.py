@@ -29,7 +29,8 @@ class Toy(Case):
 
     def test_nothing_disagrees_and_memory_is_flat(self):
         runs = [(0, "sampled", "hotspot", 10 * STEPS),
-                *((seed, STRATEGIES[seed % 11], PRESETS[seed % 5], STEPS) for seed in range(1, 191))]
+                *((seed, STRATEGIES[seed % 11], PRESETS[seed % 5], STEPS)
+                  for seed in range(1, 191))]
         with ThreadPoolExecutor(2) as pool:
             objects, (long_peak, *peaks) = zip(*pool.map(lambda run: self.soak(*run), runs))
         print(f"# {sum(objects):,} allocations; peaks of {min(peaks):.0f} to {max(peaks):.0f} MiB, "

@@ -129,11 +129,15 @@ void wait_while_delayed(const struct jvm *jvm)
 
 bool samples_hold(struct jvm *jvm)
 {
-    return lock_out_readers(&jvm->births);
+    if (!lock_out_readers(&jvm->births))
+        return false;
+    jvm->holder = pthread_self();
+    return true;
 }
 
 void samples_release(struct jvm *jvm)
 {
+    jvm->holder = 0;
     pthread_rwlock_unlock(&jvm->births);
 }
 
@@ -189,6 +193,10 @@ void JNICALL on_sampled_object_alloc(UNUSED jvmtiEnv *jvmti, JNIEnv *jni, UNUSED
 {
     struct jvm *jvm = loaded_jvm;
     if (!hub_listeners(&jvm->agent.hub, EVENT_SampledObjectAlloc))
+        return;
+    /* A heap walk first allocates the objects that the compiler had kept in registers. In a census
+     * they go unannounced: this thread holds the samples back, and is in the midst of an answer. */
+    if (pthread_equal(jvm->holder, pthread_self()))
         return;
     if (!jvm->sampled_any)
         jvm->sampled_any = true;

@@ -25,11 +25,12 @@ struct jvm {
 
     /* events.c */
     pthread_key_t hub_thread;
-    atomic_bool live;                     /* from VMInit to VMDeath */
-    pthread_rwlock_t events;              /* read by every event; written for good at VMDeath */
-    pthread_rwlock_t births;              /* read by every sample; written while a census is read */
-    _Atomic uint64_t hold_until_ns;       /* samples wait until then; 0 if they need not */
-    _Atomic uint64_t interval;            /* the shortest that a profiler wants */
+    atomic_bool live;               /* from VMInit to VMDeath */
+    pthread_rwlock_t events;        /* read by every event; written for good at VMDeath */
+    pthread_rwlock_t births;        /* read by every sample; written while a census is read */
+    _Atomic pthread_t holder;       /* the thread that has locked `births` for writing, or 0 */
+    _Atomic uint64_t hold_until_ns; /* samples wait until then; 0 if they need not */
+    _Atomic uint64_t interval;      /* the shortest that a profiler wants */
     _Atomic unsigned asking[CAUSE_COUNT]; /* how many threads are waiting for a collection */
     atomic_bool sampled_any, closed;
     bool in_pause;
