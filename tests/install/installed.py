@@ -23,8 +23,9 @@ class InstalledCase(Case):
         (self.folder / "Main.java").write_text(
             "class Main { static Object kept; public static void main(String[] arguments) {"
             " kept = new Main[1 << 22]; } }")
-        heaplab("record", "-o", "app.hlt", "--", "java", "Main.java")
+        shell("javac", "Main.java", cwd=self.folder)
+        heaplab("record", "-o", "app.hlt", "--", "java", "Main")
         self.assertIn("Main[]", heaplab("live", "app.hlt"))
         agent = heaplab("record", "-o", "none.hlt", "--", "sh", "-c",
-                        'echo "$CORECLR_PROFILER_PATH"; java Main.java').strip()
+                        'echo "$CORECLR_PROFILER_PATH"; java Main').strip()
         self.assertTrue(agent.startswith(str(prefix)) and os.path.exists(agent), agent)

@@ -63,7 +63,10 @@ class Installation(InstalledCase):
 
     def test_the_installed_example_plugin_builds_and_passes(self):
         project = self.prefix / "share/doc/heaplab/examples/plugin"
-        shell("meson", "setup", self.folder / "b", project, env=self.finding)
+        # Meson cannot read an accent as pkg-config quotes it.
+        (self.folder / "plain").symlink_to(self.prefix)
+        plain = self.folder / "plain" / self.libraries.relative_to(self.prefix) / "pkgconfig"
+        shell("meson", "setup", self.folder / "b", project, env={"PKG_CONFIG_PATH": str(plain)})
         shell("ninja", "-C", self.folder / "b")
         self.assertIn("tagged: passed", shell(self.prefix / "bin/heaplab", "check", "--plugin",
                                               self.folder / "b/tagged.so", cwd=self.folder))

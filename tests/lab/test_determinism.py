@@ -1,4 +1,4 @@
-"""The release build is gcc at -O3 with jemalloc; the other is clang at -O0 with ASan's malloc."""
+"""The release build is gcc at -O3 with jemalloc; the other is clang at -O1 with ASan's malloc."""
 import os
 import unittest
 
