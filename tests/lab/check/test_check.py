@@ -1,6 +1,8 @@
 """What `check` says, and how it ends. Whole passes take too long to be here: see test_whole.py."""
 import json
+import os
 import re
+from unittest import mock
 from xml.etree import ElementTree
 
 from checking import HERE, TAGGED, CheckCase, wrong
@@ -30,7 +32,9 @@ class Findings(CheckCase):
         self.assertIn("last words", failure["output"])
 
     def test_a_call_of_exit_is_no_pass(self):
-        self.assertIn("ended the process with status 0", self.failure("exit")["message"])
+        # Leaving in mid-run would be a leak to the sanitized build.
+        with mock.patch.dict(os.environ, LSAN_OPTIONS="detect_leaks=0"):
+            self.assertIn("ended the process with status 0", self.failure("exit")["message"])
 
     def test_a_hang_is_found_whether_it_spins_or_sleeps(self):
         for deed in ["spin", "sleep"]:
