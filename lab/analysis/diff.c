@@ -14,6 +14,8 @@ struct matching {
     uint64_t from, to;
     uint64_t skipped;     /* a collection between them that is no stop, or 0 */
     uint64_t step, steps; /* from one stop to the next */
+    uint64_t last_stop;
+    double last_bytes; /* alive at that stop */
     struct map rows;
     VEC(struct earlier) earlier;
     struct map places; /* id -> its place in `earlier` */
@@ -100,6 +102,16 @@ static void note_levels(const struct matching *matching)
     }
 }
 
+/* A program's end frees what only its threads held, and so can hide a leak. */
+static void note_drop(struct matching *matching, uint64_t stop, double bytes)
+{
+    if (stop == matching->to && matching->last_stop > matching->from &&
+        matching->last_bytes > 2 * bytes)
+        matching->diff->before_drop = matching->last_stop;
+    matching->last_stop = stop;
+    matching->last_bytes = bytes;
+}
+
 /* A bounded sampler also drops objects that live on. */
 static void count_the_dead(const struct matching *matching, const struct ledger *ledger)
 {
@@ -127,6 +139,7 @@ static hl_status arrive(void *user, struct tour *tour, struct hl_error *error)
     if (matching->out_of_memory)
         return error_from_status(error, HL_NO_MEMORY);
     note_levels(matching);
+    note_drop(matching, tour->at.collections, total.bytes);
     if (matching->step++ == matching->steps && diff->identity) {
         count_the_dead(matching, &tour->ledger);
         diff->unseen_bytes = tally_result(&(struct tally){0}, tour->ledger.subject).high;

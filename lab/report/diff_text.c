@@ -3,6 +3,8 @@
 #include "lab/report/long_names.h"
 #include "lab/report/table.h"
 
+#include <inttypes.h>
+
 enum { MOST_ROWS = 20, MOST_SUSPECTS = 10, MOST_FRAMES = 8 };
 
 static json_t *with_caveat(json_t *list, bool applies, const char *sentence)
@@ -13,6 +15,11 @@ static json_t *with_caveat(json_t *list, bool applies, const char *sentence)
 json_t *diff_caveats(const struct diff *diff)
 {
     json_t *list = json_array();
+    if (diff->before_drop)
+        list = json_appended(
+            list, json_sprintf("Most of the heap was freed just before the end, as when a program "
+                               "exits. To see what grew until then, use --to %" PRIu64 ".",
+                               diff->before_drop));
     list =
         with_caveat(list, !diff->identity,
                     "These counts have no identity, so which objects are new, which survived and "

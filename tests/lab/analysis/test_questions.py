@@ -194,6 +194,22 @@ class Recordings(QuestionCase):
         self.assertTrue(self.json("live", STORED / "clr-sampled.hlt", "--by", "site")["sites"])
         self.assertIn("not recorded", self.heaplab("live", STORED / "clr-sampled.hlt").stdout)
 
+    @needs_lua
+    def test_a_leak_that_ends_with_its_method_is_not_passed_over(self):
+        story = self.write("local.lua", """
+            local Node = class("Node", { "next" })
+            method "Main" (function()
+              for round = 1, 6 do
+                for i = 1, 10 do local node = Node(); node.next = locals[1]; locals[1] = node end
+                collect()
+              end
+            end)""")
+        self.assertRegex(self.json("diff", story)["notes"][0], "use --to 6")
+        earlier = self.json("diff", story, "--to", 6)
+        self.assertEqual((earlier["notes"], earlier["suspects"][0]["type"]), ([], "Node"))
+        self.assertIn("--at N", self.heaplab("why", story, "--type", "Node").stdout)
+        self.assertNotIn("--at N", self.heaplab("why", story, "--type", "Node", "--at", 6).stdout)
+
     def test_a_refusal_says_what_would_help(self):
         leak, old = ["leak", *SMALL], STORED / "clr.hlt"
         cut = self.write("cut.hlt", (STORED / "clr-graph.hlt").read_bytes()[:400])
