@@ -29,9 +29,11 @@ static void print_title(const struct explanation *page)
                   with_commas(count_at(result, "collections_total")).text,
                   count_at(collection, "generation"), text_at(collection, "reason"));
     if (count_at(result, "tag_bytes"))
-        print_wrapped(page->out, 0,
-                      "The strategies share this run, so each object carries %s of tag.",
-                      human_bytes((double)count_at(result, "tag_bytes")).text);
+        print_wrapped(
+            page->out, 0,
+            "The strategies share this run, so each object carries %s of tag. That can bring "
+            "collections sooner than in `gcstats`; to match it, use --strategy side-table.",
+            human_bytes((double)count_at(result, "tag_bytes")).text);
     print_wrapped(
         page->out, 0,
         "Lines with > are what each surface delivered to a profiler that asks for everything.");

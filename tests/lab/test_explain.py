@@ -22,6 +22,14 @@ class ExplainCase(Case):
 
 
 class Workloads(ExplainCase):
+    def test_it_says_how_to_get_the_collections_of_gcstats(self):
+        source = ["server", *SMALL]
+        self.assertRegex(self.heaplab("explain", *source).stdout, r"--strategy\s+side-table")
+        explained = self.explain(*source, "--strategy", "side-table")["collections"]
+        listed = self.json("gcstats", *source)["collections"]
+        self.assertEqual([each["generation"] for each in explained],
+                         [each["generation"] for each in listed])
+
     def check_plan(self, result):
         plug_of = {member: plug for plug in result["plugs"] for member in plug["objects"]}
         for each in result["objects"]:
