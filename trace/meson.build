@@ -7,6 +7,7 @@ trace = static_library(
     'contract.c',
     'contract_ranges.c',
     'decode.c',
+    'decode_collections.c',
     'derived.c',
     'format.c',
     'graph.c',

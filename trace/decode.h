@@ -1,0 +1,17 @@
+/* What the decoders of records share. */
+#ifndef TRACE_DECODE_H
+#define TRACE_DECODE_H
+
+#include "trace/reader.h"
+
+#define EXPECT(condition) TRY((condition) ? HL_OK : HL_CORRUPT)
+#define GROW(grown) TRY((grown) ? HL_OK : HL_NO_MEMORY)
+
+#define MAX_ADDRESS (UINT64_C(1) << 62)
+
+hl_status decode_fates(struct reader *reader, struct cursor *fields, struct record *record);
+hl_status decode_edge(struct reader *reader, struct cursor *fields, struct record *record);
+hl_status decode_ranges(struct reader *reader, struct cursor *fields, struct record *record);
+void decode_stats(struct cursor *fields, struct hl_clr_heap_stats *stats);
+
+#endif
