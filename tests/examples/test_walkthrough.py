@@ -39,7 +39,8 @@ class CSharp(DotnetCase):
         follow(self, "A leak in C#")
         recording = self.folder / "build/demo/dashboard.hlt"
         suspects = self.json("diff", recording)["suspects"]
-        self.assertEqual((suspects[0]["site"], suspects[0]["new_objects"], suspects[0]["died_objects"]),
+        self.assertEqual((suspects[0]["site"], suspects[0]["new_objects"],
+                          suspects[0]["died_objects"]),
                          ("Dashboard.Page..ctor", 450, 0))
         self.assertNotIn("Dashboard.Visit", [each["type"] for each in suspects])
         why = self.json("why", recording, "--type", "Dashboard.Page")

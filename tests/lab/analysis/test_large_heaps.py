@@ -9,9 +9,11 @@ class Large(Case):
         recording = self.folder / "deep.hlt"
         self.heaplab("record", "-o", recording, *source, "--graph", "--strategy", "none")
         result = self.json("why", recording, "--type", "App.Page")
-        self.assertEqual([(path["objects"], path["longest"], len(path["steps"])) for path in result["paths"]],
+        self.assertEqual([(path["objects"], path["longest"], len(path["steps"]))
+                          for path in result["paths"]],
                          [(1_000_000, 1_000_001, 2)])
-        self.assertEqual(result["dominators"][0]["retained_bytes"], result["retained_bytes"] + 40_000_000)
+        self.assertEqual(result["dominators"][0]["retained_bytes"],
+                         result["retained_bytes"] + 40_000_000)
 
     def test_ten_million_objects(self):
         source = self.write("wide.lua", """
@@ -25,7 +27,8 @@ class Large(Case):
             end""")
         result = self.json("why", source, "--type", "Cell")
         self.assertEqual(result["heap_objects"], 10_000_001)
-        self.assertEqual([(each["type"], each["objects"], each["holds"]) for each in result["dominators"]],
+        self.assertEqual([(each["type"], each["objects"], each["holds"])
+                          for each in result["dominators"]],
                          [("Row", 10_000, 9_990_000), ("Table", 1, 9_990_000)])
 
 

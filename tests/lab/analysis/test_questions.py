@@ -9,7 +9,8 @@ from harness import ROOT, SMALL, Case, settings
 STORED = ROOT / "tests/trace/version1"
 LEAK = ["leak", *SMALL, *settings(leak_pages=20000, gc_gen0="1m")]
 SAMPLED = ["--strategy", "sampled", *settings(sample_interval="2k")]
-LONG_NAME = "Very.Long.Name.Space.Dictionary<" + "Other.Long.Name.Space.Élément, " * 20 + "Z>.Entry[]"
+LONG_NAME = ("Very.Long.Name.Space.Dictionary<" + "Other.Long.Name.Space.Élément, " * 20
+             + "Z>.Entry[]")
 needs_lua = unittest.skipUnless(harness.HAS_LUA, "this build has no Lua")
 
 # Eight rounds of a leak, of a larger jump, of a cache that turns over, and of a growing queue.
@@ -60,11 +61,13 @@ class QuestionCase(Case):
 class Live(QuestionCase):
     def test_estimates_carry_intervals_that_hold_the_truth(self):
         for by in "type", "site", "generation", "age":
-            truth = {row[by]: row["bytes"] for row in self.json("live", *LEAK, "--by", by)[by + "s"]}
+            truth = {row[by]: row["bytes"]
+                     for row in self.json("live", *LEAK, "--by", by)[by + "s"]}
             rows = self.json("live", *LEAK, *SAMPLED, "--by", by)[by + "s"]
             covered = [row["bytes_low"] <= truth[row[by]] <= row["bytes_high"] for row in rows]
             self.assertGreater(sum(covered), 0.7 * len(rows), by)
-            self.assertTrue(all(row["bytes_low"] <= row["bytes"] <= row["bytes_high"] for row in rows))
+            self.assertTrue(all(row["bytes_low"] <= row["bytes"] <= row["bytes_high"]
+                                for row in rows))
 
     def test_a_recording_of_samples_answers_as_its_run_does(self):
         for surface in "clr", "jvmti":
@@ -74,7 +77,8 @@ class Live(QuestionCase):
                                   (["live", "--by", "age", "--at", 3], "ages"),
                                   (["diff", "--from", 2, "--to", 6], "total")]:
                 with self.subTest((surface, question)):
-                    recorded, direct = self.json(*question, path)[key], self.json(*question, *run)[key]
+                    recorded, direct = self.json(*question, path)[key], self.json(*question,
+                                                                                  *run)[key]
                     if key == "total":  # JVMTI does not tell which collections were full
                         del recorded["steadiness"], direct["steadiness"]
                     self.assertEqual(recorded, direct)
@@ -82,12 +86,15 @@ class Live(QuestionCase):
     def test_folded_stacks_add_up(self):
         result = self.json("live", "server", *SMALL, "--by", "site")
         lines = self.heaplab("live", "server", *SMALL, "--format", "folded").stdout.splitlines()
-        self.assertEqual(lines, [f"{';'.join(row['frames'] + [row['type']])} {row['bytes']}" for row in result["stacks"]])
+        self.assertEqual(lines, [f"{';'.join(row['frames'] + [row['type']])} {row['bytes']}"
+                                 for row in result["stacks"]])
         self.assertEqual(sum(row["bytes"] for row in result["stacks"]), result["live_bytes"])
-        self.assertTrue(any(line.startswith("Server.Handle;Server.Cache.Lookup;") for line in lines))
+        self.assertTrue(any(line.startswith("Server.Handle;Server.Cache.Lookup;")
+                            for line in lines))
 
     def test_snapshot_tells_generations(self):
-        exact, walked = (self.json("live", "server", *SMALL, "--by", "generation", "--strategy", name)["generations"]
+        exact, walked = (self.json("live", "server", *SMALL, "--by", "generation", "--strategy",
+                                   name)["generations"]
                          for name in ("side-table", "snapshot"))
         self.assertEqual(walked, exact)
 
@@ -95,22 +102,27 @@ class Live(QuestionCase):
         source = self.write("names.csv", f'type,size,dies_at\n"{LONG_NAME}",64,\n=a;b,32,\n')
         for words in ["live"], ["diff"], ["why", "--type", LONG_NAME]:
             text = self.heaplab(*words, source).stdout
-            self.assertLessEqual(max(len(line.replace(str(source), "")) for line in text.splitlines()), 100)
-        self.assertRegex(self.heaplab("live", source).stdout, r"Dictionary<Élément, .*\.\.\..*Z>\.Entry\[\]\n")
+            self.assertLessEqual(max(len(line.replace(str(source), ""))
+                                     for line in text.splitlines()), 100)
+        self.assertRegex(self.heaplab("live", source).stdout,
+                         r"Dictionary<Élément, .*\.\.\..*Z>\.Entry\[\]\n")
         self.assertEqual(self.json("live", source)["types"][0]["type"], LONG_NAME)
         self.assertIn("=a:b 32\n", self.heaplab("live", source, "--format", "folded").stdout)
-        self.assertIn("'=a;b", [row["type"] for row in rows_of(self.heaplab("diff", source, "--format", "csv"))])
+        self.assertIn("'=a;b", [row["type"] for row in rows_of(self.heaplab("diff", source,
+                                                                            "--format", "csv"))])
 
 
 class Diff(QuestionCase):
     def test_the_planted_leak_comes_first_and_the_decoy_nowhere(self):
-        for options in [], SAMPLED, settings(vm_preset="dotnet-server"), [*SAMPLED, *settings(vm_preset="hotspot")]:
+        for options in ([], SAMPLED, settings(vm_preset="dotnet-server"),
+                        [*SAMPLED, *settings(vm_preset="hotspot")]):
             suspects = self.json("diff", *LEAK, *options, "--from", 1)["suspects"]
             self.assertEqual((suspects[0]["site"], suspects[0]["suspect"]), ("App.OpenPage", 1))
             self.assertNotIn("App.Visit", [each["type"] for each in suspects])
 
     def test_without_the_leak_there_is_no_suspect(self):
-        self.assertIn("No leak suspects", self.heaplab("diff", *LEAK, *settings(leak_share=0)).stdout)
+        self.assertIn("No leak suspects",
+                      self.heaplab("diff", *LEAK, *settings(leak_share=0)).stdout)
 
     @needs_lua
     def test_steady_growth_beats_size(self):
@@ -123,11 +135,14 @@ class Diff(QuestionCase):
     @needs_lua
     def test_only_identity_sees_a_cache_turn_over(self):
         words = ["diff", self.write("rounds.lua", ROUNDS), "--from", 2, "--to", 3]
-        for strategy, expected in ("header-tag", ("20", "0", "20", "0")), ("snapshot", ("", "", "", "0")):
+        for strategy, expected in (("header-tag", ("20", "0", "20", "0")),
+                                   ("snapshot", ("", "", "", "0"))):
             rows = rows_of(self.heaplab(*words, "--strategy", strategy, "--format", "csv"))
             cache = next(row for row in rows if row["type"] == "Cache")
-            self.assertEqual(tuple(cache[part + "_objects"] for part in ("new", "survived", "died", "net")), expected)
-        self.assertIn("cannot be known", " ".join(self.heaplab(*words, "--strategy", "snapshot").stdout.split()))
+            self.assertEqual(tuple(cache[part + "_objects"]
+                                   for part in ("new", "survived", "died", "net")), expected)
+        self.assertIn("cannot be known",
+                      " ".join(self.heaplab(*words, "--strategy", "snapshot").stdout.split()))
 
     def test_a_dropped_sample_is_no_death(self):
         result = self.json("diff", "steady", *SMALL, "--strategy", "priority", "--from", 1,
@@ -142,20 +157,24 @@ class Why(QuestionCase):
         source = self.write("holders.lua", HOLDERS)
         for path in source, self.record(source, "--graph"):
             result = self.json("why", path, "--type", "Prize", "--at", 1)
-            self.assertEqual((result["type"], result["objects"], result["retained_bytes"]), ("App.Prize", 5, 500))
-            rows = rows_of(self.heaplab("why", path, "--type", "Prize", "--at", 1, "--format", "csv"))
+            self.assertEqual((result["type"], result["objects"], result["retained_bytes"]),
+                             ("App.Prize", 5, 500))
+            rows = rows_of(self.heaplab("why", path, "--type", "Prize", "--at", 1, "--format",
+                                        "csv"))
             self.assertCountEqual([(row["root"], row["method"], row["steps"]) for row in rows], [
                 ("static or strong handle", "", "Box (repeats) -> App.Prize"),
                 ("static or strong handle", "", "Box -> Key -> App.Prize (by a dependent handle)"),
                 ("pinned handle", "", "App.Prize"),
                 ("finalizer queue", "", "Doomed -> App.Prize"),
                 ("stack", "Work", "App.Prize")])
-            self.assertEqual({each["type"]: each["holds"] for each in result["dominators"]}, {"Box": 2, "Key": 1, "Doomed": 1})
+            self.assertEqual({each["type"]: each["holds"] for each in result["dominators"]},
+                             {"Box": 2, "Key": 1, "Doomed": 1})
 
     def test_the_leak_hangs_from_one_list(self):
         result = self.json("why", *LEAK, "--type", "App.Page")
         [path] = result["paths"]
-        self.assertEqual([(step["type"], step["repeat"]) for step in path["steps"]], [("App.EventHandler", 1), ("App.Page", 0)])
+        self.assertEqual([(step["type"], step["repeat"]) for step in path["steps"]],
+                         [("App.EventHandler", 1), ("App.Page", 0)])
         self.assertEqual(path["longest"], result["objects"] + 1)
 
     def test_a_name_that_is_close_gets_a_hint(self):
@@ -176,18 +195,21 @@ class Recordings(QuestionCase):
             root.b = Second() root.c = Other() collect()""")
         for path in source, self.record(source, "--stacks", "--graph"):
             rows = self.json("diff", path, "--from", 1)["types"]
-            self.assertEqual({row["type"]: row["net_objects"] for row in rows}, {"First": -1, "Second": 1, "Other": 1})
+            self.assertEqual({row["type"]: row["net_objects"] for row in rows},
+                             {"First": -1, "Second": 1, "Other": 1})
         for strategy in "side-table", "sampled", "none":
             path = self.record(source, "--graph", "--strategy", strategy)
             self.assertEqual([self.json("why", path, "--type", name)["objects"]
                               for name in ("First", "Second", "Other")], [0, 1, 1])
 
     def test_stored_stacks_and_graphs_still_open(self):
-        for name, kept, site, count in [("clr-graph.hlt", "Dashboard.Page", "Dashboard.Program.ShowPage", 500),
+        for name, kept, site, count in [("clr-graph.hlt", "Dashboard.Page",
+                                         "Dashboard.Program.ShowPage", 500),
                                         ("toy-graph.hlt", "App.Visit", "App.History.Add", 300)]:
             self.assertEqual(self.json("why", STORED / name, "--type", kept)["objects"], count)
             stacks = self.json("live", STORED / name, "--by", "site")["stacks"]
-            self.assertEqual([(row["frames"][-1], row["objects"]) for row in stacks if row["type"] == kept], [(site, count)])
+            self.assertEqual([(row["frames"][-1], row["objects"]) for row in stacks
+                              if row["type"] == kept], [(site, count)])
 
     def test_older_files_answer_what_they_can(self):
         self.assertIn("record with --stacks", self.json("diff", STORED / "clr.hlt")["notes"][0])
@@ -220,7 +242,8 @@ class Recordings(QuestionCase):
             (["why", cut, "--type", "Page"], "no heap graph was taken.*--snapshot-every"),
             (["diff", cut], "--snapshot-every"),
             (["why", *leak], "needs --type"),
-            (["why", *leak, "--type", "Page", "--at", 1], "1 is not one; the nearest full ones are"),
+            (["why", *leak, "--type", "Page", "--at", 1],
+             "1 is not one; the nearest full ones are"),
             (["live", *leak, "--at", 999], "no collection 999"),
             (["live", *leak, "--by", "colour"], "type, site, generation or age"),
             (["live", *leak, "--by", "age", "--strategy", "snapshot"], "no identity"),

@@ -27,7 +27,8 @@ class Answers:
 
     def changes(self):
         """Between the program's own two collections."""
-        return {row["type"]: row for row in self.json("diff", self.recording, "--from", self.first())["types"]}
+        return {row["type"]: row
+                for row in self.json("diff", self.recording, "--from", self.first())["types"]}
 
     def first(self):
         return next(each["index"] for each in self.json("gcstats", self.recording)["collections"]
@@ -35,10 +36,13 @@ class Answers:
 
     def check_identity(self):
         changes = self.changes()
-        for name, expected in ("Kept", (0, 3000, 0)), ("Dropped", (0, 0, 70)), ("Swapped", (50, 0, 50)):
+        for name, expected in (("Kept", (0, 3000, 0)), ("Dropped", (0, 0, 70)),
+                               ("Swapped", (50, 0, 50))):
             row = changes[self.prefix + name]
-            self.assertEqual((row["new_objects"], row["survived_objects"], row["died_objects"]), expected)
-        self.assertEqual(self.json("live", self.recording, "--at", self.first(), "--by", "age")["ages"][0]["age"], 1)
+            self.assertEqual((row["new_objects"], row["survived_objects"], row["died_objects"]),
+                             expected)
+        self.assertEqual(self.json("live", self.recording, "--at", self.first(), "--by",
+                                   "age")["ages"][0]["age"], 1)
 
     def kept_stack(self, *options):
         stacks = self.json("live", self.recording, "--by", "site", *options)["stacks"]
@@ -56,7 +60,8 @@ class Answers:
         [local] = self.why("Local")["paths"]
         self.assertEqual((local["root"], local["method"]), ("stack", main))
         self.assertEqual(self.why("Dropped")["objects"], 0)
-        self.assertEqual(self.json("why", self.recording, "--type", "Dropped", "--at", self.first())["objects"], 70)
+        self.assertEqual(self.json("why", self.recording, "--type", "Dropped", "--at",
+                                   self.first())["objects"], 70)
 
 
 @functools.cache
@@ -74,18 +79,23 @@ class CSharp(Answers, DotnetCase):
         self.check_graph("Known.Program.Main")
         stack = self.kept_stack()
         self.assertEqual((stack["objects"], stack["frames"]),
-                         (3000, ["Known.Program." + name for name in ("Main", "First", "MakeKept")]))
+                         (3000,
+                          ["Known.Program." + name for name in ("Main", "First", "MakeKept")]))
         [attached] = self.why("Attached")["paths"]
         self.assertEqual([(step["type"], step["dependent"]) for step in attached["steps"][-2:]],
                          [("Known.Key", False), ("Known.Attached", True)])
         self.assertEqual(attached["objects"], 1)
-        self.assertIn("pinned handle", [path["root"] for path in self.why("System.UInt16[]")["paths"]])
+        self.assertIn("pinned handle",
+                      [path["root"] for path in self.why("System.UInt16[]")["paths"]])
         generations = self.json("live", self.recording, "--by", "generation")
-        self.assertEqual(sum(row["objects"] for row in generations["generations"]), generations["live_objects"])
-        self.assertGreater({row["generation"]: row["objects"] for row in generations["generations"]}["gen2"], 26000)
+        self.assertEqual(sum(row["objects"] for row in generations["generations"]),
+                         generations["live_objects"])
+        self.assertGreater({row["generation"]: row["objects"]
+                            for row in generations["generations"]}["gen2"], 26000)
 
     def test_samples_under_server_gc(self):
-        self.record(csharp(), *EVERYTHING, "--strategy", "sampled", *settings(sample_interval="100k"),
+        self.record(csharp(), *EVERYTHING, "--strategy", "sampled",
+                    *settings(sample_interval="100k"),
                     env=environment(SERVER))
         self.check_graph("Known.Program.Main")
         top = self.json("live", self.recording, "--by", "site")["stacks"][0]
@@ -100,7 +110,8 @@ class CSharp(Answers, DotnetCase):
 
 @functools.cache
 def java_classes(home):
-    subprocess.run([home / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-d", FOLDER.name, HERE / "Holders.java"], check=True)
+    subprocess.run([home / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-d", FOLDER.name,
+                    HERE / "Holders.java"], check=True)
     return FOLDER.name
 
 
@@ -108,7 +119,8 @@ class Java(Answers, JavaCase):
     prefix = "Holders$"
 
     def holders(self, collector):
-        return [self.java, "-Xmx256m", f"-XX:+Use{collector}GC", "-cp", java_classes(self.home), "Holders"]
+        return [self.java, "-Xmx256m", f"-XX:+Use{collector}GC", "-cp", java_classes(self.home),
+                "Holders"]
 
     def test_every_object(self):
         self.record(self.holders("Serial"), *EVERYTHING, *settings(sample_interval=0))
@@ -126,7 +138,8 @@ class Java(Answers, JavaCase):
     def test_snapshots_give_net_counts_from_their_censuses(self):
         self.record(self.holders("G1"), *EVERYTHING, "--strategy", "snapshot")
         changes = self.changes()
-        self.assertEqual([(changes[self.prefix + name]["net_objects"], changes[self.prefix + name]["new_objects"])
+        self.assertEqual([(changes[self.prefix + name]["net_objects"],
+                           changes[self.prefix + name]["new_objects"])
                           for name in ("Dropped", "Swapped")], [(-70, None), (0, None)])
         self.check_graph("Holders.main")
 
