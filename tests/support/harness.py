@@ -1,6 +1,7 @@
 """What every end-to-end test imports. Tests use the built program as a user would."""
 import json
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -62,6 +63,9 @@ def cases_in(suite):
 
 def main():
     """Runs the calling file's tests, or those whose names hold an argument, and prints TAP."""
+    # Under nohup, or in the background, these arrive ignored, and programs would inherit that.
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     suite = unittest.defaultTestLoader.loadTestsFromModule(sys.modules["__main__"])
     cases = [case for case in cases_in(suite)
              if len(sys.argv) == 1 or any(word in case.id() for word in sys.argv[1:])]

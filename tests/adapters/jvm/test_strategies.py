@@ -63,13 +63,13 @@ class Strategies(java.JavaCase):
                        check=True)
         self.finish(self.start([
             self.java, "-XX:+UseSerialGC", "-Xmx512m", "-Xmn32m", "-XX:TLABSize=32k",
-            "-XX:-ResizeTLAB", "-cp", self.folder,
+            "-XX:-ResizeTLAB", "-XX:ObjectAlignmentInBytes=16", "-cp", self.folder,
             f"-XX:StartFlightRecording=settings={configuration},filename={recording}",
             "SteadyLeak"]))
         printed = subprocess.check_output([self.home / "bin/jfr", "print", "--json", recording])
         lengths = [event["values"].get("arrayElements")
                    for event in json.loads(printed)["recording"]["events"]]
-        return [lengths.count(1001 + tenth) for tenth in range(10)]
+        return [lengths.count(999 + tenth) for tenth in range(10)]
 
     def test_real_jfr_follows_one_of_our_rules(self):
         real = self.real_jfr_tenths()

@@ -38,7 +38,6 @@ class Record(harness.Case):
                                "while [ $n = 0 ]; do sleep 0.02; done; sleep 0.2; exit $n")
         process, terminal = pty.fork()
         if process == 0:
-            signal.signal(signal.SIGINT, signal.SIG_DFL)
             os.execv(command[0], command)
         self.addCleanup(os.close, terminal)
         os.read(terminal, 100)
