@@ -76,13 +76,7 @@ if have_program
   subdir('lab')
   # Only programs link jemalloc: it cannot be loaded by dlopen, and it conflicts with the sanitizers.
   jemalloc = dependency('jemalloc', required: get_option('jemalloc'))
-  heaplab = executable(
-    'heaplab',
-    cli_sources,
-    c_args: '-DAGENTS_FROM_PROGRAM="@0@"'.format(agents_from_program),
-    dependencies: [lab_dep, agent_common_dep, jemalloc],
-    install: true,
-  )
+  heaplab = executable('heaplab', 'lab/cli/main.c', dependencies: [cli_dep, jemalloc], install: true)
 
   custom_target(
     output: 'heaplab.1',

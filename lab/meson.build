@@ -168,16 +168,16 @@ cli_sources = files(
   'cli/binaries.c',
   'cli/command.c',
   'cli/launch.c',
-  'cli/main.c',
   'cli/options.c',
   'cli/output.c',
   'cli/progress.c',
   'cli/record_outcome.c',
+  'cli/repeat.c',
+  'cli/say.c',
   'cli/strategy_choice.c',
   'cli/suite.c',
-  'cli/repeat.c',
-  'cli/verb_check.c',
   'cli/verb_calls.c',
+  'cli/verb_check.c',
   'cli/verb_compare.c',
   'cli/verb_explain.c',
   'cli/verb_export.c',
@@ -186,4 +186,12 @@ cli_sources = files(
   'cli/verb_live.c',
   'cli/verb_record.c',
   'cli/verb_run.c',
+  'cli/verbs.c',
 )
+cli = static_library(
+  'heaplab-cli',
+  cli_sources,
+  c_args: '-DAGENTS_FROM_PROGRAM="@0@"'.format(agents_from_program),
+  dependencies: [lab_dep, agent_common_dep],
+)
+cli_dep = declare_dependency(link_with: cli, dependencies: [lab_dep, agent_common_dep])

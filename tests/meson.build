@@ -38,6 +38,7 @@ test('lab/cli/record', python, args: files('lab/cli/test_record.py'), kwargs: ta
 test('lab/cli/recordings', python, args: files('lab/cli/test_recordings.py'), kwargs: tap)
 subdir('adapters/clr')
 subdir('bench')
+subdir('fuzz')
 subdir('install')
 subdir('soak')
 manual = files('docs/test_commands.py')

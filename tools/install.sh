@@ -7,6 +7,7 @@ build_packages=(gcc libc6-dev meson ninja-build pkg-config libjemalloc-dev libja
 test_packages=(clang g++ cmake abigail-tools libclang-rt-dev libcmocka-dev python3 zstd golang-go
     chromium-headless-shell)
 lint_packages=(git clang-format clang-tidy flake8 mypy shellcheck eslint)
+fuzz_packages=(clang g++ libclang-rt-dev libcmocka-dev)
 abseil_packages=(g++ libabsl-dev)
 bench_packages=(python3 libgc-dev)
 picture_packages=(chromium-headless-shell pngquant)

@@ -159,7 +159,7 @@ static hl_status decode_allocations(struct reader *reader, struct cursor *fields
             position.frozen = take_number(&run) & 1;
         }
         uint64_t bytes = shape.bytes ? shape.bytes : take_number(&run);
-        EXPECT(position.expected - 1 < MAX_ADDRESS && bytes - 1 < MAX_OBJECT_BYTES);
+        EXPECT(is_object_address(position.expected) && bytes - 1 < MAX_OBJECT_BYTES);
         out[count++] = (struct allocation){position.expected, bytes, shape.class_number,
                                            position.frozen, shape.stack};
         position.expected += footprint(bytes, reader->header.tag_bytes);

@@ -9,6 +9,12 @@
 
 #define MAX_ADDRESS (UINT64_C(1) << 62)
 
+/* Strategies keep bits of their own in the low three of an address. */
+static inline bool is_object_address(hl_address address)
+{
+    return address - 1 < MAX_ADDRESS && address % 8 == 0;
+}
+
 hl_status decode_fates(struct reader *reader, struct cursor *fields, struct record *record);
 hl_status decode_edge(struct reader *reader, struct cursor *fields, struct record *record);
 hl_status decode_ranges(struct reader *reader, struct cursor *fields, struct record *record);

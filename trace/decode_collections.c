@@ -58,7 +58,7 @@ hl_status decode_ranges(struct reader *reader, struct cursor *fields, struct rec
         if (record->kind == RECORD_MOVED)
             ranges[i].new_start = expected + unfold(take_number(fields));
         expected = ranges[i].new_start + ranges[i].length;
-        EXPECT(ranges[i].old_start - 1 < MAX_ADDRESS && ranges[i].new_start - 1 < MAX_ADDRESS &&
+        EXPECT(is_object_address(ranges[i].old_start) && is_object_address(ranges[i].new_start) &&
                ranges[i].length <= MAX_ADDRESS - ranges[i].new_start);
     }
     record->ranges = ranges;

@@ -34,7 +34,6 @@ trace = static_library(
     'sink.c',
     'stacks.c',
     'type_tallies.c',
-    'watch.c',
   ),
   dependencies: trace_needs,
 )

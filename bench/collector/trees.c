@@ -40,7 +40,8 @@ static void grow_top_down(struct memory *memory, int depth, ref node)
 
 static long count_nodes(ref node)
 {
-    return child_of(node, 0) ? 1 + count_nodes(child_of(node, 0)) + count_nodes(child_of(node, 1)) : 1;
+    return child_of(node, 0) ? 1 + count_nodes(child_of(node, 0)) + count_nodes(child_of(node, 1))
+                             : 1;
 }
 /* NOLINTEND(misc-no-recursion) */
 

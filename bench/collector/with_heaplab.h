@@ -27,8 +27,11 @@ static inline void attach_idle_profilers(hl_vm *vm)
 {
     static const struct hl_clr_callbacks clr = {.size = sizeof clr};
     static const struct hl_jvmti_callbacks jvmti = {.size = sizeof jvmti};
-    must(hl_vm_attach(vm, &(struct hl_strategy){sizeof(struct hl_strategy), "idle", .clr = &clr}, NULL, NULL, NULL));
-    must(hl_vm_attach(vm, &(struct hl_strategy){sizeof(struct hl_strategy), "idle", .jvmti = &jvmti}, NULL, NULL, NULL));
+    must(hl_vm_attach(vm, &(struct hl_strategy){sizeof(struct hl_strategy), "idle", .clr = &clr},
+                      NULL, NULL, NULL));
+    must(hl_vm_attach(vm,
+                      &(struct hl_strategy){sizeof(struct hl_strategy), "idle", .jvmti = &jvmti},
+                      NULL, NULL, NULL));
 }
 
 static inline struct memory open_memory(size_t payload, const char *option)
@@ -38,7 +41,8 @@ static inline struct memory open_memory(size_t payload, const char *option)
     struct hl_type_spec doubles = {sizeof doubles, "double[]", .element_size = sizeof(double)};
     struct memory memory;
     hl_vm *vm;
-    must(hl_vm_create(&(struct hl_vm_config){sizeof(struct hl_vm_config), idle ? NULL : option}, &vm, NULL));
+    must(hl_vm_create(&(struct hl_vm_config){sizeof(struct hl_vm_config), idle ? NULL : option},
+                      &vm, NULL));
     if (idle)
         attach_idle_profilers(vm);
     must(hl_thread_start(vm, &memory.thread));

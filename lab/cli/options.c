@@ -302,7 +302,12 @@ static const struct option *find_option(const char *name)
 hl_status take_option(struct command *command, char *word, char ***next, struct hl_error *error)
 {
     const char *verb = command->verb->name;
-    const char *name = strsep(&word, "=");
+    /* A short option's value may follow at once, as in -j4. */
+    char letter[] = {'-', word[1], '\0'};
+    bool joined = word[1] && word[1] != '-' && word[2] && word[2] != '=' && find_option(letter);
+    const char *name = joined ? letter : strsep(&word, "=");
+    if (joined)
+        word += 2;
     const struct option *option = find_option(name);
     if (!option || !(option->bit & (command->verb->options | OPTION_HELP)))
         return FAIL(error, HL_INVALID, "%s has no option '%.100s'; see `heaplab %s --help`", verb,

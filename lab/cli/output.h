@@ -5,11 +5,15 @@
 
 #include <heaplab/status.h>
 #include <stdio.h>
+#include <sys/types.h>
 
+/* Must be closed, and must not move while it is open: a signal finds the draft through it. */
 struct output {
     FILE *stream;
     const char *path;
     char *target, *draft; /* NULL when writing straight to the destination */
+    pid_t writer;
+    struct output *_Atomic next;
 };
 
 /* In all of these, a NULL path means standard output. */
@@ -22,5 +26,8 @@ hl_status output_open(struct output *output, const char *path, struct hl_error *
 /* Keeps the result if `written` is HL_OK and all of it reached the disk, and returns why not. A
  * `written` that is not HL_OK is returned with `error` left alone. */
 hl_status output_close(struct output *output, hl_status written, struct hl_error *error);
+
+/* The same after a printer, which gives a status but no message. */
+hl_status output_finish(struct output *output, hl_status printed, struct hl_error *error);
 
 #endif

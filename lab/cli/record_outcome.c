@@ -1,29 +1,23 @@
 #include "lab/cli/record_outcome.h"
 
 #include "adapters/common/journal.h"
+#include "lab/cli/say.h"
 #include "lab/report/text.h"
 #include "trace/recording.h"
 
 #include <math.h>
-
-void record_say_line(const char *line)
-{
-    fputs("heaplab: ", stderr);
-    print_harmless(stderr, line, strlen(line));
-    fputc('\n', stderr);
-}
 
 static void report_census(const struct recording *recording)
 {
     const struct census *census = &recording->census;
     if (!recording->censuses || !census->answered)
         return;
-    record_say("alive at the last census: %s%s in %s objects; `heaplab live` lists them by type",
-               recording->header.answers & HL_ANSWERS_ESTIMATE && recording->header.sample_interval
-                   ? "about "
-                   : "",
-               human_bytes(census->live.bytes).text,
-               with_commas((uint64_t)llround(census->live.objects)).text);
+    say("alive at the last census: %s%s in %s objects; `heaplab live` lists them by type",
+        recording->header.answers & HL_ANSWERS_ESTIMATE && recording->header.sample_interval
+            ? "about "
+            : "",
+        human_bytes(census->live.bytes).text,
+        with_commas((uint64_t)llround(census->live.objects)).text);
 }
 
 static void report_verification(const struct verification *verification,
@@ -32,31 +26,30 @@ static void report_verification(const struct verification *verification,
     outcome->agreed += verification->agreed;
     outcome->wrong |= verification->wrong;
     if (verification->wrong)
-        record_say("verify: %s checks agreed, and then one disagreed: %s",
-                   with_commas(verification->agreed).text, verification->finding);
+        say("verify: %s checks agreed, and then one disagreed: %s",
+            with_commas(verification->agreed).text, verification->finding);
     else if (verification->agreed)
-        record_say("verify: %s checks agreed and none disagreed; %s objects were never announced",
-                   with_commas(verification->agreed).text,
-                   with_commas(verification->unannounced).text);
+        say("verify: %s checks agreed and none disagreed; %s objects were never announced",
+            with_commas(verification->agreed).text, with_commas(verification->unannounced).text);
 }
 
 static void report_contents(const char *path, const struct recording *recording)
 {
     const struct recording_header *header = &recording->header;
     bool every = header->captured & CAPTURED_ALLOCATIONS;
-    record_say("wrote %s (%s)", path, human_bytes((double)recording->file_bytes).text);
-    record_say("%s on %s; %s: %s, %s: %s, censuses: %s", header->strategy, header->runtime_name,
-               every ? "allocations" : "samples",
-               with_commas(every ? recording->allocations : recording->samples).text,
-               header->runtime == RECORDED_JVM ? "pauses" : "collections",
-               with_commas(recording->collections).text, with_commas(recording->censuses).text);
+    say("wrote %s (%s)", path, human_bytes((double)recording->file_bytes).text);
+    say("%s on %s; %s: %s, %s: %s, censuses: %s", header->strategy, header->runtime_name,
+        every ? "allocations" : "samples",
+        with_commas(every ? recording->allocations : recording->samples).text,
+        header->runtime == RECORDED_JVM ? "pauses" : "collections",
+        with_commas(recording->collections).text, with_commas(recording->censuses).text);
     report_census(recording);
     for (size_t i = 0; i < recording->notes.count; i++)
-        record_say("note: %s", recording->notes.items[i]);
+        say("note: %s", recording->notes.items[i]);
     if (*recording->stop_reason)
-        record_say("warning: %s stopped early: %s", header->strategy, recording->stop_reason);
+        say("warning: %s stopped early: %s", header->strategy, recording->stop_reason);
     if (*recording->warning.message)
-        record_say("warning: %s", recording->warning.message);
+        say("warning: %s", recording->warning.message);
 }
 
 static void report_file(const char *path, struct record_outcome *outcome)
@@ -65,7 +58,7 @@ static void report_file(const char *path, struct record_outcome *outcome)
     struct hl_error error;
     outcome->recorded = true;
     if (recording_read(path, &system_allocator, &recording, &error) != HL_OK) {
-        record_say("warning: %s", error.message);
+        say("warning: %s", error.message);
     } else {
         report_contents(path, &recording);
         if (recording.verified)
@@ -94,10 +87,10 @@ void record_outcome_report(int journal, struct record_outcome *outcome)
             break;
         case JOURNAL_REFUSED:
             outcome->refused = true;
-            record_say("%s", entry.text);
+            say("%s", entry.text);
             break;
         case JOURNAL_WARNING:
-            record_say("warning: %s", entry.text);
+            say("warning: %s", entry.text);
             break;
         }
     }

@@ -3,8 +3,6 @@
 #ifndef LAB_CLI_RECORD_OUTCOME_H
 #define LAB_CLI_RECORD_OUTCOME_H
 
-#include "base/error.h"
-
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -15,15 +13,5 @@ struct record_outcome {
 };
 
 void record_outcome_report(int journal, struct record_outcome *outcome);
-
-/* One line, in which control characters do nothing. */
-void record_say_line(const char *line);
-
-#define record_say(...)                 \
-    do {                                \
-        struct hl_error line_;          \
-        error_set(&line_, __VA_ARGS__); \
-        record_say_line(line_.message); \
-    } while (0)
 
 #endif

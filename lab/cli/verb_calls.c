@@ -23,7 +23,7 @@ static hl_status write_result(const struct command *command, const struct call_l
     struct output output;
     TRY(output_open(&output, command->output, error));
     hl_status status = print_calls(&command->experiment, log, view, command->format, output.stream);
-    return output_close(&output, error_from_status(error, status), error);
+    return output_finish(&output, status, error);
 }
 
 hl_status run_calls(struct command *command, struct hl_error *error)

@@ -97,7 +97,7 @@ static hl_status write_report(const struct command *command, const struct check_
         status = print_check_junit(report, output.stream);
     else
         print_check_text(report, output.stream);
-    return output_close(&output, error_from_status(error, status), error);
+    return output_finish(&output, status, error);
 }
 
 hl_status run_check(struct command *command, struct hl_error *error)

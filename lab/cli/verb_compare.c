@@ -3,7 +3,7 @@
 #include "lab/analysis/regression.h"
 #include "lab/cli/command.h"
 #include "lab/cli/output.h"
-#include "lab/cli/record_outcome.h"
+#include "lab/cli/say.h"
 #include "lab/report/comparison.h"
 #include "lab/report/html.h"
 #include "lab/report/sweep.h"
@@ -29,23 +29,17 @@ static void note_wrong(struct command *command, const struct comparison *compari
     }
 }
 
-static void say(const char *sentence)
-{
-    record_say("%s", sentence);
-}
-
 /* Frees `result`. */
 static hl_status check_baseline(struct command *command, json_t *result, struct hl_error *error)
 {
-    struct regression_check check = {.tolerance = command->tolerance, .say = say};
+    struct regression_check check = {.tolerance = command->tolerance, .say = say_line};
     hl_status status = result ? find_regressions(&check, command->baseline, result, error)
                               : error_from_status(error, HL_NO_MEMORY);
     json_decref(result);
     if (check.regressions)
         command->exit_code = EXIT_WRONG;
     if (status == HL_OK)
-        record_say(
-            "results compared with the baseline: %zu; not in it: %zu; regressions past %g%%: %zu",
+        say("results compared with the baseline: %zu; not in it: %zu; regressions past %g%%: %zu",
             check.compared, check.unmatched, 100 * check.tolerance, check.regressions);
     return status;
 }
@@ -69,9 +63,7 @@ static hl_status report(struct command *command, const struct comparison *compar
 {
     struct output output;
     TRY(output_open(&output, command->output, error));
-    TRY(output_close(
-        &output, error_from_status(error, print(command->format, comparison, sweep, output.stream)),
-        error));
+    TRY(output_finish(&output, print(command->format, comparison, sweep, output.stream), error));
     if (!command->baseline)
         return HL_OK;
     return check_baseline(command, sweep ? sweep_json(sweep) : comparison_json(comparison), error);
@@ -117,7 +109,7 @@ static hl_status check_axes(const struct command *command, struct hl_error *erro
             return FAIL(error, HL_INVALID, "%s has no effect on %s", setting->key,
                         experiment->source.name);
         if (fixed && fixed->assigned && !experiment->recorded)
-            record_say("note: --vary overrides --set for %s", setting->key);
+            say("note: --vary overrides --set for %s", setting->key);
     }
     return HL_OK;
 }

@@ -22,7 +22,7 @@ static hl_status write_result(const struct command *command, json_t *result, str
         command->format == FORMAT_JSON   ? print_json(json_incref(result), output.stream)
         : command->format == FORMAT_HTML ? print_page("explain", json_incref(result), output.stream)
                                          : print_explanation(result, output.stream);
-    return output_close(&output, error_from_status(error, status), error);
+    return output_finish(&output, status, error);
 }
 
 hl_status run_explain(struct command *command, struct hl_error *error)

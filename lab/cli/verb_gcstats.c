@@ -12,7 +12,7 @@ static hl_status write_result(const struct command *command, const struct gcstat
         command->format == FORMAT_TEXT
             ? print_gcstats_text(&command->experiment, stats, output.stream)
             : print_gcstats_data(&command->experiment, stats, command->format, output.stream);
-    return output_close(&output, error_from_status(error, status), error);
+    return output_finish(&output, status, error);
 }
 
 hl_status run_gcstats(struct command *command, struct hl_error *error)

@@ -1,3 +1,4 @@
+#include "adapters/common/options.h"
 #include "lab/cli/command.h"
 #include "lab/cli/output.h"
 #include "lab/report/catalogue.h"
@@ -6,9 +7,10 @@ hl_status run_list(struct command *command, struct hl_error *error)
 {
     if (command->operand_count > 0)
         return FAIL(error, HL_INVALID, "list takes no source");
+    TRY(error_from_status(error, agent_declare_settings(&command->experiment.settings)));
     struct output output;
     TRY(output_open(&output, command->output, error));
     hl_status status =
         print_catalogue(&command->experiment.settings, command->format, output.stream);
-    return output_close(&output, error_from_status(error, status), error);
+    return output_finish(&output, status, error);
 }

@@ -1,7 +1,6 @@
 /* The verbs that ask about the objects in a heap: live, diff and why. */
 #include "lab/cli/command.h"
 #include "lab/cli/output.h"
-#include "lab/cli/progress.h"
 #include "lab/report/diff.h"
 #include "lab/report/live.h"
 #include "lab/report/why.h"
@@ -51,13 +50,6 @@ static hl_status ask_live(struct command *command, struct live_question *questio
     return HL_OK;
 }
 
-static hl_status open_result(const struct command *command, struct output *output,
-                             struct hl_error *error)
-{
-    progress_clear();
-    return output_open(output, command->output, error);
-}
-
 hl_status run_live(struct command *command, struct hl_error *error)
 {
     struct live_question question;
@@ -65,9 +57,9 @@ hl_status run_live(struct command *command, struct hl_error *error)
     struct output output;
     TRY(ask_live(command, &question, error));
     hl_status status = live_find(&command->experiment, &question, &set, error);
-    if (status == HL_OK && (status = open_result(command, &output, error)) == HL_OK) {
+    if (status == HL_OK && (status = output_open(&output, command->output, error)) == HL_OK) {
         status = print_live(&command->experiment, &set, command->format, output.stream);
-        status = output_close(&output, error_from_status(error, status), error);
+        status = output_finish(&output, status, error);
     }
     live_free(&set);
     return status;
@@ -80,9 +72,9 @@ hl_status run_diff(struct command *command, struct hl_error *error)
     struct output output;
     TRY(find_source_and_strategy(command, &question.strategy, error));
     hl_status status = diff_find(&command->experiment, &question, &diff, error);
-    if (status == HL_OK && (status = open_result(command, &output, error)) == HL_OK) {
+    if (status == HL_OK && (status = output_open(&output, command->output, error)) == HL_OK) {
         status = print_diff(&command->experiment, &diff, command->format, output.stream);
-        status = output_close(&output, error_from_status(error, status), error);
+        status = output_finish(&output, status, error);
     }
     diff_free(&diff);
     return status;
@@ -96,9 +88,9 @@ hl_status run_why(struct command *command, struct hl_error *error)
         return FAIL(error, HL_INVALID, "why needs --type NAME; `heaplab live` lists the types");
     TRY(command_find_source(command, NULL, error));
     hl_status status = why_find(&command->experiment, command->type, command->at, &why, error);
-    if (status == HL_OK && (status = open_result(command, &output, error)) == HL_OK) {
+    if (status == HL_OK && (status = output_open(&output, command->output, error)) == HL_OK) {
         status = print_why(&command->experiment, &why, command->format, output.stream);
-        status = output_close(&output, error_from_status(error, status), error);
+        status = output_finish(&output, status, error);
     }
     why_free(&why);
     return status;

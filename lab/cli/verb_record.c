@@ -6,6 +6,7 @@
 #include "lab/cli/output.h"
 #include "lab/cli/progress.h"
 #include "lab/cli/record_outcome.h"
+#include "lab/cli/say.h"
 
 #include <errno.h>
 #include <heaplab/strategies.h>
@@ -49,8 +50,8 @@ static int conclude(const struct record_outcome *outcome, bool verifying, int en
     if (outcome->refused)
         return EXIT_TROUBLE;
     if (verifying && !outcome->wrong && !outcome->agreed)
-        record_say("verify: nothing was checked; that needs a strategy that follows objects, and "
-                   "objects for it to follow");
+        say("verify: nothing was checked; that needs a strategy that follows objects, and "
+            "objects for it to follow");
     if (verifying && (outcome->wrong || !outcome->agreed))
         return EXIT_WRONG;
     return launch_pass_on(ending);
@@ -68,12 +69,12 @@ static hl_status record_program(struct command *command, int journal, struct hl_
 
     record_outcome_report(journal, &outcome);
     if (!outcome.loaded)
-        record_say("nothing was recorded: no .NET or Java runtime loaded the agent before %s ended."
-                   " It may start neither, or clear the environment first.%s",
-                   command->operands[0], obstacles.message);
+        say("nothing was recorded: no .NET or Java runtime loaded the agent before %s ended."
+            " It may start neither, or clear the environment first.%s",
+            command->operands[0], obstacles.message);
     else if (!outcome.recorded && !outcome.refused)
-        record_say("nothing was recorded: the runtime ran no program, so %s is left as it was",
-                   command->output);
+        say("nothing was recorded: the runtime ran no program, so %s is left as it was",
+            command->output);
     command->exit_code =
         conclude(&outcome, settings_get(&options.settings, &verify_setting), ending);
     return HL_OK;

@@ -198,9 +198,11 @@ static void print_remarks(const struct comparison *comparison, FILE *out)
             print_wrapped(out, 0, "%s holds %s samples, which have no weights and give no totals.",
                           outcome->strategy->name, with_commas(outcome->live.tracked).text);
         else if (outcome->totals && !outcome->foreign && !(can_win >> i & 1))
-            print_wrapped(out, 0,
-                          "%s cannot tell which object is which, so it is left out of the ranking.",
-                          outcome->strategy->name);
+            print_wrapped(out, 0, "%s %s, so it is left out of the ranking.",
+                          outcome->strategy->name,
+                          outcome->strategy->answers & HL_ANSWERS_IDENTITY
+                              ? "gave no answer that could be checked"
+                              : "cannot tell which object is which");
         print_foreign_remarks(outcome, out);
         has_foreign |= outcome->foreign && has_figures(outcome);
         if (outcome->verdict == VERDICT_EXACT &&

@@ -1,5 +1,6 @@
 #include "lab/report/table.h"
 
+#include "lab/workloads/formula_guard.h"
 #include <csv.h>
 #include <ctype.h>
 #include <stdarg.h>
@@ -88,7 +89,7 @@ void print_csv_field(FILE *out, const char *text)
     (void)strtod(text, &after_number);
     bool negative_number = text[0] == '-' && isdigit((unsigned char)text[1]) && !*after_number;
     char *guarded = NULL;
-    if (*text && strchr("=+-@\t\r", *text) && !negative_number)
+    if (needs_formula_guard(text) && !negative_number)
         text = asprintf(&guarded, "'%s", text) < 0 ? (guarded = NULL, "") : guarded;
     if (strpbrk(text, ",;\"\t\r\n"))
         csv_fwrite(out, text, strlen(text));

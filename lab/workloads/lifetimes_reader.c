@@ -1,5 +1,7 @@
 #include "lab/workloads/lifetimes_reader.h"
 
+#include "lab/workloads/formula_guard.h"
+
 #include <jansson.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -154,7 +156,8 @@ static void row_field(void *field, size_t length, void *user)
     reader->filled_fields = reader->fields;
     if (position == reader->position[COLUMN_TYPE]) {
         reader->has_type = true;
-        read_type(reader, text, length);
+        size_t guard = *text == '\'' && needs_formula_guard(text);
+        read_type(reader, text + guard, length - guard);
     } else if (position == reader->position[COLUMN_SIZE]) {
         reader->has_size = true;
         read_number(reader, COLUMN_SIZE, text, &reader->row.size);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <zstd_errors.h>
 
 /* The buffer is text, then a NUL, then room for compressed input. */
 enum { TEXT_CAPACITY = 4 * MAX_LINE, COMPRESSED_CAPACITY = 64 * 1024 };
@@ -50,7 +51,11 @@ static size_t decompress(struct text_file *file, char *to, size_t room)
             break;
         size_t outcome = ZSTD_decompressStream(file->zstd, &out, in);
         file->mid_frame = outcome != 0;
-        if (ZSTD_isError(outcome))
+        if (ZSTD_getErrorCode(outcome) == ZSTD_error_frameParameter_windowTooLarge)
+            text_file_fail(file, file->line + 1, "%s",
+                           "the zstd window is past the limit of 128 MiB; compress it again "
+                           "without --long");
+        else if (ZSTD_isError(outcome))
             text_file_fail(file, file->line + 1, "the zstd data is damaged: %s",
                            ZSTD_getErrorName(outcome));
         else if (in->size == 0 && out.pos == 0 && file->mid_frame)
@@ -124,7 +129,10 @@ bool text_file_check_shape(const struct text_file *file, uint64_t bytes, uint64_
     else if (bytes > VM_MAX_OBJECT_SIZE)
         text_file_fail(file, file->line, "size %" PRIu64 " is past the limit of %" PRIu64 " GiB",
                        bytes, VM_MAX_OBJECT_SIZE / GIB);
-    else if (slots > (bytes - VM_HEADER_SIZE) / VM_SLOT_SIZE || slots > UINT32_MAX)
+    else if (slots > UINT32_MAX)
+        text_file_fail(file, file->line, "%" PRIu64 " slots are past the limit of %" PRIu32, slots,
+                       UINT32_MAX);
+    else if (slots > (bytes - VM_HEADER_SIZE) / VM_SLOT_SIZE)
         text_file_fail(file, file->line,
                        "%" PRIu64 " slots of 8 bytes and a header do not fit in size %" PRIu64,
                        slots, bytes);

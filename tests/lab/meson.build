@@ -18,7 +18,7 @@ test('lab/schedules_long', program, args: '300', suite: 'long', kwargs: tap)
 
 subdir('check')
 
-foreach name : ['cli', 'files', 'sweep', 'workloads']
+foreach name : ['cli', 'files', 'limits', 'sweep', 'workloads']
   test('lab/' + name, python, args: files('test_@0@.py'.format(name)), kwargs: tap)
 endforeach
 foreach name : ['accuracy', 'determinism', 'real_data']

@@ -114,8 +114,13 @@ class Usage(Case):
     def test_every_listed_default_can_be_set(self):
         defaults = {each["name"]: each["default"] for each in self.json("list")["settings"]}
         assignments = [f"--set={key}={value}" for key, value in defaults.items()]
-        result = self.json("run", self.write("empty.trace", ""), *assignments)
-        self.assertEqual(result["settings"], defaults)
+        of_agents = [each for each in assignments if each.startswith("--set=record.")]
+        self.assertIn("--set=record.graph=0", of_agents)
+        self.heaplab("record", "-o", self.folder / "a.hlt", *of_agents, "--", "true")
+        result = self.json("run", self.write("empty.trace", ""),
+                           *(each for each in assignments if each not in of_agents))
+        self.assertEqual(result["settings"], {key: value for key, value in defaults.items()
+                                              if not key.startswith("record.")})
 
 
 class Output(Case):

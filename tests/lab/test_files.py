@@ -1,3 +1,4 @@
+import json
 import subprocess
 
 from harness import Case, main, settings
@@ -51,6 +52,15 @@ class Lifetimes(FileCase):
         }.items():
             with self.subTest(name):
                 self.assertEqual(self.truth("é a.csv", content), TRUTH)
+
+    def test_names_that_look_like_formulas_survive_an_export(self):
+        cells = ["'-a", "'=cmd()", "''=cmd()", "'plain", "-1"]
+        path = self.write("a.csv", "type,size,dies_at\n" + "".join(f"{c},24,\n" for c in cells))
+        rows = self.heaplab("export", path).stdout.splitlines()[1:]
+        self.assertEqual([row.split(",")[0] for row in rows], cells)
+        shown = json.dumps(self.json("live", path))
+        for name in ["-a", "=cmd()", "'=cmd()", "'plain", "-1"]:
+            self.assertIn(f'"{name}"', shown)
 
     def test_compressed_files_may_have_several_frames(self):
         self.assertEqual(self.truth("a.csv.zst", zstd(CLEAN[:30]) + zstd(CLEAN[30:])), TRUTH)

@@ -19,6 +19,7 @@ static void *rationed_resize(void *user, void *block, size_t old_size, size_t ne
     if (new_size > old_size) {
         if (rationed->allowance == 0) {
             rationed->refusals++;
+            rationed->allowance = rationed->relents ? UINT64_MAX : 0;
             return NULL;
         }
         rationed->allowance--;

@@ -42,6 +42,7 @@ uint64_t test_seed(void);
 struct rationed_allocator {
     struct hl_allocator allocator;
     uint64_t allowance, refusals, held_bytes;
+    bool relents; /* after one refusal, it grants everything */
 };
 
 void rationed_init(struct rationed_allocator *rationed, uint64_t allowance);

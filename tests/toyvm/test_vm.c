@@ -122,67 +122,6 @@ TEST(a_shorter_struct_from_an_older_program_is_not_overrun)
     world_end(&world);
 }
 
-static void do_nothing(hl_thread *thread, hl_ref *object, void *user)
-{
-    (void)thread;
-    (void)object;
-    (void)user;
-}
-
-static hl_status use_everything(hl_vm *vm, const struct hl_strategy *strategy, const char *settings)
-{
-    hl_thread *thread;
-    hl_type *type;
-    hl_method *method;
-    hl_ref *locals;
-    hl_handle handle;
-    TRY(hl_vm_attach(vm, strategy, settings, NULL, NULL));
-    TRY(hl_thread_start(vm, &thread));
-    TRY(hl_define_type(
-        vm, &(struct hl_type_spec){sizeof(struct hl_type_spec), "T", 1, .finalizer = do_nothing},
-        &type));
-    TRY(hl_define_method(vm, "M", &method));
-    TRY(hl_enter(thread, method, 1, &locals));
-    TRY(hl_static(vm, "S", &handle));
-    for (uint64_t i = 0; i < 1200; i++) {
-        TRY(hl_new_sized(thread, type, i % 500 == 0 ? 90000 : 100 + i % 7, 1, locals));
-        if (i % 3 == 0)
-            TRY(hl_handle_new(vm, i % 90 ? HL_HANDLE_STRONG : HL_HANDLE_PINNED, *locals, &handle));
-        if (i % 300 == 0)
-            TRY(hl_run_finalizers(thread));
-    }
-    return hl_collect(thread, HL_GEN2, HL_COLLECT_COMPACT_LARGE);
-}
-
-static void fail_each_allocation(const struct hl_strategy *strategy, const char *settings)
-{
-    struct rationed_allocator rationed = {.refusals = 1};
-    for (uint64_t allowance = 0; rationed.refusals > 0; allowance++) {
-        rationed_init(&rationed, allowance);
-        hl_vm *vm = NULL;
-        struct hl_vm_config config = {sizeof config,
-                                      "gc.gen0=32k gc.region=128k gc.limit=8m vm.stack=64",
-                                      .allocator = &rationed.allocator};
-        hl_status status = hl_vm_create(&config, &vm, NULL);
-        if (status == HL_OK)
-            status = use_everything(vm, strategy, settings);
-        assert_true(status == HL_OK || (status == HL_NO_MEMORY && rationed.refusals > 0));
-        assert_true(!vm || hl_verify(vm, NULL) == HL_OK);
-        hl_vm_destroy(vm);
-        assert_int_equal(rationed.held_bytes, 0);
-    }
-}
-
-TEST(any_allocation_may_fail_and_nothing_leaks)
-{
-    for (size_t i = 0; hl_strategy_at(i); i++)
-        fail_each_allocation(hl_strategy_at(i), NULL);
-    fail_each_allocation(hl_strategy_named("weak-handle"), "profiler.surface=jvmti");
-    fail_each_allocation(hl_strategy_named("priority"), "sample.interval=0 sample.queue=20");
-    fail_each_allocation(hl_strategy_named("sampled"), "sample.interval=0");
-    fail_each_allocation(hl_strategy_named("sampled"), "sample.interval=0 profiler.surface=clr");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -193,7 +132,6 @@ int main(void)
         cmocka_unit_test(a_static_is_found_by_name),
         cmocka_unit_test(a_bad_setting_is_named),
         cmocka_unit_test(a_shorter_struct_from_an_older_program_is_not_overrun),
-        cmocka_unit_test(any_allocation_may_fail_and_nothing_leaks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,7 @@ trace_test_needs = [test_support, trace_dep, toy_dep]
 trace_fixtures = declare_dependency(
   link_with: static_library(
     'trace-fixtures',
-    files('fixtures.c', 'toy_program.c'),
+    files('fixtures.c', 'toy_program.c', 'watch.c'),
     dependencies: trace_test_needs,
   ),
   dependencies: trace_test_needs,

@@ -2,7 +2,7 @@
  * then to replay from the recording of it. */
 #include "profilers/registry.h"
 #include "tests/trace/fixtures.h"
-#include "trace/watch.h"
+#include "tests/trace/watch.h"
 
 #include <unistd.h>
 
@@ -65,10 +65,11 @@ static const struct plant {
     struct step step;
     const char *finding;
     bool needs_walk; /* so a recording cannot show it */
+    bool unreadable; /* no strategy could be given it, so the reader stops there */
 } plants[] = {
     {2, {ALLOCATE, YOUNG, 40}, "the object at 0x30020 overlaps another"},
     {0, {ALLOCATE, YOUNG - 8, 24}, "the object at 0x30000 overlaps another"},
-    {26, {ALLOCATE, YOUNG + 68, 24}, "an object is not aligned"},
+    {26, {ALLOCATE, YOUNG + 68, 24}, "an object is not aligned", .unreadable = true},
     {26, {ALLOCATE, YOUNG + 64, 8}, "an object is smaller than 16 bytes"},
     {8, {ALLOCATE, OLD + 24, 24}, "allocated while the program is suspended"},
     {15, {ALLOCATE, YOUNG + 96, 24}, "allocated during a collection"},
@@ -187,7 +188,9 @@ TEST(every_plant_is_caught_live_and_in_its_recording)
         struct outcome outcome = perform(plants[i]);
         const struct replayed *replayed = &outcome.replayed;
         assert_contains(outcome.live.message, plants[i].finding);
-        if (plants[i].needs_walk)
+        if (plants[i].unreadable)
+            assert_contains(replayed->warning.message, "holds a malformed record");
+        if (plants[i].needs_walk || plants[i].unreadable)
             continue;
         bool refused = replayed->status != HL_OK && !replayed->breach.message[0];
         assert_contains(refused ? replayed->error.message : replayed->breach.message,

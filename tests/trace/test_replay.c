@@ -2,7 +2,7 @@
 #include "base/meter.h"
 #include "profilers/registry.h"
 #include "tests/trace/toy_program.h"
-#include "trace/watch.h"
+#include "tests/trace/watch.h"
 
 #include <unistd.h>
 

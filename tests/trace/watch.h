@@ -3,8 +3,8 @@
  * references and the walk agree with the heap that the ranges imply.
  *
  * For a runtime that raises one event at a time, as the toy does. */
-#ifndef TRACE_WATCH_H
-#define TRACE_WATCH_H
+#ifndef TESTS_TRACE_WATCH_H
+#define TESTS_TRACE_WATCH_H
 
 #include "trace/client.h"
 #include "trace/contract.h"

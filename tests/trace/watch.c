@@ -1,4 +1,4 @@
-#include "trace/watch.h"
+#include "tests/trace/watch.h"
 
 #include <inttypes.h>
 
