@@ -151,7 +151,12 @@ class Mistakes(ScenarioCase):
                 ('class("A", { "x", "x" })', "twice"), ('class "\\xff"', "UTF-8"),
                 ("collect(3)", "from 0 to 2"), ('collect("quickly")', "'quickly'"),
                 ('collect("compact", "sweep")', "not both"), ("drop(Node())", "neither keep"),
-                ("keep(Node)", "not a class"), ("locals[1] = nil", "no method is running"),
+                ("keep(Node)", "not a class"), ("Node.new()", "calling the class makes one"),
+                ("expect(alive)", "always true"), ("Node()[0] = nil", "count from 1"),
+                ("collectgarbage()", "collect() collects"), ('io.write("a")', "can print()"),
+                ("os.time()", "no clock"), ('require "a"', "one file"),
+                ("print(Node() .. nil)", "concatenate a nil"),
+                ("locals[1] = nil", "no method is running"),
                 ("leave()", "no method is running"), ('settings "gc.gen0=1k"', "must come first"),
                 ('profiler "nope"', "unknown strategy"), ('believes "sampled"', "not running"),
                 ('Node(); profiler "sampled"', "before the first object"),
@@ -170,6 +175,9 @@ class Mistakes(ScenarioCase):
         self.assertIn("allocates no objects", self.run_script("").stdout)
         long = self.write("a very long name " * 8 + ".LUA", "\nerror('here')")
         self.assertIn(f"{long}:2: here", self.heaplab("run", long, status=2).stderr)
+
+    def test_objects_join_text_by_name(self):
+        self.holds('expect(Node "head" .. " is a " .. Node .. 1, "head is a Node1")')
 
     def test_text_does_nothing_to_a_terminal(self):
         self.assertEqual(self.printed(r'print("\27[2J", 1)'), "?[2J\t1")
@@ -247,6 +255,20 @@ class Sandbox(ScenarioCase):
         self.assertEqual(self.printed(script), "981\t3\ttrue")
         self.assertEqual(self.printed("seed(2) " + script), self.printed(script, "--seed", 2))
         self.assertNotEqual(self.printed(script), self.printed(script, "--seed", 2))
+
+    def test_random_integers_can_have_all_64_bits(self):
+        for bounds in "0", "math.mininteger, math.maxinteger":
+            self.holds(f'''local some, all = 0, ~0
+                for _ = 1, 64 do
+                  local bits = math.random({bounds})
+                  some, all = some | bits, all & bits
+                end
+                expect(some, ~0); expect(all, 0)''')
+        script = "print(math.random(0))"
+        self.assertEqual(self.printed(script), self.printed(script))
+        self.assertNotEqual(self.printed(script), self.printed(script, "--seed", 2))
+        for bounds, words in ("-1", "is empty"), ("1, 0", "is empty"), ("1, 2, 3", "wrong number"):
+            self.refuses(f"math.random({bounds})", 1, words)
 
 
 class Suites(ScenarioCase):

@@ -168,6 +168,8 @@ static uint32_t check_slot(lua_State *lua, const struct watch *object)
         lua_replace(lua, 2);
         lua_pop(lua, 2);
     }
+    if (lua_isinteger(lua, 2) && lua_tointeger(lua, 2) == 0)
+        script_error(lua, "there is no slot 0; slots count from 1");
     uint64_t slot = check_count(lua, 2, "a slot", 1, UINT32_MAX + UINT64_C(1)) - 1;
     if (slot >= count && !script_of(lua)->lenient)
         script_error(lua, "'%.200s' has no slot %" PRIu64 "; it was made with slots = %" PRIu32,
@@ -198,6 +200,17 @@ static int count_slots(lua_State *lua)
     return 1;
 }
 
+static int join(lua_State *lua)
+{
+    for (int side = 1; side <= 2; side++) {
+        if (kind_of_value(lua, side) == NOT_OURS && !lua_isstring(lua, side))
+            script_error(lua, "attempt to concatenate a %s value", luaL_typename(lua, side));
+        push_text(lua, side);
+    }
+    lua_concat(lua, 2);
+    return 1;
+}
+
 static int do_nothing(lua_State *lua)
 {
     (void)lua;
@@ -212,6 +225,7 @@ void open_objects(lua_State *lua)
                                            {"__index", read_slot},
                                            {"__newindex", write_slot},
                                            {"__len", count_slots},
+                                           {"__concat", join},
                                            {NULL}});
     lua_pop(lua, 1);
     if (!script_of(lua)->lenient)

@@ -21,6 +21,8 @@ static int expect(lua_State *lua)
     luaL_checkany(lua, 1);
     bool compares =
         lua_gettop(lua) > 1 && !(lua_isboolean(lua, 1) && lua_type(lua, 2) == LUA_TSTRING);
+    if (!compares && lua_isfunction(lua, 1))
+        script_error(lua, "a function is always true; call it, as in expect(alive(a))");
     if (compares ? lua_compare(lua, 1, 2, LUA_OPEQ) : lua_toboolean(lua, 1)) {
         script->player->expectations++;
         return 0;

@@ -196,7 +196,8 @@ static void report(lua_State *lua, int outcome)
     if (outcome == LUA_ERRMEM)
         fail_for_memory(lua);
     else if (strncmp(message, CHUNK ":", sizeof CHUNK) == 0)
-        player_fail(script->player, HL_INVALID, "%s:%s", script->path, message + sizeof CHUNK);
+        player_fail(script->player, HL_INVALID, "%s:%s%s", script->path, message + sizeof CHUNK,
+                    sandbox_hint(message));
     else
         fail_here(lua, HL_INVALID, message);
 }

@@ -3,6 +3,7 @@
  * last bits, or loops in C without being charged for it. */
 #include "lab/report/text.h"
 #include "lab/workloads/scenario/script.h"
+#include "lab/workloads/source.h"
 
 #include <lualib.h>
 
@@ -96,10 +97,16 @@ static int draw(lua_State *lua)
         lua_pushnumber(lua, 1 - random_unit(random));
         return 1;
     }
-    lua_Integer low = lua_gettop(lua) > 1 ? luaL_checkinteger(lua, 1) : 1;
-    lua_Integer high = luaL_checkinteger(lua, lua_gettop(lua) > 1 ? 2 : 1);
-    luaL_argcheck(lua, low <= high, 1, "interval is empty");
-    lua_pushinteger(lua, (lua_Integer)random_between(random, (uint64_t)low, (uint64_t)high));
+    int bounds = lua_gettop(lua);
+    if (bounds > 2)
+        script_error(lua, "wrong number of arguments to 'random'");
+    lua_Integer low = bounds == 2 ? luaL_checkinteger(lua, 1) : 1;
+    lua_Integer high = luaL_checkinteger(lua, bounds);
+    bool any_integer = bounds == 1 ? high == 0 : low == LUA_MININTEGER && high == LUA_MAXINTEGER;
+    luaL_argcheck(lua, any_integer || low <= high, bounds, "interval is empty");
+    lua_pushinteger(
+        lua, (lua_Integer)(any_integer ? random_next(random)
+                                       : random_between(random, (uint64_t)low, (uint64_t)high)));
     return 1;
 }
 
@@ -222,6 +229,22 @@ static const luaL_Reg table_library[] = {
     {"insert", insert_item}, {"move", move_items}, {"remove", remove_item}, {"sort", stable_sort},
     {NULL}};
 /* clang-format on */
+
+const char *sandbox_hint(const char *message)
+{
+    static const struct {
+        const char *ending, *hint;
+    } hints[] = {
+        {"nil value (global 'collectgarbage')", "; collect() collects the scenario's heap"},
+        {"nil value (global 'io')", "; a scenario has no files, but it can print()"},
+        {"nil value (global 'os')", "; a scenario has no clock and no processes"},
+        {"nil value (global 'require')", "; a scenario is one file, and loads no other"},
+    };
+    for (size_t i = 0; i < COUNT_OF(hints); i++)
+        if (ends_with(message, hints[i].ending))
+            return hints[i].hint;
+    return "";
+}
 
 void open_sandbox(lua_State *lua)
 {

@@ -157,6 +157,8 @@ void open_threads(lua_State *lua);
 void open_questions(lua_State *lua);
 void open_preamble(lua_State *lua);
 
+/* sandbox.c. What to add to Lua's message about a name that is left out on purpose, or "". */
+const char *sandbox_hint(const char *message);
 /* roots.c. The root that has this key. */
 struct place check_root(lua_State *lua, int index);
 /* threads.c. `Method(body)`. */

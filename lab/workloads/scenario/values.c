@@ -35,6 +35,10 @@ uint64_t check_value(lua_State *lua, int index, enum value_kind kind)
 {
     if (kind_of_value(lua, index) == kind)
         return (uintptr_t)lua_touserdata(lua, index) >> KIND_BITS;
+    if (kind == AN_OBJECT && kind_of_value(lua, index) == A_CLASS)
+        script_error(
+            lua,
+            "an object is needed here, not a class; calling the class makes one, as in Node()");
     const char *found = sort_of(lua, index);
     push_value(lua, kind, 0);
     script_error(lua, "%s is needed here, not %s", sort_of(lua, -1), found);
