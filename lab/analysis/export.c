@@ -56,7 +56,8 @@ static void write_type(const char *name, FILE *out)
         snprintf(cut, length + 1, "%s", name);
         name = cut;
     }
-    print_csv_field(out, name[strspn(name, " ")] ? name : "(unnamed)");
+    name += strspn(name, " ");
+    print_csv_field(out, *name ? name : "(unnamed)");
 }
 
 static void write_row(const struct reader *reader, const struct allocation *object,

@@ -41,7 +41,8 @@ static void print_line(void *user, const struct call_step *step)
     fprintf(out, "  %*s", 2 * (int)min_u64(step->depth, DEEPEST_INDENT), "");
     if (step->depth > DEEPEST_INDENT)
         fprintf(out, "[%zu] ", step->depth);
-    fprintf(out, "%s %s", step_names[step->kind], name_of(printer, step));
+    fprintf(out, "%s ", step_names[step->kind]);
+    print_harmless(out, name_of(printer, step), strlen(name_of(printer, step)));
     if (printer->log->timed && has_duration(step->kind))
         fprintf(out, " (%s)", human_time(step->duration).text);
     fputc('\n', out);

@@ -55,11 +55,40 @@ json_t *json_appended(json_t *array, json_t *value)
     return NULL;
 }
 
+/* Jansson has escaped those below a space, so any that are left are its own line breaks. */
+void print_json_text(const char *text, size_t length, FILE *out)
+{
+    size_t printed = 0;
+    for (size_t i = 0; i < length; i++) {
+        if ((unsigned char)text[i] < 0x7F)
+            continue;
+        struct control control = control_at(text + i, length - i);
+        if (control.bytes) {
+            fwrite(text + printed, 1, i - printed, out);
+            fprintf(out, "\\u%04X", control.code_point);
+            printed = i + control.bytes;
+        }
+    }
+    fwrite(text + printed, 1, length - printed, out);
+}
+
+/* No character is split between two pieces. */
+static int print_piece(const char *text, size_t length, void *out)
+{
+    print_json_text(text, length, out);
+    return 0;
+}
+
+void print_json_value(const json_t *value, size_t flags, FILE *out)
+{
+    json_dump_callback(value, print_piece, out, flags);
+}
+
 hl_status print_json(json_t *value, FILE *out)
 {
     if (!value)
         return HL_NO_MEMORY;
-    json_dumpf(value, out, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
+    print_json_value(value, JSON_INDENT(2) | JSON_REAL_PRECISION(9), out);
     fputc('\n', out);
     json_decref(value);
     return HL_OK;

@@ -35,6 +35,11 @@ json_t *json_merged(json_t *object, json_t *more);
 /* The same for an array and one more value. */
 json_t *json_appended(json_t *array, json_t *value);
 
+/* Both escape the control characters that JSON allows in a string, so that they do nothing to a
+ * terminal. The text and the flags are Jansson's. */
+void print_json_text(const char *text, size_t length, FILE *out);
+void print_json_value(const json_t *value, size_t flags, FILE *out);
+
 /* Both free the value, and fail if it is NULL. */
 hl_status print_json(json_t *value, FILE *out);
 /* An array of flat objects as CSV. The first object's keys are the heading; null is empty. */

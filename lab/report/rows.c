@@ -8,8 +8,10 @@ void rows_begin_json(struct rows *rows, json_t *head, const char *key, FILE *out
 {
     char *text = json_dumps(head, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
     *rows = (struct rows){FORMAT_JSON, out, .out_of_memory = !text};
-    if (text)
-        fprintf(out, "%.*s,\n  \"%s\": [", (int)(strlen(text) - strlen("\n}")), text, key);
+    if (text) {
+        print_json_text(text, strlen(text) - strlen("\n}"), out);
+        fprintf(out, ",\n  \"%s\": [", key);
+    }
     free(text);
     json_decref(head);
 }
@@ -49,7 +51,7 @@ void rows_add(struct rows *rows, json_t *row)
         print_csv_row(row, rows->out);
     } else if (row) {
         fputs(rows->count ? ",\n    " : "\n    ", rows->out);
-        json_dumpf(row, rows->out, PRECISION);
+        print_json_value(row, PRECISION, rows->out);
     }
     rows->count++;
     json_decref(row);

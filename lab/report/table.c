@@ -1,7 +1,6 @@
 #include "lab/report/table.h"
 
 #include "lab/workloads/formula_guard.h"
-#include <csv.h>
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -38,7 +37,7 @@ void table_end_row(struct table *table)
         table_cell(table, "%s", "");
 }
 
-static hl_status release(struct table *table)
+hl_status table_discard(struct table *table)
 {
     for (size_t i = 0; i < table->cells.count; i++)
         free(table->cells.items[i]);
@@ -80,22 +79,36 @@ hl_status table_print_text(struct table *table, const char *alignment, FILE *out
     }
     for (size_t i = 0; i < count; i += table->columns)
         print_row(table->cells.items + i, widths, table->columns, alignment, out);
-    return release(table);
+    return table_discard(table);
+}
+
+static bool is_negative_number(const char *text)
+{
+    if (text[0] != '-' || !isdigit((unsigned char)text[1]))
+        return false;
+    char *after_number;
+    (void)strtod(text, &after_number);
+    return !*after_number;
 }
 
 void print_csv_field(FILE *out, const char *text)
 {
-    char *after_number;
-    (void)strtod(text, &after_number);
-    bool negative_number = text[0] == '-' && isdigit((unsigned char)text[1]) && !*after_number;
-    char *guarded = NULL;
-    if (needs_formula_guard(text) && !negative_number)
-        text = asprintf(&guarded, "'%s", text) < 0 ? (guarded = NULL, "") : guarded;
-    if (strpbrk(text, ",;\"\t\r\n"))
-        csv_fwrite(out, text, strlen(text));
-    else
-        fputs(text, out);
-    free(guarded);
+    const char *quote = strpbrk(text, ",;\"") ? "\"" : "";
+    fputs(quote, out);
+    /* A spreadsheet may trim a cell before it looks for a formula. */
+    const char *trimmed = text + strspn(text, " ");
+    if (needs_formula_guard(trimmed) && !is_negative_number(text))
+        fputc('\'', out);
+    while (*text) {
+        size_t length = strcspn(text, "\"");
+        print_harmless(out, text, length);
+        text += length;
+        if (*text) {
+            fputs("\"\"", out);
+            text++;
+        }
+    }
+    fputs(quote, out);
 }
 
 hl_status table_print_csv(struct table *table, FILE *out)
@@ -104,5 +117,5 @@ hl_status table_print_csv(struct table *table, FILE *out)
         print_csv_field(out, table->cells.items[i]);
         fputc((i + 1) % table->columns ? ',' : '\n', out);
     }
-    return release(table);
+    return table_discard(table);
 }

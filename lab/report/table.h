@@ -20,14 +20,16 @@ void table_cells(struct table *table, const char *parts);
 /* A short row is filled with empty cells. */
 void table_end_row(struct table *table);
 
-/* Both also free the table. */
+/* These three free the table, and fail if it ran out of memory. */
 
+hl_status table_discard(struct table *table);
 /* `alignment` has an l or r for each column, and its last letter goes for the rest. A last column
  * marked w is wrapped to fit the width. */
 hl_status table_print_text(struct table *table, const char *alignment, FILE *out);
 hl_status table_print_csv(struct table *table, FILE *out);
 
-/* One field. Text that a spreadsheet would take for a formula gets a leading apostrophe. */
+/* One field. Text that a spreadsheet would take for a formula gets a leading apostrophe, and
+ * control characters become '?'. */
 void print_csv_field(FILE *out, const char *text);
 
 #endif

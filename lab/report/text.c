@@ -46,14 +46,26 @@ struct figure with_commas(uint64_t count)
     return out;
 }
 
-void print_harmless(FILE *out, const char *text, size_t length)
+struct control control_at(const char *text, size_t length)
 {
     const unsigned char *bytes = (const unsigned char *)text;
-    for (size_t i = 0; i < length; i++) {
-        bool c1_control =
-            bytes[i] == 0xC2 && i + 1 < length && bytes[i + 1] >= 0x80 && bytes[i + 1] < 0xA0;
-        fputc(c1_control || bytes[i] < 0x20 || bytes[i] == 0x7F ? '?' : bytes[i], out);
-        i += c1_control;
+    if (bytes[0] < 0x20 || bytes[0] == 0x7F)
+        return (struct control){1, bytes[0]};
+    if (length >= 2 && bytes[0] == 0xC2 && bytes[1] >= 0x80 && bytes[1] < 0xA0)
+        return (struct control){2, bytes[1]};
+    if (length < 3 || bytes[0] != 0xE2 || (bytes[1] & 0xC0) != 0x80 || (bytes[2] & 0xC0) != 0x80)
+        return (struct control){0};
+    unsigned code = 0x2000 | (bytes[1] & 0x3FU) << 6 | (bytes[2] & 0x3FU);
+    bool reorders = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+    return (struct control){reorders ? 3 : 0, code};
+}
+
+void print_harmless(FILE *out, const char *text, size_t length)
+{
+    for (size_t i = 0; i < length;) {
+        size_t control = control_at(text + i, length - i).bytes;
+        fputc(control ? '?' : text[i], out);
+        i += control ? control : 1;
     }
 }
 

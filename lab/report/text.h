@@ -26,6 +26,15 @@ struct label {
 /* At most `width` columns, under 60: the end of a long name, which says the most. */
 struct label shortened(const char *name, size_t width);
 
+struct control {
+    size_t bytes; /* 0 if there is none */
+    unsigned code_point;
+};
+
+/* The control character that starts the text, which is not empty. Those that change the direction
+ * of writing count too, since they would reorder the figures beside a name. */
+struct control control_at(const char *text, size_t length);
+
 /* Control characters become '?', so that a name from a file does nothing to a terminal. */
 void print_harmless(FILE *out, const char *text, size_t length);
 

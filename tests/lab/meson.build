@@ -37,6 +37,7 @@ foreach name : ['gcstats', 'calls']
   test('lab/' + name, python, args: files('test_@0@.py'.format(name)), kwargs: tap)
 endforeach
 
+test('lab/report/names', python, args: files('report/test_names.py'), kwargs: tap)
 if have_pages
   test('lab/report/html', python, args: files('report/test_html.py'), kwargs: tap)
   if lua.found()
