@@ -28,6 +28,14 @@ static hl_status print_threads(const struct call_counts *counts, FILE *out)
     return table_print_text(&table, "r", out);
 }
 
+static hl_status print_unless_empty(struct table *table, const char *alignment, FILE *out)
+{
+    if (table->cells.count == table->columns)
+        return table_discard(table);
+    fputc('\n', out);
+    return table_print_text(table, alignment, out);
+}
+
 static hl_status print_methods(const struct call_log *log, const struct call_counts *counts,
                                FILE *out)
 {
@@ -47,8 +55,7 @@ static hl_status print_methods(const struct call_log *log, const struct call_cou
         }
         table_cell(&table, "%s", log->names.items[each->subject].text);
     }
-    fputc('\n', out);
-    return table_print_text(&table, log->timed ? "rrrrrrl" : "rrrrl", out);
+    return print_unless_empty(&table, log->timed ? "rrrrrrl" : "rrrrl", out);
 }
 
 static hl_status print_classes(const struct call_log *log, const struct call_counts *counts,
@@ -64,8 +71,7 @@ static hl_status print_classes(const struct call_log *log, const struct call_cou
             table_cell(&table, "%s", log->names.items[each->subject].text);
         }
     }
-    fputc('\n', out);
-    return table_print_text(&table, "rrl", out);
+    return print_unless_empty(&table, "rrl", out);
 }
 
 hl_status print_call_counts_text(const struct call_log *log, const struct call_counts *counts,

@@ -154,6 +154,12 @@ static hl_status print_changes(const struct diff *diff, FILE *out)
         table_cell(&table, "%s", net_bytes(row).text);
         add_names(&table, row);
     }
+    if (changed == 0) {
+        fputs(diff->identity ? "\nNo new or dead object was seen.\n"
+                             : "\nNo type changed in size.\n",
+              out);
+        return table_discard(&table);
+    }
     fputs("\nObjects, by the size of the change:\n", out);
     TRY(table_print_names(&table, diff->identity ? "rrrrtm" : "rrrt", out));
     print_rest(changed, MOST_ROWS, out);

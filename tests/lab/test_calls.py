@@ -59,6 +59,12 @@ class Views(Case):
         self.assertFalse(any(stacks.values()))
         self.assertEqual({event["ph"] for event in events}, set("MBEXi"))
 
+    def test_counts_have_no_table_without_rows(self):
+        source = self.write("no-calls.csv", "type,size,dies_at\nA,16,\n")
+        text = self.heaplab("calls", source, "--view", "counts").stdout
+        self.assertRegex(text, r"loaded +thrown +class\n +1 +0 +A\n")
+        self.assertNotIn("method", text)
+
     def test_csv_has_the_rows_of_json(self):
         for view, key in ("log", "events"), ("counts", "counts"):
             rows = self.json("calls", *ONE_PHOTO, "--view", view)[key]
