@@ -10,9 +10,20 @@ struct birth {
     uint64_t bytes, interval;
 };
 
-static bool hears(const struct hl_profiler *profiler, enum event event)
+/* These go by what it asked for, since under vm.attach nobody is listening yet. */
+static bool wants_every_object(const struct hl_profiler *profiler)
 {
-    return hub_listeners(profiler->hub, event) & profiler_bit(profiler);
+    return profiler->mask_low & HL_CLR_MONITOR_OBJECT_ALLOCATED;
+}
+
+static bool wants_clr_samples(const struct hl_profiler *profiler)
+{
+    return profiler->keywords & HL_CLR_KEYWORD_ALLOCATION_SAMPLING;
+}
+
+static bool wants_event(const struct hl_profiler *profiler, unsigned jvmti_event)
+{
+    return profiler->jvmti_events >> (jvmti_event - HL_JVMTI_VM_INIT) & 1;
 }
 
 static uint32_t take_stack(struct hl_env *env)
@@ -105,7 +116,7 @@ static void object_sampled(struct hl_env *env, const struct hl_jvmti_sample *sam
 static bool follows_births(const struct ledger *ledger)
 {
     return (ledger->needs & ~(unsigned)NEEDS_GENERATIONS) ||
-           (ledger->needs && hears(ledger->subject, EVENT_AllocationSampled));
+           (ledger->needs && wants_clr_samples(ledger->subject));
 }
 
 static hl_status initialize(struct hl_env *env)
@@ -113,11 +124,11 @@ static hl_status initialize(struct hl_env *env)
     const struct ledger *ledger = client_adopt(env);
     const struct hl_profiler *subject = ledger->subject;
     uint32_t low = HL_CLR_ENABLE_STACK_SNAPSHOT;
-    bool every = follows_births(ledger) && hears(subject, EVENT_ObjectAllocated);
+    bool every = follows_births(ledger) && wants_every_object(subject);
     if (every)
         low |= HL_CLR_ENABLE_OBJECT_ALLOCATED | HL_CLR_MONITOR_OBJECT_ALLOCATED;
     TRY(env->clr->SetEventMask2(env, low, HL_CLR_HIGH_BASIC_GC | HL_CLR_HIGH_MONITOR_EVENT_PIPE));
-    if (every || !follows_births(ledger) || !hears(subject, EVENT_AllocationSampled))
+    if (every || !follows_births(ledger) || !wants_clr_samples(subject))
         return HL_OK;
     return env->clr->EventPipeStartSession(env, HL_CLR_KEYWORD_ALLOCATION_SAMPLING,
                                            subject->sample_interval);
@@ -128,9 +139,9 @@ static hl_status on_load(struct hl_env *env)
     const struct ledger *ledger = client_adopt(env);
     const struct hl_profiler *subject = ledger->subject;
     const struct hl_jvmti_functions *jvmti = env->jvmti;
-    if (follows_births(ledger) && hears(subject, EVENT_ContextRefill))
+    if (follows_births(ledger) && wants_event(subject, HL_JVMTI_CONTEXT_REFILL))
         return jvmti->SetEventNotificationMode(env, true, HL_JVMTI_CONTEXT_REFILL);
-    if (!follows_births(ledger) || !hears(subject, EVENT_SampledObjectAlloc))
+    if (!follows_births(ledger) || !wants_event(subject, HL_JVMTI_SAMPLED_OBJECT_ALLOC))
         return HL_OK;
     TRY(jvmti->AddCapabilities(env, HL_JVMTI_CAN_GENERATE_SAMPLED_OBJECT_ALLOC_EVENTS));
     TRY(jvmti->SetHeapSamplingInterval(env, (int32_t)subject->sample_interval));

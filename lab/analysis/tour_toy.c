@@ -63,6 +63,9 @@ static hl_status play_with_stops(struct guide *guide, struct hl_error *error)
                                          .clr = &callbacks};
     struct tour *tour = guide->tour;
     struct hub *hub = vm_hub(guide->trial.vm);
+    const char *late = hub->muted ? "under vm.attach, collections are numbered from when profilers "
+                                    "attach, and a strategy may not know the objects from before"
+                                  : NULL;
     if (tour->arrive)
         TRY(tour_attach_ledger(tour, guide->trial.profiler, error));
     if (tour->prepare)
@@ -70,8 +73,11 @@ static hl_status play_with_stops(struct guide *guide, struct hl_error *error)
     TRY(hub_attach(hub, &strategy, &tour->experiment->settings, 0, NULL, error));
     TRY(trial_play(&guide->trial, error));
     TRY(guide->status);
+    if (hub->muted)
+        return FAIL(error, HL_NOT_FOUND,
+                    "the run ended before profilers attached; lower vm.attach");
     if (tour->witness)
-        tour->witness->warning = guide->trial.outcome.warning;
+        tour->witness->warning = guide->trial.outcome.warning ? guide->trial.outcome.warning : late;
     if (tour->to)
         return timeline_check(&tour->passed, tour->to, false, error);
     return tour->arrive ? tour->arrive(tour->user, tour, error) : HL_OK;

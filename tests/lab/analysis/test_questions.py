@@ -144,6 +144,12 @@ class Diff(QuestionCase):
         self.assertIn("cannot be known",
                       " ".join(self.heaplab(*words, "--strategy", "snapshot").stdout.split()))
 
+    def test_no_change_is_said_in_words(self):
+        source = self.write("still.csv", "type,size,dies_at\nA,16,\n")
+        for strategy, words in ("side-table", "No new or dead"), ("snapshot", "No type changed"):
+            text = self.heaplab("diff", source, "--strategy", strategy).stdout
+            self.assertIn(words, text.splitlines()[-1])
+
     def test_a_dropped_sample_is_no_death(self):
         result = self.json("diff", "steady", *SMALL, "--strategy", "priority", "--from", 1,
                            *settings(sample_interval="1k", sample_queue=16))
@@ -182,6 +188,51 @@ class Why(QuestionCase):
         self.assertRegex(text, r"0 objects of handler.*\n.*App.EventHandler")
         twins = self.write("twins.csv", "type,size,dies_at\nA.Twin,16,\nB.Twin,16,\n")
         self.assertIn("A.Twin; B.Twin", self.refusal("why", twins, "--type", "Twin"))
+
+
+@needs_lua
+class LateAttach(QuestionCase):
+    STORY = """
+        settings "vm.attach=3 sample.interval=0"
+        local Early, Late = class "Early", class("Late", { "next" })
+        local early = keep(Early()) keep(Early()) keep(Early())
+        collect()
+        local Make = method "Make"
+        for round = 1, 4 do
+          Make(function() keep(Late()).next = early end)
+          collect()
+        end"""
+    WITNESSES = [["--strategy", name, *settings(profiler_surface=surface)] for name, surface in [
+        ("side-table", "clr"), ("header-tag", "clr"), ("sampled", "clr"), ("sampled", "jvmti")]]
+
+    def ask(self, verb, *options):
+        return self.json(verb, self.write("late.lua", self.STORY), *options)
+
+    def test_later_objects_have_their_sites_and_ages(self):
+        for witness in self.WITNESSES:
+            with self.subTest(witness):
+                result = self.ask("live", *witness, "--by", "site")
+                self.assertIn("vm.attach", result["warnings"][0])
+                self.assertEqual([(row["type"], row["frames"], row["objects"])
+                                  for row in result["stacks"]], [("Late", ["Make"], 4)])
+                ages = self.ask("live", *witness, "--by", "age", "--at", 4)["ages"]
+                self.assertEqual([(row["age"], row["objects"]) for row in ages],
+                                 [(1, 1), (2, 1), (3, 1), (4, 1)])
+
+    def test_diff_tells_them_apart(self):
+        for witness in self.WITNESSES:
+            [row] = self.ask("diff", *witness, "--from", 1, "--to", 4)["groups"]
+            self.assertEqual((row["site"], row["survived_objects"], row["new_objects"]),
+                             ("Make", 1, 3))
+
+    def test_why_sees_the_earlier_objects_too(self):
+        result = self.ask("why", "--type", "Early", "--at", 2)
+        self.assertEqual((result["objects"], result["heap_objects"]), (3, 5))
+
+    def test_a_run_that_nobody_heard_has_no_answer(self):
+        source = self.write("late.lua", self.STORY)
+        for words in ["live"], ["diff"], ["why", "--type", "Early"]:
+            self.assertIn("lower vm.attach", self.refusal(*words, source, *settings(vm_attach=99)))
 
 
 class Recordings(QuestionCase):
