@@ -14,6 +14,9 @@ hl_status print_gcstats_data(const struct experiment *experiment, const struct g
 json_t *gcstats_json(const struct experiment *experiment, const struct gcstats *stats);
 json_t *gc_event_json(const struct gcstats *stats, const struct gc_event *event);
 
+/* What a reader of a recording's figures should know: an array of texts with no final stop. */
+json_t *gcstats_notes(const struct recording *recording);
+
 /* NULL if it is unknown. */
 const char *gc_kind_name(enum gc_kind kind);
 

@@ -175,14 +175,34 @@ static json_t *summary_json(const struct gcstats *stats)
     return json_merged(summary, counts_json("", members, COUNT_OF(members)));
 }
 
+json_t *gcstats_notes(const struct recording *recording)
+{
+    const struct recording_header *header = &recording->header;
+    json_t *notes = json_array();
+    for (size_t i = 0; i < recording->notes.count; i++)
+        notes = json_appended(notes, json_string(recording->notes.items[i]));
+    if (header->runtime != RECORDED_TOY && header->answers)
+        notes = json_appended(notes, json_sprintf("%s adds to the pauses. For the program's own, "
+                                                  "record with --strategy none",
+                                                  header->strategy));
+    if (header->surface == SURFACE_JVMTI)
+        notes = json_appended(
+            notes, json_sprintf("JVMTI tells of pauses, and not of their generations, sizes or "
+                                "reasons; one collection may be several pauses%s",
+                                header->runtime == RECORDED_TOY
+                                    ? ". For those, record with --set profiler.surface=clr"
+                                    : ""));
+    return notes;
+}
+
 json_t *gcstats_json(const struct experiment *experiment, const struct gcstats *stats)
 {
     static const char *const measures[] = {[MEASURE_WORK] = "work", [MEASURE_TIME] = "time"};
-    json_t *callers = json_array(), *notes = json_array();
+    json_t *callers = json_array();
+    json_t *notes =
+        experiment->recorded ? gcstats_notes(&experiment->recorded->recording) : json_array();
     for (size_t i = 0; i < stats->callers.count; i++)
         callers = json_appended(callers, caller_json(stats, &stats->callers.items[i]));
-    for (size_t i = 0; experiment->recorded && i < experiment->recorded->recording.notes.count; i++)
-        notes = json_appended(notes, json_string(experiment->recorded->recording.notes.items[i]));
     return json_merged(
         json_result(experiment->source.name, experiment->seed, &experiment->settings),
         json_pack("{s:[s*], s:o, s:s?, s:o, s:o, s:o, s:o, s:o}", "warnings", stats->warning,

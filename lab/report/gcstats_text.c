@@ -30,20 +30,10 @@ static void print_provenance(const struct recording *recording, FILE *out)
     print_wrapped(out, 0, "Recorded on %s with %s: %s",
                   header->runtime_name[0] ? header->runtime_name : "an unnamed runtime",
                   header->strategy, shortened(header->program, 59).text);
-    for (size_t i = 0; i < recording->notes.count; i++)
-        print_wrapped(out, 0, "Note: %s.", recording->notes.items[i]);
-    if (header->runtime != RECORDED_TOY && header->answers)
-        print_wrapped(out, 0,
-                      "Note: %s adds to the pauses. For the program's own, record with --strategy "
-                      "none.",
-                      header->strategy);
-    if (header->surface == SURFACE_JVMTI)
-        print_wrapped(out, 0,
-                      "Note: JVMTI tells of pauses, and not of their generations, sizes or "
-                      "reasons; one collection may be several pauses.%s",
-                      header->runtime == RECORDED_TOY
-                          ? " For those, record with --set profiler.surface=clr."
-                          : "");
+    json_t *notes = gcstats_notes(recording);
+    for (size_t i = 0; i < json_array_size(notes); i++)
+        print_wrapped(out, 0, "Note: %s.", json_string_value(json_array_get(notes, i)));
+    json_decref(notes);
 }
 
 static void print_summary(const struct experiment *experiment, const struct gcstats *stats,
@@ -168,10 +158,13 @@ static void print_caller(const struct gcstats *stats, const struct gc_caller *ca
                 100 * ratio_of(caller->pause, stats->all.pause));
     fputs(*stack ? "\n" : "\n    (no stack)\n", out);
     size_t depth = 0;
-    for (struct frame_name frame; (frame = next_frame(&stack)).length; depth++)
-        if (depth < SHOWN_FRAMES)
-            fprintf(out, "  %c %.*s\n", frame.text == culprit.text ? '>' : ' ', frame.length,
-                    frame.text);
+    for (struct frame_name frame; (frame = next_frame(&stack)).length; depth++) {
+        if (depth >= SHOWN_FRAMES)
+            continue;
+        fputs(frame.text == culprit.text ? "  > " : "    ", out);
+        print_harmless(out, frame.text, (size_t)frame.length);
+        fputc('\n', out);
+    }
     if (depth > SHOWN_FRAMES)
         fprintf(out, "    and %zu more, in --format json\n", depth - SHOWN_FRAMES);
 }

@@ -4,6 +4,7 @@ import { asBytes, asCount, asTime } from "./format.js";
 
 export const CHART_WIDTH = 1200;
 export const LETTER_WIDTH = 7.6;
+const LEFT_MARGIN = 82;
 
 /**
  * @typedef {object} Axis
@@ -49,7 +50,10 @@ export function linearAxis(title, values, format, count = 5) {
   const whole = [asBytes, asCount, asTime].includes(format);
   const ticks = d3.ticks(0, most / unit, count).map(tick => tick * unit)
     .filter(tick => !whole || unit > 1 || Number.isInteger(tick));
-  return { title, scale: d3.scaleLinear().domain([0, most]), format: tersely(format), ticks };
+  // A fifth of a MiB is round only in MiB.
+  const inUnit = tick => asBytes(unit).replace("1.00", (tick / unit).toFixed(2));
+  const label = tick => tick > 0 && tick < unit ? inUnit(tick) : format(tick);
+  return { title, scale: d3.scaleLinear().domain([0, most]), format: tersely(label), ticks };
 }
 
 /**
@@ -59,7 +63,7 @@ export function linearAxis(title, values, format, count = 5) {
  * @returns {d3.Selection} the SVG element
  */
 export function addChart(parent, { x, y, height, right = 30, top = 34 }) {
-  const left = 82, bottom = height - 48, end = CHART_WIDTH - right;
+  const left = LEFT_MARGIN, bottom = height - 48, end = CHART_WIDTH - right;
   x.scale.range([left, end]);
   y.scale.range([bottom, top]);
   const svg = parent.append("svg").attr("class", "chart").attr("role", "img")
@@ -96,6 +100,9 @@ export function addKey(parent, kinds) {
   items.append("span").text(kind => kind.name);
 }
 
+/** @type {function({text: string}): number} with the line that leads to it */
+const labelWidth = label => (label.text.length + 3) * LETTER_WIDTH;
+
 /**
  * Moves labels up or down until none covers another.
  * @param {{x: number, y: number, text: string}[]} labels their `y` is changed
@@ -103,7 +110,7 @@ export function addKey(parent, kinds) {
  * @returns {void}
  */
 export function spreadLabels(labels, floor) {
-  const line = 17, end = label => label.x + (label.text.length + 3) * LETTER_WIDTH;
+  const line = 17, end = label => label.x + labelWidth(label);
   const shareColumns = (a, b) => a.x < end(b) && b.x < end(a);
   const order = labels.slice().sort((a, b) => a.y - b.y);
   for (let round = 0; round < 100; round++) {
@@ -119,18 +126,28 @@ export function spreadLabels(labels, floor) {
 }
 
 /**
- * Names each point, with a line to it from where the name found room.
+ * Names each point, with a line to it from where the name found room. A name goes on the left if
+ * it would cover another point on the right, and none there.
  * @param {d3.Selection} svg
  * @param {{x: number, y: number, text: string}[]} points
  * @param {number} floor
  * @returns {void}
  */
 export function addPointLabels(svg, points, floor) {
-  const labels = points.map(point => ({ ...point, point }));
+  const covers = (point, side) => points.some(other => {
+    const ahead = side * (other.x - point.x);
+    return ahead > 8 && ahead < labelWidth(point) + 8 && Math.abs(other.y - point.y) < 17;
+  });
+  const labels = points.map(point => {
+    const left = covers(point, 1) && !covers(point, -1) && point.x - labelWidth(point) > LEFT_MARGIN;
+    return { ...point, x: point.x - (left ? labelWidth(point) : 0), side: left ? -1 : 1, point };
+  });
   spreadLabels(labels, floor);
   const groups = svg.append("g").selectAll("g").data(labels).join("g");
   groups.append("path").attr("class", "leader")
-    .attr("d", ({ x, y, point }) => `M${x + 7},${point.y}L${x + 19},${y}`);
+    .attr("d", ({ y, side, point }) => `M${point.x + 7 * side},${point.y}L${point.x + 19 * side},${y}`);
   groups.append("text").attr("class", "point-label").attr("dy", "0.34em")
-    .attr("x", label => label.x + 22).attr("y", label => label.y).text(label => label.text);
+    .attr("text-anchor", label => label.side < 0 ? "end" : null)
+    .attr("x", ({ side, point }) => point.x + 22 * side).attr("y", label => label.y)
+    .text(label => label.text);
 }

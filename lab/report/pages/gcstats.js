@@ -94,6 +94,7 @@ function addCollectionTables(main, result, { unit, title, format }) {
   if (result.induced_stacks.length) {
     addTable(addSection(main, "Who induced collections"), "induced", result.induced_stacks, [
       { title: "function", value: "function" },
+      { title: "kind", value: row => row.not_forced ? "not forced" : "forced" },
       { title: "collections", value: "count" },
       pause,
       { title: "stack, innermost first", value: row => (row.stack || []).join(" ← ") || null },
@@ -103,6 +104,7 @@ function addCollectionTables(main, result, { unit, title, format }) {
     generation,
     { title: "collections", value: "count" },
     { title: "induced", value: "induced" },
+    { title: "not forced", value: "not_forced" },
     pause,
     { title: "mean", value: `mean_pause_${unit}`, format },
     { title: "longest", value: `max_pause_${unit}`, format },

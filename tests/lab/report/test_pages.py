@@ -198,6 +198,17 @@ class Plots(BrowserCase):
             self.assert_plotted("#all .chart", ".mark", [each[key] for each in costly], axis,
                                 math.log)
 
+    def test_no_name_covers_a_point(self):
+        self.show("compare", "leak", *settings(leak_pages=40000))
+        boxes = "(({left, right, top, bottom}) => [left, right, top, bottom])" \
+                "(e.getBoundingClientRect())"
+        points = self.browser.each("#all .chart .mark", CENTRE)
+        self.assertIn("end", self.browser.each("#all .point-label",
+                                               "getComputedStyle(e).textAnchor"))
+        for left, right, top, bottom in self.browser.each("#all .point-label", boxes):
+            self.assertEqual([(x, y) for x, y in points if left < x < right and top < y < bottom],
+                             [])
+
     def test_tables_sort_by_value_with_the_unknown_last(self):
         strategies = self.show("compare", "leak", *SMALL)["strategies"]
         memory = sorted(each["memory_peak_bytes"] for each in strategies)
@@ -239,6 +250,24 @@ class Plots(BrowserCase):
         self.assert_column("collections", "after", [row["after_bytes"] for row in rows])
         shapes = self.browser.each("#pauses .mark", "e.getAttribute('d')")
         self.assertEqual(len(set(zip(shapes, (row["induced"] for row in rows)))), len(set(shapes)))
+
+    def test_gcstats_tells_memory_pressure_from_a_forced_collection(self):
+        result = self.show("gcstats", "induced")
+        self.assertEqual(self.column("induced", "function")[0], "Imaging.Bitmap.Decode")
+        self.assertEqual(self.column("induced", "kind"), ["not forced", "forced"])
+        self.assert_column("generations", "not forced",
+                           [row["not_forced"] for row in result["generations"]])
+
+    def test_gcstats_says_what_qualifies_its_figures(self):
+        self.show("gcstats", RECORDINGS / "jvm.hlt")
+        warnings = " ".join(self.browser.each(".warning"))
+        self.assertIn("adds to the pauses", warnings)
+        self.assertIn("one collection may be several pauses", warnings)
+
+    def test_ticks_below_the_unit_are_round(self):
+        self.show("gcstats", self.write("one.csv", "type,size,dies_at\nA,1250000,\n"))
+        self.assertEqual(self.browser.each("#heap-size .axis:nth-of-type(2) text"),
+                         ["0 B", "0.2 MiB", "0.4 MiB", "0.6 MiB", "0.8 MiB", "1 MiB", "1.2 MiB"])
 
     def test_the_flame_graph_has_the_stacks_and_zooms(self):
         result = self.show("live", "server", *SMALL)
