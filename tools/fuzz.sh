@@ -5,18 +5,15 @@ declare -A fuzz_endings=([recording]=hlt [lifetimes]=csv [garcosim]=trace [setti
 
 # fuzz_reader NAME SECONDS
 fuzz_reader() {
-    local ending=${fuzz_endings[$1]} folder=$root/build-fuzz/$1 longest=4096 finding
+    local ending=${fuzz_endings[$1]} folder=$root/build-fuzz/$1 finding
     mkdir -p "$folder/corpus"
-    if [ "$1" = recording ]; then
-        longest=16384
-        cp "$root"/tests/trace/version*/*.hlt "$folder/corpus"
-    fi
+    find "$root/tests/trace" -name "*.$ending" -size -6k -exec cp {} "$folder/corpus" ';'
     cp "$root"/tests/fuzz/seeds/*."$ending" "$folder/corpus"
     "$root/build-fuzz/heaplab" list --format json |
         sed -n 's/^ *"name": "\([a-z-]*\.[a-z0-9_]*\)",$/" \1="/p' >"$folder/words"
     cd "$folder" || return
     if HEAPLAB_FUZZ=$1 ../tests/fuzz/fuzzer corpus -dict=words -max_total_time="$2" \
-        -max_len=$longest -timeout=20 -rss_limit_mb=2048 -close_fd_mask=3 -artifact_prefix=new- \
+        -max_len=6000 -timeout=20 -rss_limit_mb=2048 -close_fd_mask=3 -artifact_prefix=new- \
         2>log; then
         echo "$1: $(tail -n 1 log); nothing found"
         return
