@@ -5,12 +5,12 @@ build_packages=(gcc libc6-dev meson ninja-build pkg-config libjemalloc-dev libja
     libzstd-dev libxxhash-dev liblua5.4-dev default-jdk-headless
     libprotobuf-c-dev protobuf-c-compiler zlib1g-dev node-d3)
 test_packages=(clang g++ cmake abigail-tools libclang-rt-dev libcmocka-dev python3 zstd golang-go
-    chromium-headless-shell)
+    chromium-headless-shell chromium-sandbox)
 lint_packages=(git clang-format clang-tidy flake8 mypy shellcheck eslint)
 fuzz_packages=(clang g++ libclang-rt-dev libcmocka-dev)
 abseil_packages=(g++ libabsl-dev)
 bench_packages=(python3 libgc-dev)
-picture_packages=(chromium-headless-shell pngquant)
+picture_packages=(chromium-headless-shell chromium-sandbox pngquant)
 java_packages=(default-jdk-headless libh2-java)
 
 install_packages() {

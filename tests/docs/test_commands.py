@@ -87,6 +87,8 @@ class Pages(DotnetCase):
     def test_the_whole_manual(self):
         self.follow(lambda command: True)
 
+
+class Links(harness.Case):
     def test_every_link_leads_somewhere(self):
         for page in [*PAGES, ROOT / "docs/walkthrough.md"]:
             prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.S)
