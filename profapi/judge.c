@@ -1,31 +1,12 @@
-#include "profapi/judge.h"
-
-#include "base/error.h"
+/* Follows each object from its birth to the report of its death. */
 #include "base/sampling.h"
 #include "profapi/answers.h"
+#include "profapi/judging.h"
 
-#include <inttypes.h>
 #include <math.h>
-
-enum { FREED = 1, REPORTED = 2, LISTED = 4, STATE_BITS = 7 };
 
 #define OBJECT "object %" PRIu64 " (%" PRIu64 " bytes at 0x%" PRIx64 ")"
 #define OBJECT_ARGUMENTS(object) (object)->serial, (object)->bytes, (object)->address
-
-#define CONVICT(judge, charge_, serial, id, ...)                     \
-    ((judge)->wrong = true, (judge)->charge = CHARGE_##charge_,      \
-     (judge)->suspect_serial = (serial), (judge)->suspect_id = (id), \
-     error_set(&(judge)->finding, __VA_ARGS__))
-
-static bool in_session(const struct judge *judge)
-{
-    return !judge->wrong && !judge->out_of_memory && judge->profiler->stopped == HL_OK;
-}
-
-static bool claims(const struct judge *judge, uint32_t answers)
-{
-    return judge->profiler->strategy.answers & answers;
-}
 
 /* A JVMTI profiler without ObjectFree can learn of a death only by asking. */
 static bool polls(const struct judge *judge)
@@ -34,12 +15,7 @@ static bool polls(const struct judge *judge)
            !(judge->profiler->capabilities & HL_JVMTI_CAN_GENERATE_OBJECT_FREE_EVENTS);
 }
 
-static uint64_t fingerprint(hl_class_id type, uint64_t bytes)
-{
-    return mix64(mix64(type) + bytes) & ~(uint64_t)STATE_BITS;
-}
-
-static bool check_weight(struct judge *judge, const struct hl_tracked *answer)
+bool judge_weight(struct judge *judge, const struct hl_tracked *answer)
 {
     double expected = 1 / sampling_chance(answer->bytes, profiler_interval(judge->profiler)) /
                       judge->profiler->host.share;
@@ -58,7 +34,7 @@ static bool check_description(struct judge *judge, const struct judged_object *o
                               const struct hl_tracked *answer)
 {
     if (answer->type == object->type && answer->bytes == object->bytes)
-        return check_weight(judge, answer);
+        return judge_weight(judge, answer);
     CONVICT(judge, DESCRIPTION, object->serial, 0,
             OBJECT " has type %" PRIu64 ", but the profiler says type %" PRIu64 " and %" PRIu64
                    " bytes",
@@ -208,8 +184,7 @@ void judge_reported(void *user, const hl_id *ids, size_t count)
     }
 }
 
-/* The lowest id whose state, under the mask, is as given. */
-static hl_id first_with(const struct judge *judge, uint64_t mask, uint64_t state)
+hl_id judge_first_with(const struct judge *judge, uint64_t mask, uint64_t state)
 {
     hl_id lowest = UINT64_MAX;
     for (size_t i = 0; i < judge->ledger.capacity; i++) {
@@ -223,7 +198,7 @@ static hl_id first_with(const struct judge *judge, uint64_t mask, uint64_t state
 static void require_all_reported(struct judge *judge)
 {
     if (judge->unreported)
-        CONVICT(judge, LIVENESS, 0, first_with(judge, FREED, FREED),
+        CONVICT(judge, LIVENESS, 0, judge_first_with(judge, FREED, FREED),
                 "id %" PRIu64 " was collected, but its death was not reported", judge->suspect_id);
 }
 
@@ -235,7 +210,7 @@ void judge_deaths(struct judge *judge, bool all_shown)
     /* A bounded profiler may have dropped the sample instead, which only its list can tell. */
     bool due = all_shown && !polls(judge) && !claims(judge, HL_ANSWERS_BOUNDED);
     if (judge->unconfirmed)
-        CONVICT(judge, LIVENESS, 0, first_with(judge, REPORTED, REPORTED),
+        CONVICT(judge, LIVENESS, 0, judge_first_with(judge, REPORTED, REPORTED),
                 "id %" PRIu64 " was reported dead, but is still in the heap", judge->suspect_id);
     else if (due)
         require_all_reported(judge);
@@ -246,92 +221,6 @@ void judge_last_deaths(struct judge *judge)
     judge_deaths(judge, true);
     if (in_session(judge) && polls(judge))
         require_all_reported(judge);
-}
-
-static void check_listed(void *user, const struct hl_tracked *answer)
-{
-    struct judge *judge = user;
-    if (!in_session(judge))
-        return;
-    uint64_t *entry = map_find(&judge->ledger, answer->id);
-    /* The ledger forgets a dead object at once unless a report is due, but ObjectFree comes late.
-     */
-    if (!entry && !judge->all_shown && !claims(judge, HL_ANSWERS_DEATHS))
-        return;
-    if (!entry) {
-        CONVICT(judge, LIVENESS, 0, answer->id,
-                "the profiler lists id %" PRIu64 ", which is not in the heap", answer->id);
-    } else if ((*entry & FREED) && judge->all_shown) {
-        CONVICT(judge, LIVENESS, 0, answer->id,
-                "the profiler lists id %" PRIu64 ", which has been collected", answer->id);
-    } else if (*entry & LISTED) {
-        CONVICT(judge, ID, 0, answer->id, "the profiler lists id %" PRIu64 " twice", answer->id);
-    } else if ((*entry & ~(uint64_t)STATE_BITS) != fingerprint(answer->type, answer->bytes)) {
-        CONVICT(judge, DESCRIPTION, 0, answer->id,
-                "the profiler lists id %" PRIu64 " with the wrong type or size", answer->id);
-    } else if (check_weight(judge, answer)) {
-        *entry |= LISTED;
-        judge->checks++;
-    }
-}
-
-static void add_to_sum(void *user, const struct hl_tracked *answer)
-{
-    struct heap_sum *sum = user;
-    sum->objects++;
-    sum->fingerprints += answer->weight == 1 ? fingerprint(answer->type, answer->bytes) | 1 : 0;
-}
-
-static void check_sum(struct judge *judge, struct heap_sum listed)
-{
-    if (listed.objects != judge->present.objects)
-        CONVICT(judge, LIVENESS, 0, 0,
-                "the profiler lists %" PRIu64 " objects, but the heap has %" PRIu64, listed.objects,
-                judge->present.objects);
-    else if (listed.fingerprints != judge->present.fingerprints)
-        CONVICT(judge, DESCRIPTION, 0, 0, "%s",
-                "the profiler lists an object with the wrong type, size or weight");
-    else
-        judge->checks += listed.objects;
-}
-
-/* Removing an entry can shift a later one into its place, so that place is looked at again. */
-static void forget_dropped(struct judge *judge)
-{
-    for (size_t i = 0; i < judge->ledger.capacity;) {
-        struct map_entry entry = judge->ledger.entries[i];
-        if (entry.key && !(entry.value & (LISTED | REPORTED))) {
-            judge->unreported -= entry.value & FREED;
-            map_remove(&judge->ledger, entry.key);
-        } else {
-            i++;
-        }
-    }
-}
-
-void judge_list(struct judge *judge, struct hub_thread *thread)
-{
-    struct heap_sum listed = {0};
-    bool by_id = claims(judge, HL_ANSWERS_IDENTITY);
-    if (!in_session(judge))
-        return;
-    hl_status status = profiler_list(judge->profiler, thread, by_id ? check_listed : add_to_sum,
-                                     by_id ? (void *)judge : &listed);
-    if (status != HL_OK && in_session(judge))
-        CONVICT(judge, NO_ANSWER, 0, 0, "asked for its list, the profiler failed: %s",
-                hl_status_text(status));
-    if (!in_session(judge))
-        return;
-    if (!by_id)
-        check_sum(judge, listed);
-    if (claims(judge, HL_ANSWERS_BOUNDED))
-        forget_dropped(judge);
-    hl_id missing = first_with(judge, STATE_BITS, 0);
-    if (missing != UINT64_MAX)
-        CONVICT(judge, LIVENESS, 0, missing,
-                "id %" PRIu64 " is in the heap, but missing from the profiler's list", missing);
-    for (size_t i = 0; i < judge->ledger.capacity; i++)
-        judge->ledger.entries[i].value &= ~(uint64_t)LISTED;
 }
 
 void judge_init(struct judge *judge, struct hl_profiler *profiler,

@@ -5,6 +5,7 @@ core_sources += files(
   'conduct.c',
   'hub.c',
   'judge.c',
+  'judge_list.c',
   'jvmti_events.c',
   'jvmti_guards.c',
   'loans.c',
