@@ -32,6 +32,7 @@ clr_agent_link_args = ['-Wl,-z,nodelete', '-Wl,--version-script=' + clr_agent_ex
 
 host_sources += files(
   'host/answers.c',
+  'host/attach.c',
   'host/catalog.c',
   'host/catalog_views.c',
   'host/classes.c',

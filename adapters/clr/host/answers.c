@@ -14,14 +14,15 @@ static bool claims(struct hl_env *env, uint32_t answers)
     return profiler_of(env)->strategy.answers & answers;
 }
 
-/* AllocationTick comes at a fixed stride, so no weight is right for each of its samples. */
+/* Two go unjudged. AllocationTick comes at a fixed stride, so no weight is right for each of its
+ * samples; and a profiler that has attached is not told of births. */
 void host_take_claims(struct hl_env *env)
 {
     IN_HOST(EVENT_COUNT, true);
     gate_step_out("heaplab_query");
     foreign_take_claims(env, &(struct hl_query){0});
     gate_step_in(S_OK);
-    if (wants_ticks() && !claims(env, HL_ANSWERS_EXACT)) {
+    if (clr_host.attached || (wants_ticks() && !claims(env, HL_ANSWERS_EXACT))) {
         foreign_of(env)->notes->answers = profiler_of(env)->strategy.answers = 0;
         profiler_of(env)->strategy.list = NULL;
     }

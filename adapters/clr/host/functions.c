@@ -129,6 +129,8 @@ hresult info_SetFunctionIDMapper2(struct com *self, com_function_mapper *mapper,
 static hresult set_hooks(struct hl_env *env, const char *call, com_method *enter, com_method *leave,
                          bool take_info)
 {
+    if (clr_host.attached)
+        return CORPROF_E_UNSUPPORTED_FOR_ATTACHING_PROFILER;
     if (hub_env_of(env)->moment != MOMENT_STARTING) {
         refuse_call(env, call, HL_FORBIDDEN);
         return CORPROF_E_CALL_ONLY_FROM_INIT;

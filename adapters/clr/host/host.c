@@ -93,10 +93,13 @@ static hl_status start(struct hl_env *env, struct hl_error *error)
     TRY(create_instance(env, entry, error));
     if (clr_host.version >= FIRST_VERSION_WITH_NOTIFICATION)
         TELL(LoadAsNotificationOnly, &(com_bool){false});
-    hresult result = TELL(Initialize, profiler_info());
+    TRY(attach_if_able(error));
+    hresult result = clr_host.attached ? S_OK : TELL(Initialize, profiler_info());
     if (com_failed(result))
         return FAIL(error, HL_INVALID, "its Initialize failed (error 0x%08X)", result);
     hub_env_of(env)->moment = MOMENT_RUNNING;
+    if (clr_host.attached)
+        return error_from_status(error, resubscribe(env));
     announce_modules();
     return HL_OK;
 }

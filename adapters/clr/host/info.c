@@ -28,6 +28,8 @@ LACKING_INFO_SLOTS(DEFINE_LACKING)
 static hresult query(struct com *self, const struct guid *iid, struct com **out)
 {
     static const struct guid known[] = {IIDS_PROFILER_INFO};
+    if (!clr_host.info_taken) /* later calls may come from any thread */
+        clr_host.info_taken = true;
     return offer_interface(self, known, COUNT_OF(known), iid, out);
 }
 

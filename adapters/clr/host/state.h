@@ -78,6 +78,8 @@ struct hooks {
 struct clr_host {
     struct com *callbacks, *newest_callbacks; /* version 2, and `version` */
     unsigned version;
+    bool started_late, info_taken;
+    bool attached, attaching; /* from InitializeForAttach on; until ProfilerAttachComplete */
     struct mask mask;
     struct hooks hooks;
     VEC(struct session) sessions;
@@ -97,7 +99,7 @@ struct clr_host {
 
     struct mirror mirror;
     bool following; /* the mirror's objects move and die; once set, it stays set */
-    bool started_late, in_transit, collecting_everything;
+    bool in_transit, collecting_everything;
     VEC(struct hl_clr_bound) condemned;
     VEC(struct hl_clr_moved_range) ranges;
     VEC(uint64_t) scratch;
@@ -110,7 +112,7 @@ extern struct clr_host clr_host;
 #define IN_CALLBACK(Name)         \
     IN_HOST(EVENT_##Name, false); \
     if (clr_host.started_late)    \
-    introduce_thread(env, EVENT_##Name)
+    catch_up(env, EVENT_##Name)
 
 /* Calls one of the profiler's callbacks. The arguments must have no effects on the host. */
 #define TELL(Name, ...) TELL_WITH(Name, callbacks_with(SLOT_##Name), __VA_ARGS__)
@@ -197,6 +199,14 @@ void call_hook(struct hl_env *env, hl_function_id source, bool entering);
 
 /* threads.c */
 void introduce_thread(struct hl_env *env, enum event event);
+/* The current thread is listed from now on, and never announced. */
+void pass_over_thread(struct hl_env *env);
+
+/* attach.c. The first leaves `attached` false if the profiler is to get Initialize instead. */
+#define CORPROF_E_UNSUPPORTED_FOR_ATTACHING_PROFILER 0x8013136FU
+hl_status attach_if_able(struct hl_error *error);
+/* Before each event, after a late start. */
+void catch_up(struct hl_env *env, enum event event);
 
 /* modules.c */
 void announce_modules(void);

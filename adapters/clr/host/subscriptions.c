@@ -7,6 +7,9 @@
     (HL_CLR_ENABLE_OBJECT_ALLOCATED | COR_PRF_ENABLE_FUNCTION_ARGS | \
      COR_PRF_ENABLE_FUNCTION_RETVAL | COR_PRF_ENABLE_FRAME_INFO)
 
+/* COR_PRF_ALLOWABLE_AFTER_ATTACH and its high half. They leave out allocations and hooks. */
+static const struct mask allowed_after_attach = {0x100502FE, 0xF6};
+
 /* A recording may lack these, and the profiler still has objects to look at. The host announces
  * classes itself, so it needs their events only to hear of unloading. */
 static const struct {
@@ -53,7 +56,9 @@ static void add_dispensable(struct hl_env *env, struct mask mask)
 
 static hl_status subscribe(struct hl_env *env)
 {
-    bool every_birth = (clr_host.mask.low & ALLOCATIONS) == ALLOCATIONS || wants_ticks();
+    /* A birth is the first chance to complete an attach. */
+    bool every_birth =
+        (clr_host.mask.low & ALLOCATIONS) == ALLOCATIONS || wants_ticks() || clr_host.attaching;
     struct mask mask = {
         .low = HL_CLR_MONITOR_SUSPENDS | (every_birth ? ALLOCATIONS : 0) |
                (clr_host.mask.low & (HL_CLR_MONITOR_GC | HL_CLR_ENABLE_STACK_SNAPSHOT)),
@@ -92,6 +97,9 @@ hl_status resubscribe(struct hl_env *env)
 hresult info_SetEventMask2(struct com *self, uint32_t low, uint32_t high)
 {
     IN_CALL_AT(self, MAY_SUBSCRIBE);
+    if (clr_host.attached &&
+        ((low & ~allowed_after_attach.low) || (high & ~allowed_after_attach.high)))
+        return CORPROF_E_UNSUPPORTED_FOR_ATTACHING_PROFILER;
     enum moment moment = hub_env_of(env)->moment;
     bool changes_fixed_flag = (low ^ clr_host.mask.low) & FIXED_FLAGS;
     if (moment == MOMENT_IN_TRANSIT || (changes_fixed_flag && moment != MOMENT_STARTING)) {

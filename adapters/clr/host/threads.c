@@ -142,6 +142,13 @@ void introduce_thread(struct hl_env *env, enum event event)
     vec_free(&system_allocator, &frames);
 }
 
+void pass_over_thread(struct hl_env *env)
+{
+    uint32_t number = current_thread(env);
+    if (number)
+        clr_host.threads.items[number - 1].introduced = true;
+}
+
 /* As on .NET, the last frame stands for the native code that started the thread. */
 static hresult show_frames(struct hl_env *env, const frame_list *frames, com_frame_visitor *visit,
                            void *user)

@@ -1,4 +1,4 @@
-foreach name : ['faulty', 'observer', 'tracer', 'tracker']
+foreach name : ['attacher', 'faulty', 'observer', 'tracer', 'tracker']
   shared_library(name, name + '.c', 'stranger.c', include_directories: includes, dependencies: libc)
 endforeach
 

@@ -70,6 +70,8 @@ static HRESULT create_instance(UNKNOWN *self, UNKNOWN *outer, const GUID *iid, U
         ON(slot, slot < slots[newest_callback()] ? succeed : fall_off_the_table);
     ON(0, query_callbacks);
     ON(3, initialize);
+    if (mode_is("attach") || mode_is("attach-or-fail"))
+        ON(80, initialize);
     ON(25, say_yes);
     return query_callbacks(&profiler, iid, out);
 }
