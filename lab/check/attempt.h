@@ -69,7 +69,7 @@ struct bench {
     const char *folder; /* where the child works, so that an agent's files do no harm */
 };
 
-/* `telling` is NULL for no story. Fails only if there could be no child. */
+/* `telling` is NULL for no story. Fails only as run_in_child does. */
 hl_status attempt_run(const struct bench *bench, const struct check_case *test,
                       const struct telling *telling, struct attempt *attempt,
                       struct hl_error *error);

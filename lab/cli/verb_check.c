@@ -2,6 +2,7 @@
 #include "lab/cli/command.h"
 #include "lab/cli/output.h"
 #include "lab/cli/repeat.h"
+#include "lab/experiment/child.h"
 #include "lab/report/check.h"
 
 #include <errno.h>
@@ -58,11 +59,15 @@ static hl_status check_in_scratch(struct check_options options, const struct hl_
     const char *parent = getenv("TMPDIR");
     snprintf(folder, sizeof folder, "%s/heaplab-check-XXXXXX",
              parent && *parent == '/' ? parent : "/tmp");
-    if (!mkdtemp(folder))
-        return FAIL(error, HL_IO, "cannot make %.1000s: %s", folder, strerror(errno));
-    options.folder = folder;
-    hl_status status = check_profiler(&options, strategy, checkup, error);
-    nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    hl_status status;
+    defer_interruptions(true);
+    if ((options.folder = mkdtemp(folder))) {
+        status = check_profiler(&options, strategy, checkup, error);
+        nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    } else {
+        status = FAIL(error, HL_IO, "cannot make %.1000s: %s", folder, strerror(errno));
+    }
+    defer_interruptions(false);
     return status;
 }
 

@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -23,9 +22,41 @@ struct shared {
     max_align_t result[];
 };
 
-static _Noreturn void be_child(const struct child_task *task, struct shared *shared)
+/* Those that would end the process: one that is ignored, as under nohup, is left alone. */
+static sigset_t interruptions(void)
+{
+    static const int numbers[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    sigset_t set;
+    struct sigaction action;
+    sigemptyset(&set);
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        if (sigaction(numbers[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaddset(&set, numbers[i]);
+    return set;
+}
+
+void defer_interruptions(bool deferred)
+{
+    sigset_t set = interruptions();
+    pthread_sigmask(deferred ? SIG_BLOCK : SIG_UNBLOCK, &set, NULL);
+}
+
+static bool is_interrupted(void)
+{
+    sigset_t set = interruptions(), pending;
+    sigpending(&pending);
+    for (int number = 1; number < NSIG; number++)
+        if (sigismember(&set, number) == 1 && sigismember(&pending, number) == 1)
+            return true;
+    return false;
+}
+
+static _Noreturn void be_child(const struct child_task *task, pid_t parent, struct shared *shared)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent) /* it died too soon for that */
+        _exit(1);
+    defer_interruptions(false);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     if (task->output) {
         dup2(task->output, STDOUT_FILENO);
@@ -44,8 +75,8 @@ static uint64_t microseconds(clockid_t clock)
     return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
 }
 
-/* False if it hung. The child's end of `lifeline` closes as it dies, which spares a whole glance.
- */
+/* False if it must be killed. The child's end of `lifeline` closes as it dies, which spares a whole
+ * glance. */
 static bool await(pid_t child, int lifeline, uint64_t limit_ms, int *status)
 {
     clockid_t cpu = CLOCK_MONOTONIC;
@@ -56,6 +87,8 @@ static bool await(pid_t child, int lifeline, uint64_t limit_ms, int *status)
             nanosleep(&(struct timespec){0, 100000}, NULL);
         if (waitpid(child, status, limit ? WNOHANG : 0) == child)
             return true;
+        if (is_interrupted())
+            return false;
         uint64_t now = microseconds(CLOCK_MONOTONIC), before = used;
         used = microseconds(cpu);
         if (used != before)
@@ -89,9 +122,9 @@ static hl_status fork_and_wait(const struct child_task *task, struct shared *sha
         return HL_IO;
     signal(SIGCHLD, SIG_DFL); /* if it came to us ignored, there would be no status to wait for */
     fflush(NULL);
-    pid_t child = fork();
+    pid_t parent = getpid(), child = fork();
     if (child == 0)
-        be_child(task, shared);
+        be_child(task, parent, shared);
     close(lifeline[1]);
     if (child > 0)
         *ending = see_out(child, lifeline[0], task->limit_ms, shared);
@@ -110,6 +143,8 @@ hl_status run_in_child(const struct child_task *task, void *result, size_t size,
     hl_status status = fork_and_wait(task, shared, ending);
     if (status != HL_OK)
         error_set(error, "cannot start a child process: %s", strerror(errno));
+    else if (is_interrupted())
+        status = FAIL(error, HL_IO, "interrupted");
     memcpy(result, shared->result, size);
     munmap(shared, sizeof *shared + size);
     return status;

@@ -3,6 +3,7 @@
 #define LAB_EXPERIMENT_CHILD_H
 
 #include <heaplab/status.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -24,9 +25,14 @@ struct child_ending {
     int code; /* the signal, or what it passed to exit */
 };
 
-/* Copies the result back however the child ended. Fails only if there could be no child. */
+/* Copies the result back however the child ended. Fails only if there could be no child, or after a
+ * deferred interruption. */
 hl_status run_in_child(const struct child_task *task, void *result, size_t size,
                        struct child_ending *ending, struct hl_error *error);
+
+/* For a caller that has something to clear away. While they are deferred, Ctrl-C and the like end
+ * only a child that has a limit, and fail its run. They take their course afterwards. */
+void defer_interruptions(bool deferred);
 
 /* Such as "crashed with SIGSEGV (Segmentation fault)". */
 void child_describe(struct child_ending ending, struct hl_error *text);

@@ -3,7 +3,10 @@
 #include "base/clock.h"
 #include "lab/experiment/child.h"
 
+#include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* What the child leaves for its parent. */
 struct legacy {
@@ -60,6 +63,14 @@ static void run_body(void *user, void *result)
         error_set(&legacy->report.warning, "%s", legacy->outcome.warning);
 }
 
+/* The child writes to our streams, and is not to blame if their reader has gone. */
+static bool lost_its_reader(struct child_ending ending)
+{
+    struct pollfd streams[] = {{STDOUT_FILENO}, {STDERR_FILENO}};
+    return ending.fate == CHILD_CRASHED && ending.code == SIGPIPE &&
+           poll(streams, COUNT_OF(streams), 0) > 0;
+}
+
 static void describe_crash(struct legacy *legacy, struct child_ending ending)
 {
     const char *inside = legacy->conduct.inside;
@@ -106,6 +117,8 @@ hl_status run_isolated(const struct isolated_run *run, struct outcome *outcome,
     struct child_ending ending;
     TRY(run_in_child(&(struct child_task){run_body, (void *)run, .output = run->output}, &legacy,
                      sizeof legacy, &ending, error));
+    if (lost_its_reader(ending))
+        raise(SIGPIPE);
     if (ending.fate != CHILD_RETURNED)
         describe_crash(&legacy, ending);
     if (ending.fate == CHILD_RETURNED && legacy.status != HL_OK) {

@@ -2,6 +2,7 @@
 #include "stranger.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <unistd.h>
 
 enum { MOST_HANDLES = 64 };
@@ -35,6 +36,16 @@ static HRESULT allocated(UNKNOWN *self, ID object, ID class_id)
     return 0;
 }
 
+/* It is named after the process, so that a test can find that. */
+static void leave_a_file(void)
+{
+    char name[32];
+    snprintf(name, sizeof name, "%d.pid", (int)getpid());
+    FILE *file = fopen(name, "w");
+    if (file)
+        fclose(file);
+}
+
 static HRESULT started(void)
 {
     depth++;
@@ -42,6 +53,10 @@ static HRESULT started(void)
         INFO(14, first_class);
     if (mode_is("crash"))
         *(volatile int *)memory_at(8) = 1;
+    if (mode_is("own-pipe"))
+        raise(SIGPIPE);
+    if (mode_is("hang"))
+        leave_a_file();
     while (mode_is("hang"))
         pause();
     return 0;

@@ -7,7 +7,7 @@ foreach name : ['catalog', 'mirror']
   test('adapters/clr/host/' + name, program, kwargs: tap)
 endforeach
 
-foreach name : ['host', 'fidelity']
+foreach name : ['host', 'fidelity', 'endings']
   script = files('test_@0@.py'.format(name))
   test('adapters/clr/host/' + name, python, args: script, suite: 'release', kwargs: tap)
 endforeach
