@@ -86,8 +86,7 @@ hl_id judge_birth(struct judge *judge, struct hub_thread *thread,
     }
     if (!check_description(judge, object, &answer))
         return 0;
-    if (!map_put(judge->allocator, &judge->ledger, answer.id,
-                 fingerprint(object->type, object->bytes)))
+    if (!map_put(judge->allocator, &judge->ledger, answer.id, answer_fingerprint(judge, &answer)))
         judge->out_of_memory = true;
     judge->checks++;
     return answer.id;
@@ -116,6 +115,23 @@ void judge_origin(struct judge *judge, struct hub_thread *thread,
                 OBJECT_ARGUMENTS(object), origin.earliest, answer.birth);
 }
 
+/* After check_description, so only the site or the age can differ. */
+static bool check_origin_kept(struct judge *judge, const struct judged_object *object,
+                              const struct hl_tracked *answer)
+{
+    const uint64_t *entry = claims(judge, HL_ANSWERS_SITES | HL_ANSWERS_AGES)
+                                ? map_find(&judge->ledger, answer->id)
+                                : NULL;
+    if (!entry || is_unchanged(judge, *entry, answer))
+        return true;
+    CONVICT(judge, DESCRIPTION, object->serial, 0,
+            OBJECT
+            " survived, but the profiler has changed its `site` or `birth`, which are now %" PRIu64
+            " and %" PRIu64,
+            OBJECT_ARGUMENTS(object), answer->site, answer->birth);
+    return false;
+}
+
 void judge_survivor(struct judge *judge, struct hub_thread *thread,
                     const struct judged_object *object, hl_id id)
 {
@@ -137,7 +153,8 @@ void judge_survivor(struct judge *judge, struct hub_thread *thread,
         CONVICT(judge, ID, object->serial, 0,
                 OBJECT " was born with id %" PRIu64 ", but the profiler now calls it id %" PRIu64,
                 OBJECT_ARGUMENTS(object), id, answer.id);
-    else if (tracked && check_description(judge, object, &answer))
+    else if (tracked && check_description(judge, object, &answer) &&
+             check_origin_kept(judge, object, &answer))
         judge->checks++;
 }
 

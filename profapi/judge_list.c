@@ -20,9 +20,10 @@ static void check_listed(void *user, const struct hl_tracked *answer)
                 "the profiler lists id %" PRIu64 ", which has been collected", answer->id);
     } else if (*entry & LISTED) {
         CONVICT(judge, ID, 0, answer->id, "the profiler lists id %" PRIu64 " twice", answer->id);
-    } else if ((*entry & ~(uint64_t)STATE_BITS) != fingerprint(answer->type, answer->bytes)) {
+    } else if (!is_unchanged(judge, *entry, answer)) {
         CONVICT(judge, DESCRIPTION, 0, answer->id,
-                "the profiler lists id %" PRIu64 " with the wrong type or size", answer->id);
+                "the profiler lists id %" PRIu64 " with the wrong type, size, site or age",
+                answer->id);
     } else if (judge_weight(judge, answer)) {
         *entry |= LISTED;
         judge->checks++;

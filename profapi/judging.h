@@ -30,6 +30,21 @@ static inline uint64_t fingerprint(hl_class_id type, uint64_t bytes)
     return mix64(mix64(type) + bytes) & ~(uint64_t)STATE_BITS;
 }
 
+/* All of an answer that must stay the same for life. */
+static inline uint64_t answer_fingerprint(const struct judge *judge,
+                                          const struct hl_tracked *answer)
+{
+    uint64_t site = claims(judge, HL_ANSWERS_SITES) ? answer->site : 0;
+    uint64_t birth = claims(judge, HL_ANSWERS_AGES) ? answer->birth : 0;
+    return fingerprint(answer->type ^ mix64(mix64(site) + birth), answer->bytes);
+}
+
+static inline bool is_unchanged(const struct judge *judge, uint64_t entry,
+                                const struct hl_tracked *answer)
+{
+    return (entry & ~(uint64_t)STATE_BITS) == answer_fingerprint(judge, answer);
+}
+
 /* False after a conviction. */
 bool judge_weight(struct judge *judge, const struct hl_tracked *answer);
 

@@ -1,4 +1,6 @@
-shared_module('odd', 'odd.c', kwargs: plugin_linking)
+foreach name : ['ageless', 'odd']
+  shared_module(name, name + '.c', kwargs: plugin_linking)
+endforeach
 foreach flaw : ['abi', 'entry', 'size', 'name', 'taken', 'list', 'find', 'setting', 'clash', 'old']
   shared_module('flawed-' + flaw, 'flawed.c', c_args: '-DFLAW_' + flaw.to_upper(), kwargs: plugin_linking)
 endforeach
