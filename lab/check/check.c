@@ -124,8 +124,8 @@ static hl_status investigate(const struct examiner *examiner, struct failure *fa
     size_t played = failure->attempt.played;
     if (failure->attempt.finding.kind == FOUND_HANG && !failure->test.source)
         hasty.limit_ms = min_u64(hasty.limit_ms, LEAST_PATIENCE_MS + examiner->slowest_ms);
-    if (failure->test.source && played > SHORT_ENOUGH && played <= MOST_TAKEN_DOWN &&
-        failure->attempt.finding.kind != FOUND_HANG)
+    if (failure->test.source && !examiner->options->is_shrunk && played > SHORT_ENOUGH &&
+        played <= MOST_TAKEN_DOWN && failure->attempt.finding.kind != FOUND_HANG)
         TRY(replace_source(examiner, failure, scratch, error));
     failure->steps_at_first = case_steps(&failure->test);
     if (!failure->test.source)

@@ -14,6 +14,7 @@ struct check_options {
     const struct experiment *experiment; /* if it has a source, that is run in place of the plan */
     uint64_t effort, limit_ms;
     const char *folder; /* for the profiler to work in */
+    bool is_shrunk;     /* the source is, so a failure is told as it stands */
 };
 
 enum check_verdict { CHECK_PASSED, CHECK_FAILED, CHECK_INCONCLUSIVE };

@@ -10,6 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define SIGNATURE "Found by `heaplab check`"
+
 /* As a POSIX shell reads it back. */
 static void print_quoted(FILE *out, const char *word)
 {
@@ -100,7 +102,7 @@ static hl_status compose(const struct checkup *checkup, char **text, size_t *len
     const struct failure *failure = checkup->failure;
     const struct check_case *test = &failure->test;
     struct hl_error comment;
-    error_set(&comment, "Found by `heaplab check` (%s):\n%s", failure->attempt.finding.name,
+    error_set(&comment, SIGNATURE " (%s):\n%s", failure->attempt.finding.name,
               failure->attempt.finding.text.message);
     FILE *out = open_memstream(text, length);
     if (!out)
@@ -127,6 +129,18 @@ static hl_status write_case(const char *folder, struct checkup *checkup, const c
     TRY(output_open(&output, failure->file, error));
     fwrite(text, 1, length, output.stream);
     return output_close(&output, HL_OK, error);
+}
+
+bool is_saved_case(const struct source *source)
+{
+    static const char opening[] = "-- " SIGNATURE;
+    char line[sizeof opening];
+    FILE *file = source->kind == &scenario_file ? fopen(source->name, "r") : NULL;
+    if (!file)
+        return false;
+    bool is_signed = fgets(line, sizeof line, file) && strcmp(line, opening) == 0;
+    fclose(file);
+    return is_signed;
 }
 
 hl_status make_repeatable(const struct command *command, uint64_t limit_ms, struct checkup *checkup)

@@ -10,4 +10,7 @@
 hl_status make_repeatable(const struct command *command, uint64_t limit_ms,
                           struct checkup *checkup);
 
+/* Whether the source is a file that make_repeatable wrote. */
+bool is_saved_case(const struct source *source);
+
 #endif

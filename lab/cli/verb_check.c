@@ -110,7 +110,8 @@ hl_status run_check(struct command *command, struct hl_error *error)
     TRY(prepare(command, error));
     uint64_t usual_limit = command->operand_count ? SOURCE_LIMIT_MS : PLAN_LIMIT_MS;
     struct check_options options = {&command->experiment, command->effort ? command->effort : 1,
-                                    command->time_limit_ms ? command->time_limit_ms : usual_limit};
+                                    command->time_limit_ms ? command->time_limit_ms : usual_limit,
+                                    .is_shrunk = is_saved_case(&command->experiment.source)};
     size_t count = command->strategies.count;
     struct checkup *checkups = calloc(MAX_COMPARED, sizeof *checkups);
     if (!checkups)

@@ -1,4 +1,4 @@
-/* A plug-in that gives no answers, and does what `odd.deed` says at its third object. */
+/* A plug-in that gives no answers, and does what `odd.deed` says, mostly at its third object. */
 #include <heaplab/plugin.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,11 +17,12 @@ enum deed {
     LEAK_HANDLE,
     LEAK_MEMORY,
     FREE_TWICE,
-    NO_FLAG
+    NO_FLAG,
+    THIRTIETH
 };
 static const char *const deeds[] = {
-    "nothing", "deaf",    "no-start",    "refuse",      "abort",      "exit",    "spin",
-    "sleep",   "give-up", "leak-handle", "leak-memory", "free-twice", "no-flag", NULL};
+    "nothing", "deaf",        "no-start",    "refuse",     "abort",   "exit",      "spin", "sleep",
+    "give-up", "leak-handle", "leak-memory", "free-twice", "no-flag", "thirtieth", NULL};
 static const struct hl_setting deed_setting =
     HL_SETTING(CHOICE, "odd.deed", "what it does", .choices = deeds);
 
@@ -45,7 +46,9 @@ static void allocated(struct hl_env *env, hl_address object, hl_class_id type)
 {
     (void)type;
     enum deed deed = (enum deed)env->host->setting(env, &deed_setting);
-    if (++objects != 3)
+    if (++objects == 30 && deed == THIRTIETH)
+        env->host->stop(env, HL_INVALID, "thirty is too many");
+    if (objects != 3)
         return;
     puts("chatter");
     if (deed == ABORT) {

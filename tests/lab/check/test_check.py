@@ -55,6 +55,14 @@ class Findings(CheckCase):
             self.assertEqual(failure["kind"], kind)
             self.assertIn(words, failure["message"])
 
+    def test_an_age_must_stay_right_for_life(self):
+        for in_list, words in [(0, "changed its `site` or `birth`, which are now 0 and 1"),
+                               (1, "lists id 1 with the wrong type, size, site or age")]:
+            failure = self.check("--plugin", HERE / "ageless.so",
+                                 f"--set=ageless.in_list={in_list}", status=1)["failure"]
+            self.assertEqual((failure["kind"], failure["operations"]), ("wrong-description", 1))
+            self.assertIn(words, failure["message"])
+
 
 class Evidence(CheckCase):
     def short(self, *arguments, status):
@@ -114,6 +122,12 @@ class Story(CheckCase):
         self.assertGreater(failure["operations_at_first"], 100)
         self.assertLessEqual(failure["operations"], 10)
         self.assertIn(failure["message"], " ".join(self.repeat(failure).stdout.split()))
+
+    def test_a_long_saved_case_is_repeated_as_it_stands(self):
+        failure = self.check(*odd("thirtieth"), status=1)["failure"]
+        self.assertEqual(failure["operations"], 30)
+        again = json.loads(self.repeat(failure, "--format=json").stdout)["profilers"][0]["failure"]
+        self.assertEqual((again["command"], again["file"]), (failure["command"], None))
 
     def test_the_command_survives_awkward_names(self):
         plugin = self.write("it's $here;.so", wrong("unweighted")[1].read_bytes())
