@@ -15,6 +15,7 @@ jdk_args = ['-isystem', jdk_include, '-isystem', jdk_include / 'linux']
 
 host_args += jdk_args
 host_sources += java_signature_source + files(
+  'host/blocks.c',
   'host/calls.c',
   'host/classes.c',
   'host/environments.c',

@@ -1,5 +1,4 @@
 /* What every call from the agent, and every call to it, goes through. */
-#include "adapters/common/foreign_memory.h"
 #include "adapters/jvm/host/state.h"
 
 #include <stdarg.h>
@@ -55,19 +54,6 @@ const char *keep_text(const char *text, size_t length)
     uint32_t index;
     MUST(names_intern(&system_allocator, &host.texts, text, length, &index));
     return host.texts.texts.items[index];
-}
-
-void *give_copy(const void *items, size_t size)
-{
-    void *copy = size ? foreign_malloc(size) : NULL;
-    MUST(copy || !size);
-    return copy ? memcpy(copy, items, size) : NULL;
-}
-
-void give_text(const char *text, char **copy)
-{
-    if (copy)
-        *copy = text ? give_copy(text, strlen(text) + 1) : NULL;
 }
 
 static bool is_sealed(const char *function)

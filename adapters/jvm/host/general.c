@@ -1,5 +1,4 @@
 /* The JavaVM's own table, and the JVMTI functions that concern no object. */
-#include "adapters/common/foreign_memory.h"
 #include "adapters/jvm/host/state.h"
 
 /* What the host claims to be: JDK 17. */
@@ -51,25 +50,6 @@ void fill_invocation(void)
         .AttachCurrentThreadAsDaemon = AttachCurrentThread,
     };
     host.vm = &table;
-}
-
-/* These two work on any thread, at any time. */
-static jvmtiError JNICALL Allocate(UNUSED jvmtiEnv *jvmti, jlong size, unsigned char **block)
-{
-    if (on_hosted_thread)
-        host.calls++;
-    REQUIRE(size >= 0, ILLEGAL_ARGUMENT);
-    REQUIRE(block, NULL_POINTER);
-    *block = size ? foreign_malloc((size_t)size) : NULL;
-    return *block || !size ? JVMTI_ERROR_NONE : JVMTI_ERROR_OUT_OF_MEMORY;
-}
-
-static jvmtiError JNICALL Deallocate(UNUSED jvmtiEnv *jvmti, unsigned char *block)
-{
-    if (on_hosted_thread)
-        host.calls++;
-    foreign_free(block);
-    return JVMTI_ERROR_NONE;
 }
 
 static jvmtiError JNICALL GetErrorName(jvmtiEnv *jvmti, jvmtiError error, char **name)
@@ -138,8 +118,6 @@ static jvmtiError JNICALL GetSystemProperty(jvmtiEnv *jvmti, const char *key, ch
 
 void fill_general(jvmti_table *table)
 {
-    FILL(Allocate);
-    FILL(Deallocate);
     FILL(GetErrorName);
     FILL(GetVersionNumber);
     FILL(GetPhase);

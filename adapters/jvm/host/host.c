@@ -117,9 +117,9 @@ static bool attaches(struct hl_env *env)
 
 static void fill_tables(void)
 {
-    static void (*const fillers[])(jvmti_table *) = {fill_environments, fill_general, fill_classes,
-                                                     fill_methods,      fill_tags,    fill_walks,
-                                                     fill_threads,      fill_monitors};
+    static void (*const fillers[])(jvmti_table *) = {fill_environments, fill_general,  fill_classes,
+                                                     fill_methods,      fill_tags,     fill_walks,
+                                                     fill_threads,      fill_monitors, fill_blocks};
     fill_stubs();
     fill_invocation();
     for (size_t i = 0; i < COUNT_OF(fillers); i++)

@@ -11,7 +11,11 @@ static jvmtiError admit_monitor(jvmtiEnv *jvmti, jrawMonitorID id, const char *f
 {
     size_t index = (uintptr_t)id / sizeof(void *) - 1;
     CHECK(admit_jvmti(jvmti, function, ALWAYS));
-    REQUIRE(index < host.monitors.count && host.monitors.items[index]->name, INVALID_MONITOR);
+    REQUIRE(index < host.monitors.count, INVALID_MONITOR);
+    if (!host.monitors.items[index]->name) {
+        MISUSE(BAD_HANDLE, function, "%s was given a raw monitor that was destroyed", function);
+        return JVMTI_ERROR_INVALID_MONITOR;
+    }
     *monitor = host.monitors.items[index];
     return JVMTI_ERROR_NONE;
 }

@@ -204,7 +204,7 @@ static inline struct environment *environment_of(jvmtiEnv *jvmti)
     return (struct environment *)jvmti;
 }
 
-/* Copies for the agent to Deallocate. give_text does nothing if `copy` is NULL. */
+/* blocks.c: copies for the agent to Deallocate. give_text does nothing if `copy` is NULL. */
 void *give_copy(const void *items, size_t size);
 void give_text(const char *text, char **copy);
 
@@ -318,6 +318,7 @@ void fill_tags(jvmti_table *table);
 void fill_walks(jvmti_table *table);
 void fill_threads(jvmti_table *table);
 void fill_monitors(jvmti_table *table);
+void fill_blocks(jvmti_table *table);
 void fill_references(jni_table *table);
 void fill_jni(jni_table *table);
 
