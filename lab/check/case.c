@@ -6,7 +6,7 @@
 enum { PLAIN_TYPES = 3, TYPES = PLAIN_TYPES + 2, METHODS = 2, LOCALS = 2, LARGE = 85000 };
 
 /* Bounds what a sampler's interval can make a run cost. */
-enum { INTERVALS_IN_A_PROGRAM = 20, MOST_SCALED_BYTES = 32 * MIB, LEAST_SCALED_BYTES = MIB };
+enum { FEWEST_INTERVALS = 20, MOST_SCALED_BYTES = 32 * MIB, LEAST_SCALED_BYTES = MIB };
 
 struct author {
     struct random *random;
@@ -146,7 +146,7 @@ static void draw_step(struct author *author, const struct choice *choices, uint6
 static const struct op definitions[TYPES + METHODS] = {
     {OP_TYPE, .name = "Node"},
     {OP_TYPE, .name = "Item"},
-    {OP_TYPE, .name = "Buffer"},
+    {OP_TYPE, .name = "Item[]"},
     {OP_TYPE, .name = "Finalized", .mode = FINALIZED},
     {OP_TYPE, .to = {PLACE_ROOT, 0}, .name = "Resurrected", .mode = RESURRECTED},
     {OP_METHOD, .name = "Program.Work"},
@@ -156,14 +156,14 @@ static const struct op definitions[TYPES + METHODS] = {
 hl_status case_draw_program(struct check_case *test, struct random *random, size_t steps,
                             uint64_t interval)
 {
-    uint64_t features = random_next(random);
+    uint64_t features = random_next(random), intervals = max_u64(FEWEST_INTERVALS, steps / 4);
     struct author author = {
         .random = random,
         .roots = (uint32_t)(3 + steps / 3),
         .threads = features & 1 ? 3 : 1,
         .interval = interval,
-        .scaled_bytes_left = max_u64(min_u64(INTERVALS_IN_A_PROGRAM * interval, MOST_SCALED_BYTES),
-                                     LEAST_SCALED_BYTES),
+        .scaled_bytes_left =
+            max_u64(min_u64(intervals * interval, MOST_SCALED_BYTES), LEAST_SCALED_BYTES),
         .uses_locals = features & 2,
         .uses_finalizers = features & 4,
         .uses_other_heaps = features & 8,

@@ -6,8 +6,10 @@
 
 static const size_t lengths[] = {16, 40, 80, 250};
 
-/* The long programs give one collection more ranges and roots than fit in one callback. */
-enum { MIXES = 60, LONG_PROGRAMS = 2, LONG_LENGTH = 5000, MOST_IN_A_MIX = 5, SMALL_INTERVAL = 64 };
+/* The long programs give one collection more ranges and roots than fit in one callback. The last
+ * also gives it more bounds than a small array holds. */
+static const char many_bounds[] = "gc.heaps=64 gc.region=128k gc.context=256";
+enum { MIXES = 60, LONG_PROGRAMS = 3, LONG_LENGTH = 5000, MOST_IN_A_MIX = 5, SMALL_INTERVAL = 64 };
 
 static const struct hard_schedule plain = {"plain", "", "the toy's usual collector", true, true};
 static const struct hard_schedule mixes = {
@@ -126,6 +128,8 @@ hl_status plan_case(const struct plan *plan, uint64_t number, struct check_case 
         TRY(settings_assign(settings, "ranges.threads=4", error));
     if (!single && !is_long)
         TRY(mix(settings, &random, error));
+    if (place + 1 == singles() + MIXES + LONG_PROGRAMS)
+        TRY(settings_parse(settings, many_bounds, error));
     TRY(vary_strategy(plan->strategy, plan_schedule(*schedule), settings, &random, error));
     uint64_t interval = number ? choose_interval(plan, settings, &random) : 0;
     for (size_t i = 0; i < settings->count; i++)

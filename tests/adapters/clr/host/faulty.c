@@ -24,6 +24,8 @@ static HRESULT allocated(UNKNOWN *self, ID object, ID class_id)
         INFO(80, first_object, P(&ignored));
     if (!first_object)
         first_object = object, first_class = class_id;
+    if (mode_is("no-arrays") && INFO(11, class_id) == 0)
+        abort();
     if (mode_is("force-gc"))
         INFO(28, 0);
     if (mode_is("suspends"))
@@ -53,6 +55,9 @@ static HRESULT started(void)
         INFO(14, first_class);
     if (mode_is("crash"))
         *(volatile int *)memory_at(8) = 1;
+    uint32_t bounds;
+    if (mode_is("few-bounds") && INFO(54, 0, P(&bounds), 0) == 0 && bounds > 32)
+        abort();
     if (mode_is("own-pipe"))
         raise(SIGPIPE);
     if (mode_is("hang"))

@@ -117,6 +117,8 @@ class Faults(HostCase):
         for mode, kind, words in [
             ("crash", "crash", "SIGSEGV (Segmentation fault) in GarbageCollectionStarted"),
             ("balanced", "crash", "vm.background=1"),
+            ("no-arrays", "crash", "new Item[] of"),
+            ("few-bounds", "crash", "gc.heaps="),
             ("leak", "leak", "weak handles never went to DestroyHandle"),
             ("strong", "leak", "strong or pinned handles never went"),
             ("double-free", "bad-handle", "DestroyHandle was called"),

@@ -37,6 +37,7 @@ static void *attach(UNUSED void *argument)
 static void at_first_sample(jvmtiEnv *jvmti, JNIEnv *jni, jobject object, jclass type)
 {
     pthread_t thread;
+    char *name;
     first = object;
     if (is("crash"))
         raise(SIGSEGV);
@@ -50,6 +51,11 @@ static void at_first_sample(jvmtiEnv *jvmti, JNIEnv *jni, jobject object, jclass
         pthread_join(thread, NULL);
     if (is("mmap"))
         munmap(mmap(NULL, 1, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 1);
+    if (is("twice") && CALL(jvmti, GetClassSignature, type, &name, NULL) == JVMTI_ERROR_NONE)
+        for (int i = 0; i < 2; i++)
+            CALL(jvmti, Deallocate, (unsigned char *)name);
+    if (is("destroyed"))
+        CALL(jvmti, DestroyRawMonitor, monitor);
     CALL(jvmti, RawMonitorEnter, monitor);
     if (is("wait"))
         CALL(jvmti, RawMonitorWait, monitor, 0);
@@ -64,6 +70,8 @@ static void JNICALL on_sample(jvmtiEnv *jvmti, JNIEnv *jni, UNUSED jthread threa
     if (samples++ == 0)
         at_first_sample(jvmti, jni, object, type);
     CALL(jvmti, SetTag, is("stale") ? first : object, 1);
+    if (is("many") && samples == 300)
+        abort();
     if (is("global"))
         CALL(jni, NewGlobalRef, object);
     if (is("weak"))
@@ -96,5 +104,7 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, UNUSED void *rese
                                                  .GarbageCollectionFinish = on_pause,
                                                  .VMDeath = on_death});
     CALL(jvmti, CreateRawMonitor, "table", &monitor);
+    if (is("many"))
+        CALL(jvmti, SetHeapSamplingInterval, 4096);
     return is("refuse") ? JNI_ERR : JNI_OK;
 }

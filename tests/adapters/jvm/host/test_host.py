@@ -133,6 +133,8 @@ class Running(HostCase):
         for fault, words in {"stale": "SetTag was given a reference that was deleted",
                              "sealed": "was called in GarbageCollectionStart or Finish",
                              "locked": "raw monitor 'table'", "late": "in VMDeath",
+                             "twice": "Deallocate was given memory that was deallocated already",
+                             "destroyed": "RawMonitorEnter was given a raw monitor that was destr",
                              "global": "leaked 30 global"}.items():
             self.assertIn(words, json.loads(self.run_fault(fault).stdout)["misuse"])
 
@@ -165,6 +167,10 @@ class Running(HostCase):
     def test_check_sends_dumps_to_an_agent_with_threads(self):
         self.assertRegex(self.heaplab("check", "--agentpath", agent("worker")).stdout,
                          r"[1-9]\d*\sDataDumpRequest")
+
+    def test_check_gives_a_sampler_hundreds_of_samples_in_one_run(self):
+        report = self.heaplab("check", "--agentpath", agent("faults", "many"), status=1).stdout
+        self.assertIn("SIGABRT (Aborted) in SampledObjectAlloc", report)
 
     def test_bad_usage(self):
         text = self.write("text.so", "no library")
