@@ -99,7 +99,7 @@ hresult info_SetEventMask2(struct com *self, uint32_t low, uint32_t high)
     IN_CALL_AT(self, MAY_SUBSCRIBE);
     if (clr_host.attached &&
         ((low & ~allowed_after_attach.low) || (high & ~allowed_after_attach.high)))
-        return CORPROF_E_UNSUPPORTED_FOR_ATTACHING_PROFILER;
+        return low & FIXED_FLAGS ? E_FAIL : CORPROF_E_UNSUPPORTED_FOR_ATTACHING_PROFILER;
     enum moment moment = hub_env_of(env)->moment;
     bool changes_fixed_flag = (low ^ clr_host.mask.low) & FIXED_FLAGS;
     if (moment == MOMENT_IN_TRANSIT || (changes_fixed_flag && moment != MOMENT_STARTING)) {

@@ -61,7 +61,8 @@ HRESULT start(void)
 {
     ON(4, shut_down), ON(14, module_loaded), ON(29, thread_created), ON(75, finished);
     ON(81, attach_complete);
+    HRESULT calls = INFO(16, ENTER_LEAVE);
     HRESULT result = INFO(16, GC | ALLOCATIONS);
-    printf("> asking for allocations gave %x\n", (unsigned)result);
+    printf("> allocations gave %x, and calls %x\n", (unsigned)result, (unsigned)calls);
     return mode_is("attach-or-fail") ? result : INFO(16, GC | THREADS | MODULE_LOADS);
 }

@@ -91,18 +91,18 @@ class Attaching(HostCase):
 
     def test_it_finds_what_came_before_it_and_is_not_told_of_that(self):
         self.assertEqual(self.said("attach", *sets("vm.attach=6")), [
-            "asking for allocations gave 8013136f", "found 7 objects, 1 threads, 2 modules",
-            "told of 2 collections, 0 threads, 0 modules"])
+            "allocations gave 80004005, and calls 8013136f",
+            "found 7 objects, 1 threads, 2 modules", "told of 2 collections, 0 threads, 0 modules"])
 
     def test_it_gets_initialize_if_it_cannot_attach_or_need_not(self):
         for arguments in (["", *sets("vm.attach=6")], ["attach"]):
             self.assertEqual(self.said(*arguments), [
-                "asking for allocations gave 0", "told of 2 collections, 1 threads, 2 modules"])
+                "allocations gave 0, and calls 0", "told of 2 collections, 1 threads, 2 modules"])
 
     def test_check_attaches_it_and_failing_to_attach_is_no_fault(self):
         self.assertNotIn("refused", self.under("attacher", "check", mode="attach").stdout)
         report = " ".join(self.under("attacher", "check", mode="attach-or-fail").stdout.split())
-        self.assertRegex(report, "passed .* its InitializeForAttach failed .error 0x8013136F")
+        self.assertRegex(report, "passed .* its InitializeForAttach failed .error 0x80004005")
 
 
 class Faults(HostCase):
