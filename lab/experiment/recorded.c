@@ -231,6 +231,12 @@ static hl_status play_and_record(struct trial *trial, int file, struct hl_error 
 hl_status record_toy_run(const struct experiment *experiment, const struct hl_strategy *strategy,
                          int file, struct hl_error *error)
 {
+    if (settings_find(&experiment->settings, "vm.attach")->value) {
+        close(file);
+        return FAIL(error, HL_INVALID,
+                    "a recording or an export must hold the program from its start, so leave out "
+                    "vm.attach");
+    }
     /* One that tracks nothing is recorded for its collections, of which the CLR tells more. */
     struct hl_strategy on_clr = *strategy;
     on_clr.jvmti = NULL;

@@ -117,6 +117,8 @@ class Files(RecordingCase):
         self.refusal("record", "-o", old, self.write("bad.csv", "type,size,dies_at\nA,x,\n"))
         self.assertIn("a recording already",
                       self.refusal("record", "-o", old, VERSION1 / "toy.hlt"))
+        self.assertIn("leave out vm.attach",
+                      self.refusal("record", "-o", old, "leak", "--set", "vm.attach=5"))
         self.assertEqual(old.read_text(), "precious")
 
 
