@@ -50,6 +50,7 @@ lab_sources = files(
   'check/check.c',
   'check/crash.c',
   'check/lender.c',
+  'check/loading.c',
   'check/narrator.c',
   'check/overhear.c',
   'check/plan.c',

@@ -1,5 +1,6 @@
 #include "lab/cli/strategy_choice.h"
 
+#include "lab/check/loading.h"
 #include "profilers/registry.h"
 
 hl_status add_strategy(struct strategy_list *list, const struct hl_strategy *strategy,
@@ -50,6 +51,8 @@ static hl_status load_plugin(struct command *command, const char *path, struct h
     if (command->plugin_count == MAX_PLUGINS)
         return FAIL(error, HL_LIMIT, "one command takes at most %d plug-ins", MAX_PLUGINS);
     struct plugin *plugin = &command->plugins[command->plugin_count];
+    if (command->verb->options & OPTION_CHECK)
+        TRY(rehearse_loading(path, &command->experiment.settings, error));
     TRY(plugin_load(plugin, path, &command->experiment.settings, error));
     const char *name = plugin->strategy.name;
     if (hl_strategy_named(name) || plugin_named(command, name))

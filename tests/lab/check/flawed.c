@@ -1,6 +1,8 @@
 /* A plug-in with the one flaw that a FLAW_ macro names. FLAW_OLD is none: it is a plug-in from a
  * release whose strategy ended after its callbacks. */
 #include <heaplab/plugin.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #ifdef FLAW_ABI
 #undef HL_PLUGIN_ABI
@@ -16,6 +18,15 @@ static __attribute__((unused)) hl_status list(struct hl_env *env, hl_tracked_vis
     (void)visit;
     (void)user;
     __builtin_trap();
+}
+
+__attribute__((constructor)) static void construct(void)
+{
+#if defined(FLAW_ABORT)
+    abort();
+#elif defined(FLAW_PAUSE)
+    pause();
+#endif
 }
 
 static const struct hl_clr_callbacks callbacks = {.size = sizeof callbacks};

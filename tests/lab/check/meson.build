@@ -1,7 +1,7 @@
 foreach name : ['ageless', 'odd']
   shared_module(name, name + '.c', kwargs: plugin_linking)
 endforeach
-foreach flaw : ['abi', 'entry', 'size', 'name', 'taken', 'list', 'find', 'setting', 'clash', 'old']
+foreach flaw : ['abi', 'entry', 'size', 'name', 'taken', 'list', 'find', 'setting', 'clash', 'old', 'abort', 'pause']
   shared_module('flawed-' + flaw, 'flawed.c', c_args: '-DFLAW_' + flaw.to_upper(), kwargs: plugin_linking)
 endforeach
 

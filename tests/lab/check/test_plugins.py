@@ -65,6 +65,11 @@ class Refusals(Case):
         }.items():
             self.assertIn(words, self.refused(HERE / f"flawed-{flaw}.so"))
 
+    def test_check_survives_a_static_constructor(self):
+        for flaw, words in {"abort": "crashed with SIGABRT (Aborted)", "pause": "hung"}.items():
+            done = self.heaplab("check", "--plugin", HERE / f"flawed-{flaw}.so", status=2)
+            self.assertIn(f"flawed-{flaw}.so: it {words} while it was being loaded", done.stderr)
+
     def test_other_files(self):
         self.assertIn("No such file", self.refused(self.folder / "missing.so"))
         self.assertIn("cannot be loaded", self.refused(self.write("text.so", "text")))
