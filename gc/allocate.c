@@ -19,7 +19,7 @@ static hl_status find_young_gap(struct heap *heap, uint64_t extent)
     size_t tries = at_limit ? gaps->count : gaps->count < heap->config.heaps ? 0 : 8;
     if (heap->config.heaps > 1 && gaps->first)
         gap_rotate(gaps);
-    for (; tries > 0; tries--, gap_rotate(gaps))
+    for (; tries > 0 && gaps->first; tries--, gap_rotate(gaps))
         if (gap_extent(gaps->first) >= extent)
             return HL_OK;
 

@@ -57,8 +57,9 @@ static inline bool is_compacted(const struct heap *heap, const struct region *re
 /* The order of a collection: gen2, gen1, gen0, large, pinned. NULL starts and ends it. */
 static inline struct region *next_condemned(const struct heap *heap, const struct region *region)
 {
-    static const enum generation after[] = {
-        [GEN2] = GEN1, [GEN1] = GEN0, [GEN0] = LOH, [LOH] = POH, [POH] = GENERATIONS};
+    static const enum generation after[GENERATIONS] = {
+        [GEN2] = GEN1, [GEN1] = GEN0,       [GEN0] = LOH,
+        [LOH] = POH,   [POH] = GENERATIONS, [FROZEN] = GENERATIONS};
     if (region && region->next)
         return region->next;
     enum generation generation = region ? after[region->generation] : GEN2;

@@ -31,7 +31,7 @@ struct hard_schedule {
 extern const struct hard_schedule hard_schedules[];
 
 /* hl_vm_create and hl_vm_attach, for settings that are already parsed. */
-hl_status vm_create(const struct settings *settings, uint64_t seed,
+hl_status vm_create(const struct settings *given, uint64_t seed,
                     const struct hl_allocator *allocator, hl_vm **created, struct hl_error *error);
 hl_status vm_attach(hl_vm *vm, const struct hl_strategy *strategy, const struct settings *settings,
                     hl_profiler **profiler, struct hl_error *error);

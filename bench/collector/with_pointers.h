@@ -69,7 +69,12 @@ static void drop_tree(ref node) /* NOLINT(misc-no-recursion) */
     free(node);
 }
 
-#define new_doubles(memory, count) ((ref)malloc((count) * sizeof(double)))
+static ref new_bytes(size_t bytes)
+{
+    return malloc(bytes);
+}
+
+#define new_doubles(memory, count) new_bytes((count) * sizeof(double))
 #define drop_doubles free
 
 #endif

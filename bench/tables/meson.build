@@ -1,4 +1,4 @@
-contest = files('contestant.c', 'report.c')
+contest = static_library('contest', 'contestant.c', 'report.c', dependencies: trace_dep)
 
 abseil_hash = []
 if add_languages('cpp', native: false, required: get_option('abseil'))
@@ -14,10 +14,10 @@ endif
 
 executable(
   'synthetic',
-  contest,
   'model_heap.c',
   'race.c',
   'synthetic.c',
+  link_with: contest,
   dependencies: [lab_dep, abseil_hash, jemalloc],
 )
-executable('recorded', contest, 'recorded.c', dependencies: [trace_dep, jemalloc])
+executable('recorded', 'recorded.c', link_with: contest, dependencies: [trace_dep, jemalloc])

@@ -31,6 +31,7 @@ static struct piece store(struct unpacked *file, uint64_t kind, const uint8_t *f
 {
     struct piece piece = {kind, file->bytes.count, length};
     must(vec_reserve(&system_allocator, &file->bytes, piece.start + length + MAX_GROWTH));
+    must(file->bytes.items);
     memcpy(file->bytes.items + piece.start, fields, length);
     file->bytes.count += length + MAX_GROWTH;
     return piece;

@@ -43,6 +43,8 @@ static void copy_edge(struct copying *copying, struct true_heap *heap, node_id f
 {
     const uint64_t *source = from ? map_find(&copying->places, from) : NULL;
     const uint64_t *target = to ? map_find(&copying->places, to) : NULL;
+    if (target)
+        assert_non_null(heap->objects.items);
     if (source && target)
         PUSH(&heap->edges, ((struct true_edge){*source, *target}));
     else if (target && !from)
