@@ -31,6 +31,14 @@ static void begin(struct heap *heap, struct collection_request request)
     }
 }
 
+/* Where much survives, more time lets some of it die before it is traced and copied. */
+static uint64_t young_budget(const struct heap *heap)
+{
+    const struct heap_config *config = &heap->config;
+    uint64_t survived = heap->collection.generations[GEN0].survived_bytes;
+    return config->budget[GEN0] << (config->doubling && survived >= config->doubling);
+}
+
 /* Letting the oldest generations grow by half keeps the cost of full collections linear overall. */
 static void end(struct heap *heap)
 {
@@ -44,6 +52,7 @@ static void end(struct heap *heap)
                                     (stats->bytes_after - stats->gap_bytes_after) / 2);
         }
     }
+    heap->generations[GEN0].budget = young_budget(heap);
     if (heap->collection.age == OLDEST) {
         heap->new_pressure = 0;
         heap->pressure_budget = heap->pressure;

@@ -17,6 +17,9 @@ static const struct hl_setting gen2 =
 static const struct hl_setting loh =
     HL_SETTING(BYTES, "gc.loh", "the same for allocations in the large object heap",
                .initial = 16 * MIB, .min = KIB);
+static const struct hl_setting doubling = HL_SETTING(
+    BYTES, "gc.doubling", "gen0's next budget is double if this much of it survived; 0 is never",
+    .initial = MIB);
 static const struct hl_setting limit =
     HL_SETTING(BYTES, "gc.limit",
                "the most the heap may hold in regions; 0 is the machine's memory", .initial = 0);
@@ -51,8 +54,8 @@ static const struct hl_setting barrier = HL_SETTING(
     SWITCH, "gc.barrier", "the write barrier; turn it off to see an object lost", .initial = 1);
 
 const struct hl_setting *const heap_settings[] = {
-    &gen0,      &gen1,     &gen2,  &loh,     &limit, &region, &context, &compact,
-    &addresses, &holdback, &heaps, &barrier, &every, &verify, NULL};
+    &gen0,    &gen1,      &gen2,     &loh,   &doubling, &limit, &region, &context,
+    &compact, &addresses, &holdback, &heaps, &barrier,  &every, &verify, NULL};
 
 hl_status heap_config_read(struct heap_config *config, const struct settings *settings,
                            uint64_t seed, struct hl_error *error)
@@ -61,6 +64,7 @@ hl_status heap_config_read(struct heap_config *config, const struct settings *se
         .seed = seed,
         .budget = {settings_get(settings, &gen0), settings_get(settings, &gen1),
                    settings_get(settings, &gen2), settings_get(settings, &loh)},
+        .doubling = settings_get(settings, &doubling),
         .limit = settings_get(settings, &limit),
         .region_size = settings_get(settings, &region),
         .context_size = round_up(settings_get(settings, &context), 8),

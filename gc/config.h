@@ -18,7 +18,8 @@ enum address_layout {
 /* The settings, read once. config.c says what each means. */
 struct heap_config {
     uint64_t seed;
-    uint64_t budget[4]; /* by generation; gen2's and the large heap's are the least they can be */
+    uint64_t budget[4]; /* by generation; each is the least that it can be */
+    uint64_t doubling;  /* 0 is never */
     uint64_t limit, region_size, context_size, every, heaps;
     uint64_t holdback; /* a fraction */
     enum compaction compaction;

@@ -115,6 +115,38 @@ TEST(budgets_decide_the_generation_and_the_reason)
     world_end(&world);
 }
 
+/* Allocates garbage until one more collection has happened, and returns how much that took. */
+static uint64_t bytes_until_collection(struct world *world)
+{
+    struct hl_vm_stats before = stats_of(world);
+    while (stats_of(world).collections[HL_GEN0] == before.collections[HL_GEN0])
+        make_garbage(world, 1);
+    return stats_of(world).allocated_bytes - before.allocated_bytes - NODE_SIZE;
+}
+
+TEST(gen0_has_a_double_budget_while_much_of_it_survives)
+{
+    const struct {
+        const char *settings;
+        int survivors;
+        uint64_t budget;
+    } cases[] = {
+        {"gc.gen0=64k gc.doubling=32k", 1023, 64 * 1024},
+        {"gc.gen0=64k gc.doubling=32k", 1024, 128 * 1024},
+        {"gc.gen0=64k gc.doubling=0", 1024, 64 * 1024},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        struct world world = world_new(cases[i].settings);
+        for (int n = 0; n < cases[i].survivors; n++)
+            new_node(&world, 0);
+        collect(&world, HL_GEN0);
+        assert_int_equal(bytes_until_collection(&world), cases[i].budget);
+        collect(&world, HL_GEN0);
+        assert_int_equal(bytes_until_collection(&world), 64 * 1024);
+        world_end(&world);
+    }
+}
+
 TEST(memory_pressure_collects_even_if_it_is_removed_again)
 {
     struct world world = world_new("");
@@ -257,6 +289,7 @@ int main(void)
         cmocka_unit_test(a_full_region_is_swept_because_compaction_would_gain_little),
         cmocka_unit_test(large_objects_start_at_85000_bytes_and_move_only_on_request),
         cmocka_unit_test(budgets_decide_the_generation_and_the_reason),
+        cmocka_unit_test(gen0_has_a_double_budget_while_much_of_it_survives),
         cmocka_unit_test(memory_pressure_collects_even_if_it_is_removed_again),
         cmocka_unit_test(a_setting_collects_after_every_n_allocations),
         cmocka_unit_test(a_full_heap_is_a_status_and_the_vm_goes_on),
