@@ -175,8 +175,9 @@ static void raise_sample(struct jvm *jvm, jobject object, jclass type, jlong siz
     events_leave(jvm);
 }
 
-/* A clone is announced before it is filled in. If generational ZGC promotes it meanwhile, the
- * references are copied without barriers and the heap is corrupt (JDK-8383421). */
+/* Some objects are announced half made, and the heap is corrupt if generational ZGC promotes one
+ * meanwhile: a clone is then filled in without barriers (JDK-8383421), and a Class has no static
+ * fields yet for the promotion to prepare. */
 static bool can_sit_out_collection(const struct jvm *jvm, JNIEnv *jni, jclass type)
 {
     char *signature;
@@ -184,8 +185,9 @@ static bool can_sit_out_collection(const struct jvm *jvm, JNIEnv *jni, jclass ty
         CALL(jvm->jvmti, GetClassSignature, type, &signature, NULL) != JVMTI_ERROR_NONE)
         return false;
     bool primitive_array = strlen(signature) == strlen("[B");
+    bool is_class = strcmp(signature, "Ljava/lang/Class;") == 0;
     CALL(jvm->jvmti, Deallocate, (unsigned char *)signature);
-    return primitive_array || !CALL(jni, IsAssignableFrom, type, jvm->cloneable);
+    return !is_class && (primitive_array || !CALL(jni, IsAssignableFrom, type, jvm->cloneable));
 }
 
 void JNICALL on_sampled_object_alloc(UNUSED jvmtiEnv *jvmti, JNIEnv *jni, UNUSED jthread thread,

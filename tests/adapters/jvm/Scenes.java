@@ -3,6 +3,7 @@ package shop;
 
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Proxy;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Supplier;
 
 final class Order {
     Order next;
@@ -25,6 +27,14 @@ final class Basket implements Cloneable {
         Basket copy = (Basket) clone();
         copy.order = new Order();
         return copy;
+    }
+}
+
+final class Shelf implements Supplier<Object> {
+    static Object stock = new Order();
+
+    public Object get() {
+        return stock;
     }
 }
 
@@ -120,6 +130,21 @@ public final class Scenes {
         exhibits = held;
     }
 
+    // A class is announced before it has static fields, and one is then given a young object.
+    static void defineShelves(int count) throws Exception {
+        byte[] code = Scenes.class.getResourceAsStream("Shelf.class").readAllBytes();
+        Supplier<?>[] shelves = new Supplier<?>[count];
+        for (int i = 0; i < count; i++) {
+            Class<?> type = MethodHandles.lookup().defineHiddenClass(code, true).lookupClass();
+            shelves[i] = (Supplier<?>) type.getDeclaredConstructor().newInstance();
+        }
+        System.gc();
+        for (Supplier<?> shelf : shelves)
+            if (shelf.get().getClass() != Order.class)
+                throw new IllegalStateException("the heap is corrupt");
+        exhibits = shelves;
+    }
+
     static void serve() throws Exception {
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
         do {
@@ -157,6 +182,7 @@ public final class Scenes {
             case "soak" -> soak(Integer.parseInt(arguments[++i]));
             case "leave-busy" -> leaveBusy(arguments[++i]);
             case "clone" -> cloneBaskets(Integer.parseInt(arguments[++i]));
+            case "define" -> defineShelves(Integer.parseInt(arguments[++i]));
             case "serve" -> serve();
             case "exhaust" -> exhaustHeap();
             case "child" -> startScene("keep", arguments[++i]).waitFor();

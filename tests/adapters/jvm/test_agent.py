@@ -70,6 +70,11 @@ class Agent(java.JavaCase):
                     *EVERY_OBJECT)
         self.assertEqual(self.live()["shop.Basket"], 1000)
 
+    def test_new_classes_keep_their_statics_through_censuses_on_zgc(self):
+        self.record(self.scene("define 150", collector="Z"), "--snapshot-every", "5ms",
+                    *EVERY_OBJECT)
+        self.assertEqual(self.orders(), 150)
+
     def test_verify_catches_planted_faults(self):
         for fault, finding in [("missed death", "its death was not reported"),
                                ("invented death", "reported dead, but is still in the heap"),
