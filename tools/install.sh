@@ -29,15 +29,32 @@ install_packages() {
             apt-get install -y --no-install-recommends "${missing[@]}"
 }
 
-# Puts `java` and `dotnet` on the PATH if it can. The tests of a missing one skip, by name.
+# conda_prefix FOLDER PACKAGE...: installs conda-forge's packages there once, and prints the folder.
+conda_prefix() {
+    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/heaplab/$1
+    shift
+    if [ ! -s "$prefix/conda-meta/history" ]; then
+        command -v micromamba >/dev/null || return 1
+        echo "dev: installing $* in $prefix" >&2
+        quietly micromamba create -y -p "$prefix" -c conda-forge "$@" || return 1
+    fi
+    echo "$prefix"
+}
+
+# Puts `java` and `dotnet` on the PATH if it can, and lists the other versions of each for the tests.
+# The tests of a missing one skip, by name.
 install_runtimes() {
     install_packages "${java_packages[@]}" || true
-    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/heaplab/dotnet
-    if [ ! -x "$prefix/lib/dotnet/dotnet" ]; then
-        dotnet --list-sdks 2>/dev/null | grep -q '^10\.' && return 0
-        command -v micromamba >/dev/null || return 0
-        echo "dev: installing .NET 10 in $prefix" >&2
-        quietly micromamba create -y -p "$prefix" -c conda-forge 'dotnet-sdk=10' || return 0
+    local prefix version
+    if prefix=$(conda_prefix dotnet10 dotnet-sdk=10 dotnet-aspnetcore=10); then
+        export DOTNET_ROOT=$prefix/lib/dotnet PATH=$prefix/lib/dotnet:$PATH
     fi
-    export DOTNET_ROOT=$prefix/lib/dotnet PATH=$prefix/lib/dotnet:$PATH
+    for version in 8 9; do
+        prefix=$(conda_prefix "dotnet$version" "dotnet-runtime=$version") || continue
+        export HEAPLAB_DOTNET_ROOTS=${HEAPLAB_DOTNET_ROOTS:+$HEAPLAB_DOTNET_ROOTS:}$prefix/lib/dotnet
+    done
+    for version in 21 25; do
+        prefix=$(conda_prefix "jdk$version" "openjdk=$version") || continue
+        export HEAPLAB_JAVA_HOMES=${HEAPLAB_JAVA_HOMES:+$HEAPLAB_JAVA_HOMES:}$prefix/lib/jvm
+    done
 }

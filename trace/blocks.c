@@ -25,10 +25,11 @@ hl_status blocks_open(struct blocks *blocks, const char *path, const struct hl_a
     TRY(status);
     if (memcmp(preamble.magic, FORMAT_MAGIC, sizeof preamble.magic) != 0)
         return FAIL(error, HL_INVALID, "it is not a heaplab recording");
-    if (preamble.version != FORMAT_VERSION)
+    if (preamble.version < 1 || preamble.version > FORMAT_VERSION)
         return FAIL(error, HL_UNSUPPORTED,
-                    "it has format version %u; this heaplab reads version %d", preamble.version,
-                    FORMAT_VERSION);
+                    "it has format version %u; this heaplab reads versions 1 to %d",
+                    preamble.version, FORMAT_VERSION);
+    blocks->version = preamble.version;
     blocks->halt = preamble.halt;
     blocks->decompressor = ZSTD_createDCtx();
     if (!blocks->decompressor)

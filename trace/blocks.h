@@ -13,7 +13,7 @@ struct blocks {
     const struct hl_allocator *allocator;
     FILE *file;
     struct ZSTD_DCtx_s *decompressor;
-    uint32_t halt;
+    uint32_t version, halt;
     uint64_t offset, next_offset; /* of the latest block, and of the one after it */
     VEC(uint8_t) packed, plain;
 };

@@ -2,6 +2,9 @@
  * sizes anything, and every number before it indexes anything. */
 #include "trace/decode.h"
 #include "trace/calls.h"
+#include "trace/program_name.h"
+
+#include <stdio.h>
 
 enum {
     MAX_NAMES = 1 << 20,
@@ -57,9 +60,22 @@ static hl_status take_real(struct cursor *fields, double *value)
     return *value > -0.5 && *value < (double)MAX_ADDRESS ? HL_OK : HL_CORRUPT;
 }
 
+/* Version 1 kept a real program's whole command line without being asked to. */
+static hl_status drop_arguments(struct reader *reader, const char **program)
+{
+    char name[MAX_TEXT_BYTES + 1];
+    uint32_t index;
+    snprintf(name, sizeof name, "%s", *program);
+    keep_program_name(name);
+    GROW(names_intern(reader->allocator, &reader->texts, name, strlen(name), &index));
+    *program = reader->texts.texts.items[index];
+    return HL_OK;
+}
+
 static hl_status decode_header(struct reader *reader, struct cursor *fields)
 {
     struct recording_header *header = &reader->header;
+    header->version = reader->blocks.version;
     uint64_t runtime = take_number(fields);
     header->surface = take_number(fields) ? SURFACE_CLR : SURFACE_JVMTI;
     header->captured = (uint32_t)take_number(fields);
@@ -76,6 +92,8 @@ static hl_status decode_header(struct reader *reader, struct cursor *fields)
         EXPECT(!(header->captured & CAPTURED_RANGES));
     TRY(take_text(reader, fields, &header->runtime_name));
     TRY(take_text(reader, fields, &header->program));
+    if (header->version == 1 && header->runtime != RECORDED_TOY)
+        TRY(drop_arguments(reader, &header->program));
     TRY(take_text(reader, fields, &header->strategy));
     return take_text(reader, fields, &header->settings);
 }

@@ -32,7 +32,7 @@ struct block_head {
 #define MAX_OBJECT_BYTES (UINT64_C(1) << 40)
 
 enum {
-    FORMAT_VERSION = 1,
+    FORMAT_VERSION = 2, /* the one that is written; every earlier one is read too */
     MAX_BLOCK_BYTES = 16 << 20,
     WINDOW_BITS = 21,
     MAX_TEXT_BYTES = 16 << 10,

@@ -14,6 +14,7 @@ trace = static_library(
     'graph_clr.c',
     'graph_jvmti.c',
     'graph_reader.c',
+    'program_name.c',
     'reader.c',
     'recorder.c',
     'recorder_allocations.c',

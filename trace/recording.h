@@ -34,6 +34,7 @@ enum captured {
 uint32_t captured_by_mask(uint32_t low);
 
 struct recording_header {
+    uint32_t version; /* of the file's format */
     enum recorded_runtime runtime;
     enum surface surface;
     uint32_t captured;        /* enum captured */

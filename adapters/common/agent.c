@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "profapi/answers.h"
 #include "profilers/registry.h"
+#include "trace/program_name.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -44,6 +45,8 @@ static hl_status attach_recorder(struct agent *agent, const struct agent_runtime
 {
     char program[PROGRAM_MAX];
     read_program(program);
+    if (!settings_get(&agent->options.settings, &arguments_setting))
+        keep_program_name(program);
     struct recorder_options options = {
         .runtime = runtime->kind,
         .runtime_name = runtime->name,

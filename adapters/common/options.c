@@ -17,8 +17,12 @@ const struct hl_setting census_period_setting =
 const struct hl_setting exit_census_setting = HL_SETTING(
     SWITCH, "record.exit_census", "take a last census when the program exits", .initial = 1);
 
+const struct hl_setting arguments_setting =
+    HL_SETTING(SWITCH, "record.arguments",
+               "keep the program's whole command line, which may hold passwords", .initial = 0);
+
 const struct hl_setting *const agent_settings[] = {&verify_setting, &census_period_setting,
-                                                   &exit_census_setting, NULL};
+                                                   &exit_census_setting, &arguments_setting, NULL};
 
 static hl_status read_output(struct agent_options *options, const char *text,
                              struct hl_error *error)

@@ -106,7 +106,7 @@ class Files(RecordingCase):
     def test_what_is_no_recording_is_refused(self):
         whole = (VERSION1 / "toy.hlt").read_bytes()
         for content, message in [(b"", "too short"), (LIFETIMES, "not a heaplab recording"),
-                                 (whole[:8] + b"\x02" + whole[9:], "format version 2"),
+                                 (whole[:8] + b"\x03" + whole[9:], "format version 3"),
                                  (whole[:30], "its header cannot be read")]:
             for verb in ["compare", "run", "live", "export"]:
                 self.assertRegex(self.refusal(verb, self.write("bad.hlt", content)),
