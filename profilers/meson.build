@@ -23,6 +23,7 @@ core_sources += files(
   'roster/roster.c',
   'roster/sample_feed.c',
   'sampled.c',
+  'side_table/collections.c',
   'side_table/directory.c',
   'side_table/journal.c',
   'side_table/kernels_avx2.c',

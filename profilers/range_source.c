@@ -10,7 +10,7 @@ static const struct hl_setting range_source_setting =
 
 const struct hl_setting *const range_settings[] = {&range_source_setting, NULL};
 
-hl_status subscribe_to_ranges(struct hl_env *env)
+hl_status subscribe_to_ranges(struct hl_env *env, bool late)
 {
     static const char purpose[] = "have every allocation and the moved ranges";
     uint32_t allocations = HL_CLR_ENABLE_OBJECT_ALLOCATED | HL_CLR_MONITOR_OBJECT_ALLOCATED;
@@ -18,8 +18,10 @@ hl_status subscribe_to_ranges(struct hl_env *env)
         return require(env, env->clr->SetEventMask2(env, allocations | HL_CLR_MONITOR_GC, 0),
                        purpose);
     uint32_t high = HL_CLR_HIGH_BASIC_GC | HL_CLR_HIGH_MONITOR_EVENT_PIPE;
-    TRY(require(env, env->clr->SetEventMask2(env, allocations, high), purpose));
-    return require(env, env->clr->EventPipeStartSession(env, HL_CLR_KEYWORD_GC_RANGES, 0), purpose);
+    uint32_t low = allocations | (late ? HL_CLR_MONITOR_SUSPENDS : 0);
+    uint64_t keywords = HL_CLR_KEYWORD_GC_RANGES | (late ? HL_CLR_KEYWORD_GC : 0);
+    TRY(require(env, env->clr->SetEventMask2(env, low, high), purpose));
+    return require(env, env->clr->EventPipeStartSession(env, keywords, 0), purpose);
 }
 
 hl_status read_bounds(struct hl_env *env, bound_list *bounds)

@@ -9,8 +9,9 @@
 
 extern const struct hl_setting *const range_settings[];
 
-/* Asks for every allocation, and for ranges from the source that the setting names. */
-hl_status subscribe_to_ranges(struct hl_env *env);
+/* Asks for every allocation, and for ranges from the source that the setting names. With
+ * `late`, also for the pauses and GCStart events by which late ranges are told from others. */
+hl_status subscribe_to_ranges(struct hl_env *env, bool late);
 
 typedef VEC(struct hl_clr_bound) bound_list;
 

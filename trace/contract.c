@@ -23,6 +23,7 @@ void contract_free(struct contract *contract)
     vec_free(allocator, &contract->after.bounds);
     vec_free(allocator, &contract->samples);
     map_free(allocator, &contract->sample_places);
+    map_free(allocator, &contract->sample_at);
 }
 
 struct hl_error *contract_count_breach(struct contract *contract)
@@ -39,10 +40,34 @@ static void expect(struct contract *contract, bool kept, const char *breach)
         BREACH(contract, "%s", breach);
 }
 
+struct derived_object *contract_sample_at(const struct contract *contract, hl_address address)
+{
+    const uint64_t *number = address ? map_find(&contract->sample_at, address) : NULL;
+    return number ? contract_sample(contract, *number) : NULL;
+}
+
+static bool arrive(struct contract *contract, hl_address address, uint64_t number)
+{
+    return !address || map_put(contract->allocator, &contract->sample_at, address, number);
+}
+
+static void leave(struct contract *contract, const struct derived_object *sample)
+{
+    if (contract_sample_at(contract, sample->address) == sample)
+        map_remove(&contract->sample_at, sample->address);
+}
+
+/* A background collection reuses a dead sample's address before its fate is written. By then the
+ * runtime has cleared its handles, so it is left with no address. */
 static struct derived_object *add_sample(struct contract *contract,
                                          const struct derived_object *object)
 {
     size_t place = contract->samples.count;
+    struct derived_object *swept = contract_sample_at(contract, object->address);
+    if (swept && contract->background)
+        swept->address = 0;
+    if (!arrive(contract, object->address, contract->born.objects + 1))
+        return NULL;
     if (!vec_push(contract->allocator, &contract->samples, *object) ||
         !map_put(contract->allocator, &contract->sample_places, contract->born.objects + 1, place))
         return NULL;
@@ -95,9 +120,11 @@ static hl_status see_fate(struct contract *contract, struct fate fate, struct hl
                     fate.sample);
     expect(contract, fate.sample <= contract->born_at_start || contract->background,
            "a sample moves or dies, but no collection has started since it was taken");
+    leave(contract, sample);
     if (fate.address) {
         sample->address = fate.address;
-        return HL_OK;
+        return error_from_status(error,
+                                 arrive(contract, fate.address, fate.sample) ? HL_OK : HL_NO_MEMORY);
     }
     contract_bury(contract, sample);
     *sample = contract->samples.items[--contract->samples.count];

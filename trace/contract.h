@@ -38,7 +38,8 @@ struct contract {
     struct derived_heap heap;
     struct derived_collection collection, after;
     VEC(struct derived_object) samples;
-    struct map sample_places;
+    struct map sample_places; /* by number */
+    struct map sample_at;     /* an address -> the number of the latest sample that came to it */
 
     uint64_t started;       /* how many collections have */
     uint64_t born_at_start; /* how many objects there had been by the latest */
@@ -67,6 +68,9 @@ hl_status contract_apply(struct contract *contract, struct hl_error *error);
 
 /* NULL if the sample has died, or never was. */
 struct derived_object *contract_sample(const struct contract *contract, uint64_t number);
+
+/* NULL if no living sample is there. */
+struct derived_object *contract_sample_at(const struct contract *contract, hl_address address);
 
 /* Visits every object or sample that has not died. */
 void contract_visit(const struct contract *contract, derived_visitor *visit, void *user);

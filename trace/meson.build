@@ -2,6 +2,7 @@ trace_needs = [core_dep, dependency('libzstd'), dependency('libxxhash')]
 trace = static_library(
   'heaplab-trace',
   files(
+    'background.c',
     'blocks.c',
     'calls.c',
     'contract.c',
@@ -28,10 +29,12 @@ trace = static_library(
     'recorder_triggers.c',
     'recording.c',
     'replay.c',
+    'replay_background.c',
     'replay_clr_events.c',
     'replay_clr_info.c',
     'replay_guests.c',
     'replay_jvmti.c',
+    'replay_sweep.c',
     'sink.c',
     'stacks.c',
     'type_tallies.c',

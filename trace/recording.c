@@ -7,6 +7,7 @@ enum { MAX_NOTES = 100 };
 struct survey {
     struct recording *recording;
     struct reader reader;
+    struct background_survey background;
     __typeof__(((struct census *)0)->rows) rows; /* of a census that is not yet whole */
     uint64_t objects_at_start;                   /* of the latest collection */
     uint64_t graph_start;                        /* the end of the latest graph */
@@ -157,7 +158,9 @@ static hl_status survey_records(struct survey *survey, struct hl_error *error)
         }
         if (status != HL_OK)
             return FAIL(error, status, "%s", recording->warning.message);
-        if (!note_record(survey, &record))
+        if (!background_survey_see(&survey->background, recording->allocator, &record,
+                                   survey->reader.records, &recording->backgrounds) ||
+            !note_record(survey, &record))
             return error_from_status(error, HL_NO_MEMORY);
         recording->longest_stretch =
             max_u64(recording->longest_stretch,
@@ -191,12 +194,14 @@ hl_status recording_read(const char *path, const struct hl_allocator *allocator,
     survey.reader.texts = (struct names){0};
     reader_close(&survey.reader);
     vec_free(allocator, &survey.rows);
+    map_free(allocator, &survey.background.preps);
     return status;
 }
 
 void recording_free(struct recording *recording)
 {
     vec_free(recording->allocator, &recording->notes);
+    vec_free(recording->allocator, &recording->backgrounds);
     vec_free(recording->allocator, &recording->marks);
     vec_free(recording->allocator, &recording->census.rows);
     names_free(recording->allocator, &recording->texts);

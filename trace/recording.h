@@ -5,6 +5,7 @@
 
 #include "base/names.h"
 #include "profapi/hub.h"
+#include "trace/background.h"
 
 /* The one cause of a JVM's pause that is not heaplab's own doing. */
 #define PROGRAM_CAUSE "System.gc()"
@@ -93,6 +94,7 @@ struct recording {
     struct landmark settled;           /* the last one */
     VEC(struct collection_mark) marks; /* one for each collection */
     VEC(const char *) notes;
+    background_list backgrounds;
     uint64_t censuses;
     struct census census; /* the last, if there was one */
     bool verified;

@@ -46,7 +46,9 @@ hl_status replay_open(struct replay *replay, const char *path, const struct reco
 {
     const struct hl_allocator *allocator = recording->allocator;
     *replay = (struct replay){.recording = recording,
-                              .needs_heap = !(recording->header.captured & CAPTURED_ALLOCATIONS),
+                              .path = path,
+                              .needs_heap = !(recording->header.captured & CAPTURED_ALLOCATIONS) ||
+                                            recording->backgrounds.count > 0,
                               .object_limit = settings_get(settings, &object_limit_setting)};
     contract_init(&replay->contract, &recording->header, allocator);
     replay->contract.died = object_died;
@@ -70,6 +72,9 @@ void replay_close(struct replay *replay)
     hub_destroy(&replay->hub);
     contract_free(&replay->contract);
     reader_close(&replay->reader);
+    if (replay->scout.allocator)
+        reader_close(&replay->scout);
+    map_free(allocator, &replay->announced);
     vec_free(allocator, &replay->threads);
     vec_free(allocator, &replay->bounds);
 }
@@ -212,7 +217,34 @@ void replay_judge(struct replay *replay, bool everything, bool all_deaths_shown)
         judge_list(replay->judge, replay->hub.control);
 }
 
-static hl_status play(struct replay *replay, const struct record *record, struct hl_error *error)
+/* After server GC had changed its number of heaps, the agent that wrote version 1 could announce
+ * some objects a second time, on another thread, until the next collection. */
+static void watch_for_repeats(struct replay *replay, const struct record *record)
+{
+    if (record->kind == RECORD_STARTED) {
+        replay->may_repeat = false;
+        map_free(replay->hub.allocator, &replay->announced);
+    } else if (record->kind == RECORD_SIGNAL && record->signal.code == SIGNAL_SUSPEND_STARTED &&
+               record->signal.values[0] == HL_CLR_SUSPEND_FOR_GC_PREP) {
+        replay->may_repeat = replay->recording->header.version == 1;
+    }
+}
+
+static hl_status announce_once(struct replay *replay, struct hub_thread *thread,
+                               const struct allocation *allocation, struct hl_error *error)
+{
+    uint64_t shape = mix64(allocation->bytes) + allocation->class_number;
+    const uint64_t *seen = map_find(&replay->announced, allocation->address + 1);
+    if (seen && *seen == shape) {
+        replay->needs_heap = true;
+        return HL_OK;
+    }
+    if (!map_put(replay->hub.allocator, &replay->announced, allocation->address + 1, shape))
+        return error_from_status(error, HL_NO_MEMORY);
+    return announce(replay, thread, allocation, 0, error);
+}
+
+hl_status replay_play(struct replay *replay, const struct record *record, struct hl_error *error)
 {
     struct hub_thread *thread;
     TRY(error_from_status(error, thread_for(replay, record->thread, &thread)));
@@ -225,7 +257,8 @@ static hl_status play(struct replay *replay, const struct record *record, struct
     }
     if (record->kind == RECORD_ALLOCATIONS) {
         for (size_t i = 0; i < record->count; i++)
-            TRY(announce(replay, thread, &record->allocations[i], 0, error));
+            TRY(replay->may_repeat ? announce_once(replay, thread, &record->allocations[i], error)
+                                   : announce(replay, thread, &record->allocations[i], 0, error));
         return HL_OK;
     }
     if (record->kind == RECORD_SAMPLE) {
@@ -235,6 +268,7 @@ static hl_status play(struct replay *replay, const struct record *record, struct
         replay->site = 0;
         return status;
     }
+    watch_for_repeats(replay, record);
     if (!replay->lean)
         TRY(contract_see(&replay->contract, record, error));
     if (replay->contract.surface == SURFACE_CLR)
@@ -264,7 +298,7 @@ hl_status replay_until(struct replay *replay, uint64_t records, struct hl_error 
     while (replay->reader.records < records) {
         struct record record;
         TRY(read_next(replay, &record, error));
-        TRY(explain(replay, play(replay, &record, error), error));
+        TRY(explain(replay, replay_as_blocking(replay, &record, error), error));
         if (replay->progress && replay->events - replay->events_at_progress > PROGRESS_EVENTS) {
             replay->events_at_progress = replay->events;
             replay->progress(replay->progress_user, replay->contract.born.objects);
@@ -283,7 +317,7 @@ hl_status replay_late_deaths(struct replay *replay, struct hl_error *error)
            replay->reader.records < replay->recording->whole_records) {
         TRY(read_next(replay, &record, error));
         if (record.kind == RECORD_FREE && contract_sample(&replay->contract, record.freed))
-            TRY(explain(replay, play(replay, &record, error), error));
+            TRY(explain(replay, replay_play(replay, &record, error), error));
     }
     return HL_OK;
 }

@@ -43,9 +43,19 @@ struct replay {
     hl_function_id site;            /* of the sample being announced */
     uint32_t stack;                 /* of the object or sample being announced */
     VEC(struct hl_clr_bound) bounds;
+
+    /* For background collections. */
+    const char *path;
+    struct reader scout; /* reads ahead; all zeros until it is needed */
+    size_t next_span;
+    uint64_t renumbered, reason;
+
+    /* For the objects that version 1 may hold twice. */
+    bool may_repeat;
+    struct map announced;
 };
 
-/* `recording` is what recording_read gave for the path, and must outlive the replay, which must not
+/* `recording` is what recording_read gave for the path. Both must outlive the replay, which must not
  * move. Close it whatever the status. */
 hl_status replay_open(struct replay *replay, const char *path, const struct recording *recording,
                       const struct settings *settings, struct hl_error *error);

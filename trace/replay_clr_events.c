@@ -9,7 +9,7 @@ void replay_meter_tags(struct replay *replay)
         profiler_set_tag_bytes(replay->tagger, replay->contract.present.objects * sizeof(uint64_t));
 }
 
-static hl_status keep_bounds(struct replay *replay, const struct collection_edge *edge)
+hl_status replay_keep_bounds(struct replay *replay, const struct collection_edge *edge)
 {
     if (!vec_reserve(replay->hub.allocator, &replay->bounds, edge->bound_count))
         return HL_NO_MEMORY;
@@ -147,14 +147,14 @@ hl_status replay_clr_record(struct replay *replay, struct hub_thread *thread,
 {
     switch (record->kind) {
     case RECORD_STARTED:
-        TRY(keep_bounds(replay, &record->edge));
+        TRY(replay_keep_bounds(replay, &record->edge));
         replay->collecting = true;
         replay_meter_tags(replay);
         clr_garbage_collection_started(thread, record->edge.collected, record->edge.induced);
         charge_for_handles(replay, thread);
         break;
     case RECORD_FINISHED:
-        TRY(keep_bounds(replay, &record->edge));
+        TRY(replay_keep_bounds(replay, &record->edge));
         finish(replay, thread);
         break;
     case RECORD_MOVED:

@@ -40,12 +40,8 @@ static const struct contract *heap_in_use(struct replay *replay)
 static struct derived_object *search(struct replay *replay, hl_address address)
 {
     const struct contract *contract = heap_in_use(replay);
-    if (contract->has_ranges)
-        return derived_find(&contract->heap, address);
-    for (size_t i = contract->samples.count; i-- > 0;)
-        if (contract->samples.items[i].address == address)
-            return &contract->samples.items[i];
-    return NULL;
+    return contract->has_ranges ? derived_find(&contract->heap, address)
+                                : contract_sample_at(contract, address);
 }
 
 static inline hl_status resolve(struct hl_env *env, hl_address address,

@@ -75,6 +75,25 @@ static inline hl_jobject local_reference(const struct derived_object *sample)
     return (hl_jobject)(uintptr_t)(sample->serial << 1); /* NOLINT(performance-no-int-to-ptr) */
 }
 
+/* Shows one record to the contract, and then to the profilers. */
+hl_status replay_play(struct replay *replay, const struct record *record, struct hl_error *error);
+
+/* The same for a record as it was read, which it may change, drop or add others to. */
+hl_status replay_as_blocking(struct replay *replay, struct record *record, struct hl_error *error);
+
+/* A background collection, in the terms of a blocking one. The caller frees both lists. */
+struct sweep {
+    VEC(struct hl_clr_bound) bounds;
+    VEC(struct hl_clr_moved_range) survivors;
+};
+
+/* Call it when the replay has reached `span->marked`. */
+hl_status sweep_foresee(struct replay *replay, const struct background_span *span,
+                        struct sweep *sweep, struct hl_error *error);
+
+/* From now on, GetGenerationBounds gives this edge's. */
+hl_status replay_keep_bounds(struct replay *replay, const struct collection_edge *edge);
+
 /* Each raises a record's events, once the contract has seen it. */
 hl_status replay_clr_record(struct replay *replay, struct hub_thread *thread,
                             const struct record *record);

@@ -78,6 +78,8 @@ static inline hresult com_offer(struct com *object, const struct guid known[], s
     {0x00000000, 0x0000, 0x0000, {0xC0, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x46}}
 #define IID_CLASS_FACTORY \
     {0x00000001, 0x0000, 0x0000, {0xC0, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x46}}
+#define IID_PROFILER_INFO_14 \
+    {0xF460E352, 0xD76D, 0x4FE9, {0x83, 0x5F, 0xF6, 0xAF, 0x9D, 0x6E, 0x86, 0x2D}}
 #define IID_PROFILER_INFO_15 \
     {0xB446462D, 0xBD22, 0x41DD, {0x87, 0x2D, 0xDC, 0x71, 0x4C, 0x49, 0xEB, 0x56}}
 #define IID_METADATA_IMPORT \
@@ -99,7 +101,7 @@ static inline hresult com_offer(struct com *object, const struct guid known[], s
     {0x06398876, 0x8987, 0x4154, {0xB6, 0x21, 0x40, 0xA0, 0x0D, 0x6E, 0x4D, 0x04}}, \
     {0x27B24CCD, 0x1CB1, 0x47C5, {0x96, 0xEE, 0x98, 0x19, 0x0D, 0xC3, 0x09, 0x59}}, \
     {0x6E6C7EE2, 0x0701, 0x4EC2, {0x9D, 0x29, 0x2E, 0x87, 0x33, 0xB6, 0x69, 0x34}}, \
-    {0xF460E352, 0xD76D, 0x4FE9, {0x83, 0x5F, 0xF6, 0xAF, 0x9D, 0x6E, 0x86, 0x2D}}, \
+    IID_PROFILER_INFO_14, \
     IID_PROFILER_INFO_15
 /* ICorProfilerCallback, then its versions 2 to 11. */
 #define IIDS_PROFILER_CALLBACK \
@@ -138,6 +140,11 @@ typedef hresult com_frame_visitor(hl_function_id function, uint64_t ip, uint64_t
                                   uint32_t context_size, const uint8_t *context, void *user);
 typedef com_bool com_object_visitor(hl_address object, void *user);
 typedef com_bool com_reference_visitor(hl_address object, hl_address *reference, void *user);
+
+/* Called when a session that names the provider starts or stops. */
+typedef void com_provider_callback(const uint8_t *source, uint32_t enabled, uint8_t level,
+                                   uint64_t any_keywords, uint64_t all_keywords, void *filter,
+                                   void *user);
 
 /* A mapper's result is what the hooks receive. */
 typedef uint64_t com_function_mapper(hl_function_id function, void *user, com_bool *hook);
@@ -326,6 +333,8 @@ COM_METHOD(110, GetObjectIDFromHandle, struct com *, hl_clr_handle handle, hl_ad
 COM_METHOD(111, EnumerateNonGCObjects, struct com *, struct com **out);
 COM_METHOD(112, GetNonGCHeapBounds, struct com *, uint32_t capacity, uint32_t *count,
            struct com_frozen_range ranges[]);
+COM_METHOD(113, EventPipeCreateProvider2, struct com *, const char16_t *name,
+           com_provider_callback *changed, uint64_t *provider);
 COM_METHOD(114, EnumerateGCHeapObjects, struct com *, com_object_visitor *visit, void *user);
 
 /* IMetaDataImport */

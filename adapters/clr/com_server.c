@@ -85,7 +85,7 @@ hresult com_serve(struct com_server *server, com_method *const callbacks[COM_CAL
 
 struct com *com_profiler_info(struct com *unknown)
 {
-    static const struct guid iid = IID_PROFILER_INFO_15;
+    static const struct guid iid = IID_PROFILER_INFO_14;
     struct com *info = NULL;
     return com_failed(COM_CALL(QueryInterface, unknown, &iid, &info)) ? NULL : info;
 }

@@ -68,6 +68,13 @@ static inline bool agent_takes_censuses(const struct agent *agent)
     return agent->subject->strategy.list || recorder_takes_graphs(agent->recorder);
 }
 
+/* A strategy that hears and answers nothing, as `none`, would only get a pause of our own. */
+static inline bool agent_wants_last_census(const struct agent *agent)
+{
+    return settings_get(&agent->options.settings, &exit_census_setting) &&
+           (agent_takes_censuses(agent) || agent->subject->mask_low || agent->subject->mask_high);
+}
+
 /* With `record --calls`, whether the method is in its namespaces; without, true. */
 bool agent_follows_calls_of(const struct agent *agent, const char *method);
 

@@ -89,7 +89,7 @@ size_t verifier_check(struct verifier *verifier, struct hub_thread *thread,
         }
     }
     verifier->objects.count = kept;
-    judge_deaths(judge, true);
+    judge_deaths(judge, !verifier->deaths_may_lag);
     judge_list(judge, thread);
     exchange_with_judge(verifier);
     pthread_mutex_unlock(&verifier->lock);

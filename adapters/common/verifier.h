@@ -24,6 +24,7 @@ struct verifier {
     struct judge judge;
     VEC(struct witnessed) objects;
     uint64_t births;
+    bool deaths_may_lag; /* the witness sets it while the runtime has deaths yet to show */
 
     pthread_mutex_t queue_lock; /* guards the rest */
     VEC(hl_id) reported;

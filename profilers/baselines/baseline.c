@@ -12,7 +12,7 @@ hl_status baseline_initialize(struct hl_env *env, size_t size, size_t thread_siz
     range_log_init(&baseline->log);
     kinds_init(&baseline->kinds, env->host->memory);
     pthread_mutex_init(&baseline->lock, NULL);
-    return subscribe_to_ranges(env);
+    return subscribe_to_ranges(env, false);
 }
 
 void baseline_destroy(struct hl_env *env)

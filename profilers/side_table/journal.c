@@ -35,8 +35,27 @@ static void add_stretch(struct journal *journal, stretch_list *list, struct stre
 
 void journal_add_bound(struct journal *journal, uint64_t start, uint64_t length)
 {
-    if (length > 0)
-        add_stretch(journal, &journal->collected, (struct stretch){start, start + length - 1, 0});
+    stretch_list *bounds = &journal->collected;
+    if (length == 0)
+        return;
+    if (bounds->count > 0 && start > 0 && bounds->items[bounds->count - 1].last == start - 1)
+        bounds->items[bounds->count - 1].last += length;
+    else
+        add_stretch(journal, bounds, (struct stretch){start, start + length - 1, 0});
+}
+
+/* The list must be sorted. Searches rely on no bound lying inside another. */
+static void merge_overlapping(stretch_list *bounds)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < bounds->count; i++) {
+        struct stretch bound = bounds->items[i];
+        if (kept > 0 && bound.start <= bounds->items[kept - 1].last)
+            bounds->items[kept - 1].last = max_u64(bounds->items[kept - 1].last, bound.last);
+        else
+            bounds->items[kept++] = bound;
+    }
+    bounds->count = kept;
 }
 
 static void end_chain(struct journal *journal)
@@ -104,9 +123,12 @@ void journal_add_ranges(struct journal *journal, struct range_columns ranges)
 bool journal_close(struct journal *journal)
 {
     end_chain(journal);
-    return !journal->failed && vec_sort(journal->allocator, &journal->chains) &&
-           vec_sort(journal->allocator, &journal->long_ranges) &&
-           vec_sort(journal->allocator, &journal->collected);
+    bool sorted = !journal->failed && vec_sort(journal->allocator, &journal->chains) &&
+                  vec_sort(journal->allocator, &journal->long_ranges) &&
+                  vec_sort(journal->allocator, &journal->collected);
+    if (sorted)
+        merge_overlapping(&journal->collected);
+    return sorted;
 }
 
 static struct piece make_piece(uint64_t first, uint64_t last, uint64_t shift)

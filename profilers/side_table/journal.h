@@ -66,6 +66,7 @@ static inline const struct piece *piece_reaching(const piece_list *pieces, uint1
     return pieces->items + after - (after > 0 && piece_last(pieces->items[after - 1]) >= place);
 }
 
+/* Bounds may come in any order, and may overlap. */
 void journal_add_bound(struct journal *journal, uint64_t start, uint64_t length);
 
 /* Three columns of numbers, each `stride` words after the last, so that arrays of numbers and

@@ -188,11 +188,39 @@ void nursery_each(const struct nursery *nursery, table_visitor *visit, void *use
     }
 }
 
+bool nursery_note_untracked(struct nursery *nursery, uint64_t address, uint64_t bytes)
+{
+    stretch_list *list = &nursery->untracked;
+    struct stretch taken = {address, address + round_up(bytes, WORD_BYTES) - 1, 0};
+    if (list->count == 0 || list->items[list->count - 1].last + 1 != address)
+        return vec_push(nursery->table->memory.identity, list, taken);
+    list->items[list->count - 1].last = taken.last;
+    return true;
+}
+
+bool nursery_list_extents(struct nursery *nursery, struct journal *journal)
+{
+    if (!nursery_close_run(nursery))
+        return false;
+    for (size_t i = 0; i < nursery->runs.count; i++) {
+        const struct run *run = &nursery->runs.items[i];
+        for (size_t row = 0; row < run->count; row++)
+            journal_add_bound(journal, address_at(tile_of(run->start), run->places[row]),
+                              round_up(run_kind(run, row).bytes, WORD_BYTES));
+    }
+    for (size_t i = 0; i < nursery->untracked.count; i++) {
+        struct stretch taken = nursery->untracked.items[i];
+        journal_add_bound(journal, taken.start, taken.last - taken.start + 1);
+    }
+    return true;
+}
+
 void nursery_clear(struct nursery *nursery)
 {
     struct table_memory memory = nursery->table->memory;
     pages_free(&nursery->places, memory.identity);
     pages_free(&nursery->labels, memory.kinds);
     vec_free(memory.identity, &nursery->runs);
+    vec_free(memory.identity, &nursery->untracked);
     nursery->open.count = nursery->open.count_limit = 0;
 }

@@ -11,7 +11,7 @@
 
 #include "base/vec.h"
 #include "profilers/kinds.h"
-#include "profilers/side_table/tile.h"
+#include "profilers/side_table/journal.h"
 
 #include <heaplab/status.h>
 
@@ -49,6 +49,7 @@ struct nursery {
     VEC(struct run) runs;
     uint64_t closed_last; /* the address of the last object in them */
     struct pages places, labels;
+    stretch_list untracked; /* memory taken by objects that were passed over */
     struct id_table *table;
     struct nursery *next;
 };
@@ -104,6 +105,14 @@ void nursery_each(const struct nursery *nursery, table_visitor *visit, void *use
 
 /* Moves the open run's objects to `runs`. False if memory ran out, and they are still there. */
 bool nursery_close_run(struct nursery *nursery);
+
+/* For an object that is not tracked, but may lie where a tracked one was. False if memory ran out.
+ */
+bool nursery_note_untracked(struct nursery *nursery, uint64_t address, uint64_t bytes);
+
+/* Gives the journal a bound for all the memory that this thread's new objects take. False if memory
+ * ran out. */
+bool nursery_list_extents(struct nursery *nursery, struct journal *journal);
 
 /* Forgets every object and frees its memory. */
 void nursery_clear(struct nursery *nursery);

@@ -6,9 +6,10 @@
 
 #include "profilers/side_table/table.h"
 
-/* Empties the collected tiles, reads the nurseries, reports the dead, and packs the others into
- * loose blocks at their new addresses. */
-bool sift_survivors(struct id_table *table, block_list *loose, struct table_report *report);
+/* Empties the collected tiles, reads the nurseries if asked to, reports the dead, and packs the
+ * others into loose blocks at their new addresses. */
+bool sift_survivors(struct id_table *table, bool with_nurseries, block_list *loose,
+                    struct table_report *report);
 
 /* Moves the loose blocks into the directory, merging those that share a tile. */
 bool settle_blocks(struct id_table *table, block_list *loose, struct table_report *report);

@@ -1,6 +1,10 @@
 /* Binds the compact table to the CLR surface. */
-#include "profilers/range_source.h"
-#include "profilers/side_table/table.h"
+#include "profilers/side_table/collections.h"
+
+static struct id_table *table_of(const struct hl_env *env)
+{
+    return &((struct side_table *)env->profiler)->table;
+}
 
 static inline void add_object(struct hl_env *env, hl_address object, hl_class_id type)
 {
@@ -8,15 +12,28 @@ static inline void add_object(struct hl_env *env, hl_address object, hl_class_id
     read_size(env, object, nursery_add(env->slot, object, type));
 }
 
+static struct nursery *own_nursery(struct hl_env *env)
+{
+    return env->slot = env->slot ? env->slot : id_table_add_nursery(table_of(env));
+}
+
+static void pass_over(struct hl_env *env, hl_address object)
+{
+    uint64_t bytes;
+    if (table_of(env)->may_hold_swept && read_size(env, object, &bytes) &&
+        !(own_nursery(env) && nursery_note_untracked(env->slot, object, bytes)))
+        out_of_memory(env);
+}
+
 /* Out of line, so that the usual allocation saves no registers for it. */
 __attribute__((noinline)) static void consider_object(struct hl_env *env, hl_address object,
                                                       hl_class_id type)
 {
-    if (!follows(env))
+    if (!follows(env)) {
+        pass_over(env, object);
         return;
-    if (!env->slot)
-        env->slot = id_table_add_nursery(env->profiler);
-    hl_status status = env->slot ? HL_OK : HL_NO_MEMORY;
+    }
+    hl_status status = own_nursery(env) ? HL_OK : HL_NO_MEMORY;
     if (env->slot && !nursery_admits(env->slot, object))
         status = nursery_open_run(env->slot, object);
     if (status == HL_OK)
@@ -36,30 +53,10 @@ static void object_allocated(struct hl_env *env, hl_address object, hl_class_id 
         consider_object(env, object, type);
 }
 
-static void collection_started(struct hl_env *env, const bool collected[HL_CLR_GENERATIONS],
-                               bool induced)
-{
-    (void)induced;
-    bound_list bounds = {0};
-    if (read_bounds(env, &bounds) == HL_OK) {
-        struct journal *journal = id_table_begin_collection(env->profiler);
-        for (size_t i = 0; i < bounds.count; i++)
-            if (is_collected(&bounds.items[i], collected))
-                journal_add_bound(journal, bounds.items[i].start, bounds.items[i].length);
-    }
-    vec_free(env->host->memory, &bounds);
-}
-
-static void add_ranges(struct hl_env *env, struct range_columns ranges)
-{
-    id_table_add_ranges(env->profiler, ranges);
-    env->touched += ranges.count;
-}
-
 static void moved(struct hl_env *env, uint32_t count, const hl_address old_starts[],
                   const hl_address new_starts[], const uint64_t lengths[])
 {
-    add_ranges(env, (struct range_columns){old_starts, new_starts, lengths, 1, count});
+    side_table_ranges(env, (struct range_columns){old_starts, new_starts, lengths, 1, count});
 }
 
 static void surviving(struct hl_env *env, uint32_t count, const hl_address starts[],
@@ -71,7 +68,7 @@ static void surviving(struct hl_env *env, uint32_t count, const hl_address start
 static void bulk_moved(struct hl_env *env, uint32_t count, const struct hl_clr_moved_range ranges[])
 {
     if (count > 0)
-        add_ranges(env,
+        side_table_ranges(env,
                    (struct range_columns){&ranges->old_start, &ranges->new_start, &ranges->length,
                                           sizeof *ranges / sizeof(uint64_t), count});
 }
@@ -80,22 +77,8 @@ static void bulk_surviving(struct hl_env *env, uint32_t count,
                            const struct hl_clr_surviving_range ranges[])
 {
     if (count > 0)
-        add_ranges(env, (struct range_columns){&ranges->start, &ranges->start, &ranges->length,
+        side_table_ranges(env, (struct range_columns){&ranges->start, &ranges->start, &ranges->length,
                                                sizeof *ranges / sizeof(uint64_t), count});
-}
-
-static void report_deaths(void *user, const uint64_t *ids, size_t count)
-{
-    struct hl_env *env = user;
-    env->host->died(env, ids, count);
-}
-
-static void collection_finished(struct hl_env *env)
-{
-    struct table_report report = {.died = report_deaths, .user = env};
-    if (id_table_finish_collection(env->profiler, &report) != HL_OK)
-        out_of_memory(env);
-    env->touched += report.touched;
 }
 
 static void describe(const struct hl_env *env, const struct table_object *object,
@@ -110,7 +93,7 @@ static void describe(const struct hl_env *env, const struct table_object *object
 static hl_status find_address(struct hl_env *env, hl_address address, struct hl_tracked *found)
 {
     struct table_object object;
-    if (!id_table_find(env->profiler, env->slot, address, &object))
+    if (!id_table_find(table_of(env), env->slot, address, &object))
         return HL_NOT_FOUND;
     describe(env, &object, found);
     return HL_OK;
@@ -132,35 +115,39 @@ static void list_object(void *user, const struct table_object *object)
 
 static hl_status list(struct hl_env *env, hl_tracked_visitor *visit, void *user)
 {
-    id_table_each(env->profiler, list_object, &(struct listing){env, visit, user});
+    id_table_each(table_of(env), list_object, &(struct listing){env, visit, user});
     return HL_OK;
 }
 
 static hl_status initialize(struct hl_env *env)
 {
-    struct id_table *table = env->profiler = memory_take(env->host->memory, sizeof *table);
-    if (!table)
+    env->profiler = memory_zeroed(env->host->memory, sizeof(struct side_table));
+    if (!env->profiler)
         return out_of_memory(env);
-    id_table_init(table, (struct table_memory){env->host->identity, env->host->memory});
-    return subscribe_to_ranges(env);
+    id_table_init(table_of(env), (struct table_memory){env->host->identity, env->host->memory});
+    return subscribe_to_ranges(env, true);
 }
 
 static void destroy(struct hl_env *env)
 {
-    id_table_destroy(env->profiler);
-    memory_free(env->host->memory, env->profiler, sizeof(struct id_table));
+    id_table_destroy(table_of(env));
+    memory_free(env->host->memory, env->profiler, sizeof(struct side_table));
 }
 
 static const struct hl_clr_callbacks callbacks = {
     .size = sizeof callbacks,
     .Initialize = initialize,
     .ObjectAllocated = object_allocated,
-    .GarbageCollectionStarted = collection_started,
+    .RuntimeSuspendStarted = side_table_suspending,
+    .RuntimeSuspendFinished = side_table_suspended,
+    .RuntimeResumeStarted = side_table_resuming,
+    .GarbageCollectionStarted = side_table_started,
+    .GCStart = side_table_numbered,
     .MovedReferences2 = moved,
     .SurvivingReferences2 = surviving,
     .GCBulkMovedObjectRanges = bulk_moved,
     .GCBulkSurvivingObjectRanges = bulk_surviving,
-    .GarbageCollectionFinished = collection_finished,
+    .GarbageCollectionFinished = side_table_finished,
 };
 
 const struct hl_strategy side_table_strategy = {
@@ -173,4 +160,5 @@ const struct hl_strategy side_table_strategy = {
     .destroy = destroy,
     .list = list,
     .find_address = find_address,
+    .flags = HL_HANDLES_LATE_RANGES,
 };

@@ -214,11 +214,13 @@ static void sift_nurseries(struct sieve *sieve)
     vec_free(sieve->table->memory.identity, &runs);
 }
 
-bool sift_survivors(struct id_table *table, block_list *loose, struct table_report *report)
+bool sift_survivors(struct id_table *table, bool with_nurseries, block_list *loose,
+                    struct table_report *report)
 {
     struct sieve sieve = {.table = table, .report = report, .loose = loose, .tile = UINT64_MAX};
     sift_collected_tiles(&sieve);
-    sift_nurseries(&sieve);
+    if (with_nurseries)
+        sift_nurseries(&sieve);
     seal_draft(&sieve);
     publish_deaths(&sieve);
     draft_free(&sieve.draft, table->memory.identity);

@@ -38,32 +38,56 @@ struct journal *id_table_begin_collection(struct id_table *table)
     return &table->journal;
 }
 
+void id_table_cancel_collection(struct id_table *table)
+{
+    journal_clear(&table->journal);
+    table->collecting = false;
+}
+
 bool id_table_add_ranges(struct id_table *table, struct range_columns ranges)
 {
     pthread_mutex_lock(&table->journal_lock);
     bool collecting = table->collecting;
     if (collecting)
         journal_add_ranges(&table->journal, ranges);
+    for (size_t row = 0; collecting && table->may_hold_swept && row < ranges.count; row++) {
+        size_t at = row * ranges.stride;
+        if (ranges.to[at] != ranges.from[at])
+            journal_add_bound(&table->journal, ranges.to[at], ranges.length[at]);
+    }
     pthread_mutex_unlock(&table->journal_lock);
     return collecting;
 }
 
-hl_status id_table_finish_collection(struct id_table *table, struct table_report *report)
+static hl_status apply_journal(struct id_table *table, bool with_nurseries,
+                               struct table_report *report)
 {
-    if (!table->collecting)
-        return HL_OK;
-    table->collecting = false;
     block_list loose = {0};
-    bool ok = journal_close(&table->journal) && sift_survivors(table, &loose, report);
-    journal_clear(&table->journal);
-    for (struct nursery *nursery = table->nurseries; nursery; nursery = nursery->next)
-        nursery_clear(nursery);
+    bool ok =
+        journal_close(&table->journal) && sift_survivors(table, with_nurseries, &loose, report);
+    id_table_cancel_collection(table);
+    for (struct nursery *each = table->nurseries; each && with_nurseries; each = each->next)
+        nursery_clear(each);
     kinds_tidy(&table->kinds);
     ok = ok && settle_blocks(table, &loose, report);
     for (size_t i = 0; i < loose.count; i++)
         block_free(&loose.items[i], table->memory);
     vec_free(table->memory.identity, &loose);
     return ok ? HL_OK : HL_NO_MEMORY;
+}
+
+hl_status id_table_finish_collection(struct id_table *table, struct table_report *report)
+{
+    return table->collecting ? apply_journal(table, true, report) : HL_OK;
+}
+
+hl_status id_table_evict_overwritten(struct id_table *table, struct table_report *report)
+{
+    struct journal *journal = id_table_begin_collection(table);
+    for (struct nursery *nursery = table->nurseries; nursery; nursery = nursery->next)
+        if (!nursery_list_extents(nursery, journal))
+            return HL_NO_MEMORY;
+    return apply_journal(table, false, report);
 }
 
 bool id_table_find_young(const struct id_table *table, uint64_t address, struct table_object *found)

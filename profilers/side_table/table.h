@@ -19,6 +19,9 @@ struct id_table {
     _Atomic uint64_t ids_taken;
     pthread_mutex_t journal_lock;
     bool collecting;
+    /* Set while the collector may have reused the memory of objects that are still in blocks. An
+     * object in a block is then also dead if a range lands on it. */
+    bool may_hold_swept;
     struct journal journal;
 };
 
@@ -40,6 +43,8 @@ struct nursery *id_table_add_nursery(struct id_table *table);
  * bounds of the collected generations. */
 struct journal *id_table_begin_collection(struct id_table *table);
 
+void id_table_cancel_collection(struct id_table *table);
+
 /* Any thread may call this. False, and nothing is done, outside a collection. */
 bool id_table_add_ranges(struct id_table *table, struct range_columns ranges);
 
@@ -47,6 +52,10 @@ bool id_table_add_ranges(struct id_table *table, struct range_columns ranges);
  * adding objects. Does nothing if no collection began. After HL_NO_MEMORY the table is fit only to
  * destroy. */
 hl_status id_table_finish_collection(struct id_table *table, struct table_report *report);
+
+/* Reports as dead each object in a block whose address a newer object has taken. Call it between
+ * collections, with no thread adding objects. It fails as id_table_finish_collection does. */
+hl_status id_table_evict_overwritten(struct id_table *table, struct table_report *report);
 
 /* The slow path of id_table_find. */
 bool id_table_find_young(const struct id_table *table, uint64_t address,

@@ -4,6 +4,8 @@
 
 #include <stdio.h>
 
+struct clr_agent *loaded_agent;
+
 void clr_agent_give_up(struct clr_agent *agent, const char *reason)
 {
     struct hub *hub = &agent->common.hub;
@@ -14,11 +16,24 @@ void clr_agent_give_up(struct clr_agent *agent, const char *reason)
         profiler_stop(hub->profilers[i], HL_INVALID, reason);
 }
 
-static void describe_runtime(struct com *info, char *text, size_t size)
+static void describe_runtime(struct clr_agent *agent, char *text, size_t size)
 {
-    uint16_t major = 0, minor = 0, build = 0;
-    COM_CALL(GetRuntimeInformation, info, NULL, NULL, &major, &minor, &build, NULL, 0, NULL, NULL);
-    snprintf(text, size, ".NET %u.%u.%u", major, minor, build);
+    uint16_t minor = 0, build = 0;
+    COM_CALL(GetRuntimeInformation, agent->info, NULL, NULL, &agent->major_version, &minor, &build,
+             NULL, 0, NULL, NULL);
+    snprintf(text, size, ".NET %u.%u.%u", agent->major_version, minor, build);
+}
+
+static void explain_sampling(const struct clr_agent *agent, struct hl_error *error)
+{
+    if (agent->major_version < FIRST_WITH_SAMPLES)
+        error_append(error,
+                     "; .NET %u does not sample allocations, so use .NET %d or the strategy "
+                     "side-table",
+                     agent->major_version, FIRST_WITH_SAMPLES);
+    else
+        error_append(error, "; .NET samples once in %d bytes, so set sample.interval=100k or more",
+                     COM_SAMPLE_INTERVAL);
 }
 
 static hl_status start(struct clr_agent *agent, struct com *unknown, struct hl_error *error)
@@ -26,7 +41,7 @@ static hl_status start(struct clr_agent *agent, struct com *unknown, struct hl_e
     char name[32] = ".NET";
     agent->info = com_profiler_info(unknown);
     if (agent->info)
-        describe_runtime(agent->info, name, sizeof name);
+        describe_runtime(agent, name, sizeof name);
     const struct agent_runtime runtime = {
         .kind = RECORDED_CLR,
         .name = name,
@@ -36,12 +51,11 @@ static hl_status start(struct clr_agent *agent, struct com *unknown, struct hl_e
         .witness = &clr_witness,
     };
     hl_status status = agent_start(&agent->common, &runtime, NULL, error);
-    if (status != HL_OK && agent->subscriptions.interval_refused)
-        error_append(error, "; .NET samples once in %d bytes, so set sample.interval=100k or more",
-                     COM_SAMPLE_INTERVAL);
-    TRY(status);
     if (!agent->info)
-        return FAIL(error, HL_UNSUPPORTED, "this .NET is too old: heaplab needs .NET 10");
+        return FAIL(error, HL_UNSUPPORTED, "this .NET is too old: heaplab needs .NET 8 or later");
+    if (status != HL_OK && agent->subscriptions.sampling_refused)
+        explain_sampling(agent, error);
+    TRY(status);
     if (pthread_key_create(&agent->thread_key, clr_agent_thread_ended) != 0)
         return error_from_status(error, HL_NO_MEMORY);
     agent->sizes_to_compare = SIZES_TO_COMPARE;
@@ -51,7 +65,7 @@ static hl_status start(struct clr_agent *agent, struct com *unknown, struct hl_e
 
 static void take_timed_census(void *agent)
 {
-    collections_take_census(agent);
+    census_take(agent);
 }
 
 hresult clr_agent_initialize(struct com *self, struct com *unknown)
@@ -66,9 +80,6 @@ hresult clr_agent_initialize(struct com *self, struct com *unknown)
     agent_start_timer(&agent->common, take_timed_census);
     return S_OK;
 }
-
-/* heaplab_query is given nothing of ours, so there has to be a global. */
-static struct clr_agent *loaded_agent;
 
 hl_status heaplab_query(struct hl_query *query)
 {

@@ -54,15 +54,31 @@ void announce_carefully(struct clr_agent *agent, struct hub_thread *thread, hl_a
     announce(agent, thread, object, type, bytes);
 }
 
-void announce_stragglers(struct clr_agent *agent, struct hub_thread *thread)
+/* The unused rest of an open context is zero. */
+static bool is_closed(hl_address context_end)
 {
-    struct hub *hub = thread->hub;
-    /* The list grows only at its head, and a thread that joins now has no context. */
+    hl_class_id type = class_from_layout(context_end);
+    return type && has_length(type);
+}
+
+/* The list grows only at its head, and a thread that joins now has no context. */
+static struct hub_thread *first_thread(struct hub *hub)
+{
     pthread_mutex_lock(&hub->lock);
     struct hub_thread *first = hub->threads;
     pthread_mutex_unlock(&hub->lock);
-    for (struct hub_thread *owner = first; owner; owner = owner->next) {
-        catch_up(agent, thread, owner->context_end, 0);
-        owner->context_end = 0;
-    }
+    return first;
+}
+
+void announce_stragglers(struct clr_agent *agent, struct hub_thread *thread)
+{
+    for (struct hub_thread *owner = first_thread(thread->hub); owner; owner = owner->next)
+        owner->context_end = catch_up(agent, thread, owner->context_end, 0);
+}
+
+void forget_contexts(struct hub *hub, enum forgotten_contexts which)
+{
+    for (struct hub_thread *owner = first_thread(hub); owner; owner = owner->next)
+        if (which == EVERY_CONTEXT || (owner->context_end && is_closed(owner->context_end)))
+            owner->context_end = 0;
 }

@@ -40,7 +40,14 @@ static inline bool announce_quickly(struct clr_agent *agent, struct hub_thread *
 void announce_carefully(struct clr_agent *agent, struct hub_thread *thread, hl_address object,
                         hl_class_id type);
 
-/* For every thread, before a collection is shown to start. */
+/* For every thread, while the program is suspended and before the collector touches the heap. */
 void announce_stragglers(struct clr_agent *agent, struct hub_thread *thread);
+
+/* When the collector takes a context away, the memory after its last object soon goes to another
+ * thread, and looking there would announce that thread's objects twice. A collection, or a change
+ * in the number of heaps, takes every context. Other pauses close those that they take with a
+ * filler. */
+enum forgotten_contexts { EVERY_CONTEXT, CLOSED_CONTEXTS };
+void forget_contexts(struct hub *hub, enum forgotten_contexts which);
 
 #endif

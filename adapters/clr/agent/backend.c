@@ -48,6 +48,12 @@ static hl_status set_tag(struct hl_env *env, hl_address object, uint64_t tag)
 
 static hl_status get_class(struct hl_env *env, hl_address object, hl_class_id *type)
 {
+    /* Outside a collection, the runtime answers only on a thread that runs managed code. */
+    const struct hub_thread *thread = hub_env_of(env)->thread;
+    if (thread->announcing_late && object == thread->newborn) {
+        *type = class_from_layout(object);
+        return HL_OK;
+    }
     return ASK(GetClassFromObject, object, type);
 }
 
@@ -83,15 +89,18 @@ static com_bool visit_object(hl_address object, void *user)
 
 static hl_status enumerate_objects(struct hl_env *env, hl_clr_object_visitor *visit, void *user)
 {
-    const struct collections *now = &clr_agent_of(env)->collections;
-    if (now->keeps_walk) {
-        for (size_t i = 0; i < now->walk.count && visit(user, now->walk.items[i]); i++) {
+    struct clr_agent *agent = clr_agent_of(env);
+    const address_list *heap = collection_heap(agent);
+    if (heap) {
+        for (size_t i = 0; i < heap->count && visit(user, heap->items[i]); i++) {
         }
         return HL_OK;
     }
     /* The runtime would wait for the collection that is waiting for us. */
-    if (now->ends_in_census)
+    if (agent->collections.finishing)
         return HL_FORBIDDEN;
+    if (agent->major_version < FIRST_WITH_ENUMERATION)
+        return HL_UNSUPPORTED;
     return ASK(EnumerateGCHeapObjects, visit_object, &(struct enumeration){visit, user});
 }
 

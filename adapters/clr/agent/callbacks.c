@@ -151,17 +151,17 @@ static hresult block_left(struct com *self)
 
 static hresult suspend_started(struct com *self, uint32_t reason)
 {
-    RAISE(clr_runtime_suspend_started(thread, reason), S_OK);
+    RAISE(pause_starting(agent_of(self), thread, reason), S_OK);
 }
 
 static hresult suspend_finished(struct com *self)
 {
-    RAISE(clr_runtime_suspend_finished(thread), S_OK);
+    RAISE(pause_started(agent_of(self), thread), S_OK);
 }
 
 static hresult resume_started(struct com *self)
 {
-    RAISE(clr_runtime_resume_started(thread), S_OK);
+    RAISE(pause_ending(agent_of(self), thread), S_OK);
 }
 
 static hresult resume_finished(struct com *self)
@@ -208,14 +208,14 @@ static hresult queued_for_finalizer(struct com *self, uint32_t flags, hl_address
 static hresult moved(struct com *self, uint32_t count, const hl_address old_starts[],
                      const hl_address new_starts[], const uint64_t lengths[])
 {
-    RAISE(collection_ranges(agent_of(self), thread, count, old_starts, new_starts, lengths),
+    RAISE(collection_ranges(thread, count, old_starts, new_starts, lengths),
           NO_REPEAT);
 }
 
 static hresult surviving(struct com *self, uint32_t count, const hl_address starts[],
                          const uint64_t lengths[])
 {
-    RAISE(collection_ranges(agent_of(self), thread, count, starts, NULL, lengths), NO_REPEAT);
+    RAISE(collection_ranges(thread, count, starts, NULL, lengths), NO_REPEAT);
 }
 
 static hresult roots(struct com *self, uint32_t count, const hl_address objects[],
@@ -265,12 +265,10 @@ static hresult event_delivered(struct com *self, uint64_t provider, uint32_t id,
     (void)version, (void)metadata_size, (void)metadata, (void)activity, (void)related_activity;
     (void)event_thread, (void)frame_count, (void)frames;
     struct clr_agent *agent = agent_of(self);
-    if (!is_runtime_provider(agent, provider)) {
-        exit_forewarned(agent);
+    if (!is_runtime_provider(agent, provider))
         return S_OK;
-    }
     struct hub_thread *thread = clr_agent_thread(agent);
-    if (thread && !event_pipe_raise(&agent->collections, thread, id, payload, size))
+    if (thread && !event_pipe_raise(&agent->collections, &agent->census, thread, id, payload, size))
         clr_agent_give_up(agent, "this .NET sent an event in a layout that heaplab does not know");
     return S_OK;
 }

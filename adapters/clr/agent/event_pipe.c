@@ -47,7 +47,10 @@ static void gc_start(struct collections *collections, struct hub_thread *thread,
     if (!payload->whole)
         return;
     history_collection_starts(&collections->history, thread, start.type);
-    collection_numbered(collections, start.number, start.type);
+    if (start.type == HL_CLR_GC_BACKGROUND) {
+        collections->background = start.number;
+        collections->has_late_ranges = false;
+    }
     clr_gc_start(thread, start.number, start.generation, start.reason, start.type);
 }
 
@@ -57,6 +60,8 @@ static void gc_end(struct collections *collections, struct hub_thread *thread,
     uint32_t number = take_u32(payload);
     uint32_t generation = take_u32(payload);
     collections->background_ended = number == collections->background;
+    if (collections->background_ended)
+        collections->background = 0;
     if (payload->whole)
         clr_gc_end(thread, number, generation);
 }
@@ -82,13 +87,20 @@ static void gc_heap_stats(struct collections *collections, struct hub_thread *th
 }
 
 /* A history in a layout that is not known is passed over: only figures depend on it. */
-static void global_history(struct heap_history *history, const struct hub_thread *thread,
-                           struct payload payload)
+static void global_history(struct heap_history *history, struct census_plan *census,
+                           const struct hub_thread *thread, struct payload payload)
 {
-    take_u64(&payload); /* gen0's budget */
+    enum { NO_GC_REGION = 4 };
+    uint8_t passed_over[18]; /* which generation and why, the mechanisms, the runtime instance */
+    take_u64(&payload);      /* gen0's budget */
     uint32_t heaps = take_u32(&payload);
     if (payload.whole && heaps > 0)
         history_begin(history, thread, heaps);
+    take(&payload, passed_over, sizeof passed_over);
+    bool starts_region = take_u32(&payload) == NO_GC_REGION; /* the latency mode */
+    census->in_region = starts_region;
+    if (starts_region)
+        census->uses_regions = true;
 }
 
 static void per_heap_history(struct heap_history *history, struct hub_thread *thread,
@@ -138,12 +150,13 @@ static void allocation_sampled(struct hub_thread *thread, struct payload *payloa
         clr_allocation_sampled(thread, EVERY_PROFILER, &sample);
 }
 
-bool event_pipe_raise(struct collections *collections, struct hub_thread *thread, uint32_t id,
-                      const uint8_t *bytes, size_t size)
+bool event_pipe_raise(struct collections *collections, struct census_plan *census,
+                      struct hub_thread *thread, uint32_t id, const uint8_t *bytes, size_t size)
 {
     struct payload payload = {bytes, size, true};
     switch (id) {
     case GC_TRIGGERED:
+        census->asker = pthread_self();
         collections->triggered = true;
         gc_triggered(thread, &payload);
         break;
@@ -152,18 +165,18 @@ bool event_pipe_raise(struct collections *collections, struct hub_thread *thread
         break;
     case GC_BULK_SURVIVING_OBJECT_RANGES:
     case GC_BULK_MOVED_OBJECT_RANGES:
-        if (!collections->ranges_are_made_up)
-            bulk_ranges(thread, &payload, id == GC_BULK_MOVED_OBJECT_RANGES);
+        if (collections->pause == HL_CLR_SUSPEND_FOR_GC_PREP)
+            collections->has_late_ranges = true;
+        bulk_ranges(thread, &payload, id == GC_BULK_MOVED_OBJECT_RANGES);
         break;
     case GC_GLOBAL_HEAP_HISTORY:
         collections->awaits_ranges = false;
-        global_history(&collections->history, thread, payload);
+        global_history(&collections->history, census, thread, payload);
         break;
     case GC_PER_HEAP_HISTORY:
         per_heap_history(&collections->history, thread, payload);
         break;
     case GC_END:
-        collections->awaits_end = false;
         gc_end(collections, thread, &payload);
         break;
     case GC_HEAP_STATS:

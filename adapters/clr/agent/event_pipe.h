@@ -3,11 +3,12 @@
 #ifndef ADAPTERS_CLR_AGENT_EVENT_PIPE_H
 #define ADAPTERS_CLR_AGENT_EVENT_PIPE_H
 
+#include "adapters/clr/agent/census.h"
 #include "adapters/clr/agent/collections.h"
 #include "adapters/clr/com.h"
 
 /* False, with nothing raised, if the payload is too short for its event. */
-bool event_pipe_raise(struct collections *collections, struct hub_thread *thread, uint32_t id,
-                      const uint8_t *payload, size_t size);
+bool event_pipe_raise(struct collections *collections, struct census_plan *census,
+                      struct hub_thread *thread, uint32_t id, const uint8_t *payload, size_t size);
 
 #endif

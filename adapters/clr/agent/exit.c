@@ -1,65 +1,43 @@
 #include "adapters/clr/agent/exit.h"
 
-#include "adapters/clr/agent/subscriptions.h"
 #include "profapi/clr_events.h"
 
-#include <time.h>
-#include <unistd.h>
-
-/* No wait is endless: a thread that cannot be suspended must not keep the process alive. */
-enum { PATIENCE_SECONDS = 30, POLLS_A_SECOND = 1000 };
-
-/* This and collection_started each write one flag before they read the other's. So a collection
- * either sees the switch, or is waited for. */
-void exit_forewarned(struct clr_agent *agent)
+static void finish(struct clr_agent *agent)
 {
-    struct collections *collections = &agent->collections;
-    if (ranges_come_as_events(agent) && subscriptions_add_classic_ranges(agent) != HL_OK)
+    struct hub_thread *thread = clr_agent_thread(agent);
+    if (thread && !agent->common.finished)
+        clr_shutdown(thread);
+    agent_finish(&agent->common);
+}
+
+static void session_changed(const uint8_t *source, uint32_t enabled, uint8_t level,
+                            uint64_t any_keywords, uint64_t all_keywords, void *filter, void *user)
+{
+    (void)source, (void)level, (void)any_keywords, (void)all_keywords, (void)filter, (void)user;
+    if (enabled || loaded_agent->common.finished)
         return;
-    collections->event_pipe_may_close = true;
-    for (int polls = 0; collections->awaits_ranges && polls < PATIENCE_SECONDS * POLLS_A_SECOND;
-         polls++)
-        usleep(1000000 / POLLS_A_SECOND);
+    if (agent_wants_last_census(&loaded_agent->common))
+        census_take_last(loaded_agent);
+    finish(loaded_agent);
 }
 
-static void *run_census(void *agent)
+hresult exit_watch(struct clr_agent *agent)
 {
-    return collections_take_census(agent) ? agent : NULL;
-}
-
-/* The exiting thread has run managed code, so it may not force a collection itself. */
-static bool take_last_census(struct clr_agent *agent)
-{
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, run_census, agent) != 0)
-        return false;
-    struct timespec deadline;
-    clock_gettime(CLOCK_MONOTONIC, &deadline);
-    deadline.tv_sec += PATIENCE_SECONDS;
-    void *taken = NULL;
-    pthread_clockjoin_np(thread, &taken, CLOCK_MONOTONIC, &deadline);
-    return taken;
-}
-
-/* A strategy that hears and answers nothing, as `none`, would only add a pause of our own. */
-static bool wants_last_census(const struct agent *common)
-{
-    const struct hl_profiler *subject = common->subject;
-    return settings_get(&common->options.settings, &exit_census_setting) &&
-           (agent_takes_censuses(common) || subject->mask_low || subject->mask_high);
+    const struct com_provider_config provider = {.name = u"heaplab-exit",
+                                                 .level = COM_LEVEL_INFORMATIONAL};
+    uint64_t id;
+    hresult result =
+        COM_CALL(EventPipeCreateProvider2, agent->info, provider.name, session_changed, &id);
+    return com_failed(result)
+               ? result
+               : COM_CALL(EventPipeStartSession, agent->info, 1, &provider, false, &id);
 }
 
 hresult clr_agent_shutdown(struct com *self)
 {
     struct clr_agent *agent = (struct clr_agent *)self;
-    struct agent *common = &agent->common;
-    exit_forewarned(agent);
-    agent->collections.event_pipe_closed = true;
-    if (!common->finished && wants_last_census(common) && !take_last_census(agent))
-        agent_note(common, "no census was taken at exit, because .NET would not collect");
-    struct hub_thread *thread = clr_agent_thread(agent);
-    if (thread)
-        clr_shutdown(thread);
-    agent_finish(common);
+    if (!agent->common.finished && agent_wants_last_census(&agent->common))
+        agent_note(&agent->common, "no census was taken at exit, because .NET gave no warning");
+    finish(agent);
     return S_OK;
 }

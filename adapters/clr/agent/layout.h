@@ -28,6 +28,14 @@ static inline bool has_length(hl_class_id type)
     return *word_at(type) >> 31;
 }
 
+/* The collector fills a gap with an object that has one-byte elements, but is not an array. */
+static inline bool is_gap(hl_class_id type)
+{
+    enum { CATEGORY = 0xC0000, ARRAY = 0x80000 };
+    uint32_t flags = *word_at(type);
+    return has_length(type) && (flags & 0xFFFF) == 1 && (flags & CATEGORY) != ARRAY;
+}
+
 /* What GetObjectSize2 would say. */
 static inline uint64_t size_from_layout(hl_address object, hl_class_id type)
 {

@@ -1,6 +1,7 @@
 #include "adapters/clr/agent/subscriptions.h"
 
 #include "adapters/clr/agent/calls.h"
+#include "adapters/clr/agent/exit.h"
 #include "base/error.h"
 
 struct mask {
@@ -25,10 +26,10 @@ static struct mask wanted_by_profilers(const struct hub *hub, const struct hl_pr
 static hresult set_mask(struct clr_agent *agent, struct mask mask)
 {
     const struct subscriptions *own = &agent->subscriptions;
-    mask.low |= COR_PRF_MONITOR_MODULE_LOADS;
+    mask.low |= COR_PRF_MONITOR_MODULE_LOADS | HL_CLR_MONITOR_SUSPENDS;
     if (own->hooked)
         mask.low |= CALL_HOOK_FLAGS;
-    if (own->decoy || own->fallback)
+    if (own->decoy)
         mask.low |= HL_CLR_MONITOR_GC;
     mask.high |= HL_CLR_HIGH_BASIC_GC | HL_CLR_HIGH_MONITOR_EVENT_PIPE;
     return COM_CALL(SetEventMask2, agent->info, mask.low, mask.high & ~HL_CLR_HIGH_OBJECT_TAG);
@@ -58,8 +59,10 @@ hl_status subscriptions_start_session(struct hl_env *env, uint64_t keywords,
 {
     struct subscriptions *own = &clr_agent_of(env)->subscriptions;
     keywords &= HL_CLR_KEYWORD_GC_RANGES | HL_CLR_KEYWORD_ALLOCATION_SAMPLING;
-    if ((keywords & HL_CLR_KEYWORD_ALLOCATION_SAMPLING) && sample_interval < COM_SAMPLE_INTERVAL) {
-        own->interval_refused = true;
+    bool can_sample = clr_agent_of(env)->major_version >= FIRST_WITH_SAMPLES &&
+                      sample_interval >= COM_SAMPLE_INTERVAL;
+    if ((keywords & HL_CLR_KEYWORD_ALLOCATION_SAMPLING) && !can_sample) {
+        own->sampling_refused = true;
         return HL_UNSUPPORTED;
     }
     if (own->applied)
@@ -76,13 +79,18 @@ static hresult start_session(struct clr_agent *agent)
         .level = COM_LEVEL_INFORMATIONAL,
     };
     uint64_t session;
-    return COM_CALL(EventPipeStartSession, agent->info, 1, &provider, false, &session);
+    hresult result = exit_watch(agent);
+    return com_failed(result)
+               ? result
+               : COM_CALL(EventPipeStartSession, agent->info, 1, &provider, false, &session);
 }
 
 hl_status subscriptions_apply(struct clr_agent *agent, struct hl_error *error)
 {
     struct mask wanted = wanted_by_profilers(&agent->common.hub, NULL);
-    agent->subscriptions.decoy = ranges_come_as_events(agent);
+    agent->subscriptions.decoy =
+        ranges_come_as_events(agent) &&
+        !(agent->common.subject->strategy.flags & HL_HANDLES_LATE_RANGES);
     agent->subscriptions.hooked = wanted.low & HL_CLR_MONITOR_ENTERLEAVE;
     agent->subscriptions.applied = true;
     hresult result = set_mask(agent, wanted);
@@ -97,9 +105,12 @@ hl_status subscriptions_apply(struct clr_agent *agent, struct hl_error *error)
         return FAIL(error, HL_UNSUPPORTED, ".NET refused an EventPipe session (error 0x%08X)",
                     result);
 
-    if (ranges_come_as_events(agent) || (wanted.low & HL_CLR_MONITOR_GC))
-        agent_note(&agent->common, "background GC was turned off, since ranges and the heap walk "
-                                   "need every collection to stop the program");
+    if (wanted.low & HL_CLR_MONITOR_GC)
+        agent_note(&agent->common, "background GC was turned off, since .NET walks the heap only "
+                                   "when every collection stops the program");
+    else if (agent->subscriptions.decoy)
+        agent_note(&agent->common, "background GC was turned off, since this strategy does not "
+                                   "declare that it handles late ranges");
     if (wanted.high & HL_CLR_HIGH_OBJECT_TAG)
         agent_note(&agent->common, "the header tag is unsupported by the runtime: it lives in the "
                                    "four unused bytes before each object's header");
@@ -111,10 +122,4 @@ void subscriptions_drop_decoy(struct clr_agent *agent)
     /* If this fails, collections are slower and no less right. */
     if (atomic_exchange(&agent->subscriptions.decoy, false))
         refresh_mask(agent);
-}
-
-hl_status subscriptions_add_classic_ranges(struct clr_agent *agent)
-{
-    agent->subscriptions.fallback = true;
-    return status_of(refresh_mask(agent));
 }

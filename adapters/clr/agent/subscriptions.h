@@ -1,9 +1,10 @@
 /* What the runtime is asked for.
  *
- * A background collection frees objects while the program allocates, so its ranges cannot be
- * applied at any one moment. Whoever wants ranges therefore needs background collections off. The
- * runtime turns them off for good if MONITOR_GC is set when Initialize returns, so the agent sets
- * it as a decoy, and drops it at the first module load, before there is a heap to walk. */
+ * A background collection frees objects while the program allocates, and sends its ranges later. A
+ * strategy that takes ranges, and does not declare that it handles these, needs background
+ * collections off. The runtime turns them off for good if MONITOR_GC is set when Initialize
+ * returns, so the agent sets it as a decoy, and drops it at the first module load, before there is
+ * a heap to walk. */
 #ifndef ADAPTERS_CLR_AGENT_SUBSCRIPTIONS_H
 #define ADAPTERS_CLR_AGENT_SUBSCRIPTIONS_H
 
@@ -18,9 +19,6 @@ hl_status subscriptions_start_session(struct hl_env *env, uint64_t keywords,
 hl_status subscriptions_apply(struct clr_agent *agent, struct hl_error *error);
 
 void subscriptions_drop_decoy(struct clr_agent *agent);
-
-/* For the rest of the run. The runtime allows it only with background collections off. */
-hl_status subscriptions_add_classic_ranges(struct clr_agent *agent);
 
 static inline bool ranges_come_as_events(const struct clr_agent *agent)
 {

@@ -255,7 +255,10 @@ void pipe_close(struct hl_env *env)
     put_text(&payload, "heaplab"); /* the command line, the system and the processor */
     put_text(&payload, "Linux");
     put_text(&payload, "x64");
-    deliver(env, EVENT_PIPE_PROVIDER, (struct kind){PROCESS_INFO, 1}, &payload);
-    for (size_t i = 0; i < clr_host.sessions.count; i++)
-        clr_host.sessions.items[i].open = false;
+    for (size_t i = 0, count = clr_host.sessions.count; i < count; i++) {
+        if (!clr_host.sessions.items[i].open)
+            continue;
+        deliver(env, EVENT_PIPE_PROVIDER, (struct kind){PROCESS_INFO, 1}, &payload);
+        session_close(&clr_host.sessions.items[i]);
+    }
 }

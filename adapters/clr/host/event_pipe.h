@@ -9,6 +9,8 @@ enum { LEVEL_VERBOSE = 5 };
 enum { RUNTIME_PROVIDER = 1, EVENT_PIPE_PROVIDER };
 
 unsigned sessions_taking(uint64_t keyword, uint32_t level);
+/* Tells the profiler's own provider, which may start another session and so move this one. */
+void session_close(struct session *session);
 
 static inline bool wants_keyword(uint64_t keyword)
 {
@@ -28,7 +30,7 @@ void pipe_pause(struct hl_env *env, enum pause_event event, uint32_t reason);
 void pipe_history(struct hl_env *env);
 /* For an object that has no type yet. `number` is its class. */
 void pipe_tick(struct hl_env *env, hl_address object, uint64_t bytes, uint32_t number);
-/* EventPipe says farewell and closes before Shutdown. */
+/* EventPipe closes its sessions before Shutdown, oldest first, and says farewell before each. */
 void pipe_close(struct hl_env *env);
 
 #endif

@@ -150,6 +150,7 @@ static void destroy(struct hl_env *env)
     catalog_free(&clr_host.catalog);
     mirror_free(&clr_host.mirror);
     vec_free(&system_allocator, &clr_host.sessions);
+    vec_free(&system_allocator, &clr_host.providers);
     vec_free(&system_allocator, &clr_host.threads);
     vec_free(&system_allocator, &clr_host.condemned);
     vec_free(&system_allocator, &clr_host.ranges);

@@ -19,8 +19,7 @@
     X(84, ApplyMetaData) X(85, GetInMemorySymbolsLength) X(86, ReadInMemorySymbols) \
     X(90, GetNativeCodeStartAddresses) X(91, GetILToNativeMapping3) X(92, GetCodeInfo4) \
     X(96, RequestReJITWithInliners) X(99, GetEnvironmentVariable) X(100, SetEnvironmentVariable) \
-    X(104, EventPipeCreateProvider) X(106, EventPipeDefineEvent) X(107, EventPipeWriteEvent) \
-    X(113, EventPipeCreateProvider2)
+    X(104, EventPipeCreateProvider) X(106, EventPipeDefineEvent) X(107, EventPipeWriteEvent)
 /* clang-format on */
 
 LACKING_INFO_SLOTS(DEFINE_LACKING)

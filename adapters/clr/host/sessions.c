@@ -22,10 +22,54 @@ unsigned sessions_taking(uint64_t keyword, uint32_t level)
     return count;
 }
 
+static uint64_t hash_name(const char16_t *name)
+{
+    uint64_t hash = 0;
+    while (*name)
+        hash = mix64(hash + *name++);
+    return hash;
+}
+
+static void tell_provider(com_provider_callback *tell, bool enabled, uint32_t level)
+{
+    gate_step_out("its provider's callback");
+    tell(NULL, enabled, (uint8_t)level, 0, 0, NULL, NULL);
+    gate_step_in(S_OK);
+}
+
 static void add_provider(struct session *session, struct com_provider_config provider)
 {
-    if (provider.name && text_is(provider.name, provider_names[RUNTIME_PROVIDER]))
-        *session = (struct session){provider.keywords, provider.level, true};
+    if (!provider.name)
+        return;
+    if (text_is(provider.name, provider_names[RUNTIME_PROVIDER]))
+        *session = (struct session){provider.keywords, provider.level, true, session->tell};
+    for (size_t i = 0; i < clr_host.providers.count; i++) {
+        struct own_provider own = clr_host.providers.items[i];
+        if (own.tell && own.name_hash == hash_name(provider.name)) {
+            session->tell = own.tell;
+            tell_provider(own.tell, true, provider.level);
+        }
+    }
+}
+
+void session_close(struct session *session)
+{
+    session->open = false;
+    if (session->tell)
+        tell_provider(session->tell, false, 0);
+}
+
+hresult info_EventPipeCreateProvider2(struct com *self, const char16_t *name,
+                                      com_provider_callback *tell, uint64_t *id)
+{
+    IN_CALL(self);
+    if (!name || !id)
+        return E_INVALIDARG;
+    if (!vec_push(&system_allocator, &clr_host.providers,
+                  ((struct own_provider){hash_name(name), tell})))
+        return E_OUTOFMEMORY;
+    *id = id_in(PROVIDERS, EVENT_PIPE_PROVIDER + clr_host.providers.count);
+    return S_OK;
 }
 
 static struct session *session_with_id(uint64_t id)
@@ -80,7 +124,7 @@ hresult info_EventPipeStopSession(struct com *self, uint64_t id)
     IN_CALL(self);
     struct session *session = session_with_id(id);
     if (session)
-        session->open = false;
+        session_close(session);
     return S_OK;
 }
 

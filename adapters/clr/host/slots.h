@@ -50,7 +50,7 @@
     X(GetAppDomainInfo) X(GetRuntimeInformation) \
     /* sessions.c */ \
     X(EventPipeStartSession) X(EventPipeAddProviderToSession) X(EventPipeStopSession) \
-    X(EventPipeGetProviderInfo)
+    X(EventPipeGetProviderInfo) X(EventPipeCreateProvider2)
 /* clang-format on */
 
 #define DECLARE_CALLBACK(Name) __typeof__(*((struct hl_clr_callbacks *)0)->Name) on_##Name;

@@ -55,6 +55,13 @@ struct session {
     uint64_t keywords;
     uint32_t level;
     bool open;
+    com_provider_callback *tell; /* of the profiler's own provider, if the session names one */
+};
+
+/* A provider that the profiler has made. It has no events, and only hears of its sessions. */
+struct own_provider {
+    uint64_t name_hash;
+    com_provider_callback *tell;
 };
 
 /* As GCStart has it. */
@@ -83,6 +90,7 @@ struct clr_host {
     struct mask mask;
     struct hooks hooks;
     VEC(struct session) sessions;
+    VEC(struct own_provider) providers;
     uint64_t untold_bytes[3]; /* small, large and pinned, since their last AllocationTick */
     uint32_t range_events[2]; /* surviving and moved, in this collection */
     struct start latest_start;

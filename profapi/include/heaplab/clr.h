@@ -51,7 +51,9 @@ enum hl_clr_root_kind {
     HL_CLR_ROOT_HANDLE
 };
 enum hl_clr_root_flags { HL_CLR_ROOT_PINNING = 1, HL_CLR_ROOT_WEAK = 2, HL_CLR_ROOT_INTERIOR = 4 };
-enum hl_clr_suspend_reason { HL_CLR_SUSPEND_FOR_GC = 1 };
+/* A background collection's later pauses have the reason GC_PREP. So does the pause in which server
+ * GC changes its number of heaps. */
+enum hl_clr_suspend_reason { HL_CLR_SUSPEND_FOR_GC = 1, HL_CLR_SUSPEND_FOR_GC_PREP = 7 };
 
 /* A weak handle follows resurrection: it clears only when the object's memory is reclaimed. */
 enum hl_clr_handle_type { HL_CLR_HANDLE_WEAK = 1, HL_CLR_HANDLE_STRONG, HL_CLR_HANDLE_PINNED };

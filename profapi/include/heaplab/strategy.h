@@ -86,6 +86,10 @@ enum hl_answers {
 
 /* For listings: real .NET can host the strategy, but does not support that. */
 #define HL_NEEDS_HEADER_TAG UINT64_C(1)
+/* The strategy stays right when a background collection frees memory first and sends its ranges
+ * later, as docs/clr.md describes. For any other strategy that takes ranges, the .NET agent turns
+ * background collections off. */
+#define HL_HANDLES_LATE_RANGES UINT64_C(2)
 
 struct hl_strategy {
     size_t size; /* sizeof (struct hl_strategy) */
@@ -119,7 +123,7 @@ struct hl_strategy {
      * for. With no samples left, this is all that says how much it could have missed. */
     uint64_t (*resolution)(struct hl_env *env);
 
-    uint64_t flags; /* HL_NEEDS_HEADER_TAG, or 0 */
+    uint64_t flags; /* HL_NEEDS_HEADER_TAG, HL_HANDLES_LATE_RANGES, both or 0 */
 };
 
 #endif

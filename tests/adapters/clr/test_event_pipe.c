@@ -7,6 +7,7 @@ enum { MOST_RANGES = 2677, RANGES_HEADER = 10 };
 struct heard {
     struct hub hub;
     struct collections collections;
+    struct census_plan census;
     uint64_t events, ranges;
     struct hl_clr_sample sample;
 };
@@ -63,7 +64,7 @@ static bool deliver(struct heard *heard, enum runtime_event id, const uint8_t *p
     uint8_t *copy = memory_take(&system_allocator, size + 1);
     assert_non_null(copy);
     memcpy(copy + 1, payload, size);
-    bool whole = event_pipe_raise(&heard->collections, heard->hub.control, id, copy + 1, size);
+    bool whole = event_pipe_raise(&heard->collections, &heard->census, heard->hub.control, id, copy + 1, size);
     memory_free(&system_allocator, copy, size + 1);
     return whole;
 }
