@@ -19,6 +19,7 @@ pprof_messages = custom_target(
 lab_sources = files(
   'analysis/accuracy.c',
   'analysis/call_walk.c',
+  'analysis/calibration.c',
   'analysis/calls.c',
   'analysis/crossover.c',
   'analysis/diff.c',
@@ -27,6 +28,7 @@ lab_sources = files(
   'analysis/event_log.c',
   'analysis/export.c',
   'analysis/gc_advice.c',
+  'analysis/gc_delays.c',
   'analysis/gc_events.c',
   'analysis/gc_requests.c',
   'analysis/gcstats.c',

@@ -32,7 +32,7 @@ static size_t printable_length(const uint8_t *at, size_t left)
     return point >= least[length] && point <= 0x10FFFF && !surrogate ? length : 0;
 }
 
-static hl_status take_text(struct reader *reader, struct cursor *fields, const char **text)
+hl_status take_text(struct reader *reader, struct cursor *fields, const char **text)
 {
     struct cursor bytes = take_bytes(fields);
     size_t length = (size_t)(bytes.end - bytes.at);
@@ -329,7 +329,16 @@ hl_status reader_decode(struct reader *reader, struct cursor *fields, struct rec
         record->cause.full = take_number(fields) != 0;
         record->cause.induced = take_number(fields) != 0;
         return HL_OK;
+    case RECORD_GC_LOG:
+        reader->has_gc_log = true;
+        return reader->header.surface == SURFACE_JVMTI ? HL_OK : HL_CORRUPT;
+    case RECORD_GC_STEP:
+        return decode_gc_step(reader, fields, record);
+    case RECORD_DELAY:
+        decode_delay(fields, record);
+        return HL_OK;
     case RECORD_CENSUS_ROW:
+    case RECORD_HISTOGRAM_ROW:
         return decode_row(reader, fields, &record->row);
     case RECORD_CENSUS:
         return decode_census(fields, &record->census);
@@ -342,7 +351,7 @@ hl_status reader_decode(struct reader *reader, struct cursor *fields, struct rec
     case RECORD_STOPPED:
     case RECORD_REFUSAL:
         return take_text(reader, fields, &record->text);
-    default: /* RECORD_END, or a kind from a later release */
+    default: /* a record with no fields, or a kind from a later release */
         return HL_OK;
     }
 }

@@ -15,9 +15,13 @@ static inline bool is_object_address(hl_address address)
     return address - 1 < MAX_ADDRESS && address % 8 == 0;
 }
 
+hl_status take_text(struct reader *reader, struct cursor *fields, const char **text);
+
 hl_status decode_fates(struct reader *reader, struct cursor *fields, struct record *record);
 hl_status decode_edge(struct reader *reader, struct cursor *fields, struct record *record);
 hl_status decode_ranges(struct reader *reader, struct cursor *fields, struct record *record);
+hl_status decode_gc_step(struct reader *reader, struct cursor *fields, struct record *record);
+void decode_delay(struct cursor *fields, struct record *record);
 void decode_stats(struct cursor *fields, struct hl_clr_heap_stats *stats);
 
 #endif

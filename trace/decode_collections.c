@@ -84,3 +84,33 @@ void decode_stats(struct cursor *fields, struct hl_clr_heap_stats *stats)
     }
     stats->allocated_bytes = take_number(fields);
 }
+
+hl_status decode_gc_step(struct reader *reader, struct cursor *fields, struct record *record)
+{
+    struct gc_step *step = &record->step;
+    record->time_ns = take_number(fields);
+    step->id = take_number(fields);
+    step->pause_ns = take_number(fields);
+    step->sized = take_number(fields) != 0;
+    step->before_bytes = take_number(fields);
+    step->after_bytes = take_number(fields);
+    step->completes_full = take_number(fields) != 0;
+    uint64_t generation = take_number(fields);
+    step->generation = (unsigned)generation;
+    step->concurrent = take_number(fields) != 0;
+    TRY(take_text(reader, fields, &step->name));
+    TRY(take_text(reader, fields, &step->cause));
+    EXPECT(reader->has_gc_log && generation <= HL_CLR_GEN2 && step->id <= UINT32_MAX);
+    const uint64_t *known = map_find(&reader->collection_numbers, step->id + 1);
+    step->number = known ? *known : reader->collection_numbers.count + 1;
+    GROW(known ||
+         map_put(reader->allocator, &reader->collection_numbers, step->id + 1, step->number));
+    return HL_OK;
+}
+
+void decode_delay(struct cursor *fields, struct record *record)
+{
+    record->delay.kind = take_number(fields);
+    record->time_ns = take_number(fields);
+    record->delay.length_ns = min_u64(take_number(fields), record->time_ns);
+}

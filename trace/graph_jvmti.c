@@ -1,9 +1,10 @@
-/* The graph from FollowReferences. An object's key is a tag, which it gets when it is first reached
- * and loses after the walk. A tag that was somehow left is below `first_key`, and so is not
- * trusted.
+/* The graph from FollowReferences. An object's key is kept in its tag, which it gets when it is
+ * first met and loses after the walk. A key that was somehow left is below `first_key`, and so is
+ * not trusted.
  *
  * A weak referent is followed, but is no edge. After a full collection, what only such references
- * lead to is waiting for its finalizer. */
+ * lead to is waiting for its finalizer. An object that only the runtime's own tables hold is not
+ * reached at all, and is added with no references, so that the graph has the whole heap. */
 #include "trace/graph.h"
 
 struct following {
@@ -39,31 +40,49 @@ static void add(const struct following *following, struct graph_item item)
     sink->add(sink->user, following->env, &item);
 }
 
+/* A tag is twice the key, plus this once the sink has the object. A referrer may be met before
+ * that, and a reference tells the size only of its target. */
+enum { DESCRIBED = 1 };
+
+static uint64_t key_for(const struct following *following, uint64_t *tag)
+{
+    if (*tag / 2 < following->first_key)
+        *tag = 2 * ++following->walker->last_key;
+    return *tag / 2;
+}
+
+static uint64_t describe_once(const struct following *following, uint64_t *tag, hl_class_id type,
+                              uint64_t bytes, bool is_class)
+{
+    uint64_t key = key_for(following, tag);
+    if (!(*tag & DESCRIBED))
+        add(following, (struct graph_item){GRAPH_OBJECT, key, type, bytes, is_class});
+    *tag |= DESCRIBED;
+    return key;
+}
+
 static enum hl_jvmti_visit follow(void *user, const struct hl_jvmti_reference *reference)
 {
     struct following *following = user;
     struct graph_walker *walker = following->walker;
-    if (*reference->tag < following->first_key) {
-        *reference->tag = ++walker->last_key;
-        add(following,
-            (struct graph_item){GRAPH_OBJECT, *reference->tag,
-                                reference->mirrored ? reference->mirrored : reference->type,
-                                reference->bytes, .is_class = reference->mirrored != 0});
-    }
-    struct graph_item root = {GRAPH_ROOT, *reference->tag, .root = root_of(reference->kind),
+    uint64_t key = describe_once(following, reference->tag,
+                                 reference->mirrored ? reference->mirrored : reference->type,
+                                 reference->bytes, reference->mirrored != 0);
+    struct graph_item root = {GRAPH_ROOT, key, .root = root_of(reference->kind),
                               .method = reference->method};
     if (reference->referrer_tag && !reference->weak)
-        add(following, (struct graph_item){GRAPH_REFERENCE, *reference->referrer_tag,
-                                           .target = *reference->tag});
+        add(following,
+            (struct graph_item){GRAPH_REFERENCE, key_for(following, reference->referrer_tag),
+                                .target = key});
     else if (!reference->referrer_tag &&
              !vec_push(walker->self->hub->allocator, &following->roots, root))
         walker->status = HL_NO_MEMORY;
     return walker->status == HL_OK ? HL_JVMTI_FOLLOW : HL_JVMTI_ABORT;
 }
 
-static bool untag(void *user, hl_class_id type, uint64_t bytes, uint64_t *tag)
+static bool sweep(void *following, hl_class_id type, uint64_t bytes, uint64_t *tag)
 {
-    (void)user, (void)type, (void)bytes;
+    describe_once(following, tag, type, bytes, false);
     *tag = 0;
     return true;
 }
@@ -75,7 +94,7 @@ void graph_walk_now(struct graph_walker *walker, struct hub_thread *thread)
     if (!env->jvmti || !graph_begin(walker))
         return;
     hl_status status = env->jvmti->FollowReferences(env, NULL, follow, &following);
-    env->jvmti->IterateThroughHeap(env, untag, NULL);
+    env->jvmti->IterateThroughHeap(env, sweep, &following);
     for (size_t i = 0; i < following.roots.count; i++)
         add(&following, following.roots.items[i]);
     vec_free(thread->hub->allocator, &following.roots);

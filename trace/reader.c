@@ -57,6 +57,12 @@ hl_status reader_next(struct reader *reader, struct record *record, struct hl_er
     return HL_OK;
 }
 
+bool reader_keep_row(const struct reader *reader, const struct record *record, census_rows *rows)
+{
+    return rows->count >= reader->classes.entries.count ||
+           vec_push(reader->allocator, rows, record->row);
+}
+
 hl_status reader_open(struct reader *reader, const char *path, const struct hl_allocator *allocator,
                       struct hl_error *error)
 {
@@ -78,6 +84,7 @@ void reader_close(struct reader *reader)
     map_free(allocator, &reader->classes.numbers);
     vec_free(allocator, &reader->functions.entries);
     map_free(allocator, &reader->functions.numbers);
+    map_free(allocator, &reader->collection_numbers);
     vec_free(allocator, &reader->shapes);
     stack_table_free(allocator, &reader->stacks);
     vec_free(allocator, &reader->threads);

@@ -74,6 +74,11 @@ struct record {
             bool full, induced;
         } cause;
         const char *text;
+        struct gc_step step;
+        struct {
+            uint64_t kind;      /* enum delay_kind, or one from a later release */
+            uint64_t length_ns; /* It ended at `time_ns`. */
+        } delay;
         struct census_row row;
         struct census census; /* without its rows or its count of collections */
         struct verification verification;
@@ -105,6 +110,8 @@ struct reader {
     VEC(struct thread_position) threads;
     uint64_t call_names;
     uint64_t samples, last_freed;
+    bool has_gc_log;
+    struct map collection_numbers; /* by the id in a JVM's log, plus 1 */
 
     VEC(struct allocation) allocations;
     VEC(struct hl_clr_bound) bounds;
@@ -121,6 +128,10 @@ void reader_close(struct reader *reader);
 /* The last record of a whole file is RECORD_END. HL_CORRUPT, with a sentence that says where and
  * why, if the file is cut short or damaged here. */
 hl_status reader_next(struct reader *reader, struct record *record, struct hl_error *error);
+
+/* Adds a record's row to those of its census, up to one for each class. False when memory runs out.
+ */
+bool reader_keep_row(const struct reader *reader, const struct record *record, census_rows *rows);
 
 /* For reader.c: decodes one record's fields. HL_CORRUPT if they are malformed. */
 hl_status reader_decode(struct reader *reader, struct cursor *fields, struct record *record);

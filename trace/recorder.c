@@ -234,6 +234,9 @@ static struct recorder *create(const struct hl_allocator *allocator,
         .tag_bytes = toy && (subject->mask_high & HL_CLR_HIGH_OBJECT_TAG) ? sizeof(uint64_t) : 0,
         .began_ns = monotonic_ns(),
         .one_thread = toy,
+        /* A JVM announces only some objects. A strategy with no identity walks the heap itself. */
+        .counts_heap =
+            options->runtime == RECORDED_JVM && (subject->strategy.answers & HL_ANSWERS_IDENTITY),
     };
     if (options->calls) {
         recorder->captured |= CAPTURED_CALLS;

@@ -50,7 +50,8 @@ void recorder_note(struct recorder *recorder, const char *text);
 /* Asks the subject what is alive, and writes its answer by type, with its costs. Call it after a
  * full collection whose deaths have all been delivered, ObjectFree included, at a moment when the
  * subject may be asked (see hl_strategy). `thread` is the caller's own. If the subject has stopped,
- * its reason is written instead. On a JVM, this is also when a heap graph is taken. */
+ * its reason is written instead. On a JVM, this also counts the heap by class, and takes
+ * the heap graph. */
 void recorder_census(struct recorder *recorder, struct hub_thread *thread);
 
 /* The verifier's totals so far. A reader keeps the last. */
@@ -64,6 +65,17 @@ void recorder_pause_cause(struct recorder *recorder, const char *cause, bool ful
  */
 void recorder_program_asks(struct recorder *recorder, struct hub_thread *thread);
 void recorder_program_resumes(struct recorder *recorder, struct hub_thread *thread);
+
+/* From here on, a JVM's collections are those of its GC log, and not its pauses. Times are on the
+ * monotonic clock. These three never call into the runtime. */
+void recorder_gc_log_opened(struct recorder *recorder);
+void recorder_gc_step(struct recorder *recorder, uint64_t at_ns, const struct gc_step *step);
+/* For any runtime. A delay must not be part of a pause that the recording has anyway. */
+void recorder_delay(struct recorder *recorder, enum delay_kind kind, uint64_t start_ns,
+                    uint64_t end_ns);
+
+/* Says that the next census is of a heap that has just run out. */
+void recorder_out_of_memory(struct recorder *recorder);
 
 /* Writes out whatever is buffered. For a timer: it bounds what `kill -9` loses in a quiet program.
  * Cheap when there is nothing to write. */

@@ -1,4 +1,5 @@
 /* A census is written as its rows and then its totals, under one hold of the lock. */
+#include "base/clock.h"
 #include "trace/recorder_state.h"
 
 #include <math.h>
@@ -31,12 +32,17 @@ static void write_totals(struct recorder *recorder, const struct type_tallies *t
     sink_record(sink, RECORD_CENSUS);
 }
 
-static void write_census(struct recorder *recorder, const struct type_tallies *tallies,
-                         bool answered)
+static void name_classes(struct hl_env *env, const struct type_tallies *tallies)
 {
-    struct hl_costs costs = {.size = sizeof costs};
-    hl_profiler_costs(recorder->subject, &costs);
-    struct sink *sink = recorder_lock(recorder);
+    for (size_t i = 0; i < tallies->types.count; i++)
+        recorder_name_class(env, tallies->types.items[i].type);
+}
+
+/* Needs the lock. */
+static void write_rows(struct recorder *recorder, const struct type_tallies *tallies,
+                       enum record_kind kind)
+{
+    struct sink *sink = &recorder->sink;
     for (size_t i = 0; i < tallies->types.count; i++) {
         const struct type_tally *row = &tallies->types.items[i];
         const uint64_t *class_number = map_find(&recorder->classes, row->type);
@@ -45,15 +51,53 @@ static void write_census(struct recorder *recorder, const struct type_tallies *t
         sink_real(sink, row->tally.bytes);
         if (tallies->total.variance > 0)
             sink_real(sink, sqrt(row->tally.variance));
-        sink_record(sink, RECORD_CENSUS_ROW);
+        sink_record(sink, kind);
     }
+}
+
+static void write_census(struct hl_env *env, const struct type_tallies *tallies,
+                         const struct type_tallies *histogram, bool answered)
+{
+    struct recorder *recorder = env->profiler;
+    struct hl_costs costs = {.size = sizeof costs};
+    hl_profiler_costs(recorder->subject, &costs);
+    name_classes(env, histogram);
+    name_classes(env, tallies);
+    recorder_lock(recorder);
+    write_rows(recorder, histogram, RECORD_HISTOGRAM_ROW);
+    write_rows(recorder, tallies, RECORD_CENSUS_ROW);
     write_totals(recorder, tallies, answered, &costs);
+    recorder_unlock(recorder);
+}
+
+static bool count_object(void *histogram, hl_class_id type, uint64_t bytes, uint64_t *tag)
+{
+    (void)tag;
+    type_tallies_add(histogram, &(struct hl_tracked){.type = type, .bytes = bytes, .weight = 1});
+    return true;
+}
+
+/* A count that is not whole is left out, and the subject's answer stands alone. */
+static void count_heap(struct hl_env *env, struct type_tallies *histogram)
+{
+    if (env->jvmti->IterateThroughHeap(env, count_object, histogram) != HL_OK ||
+        histogram->out_of_memory)
+        histogram->types.count = 0;
+}
+
+void recorder_out_of_memory(struct recorder *recorder)
+{
+    sink_record(recorder_lock(recorder), RECORD_OUT_OF_MEMORY);
     recorder_unlock(recorder);
 }
 
 void recorder_census(struct recorder *recorder, struct hub_thread *thread)
 {
-    struct type_tallies tallies = {.allocator = recorder->allocator};
+    struct hl_env *env = &thread->envs[recorder->self->index].public;
+    struct type_tallies tallies = {.allocator = recorder->allocator}, histogram = tallies;
+    uint64_t start_ns = monotonic_ns();
+    if (recorder->counts_heap)
+        count_heap(env, &histogram);
     hl_status status = profiler_list(recorder->subject, thread, type_tallies_add, &tallies);
     bool answers = recorder->subject->strategy.list != NULL;
     if (tallies.out_of_memory) {
@@ -64,13 +108,14 @@ void recorder_census(struct recorder *recorder, struct hub_thread *thread)
                   hl_status_text(status));
         recorder_note(recorder, note.message);
     } else if (recorder->subject->stopped == HL_OK) {
-        for (size_t i = 0; i < tallies.types.count; i++)
-            recorder_name_class(&thread->envs[recorder->self->index].public,
-                                tallies.types.items[i].type);
-        write_census(recorder, &tallies, answers);
+        write_census(env, &tallies, &histogram, answers);
     }
     type_tallies_free(&tallies);
+    type_tallies_free(&histogram);
     if (recorder_takes_graphs(recorder))
         graph_walk_now(&recorder->walker, thread);
+    /* On the CLR surface a census is taken inside a collection's pause. */
+    if (env->jvmti && (recorder->captured & CAPTURED_TIMES))
+        recorder_delay(recorder, DELAY_BY_HEAPLAB, start_ns, monotonic_ns());
     recorder_flush(recorder);
 }

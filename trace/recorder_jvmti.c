@@ -32,6 +32,8 @@ static hl_status on_load(struct hl_env *env)
     TRY(enable_both(env, HL_JVMTI_VM_INIT, HL_JVMTI_VM_DEATH));
     if (recorder->captured & CAPTURED_THREADS)
         TRY(enable_both(env, HL_JVMTI_THREAD_START, HL_JVMTI_THREAD_END));
+    if (recorder->counts_heap)
+        TRY(env->jvmti->AddCapabilities(env, HL_JVMTI_CAN_TAG_OBJECTS));
     if (!(recorder->captured & CAPTURED_SAMPLES))
         return HL_OK;
     TRY(env->jvmti->AddCapabilities(env, HL_JVMTI_CAN_TAG_OBJECTS |

@@ -75,7 +75,8 @@ struct recorder {
     uint32_t captured;
     uint64_t tag_bytes;
     uint64_t began_ns;
-    bool one_thread; /* the toy's threads take turns, and the file keeps their exact order */
+    bool one_thread;  /* the toy's threads take turns, and the file keeps their exact order */
+    bool counts_heap; /* at each census, beside the subject's answer */
     struct graph_walker walker;
     struct graph_run graph_run;
 

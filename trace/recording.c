@@ -7,12 +7,18 @@ enum { MAX_NOTES = 100 };
 struct survey {
     struct recording *recording;
     struct reader reader;
-    __typeof__(((struct census *)0)->rows) rows; /* of a census that is not yet whole */
-    uint64_t objects_at_start;                   /* of the latest collection */
-    uint64_t graph_start;                        /* the end of the latest graph */
+    census_rows rows, histogram; /* of a census that is not yet whole */
+    bool out_of_memory;          /* The next census is of a heap that ran out. */
+    uint64_t objects_at_start;   /* of the latest collection */
+    uint64_t graph_start;        /* the end of the latest graph */
+    uint64_t census_record;      /* of the latest census */
     bool collecting;
     bool full;          /* the collection under way is known to be one */
     struct landmark at; /* the latest finish, in case it was that of a full one */
+
+    /* These are for a JVM's GC log, and hold the numbers of collections. */
+    VEC(uint64_t) active; /* those that have had a step since the latest pause started */
+    uint64_t last_full, full_before_last;
 };
 
 uint32_t captured_by_mask(uint32_t low)
@@ -21,6 +27,18 @@ uint32_t captured_by_mask(uint32_t low)
            (low & HL_CLR_MONITOR_CLASS_LOADS ? CAPTURED_CLASS_LOADS : 0) |
            (low & HL_CLR_MONITOR_JIT_COMPILATION ? CAPTURED_JIT : 0) |
            (low & HL_CLR_MONITOR_EXCEPTIONS ? CAPTURED_EXCEPTIONS : 0);
+}
+
+void histogram_total(const census_rows *histogram, struct hl_live *total)
+{
+    if (histogram->count == 0)
+        return;
+    total->objects = total->bytes = 0;
+    for (size_t i = 0; i < histogram->count; i++) {
+        total->objects += histogram->items[i].objects;
+        total->bytes += histogram->items[i].bytes;
+    }
+    total->low = total->high = total->bytes;
 }
 
 /* NULL before the first collection. */
@@ -45,7 +63,12 @@ static void settle(struct survey *survey)
 
 static void note_graph(struct survey *survey, bool whole)
 {
-    struct collection_mark *mark = latest_mark(survey->recording);
+    struct recording *recording = survey->recording;
+    struct collection_mark *mark = latest_mark(recording);
+    /* A JVM runs on after a census, and may collect again before the graph is taken. */
+    if (recording->header.runtime == RECORDED_JVM && recording->census.collections &&
+        survey->census_record > survey->graph_start)
+        mark = &recording->marks.items[recording->census.collections - 1];
     if (mark && whole) {
         mark->graph_start = survey->graph_start;
         mark->graph_end = survey->reader.records;
@@ -53,18 +76,67 @@ static void note_graph(struct survey *survey, bool whole)
     survey->graph_start = survey->reader.records;
 }
 
+static bool add_mark(struct survey *survey)
+{
+    struct recording *recording = survey->recording;
+    uint64_t record = survey->reader.records;
+    struct collection_mark mark = {
+        {LANDMARK_NONE, record, recording->collections + 1}, record, record, record};
+    if (!vec_push(recording->allocator, &recording->marks, mark))
+        return false;
+    recording->collections++;
+    return true;
+}
+
 static bool note_finish(struct survey *survey)
 {
     struct recording *recording = survey->recording;
     uint64_t record = survey->reader.records;
-    struct collection_mark mark = {{LANDMARK_NONE, record, recording->collections + 1}, record};
-    if (!vec_push(recording->allocator, &recording->marks, mark))
+    if (!survey->reader.has_gc_log && !add_mark(survey))
         return false;
-    survey->at = (struct landmark){LANDMARK_FULL_COLLECTION, record, ++recording->collections};
+    for (size_t i = 0; survey->collecting && i < survey->active.count; i++)
+        recording->marks.items[survey->active.items[i] - 1].end = record;
+    survey->at = (struct landmark){LANDMARK_FULL_COLLECTION, record, recording->collections};
     if (survey->full)
         settle(survey);
     survey->collecting = survey->full = false;
     return true;
+}
+
+/* A collection does not judge the objects that are born while it runs, so they count as younger
+ * than it from its first step on. */
+static bool note_step(struct survey *survey, const struct gc_step *step)
+{
+    struct recording *recording = survey->recording;
+    if (step->number > recording->marks.count && !add_mark(survey))
+        return false;
+    recording->marks.items[step->number - 1].end = survey->reader.records;
+    if (step->completes_full) {
+        survey->full_before_last = survey->last_full;
+        survey->last_full = step->number;
+    }
+    return vec_push(recording->allocator, &survey->active, step->number);
+}
+
+static void close_active(struct survey *survey, uint64_t last_record)
+{
+    for (size_t i = 0; i < survey->active.count; i++)
+        survey->recording->marks.items[survey->active.items[i] - 1].before_next = last_record;
+    survey->active.count = 0;
+}
+
+/* A JVM that was killed before any census may still have made a full collection of its own. The
+ * deaths come late, so only one that another collection has followed will do. */
+static void settle_at_logged_collection(const struct survey *survey)
+{
+    struct recording *recording = survey->recording;
+    uint64_t number =
+        survey->last_full < recording->collections ? survey->last_full : survey->full_before_last;
+    if (!number || recording->settled.kind != LANDMARK_NONE)
+        return;
+    struct collection_mark *mark = &recording->marks.items[number - 1];
+    recording->settled = mark->landmark =
+        (struct landmark){LANDMARK_FULL_COLLECTION, mark->end, number};
 }
 
 /* A background collection's own finish is the one just before its GCEnd. */
@@ -79,15 +151,21 @@ static void note_signal(struct survey *survey, const struct signal *signal)
 static void note_census(struct survey *survey, const struct census *census)
 {
     struct recording *recording = survey->recording;
-    __typeof__(survey->rows) spare = recording->census.rows;
+    census_rows spare = recording->census.rows, spare_histogram = recording->census.histogram;
     recording->censuses++;
+    survey->census_record = survey->reader.records;
     recording->census = *census;
     recording->census.collections = recording->collections;
     recording->census.rows = survey->rows;
+    recording->census.histogram = survey->histogram;
     survey->rows = spare;
-    survey->rows.count = 0;
-    settle_at(recording,
-              (struct landmark){LANDMARK_CENSUS, survey->reader.records, recording->collections});
+    survey->histogram = spare_histogram;
+    survey->rows.count = survey->histogram.count = 0;
+    bool is_first_error = survey->out_of_memory && !recording->out_of_memory;
+    if (is_first_error)
+        recording->out_of_memory = recording->collections;
+    settle_at(recording, (struct landmark){LANDMARK_CENSUS, survey->reader.records,
+                                           recording->collections, is_first_error});
 }
 
 /* False when memory runs out. */
@@ -105,6 +183,7 @@ static bool note_record(struct survey *survey, const struct record *record)
     case RECORD_STARTED:
         survey->objects_at_start = recording->allocations + recording->samples;
         survey->collecting = true;
+        close_active(survey, survey->reader.records - 1);
         survey->full = record->edge.collected[HL_CLR_GEN2];
         break;
     case RECORD_PAUSE_CAUSE:
@@ -119,8 +198,14 @@ static bool note_record(struct survey *survey, const struct record *record)
         note_signal(survey, &record->signal);
         break;
     case RECORD_CENSUS_ROW:
-        return survey->rows.count >= survey->reader.classes.entries.count ||
-               vec_push(recording->allocator, &survey->rows, record->row);
+        return reader_keep_row(&survey->reader, record, &survey->rows);
+    case RECORD_HISTOGRAM_ROW:
+        return reader_keep_row(&survey->reader, record, &survey->histogram);
+    case RECORD_OUT_OF_MEMORY:
+        survey->out_of_memory = true;
+        break;
+    case RECORD_GC_STEP:
+        return note_step(survey, &record->step);
     case RECORD_CENSUS:
         note_census(survey, &record->census);
         break;
@@ -164,9 +249,12 @@ static hl_status survey_records(struct survey *survey, struct hl_error *error)
                     recording->allocations + recording->samples - survey->objects_at_start);
         if (!survey->collecting)
             recording->whole_records = survey->reader.records;
-        if (!survey->collecting && latest_mark(recording))
+        if (!survey->collecting && latest_mark(recording) && !survey->reader.has_gc_log)
             latest_mark(recording)->before_next = survey->reader.records;
     }
+    recording->has_gc_log = survey->reader.has_gc_log;
+    close_active(survey, recording->whole_records);
+    settle_at_logged_collection(survey);
     recording->file_bytes = survey->reader.blocks.next_offset;
     return HL_OK;
 }
@@ -191,6 +279,8 @@ hl_status recording_read(const char *path, const struct hl_allocator *allocator,
     survey.reader.texts = (struct names){0};
     reader_close(&survey.reader);
     vec_free(allocator, &survey.rows);
+    vec_free(allocator, &survey.histogram);
+    vec_free(allocator, &survey.active);
     return status;
 }
 
@@ -199,5 +289,6 @@ void recording_free(struct recording *recording)
     vec_free(recording->allocator, &recording->notes);
     vec_free(recording->allocator, &recording->marks);
     vec_free(recording->allocator, &recording->census.rows);
+    vec_free(recording->allocator, &recording->census.histogram);
     names_free(recording->allocator, &recording->texts);
 }

@@ -52,13 +52,41 @@ struct census_row {
     double deviation; /* the standard one, of `bytes`; negative if the file does not say */
 };
 
+typedef VEC(struct census_row) census_rows;
+
 struct census {
     uint64_t collections; /* how many had finished by then */
     uint64_t time_ns;     /* since the recording began */
     bool answered;        /* false if the strategy gives no answers */
     struct hl_live live;
     struct hl_costs costs;
-    VEC(struct census_row) rows; /* one for each class, so two may share a name */
+    census_rows rows;      /* one for each class, so two may share a name */
+    census_rows histogram; /* the runtime's own count of its heap, or empty */
+};
+
+/* Replaces the figures of `total` with the histogram's, unless that is empty. */
+void histogram_total(const census_rows *histogram, struct hl_live *total);
+
+/* One line of a JVM's GC log. A collection has several, and those of two may alternate. */
+struct gc_step {
+    uint64_t id;       /* the n of "GC(n)" */
+    uint64_t pause_ns; /* of the pause that has just ended, or 0 */
+    bool sized, completes_full;
+    uint64_t before_bytes, after_bytes;
+
+    /* These count only in a collection's first step. */
+    unsigned generation; /* 0 for the young, 1 for that and part of the old, 2 for the old or all */
+    bool concurrent;
+    const char *name, *cause;
+
+    uint64_t number; /* The reader numbers collections from 1, in the order that they begin. */
+};
+
+/* Time that the program lost outside the collector's pauses. The numbers are part of the format. */
+enum delay_kind {
+    DELAY_STALL,      /* A thread waited for the collector to free memory. */
+    DELAY_BY_HEAPLAB, /* heaplab stopped the program for work of its own. */
+    DELAY_KINDS
 };
 
 struct verification {
@@ -72,13 +100,15 @@ struct verification {
 struct landmark {
     enum landmark_kind { LANDMARK_NONE, LANDMARK_FULL_COLLECTION, LANDMARK_CENSUS } kind;
     uint64_t record, collections; /* how many of each there had been by then */
+    bool out_of_memory;           /* It is the census at the program's first OutOfMemoryError. */
 };
 
 /* Where one collection lies in the file, in counts of records. */
 struct collection_mark {
     struct landmark landmark; /* LANDMARK_NONE, at its finish, unless it is known to be full */
-    uint64_t finish;
-    uint64_t before_next;            /* a JVM has shown most of its deaths by then */
+    uint64_t finish;          /* Objects announced after this are younger than it. */
+    uint64_t end;             /* later than `finish` if a JVM collects concurrently */
+    uint64_t before_next;     /* a JVM has shown most of its deaths by then */
     uint64_t graph_start, graph_end; /* the end is 0 if it has no graph */
 };
 
@@ -92,6 +122,8 @@ struct recording {
     uint64_t whole_records;            /* all but those of a collection that the file ends in */
     struct landmark settled;           /* the last one */
     VEC(struct collection_mark) marks; /* one for each collection */
+    bool has_gc_log;                   /* Without it, each pause of a JVM counts as a collection. */
+    uint64_t out_of_memory; /* the collection of the census at the first such error, or 0 */
     VEC(const char *) notes;
     uint64_t censuses;
     struct census census; /* the last, if there was one */
@@ -111,5 +143,11 @@ struct recording {
 hl_status recording_read(const char *path, const struct hl_allocator *allocator,
                          struct recording *recording, struct hl_error *error);
 void recording_free(struct recording *recording);
+
+/* The collection that a question about the heap means if it names none, or 0. */
+static inline uint64_t default_collection(const struct recording *recording)
+{
+    return recording->out_of_memory ? recording->out_of_memory : recording->settled.collections;
+}
 
 #endif

@@ -45,12 +45,13 @@ static hl_status attach_recorder(struct agent *agent, const struct agent_runtime
 {
     char program[PROGRAM_MAX];
     read_program(program);
-    if (!settings_get(&agent->options.settings, &arguments_setting))
+    bool name_only = !settings_get(&agent->options.settings, &arguments_setting);
+    if (name_only)
         keep_program_name(program);
     struct recorder_options options = {
         .runtime = runtime->kind,
         .runtime_name = runtime->name,
-        .program = program,
+        .program = name_only && runtime->program && *runtime->program ? runtime->program : program,
         .seed = agent->options.seed,
         .subject = agent->subject,
         .calls = agent->options.calls[0] ? agent->options.calls : NULL,

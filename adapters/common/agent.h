@@ -16,7 +16,8 @@
 
 struct agent_runtime {
     enum recorded_runtime kind;
-    const char *name; /* for people, such as ".NET 10.0.12"; may be NULL */
+    const char *name;    /* for people, such as ".NET 10.0.12"; may be NULL */
+    const char *program; /* its name, if the runtime knows better than the command line; or NULL */
     const char *default_strategy;
     const struct hub_backend *backend;
     void *self; /* what hub_runtime_of gives */

@@ -1,4 +1,5 @@
 java_signature_source = files('signature.c')
+gc_log_line_source = files('gc_log_line.c')
 host_sources += files('host/settings.c')
 
 jdk = run_command('find-jdk.sh', check: false)
@@ -35,13 +36,18 @@ host_sources += java_signature_source + files(
 jvm_agent = static_library(
   'heaplab-jvm-agent',
   java_signature_source,
+  gc_log_line_source,
   files(
     'agent/backend.c',
     'agent/census.c',
+    'agent/class_fields.c',
     'agent/entry.c',
     'agent/events.c',
+    'agent/gc_log.c',
     'agent/hooks.c',
+    'agent/log_outputs.c',
     'agent/marker.c',
+    'agent/marks.c',
     'agent/names.c',
     'agent/referents.c',
     'agent/tags.c',

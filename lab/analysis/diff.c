@@ -14,6 +14,8 @@ struct matching {
     uint64_t from, to;
     uint64_t skipped;     /* a collection between them that is no stop, or 0 */
     uint64_t step, steps; /* from one stop to the next */
+    bool by_clock; /* New objects are dated by the bytes allocated, and not by collections. */
+    uint64_t from_clock, to_clock;
     uint64_t last_stop;
     double last_bytes; /* alive at that stop */
     struct map rows;
@@ -57,6 +59,15 @@ static void vote_for_stack(struct diff_row *row, const struct sighting *object)
     }
 }
 
+static uint64_t date_of(const struct matching *matching, const struct sighting *object)
+{
+    uint64_t dates = matching->diff->dates;
+    if (!matching->by_clock)
+        return min_u64(max_u64(object->birth, matching->from) - matching->from, dates - 1);
+    uint64_t since = max_u64(object->clock, matching->from_clock) - matching->from_clock;
+    return min_u64(since / ((matching->to_clock - matching->from_clock) / dates + 1), dates - 1);
+}
+
 static void match(struct matching *matching, struct diff_row *row, const struct sighting *object)
 {
     const uint64_t *place = map_find(&matching->places, object->id);
@@ -65,8 +76,7 @@ static void match(struct matching *matching, struct diff_row *row, const struct 
         matching->earlier.items[*place].id = 0;
         return;
     }
-    uint64_t born = min_u64(max_u64(object->birth, matching->from), matching->to - 1);
-    row->arrivals[period_of(born - matching->from, matching->to - matching->from)] +=
+    row->arrivals[period_of(date_of(matching, object), matching->diff->dates)] +=
         object->tally.bytes;
     vote_for_stack(row, object);
 }
@@ -75,7 +85,7 @@ static void see(void *user, const struct sighting *object)
 {
     struct matching *matching = user;
     struct diff_row *row = matching->out_of_memory ? NULL : row_of(matching, object);
-    bool identity = matching->diff->identity;
+    bool identity = matching->diff->identity && object->id;
     if (!row) {
         matching->out_of_memory = true;
         return;
@@ -88,6 +98,8 @@ static void see(void *user, const struct sighting *object)
         tally_merge(&row->parts[PART_AFTER], &object->tally);
         if (identity)
             match(matching, row, object);
+        else if (!matching->from)
+            tally_merge(&row->parts[PART_NEW], &object->tally);
     }
 }
 
@@ -135,6 +147,7 @@ static hl_status arrive(void *user, struct tour *tour, struct hl_error *error)
     if (tour->at.collections == matching->to)
         matching->step = matching->steps;
     *(matching->step ? &diff->to : &diff->from) = tour->at;
+    *(matching->step ? &matching->to_clock : &matching->from_clock) = tour->ledger.clock;
     TRY(tour_list(tour, see, matching, &total, error));
     if (matching->out_of_memory)
         return error_from_status(error, HL_NO_MEMORY);
@@ -155,34 +168,43 @@ static uint64_t count_full(const timeline *line, uint64_t after, uint64_t before
     return count;
 }
 
-/* The first full collection, unless that leaves too little to show a trend. */
-static uint64_t default_from(const timeline *line, uint64_t to, bool must_be_full)
+/* The first full collection, unless that leaves too little to show a trend. Then it is collection
+ * 1, at which every object is young and so is judged. Otherwise it is 0, the start: a JVM is
+ * counted exactly only at a census, and any program may have had just one collection. */
+static uint64_t default_from(const timeline *line, uint64_t to, bool must_be_full, bool on_jvm)
 {
     uint64_t first = 1;
     while (first < to && line->items[first - 1] == LANDMARK_NONE)
         first++;
-    return must_be_full || count_full(line, first, to) >= 2 ? first : 1;
+    if (must_be_full || count_full(line, first, to) >= 2)
+        return first;
+    return to <= 1 || (on_jvm && first > 1) ? 0 : 1;
 }
 
-static hl_status choose_span(const timeline *line, bool on_toy, struct matching *matching,
-                             struct hl_error *error)
+static hl_status choose_span(const timeline *line, enum recorded_runtime runtime,
+                             struct matching *matching, struct hl_error *error)
 {
-    bool must_be_full = !matching->diff->identity;
+    bool must_be_full = !matching->diff->identity, on_jvm = runtime == RECORDED_JVM;
     TRY(timeline_check(line, matching->from, must_be_full, error));
     TRY(timeline_check(line, matching->to, must_be_full, error));
     for (uint64_t number = line->count; !matching->to && number > 0; number--)
         matching->to = line->items[number - 1] != LANDMARK_NONE ? number : 0;
     if (!matching->from)
-        matching->from = default_from(line, matching->to, must_be_full);
+        matching->from = default_from(line, matching->to, must_be_full, on_jvm);
     if (matching->from >= matching->to)
         return FAIL(error, HL_NOT_FOUND,
                     "no full collection or census follows the one to start from; name a young one "
                     "with --to, or record with --snapshot-every TIME");
     /* A toy run ends with two full collections, and nothing can grow between them. */
-    if (on_toy && matching->to == line->count &&
+    if (runtime == RECORDED_TOY && matching->to == line->count && matching->to > 1 &&
         count_full(line, max_u64(matching->from, matching->to - 2), matching->to))
         matching->skipped = matching->to - 1;
     matching->steps = count_full(line, matching->from, matching->to) + !matching->skipped;
+    matching->step = !matching->from; /* The start is a stop at which nothing is alive. */
+    /* A JVM's collections may be few, and far from evenly spaced. */
+    matching->by_clock = matching->diff->identity && (on_jvm || !matching->from);
+    matching->diff->dates =
+        matching->by_clock ? 2 * (uint64_t)MOST_PERIODS : matching->to - matching->from;
     return HL_OK;
 }
 
@@ -190,10 +212,14 @@ static hl_status find_span(const struct experiment *experiment, struct matching 
                            struct hl_error *error)
 {
     timeline line;
-    bool on_toy =
-        !experiment->recorded || experiment->recorded->recording.header.runtime == RECORDED_TOY;
+    const struct recording *recording =
+        experiment->recorded ? &experiment->recorded->recording : NULL;
+    if (recording && !matching->to && recording->out_of_memory > matching->from)
+        matching->to = recording->out_of_memory;
     hl_status status = timeline_find(experiment, &matching->diff->witness, &line, error);
-    if (status == HL_OK && (status = choose_span(&line, on_toy, matching, error)) != HL_OK)
+    if (status == HL_OK &&
+        (status = choose_span(&line, recording ? recording->header.runtime : RECORDED_TOY, matching,
+                              error)) != HL_OK)
         error_prefix(error, "%s: ", experiment->source.name);
     vec_free(&system_allocator, &line);
     return status;
@@ -213,14 +239,15 @@ hl_status diff_find(const struct experiment *experiment, const struct diff_quest
     struct tour tour = {
         experiment,
         &diff->witness,
-        {.needs = diff->sites      ? NEEDS_STACKS
-                  : diff->identity ? NEEDS_BIRTHS
-                                   : 0,
+        {.needs = (diff->sites ? NEEDS_STACKS : 0) | (diff->identity ? NEEDS_BIRTHS : 0) |
+                  (matching.by_clock ? NEEDS_CLOCKS : 0),
          .glossary = &diff->glossary},
         question->may_use_census ? CENSUS_IF_NO_REPLAY : CENSUS_NEVER,
-        matching.from,
-        matching.to,
-        arrive,
+        .may_use_histograms = question->may_use_census && !question->strategy,
+        .from = matching.from,
+        .to = matching.to,
+        .from_start = !matching.from,
+        .arrive = arrive,
         .user = &matching,
     };
     hl_status status = tour_run(&tour, error);

@@ -32,6 +32,7 @@ struct diff {
     struct witness witness;
     struct landmark from, to;
     bool identity, sites;
+    uint64_t dates; /* how many steps the time between the two is cut into, to date new objects */
     struct diff_row total;
     diff_rows groups, types; /* by type and site, and by type; the most growth first */
     diff_rows suspects;      /* the groups that grew steadily, the likeliest first */
@@ -43,6 +44,16 @@ struct diff {
 static inline double growth_of(const struct diff_row *row)
 {
     return row->parts[PART_AFTER].bytes - row->parts[PART_BEFORE].bytes;
+}
+
+/* Whether a figure is exact although the strategy estimates. */
+static inline bool is_known_exactly(const struct diff *diff, const struct diff_row *row,
+                                    enum diff_part part)
+{
+    bool counted = diff->witness.counted && !row->site;
+    if (is_start(diff->from))
+        return counted || (part != PART_AFTER && part != PART_NEW);
+    return counted && part < PART_NEW;
 }
 
 /* Free the diff whatever the status. */

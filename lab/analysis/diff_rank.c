@@ -11,7 +11,7 @@
 static double steadiness_of_arrivals(const struct diff *diff, const struct diff_row *row)
 {
     double kept = fmin(fmax(growth_of(row), 0) / fmax(row->parts[PART_NEW].bytes, 1), 1);
-    return kept * steadiness_of(row->arrivals, diff->to.collections - diff->from.collections);
+    return kept * steadiness_of(row->arrivals, diff->dates);
 }
 
 /* Only what is never given back counts. */
@@ -68,6 +68,14 @@ static void sort_rows(diff_rows *rows, int (*order)(const void *, const void *))
         qsort(rows->items, rows->count, sizeof *rows->items, order);
 }
 
+static void finish_sum(const struct diff *diff, struct diff_row *sum, uint64_t steps)
+{
+    judge(diff, sum, steps);
+    for (enum diff_part part = PART_BEFORE; part < DIFF_PARTS; part++)
+        if (is_known_exactly(diff, sum, part))
+            sum->parts[part].variance = 0;
+}
+
 /* The groups must be in order of name. */
 static bool sum_types(struct diff *diff, uint64_t steps)
 {
@@ -81,8 +89,8 @@ static bool sum_types(struct diff *diff, uint64_t steps)
         merge_row(&diff->total, group);
     }
     for (size_t i = 0; i < types->count; i++)
-        judge(diff, &types->items[i], steps);
-    judge(diff, &diff->total, steps);
+        finish_sum(diff, &types->items[i], steps);
+    finish_sum(diff, &diff->total, steps);
     return true;
 }
 

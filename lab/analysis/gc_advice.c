@@ -163,6 +163,22 @@ static void find_fragmentation(const struct gcstats *stats, struct gc_advice *ad
     }
 }
 
+/* Returns whether they matter. They are then named first, unless the pauses take longer. */
+static bool find_stalls(const struct gcstats *stats, struct gc_advice *advice)
+{
+    const struct gc_delays *stalls = &stats->delays[DELAY_STALL];
+    double share = ratio_of(stalls->total_ns, stats->span);
+    if (share < HARMLESS_SHARE && stalls->longest_ns < LONG_PAUSE_NS)
+        return false;
+    error_set(
+        add_finding(advice, "stalls", ratio_of(stalls->total_ns, max_u64(stats->all.pause, 1))),
+        "Allocation stalls (%s) take %.0f%% of the run: threads waited for memory, because the "
+        "collector freed it more slowly than they allocated. Give the heap more room with "
+        "-Xmx, keep less alive (see `heaplab live`), or allocate less.",
+        with_commas(stalls->count).text, 100 * share);
+    return true;
+}
+
 void gc_advise(const struct gcstats *stats, struct gc_advice *advice)
 {
     advice->count = 0;
@@ -173,8 +189,10 @@ void gc_advise(const struct gcstats *stats, struct gc_advice *advice)
     }
     find_causes(stats, advice);
     find_fragmentation(stats, advice);
-    if (stats->measure == MEASURE_TIME && stats->all.longest_pause < LONG_PAUSE_NS &&
-        ratio_of(stats->all.pause, stats->span) < HARMLESS_SHARE)
+    if (!find_stalls(stats, advice) && stats->measure == MEASURE_TIME &&
+        stats->all.longest_pause < LONG_PAUSE_NS &&
+        ratio_of(stats->all.pause + stats->delays[DELAY_STALL].total_ns, stats->span) <
+            HARMLESS_SHARE)
         error_set(add_finding(advice, "harmless", 2),
                   "Pauses take under 1%% of the run, and the longest is %s. If the program is "
                   "slow, look elsewhere first.",

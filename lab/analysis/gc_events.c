@@ -3,7 +3,7 @@
  * On the CLR surface a collection is a GCStart, and a pause runs from RuntimeSuspendStarted to
  * RuntimeResumeStarted. Each moment of a pause is charged to one collection: the latest to have
  * started in it, or else the background one that is running. On the JVMTI surface there are only
- * pauses. */
+ * pauses, unless the recording has a JVM's GC log. Then everything comes from that. */
 #include "lab/analysis/gc_requests.h"
 
 enum { SUSPEND_FOR_GC_PREPARATION = 7, TOY_ENDING_COLLECTIONS = 2 };
@@ -237,9 +237,55 @@ static void see_cause(struct tracker *tracker, const char *cause)
         disown(event);
 }
 
+static hl_status keep_text(struct gcstats *stats, const char *text, const char **kept)
+{
+    uint32_t number;
+    if (!names_intern(&system_allocator, &stats->texts, text, strlen(text), &number))
+        return HL_NO_MEMORY;
+    *kept = stats->texts.texts.items[number];
+    return HL_OK;
+}
+
+static void blame_logged(struct tracker *tracker, struct gc_event *event)
+{
+    if (strcmp(event->cause, PROGRAM_CAUSE) == 0)
+        blame(event, HL_CLR_INDUCED, gc_requests_serve(&tracker->requests));
+    else if (strcmp(event->cause, "JvmtiEnv ForceGarbageCollection") == 0)
+        disown(event);
+    else if (strcmp(event->cause, "Diagnostic Command") == 0 || strstr(event->cause, "Heap Dump") ||
+             strstr(event->cause, "Heap Inspection"))
+        blame(event, HL_CLR_INDUCED, NULL);
+    else if (event->cause[0])
+        event->reason = event->cause;
+}
+
+static hl_status see_step(struct tracker *tracker, const struct gc_step *step, uint64_t at_ns)
+{
+    struct gcstats *stats = tracker->stats;
+    if (step->number > stats->events.count) {
+        struct gc_event first = {step->number, step->generation,
+                                 step->concurrent ? KIND_BACKGROUND : KIND_BLOCKING,
+                                 .start_ns = at_ns, .log_id = step->id};
+        TRY(keep_text(stats, step->name, &first.name));
+        TRY(keep_text(stats, step->cause, &first.cause));
+        blame_logged(tracker, &first);
+        TRY(add_event(tracker, first));
+    }
+    struct gc_event *event = event_at(tracker, step->number);
+    event->end_ns = at_ns;
+    event->pause_ns += step->pause_ns;
+    if (!step->sized)
+        return HL_OK;
+    if (!event->has_before)
+        event->stats.bytes_before[0] = step->before_bytes;
+    event->stats.generation_bytes[0] = step->after_bytes;
+    event->has_before = true;
+    return HL_OK;
+}
+
 static hl_status dispatch(struct tracker *tracker, const struct record *record, uint64_t now)
 {
-    bool jvmti = tracker->header->surface == SURFACE_JVMTI;
+    bool jvmti = tracker->header->surface == SURFACE_JVMTI && !tracker->stats->has_gc_log;
     switch (record->kind) {
     case RECORD_TRIGGER:
         if (tracker->header->runtime != RECORDED_JVM)
@@ -255,6 +301,13 @@ static hl_status dispatch(struct tracker *tracker, const struct record *record, 
             event_at(tracker, tracker->charged)->end_ns = now;
             end_pause(tracker, now);
         }
+        break;
+    case RECORD_GC_STEP:
+        return see_step(tracker, &record->step, record->time_ns);
+    case RECORD_DELAY:
+        if (record->delay.kind < DELAY_KINDS)
+            gc_delays_add(&tracker->stats->delays[record->delay.kind],
+                          record->time_ns - record->delay.length_ns, record->time_ns);
         break;
     case RECORD_HEAP_STATS:
         see_stats(tracker, &record->stats);
@@ -278,6 +331,7 @@ static hl_status see(void *user, const struct reader *reader, const struct recor
     struct gcstats *stats = tracker->stats;
     tracker->header = &reader->header;
     stats->knows_stacks = reader->header.captured & CAPTURED_TRIGGERS;
+    stats->has_gc_log = reader->has_gc_log;
     stats->on_dotnet = reader->header.runtime == RECORDED_CLR;
     stats->end_ns = max_u64(stats->end_ns, record->time_ns); /* so time never runs backwards */
     hl_status status = dispatch(tracker, record, stats->end_ns);

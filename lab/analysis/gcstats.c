@@ -106,6 +106,7 @@ static void roll_up(struct gcstats *stats)
     for (size_t i = 0; i < stats->events.count; i++) {
         const struct gc_event *event = &stats->events.items[i];
         uint64_t pause = gc_pause(stats, event);
+        add_to(&stats->total, event, pause);
         if (event->asker == ASKED_BY_HEAPLAB) {
             add_to(&stats->own, event, pause);
         } else {
@@ -114,9 +115,11 @@ static void roll_up(struct gcstats *stats)
         }
     }
     if (stats->measure == MEASURE_TIME)
-        stats->span = stats->end_ns - stats->own.pause;
+        stats->span =
+            stats->end_ns -
+            min_u64(stats->end_ns, stats->own.pause + stats->delays[DELAY_BY_HEAPLAB].total_ns);
     else if (stats->knows_allocation)
-        stats->span = stats->all.allocated + stats->own.allocated + stats->all.pause;
+        stats->span = stats->total.allocated + stats->all.pause;
 }
 
 static hl_status run_once(const struct experiment *experiment, struct record_feed feed,
@@ -178,4 +181,5 @@ void gcstats_free(struct gcstats *stats)
     vec_free(&system_allocator, &stats->events);
     vec_free(&system_allocator, &stats->callers);
     names_free(&system_allocator, &stats->stacks);
+    names_free(&system_allocator, &stats->texts);
 }

@@ -4,11 +4,12 @@
 #ifndef LAB_ANALYSIS_GCSTATS_H
 #define LAB_ANALYSIS_GCSTATS_H
 
+#include "lab/analysis/gc_delays.h"
 #include "lab/experiment/record_feed.h"
 
 enum { MAX_COLLECTIONS = 2000000, MAX_STACK_MIB = 256 };
 
-/* 0 to 2 are the generations themselves. JVMTI does not tell them. */
+/* 0 to 2 are the generations themselves. JVMTI alone does not tell them. */
 enum { GENERATION_UNKNOWN = 3 };
 
 enum gc_kind { KIND_UNKNOWN, KIND_BLOCKING, KIND_BACKGROUND, KIND_FOREGROUND };
@@ -33,6 +34,11 @@ struct gc_event {
     bool has_stats, has_before;
     struct hl_clr_heap_stats stats; /* `bytes_before` may come from the bounds, with no history */
     uint64_t allocated;             /* since the collection before; needs the history */
+
+    /* From a JVM's GC log, in its own words; `name` is NULL for any other source. The log gives
+     * only the whole heap's size, which `stats` holds as that of generation 0. */
+    const char *name, *cause;
+    uint64_t log_id;
 };
 
 struct gc_rollup {
@@ -52,14 +58,18 @@ struct gc_caller {
 struct gcstats {
     enum measure measure;
     bool knows_sizes, knows_allocation, knows_stacks;
-    bool on_dotnet;
+    bool on_dotnet, has_gc_log;
     const char *warning; /* or NULL */
     VEC(struct gc_event) events;
     struct names stacks; /* method names, innermost first, with a newline after each */
+    struct names texts;  /* the names and causes */
+    struct gc_delays delays[DELAY_KINDS];
     uint64_t end_ns;
 
-    uint64_t span; /* the whole run in the measure, less heaplab's own pauses */
-    struct gc_rollup all, generations[GENERATION_UNKNOWN + 1], own;
+    uint64_t span; /* the whole run in the measure, less heaplab's own pauses and delays */
+    struct gc_rollup all,
+        generations[GENERATION_UNKNOWN + 1]; /* of the program's own collections */
+    struct gc_rollup own, total;   /* of those that heaplab forced, and of both kinds together */
     VEC(struct gc_caller) callers; /* the costliest first */
 
     /* With timed toy runs: how many, and the range of their total pauses. This is the median one.
@@ -93,6 +103,11 @@ static inline bool is_induced(const struct gc_event *event)
 static inline double ratio_of(uint64_t part, uint64_t whole)
 {
     return whole ? (double)part / (double)whole : 0;
+}
+
+static inline bool knows_after(const struct gc_event *event)
+{
+    return event->has_stats || (event->name && event->has_before);
 }
 
 /* In the measure. */

@@ -65,6 +65,12 @@ static bool note_birth(struct hl_env *env, struct birth birth)
     struct hl_tracked found;
     bool tracked = (subject->host.share >= 1 || thread->envs[subject->index].chose) &&
                    profiler_find(subject, thread, birth.address, birth.handle, &found) == HL_OK;
+    if (ledger->needs & NEEDS_CLOCKS) {
+        ledger->out_of_memory |=
+            tracked && !map_put(&system_allocator, &ledger->clocks, found.id, ledger->clock);
+        ledger->clock +=
+            (uint64_t)((double)birth.bytes / sampling_chance(birth.bytes, birth.interval));
+    }
     if (!tracked && !(ledger->needs & NEEDS_ALLOCATED))
         return false;
     uint32_t stack = take_stack(env);
@@ -79,8 +85,10 @@ static bool note_birth(struct hl_env *env, struct birth birth)
 static void note_deaths(void *user, const hl_id *ids, size_t count)
 {
     struct ledger *ledger = user;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         map_remove(&ledger->origins, ids[i]);
+        map_remove(&ledger->clocks, ids[i]);
+    }
 }
 
 static void object_allocated(struct hl_env *env, hl_address object, hl_class_id type)
@@ -198,6 +206,7 @@ void ledger_count_collection(struct ledger *ledger)
 void ledger_free(struct ledger *ledger)
 {
     map_free(&system_allocator, &ledger->origins);
+    map_free(&system_allocator, &ledger->clocks);
     stack_table_free(&system_allocator, &ledger->stacks);
     vec_free(&system_allocator, &ledger->named);
     vec_free(&system_allocator, &ledger->allocated);

@@ -12,7 +12,8 @@ enum ledger_need {
     NEEDS_BIRTHS = 1 << 0,
     NEEDS_STACKS = 1 << 1,
     NEEDS_GENERATIONS = 1 << 2,
-    NEEDS_ALLOCATED = 1 << 3
+    NEEDS_ALLOCATED = 1 << 3,
+    NEEDS_CLOCKS = 1 << 4
 };
 
 enum { GENERATION_FROZEN = HL_CLR_GENERATIONS };
@@ -24,6 +25,7 @@ struct sighting {
     uint64_t birth;       /* how many collections had finished by then */
     unsigned generation;
     struct tally tally;
+    uint64_t clock; /* the ledger's, at its birth */
 };
 
 typedef void sighting_visitor(void *user, const struct sighting *sighting);
@@ -44,6 +46,8 @@ struct ledger {
     uint64_t collections;
     bool amid_birth;    /* the subject may have an object that the ledger is yet to hear of */
     struct map origins; /* id -> birth << 32 | stack */
+    uint64_t clock;     /* the bytes allocated so far; an estimate under a sampler */
+    struct map clocks;  /* by id */
     struct stack_table stacks; /* of the runtime's function ids */
     VEC(uint32_t) named; /* for each of those, the glossary's stack, or 0 until it is needed */
     VEC(struct allocated) allocated;

@@ -51,6 +51,8 @@ static void list_object(void *user, const struct hl_tracked *object)
     struct sighting sighting = {object->id, ledger_type(ledger, object->type),
                                 origin ? name_stack(ledger, (uint32_t)*origin) : 0,
                                 origin ? *origin >> 32 : 0, (unsigned)listing->bound.generation};
+    const uint64_t *clock = map_find(&ledger->clocks, object->id);
+    sighting.clock = clock ? *clock : 0;
     tally_add(&sighting.tally, object);
     listing->visit(listing->user, &sighting);
 }

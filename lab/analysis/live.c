@@ -37,7 +37,7 @@ static void add_live(void *user, const struct sighting *object)
         add_to_row(set, &set->stacks, object->type, object->stack, &object->tally);
     } else if (set->by == LIVE_BY_GENERATION) {
         add_to_row(set, rows, min_u64(object->generation, GENERATION_FROZEN), 0, &object->tally);
-    } else if (set->by == LIVE_BY_AGE) {
+    } else if (set->by == LIVE_BY_AGE && object->id) {
         add_to_row(set, rows, set->as_of.collections - object->birth, 0, &object->tally);
     }
 }
@@ -131,6 +131,7 @@ hl_status live_find(const struct experiment *experiment, const struct live_quest
         {.needs = needs[set->by] | (question->with_allocated ? NEEDS_ALLOCATED : 0),
          .glossary = &set->glossary},
         set->by == LIVE_BY_TYPE && question->may_use_census ? CENSUS_FIRST : CENSUS_NEVER,
+        .may_use_histograms = question->may_use_census && !question->strategy,
         .to = question->at,
         .arrive = arrive,
         .user = set,
@@ -141,6 +142,8 @@ hl_status live_find(const struct experiment *experiment, const struct live_quest
         status = timeline_check(&tour.passed, question->at, true, error);
     vec_free(&system_allocator, &tour.passed);
     TRY(status);
+    for (size_t i = 0; set->witness.counted && i < set->rows[LIVE_BY_TYPE].list.count; i++)
+        set->rows[LIVE_BY_TYPE].list.items[i].live.variance = 0;
     set->samples_only = !witness_gives_totals(&set->witness);
     for (enum live_by by = LIVE_BY_TYPE; by < LIVE_BY_COUNT; by++)
         name_and_sort(set, &set->rows[by], by);

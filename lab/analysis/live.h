@@ -9,7 +9,7 @@ enum live_by { LIVE_BY_TYPE, LIVE_BY_SITE, LIVE_BY_GENERATION, LIVE_BY_AGE, LIVE
 struct live_question {
     const struct hl_strategy *strategy; /* NULL: a recording's own, or else `side-table` */
     enum live_by by;
-    uint64_t at;         /* a collection, or 0 for the last full one or census */
+    uint64_t at;         /* a collection, or 0 for the default */
     bool with_allocated; /* by site: also all that was allocated until then */
     bool may_use_census; /* the answer that the recorded strategy gave at the time will do */
 };

@@ -1,6 +1,8 @@
 /* What a tour does the same way for every source. */
 #include "lab/analysis/tour.h"
 
+#include "lab/analysis/calibration.h"
+
 #include <heaplab/strategies.h>
 #include <inttypes.h>
 #include <math.h>
@@ -30,7 +32,7 @@ hl_status witness_choose(const struct experiment *experiment, const struct hl_st
 bool tour_stops_at(const struct tour *tour, struct landmark landmark)
 {
     uint64_t number = landmark.collections;
-    bool between = tour->from && number > tour->from && number < tour->to;
+    bool between = (tour->from || tour->from_start) && number > tour->from && number < tour->to;
     return tour->arrive && (number == tour->from || number == tour->to ||
                             (between && landmark.kind != LANDMARK_NONE));
 }
@@ -70,35 +72,52 @@ static void pass_on(void *user, const struct sighting *sighting)
     listing->visit(listing->user, sighting);
 }
 
-static hl_status list_census(struct tour *tour, sighting_visitor *visit, void *user)
+static hl_status list_rows(struct glossary *glossary, const census_rows *rows, bool exact,
+                           sighting_visitor *visit, void *user)
 {
-    const struct census *census = tour->census;
-    struct glossary *glossary = tour->ledger.glossary;
-    tour->witness->estimates = census->live.high > census->live.low;
-    for (size_t i = 0; i < census->rows.count; i++) {
-        const struct census_row *row = &census->rows.items[i];
-        double variance = row->deviation < 0 ? NAN : row->deviation * row->deviation;
+    for (size_t i = 0; i < rows->count; i++) {
+        const struct census_row *row = &rows->items[i];
+        double variance = exact ? 0 : row->deviation < 0 ? NAN : row->deviation * row->deviation;
         visit(user, &(struct sighting){.type = glossary_number(glossary, row->type),
                                        .tally = {0, row->objects, row->bytes, variance}});
     }
     return glossary->out_of_memory ? HL_NO_MEMORY : HL_OK;
 }
 
-/* While a JVM's deaths are awaited, the program allocates on. Those objects are left out. */
-hl_status tour_list(struct tour *tour, sighting_visitor *visit, void *user, struct hl_live *total,
-                    struct hl_error *error)
+static hl_status list_census(struct tour *tour, sighting_visitor *visit, void *user,
+                             struct hl_live *total)
 {
-    if (tour->census) {
-        *total = tour->census->live;
-        return error_from_status(error, list_census(tour, visit, user));
-    }
+    const struct census *census = tour->census;
+    *total = census->live;
+    tour->witness->estimates = !tour->histogram && census->live.high > census->live.low;
+    return list_rows(tour->ledger.glossary, tour->histogram ? tour->histogram : &census->rows,
+                     tour->histogram != NULL, visit, user);
+}
+
+/* While a JVM's deaths are awaited, the program allocates on. Those objects are left out. */
+static hl_status list_subject(struct tour *tour, sighting_visitor *visit, void *user,
+                              struct hl_live *total)
+{
     const hl_profiler *profiler = tour->ledger.subject;
     struct listing listing = {visit, user,
                               tour->at.kind == LANDMARK_CENSUS ? UINT64_MAX : tour->at.collections};
-    hl_status status = ledger_list(&tour->ledger, pass_on, &listing);
+    hl_status status = tour->histogram
+                           ? list_calibrated(&tour->ledger, tour->histogram, pass_on, &listing)
+                           : ledger_list(&tour->ledger, pass_on, &listing);
     tour->witness->estimates = !profiler_is_exact(profiler);
     *total = tally_result(&listing.total, profiler);
-    if (profiler->stopped != HL_OK)
+    return status;
+}
+
+hl_status tour_list(struct tour *tour, sighting_visitor *visit, void *user, struct hl_live *total,
+                    struct hl_error *error)
+{
+    const hl_profiler *profiler = tour->ledger.subject;
+    hl_status status = (tour->census ? list_census : list_subject)(tour, visit, user, total);
+    tour->witness->counted = tour->histogram != NULL;
+    if (tour->histogram)
+        histogram_total(tour->histogram, total);
+    if (!tour->census && profiler->stopped != HL_OK)
         return FAIL(error, (hl_status)profiler->stopped, "%s", profiler->stop_reason.message);
     return error_from_status(error, status);
 }

@@ -13,6 +13,7 @@ struct witness {
     uint32_t answers;    /* enum hl_answers */
     bool is_own;         /* a recording's censuses are its answers */
     bool estimates;      /* known once it has answered */
+    bool counted;        /* the same: totals by type are the runtime's own count, and exact */
     const char *warning; /* about the source, or NULL; the same */
 };
 
@@ -31,6 +32,12 @@ static inline bool witness_has_intervals(const struct witness *witness)
 hl_status witness_choose(const struct experiment *experiment, const struct hl_strategy *strategy,
                          struct witness *witness, struct hl_error *error);
 
+/* The start of the program, when the heap was empty. */
+static inline bool is_start(struct landmark landmark)
+{
+    return landmark.kind == LANDMARK_NONE && landmark.collections == 0;
+}
+
 /* A census knows only types and counts. */
 enum census_use { CENSUS_NEVER, CENSUS_IF_NO_REPLAY, CENSUS_FIRST };
 
@@ -42,16 +49,19 @@ struct tour {
     struct witness *witness; /* NULL runs a toy source under no strategy */
     struct ledger ledger;
     enum census_use census_use;
+    bool may_use_histograms; /* The question is about the heap, and not about a strategy. */
     /* It stops at these two, and at every full collection between. With a `from` of 0 it stops only
-     * at `to`, and a `to` of 0 is the last full collection or census. */
+     * at `to`, unless `from_start` is set. A `to` of 0 is the source's default collection. */
     uint64_t from, to;
+    bool from_start;
     hl_status (*arrive)(void *user, struct tour *tour, struct hl_error *error); /* or NULL */
     hl_status (*prepare)(void *user, struct hub *hub, struct hl_error *error);  /* the same; toy */
     void *user;
 
     struct landmark at;
-    timeline passed;             /* the collections so far; free it */
-    const struct census *census; /* if this stop's answer is one */
+    timeline passed;              /* the collections so far; free it */
+    const struct census *census;  /* if this stop's answer is one */
+    const census_rows *histogram; /* if this stop has one that is to be used */
 };
 
 hl_status tour_run(struct tour *tour, struct hl_error *error);

@@ -14,28 +14,101 @@ struct landmark landmark_of(const struct recording *recording, const struct coll
     return landmark;
 }
 
+/* Reads a recording's censuses in order. All zeros is one that has read none. */
+struct census_reader {
+    struct reader reader;
+    bool opened;
+    struct census census;
+};
+
+static hl_status read_on_to_census(struct census_reader *self, uint64_t census_record,
+                                   struct hl_error *error)
+{
+    struct census *census = &self->census;
+    struct record record = {.kind = RECORD_CENSUS};
+    while (self->reader.records < census_record) {
+        if (record.kind == RECORD_CENSUS)
+            census->rows.count = census->histogram.count = 0;
+        TRY(reader_next(&self->reader, &record, error));
+        census_rows *rows = record.kind == RECORD_CENSUS_ROW      ? &census->rows
+                            : record.kind == RECORD_HISTOGRAM_ROW ? &census->histogram
+                                                                  : NULL;
+        if (rows && !reader_keep_row(&self->reader, &record, rows))
+            return error_from_status(error, HL_NO_MEMORY);
+    }
+    census->live = record.census.live;
+    return HL_OK;
+}
+
+/* Gives the census at this stop, and sets the tour's histogram. */
+static hl_status load_census(struct tour *tour, struct census_reader *self,
+                             const struct census **census, struct hl_error *error)
+{
+    const struct recording *recording = &tour->experiment->recorded->recording;
+    *census = &recording->census;
+    if (tour->at.collections != recording->census.collections) {
+        bool opens = !self->opened;
+        self->opened = true;
+        if (opens)
+            TRY(reader_open(&self->reader, tour->experiment->source.name, &system_allocator,
+                            error));
+        TRY(read_on_to_census(self, tour->at.record, error));
+        *census = &self->census;
+    }
+    bool usable = tour->may_use_histograms && (*census)->histogram.count > 0;
+    tour->histogram = usable ? &(*census)->histogram : NULL;
+    return HL_OK;
+}
+
+static void close_censuses(struct census_reader *self)
+{
+    vec_free(&system_allocator, &self->census.rows);
+    vec_free(&system_allocator, &self->census.histogram);
+    if (self->opened)
+        reader_close(&self->reader);
+}
+
+/* Replays so many records, and tells the ledger of each collection on the way. On a JVM, later ones
+ * may come and go before a concurrent one ends. */
+static hl_status advance(struct tour *tour, struct replay *replay, uint64_t records,
+                         struct hl_error *error)
+{
+    const struct recording *recording = replay->recording;
+    while (tour->ledger.collections < recording->marks.count) {
+        uint64_t finish = recording->marks.items[tour->ledger.collections].finish;
+        if (finish > records)
+            break;
+        TRY(replay_until(replay, finish, error));
+        ledger_count_collection(&tour->ledger);
+    }
+    return replay_until(replay, min_u64(records, recording->whole_records), error);
+}
+
 static hl_status reach(struct tour *tour, struct replay *replay, const struct collection_mark *mark,
                        struct hl_error *error)
 {
-    const struct recording *recording = replay->recording;
-    if (recording->header.surface == SURFACE_CLR || tour->at.kind == LANDMARK_CENSUS)
-        return replay_until(replay, min_u64(tour->at.record, recording->whole_records), error);
+    if (replay->recording->header.surface == SURFACE_CLR || tour->at.kind == LANDMARK_CENSUS)
+        return advance(tour, replay, tour->at.record, error);
+    TRY(advance(tour, replay, mark->end, error));
     return tour->at.collections == tour->to ? replay_late_deaths(replay, error)
-                                            : replay_until(replay, mark->before_next, error);
+                                            : advance(tour, replay, mark->before_next, error);
 }
 
-static hl_status replay_with_stops(struct tour *tour, struct rerun *rerun, struct hl_error *error)
+static hl_status replay_with_stops(struct tour *tour, struct rerun *rerun,
+                                   struct census_reader *censuses, struct hl_error *error)
 {
     const struct recording *recording = rerun->replay.recording;
     TRY(tour_attach_ledger(tour, rerun->profiler, error));
     for (size_t i = 0; i < tour->to; i++) {
         const struct collection_mark *mark = &recording->marks.items[i];
+        const struct census *census;
         tour->at = landmark_of(recording, mark);
-        TRY(replay_until(&rerun->replay, mark->finish, error));
-        ledger_count_collection(&tour->ledger);
         if (!tour_stops_at(tour, tour->at))
             continue;
         TRY(reach(tour, &rerun->replay, mark, error));
+        tour->histogram = NULL;
+        if (tour->may_use_histograms && tour->at.kind == LANDMARK_CENSUS)
+            TRY(load_census(tour, censuses, &census, error));
         TRY(tour->arrive(tour->user, tour, error));
     }
     rerun_take_warning(rerun);
@@ -51,10 +124,13 @@ static hl_status from_replay(struct tour *tour, struct hl_error *error)
                     "%s: its strategy, %s, is not built in; choose one with --strategy", path,
                     witness->name);
     struct rerun rerun;
+    struct census_reader censuses = {0};
     hl_status status = rerun_open(&rerun, tour->experiment, witness->strategy, false, error);
     bool names_file = status != HL_OK;
     if (status == HL_OK)
-        status = replay_with_stops(tour, &rerun, error);
+        status = replay_with_stops(tour, &rerun, &censuses, error);
+    tour->histogram = NULL;
+    close_censuses(&censuses);
     if (status == HL_UNSUPPORTED)
         error_prefix(error, "%s: %s cannot run on it: ", path, witness->name);
     else if (status != HL_OK && !names_file)
@@ -63,25 +139,16 @@ static hl_status from_replay(struct tour *tour, struct hl_error *error)
     return status;
 }
 
-static hl_status read_censuses(struct tour *tour, struct reader *reader, struct census *census,
-                               struct hl_error *error)
+static hl_status stop_at_censuses(struct tour *tour, struct census_reader *censuses,
+                                  struct hl_error *error)
 {
-    const struct collection_mark *marks = tour->experiment->recorded->recording.marks.items;
-    for (size_t i = 0; i < tour->to; i++) {
-        tour->at = marks[i].landmark;
+    const struct recording *recording = &tour->experiment->recorded->recording;
+    for (size_t number = tour->to ? 1 : 0; number <= tour->to; number++) {
+        tour->at = number ? recording->marks.items[number - 1].landmark
+                          : (struct landmark){LANDMARK_CENSUS};
         if (tour->at.kind != LANDMARK_CENSUS || !tour_stops_at(tour, tour->at))
             continue;
-        struct record record = {0};
-        while (reader->records < tour->at.record) {
-            if (record.kind != RECORD_CENSUS_ROW)
-                census->rows.count = 0;
-            TRY(reader_next(reader, &record, error));
-            if (record.kind == RECORD_CENSUS_ROW &&
-                census->rows.count < reader->classes.entries.count &&
-                !vec_push(&system_allocator, &census->rows, record.row))
-                return error_from_status(error, HL_NO_MEMORY);
-        }
-        census->live = record.census.live;
+        TRY(load_census(tour, censuses, &tour->census, error));
         TRY(tour->arrive(tour->user, tour, error));
     }
     return HL_OK;
@@ -89,39 +156,36 @@ static hl_status read_censuses(struct tour *tour, struct reader *reader, struct 
 
 static hl_status from_censuses(struct tour *tour, struct hl_error *error)
 {
-    const struct recording *recording = &tour->experiment->recorded->recording;
-    if (!tour->from && tour->to == recording->census.collections) {
-        tour->at = (struct landmark){LANDMARK_CENSUS, 0, tour->to};
-        tour->census = &recording->census;
-        return tour->arrive(tour->user, tour, error);
-    }
-    struct reader reader;
-    struct census census = {0};
-    hl_status status =
-        reader_open(&reader, tour->experiment->source.name, &system_allocator, error);
-    tour->census = &census;
-    if (status == HL_OK)
-        status = read_censuses(tour, &reader, &census, error);
+    struct census_reader censuses = {0};
+    hl_status status = stop_at_censuses(tour, &censuses, error);
     tour->census = NULL;
-    vec_free(&system_allocator, &census.rows);
-    reader_close(&reader);
+    tour->histogram = NULL;
+    close_censuses(&censuses);
     return status;
+}
+
+static bool ends_are_censuses(const struct tour *tour)
+{
+    const enum landmark_kind *kinds = tour->passed.items;
+    return (!tour->to || kinds[tour->to - 1] == LANDMARK_CENSUS) &&
+           (!tour->from || kinds[tour->from - 1] == LANDMARK_CENSUS);
 }
 
 static bool censuses_will_do(const struct tour *tour)
 {
     const struct recording *recording = &tour->experiment->recorded->recording;
-    const enum landmark_kind *kinds = tour->passed.items;
     return tour->census_use != CENSUS_NEVER && tour->witness->is_own &&
-           recording->census.answered && (!tour->to || kinds[tour->to - 1] == LANDMARK_CENSUS) &&
-           (!tour->from || kinds[tour->from - 1] == LANDMARK_CENSUS);
+           recording->census.answered && ends_are_censuses(tour);
 }
 
 static hl_status answer(struct tour *tour, struct hl_error *error)
 {
     const struct recording *recording = &tour->experiment->recorded->recording;
     bool wants_last = !tour->to;
-    tour->to = wants_last ? recording->settled.collections : tour->to;
+    tour->to = wants_last ? default_collection(recording) : tour->to;
+    /* Counts at one end and estimates at the other would show the error as growth. */
+    tour->may_use_histograms &= recording->census.histogram.count > 0 && ends_are_censuses(tour) &&
+                                witness_gives_totals(tour->witness);
     if (censuses_will_do(tour) && (tour->census_use == CENSUS_FIRST || !tour->to))
         return from_censuses(tour, error);
     if (!tour->to)

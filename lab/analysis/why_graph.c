@@ -92,6 +92,9 @@ static hl_status from_recording(const struct experiment *experiment, uint64_t at
     const struct recording *recording = &recorded->recording;
     const struct collection_mark *mark;
     TRY(timeline_find(experiment, NULL, &taking->tour.passed, error));
+    if (!at && recording->out_of_memory &&
+        recording->marks.items[recording->out_of_memory - 1].graph_end)
+        at = recording->out_of_memory;
     TRY(find_mark(recording, &taking->tour.passed, at, &mark, error));
     taking->why->as_of = landmark_of(recording, mark);
     taking->why->warning = recorded->warning.message[0] ? recorded->warning.message : NULL;

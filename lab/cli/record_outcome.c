@@ -12,12 +12,13 @@ static void report_census(const struct recording *recording)
     const struct census *census = &recording->census;
     if (!recording->censuses || !census->answered)
         return;
+    struct hl_live live = census->live;
+    histogram_total(&census->histogram, &live);
+    bool estimated = recording->header.answers & HL_ANSWERS_ESTIMATE &&
+                     recording->header.sample_interval && !census->histogram.count;
     say("alive at the last census: %s%s in %s objects; `heaplab live` lists them by type",
-        recording->header.answers & HL_ANSWERS_ESTIMATE && recording->header.sample_interval
-            ? "about "
-            : "",
-        human_bytes(census->live.bytes).text,
-        with_commas((uint64_t)llround(census->live.objects)).text);
+        estimated ? "about " : "", human_bytes(live.bytes).text,
+        with_commas((uint64_t)llround(live.objects)).text);
 }
 
 static void report_verification(const struct verification *verification,
@@ -41,9 +42,11 @@ static void report_contents(const char *path, const struct recording *recording)
     say("%s on %s; %s: %s, %s: %s, censuses: %s", header->strategy, header->runtime_name,
         every ? "allocations" : "samples",
         with_commas(every ? recording->allocations : recording->samples).text,
-        header->runtime == RECORDED_JVM ? "pauses" : "collections",
+        header->runtime == RECORDED_JVM && !recording->has_gc_log ? "pauses" : "collections",
         with_commas(recording->collections).text, with_commas(recording->censuses).text);
     report_census(recording);
+    if (recording->out_of_memory)
+        say("the heap ran out; `live`, `diff` and `why` show it at the first OutOfMemoryError");
     for (size_t i = 0; i < recording->notes.count; i++)
         say("note: %s", recording->notes.items[i]);
     if (*recording->stop_reason)

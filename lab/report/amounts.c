@@ -18,15 +18,22 @@ struct hl_error describe_stop(struct landmark stop)
                                         [LANDMARK_FULL_COLLECTION] = " (full)",
                                         [LANDMARK_CENSUS] = " (a census)"};
     struct hl_error text;
-    error_set(&text, "collection %s%s", with_commas(stop.collections).text, kinds[stop.kind]);
+    if (is_start(stop))
+        error_set(&text, "the start");
+    else
+        error_set(&text, "collection %s%s", with_commas(stop.collections).text,
+                  stop.out_of_memory ? " (a census at the first OutOfMemoryError)"
+                                     : kinds[stop.kind]);
     return text;
 }
 
 json_t *stop_json(struct landmark stop)
 {
+    if (stop.out_of_memory)
+        return json_merged(landmark_json(stop), json_pack("{s:b}", "out_of_memory", true));
     if (stop.kind != LANDMARK_NONE)
         return landmark_json(stop);
-    return json_pack("{s:s, s:o}", "kind", "collection", "collection",
+    return json_pack("{s:s, s:o}", "kind", is_start(stop) ? "start" : "collection", "collection",
                      json_count(stop.collections));
 }
 

@@ -28,7 +28,12 @@ static inline json_t *json_rounded(double value)
 /* Method names, outermost first. */
 json_t *stack_json(const struct glossary *glossary, uint32_t stack);
 
-/* Such as "collection 7 (full)". */
+static inline const char *answered_by(const struct witness *witness)
+{
+    return witness->counted ? "the JVM's own count" : witness->name;
+}
+
+/* Such as "collection 7 (full)", or "the start" for collection 0. */
 struct hl_error describe_stop(struct landmark stop);
 json_t *stop_json(struct landmark stop);
 

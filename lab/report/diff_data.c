@@ -21,7 +21,7 @@ static json_t *with_part(json_t *entry, const struct diff *diff, const struct di
     entry = with_figure(entry, part, "bytes", known ? tally->bytes : NAN);
     if (!witness_has_intervals(&diff->witness))
         return entry;
-    if (tally->bytes == 0)
+    if (tally->bytes == 0 && !is_known_exactly(diff, row, part))
         interval.high = diff->identity ? diff->unseen_bytes : NAN;
     entry = with_figure(entry, part, "bytes_low", known ? interval.low : NAN);
     return with_figure(entry, part, "bytes_high", known ? interval.high : NAN);
@@ -79,11 +79,12 @@ static json_t *diff_json(const struct experiment *experiment, const struct diff 
     const struct witness *witness = &diff->witness;
     return json_merged(
         json_result(experiment->source.name, experiment->seed, &experiment->settings),
-        json_pack("{s:[s*], s:o, s:s, s:o, s:o, s:b, s:b, s:b, s:o, s:o, s:o, s:o}", "warnings",
-                  witness->warning, "notes", diff_caveats(diff), "strategy", witness->name, "from",
-                  stop_json(diff->from), "to", stop_json(diff->to), "identity", diff->identity,
-                  "estimate", witness->estimates, "samples_only", !witness_gives_totals(witness),
-                  "total", figures_json(diff, &diff->total), "suspects",
+        json_pack("{s:[s*], s:o, s:s, s:o, s:o, s:b, s:b, s:b, s:b, s:o, s:o, s:o, s:o}",
+                  "warnings", witness->warning, "notes", diff_caveats(diff), "strategy",
+                  witness->name, "from", stop_json(diff->from), "to", stop_json(diff->to),
+                  "identity", diff->identity, "estimate", witness->estimates, "counted",
+                  witness->counted, "samples_only", !witness_gives_totals(witness), "total",
+                  figures_json(diff, &diff->total), "suspects",
                   rows_json(diff, &diff->suspects, suspect_json), "types",
                   rows_json(diff, &diff->types, type_json), "groups",
                   rows_json(diff, &diff->groups, group_json)));

@@ -27,7 +27,16 @@ json_t *diff_caveats(const struct diff *diff)
                     "have been wholly replaced.");
     list = with_caveat(list, diff->identity && !diff->sites,
                        "The recording holds no allocation sites; record with --stacks.");
-    list = with_caveat(list, diff->from.kind == LANDMARK_NONE || diff->to.kind == LANDMARK_NONE,
+    list =
+        with_caveat(list, is_start(diff->from),
+                    "From the start, what the program loaded once is growth too. To start later, "
+                    "record with --snapshot-every TIME.");
+    list = with_caveat(list, diff->witness.counted && diff->witness.estimates,
+                       "Totals by type are exact. Sites, and which objects are new, are estimated "
+                       "from samples.");
+    list = with_caveat(list,
+                       (diff->from.kind == LANDMARK_NONE && !is_start(diff->from)) ||
+                           diff->to.kind == LANDMARK_NONE,
                        "After a collection that is not a full one, old garbage counts as alive.");
     list =
         with_caveat(list, diff->witness.answers & HL_ANSWERS_BOUNDED,
@@ -73,7 +82,9 @@ static hl_status print_totals(const struct diff *diff, FILE *out)
         table_cell(&table, "%s", names[part]);
         table_cell(&table, "%s", with_commas(rounded(tally->objects)).text);
         table_cell(&table, "%s", human_bytes(tally->bytes).text);
-        if (intervals)
+        if (intervals && is_known_exactly(diff, &diff->total, (enum diff_part)part))
+            table_cell(&table, "exact");
+        else if (intervals)
             table_cell(&table, "%s - %s", human_bytes(interval.low).text,
                        human_bytes(tally->bytes > 0 ? interval.high : diff->unseen_bytes).text);
     }
@@ -172,7 +183,8 @@ hl_status print_diff_text(const struct experiment *experiment, const struct diff
     if (!caveats)
         return HL_NO_MEMORY;
     print_wrapped(out, 0, "%s, by %s: %s%s from %s to %s", experiment->source.name,
-                  diff->witness.name, diff->witness.estimates ? "about " : "",
+                  answered_by(&diff->witness),
+                  diff->witness.estimates && !diff->witness.counted ? "about " : "",
                   net_bytes(&diff->total).text, describe_stop(diff->from).message,
                   describe_stop(diff->to).message);
     for (size_t i = 0; i < json_array_size(caveats); i++)

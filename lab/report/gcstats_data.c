@@ -57,7 +57,7 @@ static json_t *sizes_json(const struct gc_event *event, int generation)
     static const char *const prefixes[] = {"gen0_", "gen1_", "gen2_", "loh_", "poh_"};
     const struct hl_clr_heap_stats *heap = &event->stats;
     const struct member members[] = {
-        {"before_bytes", event->has_before, heap->bytes_before[generation]},
+        {"before_bytes", event->has_before && !event->name, heap->bytes_before[generation]},
         {"after_bytes", event->has_stats, heap->generation_bytes[generation]},
         {"promoted_bytes", event->has_stats, heap->promoted_bytes[generation]},
         {"free_bytes", heap->has_history, heap->free_bytes[generation]},
@@ -74,13 +74,13 @@ json_t *gc_event_json(const struct gcstats *stats, const struct gc_event *event)
     const struct member members[] = {
         {"start_ns", timed, event->start_ns},
         {"end_ns", timed && event->end_ns, event->end_ns},
-        {"suspend_ns", timed && event->kind != KIND_UNKNOWN, event->suspend_ns},
+        {"suspend_ns", timed && event->kind != KIND_UNKNOWN && !event->name, event->suspend_ns},
         {"pause_ns", timed, event->pause_ns},
         {"pause_work", !timed && event->has_stats, gc_pause(stats, event)},
         {"allocation_clock", heap->has_history, heap->allocated_bytes},
         {"allocated_bytes", heap->has_history, event->allocated},
         {"before_bytes", event->has_before, all_generations(heap->bytes_before)},
-        {"after_bytes", event->has_stats, after},
+        {"after_bytes", knows_after(event), after},
         {"promoted_bytes", event->has_stats, all_generations(heap->promoted_bytes)},
         {"free_bytes", heap->has_history, gaps},
         {"finalizable_bytes", event->has_stats, heap->finalization_promoted_bytes},
@@ -97,7 +97,9 @@ json_t *gc_event_json(const struct gcstats *stats, const struct gc_event *event)
                                      share_json(heap->has_history, gaps, max_u64(after, 1))));
     for (int generation = 0; generation < HL_CLR_GENERATIONS; generation++)
         row = json_merged(row, sizes_json(event, generation));
-    return row;
+    return json_merged(row, json_pack("{s:o, s:s?, s:s?}", "gc_id",
+                                      event->name ? json_count(event->log_id) : json_null(), "name",
+                                      event->name, "cause", event->cause));
 }
 
 static json_t *rollup_json(const struct gcstats *stats, const struct gc_rollup *rollup)
@@ -115,7 +117,7 @@ static json_t *rollup_json(const struct gcstats *stats, const struct gc_rollup *
         {"pause_work", counted, rollup->pause},
         {"mean_pause_work", counted, mean},
         {"max_pause_work", counted, rollup->longest_pause},
-        {"peak_bytes", stats->knows_sizes, rollup->peak_bytes},
+        {"peak_bytes", stats->knows_sizes || stats->has_gc_log, rollup->peak_bytes},
         {"allocated_bytes", stats->knows_allocation && sized, rollup->allocated},
         {"promoted_bytes", stats->knows_sizes && sized, rollup->promoted},
     };
@@ -161,6 +163,17 @@ static json_t *advice_json(const struct gcstats *stats)
     return rows;
 }
 
+static json_t *delays_json(const struct gcstats *stats, enum delay_kind kind)
+{
+    const struct gc_delays *delays = &stats->delays[kind];
+    const struct member members[] = {
+        {"count", true, delays->count},
+        {"total_ns", true, delays->total_ns},
+        {"max_ns", true, delays->longest_ns},
+    };
+    return counts_json("", members, COUNT_OF(members));
+}
+
 static json_t *summary_json(const struct gcstats *stats)
 {
     const struct member members[] = {
@@ -170,7 +183,9 @@ static json_t *summary_json(const struct gcstats *stats)
         {"max_total_pause_ns", stats->runs > 0, stats->most_pause},
     };
     json_t *summary =
-        json_pack("{s:o}", "paused_share", share_json(true, stats->all.pause, stats->span));
+        json_pack("{s:o, s:o}", "paused_share", share_json(true, stats->all.pause, stats->span),
+                  "stalled_share",
+                  share_json(stats->has_gc_log, stats->delays[DELAY_STALL].total_ns, stats->span));
     summary = json_merged(summary, rollup_json(stats, &stats->all));
     return json_merged(summary, counts_json("", members, COUNT_OF(members)));
 }
@@ -185,7 +200,7 @@ json_t *gcstats_notes(const struct recording *recording)
         notes = json_appended(notes, json_sprintf("%s adds to the pauses. For the program's own, "
                                                   "record with --strategy none",
                                                   header->strategy));
-    if (header->surface == SURFACE_JVMTI)
+    if (header->surface == SURFACE_JVMTI && !recording->has_gc_log)
         notes = json_appended(
             notes, json_sprintf("JVMTI tells of pauses, and not of their generations, sizes or "
                                 "reasons; one collection may be several pauses%s",
@@ -205,11 +220,13 @@ json_t *gcstats_json(const struct experiment *experiment, const struct gcstats *
         callers = json_appended(callers, caller_json(stats, &stats->callers.items[i]));
     return json_merged(
         json_result(experiment->source.name, experiment->seed, &experiment->settings),
-        json_pack("{s:[s*], s:o, s:s?, s:o, s:o, s:o, s:o, s:o}", "warnings", stats->warning,
-                  "notes", notes, "measure", measures[stats->measure], "summary",
+        json_pack("{s:[s*], s:o, s:s?, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "warnings",
+                  stats->warning, "notes", notes, "measure", measures[stats->measure], "summary",
                   summary_json(stats), "generations", generations_json(stats), "by_heaplab",
-                  rollup_json(stats, &stats->own), "induced_stacks", callers, "advice",
-                  advice_json(stats)));
+                  rollup_json(stats, &stats->own), "total", rollup_json(stats, &stats->total),
+                  "stalls", stats->has_gc_log ? delays_json(stats, DELAY_STALL) : json_null(),
+                  "added_by_heaplab", delays_json(stats, DELAY_BY_HEAPLAB), "induced_stacks",
+                  callers, "advice", advice_json(stats)));
 }
 
 /* Of too many collections, a page keeps the longest pause in each stretch. */

@@ -36,14 +36,53 @@ static void print_provenance(const struct recording *recording, FILE *out)
     json_decref(notes);
 }
 
+static void print_counts(const struct experiment *experiment, const struct gcstats *stats,
+                         FILE *out)
+{
+    const struct gc_rollup *all = &stats->all, *total = &stats->total;
+    if (stats->own.count)
+        print_wrapped(out, 0,
+                      "%s: %s %s: %s of the program's (%s induced), and %s that heaplab forced",
+                      experiment->source.name, with_commas(total->count).text,
+                      noun(stats, total->count), with_commas(all->count).text,
+                      with_commas(all->induced).text, with_commas(stats->own.count).text);
+    else
+        print_wrapped(out, 0, "%s: %s %s, %s induced", experiment->source.name,
+                      with_commas(all->count).text, noun(stats, all->count),
+                      with_commas(all->induced).text);
+}
+
+static void print_stalls(const struct gcstats *stats, FILE *out)
+{
+    const struct gc_delays *stalls = &stats->delays[DELAY_STALL];
+    if (stalls->count)
+        print_wrapped(out, 0,
+                      "Stalled for %.1f%% of the time: some thread waited for memory for %s, in %s "
+                      "stalls of up to %s.",
+                      100 * ratio_of(stalls->total_ns, stats->span),
+                      human_time(stalls->total_ns).text, with_commas(stalls->count).text,
+                      human_time(stalls->longest_ns).text);
+}
+
+static void print_heaplabs_share(const struct gcstats *stats, FILE *out)
+{
+    const struct gc_delays *added = &stats->delays[DELAY_BY_HEAPLAB];
+    if (stats->own.count && stats->measure != MEASURE_NONE)
+        print_wrapped(out, 0, "That leaves out the %s that heaplab forced, which paused for %s.",
+                      noun(stats, stats->own.count), in_measure(stats, stats->own.pause).text);
+    if (added->count)
+        print_wrapped(
+            out, 0, "It %sleaves out %s for which heaplab stopped the program for work of its own.",
+            stats->own.count ? "also " : "", human_time(added->total_ns).text);
+}
+
 static void print_summary(const struct experiment *experiment, const struct gcstats *stats,
                           FILE *out)
 {
     const struct gc_rollup *all = &stats->all;
     double percent = 100 * ratio_of(all->pause, stats->span);
-    print_wrapped(out, 0, "%s: %s %s, %s induced", experiment->source.name,
-                  with_commas(all->count).text, noun(stats, all->count),
-                  with_commas(all->induced).text);
+    print_counts(experiment, stats, out);
+    print_stalls(stats, out);
     if (stats->measure == MEASURE_TIME)
         print_wrapped(out, 0, "Paused for %.1f%% of the time: %s of %s.", percent,
                       human_time(all->pause).text, human_time(stats->span).text);
@@ -58,15 +97,12 @@ static void print_summary(const struct experiment *experiment, const struct gcst
         print_wrapped(out, 0, "That is the median of %u runs, which paused for %s to %s.",
                       stats->runs, human_time(stats->least_pause).text,
                       human_time(stats->most_pause).text);
+    print_heaplabs_share(stats, out);
     if (stats->knows_allocation)
         print_wrapped(out, 0,
                       "Up to the last collection, %s were allocated; the heap peaked at %s.",
-                      human_bytes((double)(all->allocated + stats->own.allocated)).text,
-                      human_bytes((double)max_u64(all->peak_bytes, stats->own.peak_bytes)).text);
-    if (stats->own.count)
-        print_wrapped(out, 0,
-                      "heaplab forced %s more, listed apart and not held against the program.",
-                      with_commas(stats->own.count).text);
+                      human_bytes((double)stats->total.allocated).text,
+                      human_bytes((double)stats->total.peak_bytes).text);
     if (experiment->recorded)
         print_provenance(&experiment->recorded->recording, out);
     else if (stats->warning)
@@ -83,7 +119,8 @@ static void add_rollup(struct table *table, const struct gcstats *stats, const c
     table_cell(table, "%s", in_measure(stats, rollup->pause).text);
     table_cell(table, "%s", in_measure(stats, rollup->pause / rollup->count).text);
     table_cell(table, "%s", in_measure(stats, rollup->longest_pause).text);
-    table_cell(table, "%s", bytes_if(stats->knows_sizes, rollup->peak_bytes).text);
+    table_cell(table, "%s",
+               bytes_if(stats->knows_sizes || stats->has_gc_log, rollup->peak_bytes).text);
     table_cell(table, "%s",
                bytes_if(stats->knows_allocation && rollup->sized, rollup->allocated).text);
     table_cell(table, "%s", bytes_if(rollup->sized, rollup->promoted).text);
@@ -103,10 +140,13 @@ static hl_status print_rollup(const struct gcstats *stats, FILE *out)
     table_cells(&table, "Gen|Count|Pause|Mean|Max|Peak heap|Allocated|Promoted|"
                         "Induced|Not forced");
     table_end_row(&table);
-    add_rollup(&table, stats, "all", &stats->all);
     for (unsigned generation = 0; generation <= GENERATION_UNKNOWN; generation++)
         add_rollup(&table, stats, generation_name(generation), &stats->generations[generation]);
-    add_rollup(&table, stats, "heaplab", &stats->own);
+    if (stats->own.count) {
+        add_rollup(&table, stats, "program", &stats->all);
+        add_rollup(&table, stats, "heaplab", &stats->own);
+    }
+    add_rollup(&table, stats, "all", &stats->total);
     fputs("\nBy generation\n", out);
     return table_print_text(&table, "lr", out);
 }
@@ -135,15 +175,31 @@ static void add_event(struct table *table, const struct gcstats *stats,
         table_cell(table, "%s", unknown.text);
 }
 
+static void add_logged_event(struct table *table, const struct gcstats *stats,
+                             const struct gc_event *event)
+{
+    const struct hl_clr_heap_stats *heap = &event->stats;
+    table_cell(table, "%s", with_commas(event->index).text);
+    table_cell(table, "%.3f s", (double)event->start_ns / 1e9);
+    table_cell(table, "%s", in_measure(stats, gc_pause(stats, event)).text);
+    table_cell(table, "%s", bytes_if(event->has_before, heap->bytes_before[0]).text);
+    table_cell(table, "%s", bytes_if(event->has_before, heap->generation_bytes[0]).text);
+    table_cell(table, "%s (%s)", event->name ? event->name : "unknown",
+               event->asker == ASKED_BY_HEAPLAB ? "heaplab"
+               : event->cause && *event->cause  ? event->cause
+                                                : "unknown");
+}
+
 static hl_status print_events(const struct gcstats *stats, FILE *out)
 {
     struct table table = {0};
-    table_cells(&table, "Index|At|Gen|Reason|Pause|Before|After|Promoted|Frag");
+    table_cells(&table, stats->has_gc_log ? "Index|At|Pause|Before|After|Kind and cause"
+                                          : "Index|At|Gen|Reason|Pause|Before|After|Promoted|Frag");
     table_end_row(&table);
     for (size_t i = 0; i < stats->events.count; i++)
-        add_event(&table, stats, &stats->events.items[i]);
+        (stats->has_gc_log ? add_logged_event : add_event)(&table, stats, &stats->events.items[i]);
     fprintf(out, "\nEvery %s\n", noun(stats, 1));
-    return table_print_text(&table, "rrllr", out);
+    return table_print_text(&table, stats->has_gc_log ? "rrrrrw" : "rrllr", out);
 }
 
 static void print_caller(const struct gcstats *stats, const struct gc_caller *caller, FILE *out)

@@ -25,10 +25,15 @@ static void print_heading(const struct experiment *experiment, const struct live
             experiment->source.name, witness->name, with_commas(total->tracked).text, when.message);
     else
         print_wrapped(out, 0, "%s, by %s: %s%s objects (%s) live after %s", experiment->source.name,
-                      witness->name, witness->estimates ? "about " : "",
+                      answered_by(witness), witness->estimates && !witness->counted ? "about " : "",
                       with_commas(rounded(total->objects)).text, human_bytes(total->bytes).text,
                       when.message);
-    if (witness_has_intervals(&set->witness))
+    if (witness->counted && set->by != LIVE_BY_TYPE)
+        print_wrapped(
+            out, 0,
+            "The rows come from the %s objects that %s followed, scaled to the count of each type.",
+            with_commas(total->tracked).text, witness->name);
+    else if (witness_has_intervals(&set->witness))
         print_wrapped(out, 0, "Estimated from %s samples; the 95%% interval is %s - %s.",
                       with_commas(total->tracked).text, human_bytes(total->low).text,
                       human_bytes(total->high).text);
@@ -149,6 +154,7 @@ static json_t *result_json(const struct experiment *experiment, const struct liv
                   "live_bytes", total_json(set, total->bytes), "live_bytes_low",
                   total_json(set, total->low), "live_bytes_high", total_json(set, total->high),
                   "by", live_by_names[set->by], "types", rows_json(set, LIVE_BY_TYPE));
+    answer = json_merged(answer, json_pack("{s:b}", "counted", set->witness.counted));
     if (set->by != LIVE_BY_TYPE)
         answer = json_merged(answer, json_pack("{s:o}", plurals[set->by], rows_json(set, set->by)));
     if (set->by == LIVE_BY_SITE)

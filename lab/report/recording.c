@@ -102,7 +102,8 @@ static void print_rerun_text(const struct rerun *rerun, bool timed, FILE *out)
                       with_commas(recording->collections).text, with_commas(collections[0]).text,
                       with_commas(collections[1]).text, with_commas(collections[2]).text);
     else
-        print_wrapped(out, 0, "%s pauses", with_commas(recording->collections).text);
+        print_wrapped(out, 0, "%s %s", with_commas(recording->collections).text,
+                      recording->has_gc_log ? "collections" : "pauses");
     if (timed)
         print_wrapped(out, 0, "%s of CPU, in one run", human_time(rerun->outcome.cpu_ns).text);
 }

@@ -13,6 +13,10 @@ void census_with_runtime_gc(struct jvm *jvm, JNIEnv *jni, jobject runtime);
 /* Takes a census if the verifier's ledger has grown enough. From a sample, before it is raised. */
 void census_if_ledger_is_full(struct jvm *jvm, JNIEnv *jni);
 
+/* Takes a census at the program's first OutOfMemoryError for the heap, before it is thrown. */
+void JNICALL on_resource_exhausted(jvmtiEnv *jvmti, JNIEnv *jni, jint flags, const void *reserved,
+                                   const char *description);
+
 /* Takes the last census, and ends the recording with it. VMDeath would be too late: a concurrent
  * collector's threads have stopped by then, and a forced collection would never end. */
 void census_at_exit(struct jvm *jvm, JNIEnv *jni);

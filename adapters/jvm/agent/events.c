@@ -1,6 +1,7 @@
 #include "adapters/jvm/agent/events.h"
 
 #include "adapters/jvm/agent/census.h"
+#include "adapters/jvm/agent/hooks.h"
 #include "adapters/jvm/agent/names.h"
 #include "adapters/jvm/agent/tags.h"
 #include "adapters/jvm/agent/witness.h"
@@ -89,6 +90,7 @@ void events_close(struct jvm *jvm)
     if (atomic_exchange(&jvm->closed, true))
         return;
     jvm->live = false;
+    gc_log_drain(&jvm->gc_log);
     struct hub_thread *thread = own_hub_thread(jvm);
     lock_out_readers(&jvm->events);
     if (thread && jvm->in_pause)
@@ -116,15 +118,46 @@ void events_subscribe(struct hl_profiler *changed)
     notify(jvm->jvmti, hub_listeners(hub, EVENT_ThreadEnd) != 0, JVMTI_EVENT_THREAD_END);
 }
 
+/* With a strategy that takes no samples, the agent takes them for the length of a census. */
+static void borrow_samples(struct jvm *jvm, bool borrow)
+{
+    const jvmtiCapabilities sampling = {.can_generate_sampled_object_alloc_events = 1};
+    if (borrow == jvm->borrowed_samples ||
+        (jvm->agent.subject->capabilities & HL_JVMTI_CAN_GENERATE_SAMPLED_OBJECT_ALLOC_EVENTS) ||
+        (borrow && CALL(jvm->jvmti, AddCapabilities, &sampling) != JVMTI_ERROR_NONE))
+        return;
+    jvm->borrowed_samples = borrow;
+    notify(jvm->jvmti, borrow, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC);
+    if (!borrow)
+        CALL(jvm->jvmti, RelinquishCapabilities, &sampling);
+}
+
 void samples_delay(struct jvm *jvm, bool delay)
 {
+    borrow_samples(jvm, delay);
     jvm->hold_until_ns = delay ? monotonic_ns() + LONGEST_DELAY_S * SECOND_NS : 0;
 }
 
-void wait_while_delayed(const struct jvm *jvm)
+static void sleep_a_millisecond(void)
 {
+    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+}
+
+void wait_while_delayed(struct jvm *jvm)
+{
+    jvm->delayed++;
     while (jvm->hold_until_ns && monotonic_ns() < jvm->hold_until_ns)
-        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+        sleep_a_millisecond();
+}
+
+void samples_let_threads_arrive(const struct jvm *jvm)
+{
+    enum { QUIET_MS = 3, LONGEST_MS = 50 };
+    for (int waited = 0, quiet = 0; quiet < QUIET_MS && waited < LONGEST_MS; waited++) {
+        uint64_t delayed = jvm->delayed;
+        sleep_a_millisecond();
+        quiet = jvm->delayed == delayed ? quiet + 1 : 0;
+    }
 }
 
 bool samples_hold(struct jvm *jvm)
@@ -158,16 +191,20 @@ hl_status force_collection(struct jvm *jvm, enum cause cause)
     return status_of(error);
 }
 
-static void raise_sample(struct jvm *jvm, jobject object, jclass type, jlong size)
+static void raise_sample(struct jvm *jvm, jobject object, jclass type)
 {
     struct hub_thread *thread = events_enter(jvm);
     if (!thread)
         return;
+    /* On JDK 17 the size that comes with the event overflows from 2 GiB up. */
+    jlong size = 0;
+    hl_status status = status_of(CALL(jvm->jvmti, GetObjectSize, object, &size));
     struct hl_jvmti_sample sample = {.size = sizeof sample,
                                      .object = (hl_jobject)object,
                                      .bytes = (uint64_t)size,
                                      .interval = jvm->interval};
-    hl_status status = class_id_of(jvm, type, &sample.type);
+    if (status == HL_OK)
+        status = class_id_of(jvm, type, &sample.type);
     if (status == HL_OK)
         jvmti_sampled_object_alloc(thread, EVERY_PROFILER, &sample);
     else if (jvm->live)
@@ -191,11 +228,9 @@ static bool can_sit_out_collection(const struct jvm *jvm, JNIEnv *jni, jclass ty
 }
 
 void JNICALL on_sampled_object_alloc(UNUSED jvmtiEnv *jvmti, JNIEnv *jni, UNUSED jthread thread,
-                                     jobject object, jclass type, jlong size)
+                                     jobject object, jclass type, UNUSED jlong size)
 {
     struct jvm *jvm = loaded_jvm;
-    if (!hub_listeners(&jvm->agent.hub, EVENT_SampledObjectAlloc))
-        return;
     /* A heap walk first allocates the objects that the compiler had kept in registers. In a census
      * they go unannounced: this thread holds the samples back, and is in the midst of an answer. */
     if (pthread_equal(jvm->holder, pthread_self()))
@@ -206,8 +241,10 @@ void JNICALL on_sampled_object_alloc(UNUSED jvmtiEnv *jvmti, JNIEnv *jni, UNUSED
         wait_while_delayed(jvm);
         census_if_ledger_is_full(jvm, jni);
     }
+    if (!hub_listeners(&jvm->agent.hub, EVENT_SampledObjectAlloc))
+        return;
     pthread_rwlock_rdlock(&jvm->births);
-    raise_sample(jvm, object, type, size);
+    raise_sample(jvm, object, type);
     pthread_rwlock_unlock(&jvm->births);
 }
 
@@ -220,12 +257,12 @@ static void raise_plain(struct jvm *jvm, void (*raise)(struct hub_thread *thread
     events_leave(jvm);
 }
 
-void JNICALL on_thread_start(UNUSED jvmtiEnv *jvmti, JNIEnv *jni, jthread thread)
+void JNICALL on_thread_start(UNUSED jvmtiEnv *jvmti, JNIEnv *jni, UNUSED jthread thread)
 {
     struct jvm *jvm = loaded_jvm;
     if (hub_listeners(&jvm->agent.hub, EVENT_ThreadStart))
         raise_plain(jvm, jvmti_thread_start);
-    if (jvm->exit_hook && CALL(jni, IsSameObject, thread, jvm->exit_hook))
+    if (hooks_are_starting(jvm, jni))
         census_at_exit(jvm, jni);
 }
 
@@ -242,6 +279,7 @@ static void start_pause(struct hub_thread *thread)
 
 void JNICALL on_pause_start(UNUSED jvmtiEnv *jvmti)
 {
+    gc_log_drain(&loaded_jvm->gc_log);
     raise_plain(loaded_jvm, start_pause);
 }
 
@@ -267,6 +305,7 @@ static void finish_pause(struct hub_thread *thread)
 
 void JNICALL on_pause_finish(UNUSED jvmtiEnv *jvmti)
 {
+    gc_log_drain(&loaded_jvm->gc_log);
     raise_plain(loaded_jvm, finish_pause);
 }
 

@@ -20,9 +20,12 @@ void events_leave(struct jvm *jvm);
 void events_subscribe(struct hl_profiler *changed);
 
 /* Makes threads wait at their next sample, but for ten seconds at most: the wait is for a
- * collection, which a JVM that is exiting may never finish. */
+ * collection, which a JVM that is exiting may never finish. It needs the census lock. */
 void samples_delay(struct jvm *jvm, bool delay);
-void wait_while_delayed(const struct jvm *jvm);
+void wait_while_delayed(struct jvm *jvm);
+
+/* Gives the threads that are busy allocating a moment to reach that wait. */
+void samples_let_threads_arrive(const struct jvm *jvm);
 
 /* Waits until no thread is inside a sample, and keeps it so. False if one stays there, as under a
  * debugger. */

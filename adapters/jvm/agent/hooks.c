@@ -31,8 +31,8 @@ static jobject call_static(JNIEnv *jni, const char *class_name, const char *name
     return calm(jni) ? result : NULL;
 }
 
-/* The hook is a thread with nothing to run: the census is taken in its ThreadStart event. */
-static void add_exit_hook(struct jvm *jvm, JNIEnv *jni)
+/* The hook has nothing to run. It makes sure that some thread starts when the program ends. */
+static void add_exit_hook(JNIEnv *jni)
 {
     jobject runtime = call_static(jni, "java/lang/Runtime", "getRuntime", "()Ljava/lang/Runtime;");
     jmethodID add =
@@ -41,22 +41,40 @@ static void add_exit_hook(struct jvm *jvm, JNIEnv *jni)
     jclass type = create ? CALL(jni, FindClass, "java/lang/Thread") : NULL;
     jstring name = type ? CALL(jni, NewStringUTF, "heaplab exit") : NULL;
     jobject hook = name ? CALL(jni, NewObject, type, create, name) : NULL;
-    if (!calm(jni) || !hook)
+    if (calm(jni) && hook)
+        CALL(jni, CallVoidMethod, runtime, add, hook);
+}
+
+/* The JDK sets this field to null just before it starts the hooks. */
+static void find_waiting_hooks(struct jvm *jvm, JNIEnv *jni)
+{
+    jclass type = calm(jni) ? CALL(jni, FindClass, "java/lang/ApplicationShutdownHooks") : NULL;
+    if (!type)
         return;
-    jvm->exit_hook = CALL(jni, NewGlobalRef, hook);
-    CALL(jni, CallVoidMethod, runtime, add, hook);
+    jvm->hooks_class = CALL(jni, NewGlobalRef, type);
+    jvm->waiting_hooks = CALL(jni, GetStaticFieldID, type, "hooks", "Ljava/util/IdentityHashMap;");
+}
+
+bool hooks_are_starting(const struct jvm *jvm, JNIEnv *jni)
+{
+    if (!jvm->waiting_hooks)
+        return false;
+    jobject hooks = CALL(jni, GetStaticObjectField, jvm->hooks_class, jvm->waiting_hooks);
+    CALL(jni, DeleteLocalRef, hooks);
+    return !hooks;
 }
 
 void hooks_install(struct jvm *jvm, JNIEnv *jni)
 {
     jclass shutdown;
-    jvm->halt = find_static(jni, "java/lang/Shutdown", "halt0", "(I)V", &shutdown);
+    jvm->before_halt = find_static(jni, "java/lang/Shutdown", "beforeHalt", "()V", &shutdown);
     jvm->runtime_gc = find_method(jni, "java/lang/Runtime", "gc", "()V");
     jobject platform = call_static(jni, "java/lang/ClassLoader", "getPlatformClassLoader",
                                    "()Ljava/lang/ClassLoader;");
     if (platform)
         jvm->platform_loader = CALL(jni, NewGlobalRef, platform);
-    add_exit_hook(jvm, jni);
+    add_exit_hook(jni);
+    find_waiting_hooks(jvm, jni);
     if (!calm(jni)) {
         (*jni)->ExceptionClear(jni);
         agent_note(&jvm->agent, "the JVM refused a shutdown hook, so there is no census at exit");
@@ -82,11 +100,12 @@ static void JNICALL instead_of_gc(JNIEnv *jni, jobject runtime)
     census_with_runtime_gc(loaded_jvm, jni, runtime);
 }
 
-/* Runtime.halt runs no shutdown hook. */
-static void JNICALL instead_of_halt(JNIEnv *jni, jclass shutdown, jint status)
+/* System.exit and a signal come here before any hook starts. So does Runtime.halt, which runs none.
+ */
+static void JNICALL instead_of_before_halt(JNIEnv *jni, jclass shutdown)
 {
     census_at_exit(loaded_jvm, jni);
-    loaded_jvm->real_halt(jni, shutdown, status);
+    loaded_jvm->real_before_halt(jni, shutdown);
 }
 
 void JNICALL on_native_method_bind(UNUSED jvmtiEnv *jvmti, UNUSED JNIEnv *jni,
@@ -97,8 +116,8 @@ void JNICALL on_native_method_bind(UNUSED jvmtiEnv *jvmti, UNUSED JNIEnv *jni,
     if (method == jvm->runtime_gc) {
         memcpy(&jvm->real_runtime_gc, &address, sizeof address);
         *new_address = __extension__(void *) instead_of_gc;
-    } else if (method == jvm->halt) {
-        memcpy(&jvm->real_halt, &address, sizeof address);
-        *new_address = __extension__(void *) instead_of_halt;
+    } else if (method == jvm->before_halt) {
+        memcpy(&jvm->real_before_halt, &address, sizeof address);
+        *new_address = __extension__(void *) instead_of_before_halt;
     }
 }

@@ -7,6 +7,7 @@
 #define ADAPTERS_JVM_AGENT_JVM_H
 
 #include "adapters/common/agent.h"
+#include "adapters/jvm/agent/gc_log.h"
 #include "adapters/jvm/agent/marker.h"
 #include "base/names.h"
 
@@ -22,6 +23,9 @@ struct jvm {
     struct agent agent;
     JavaVM *vm;
     jvmtiEnv *jvmti; /* its tags are class ids */
+    pid_t process;   /* A child that was forked has this state too. */
+    unsigned reference_bytes;
+    struct gc_log gc_log;
 
     /* events.c */
     pthread_key_t hub_thread;
@@ -30,10 +34,11 @@ struct jvm {
     pthread_rwlock_t births;        /* read by every sample; written while a census is read */
     _Atomic pthread_t holder;       /* the thread that has locked `births` for writing, or 0 */
     _Atomic uint64_t hold_until_ns; /* samples wait until then; 0 if they need not */
+    _Atomic uint64_t delayed;       /* how many times a thread has begun to wait so */
     _Atomic uint64_t interval;      /* the shortest that a profiler wants */
     _Atomic unsigned asking[CAUSE_COUNT]; /* how many threads are waiting for a collection */
     atomic_bool sampled_any, closed;
-    bool in_pause;
+    bool in_pause, borrowed_samples;
     jclass cloneable;
 
     /* names.c */
@@ -42,7 +47,7 @@ struct jvm {
     struct map method_names;
 
     /* census.c */
-    atomic_bool exiting;
+    atomic_bool exiting, ran_out_of_memory;
     pthread_mutex_t census_lock; /* guards the next three */
     struct marker marker;
     bool noted_skip, tried_last;
@@ -55,10 +60,12 @@ struct jvm {
     pthread_mutex_t walk_lock;
 
     /* hooks.c */
-    jobject exit_hook, platform_loader;
-    jmethodID runtime_gc, halt;
+    jobject platform_loader;
+    jclass hooks_class;
+    jfieldID waiting_hooks;
+    jmethodID runtime_gc, before_halt;
     void(JNICALL *real_runtime_gc)(JNIEnv *jni, jobject runtime);
-    void(JNICALL *real_halt)(JNIEnv *jni, jclass shutdown, jint status);
+    void(JNICALL *real_before_halt)(JNIEnv *jni, jclass shutdown);
 };
 
 /* A JNI native method is given nothing of ours, so there has to be a global. */

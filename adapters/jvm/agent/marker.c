@@ -29,18 +29,32 @@ hl_status marker_init(struct marker *marker, JavaVM *vm)
     return new_tag_environment(vm, on_marker_free, &marker->tags);
 }
 
-void marker_renew(struct marker *marker, JNIEnv *jni)
+static void restock(struct marker *marker, JNIEnv *jni)
 {
-    if (marker->strong)
+    while (marker->spare_count < SPARE_MARKERS) {
+        jobject object = CALL(jni, NewByteArray, 0);
+        (*jni)->ExceptionClear(jni);
+        jobject spare = object ? CALL(jni, NewGlobalRef, object) : NULL;
+        CALL(jni, DeleteLocalRef, object);
+        if (!spare)
+            return;
+        marker->spares[marker->spare_count++] = spare;
+    }
+}
+
+void marker_renew(struct marker *marker, JNIEnv *jni, bool heap_is_full)
+{
+    if (marker->spare_count < SPARE_MARKERS / 2 && !heap_is_full)
+        restock(marker, jni);
+    if (marker->strong || marker->spare_count == 0)
         return;
     if (marker->weak)
         CALL(jni, DeleteWeakGlobalRef, marker->weak);
-    jobject object = CALL(jni, NewByteArray, 0);
-    marker->weak = object ? CALL(jni, NewWeakGlobalRef, object) : NULL;
+    jobject object = marker->spares[marker->spare_count - 1];
+    marker->weak = CALL(jni, NewWeakGlobalRef, object);
     (*jni)->ExceptionClear(jni);
     if (marker->weak && CALL(marker->tags, SetTag, object, ++marker->number) == JVMTI_ERROR_NONE)
-        marker->strong = CALL(jni, NewGlobalRef, object);
-    CALL(jni, DeleteLocalRef, object);
+        marker->strong = marker->spares[--marker->spare_count];
 }
 
 static void set_awaited(struct marker *marker, jlong tag)

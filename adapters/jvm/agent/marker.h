@@ -16,9 +16,13 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+enum { SPARE_MARKERS = 16 };
+
 struct marker {
     jvmtiEnv *tags;
     jobject strong;
+    jobject spares[SPARE_MARKERS];
+    size_t spare_count;
     jweak weak;
     jlong number; /* the present marker's tag */
 
@@ -32,9 +36,9 @@ struct marker {
 /* The marker must not move afterwards. */
 hl_status marker_init(struct marker *marker, JavaVM *vm);
 
-/* Allocates the next one if the last has died, so samples must not be held. This is done ahead of
- * time, when the heap has room. */
-void marker_renew(struct marker *marker, JNIEnv *jni);
+/* Makes the next one ready if the last has died. It may allocate, so samples must not be held.
+ * Markers are allocated several at a time, because the heap may be full when one is needed. */
+void marker_renew(struct marker *marker, JNIEnv *jni, bool heap_is_full);
 
 /* Before the collection. */
 void marker_drop(struct marker *marker, JNIEnv *jni);

@@ -18,7 +18,7 @@ static hl_status read_tag(jvmtiEnv *tags, jobject object, uint64_t *tag)
     return status_of(CALL(tags, GetTag, object, (jlong *)tag));
 }
 
-/* During a walk, a class carries a mark (walks.h) in place of its tag. */
+/* During a walk, a class carries a mark (marks.h) in place of its tag. */
 hl_status tags_get(struct hl_env *env, hl_jobject object, uint64_t *tag)
 {
     hl_status status = read_tag(tags_of(env), (jobject)object, tag);

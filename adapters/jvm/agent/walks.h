@@ -1,8 +1,4 @@
-/* The surface's two heap walks.
- *
- * HotSpot names an object's class only by the class's tag in the walking environment, where tags
- * belong to the profiler. So for the length of a walk each class carries a mark, and the profiler's
- * own tag for it is kept aside. The profiler never sees a mark, or a salt. */
+/* The surface's two heap walks. The profiler never sees a mark (marks.h), or a salt. */
 #ifndef ADAPTERS_JVM_AGENT_WALKS_H
 #define ADAPTERS_JVM_AGENT_WALKS_H
 

@@ -23,8 +23,8 @@ const PAUSES = {
 const askerOf = collection => ASKERS[collection.by_heaplab ? 2 : collection.induced ? 1 : 0];
 
 /** @type {function(object): string} */
-const describeCollection = ({ index, generation, reason, function: caller }) =>
-  [`collection ${index}`, isKnown(generation) && `gen${generation}`, reason, caller]
+const describeCollection = ({ index, name, generation, reason, function: caller }) =>
+  [`collection ${index}`, name || (isKnown(generation) && `gen${generation}`), reason, caller]
     .filter(Boolean).join(", ");
 
 /**
@@ -114,7 +114,7 @@ function addCollectionTables(main, result, { unit, title, format }) {
     { title: "number", value: "index" },
     { title: "at", value: "start_ns", format: asTime },
     generation,
-    { title: "kind", value: "kind" },
+    { title: "kind", value: row => row.name || row.kind },
     { title: "reason", value: row => row.by_heaplab ? "heaplab" : row.reason },
     pause,
     ...sizes(["before", "after", "promoted"]),
@@ -130,6 +130,8 @@ export function showCollections(main, result) {
   addHeadlines(main, [
     ["collections", summary.count, withCommas],
     ["induced", summary.induced, withCommas],
+    ["more were forced by heaplab", result.by_heaplab.count || null, withCommas],
+    ["of the time is stalls", summary.stalled_share || null, asPercent],
     [`of the ${result.measure} is pauses`, summary.paused_share, asPercent],
     [`longest ${title}`, summary[`max_pause_${unit}`], format],
     ["peak heap", summary.peak_bytes, asBytes],

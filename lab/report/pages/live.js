@@ -36,12 +36,13 @@ function addLiveTable(main, result, by) {
 
 /** @type {function(d3.Selection, object): void} */
 export function showLive(main, result) {
-  const { kind, collection } = result.as_of, about = result.estimate ? ", estimated" : "";
+  const { kind, collection } = result.as_of, estimate = result.estimate && !result.counted;
+  const about = estimate ? ", estimated" : "";
   main.append("h1").text(`What is alive after collection ${withCommas(collection)}`);
   addHeadlines(main, [
     [`objects${about}`, result.live_objects, withCommas],
     [`bytes${about}`, result.live_bytes, asBytes],
-    ["95% interval", result.estimate ? result.live_bytes_low : null,
+    ["95% interval", estimate ? result.live_bytes_low : null,
       low => `${asBytes(low)} – ${asBytes(result.live_bytes_high)}`],
     ["types", result.types.length, withCommas],
     ["strategy", result.strategy, String],
