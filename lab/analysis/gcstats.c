@@ -109,6 +109,10 @@ static void roll_up(struct gcstats *stats)
         add_to(&stats->total, event, pause);
         if (event->asker == ASKED_BY_HEAPLAB) {
             add_to(&stats->own, event, pause);
+            /* The Java agent makes threads wait for as long as its concurrent collection runs. */
+            if (event->name && event->kind == KIND_BACKGROUND &&
+                event->end_ns > event->start_ns + pause)
+                stats->delays[DELAY_BY_HEAPLAB].total_ns += event->end_ns - event->start_ns - pause;
         } else {
             add_to(&stats->all, event, pause);
             add_to(&stats->generations[event->generation], event, pause);

@@ -7,8 +7,9 @@ from java import COLLECTORS, EVERY_OBJECT, JavaCase
 NO_EXIT_CENSUS = harness.settings(record_exit_census=0)
 
 
-def assert_replay_gives_the_census(case):
-    census, replayed = (case.json("live", case.recording, *more) for more in [[], ["--seed", 1]])
+def assert_replay_gives_the_census(case, *options):
+    census, replayed = (case.json("live", case.recording, *options, *more)
+                        for more in [[], ["--seed", 1]])
     case.assertEqual(census["as_of"]["kind"], "census")
     case.assertGreater(len(census["types"]), 1)
     case.assertEqual(replayed["types"], census["types"])
@@ -52,7 +53,7 @@ class Java(JavaCase):
             with self.subTest(collector):
                 self.record(self.scene("storm 3000", collector=collector), *EVERY_OBJECT)
                 self.assertGreater(figures(self, self.recording)["objects"], 36_000)
-                assert_replay_gives_the_census(self)
+                assert_replay_gives_the_census(self, "--strategy", "sampled")
                 result = harness.by_name(self.json("compare", self.recording))
                 self.assertEqual(result["sampled"]["verdict"], "exact")
                 self.assertEqual(result["side-table"]["verdict"], "n/a")
@@ -64,7 +65,7 @@ class Java(JavaCase):
                       self.heaplab("export", self.recording, status=2).stderr)
         self.record(self.scene("keep 4321"), *EVERY_OBJECT)
         self.heaplab("export", self.recording, "-o", exported)
-        self.assertEqual(self.orders(exported), 4321)
+        self.assertEqual(self.live(exported, "--strategy", "side-table")["shop.Order"], 4321)
 
 
 harness.main()

@@ -5,6 +5,13 @@ program = executable(
   dependencies: test_support,
 )
 test('adapters/jvm/signature', program, kwargs: tap)
+program = executable(
+  'test_gc_log_line',
+  'test_gc_log_line.c',
+  gc_log_line_source,
+  dependencies: test_support,
+)
+test('adapters/jvm/gc_log_line', program, kwargs: tap)
 
 if have_jdk
   wraps = ['-Wl,--wrap=strategy_lookup', '-Wl,--wrap=realloc']
@@ -16,9 +23,25 @@ if have_jdk
   )
 endif
 
-foreach name : ['agent', 'pauses', 'record', 'strategies']
+test('adapters/jvm/record', python, args: files('test_record.py'), suite: 'release', kwargs: tap)
+
+# Each script has a copy of its tests for each JDK, or for each JDK and collector; see java.py.
+foreach name, words : {
+  'agent': {'quick': ['Quick'], 'long': ['Rest']},
+  'collectors': {'quick': ['Quick'], 'long': ['Rest']},
+  'jvm_options': {'quick': ['QuickOptions'], 'long': ['Rest', 'QuickLarge']},
+  'pauses': {'quick': ['Quick'], 'long': ['Rest']},
+  'strategies': {'quick': ['Quick'], 'long': ['Rest']},
+}
   script = files('test_@0@.py'.format(name))
-  test('adapters/jvm/' + name, python, args: script, suite: 'release', kwargs: tap)
+  test('adapters/jvm/' + name, python, args: [script, words['quick']], suite: 'release', kwargs: tap)
+  test(
+    'adapters/jvm/@0@/rest'.format(name),
+    python,
+    args: [script, words['long']],
+    suite: ['release', 'long'],
+    kwargs: tap + {'timeout': 3600},
+  )
 endforeach
 test(
   'adapters/jvm/h2',

@@ -25,8 +25,10 @@ class Pauses(JavaCase):
         self.assertGreater(count, 14)
         for pause in stats["collections"]:
             self.assertGreater(pause["pause_ns"], 0)
-            self.assertEqual(pause["reason"], "Induced" if pause["induced"] else None)
-            for key in "generation", "kind", "before_bytes", "promoted_bytes", "fragmentation":
+            self.assertEqual((pause["reason"], pause["generation"], pause["kind"]),
+                             ("Induced", 2, "blocking") if pause["induced"]
+                             else ("Allocation Failure", 0, "blocking"))
+            for key in "gen0_before_bytes", "promoted_bytes", "fragmentation":
                 self.assertIsNone(pause[key])
 
     def test_the_agents_own_collections_are_not_the_programs(self):

@@ -37,9 +37,10 @@ class Strategies(java.JavaCase):
                 self.assertTrue(not verify or self.agreed(done) > 12345)
 
     def test_a_plug_in_is_loaded_by_the_agent_with_its_settings(self):
+        plugin = harness.BUILD / "examples/tagged.so"
         done = self.record(self.scene("keep 9000 collect keep 3345"), "--verify", "--plugin",
-                           harness.BUILD / "examples/tagged.so", *settings(tagged_interval=0))
-        self.assertEqual(self.orders(), 12345)
+                           plugin, *settings(tagged_interval=0))
+        self.assertEqual(self.live(None, "--plugin", plugin)["shop.Order"], 12345)
         self.assertGreater(self.agreed(done), 12345)
 
     def test_bounded_ones_stay_within_their_queue(self):
