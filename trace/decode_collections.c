@@ -94,7 +94,7 @@ hl_status decode_gc_step(struct reader *reader, struct cursor *fields, struct re
     step->sized = take_number(fields) != 0;
     step->before_bytes = take_number(fields);
     step->after_bytes = take_number(fields);
-    step->completes_full = take_number(fields) != 0;
+    step->garbage = (enum garbage_found)min_u64(take_number(fields), GARBAGE_ALL);
     uint64_t generation = take_number(fields);
     step->generation = (unsigned)generation;
     step->concurrent = take_number(fields) != 0;

@@ -24,7 +24,7 @@ void recorder_gc_step(struct recorder *recorder, uint64_t at_ns, const struct gc
                                step->sized,
                                step->before_bytes,
                                step->after_bytes,
-                               step->completes_full,
+                               step->garbage,
                                step->generation,
                                step->concurrent};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
@@ -33,7 +33,7 @@ void recorder_gc_step(struct recorder *recorder, uint64_t at_ns, const struct gc
     sink_text(sink, step->cause);
     sink_record(sink, RECORD_GC_STEP);
     /* A JVM that has run out of memory may end now, without a word to its agents. */
-    if (step->completes_full)
+    if (step->garbage == GARBAGE_ALL)
         sink_flush(sink);
     pthread_mutex_unlock(&recorder->lock);
 }

@@ -49,11 +49,15 @@ static struct collection_mark *latest_mark(const struct recording *recording)
 
 static void settle_at(struct recording *recording, struct landmark landmark)
 {
-    if (landmark.record <= recording->settled.record)
+    struct collection_mark *mark = latest_mark(recording);
+    /* A concurrent collection may still be the latest when the next census is asked for. */
+    bool is_taken = recording->has_gc_log && mark && mark->landmark.kind == LANDMARK_CENSUS &&
+                    (landmark.kind != LANDMARK_CENSUS || mark->landmark.out_of_memory);
+    if (landmark.record <= recording->settled.record || is_taken)
         return;
     recording->settled = landmark;
-    if (latest_mark(recording))
-        latest_mark(recording)->landmark = landmark;
+    if (mark)
+        mark->landmark = landmark;
 }
 
 static void settle(struct survey *survey)
@@ -69,7 +73,7 @@ static void note_graph(struct survey *survey, bool whole)
     if (recording->header.runtime == RECORDED_JVM && recording->census.collections &&
         survey->census_record > survey->graph_start)
         mark = &recording->marks.items[recording->census.collections - 1];
-    if (mark && whole) {
+    if (mark && whole && !(mark->graph_end && mark->landmark.out_of_memory)) {
         mark->graph_start = survey->graph_start;
         mark->graph_end = survey->reader.records;
     }
@@ -80,8 +84,11 @@ static bool add_mark(struct survey *survey)
 {
     struct recording *recording = survey->recording;
     uint64_t record = survey->reader.records;
-    struct collection_mark mark = {
-        {LANDMARK_NONE, record, recording->collections + 1}, record, record, record};
+    struct collection_mark mark = {{LANDMARK_NONE, record, recording->collections + 1},
+                                   record,
+                                   record,
+                                   record,
+                                   .found_nothing = recording->has_gc_log};
     if (!vec_push(recording->allocator, &recording->marks, mark))
         return false;
     recording->collections++;
@@ -92,7 +99,7 @@ static bool note_finish(struct survey *survey)
 {
     struct recording *recording = survey->recording;
     uint64_t record = survey->reader.records;
-    if (!survey->reader.has_gc_log && !add_mark(survey))
+    if (!recording->has_gc_log && !add_mark(survey))
         return false;
     for (size_t i = 0; survey->collecting && i < survey->active.count; i++)
         recording->marks.items[survey->active.items[i] - 1].end = record;
@@ -110,8 +117,10 @@ static bool note_step(struct survey *survey, const struct gc_step *step)
     struct recording *recording = survey->recording;
     if (step->number > recording->marks.count && !add_mark(survey))
         return false;
-    recording->marks.items[step->number - 1].end = survey->reader.records;
-    if (step->completes_full) {
+    struct collection_mark *mark = &recording->marks.items[step->number - 1];
+    mark->end = survey->reader.records;
+    mark->found_nothing &= step->garbage == GARBAGE_NONE;
+    if (step->garbage == GARBAGE_ALL) {
         survey->full_before_last = survey->last_full;
         survey->last_full = step->number;
     }
@@ -204,6 +213,9 @@ static bool note_record(struct survey *survey, const struct record *record)
     case RECORD_OUT_OF_MEMORY:
         survey->out_of_memory = true;
         break;
+    case RECORD_GC_LOG:
+        recording->has_gc_log = true;
+        break;
     case RECORD_GC_STEP:
         return note_step(survey, &record->step);
     case RECORD_CENSUS:
@@ -249,10 +261,9 @@ static hl_status survey_records(struct survey *survey, struct hl_error *error)
                     recording->allocations + recording->samples - survey->objects_at_start);
         if (!survey->collecting)
             recording->whole_records = survey->reader.records;
-        if (!survey->collecting && latest_mark(recording) && !survey->reader.has_gc_log)
+        if (!survey->collecting && latest_mark(recording) && !recording->has_gc_log)
             latest_mark(recording)->before_next = survey->reader.records;
     }
-    recording->has_gc_log = survey->reader.has_gc_log;
     close_active(survey, recording->whole_records);
     settle_at_logged_collection(survey);
     recording->file_bytes = survey->reader.blocks.next_offset;

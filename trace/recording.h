@@ -67,11 +67,17 @@ struct census {
 /* Replaces the figures of `total` with the histogram's, unless that is empty. */
 void histogram_total(const census_rows *histogram, struct hl_live *total);
 
+/* How much garbage a JVM's collection has found among the objects that an agent follows. One that
+ * was cancelled finds none. Nor do most of generational ZGC's, which holds on to every tagged
+ * object until it is old. The numbers are part of the format. */
+enum garbage_found { GARBAGE_NONE, GARBAGE_SOME, GARBAGE_ALL };
+
 /* One line of a JVM's GC log. A collection has several, and those of two may alternate. */
 struct gc_step {
     uint64_t id;       /* the n of "GC(n)" */
     uint64_t pause_ns; /* of the pause that has just ended, or 0 */
-    bool sized, completes_full;
+    bool sized;
+    enum garbage_found garbage;
     uint64_t before_bytes, after_bytes;
 
     /* These count only in a collection's first step. */
@@ -109,6 +115,7 @@ struct collection_mark {
     uint64_t finish;          /* Objects announced after this are younger than it. */
     uint64_t end;             /* later than `finish` if a JVM collects concurrently */
     uint64_t before_next;     /* a JVM has shown most of its deaths by then */
+    bool found_nothing;       /* by a JVM's log; see enum garbage_found */
     uint64_t graph_start, graph_end; /* the end is 0 if it has no graph */
 };
 

@@ -122,6 +122,17 @@ static void describe(struct gc_log_parser *parser, char *text, struct gc_step *s
         snprintf(parser->cycle_cause, sizeof parser->cycle_cause, "%s", step->cause);
 }
 
+/* For a line that has sizes. */
+static enum garbage_found garbage_found_by(const struct gc_log_parser *parser, const char *text,
+                                           uint64_t id)
+{
+    if (starts_with(text, "Major Collection") || starts_with(text, "Minor Collection"))
+        return parser->promoting_id == id + 1 ? GARBAGE_ALL : GARBAGE_NONE;
+    return starts_with(text, "Pause Full") || starts_with(text, "Garbage Collection")
+               ? GARBAGE_ALL
+               : GARBAGE_SOME;
+}
+
 static bool parse_step(struct gc_log_parser *parser, char *text, struct gc_step *step)
 {
     if (!take_count(&text, &step->id) || !skip(&text, ") "))
@@ -129,15 +140,16 @@ static bool parse_step(struct gc_log_parser *parser, char *text, struct gc_step 
     if (text[0] && starts_with(text + 1, ": ")) /* the generation, on ZGC */
         text += strlen("Y: ");
     bool is_pause = starts_with(text, "Pause ");
-    bool is_whole =
-        starts_with(text, "Garbage Collection") || starts_with(text, "Major Collection");
-    if (!is_pause && !is_whole && !starts_with(text, "Minor Collection") &&
-        !starts_with(text, "Concurrent "))
+    if (starts_with(text, "Young Generation (Promote All)"))
+        parser->promoting_id = step->id + 1;
+    if (!is_pause && !starts_with(text, "Concurrent ") &&
+        !starts_with(text, "Garbage Collection") && !starts_with(text, "Major Collection") &&
+        !starts_with(text, "Minor Collection"))
         return false;
     uint64_t duration = cut_duration(text);
     step->pause_ns = is_pause ? duration : 0;
     step->sized = cut_sizes(text, step);
-    step->completes_full = step->sized && (is_whole || starts_with(text, "Pause Full"));
+    step->garbage = step->sized ? garbage_found_by(parser, text, step->id) : GARBAGE_NONE;
     step->name = step->cause = "";
     if (duration || step->sized)
         return true;

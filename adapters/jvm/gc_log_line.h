@@ -16,6 +16,7 @@ struct gc_log_parser {
     char trigger[GC_LOG_LINE_BYTES];     /* Shenandoah gives the cause on a line of its own. */
     char cycle_cause[GC_LOG_LINE_BYTES]; /* G1 gives it for the pause that starts a cycle. */
     uint64_t latest_id;                  /* plus 1 */
+    uint64_t promoting_id;               /* plus 1: the latest in which ZGC made every object old */
 };
 
 struct gc_log_line {

@@ -140,8 +140,7 @@ hl_status timeline_find(const struct experiment *experiment, struct witness *wit
     return HL_OK;
 }
 
-/* The few on either side of the one that was asked for. */
-static void name_full_collections(const timeline *line, uint64_t near, struct hl_error *error)
+void timeline_name_full(const timeline *line, uint64_t near, struct hl_error *error)
 {
     enum { EACH_SIDE = 4 };
     size_t first = min_u64(near, line->count), named = 0;
@@ -162,6 +161,6 @@ hl_status timeline_check(const timeline *line, uint64_t collection, bool full,
         error_set(error, "this needs a full collection, and %" PRIu64 " is not one", collection);
     else
         return HL_OK;
-    name_full_collections(line, collection, error);
+    timeline_name_full(line, collection, error);
     return HL_NOT_FOUND;
 }

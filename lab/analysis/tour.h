@@ -78,6 +78,9 @@ hl_status timeline_find(const struct experiment *experiment, struct witness *wit
 hl_status timeline_check(const timeline *line, uint64_t collection, bool full,
                          struct hl_error *error);
 
+/* Adds to a message the few full collections on either side of that one. */
+void timeline_name_full(const timeline *line, uint64_t near, struct hl_error *error);
+
 /* For tour.c. */
 hl_status tour_toy(struct tour *tour, struct hl_error *error);
 hl_status tour_recording(struct tour *tour, struct hl_error *error);

@@ -1,6 +1,8 @@
 /* A tour of a recording: a replay, or else the answers that its own strategy gave at the time. */
 #include "lab/analysis/tour.h"
 
+#include <inttypes.h>
+
 /* A concurrent collector takes several pauses for one forced collection, and only a census shows
  * which of them was the last. */
 struct landmark landmark_of(const struct recording *recording, const struct collection_mark *mark)
@@ -46,7 +48,7 @@ static hl_status load_census(struct tour *tour, struct census_reader *self,
 {
     const struct recording *recording = &tour->experiment->recorded->recording;
     *census = &recording->census;
-    if (tour->at.collections != recording->census.collections) {
+    if (tour->at.collections && tour->at.record != recording->settled.record) {
         bool opens = !self->opened;
         self->opened = true;
         if (opens)
@@ -98,6 +100,8 @@ static hl_status replay_with_stops(struct tour *tour, struct rerun *rerun,
                                    struct census_reader *censuses, struct hl_error *error)
 {
     const struct recording *recording = rerun->replay.recording;
+    /* What was born while a concurrent collection ran must be told from what survived it. */
+    tour->ledger.needs |= recording->has_gc_log ? NEEDS_BIRTHS : 0;
     TRY(tour_attach_ledger(tour, rerun->profiler, error));
     for (size_t i = 0; i < tour->to; i++) {
         const struct collection_mark *mark = &recording->marks.items[i];
@@ -199,6 +203,21 @@ static hl_status answer(struct tour *tour, struct hl_error *error)
     return censuses_will_do(tour) ? from_censuses(tour, error) : status;
 }
 
+static hl_status check_found_garbage(const struct tour *tour, uint64_t number,
+                                     struct hl_error *error)
+{
+    const struct collection_mark *marks = tour->experiment->recorded->recording.marks.items;
+    if (!number || !marks[number - 1].found_nothing ||
+        tour->passed.items[number - 1] != LANDMARK_NONE)
+        return HL_OK;
+    error_set(error,
+              "collection %" PRIu64 " does not tell the living from garbage, because it was cut "
+              "short, or because ZGC kept the sampled objects until they were old",
+              number);
+    timeline_name_full(&tour->passed, number, error);
+    return HL_NOT_FOUND;
+}
+
 hl_status tour_recording(struct tour *tour, struct hl_error *error)
 {
     const struct recorded *recorded = tour->experiment->recorded;
@@ -211,6 +230,8 @@ hl_status tour_recording(struct tour *tour, struct hl_error *error)
                     recording->header.runtime == RECORDED_JVM ? "System.gc()" : "GC.Collect()");
     TRY(timeline_find(tour->experiment, NULL, &tour->passed, error));
     TRY(timeline_check(&tour->passed, tour->to, false, error));
+    TRY(check_found_garbage(tour, tour->from, error));
+    TRY(check_found_garbage(tour, tour->to, error));
     TRY(answer(tour, error));
     tour->witness->warning = recorded->warning.message[0] ? recorded->warning.message : NULL;
     return HL_OK;

@@ -68,6 +68,8 @@ static hl_status explain(const struct heap_graph *graph, struct why *why, struct
     TRY(choose_type(graph, why, error));
     for (size_t node = 1; node < graph->nodes.count; node++) {
         bool asked = graph->nodes.items[node].type == why->type_number;
+        why->heap_objects++;
+        why->heap_bytes += graph->nodes.items[node].bytes;
         why->objects += asked;
         why->bytes += asked ? graph->nodes.items[node].bytes : 0;
     }

@@ -40,8 +40,6 @@ static void add_up(struct weighing *weighing)
             above->first_child = (uint32_t)place;
         }
     }
-    weighing->why->heap_objects = weighing->subtrees.count - 1;
-    weighing->why->heap_bytes = subtrees[0].retained;
 }
 
 static void enter(struct weighing *weighing, uint32_t place)

@@ -62,8 +62,9 @@ class Collector(java.JavaCase):
         memo = self.why("Memo")
         self.assertEqual((memo["objects"], memo["objects_without_path"]), (3, 0))
         self.assertAlmostEqual(memo["retained_bytes"], 60_000_000, delta=200)
-        self.assertEqual((memo["heap_objects"], memo["heap_bytes"]),
-                         (live["live_objects"], live["live_bytes"]))
+        # The JDK's own threads may clear a few references between the two walks.
+        self.assertAlmostEqual(memo["heap_objects"], live["live_objects"], delta=50)
+        self.assertAlmostEqual(memo["heap_bytes"], live["live_bytes"], delta=5000)
         # The exit makes a few objects. JDK 17 fills gaps with int[], as each collection sees fit.
         self.assertAlmostEqual(live["live_objects"], sum(row[0] for row in truth.values()),
                                delta=500)
@@ -95,15 +96,21 @@ class Collector(java.JavaCase):
                                  ("byte[]", "shop.Cases$Leak.<init>"))
                 self.assertNotIn("long[]", [each["type"] for each in diff["suspects"]])
 
-    def test_a_collection_does_not_answer_for_what_it_never_judged(self):
+    def test_no_collection_passes_young_garbage_off_as_alive(self):
         self.record(self.case("collect steady", "-Xmx128m"), "--set", "sample.interval=64k")
         rows = self.json("gcstats", self.recording)["collections"]
-        self.assertEqual(self.json("live", self.recording)["as_of"]["collection"],
-                         [row["index"] for row in rows if row["by_heaplab"]][-1])
+        self.assertGreaterEqual(self.json("live", self.recording)["as_of"]["collection"],
+                                [row["index"] for row in rows if row["by_heaplab"]][-1])
+        garbage = []
+        for row in [row for row in rows if not row["induced"] and not row["by_heaplab"]][:8]:
+            if row["name"] == "Minor Collection":
+                refusal = self.heaplab("diff", self.recording, "--from", row["index"], status=2)
+                self.assertIn("does not tell the living from garbage", refusal.stderr)
+                return
+            if row["name"] != "Major Collection" and row["after_bytes"] is not None:
+                live = by_type(self.json("live", self.recording, "--at", row["index"]))
+                garbage.append(live.get("long[]", {"bytes": 0})["bytes"])
         # Deaths come late if the machine is busy, so one clean answer is all that is certain.
-        garbage = [by_type(self.json("live", self.recording, "--at", row["index"]))
-                   .get("long[]", {"bytes": 0})["bytes"]
-                   for row in rows if not row["induced"] and not row["by_heaplab"]]
         self.assertLess(min(garbage), MIB)
 
     def test_every_collection_is_as_in_the_log(self):

@@ -56,10 +56,14 @@ static void later_lines_give_pauses_and_sizes(void **state)
     struct gc_log_parser parser = {0};
     struct gc_step step =
         parse(&parser, "GC(9) Pause Full (Ergonomics) 48M->29M(61M) 10,316ms").step;
-    assert_true(step.id == 9 && step.pause_ns == 10316000 && step.completes_full);
+    assert_true(step.id == 9 && step.pause_ns == 10316000 && step.garbage == GARBAGE_ALL);
     assert_true(step.before_bytes == 48 * MIB && step.after_bytes == 29 * MIB);
     step = parse(&parser, "GC(1) Minor Collection (Warmup) 8M(12%)->20M(31%) 0.009s").step;
-    assert_true(step.pause_ns == 0 && step.after_bytes == 20 * MIB && !step.completes_full);
+    assert_true(step.pause_ns == 0 && step.after_bytes == 20 * MIB && step.garbage == GARBAGE_NONE);
+    static const char major[] = "GC(2) Major Collection (Warmup) 8M(12%)->2M(3%) 0.009s";
+    assert_int_equal(parse(&parser, major).step.garbage, GARBAGE_NONE);
+    parse(&parser, "GC(2) Y: Young Generation (Promote All)");
+    assert_int_equal(parse(&parser, major).step.garbage, GARBAGE_ALL);
     assert_int_equal(parse(&parser, "GC(1) O: Pause Mark End 0.009ms").step.pause_ns, 9000);
     assert_int_equal(parse(&parser, "GC(1) Concurrent marking 1.335ms").step.pause_ns, 0);
 }

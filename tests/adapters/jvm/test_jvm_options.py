@@ -18,8 +18,8 @@ class Started(java.JavaCase):
         self.assertEqual((sampled["type"], sampled["bytes"]), (name, size))
         self.assertEqual(counted["type"], name)
         self.assertAlmostEqual(counted["bytes"], size, delta=10_000)  # The JDK has a few too.
-        self.assertEqual(
-            self.json("why", self.recording, "--type", name)["largest_retained_bytes"], size)
+        self.assertEqual(self.json("why", self.recording, "--type", name)["bytes"],
+                         counted["bytes"])
 
 
 class Options(Started):
