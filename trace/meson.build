@@ -10,6 +10,7 @@ trace = static_library(
     'decode.c',
     'decode_collections.c',
     'derived.c',
+    'dotnet_marks.c',
     'format.c',
     'graph.c',
     'graph_clr.c',

@@ -112,6 +112,13 @@ void recorder_signal(struct hl_env *env, struct signal signal)
     recorder_unlock(recorder);
 }
 
+void recorder_stop_requested(struct recorder *recorder, uint64_t when_ns)
+{
+    struct hl_env *env = &recorder->self->hub->control->envs[recorder->self->index].public;
+    SIGNAL(env, SIGNAL_STOP_REQUESTED, {when_ns - min_u64(when_ns, recorder->began_ns)});
+    recorder_flush(recorder);
+}
+
 uint64_t recorder_sample(struct hl_env *env, const struct taken_sample *sample)
 {
     struct recorder *recorder = env->profiler;

@@ -42,7 +42,7 @@ struct hl_profiler *recorder_profiler(struct recorder *recorder);
 
 bool recorder_takes_graphs(const struct recorder *recorder);
 
-/* The next three reach the file before they return. */
+/* The next four reach the file before they return. */
 
 /* A sentence for the user, such as "background GC was turned off". */
 void recorder_note(struct recorder *recorder, const char *text);
@@ -53,6 +53,9 @@ void recorder_note(struct recorder *recorder, const char *text);
  * its reason is written instead. On a JVM, this also counts the heap by class, and takes
  * the heap graph. */
 void recorder_census(struct recorder *recorder, struct hub_thread *thread);
+
+/* The program was sent a signal that asks it to stop, at this time by the monotonic clock. */
+void recorder_stop_requested(struct recorder *recorder, uint64_t when_ns);
 
 /* The verifier's totals so far. A reader keeps the last. */
 void recorder_verification(struct recorder *recorder, const struct verification *verification);

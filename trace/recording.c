@@ -1,13 +1,13 @@
 #include "trace/recording.h"
 
-#include "trace/reader.h"
+#include "trace/dotnet_marks.h"
 
 enum { MAX_NOTES = 100 };
 
 struct survey {
     struct recording *recording;
     struct reader reader;
-    struct background_survey background;
+    struct dotnet_marks dotnet;
     census_rows rows, histogram; /* of a census that is not yet whole */
     bool out_of_memory;          /* The next census is of a heap that ran out. */
     uint64_t objects_at_start;   /* of the latest collection */
@@ -50,7 +50,8 @@ static struct collection_mark *latest_mark(const struct recording *recording)
 
 static void settle_at(struct recording *recording, struct landmark landmark)
 {
-    struct collection_mark *mark = latest_mark(recording);
+    struct collection_mark *mark =
+        landmark.collections ? &recording->marks.items[landmark.collections - 1] : NULL;
     /* A concurrent collection may still be the latest when the next census is asked for. */
     bool is_taken = recording->has_gc_log && mark && mark->landmark.kind == LANDMARK_CENSUS &&
                     (landmark.kind != LANDMARK_CENSUS || mark->landmark.out_of_memory);
@@ -100,11 +101,13 @@ static bool note_finish(struct survey *survey)
 {
     struct recording *recording = survey->recording;
     uint64_t record = survey->reader.records;
-    if (!recording->has_gc_log && !add_mark(survey))
+    uint64_t number = dotnet_marks_finish(&survey->dotnet, recording, record);
+    if (!number && !recording->has_gc_log && !add_mark(survey))
         return false;
     for (size_t i = 0; survey->collecting && i < survey->active.count; i++)
         recording->marks.items[survey->active.items[i] - 1].end = record;
-    survey->at = (struct landmark){LANDMARK_FULL_COLLECTION, record, recording->collections};
+    survey->at = (struct landmark){LANDMARK_FULL_COLLECTION, record,
+                                   number ? number : recording->collections};
     if (survey->full)
         settle(survey);
     survey->collecting = survey->full = false;
@@ -255,8 +258,7 @@ static hl_status survey_records(struct survey *survey, struct hl_error *error)
         }
         if (status != HL_OK)
             return FAIL(error, status, "%s", recording->warning.message);
-        if (!background_survey_see(&survey->background, recording->allocator, &record,
-                                   survey->reader.records, &recording->backgrounds) ||
+        if (!dotnet_marks_see(&survey->dotnet, recording, &record, survey->reader.records) ||
             !note_record(survey, &record))
             return error_from_status(error, HL_NO_MEMORY);
         recording->longest_stretch =
@@ -293,7 +295,7 @@ hl_status recording_read(const char *path, const struct hl_allocator *allocator,
     survey.reader.texts = (struct names){0};
     reader_close(&survey.reader);
     vec_free(allocator, &survey.rows);
-    map_free(allocator, &survey.background.preps);
+    dotnet_marks_close(&survey.dotnet, recording);
     vec_free(allocator, &survey.histogram);
     vec_free(allocator, &survey.active);
     return status;

@@ -10,6 +10,9 @@
 /* The one cause of a JVM's pause that is not heaplab's own doing. */
 #define PROGRAM_CAUSE "System.gc()"
 
+/* A program that runs on for longer than this after a signal was not stopped by it. */
+#define LONGEST_SHUTDOWN_NS UINT64_C(120000000000)
+
 /* The numbers of these two are part of the format. */
 enum recorded_runtime { RECORDED_TOY, RECORDED_CLR, RECORDED_JVM };
 
@@ -108,6 +111,8 @@ struct landmark {
     enum landmark_kind { LANDMARK_NONE, LANDMARK_FULL_COLLECTION, LANDMARK_CENSUS } kind;
     uint64_t record, collections; /* how many of each there had been by then */
     bool out_of_memory;           /* It is the census at the program's first OutOfMemoryError. */
+    /* BEFORE is only for the last collection, and the last full one, before that signal. */
+    enum { NOT_STOPPING, BEFORE_STOP_REQUEST, AFTER_STOP_REQUEST } shutdown;
 };
 
 /* Where one collection lies in the file, in counts of records. */
@@ -117,6 +122,8 @@ struct collection_mark {
     uint64_t end;             /* later than `finish` if a JVM collects concurrently */
     uint64_t before_next;     /* a JVM has shown most of its deaths by then */
     bool found_nothing;       /* by a JVM's log; see enum garbage_found */
+    bool never_finished;      /* .NET used its number up, or the file ends first */
+    uint64_t time_ns;         /* on .NET, when it judged the heap */
     uint64_t graph_start, graph_end; /* the end is 0 if it has no graph */
 };
 
@@ -132,6 +139,10 @@ struct recording {
     VEC(struct collection_mark) marks; /* one for each collection */
     bool has_gc_log;                   /* Without it, each pause of a JVM counts as a collection. */
     uint64_t out_of_memory; /* the collection of the census at the first such error, or 0 */
+    uint64_t unused_numbers; /* how many of `collections` never finished */
+    /* The last collection, and the last full one, before the signal that stopped the program; or 0.
+     */
+    uint64_t before_stop, full_before_stop;
     VEC(const char *) notes;
     background_list backgrounds;
     uint64_t censuses;
@@ -154,9 +165,17 @@ hl_status recording_read(const char *path, const struct hl_allocator *allocator,
 void recording_free(struct recording *recording);
 
 /* The collection that a question about the heap means if it names none, or 0. */
-static inline uint64_t default_collection(const struct recording *recording)
+static inline uint64_t default_collection(const struct recording *recording, bool must_be_full)
 {
-    return recording->out_of_memory ? recording->out_of_memory : recording->settled.collections;
+    uint64_t before_stop = must_be_full ? recording->full_before_stop : recording->before_stop;
+    if (recording->out_of_memory)
+        return recording->out_of_memory;
+    return before_stop ? before_stop : recording->settled.collections;
+}
+
+static inline uint64_t finished_collections(const struct recording *recording)
+{
+    return recording->collections - recording->unused_numbers;
 }
 
 #endif

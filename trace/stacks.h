@@ -6,7 +6,8 @@
 #include "base/map.h"
 #include "base/vec.h"
 
-/* A deeper stack loses its outermost frames. */
+/* A deeper stack loses its outermost frames, and reports put this name in their place. */
+#define OMITTED_FRAMES "(more frames)"
 enum { MAX_STACK_DEPTH = 256, MAX_STACK_FRAMES = 1 << 24 };
 
 struct stack_frame {

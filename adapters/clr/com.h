@@ -135,6 +135,13 @@ struct com_frozen_range {
     uint64_t length, reserved;
 };
 
+/* The start of a frame's registers, as DoStackSnapshot gives them with this flag. */
+#define COR_PRF_SNAPSHOT_REGISTER_CONTEXT 0x1U
+struct com_context {
+    uint8_t others[0x98];
+    uint64_t stack_pointer, frame_pointer;
+};
+
 /* S_OK and true continue. */
 typedef hresult com_frame_visitor(hl_function_id function, uint64_t ip, uint64_t frame,
                                   uint32_t context_size, const uint8_t *context, void *user);

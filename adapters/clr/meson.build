@@ -17,6 +17,7 @@ clr_agent = static_library(
     'agent/heap_history.c',
     'agent/heap_walk.c',
     'agent/names.c',
+    'agent/stacks.c',
     'agent/subscriptions.c',
     'agent/witness.c',
   ),

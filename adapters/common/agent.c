@@ -130,6 +130,7 @@ static bool write_verification(struct agent *agent)
 void agent_census(struct agent *agent, struct hub_thread *thread)
 {
     write_verification(agent);
+    agent->censuses++;
     recorder_census(agent->recorder, thread);
 }
 
@@ -146,8 +147,9 @@ static void *run_timer(void *user)
     struct agent *agent = user;
     uint64_t period = settings_get(&agent->options.settings, &census_period_setting);
     pthread_setname_np(pthread_self(), "heaplab-timer");
-    for (uint64_t waited = 0, total = 0;;) {
-        uint64_t step = period ? min_u64(period - waited, FLUSH_PERIOD_MS) : FLUSH_PERIOD_MS;
+    uint64_t longest = agent->stop_requests.listening ? STOP_REQUEST_POLL_MS : FLUSH_PERIOD_MS;
+    for (uint64_t waited = 0, total = 0, flushed = 0;;) {
+        uint64_t step = period ? min_u64(period - waited, longest) : longest;
         sleep_ms(step);
         if (agent->finished)
             return NULL;
@@ -159,7 +161,11 @@ static void *run_timer(void *user)
             agent->take_census(agent->hub.runtime);
             waited = 0;
         }
-        recorder_flush(agent->recorder);
+        stop_requests_serve(agent, true);
+        if (total - flushed >= FLUSH_PERIOD_MS) {
+            recorder_flush(agent->recorder);
+            flushed = total;
+        }
     }
 }
 
@@ -177,6 +183,7 @@ void agent_finish(struct agent *agent)
 {
     if (atomic_exchange(&agent->finished, true))
         return;
+    stop_requests_serve(agent, false);
     if (!write_verification(agent))
         agent_note(agent, "the verifier ran out of memory, and checked only the start of the run");
     struct hl_error error;

@@ -9,6 +9,7 @@
 #include "adapters/common/destination.h"
 #include "adapters/common/options.h"
 #include "adapters/common/recycler.h"
+#include "adapters/common/stop_request.h"
 #include "adapters/common/verifier.h"
 #include "trace/recorder.h"
 
@@ -36,6 +37,8 @@ struct agent {
     struct verifier verifier;
     struct recorder *recorder;
     void (*take_census)(void *runtime);
+    struct stop_requests stop_requests;
+    _Atomic uint64_t censuses;
     atomic_bool finished;
 };
 

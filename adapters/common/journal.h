@@ -1,5 +1,5 @@
 /* How agents tell the launcher what no recording can: which files they wrote, and why they wrote
- * none. It is a file in the launcher's memory, so it works on a full disk and leaves nothing
+ * none. The launcher tells them of a signal in the same way. It is a file in the launcher's memory, so it works on a full disk and leaves nothing
  * behind. Processes reach it by the path in JOURNAL_VARIABLE, whichever descriptors a script has
  * closed. */
 #ifndef ADAPTERS_COMMON_JOURNAL_H
@@ -17,7 +17,13 @@ enum journal_kind {
     JOURNAL_ELSEWHERE, /* the text is the path of another recording */
     JOURNAL_IDLE,      /* the same path as CLAIMED, but no program ran, so it is still free */
     JOURNAL_REFUSED,   /* the text says why the program was not started */
-    JOURNAL_WARNING
+    JOURNAL_WARNING,
+
+    /* When the launcher is told to stop the program (stop_request.h). */
+    JOURNAL_LISTENING,     /* this agent answers the next kind */
+    JOURNAL_CENSUS_WANTED, /* from the launcher, which is holding the signal back */
+    JOURNAL_CENSUS_TRIED,  /* the agent's answer */
+    JOURNAL_SIGNALLED      /* from the launcher; the text is the monotonic time, in nanoseconds */
 };
 
 struct journal_entry {

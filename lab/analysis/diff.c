@@ -3,6 +3,8 @@
 
 #include "lab/analysis/live.h"
 
+#include <inttypes.h>
+
 struct earlier {
     hl_id id; /* 0 once it has been seen again */
     size_t row;
@@ -168,33 +170,44 @@ static uint64_t count_full(const timeline *line, uint64_t after, uint64_t before
     return count;
 }
 
-/* The first full collection, unless that leaves too little to show a trend. Then it is collection
- * 1, at which every object is young and so is judged. Otherwise it is 0, the start: a JVM is
+/* The first full collection, unless that leaves too little to show a trend. Then it is the
+ * earliest, at which every object is young and so is judged. Otherwise it is 0, the start: a JVM is
  * counted exactly only at a census, and any program may have had just one collection. */
-static uint64_t default_from(const timeline *line, uint64_t to, bool must_be_full, bool on_jvm)
+static uint64_t default_from(const timeline *line, uint64_t earliest, uint64_t to,
+ bool must_be_full, bool on_jvm)
 {
     uint64_t first = 1;
     while (first < to && line->items[first - 1] == LANDMARK_NONE)
         first++;
     if (must_be_full || count_full(line, first, to) >= 2)
         return first;
-    return to <= 1 || (on_jvm && first > 1) ? 0 : 1;
+    return to <= earliest || (on_jvm && first > 1) ? 0 : earliest;
 }
 
-static hl_status choose_span(const timeline *line, enum recorded_runtime runtime,
+/* `recording` is NULL for the toy. */
+static hl_status choose_span(const timeline *line, const struct recording *recording,
                              struct matching *matching, struct hl_error *error)
 {
+    enum recorded_runtime runtime = recording ? recording->header.runtime : RECORDED_TOY;
+    uint64_t earliest = 1;
+    while (recording && earliest < line->count && recording->marks.items[earliest - 1].never_finished)
+        earliest++;
     bool must_be_full = !matching->diff->identity, on_jvm = runtime == RECORDED_JVM;
     TRY(timeline_check(line, matching->from, must_be_full, error));
     TRY(timeline_check(line, matching->to, must_be_full, error));
     for (uint64_t number = line->count; !matching->to && number > 0; number--)
         matching->to = line->items[number - 1] != LANDMARK_NONE ? number : 0;
     if (!matching->from)
-        matching->from = default_from(line, matching->to, must_be_full, on_jvm);
+        matching->from = default_from(line, earliest, matching->to, must_be_full, on_jvm);
     if (matching->from >= matching->to)
         return FAIL(error, HL_NOT_FOUND,
                     "no full collection or census follows the one to start from; name a young one "
                     "with --to, or record with --snapshot-every TIME");
+    if (runtime == RECORDED_CLR && matching->from &&
+        recording->marks.items[matching->from - 1].end > recording->marks.items[matching->to - 1].end)
+        return FAIL(error, HL_INVALID,
+                    "collection %" PRIu64 " ran in the background, and ended after %" PRIu64,
+                    matching->from, matching->to);
     /* A toy run ends with two full collections, and nothing can grow between them. */
     if (runtime == RECORDED_TOY && matching->to == line->count && matching->to > 1 &&
         count_full(line, max_u64(matching->from, matching->to - 2), matching->to))
@@ -216,10 +229,11 @@ static hl_status find_span(const struct experiment *experiment, struct matching 
         experiment->recorded ? &experiment->recorded->recording : NULL;
     if (recording && !matching->to && recording->out_of_memory > matching->from)
         matching->to = recording->out_of_memory;
+    if (recording && !matching->to && recording->before_stop > matching->from)
+        matching->to = default_collection(recording, !matching->diff->identity);
     hl_status status = timeline_find(experiment, &matching->diff->witness, &line, error);
     if (status == HL_OK &&
-        (status = choose_span(&line, recording ? recording->header.runtime : RECORDED_TOY, matching,
-                              error)) != HL_OK)
+        (status = choose_span(&line, recording, matching, error)) != HL_OK)
         error_prefix(error, "%s: ", experiment->source.name);
     vec_free(&system_allocator, &line);
     return status;
@@ -235,6 +249,7 @@ hl_status diff_find(const struct experiment *experiment, const struct diff_quest
     TRY(witness_choose(experiment, question->strategy, &diff->witness, error));
     diff->identity = diff->witness.answers & HL_ANSWERS_IDENTITY;
     diff->sites = diff->identity && source_has_sites(experiment);
+    diff->hides_inlined = source_hides_inlined(experiment);
     TRY(find_span(experiment, &matching, error));
     struct tour tour = {
         experiment,

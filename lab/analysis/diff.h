@@ -36,6 +36,7 @@ struct diff {
     struct diff_row total;
     diff_rows groups, types; /* by type and site, and by type; the most growth first */
     diff_rows suspects;      /* the groups that grew steadily, the likeliest first */
+    bool hides_inlined;      /* its sites include the methods inlined into them */
     double unseen_bytes;     /* the most that an estimate with no samples could have missed */
     uint64_t before_drop;    /* the stop before `to`, if most of its bytes are gone at `to`; or 0 */
     struct glossary glossary;

@@ -6,7 +6,7 @@
  * pauses, unless the recording has a JVM's GC log. Then everything comes from that. */
 #include "lab/analysis/gc_requests.h"
 
-enum { SUSPEND_FOR_GC_PREPARATION = 7, TOY_ENDING_COLLECTIONS = 2 };
+enum { TOY_ENDING_COLLECTIONS = 2 };
 
 struct tracker {
     struct gcstats *stats;
@@ -18,6 +18,7 @@ struct tracker {
     size_t first_in_pause;
 
     bool paused;
+    bool for_late_ranges; /* .NET makes this pause only because heaplab takes ranges */
     uint64_t pause_start_ns, charged_until_ns, suspend_ns;
     bool has_bounds;
     uint64_t bounds[HL_CLR_GENERATIONS], allocated;
@@ -99,10 +100,12 @@ static void begin_pause(struct tracker *tracker, uint64_t now)
 
 static void end_pause(struct tracker *tracker, uint64_t now)
 {
-    if (!tracker->charged)
+    if (tracker->for_late_ranges)
+        gc_delays_add(&tracker->stats->delays[DELAY_BY_HEAPLAB], tracker->pause_start_ns, now);
+    else if (!tracker->charged)
         tracker->charged = tracker->background;
     charge_pause(tracker, now);
-    tracker->paused = false;
+    tracker->paused = tracker->for_late_ranges = false;
 }
 
 static hl_status see_gc_start(struct tracker *tracker, const uint64_t values[], uint64_t now)
@@ -147,7 +150,7 @@ static hl_status see_signal(struct tracker *tracker, const struct record *record
     const uint64_t *values = record->signal.values;
     switch (record->signal.code) {
     case SIGNAL_SUSPEND_STARTED:
-        if (values[0] == HL_CLR_SUSPEND_FOR_GC || values[0] == SUSPEND_FOR_GC_PREPARATION)
+        if (values[0] == HL_CLR_SUSPEND_FOR_GC || values[0] == HL_CLR_SUSPEND_FOR_GC_PREP)
             begin_pause(tracker, now);
         break;
     case SIGNAL_SUSPEND_FINISHED:
@@ -301,6 +304,9 @@ static hl_status dispatch(struct tracker *tracker, const struct record *record, 
             event_at(tracker, tracker->charged)->end_ns = now;
             end_pause(tracker, now);
         }
+        break;
+    case RECORD_SURVIVING:
+        tracker->for_late_ranges = tracker->paused && tracker->background && !tracker->charged;
         break;
     case RECORD_GC_STEP:
         return see_step(tracker, &record->step, record->time_ns);

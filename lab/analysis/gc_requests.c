@@ -10,7 +10,8 @@ static hl_status intern_stack(struct gc_requests *requests, const struct trigger
         if (!vec_reserve(&system_allocator, &requests->text, length + MAX_TEXT_BYTES + 1))
             return HL_NO_MEMORY;
         const char *name = trigger->frames[i][0] ? trigger->frames[i] : "(unknown)";
-        char *end = stpcpy(requests->text.items + length, name);
+        char *end = stpcpy(requests->text.items + length,
+                           i + 1 == MAX_TRIGGER_FRAMES ? OMITTED_FRAMES : name);
         *end = '\n';
         length = (size_t)(end + 1 - requests->text.items);
     }

@@ -36,6 +36,8 @@ static uint32_t name_stack(struct ledger *ledger, uint32_t stack)
                                      : env->jvmti->GetMethodName)(env, frames[i], &name);
         frames[i] = glossary_number(ledger->glossary, status == HL_OK ? name : UNKNOWN_NAME);
     }
+    if (depth == MAX_STACK_DEPTH)
+        frames[depth - 1] = glossary_number(ledger->glossary, OMITTED_FRAMES);
     ledger->out_of_memory |=
         !stack_intern(&system_allocator, &ledger->glossary->stacks, frames, depth, named);
     return *named;

@@ -96,12 +96,23 @@ static hl_status reach(struct tour *tour, struct replay *replay, const struct co
                                             : advance(tour, replay, mark->before_next, error);
 }
 
+static bool stops_at_background(const struct tour *tour)
+{
+    const struct recording *recording = &tour->experiment->recorded->recording;
+    for (size_t i = 0; i < recording->backgrounds.count; i++) {
+        uint64_t number = recording->backgrounds.items[i].number;
+        if (tour_stops_at(tour, (struct landmark){LANDMARK_FULL_COLLECTION, 0, number}))
+            return true;
+    }
+    return false;
+}
+
 static hl_status replay_with_stops(struct tour *tour, struct rerun *rerun,
                                    struct census_reader *censuses, struct hl_error *error)
 {
     const struct recording *recording = rerun->replay.recording;
     /* What was born while a concurrent collection ran must be told from what survived it. */
-    tour->ledger.needs |= recording->has_gc_log ? NEEDS_BIRTHS : 0;
+    tour->ledger.needs |= recording->has_gc_log || stops_at_background(tour) ? NEEDS_BIRTHS : 0;
     TRY(tour_attach_ledger(tour, rerun->profiler, error));
     for (size_t i = 0; i < tour->to; i++) {
         const struct collection_mark *mark = &recording->marks.items[i];
@@ -186,7 +197,7 @@ static hl_status answer(struct tour *tour, struct hl_error *error)
 {
     const struct recording *recording = &tour->experiment->recorded->recording;
     bool wants_last = !tour->to;
-    tour->to = wants_last ? default_collection(recording) : tour->to;
+    tour->to = wants_last ? default_collection(recording, !(tour->witness->answers & HL_ANSWERS_IDENTITY)) : tour->to;
     /* Counts at one end and estimates at the other would show the error as growth. */
     tour->may_use_histograms &= recording->census.histogram.count > 0 && ends_are_censuses(tour) &&
                                 witness_gives_totals(tour->witness);
@@ -207,6 +218,14 @@ static hl_status check_found_garbage(const struct tour *tour, uint64_t number,
                                      struct hl_error *error)
 {
     const struct collection_mark *marks = tour->experiment->recorded->recording.marks.items;
+    if (number && marks[number - 1].never_finished) {
+        error_set(error,
+                  "collection %" PRIu64 " never ran to its end; .NET also uses a number up when a "
+                  "no-GC region starts",
+                  number);
+        timeline_name_full(&tour->passed, number, error);
+        return HL_NOT_FOUND;
+    }
     if (!number || !marks[number - 1].found_nothing ||
         tour->passed.items[number - 1] != LANDMARK_NONE)
         return HL_OK;
@@ -222,7 +241,7 @@ hl_status tour_recording(struct tour *tour, struct hl_error *error)
 {
     const struct recorded *recorded = tour->experiment->recorded;
     const struct recording *recording = &recorded->recording;
-    if (!tour->to && recording->settled.kind == LANDMARK_NONE)
+    if (!tour->to && recording->settled.kind == LANDMARK_NONE && !recording->before_stop)
         return FAIL(error, HL_NOT_FOUND,
                     "%s: it holds no full collection, so nothing tells the living from garbage; "
                     "record with --snapshot-every TIME, or have the program call %s",

@@ -95,6 +95,9 @@ static hl_status from_recording(const struct experiment *experiment, uint64_t at
     if (!at && recording->out_of_memory &&
         recording->marks.items[recording->out_of_memory - 1].graph_end)
         at = recording->out_of_memory;
+    if (!at && recording->full_before_stop &&
+        recording->marks.items[recording->full_before_stop - 1].graph_end)
+        at = recording->full_before_stop;
     TRY(find_mark(recording, &taking->tour.passed, at, &mark, error));
     taking->why->as_of = landmark_of(recording, mark);
     taking->why->warning = recorded->warning.message[0] ? recorded->warning.message : NULL;

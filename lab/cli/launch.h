@@ -1,5 +1,5 @@
 /* Runs a command as if heaplab were not there: same input, output and process group, and every
- * signal that is sent to heaplab reaches it. */
+ * signal that is sent to heaplab reaches it once. */
 #ifndef LAB_CLI_LAUNCH_H
 #define LAB_CLI_LAUNCH_H
 

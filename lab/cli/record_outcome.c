@@ -10,6 +10,13 @@
 static void report_census(const struct recording *recording)
 {
     const struct census *census = &recording->census;
+    if (recording->header.answers && recording->before_stop &&
+ recording->before_stop != census->collections) {
+        say("a signal stopped the program before a census could be taken; `heaplab live` shows the "
+            "heap after collection %s, the last before it",
+            with_commas(recording->before_stop).text);
+        return;
+    }
     if (!recording->censuses || !census->answered)
         return;
     struct hl_live live = census->live;
@@ -43,7 +50,7 @@ static void report_contents(const char *path, const struct recording *recording)
         every ? "allocations" : "samples",
         with_commas(every ? recording->allocations : recording->samples).text,
         header->runtime == RECORDED_JVM && !recording->has_gc_log ? "pauses" : "collections",
-        with_commas(recording->collections).text, with_commas(recording->censuses).text);
+        with_commas(finished_collections(recording)).text, with_commas(recording->censuses).text);
     report_census(recording);
     if (recording->out_of_memory)
         say("the heap ran out; `live`, `diff` and `why` show it at the first OutOfMemoryError");
@@ -94,6 +101,8 @@ void record_outcome_report(int journal, struct record_outcome *outcome)
             break;
         case JOURNAL_WARNING:
             say("warning: %s", entry.text);
+            break;
+        default:
             break;
         }
     }

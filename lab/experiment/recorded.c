@@ -170,7 +170,7 @@ hl_status rerun_play(struct rerun *rerun, struct hl_error *error)
     if (!pauses)
         take_answers(rerun);
 
-    outcome->collections = replay->recording->collections;
+    outcome->collections = finished_collections(replay->recording);
     outcome->truth.objects_allocated = replay->contract.born.objects;
     outcome->truth.bytes_allocated = replay->contract.born.bytes;
     if (rerun->digest) {

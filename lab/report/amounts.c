@@ -24,10 +24,13 @@ struct hl_error describe_stop(struct landmark stop)
         error_set(&text, "collection %s%s", with_commas(stop.collections).text,
                   stop.out_of_memory ? " (a census at the first OutOfMemoryError)"
                                      : kinds[stop.kind]);
+    if (stop.shutdown != NOT_STOPPING)
+        error_append(&text, ", %s the program was told to stop",
+                     stop.shutdown == BEFORE_STOP_REQUEST ? "before" : "once");
     return text;
 }
 
-json_t *stop_json(struct landmark stop)
+static json_t *point_json(struct landmark stop)
 {
     if (stop.out_of_memory)
         return json_merged(landmark_json(stop), json_pack("{s:b}", "out_of_memory", true));
@@ -35,6 +38,14 @@ json_t *stop_json(struct landmark stop)
         return landmark_json(stop);
     return json_pack("{s:s, s:o}", "kind", is_start(stop) ? "start" : "collection", "collection",
                      json_count(stop.collections));
+}
+
+json_t *stop_json(struct landmark stop)
+{
+    if (stop.shutdown == NOT_STOPPING)
+        return point_json(stop);
+    return json_merged(point_json(stop), json_pack("{s:b}", "before_stop_signal",
+                                                   stop.shutdown == BEFORE_STOP_REQUEST));
 }
 
 hl_status print_rows_as_csv(json_t *list, json_t *model, FILE *out)

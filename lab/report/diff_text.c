@@ -1,3 +1,4 @@
+#include "lab/analysis/live.h"
 #include "lab/report/amounts.h"
 #include "lab/report/diff.h"
 #include "lab/report/long_names.h"
@@ -25,6 +26,7 @@ json_t *diff_caveats(const struct diff *diff)
                     "These counts have no identity, so which objects are new, which survived and "
                     "which died cannot be known, nor their sites. A type with no net change may "
                     "have been wholly replaced.");
+    list = with_caveat(list, diff->sites && diff->hides_inlined, INLINING_CAVEAT);
     list = with_caveat(list, diff->identity && !diff->sites,
                        "The recording holds no allocation sites; record with --stacks.");
     list =
@@ -101,14 +103,15 @@ static void add_names(struct table *table, const struct diff_row *row)
 static void print_first_suspect(const struct diff *diff, FILE *out)
 {
     const struct diff_row *first = diff->suspects.items;
-    uint64_t frames[MOST_FRAMES];
-    uint32_t depth = stack_read(&diff->glossary.stacks, first->stack, MOST_FRAMES, frames);
+    uint64_t frames[MOST_FRAMES + 1];
+    uint32_t depth = stack_read(&diff->glossary.stacks, first->stack, MOST_FRAMES + 1, frames);
     if (depth > 1)
         fputs("\nA stack that allocated the first:\n", out);
     for (uint32_t i = 0; depth > 1 && i < depth; i++) {
         fputs("  ", out);
         print_wrapped(
             out, 2, "%s",
+            i == MOST_FRAMES ? OMITTED_FRAMES :
             fitted_method(glossary_name(&diff->glossary, frames[i]), TEXT_WIDTH - 2).text);
     }
     fputs("\n`heaplab why --type NAME` shows what holds them.\n", out);

@@ -37,6 +37,8 @@ static void print_heading(const struct experiment *experiment, const struct live
         print_wrapped(out, 0, "Estimated from %s samples; the 95%% interval is %s - %s.",
                       with_commas(total->tracked).text, human_bytes(total->low).text,
                       human_bytes(total->high).text);
+    if (set->by == LIVE_BY_SITE && source_hides_inlined(experiment))
+        print_wrapped(out, 0, "%s", INLINING_CAVEAT);
     if (set->as_of.kind == LANDMARK_NONE)
         print_wrapped(out, 0, "That is not known to be a full one, so old garbage counts too.");
     if (witness->warning && !experiment->recorded)

@@ -99,7 +99,7 @@ static void print_rerun_text(const struct rerun *rerun, bool timed, FILE *out)
     print_derived_truth(recording, &rerun->outcome.truth, out);
     if (recording->header.surface == SURFACE_CLR)
         print_wrapped(out, 0, "%s collections (%s gen0, %s gen1, %s gen2)",
-                      with_commas(recording->collections).text, with_commas(collections[0]).text,
+                      with_commas(finished_collections(recording)).text, with_commas(collections[0]).text,
                       with_commas(collections[1]).text, with_commas(collections[2]).text);
     else
         print_wrapped(out, 0, "%s %s", with_commas(recording->collections).text,

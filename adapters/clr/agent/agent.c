@@ -77,6 +77,8 @@ hresult clr_agent_initialize(struct com *self, struct com *unknown)
         return CORPROF_E_PROFILER_CANCEL_ACTIVATION;
     }
     agent_program_started(&agent->common);
+    if (agent_wants_last_census(&agent->common))
+        stop_requests_listen(&agent->common);
     agent_start_timer(&agent->common, take_timed_census);
     return S_OK;
 }

@@ -31,12 +31,15 @@ static hl_address catch_up(struct clr_agent *agent, struct hub_thread *thread, h
     return at;
 }
 
-/* Large, pinned and frozen objects come from elsewhere, and leave the context as it was. */
-static bool is_in_context(struct clr_agent *agent, hl_address object)
+/* HL_CLR_GENERATIONS for a frozen object. */
+static int32_t generation_of(struct clr_agent *agent, hl_address object, uint64_t bytes)
 {
     struct hl_clr_bound bound;
-    return !com_failed(COM_CALL(GetObjectGeneration, agent->info, object, &bound)) &&
-           bound.generation == HL_CLR_GEN0;
+    if (agent->large_object_bytes && bytes >= agent->large_object_bytes)
+        return HL_CLR_LOH;
+    return com_failed(COM_CALL(GetObjectGeneration, agent->info, object, &bound))
+               ? HL_CLR_GENERATIONS
+               : bound.generation;
 }
 
 void announce_carefully(struct clr_agent *agent, struct hub_thread *thread, hl_address object,
@@ -49,8 +52,13 @@ void announce_carefully(struct clr_agent *agent, struct hub_thread *thread, hl_a
     }
     compare_size(agent, object, type, bytes);
     thread->context_end = catch_up(agent, thread, thread->context_end, object);
-    if (thread->context_end == object || is_in_context(agent, object))
+    /* Large, pinned and frozen objects come from elsewhere, and leave the context as it was. */
+    int32_t generation =
+        thread->context_end == object ? HL_CLR_GEN0 : generation_of(agent, object, bytes);
+    if (generation == HL_CLR_GEN0)
         thread->context_end = object + round_up(bytes, 8);
+    if (generation == HL_CLR_LOH || generation == HL_CLR_POH)
+        agent->collections.history.allocated_apart += round_up(bytes, 8);
     announce(agent, thread, object, type, bytes);
 }
 

@@ -1,5 +1,6 @@
 /* The surface's queries, answered by the runtime. The hub has already checked the moment. */
 #include "adapters/clr/agent/layout.h"
+#include "adapters/clr/agent/stacks.h"
 #include "adapters/clr/agent/subscriptions.h"
 #include "base/error.h"
 
@@ -132,34 +133,6 @@ static hl_status get_thread(struct hl_env *env, uint64_t *thread)
     return ASK(GetCurrentThreadID, thread);
 }
 
-struct stack {
-    hl_function_id *frames;
-    uint32_t count, capacity;
-};
-
-static hresult visit_frame(hl_function_id function, uint64_t ip, uint64_t frame,
-                           uint32_t context_size, const uint8_t *context, void *user)
-{
-    (void)ip, (void)frame, (void)context_size, (void)context;
-    struct stack *stack = user;
-    if (function && stack->count < stack->capacity)
-        stack->frames[stack->count++] = function;
-    return stack->count < stack->capacity ? S_OK : E_FAIL;
-}
-
-static hl_status snapshot_stack(struct hl_env *env, uint32_t capacity, uint32_t *count,
-                                hl_function_id frames[])
-{
-    struct stack stack = {frames, 0, capacity};
-    *count = 0;
-    if (hub_env_of(env)->thread->announcing_late)
-        return HL_OK;
-    hresult result =
-        COM_CALL(DoStackSnapshot, clr_agent_of(env)->info, 0, visit_frame, 0, &stack, NULL, 0);
-    *count = stack.count;
-    return result == CORPROF_E_STACKSNAPSHOT_ABORTED ? HL_OK : status_of(result);
-}
-
 /* A handle is one word in the runtime's table. */
 static hl_status create_handle(struct hl_env *env, hl_address object, enum hl_clr_handle_type type,
                                hl_clr_handle *handle)
@@ -201,7 +174,7 @@ static const struct hl_clr_info queries = {
     .GetClassName = get_class_name,
     .GetFunctionName = get_function_name,
     .GetCurrentThreadID = get_thread,
-    .DoStackSnapshot = snapshot_stack,
+    .DoStackSnapshot = stacks_take,
     .CreateHandle = create_handle,
     .DestroyHandle = destroy_handle,
     .GetObjectIDFromHandle = read_handle,

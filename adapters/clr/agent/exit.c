@@ -16,7 +16,8 @@ static void session_changed(const uint8_t *source, uint32_t enabled, uint8_t lev
     (void)source, (void)level, (void)any_keywords, (void)all_keywords, (void)filter, (void)user;
     if (enabled || loaded_agent->common.finished)
         return;
-    if (agent_wants_last_census(&loaded_agent->common))
+    if (agent_wants_last_census(&loaded_agent->common) &&
+        !stop_requests_took_census(&loaded_agent->common))
         census_take_last(loaded_agent);
     finish(loaded_agent);
 }

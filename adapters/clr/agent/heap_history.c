@@ -13,12 +13,12 @@ static uint64_t occupied_before(const struct generation_history *sum)
     return less(sum->size_before, sum->listed_before + sum->unlisted_before);
 }
 
-/* What a generation that takes new objects has gained since the collection before was allocated. */
-static void count_gain(struct heap_history *history, int generation)
+/* What gen0 has gained since the collection before was allocated. */
+static void count_gain(struct heap_history *history)
 {
-    const struct generation_history *sum = &history->sums[generation];
-    history->allocated += less(occupied_before(sum), history->occupied[generation]);
-    history->occupied[generation] = less(sum->size_after, sum->listed_after + sum->unlisted_after);
+    const struct generation_history *sum = &history->sums[HL_CLR_GEN0];
+    history->allocated += less(occupied_before(sum), history->occupied);
+    history->occupied = less(sum->size_after, sum->listed_after + sum->unlisted_after);
 }
 
 /* A background collection sweeps gen0 when it starts, and the program then adds to it. A young
@@ -27,7 +27,7 @@ static void count_background_gen0(struct heap_history *history)
 {
     const struct generation_history *sum = &history->sums[HL_CLR_GEN0];
     if (history->first_overlap == HL_CLR_GC_BACKGROUND) {
-        count_gain(history, HL_CLR_GEN0);
+        count_gain(history);
         history->allocated += less(sum->size_after, sum->size_before);
     } else if (history->first_overlap == HL_CLR_GC_DURING_BACKGROUND) {
         history->allocated += less(occupied_before(sum), history->gen0_before_background);
@@ -53,10 +53,8 @@ static void complete(struct heap_history *history, struct hl_clr_heap_stats *sta
     if (history->background)
         count_background_gen0(history);
     else
-        count_gain(history, HL_CLR_GEN0);
-    count_gain(history, HL_CLR_LOH);
-    count_gain(history, HL_CLR_POH);
-    stats->allocated_bytes = history->allocated;
+        count_gain(history);
+    stats->allocated_bytes = history->allocated + history->allocated_apart;
     stats->has_history = true;
     history->teller = NULL;
 }
@@ -79,7 +77,7 @@ void history_collection_starts(struct heap_history *history, struct hub_thread *
 {
     pthread_mutex_lock(&history->lock);
     if (type == HL_CLR_GC_BACKGROUND)
-        history->gen0_before_background = history->occupied[HL_CLR_GEN0];
+        history->gen0_before_background = history->occupied;
     if (type == HL_CLR_GC_BACKGROUND || history->first_overlap == HL_CLR_GC_BACKGROUND)
         history->first_overlap = type;
     history->teller = NULL;

@@ -24,8 +24,11 @@ struct heap_history {
     bool holding, background;
     struct hl_clr_heap_stats held;
 
-    uint64_t allocated;
-    uint64_t occupied[HL_CLR_GENERATIONS]; /* after the collection before */
+    /* A background collection frees large and pinned objects while the program makes more, so the
+     * history cannot tell how many were made. The agent counts those as they come. */
+    _Atomic uint64_t allocated_apart;
+    uint64_t allocated; /* in gen0 */
+    uint64_t occupied;  /* of gen0, after the collection before */
     uint64_t gen0_before_background;
     uint32_t first_overlap; /* the type of the next to start after a background one, or its own */
 };

@@ -175,7 +175,7 @@ static void spell_function(struct spelling *name, hl_function_id function)
 }
 
 /* Needs the lock. iconv stops at half a surrogate pair, which only cutting a name can leave. */
-static bool remember(struct clr_names *names, uint64_t id, struct spelling *name, uint32_t *index)
+static bool intern(struct clr_names *names, struct spelling *name, uint32_t *index)
 {
     static const char cut[] = "...";
     char text[3 * NAME_UNITS + sizeof cut];
@@ -184,8 +184,7 @@ static bool remember(struct clr_names *names, uint64_t id, struct spelling *name
     iconv(names->to_utf8, &from, &from_left, &to, &to_left);
     if (name->length == NAME_UNITS)
         to = stpcpy(to, cut);
-    return names_intern(&system_allocator, &names->texts, text, (size_t)(to - text), index) &&
-           map_put(&system_allocator, &names->by_id, id, *index);
+    return names_intern(&system_allocator, &names->texts, text, (size_t)(to - text), index);
 }
 
 static hl_status name_of(struct clr_names *names, uint64_t id,
@@ -204,7 +203,8 @@ static hl_status name_of(struct clr_names *names, uint64_t id,
     spell(&name, id);
     uint32_t index;
     pthread_mutex_lock(&names->lock);
-    *text = remember(names, id, &name, &index) ? names->texts.texts.items[index] : NULL;
+    if (intern(names, &name, &index) && map_put(&system_allocator, &names->by_id, id, index))
+        *text = names->texts.texts.items[index];
     pthread_mutex_unlock(&names->lock);
     return *text ? HL_OK : HL_NO_MEMORY;
 }
@@ -214,9 +214,26 @@ hl_status clr_class_name(struct clr_names *names, hl_class_id type, const char *
     return name_of(names, type, spell_class, name);
 }
 
+/* The runtime's ids are aligned addresses, so an odd number is free to hold a name's index. */
+hl_function_id clr_dynamic_function(struct clr_names *names, hl_function_id function)
+{
+    struct spelling name = {.info = names->info};
+    spell_function(&name, function);
+    uint32_t index;
+    pthread_mutex_lock(&names->lock);
+    bool kept = intern(names, &name, &index);
+    pthread_mutex_unlock(&names->lock);
+    return kept ? (uint64_t)index << 1 | 1 : 0;
+}
+
 hl_status clr_function_name(struct clr_names *names, hl_function_id function, const char **name)
 {
-    return name_of(names, function, spell_function, name);
+    if (function % 2 == 0)
+        return name_of(names, function, spell_function, name);
+    pthread_mutex_lock(&names->lock);
+    *name = function / 2 < names->texts.texts.count ? names->texts.texts.items[function / 2] : NULL;
+    pthread_mutex_unlock(&names->lock);
+    return *name ? HL_OK : HL_INVALID;
 }
 
 void clr_names_forget_ids(struct clr_names *names)

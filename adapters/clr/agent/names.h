@@ -25,6 +25,10 @@ hl_status clr_names_init(struct clr_names *names, struct com *info, struct hl_er
 hl_status clr_class_name(struct clr_names *names, hl_class_id type, const char **name);
 hl_status clr_function_name(struct clr_names *names, hl_function_id function, const char **name);
 
+/* The runtime frees a dynamic method without notice, and uses its id again. This gives an id that
+ * stands for the method's name for good, or 0 if memory ran out. */
+hl_function_id clr_dynamic_function(struct clr_names *names, hl_function_id function);
+
 /* When a module is unloaded, its ids may be used again. */
 void clr_names_forget_ids(struct clr_names *names);
 

@@ -31,7 +31,9 @@ static hresult set_mask(struct clr_agent *agent, struct mask mask)
         mask.low |= CALL_HOOK_FLAGS;
     if (own->decoy)
         mask.low |= HL_CLR_MONITOR_GC;
-    mask.high |= HL_CLR_HIGH_BASIC_GC | HL_CLR_HIGH_MONITOR_EVENT_PIPE;
+    mask.high |= HL_CLR_HIGH_BASIC_GC | HL_CLR_HIGH_MONITOR_EVENT_PIPE |
+                 HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED |
+                 COR_PRF_HIGH_MONITOR_PINNEDOBJECT_ALLOCATED;
     return COM_CALL(SetEventMask2, agent->info, mask.low, mask.high & ~HL_CLR_HIGH_OBJECT_TAG);
 }
 
