@@ -6,11 +6,6 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-RUNTIME_CONFIG = {"runtimeOptions": {
-    "tfm": "net10.0",
-    "framework": {"name": "Microsoft.NETCore.App", "version": "10.0.0"},
-}}
-
 # Invariant globalization spares the machine ICU.
 ENVIRONMENT = {"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1", "DOTNET_LTTNG": "0"}
 
@@ -41,16 +36,25 @@ class Sdk:
                 "-deterministic", f"-out:{output}", *(f"-r:{path}" for path in references),
                 str(source)]
 
-    def build(self, source: Path, folder: Path) -> list[str]:
-        """Returns the command that runs the program."""
+    def build(self, source: Path, folder: Path, runtime: Path | None = None) -> list[str]:
+        """Returns the command that runs the program. `runtime` is the folder of another .NET.
+
+        That one comes with no reference pack, so its own assemblies stand in for one."""
         program = folder / f"{source.stem}.dll"
-        command = self.compile_command(source, program, sorted(self.references.glob("*.dll")))
+        libraries, version = self.references, "10.0"
+        if runtime:
+            libraries = max(runtime.glob("shared/Microsoft.NETCore.App/*"))
+            version = libraries.name.rpartition(".")[0]
+        command = self.compile_command(source, program, sorted(libraries.glob("*.dll")))
         done = subprocess.run([*command, "-optimize", "-unsafe", "-warnaserror"], env=ENVIRONMENT,
                               capture_output=True, text=True)
         if done.returncode:
             raise RuntimeError(f"{source} does not compile:\n{done.stdout}{done.stderr}")
-        program.with_suffix(".runtimeconfig.json").write_text(json.dumps(RUNTIME_CONFIG))
-        return [str(self.dotnet), str(program)]
+        program.with_suffix(".runtimeconfig.json").write_text(json.dumps({"runtimeOptions": {
+            "tfm": f"net{version}",
+            "framework": {"name": "Microsoft.NETCore.App", "version": f"{version}.0"},
+        }}))
+        return [str(runtime / "dotnet" if runtime else self.dotnet), str(program)]
 
     def compiler_run(self, output: Path, classes: int = 1000) -> list[str]:
         """The compiler as a real program to profile: returns the command that writes `output`."""

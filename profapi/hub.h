@@ -56,7 +56,7 @@ struct hub_thread {
     uint64_t newborn_bytes;
     bool announcing_late;   /* the thread's stack is no longer the new object's */
     hl_address context_end; /* the runtime's own, and kept when the thread ends */
-    uint64_t runtime_frame; /* the runtime's own: the stack frame that made the latest callback */
+    hl_address counted_end; /* the same: how much of that context has been counted as allocated */
     uint64_t tenants;       /* how many threads have had it */
     bool forcing;           /* a collection that it causes now is a profiler's, not the program's */
     struct hub_env envs[HUB_MAX_PROFILERS];

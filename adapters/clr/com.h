@@ -320,6 +320,8 @@ COM_METHOD(88, GetFunctionFromIP3, struct com *, uint64_t ip, hl_function_id *fu
 COM_METHOD(89, GetDynamicFunctionInfo, struct com *, hl_function_id function, uint64_t *module,
            const uint8_t **signature, uint32_t *signature_size, uint32_t capacity, uint32_t *length,
            char16_t name[]);
+COM_METHOD(90, GetNativeCodeStartAddresses, struct com *, hl_function_id function, uint64_t rejit,
+           uint32_t capacity, uint32_t *count, uint64_t starts[]);
 COM_METHOD(93, EnumerateObjectReferences, struct com *, hl_address object,
            com_reference_visitor *visit, void *user);
 COM_METHOD(94, IsFrozenObject, struct com *, hl_address object, com_bool *frozen);
@@ -367,7 +369,7 @@ COM_METHOD(7, Next, struct com *, uint32_t wanted, uint64_t ids[], uint32_t *cou
 
 /* The runtime's own EventPipe provider. */
 #define COM_RUNTIME_PROVIDER u"Microsoft-Windows-DotNETRuntime"
-enum { COM_LEVEL_INFORMATIONAL = 4, COM_SAMPLE_INTERVAL = 102400 };
+enum { COM_LEVEL_INFORMATIONAL = 4, COM_LEVEL_VERBOSE = 5, COM_SAMPLE_INTERVAL = 102400 };
 
 enum runtime_event {
     GC_START = 1,

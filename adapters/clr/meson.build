@@ -13,6 +13,7 @@ clr_agent = static_library(
     'agent/collections.c',
     'agent/event_pipe.c',
     'agent/exit.c',
+    'agent/frames.c',
     'agent/handlers.c',
     'agent/heap_history.c',
     'agent/heap_walk.c',

@@ -7,6 +7,7 @@
 
 #include "adapters/clr/agent/census.h"
 #include "adapters/clr/agent/collections.h"
+#include "adapters/clr/agent/frames.h"
 #include "adapters/clr/agent/names.h"
 #include "adapters/clr/com_server.h"
 #include "adapters/common/agent.h"
@@ -37,6 +38,7 @@ struct clr_agent {
     struct collections collections;
     struct census_plan census;
     struct clr_names names;
+    struct frame_cache frames;
     struct agent common;
 };
 

@@ -31,6 +31,14 @@ static hl_address catch_up(struct clr_agent *agent, struct hub_thread *thread, h
     return at;
 }
 
+/* Counting a context at a time keeps it off the path of each object. */
+static void count_context(struct clr_agent *agent, struct hub_thread *owner)
+{
+    if (owner->context_end > owner->counted_end)
+        agent->collections.history.counted_in_gen0 += owner->context_end - owner->counted_end;
+    owner->counted_end = owner->context_end;
+}
+
 /* HL_CLR_GENERATIONS for a frozen object. */
 static int32_t generation_of(struct clr_agent *agent, hl_address object, uint64_t bytes)
 {
@@ -55,10 +63,13 @@ void announce_carefully(struct clr_agent *agent, struct hub_thread *thread, hl_a
     /* Large, pinned and frozen objects come from elsewhere, and leave the context as it was. */
     int32_t generation =
         thread->context_end == object ? HL_CLR_GEN0 : generation_of(agent, object, bytes);
-    if (generation == HL_CLR_GEN0)
+    if (generation == HL_CLR_GEN0) {
+        count_context(agent, thread);
+        thread->counted_end = object;
         thread->context_end = object + round_up(bytes, 8);
+    }
     if (generation == HL_CLR_LOH || generation == HL_CLR_POH)
-        agent->collections.history.allocated_apart += round_up(bytes, 8);
+        agent->collections.history.counted_apart += round_up(bytes, 8);
     announce(agent, thread, object, type, bytes);
 }
 
@@ -80,8 +91,10 @@ static struct hub_thread *first_thread(struct hub *hub)
 
 void announce_stragglers(struct clr_agent *agent, struct hub_thread *thread)
 {
-    for (struct hub_thread *owner = first_thread(thread->hub); owner; owner = owner->next)
+    for (struct hub_thread *owner = first_thread(thread->hub); owner; owner = owner->next) {
         owner->context_end = catch_up(agent, thread, owner->context_end, 0);
+        count_context(agent, owner);
+    }
 }
 
 void forget_contexts(struct hub *hub, enum forgotten_contexts which)

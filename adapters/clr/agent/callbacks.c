@@ -5,7 +5,6 @@
 #include "adapters/clr/agent/event_pipe.h"
 #include "adapters/clr/agent/exit.h"
 #include "adapters/clr/agent/handlers.h"
-#include "adapters/clr/agent/stacks.h"
 #include "adapters/clr/agent/subscriptions.h"
 #include "base/error.h"
 #include "profapi/clr_events.h"
@@ -43,21 +42,24 @@ void clr_agent_thread_ended(void *thread)
 /* The body of a callback: `call` may use `thread`. */
 #define RAISE(call, result)                                       \
     struct hub_thread *thread = clr_agent_thread(agent_of(self)); \
-    if (thread) {                                                 \
-        NOTE_RUNTIME_FRAME(thread);                               \
+    if (thread)                                                   \
         (call);                                                   \
-    }                                                             \
     return (result)
 
 /* Success would make the runtime send the batch again, through an older callback. */
 #define NO_REPEAT E_FAIL
 
+__attribute__((noinline)) static hresult object_allocated_apart(struct com *self, hl_address object,
+                                                                hl_class_id type)
+{
+    RAISE(announce_carefully(agent_of(self), thread, object, type), S_OK);
+}
+
 static hresult object_allocated(struct com *self, hl_address object, hl_class_id type)
 {
-    RAISE(announce_quickly(agent_of(self), thread, object, type)
-              ? (void)0
-              : announce_carefully(agent_of(self), thread, object, type),
-          S_OK);
+    if (this_thread && announce_quickly(agent_of(self), this_thread, object, type))
+        return S_OK;
+    return object_allocated_apart(self, object, type);
 }
 
 static hresult module_loaded(struct com *self, uint64_t module, hresult result)
@@ -266,10 +268,7 @@ static hresult event_delivered(struct com *self, uint64_t provider, uint32_t id,
     if (!is_runtime_provider(agent, provider))
         return S_OK;
     struct hub_thread *thread = clr_agent_thread(agent);
-    if (!thread)
-        return S_OK;
-    NOTE_RUNTIME_FRAME(thread);
-    if (!event_pipe_raise(&agent->collections, &agent->census, thread, id, payload, size))
+    if (thread && !event_pipe_raise(&agent->collections, &agent->census, thread, id, payload, size))
         clr_agent_give_up(agent, "this .NET sent an event in a layout that heaplab does not know");
     return S_OK;
 }

@@ -18,8 +18,10 @@ void pause_starting(struct clr_agent *agent, struct hub_thread *thread, uint32_t
  * with no collection. This is the last moment at which their objects are sure to be in place. */
 void pause_started(struct clr_agent *agent, struct hub_thread *thread)
 {
-    if (agent->collections.pause == HL_CLR_SUSPEND_FOR_GC_PREP)
+    if (agent->collections.pause == HL_CLR_SUSPEND_FOR_GC_PREP) {
         announce_stragglers(agent, thread);
+        agent->collections.history.gen0_was_swept = true;
+    }
     clr_runtime_suspend_finished(thread);
 }
 

@@ -1,6 +1,7 @@
 #include "adapters/clr/agent/event_pipe.h"
 
 #include "adapters/clr/com.h"
+#include "base/sampling.h"
 #include "profapi/clr_events.h"
 
 struct payload {
@@ -46,7 +47,7 @@ static void gc_start(struct collections *collections, struct hub_thread *thread,
     take(payload, &start, sizeof start);
     if (!payload->whole)
         return;
-    history_collection_starts(&collections->history, thread, start.type);
+    history_collection_starts(&collections->history, thread);
     if (start.type == HL_CLR_GC_BACKGROUND) {
         collections->background = start.number;
         collections->has_late_ranges = false;
@@ -136,18 +137,32 @@ static void bulk_ranges(struct hub_thread *thread, struct payload *payload, bool
     }
 }
 
-static void allocation_sampled(struct hub_thread *thread, struct payload *payload)
+enum { SMALL_OBJECT_HEAP = 0 };
+
+static void allocation_tick(struct heap_history *history, struct payload payload)
+{
+    uint32_t bytes = take_u32(&payload);
+    if (take_u32(&payload) == SMALL_OBJECT_HEAP && payload.whole && !history->counts_each_object)
+        history->counted_in_gen0 += bytes;
+}
+
+static void allocation_sampled(struct heap_history *history, struct hub_thread *thread,
+                               struct payload *payload)
 {
     struct hl_clr_sample sample = {.size = sizeof sample, .interval = COM_SAMPLE_INTERVAL};
-    take_u32(payload); /* which heap */
+    uint32_t heap = take_u32(payload);
     take_u16(payload); /* runtime instance */
     sample.type = take_u64(payload);
     while (take_u16(payload)) { /* the type's name */
     }
     sample.object = take_u64(payload);
     sample.bytes = take_u64(payload);
-    if (payload->whole)
-        clr_allocation_sampled(thread, EVERY_PROFILER, &sample);
+    if (!payload->whole)
+        return;
+    if (heap == SMALL_OBJECT_HEAP && !history->counts_each_object && sample.bytes)
+        history->counted_in_gen0 +=
+            (uint64_t)((double)sample.bytes / sampling_chance(sample.bytes, sample.interval));
+    clr_allocation_sampled(thread, EVERY_PROFILER, &sample);
 }
 
 bool event_pipe_raise(struct collections *collections, struct census_plan *census,
@@ -183,7 +198,10 @@ bool event_pipe_raise(struct collections *collections, struct census_plan *censu
         gc_heap_stats(collections, thread, &payload);
         break;
     case ALLOCATION_SAMPLED:
-        allocation_sampled(thread, &payload);
+        allocation_sampled(&collections->history, thread, &payload);
+        break;
+    case ALLOCATION_TICK:
+        allocation_tick(&collections->history, payload);
         break;
     default:
         break;

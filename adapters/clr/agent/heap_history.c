@@ -13,25 +13,15 @@ static uint64_t occupied_before(const struct generation_history *sum)
     return less(sum->size_before, sum->listed_before + sum->unlisted_before);
 }
 
-/* What gen0 has gained since the collection before was allocated. */
+/* What gen0 has gained since the blocking collection before was allocated. */
 static void count_gain(struct heap_history *history)
 {
     const struct generation_history *sum = &history->sums[HL_CLR_GEN0];
-    history->allocated += less(occupied_before(sum), history->occupied);
+    uint64_t gain = less(occupied_before(sum), history->occupied);
+    uint64_t counted = atomic_exchange(&history->counted_in_gen0, 0);
+    history->allocated +=
+        atomic_exchange(&history->gen0_was_swept, false) ? max_u64(gain, counted) : gain;
     history->occupied = less(sum->size_after, sum->listed_after + sum->unlisted_after);
-}
-
-/* A background collection sweeps gen0 when it starts, and the program then adds to it. A young
- * collection in its first pause has counted all of that, and a later one what was added. */
-static void count_background_gen0(struct heap_history *history)
-{
-    const struct generation_history *sum = &history->sums[HL_CLR_GEN0];
-    if (history->first_overlap == HL_CLR_GC_BACKGROUND) {
-        count_gain(history);
-        history->allocated += less(sum->size_after, sum->size_before);
-    } else if (history->first_overlap == HL_CLR_GC_DURING_BACKGROUND) {
-        history->allocated += less(occupied_before(sum), history->gen0_before_background);
-    }
 }
 
 static bool is_whole(const struct heap_history *history)
@@ -50,11 +40,10 @@ static void complete(struct heap_history *history, struct hl_clr_heap_stats *sta
     if (stats->promoted_bytes[HL_CLR_GEN2] && !stats->promoted_bytes[HL_CLR_POH])
         stats->promoted_bytes[HL_CLR_POH] =
             less(stats->generation_bytes[HL_CLR_POH], stats->free_bytes[HL_CLR_POH]);
-    if (history->background)
-        count_background_gen0(history);
-    else
+    if (!history->background)
         count_gain(history);
-    stats->allocated_bytes = history->allocated + history->allocated_apart;
+    stats->allocated_bytes =
+        history->allocated + history->counted_in_gen0 + history->counted_apart;
     stats->has_history = true;
     history->teller = NULL;
 }
@@ -72,14 +61,9 @@ static void unlock(struct heap_history *history, struct hub_thread *thread, bool
         clr_gc_heap_stats(thread, &stats);
 }
 
-void history_collection_starts(struct heap_history *history, struct hub_thread *thread,
-                               uint32_t type)
+void history_collection_starts(struct heap_history *history, struct hub_thread *thread)
 {
     pthread_mutex_lock(&history->lock);
-    if (type == HL_CLR_GC_BACKGROUND)
-        history->gen0_before_background = history->occupied;
-    if (type == HL_CLR_GC_BACKGROUND || history->first_overlap == HL_CLR_GC_BACKGROUND)
-        history->first_overlap = type;
     history->teller = NULL;
     unlock(history, thread, false);
 }

@@ -24,17 +24,17 @@ struct heap_history {
     bool holding, background;
     struct hl_clr_heap_stats held;
 
-    /* A background collection frees large and pinned objects while the program makes more, so the
-     * history cannot tell how many were made. The agent counts those as they come. */
-    _Atomic uint64_t allocated_apart;
-    uint64_t allocated; /* in gen0 */
-    uint64_t occupied;  /* of gen0, after the collection before */
-    uint64_t gen0_before_background;
-    uint32_t first_overlap; /* the type of the next to start after a background one, or its own */
+    /* The history tells what was allocated only by how much the heap grew. A background collection
+     * frees objects while the program makes more, so the agent counts as well: every large and
+     * pinned object, and gen0 as closely as the events that it takes allow. */
+    atomic_bool counts_each_object; /* or else it counts by samples or by AllocationTick */
+    _Atomic uint64_t counted_apart;
+    _Atomic uint64_t counted_in_gen0; /* since the latest blocking collection */
+    atomic_bool gen0_was_swept;       /* the same */
+    uint64_t allocated, occupied;     /* of gen0, as of that collection */
 };
 
-void history_collection_starts(struct heap_history *history, struct hub_thread *thread,
-                               uint32_t type);
+void history_collection_starts(struct heap_history *history, struct hub_thread *thread);
 void history_begin(struct heap_history *history, const struct hub_thread *thread, uint32_t heaps);
 void history_add_heap(struct heap_history *history, struct hub_thread *thread,
                       const struct generation_history heap[HL_CLR_GENERATIONS]);

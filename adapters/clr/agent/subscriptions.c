@@ -75,10 +75,13 @@ hl_status subscriptions_start_session(struct hl_env *env, uint64_t keywords,
 
 static hresult start_session(struct clr_agent *agent)
 {
+    /* AllocationTick is a verbose event. It is needed only if nothing else counts allocations. */
+    bool counts = agent->collections.history.counts_each_object ||
+                  (agent->subscriptions.keywords & HL_CLR_KEYWORD_ALLOCATION_SAMPLING);
     const struct com_provider_config provider = {
         .name = COM_RUNTIME_PROVIDER,
         .keywords = agent->subscriptions.keywords | HL_CLR_KEYWORD_GC,
-        .level = COM_LEVEL_INFORMATIONAL,
+        .level = counts ? COM_LEVEL_INFORMATIONAL : COM_LEVEL_VERBOSE,
     };
     uint64_t session;
     hresult result = exit_watch(agent);
@@ -95,6 +98,7 @@ hl_status subscriptions_apply(struct clr_agent *agent, struct hl_error *error)
         !(agent->common.subject->strategy.flags & HL_HANDLES_LATE_RANGES);
     agent->subscriptions.hooked = wanted.low & HL_CLR_MONITOR_ENTERLEAVE;
     agent->subscriptions.applied = true;
+    agent->collections.history.counts_each_object = wanted.low & HL_CLR_ENABLE_OBJECT_ALLOCATED;
     hresult result = set_mask(agent, wanted);
     if (com_failed(result))
         return FAIL(error, HL_UNSUPPORTED, ".NET refused the event mask (error 0x%08X)", result);

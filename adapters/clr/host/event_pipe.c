@@ -220,7 +220,7 @@ void pipe_tick(struct hl_env *env, hl_address object, uint64_t bytes, uint32_t n
 
     enum moment moment = hub_env_of(env)->moment;
     hub_env_of(env)->moment = MOMENT_UNTYPED;
-    send(env, (struct kind){ALLOCATION_TICK, 4, HL_CLR_KEYWORD_GC, LEVEL_VERBOSE}, &payload);
+    send(env, (struct kind){ALLOCATION_TICK, 4, HL_CLR_KEYWORD_GC, COM_LEVEL_VERBOSE}, &payload);
     hub_env_of(env)->moment = moment;
 }
 

@@ -5,7 +5,6 @@
 
 #include "adapters/clr/host/state.h"
 
-enum { LEVEL_VERBOSE = 5 };
 enum { RUNTIME_PROVIDER = 1, EVENT_PIPE_PROVIDER };
 
 unsigned sessions_taking(uint64_t keyword, uint32_t level);
@@ -20,7 +19,7 @@ static inline bool wants_keyword(uint64_t keyword)
 /* .NET sends no AllocationTick while it sends AllocationSampled. */
 static inline bool wants_ticks(void)
 {
-    return sessions_taking(HL_CLR_KEYWORD_GC, LEVEL_VERBOSE) > 0 &&
+    return sessions_taking(HL_CLR_KEYWORD_GC, COM_LEVEL_VERBOSE) > 0 &&
            !wants_keyword(HL_CLR_KEYWORD_ALLOCATION_SAMPLING);
 }
 

@@ -1,0 +1,27 @@
+/* Steps from a frame of this thread's stack to its caller, on x86-64. The runtime offers no way to
+ * do that for one frame, so the size of a managed frame is read from its method's prolog. */
+#ifndef ADAPTERS_CLR_AGENT_FRAMES_H
+#define ADAPTERS_CLR_AGENT_FRAMES_H
+
+#include "adapters/clr/com.h"
+
+#include <stdatomic.h>
+
+struct frame {
+    uint64_t code, stack_pointer, frame_pointer;
+};
+
+/* What is known of the frames at some return addresses. All zeros is an empty one. */
+struct frame_cache {
+    _Atomic uint64_t entries[4096];
+};
+
+/* The innermost frame that has no native unwinding information, and so is managed. */
+struct frame frame_innermost_managed(void);
+
+/* Makes `frame` that of its caller. False, with nothing read, if the caller would not lie below
+ * `limit` on the stack. Give no cache for a method whose code may be freed. */
+bool frame_step_out(struct com *info, struct frame_cache *cache, struct frame *frame,
+                    uint64_t limit);
+
+#endif
