@@ -66,7 +66,7 @@ static hl_status drop_arguments(struct reader *reader, const char **program)
     char name[MAX_TEXT_BYTES + 1];
     uint32_t index;
     snprintf(name, sizeof name, "%s", *program);
-    keep_program_name(name);
+    keep_program_name(name, ' ');
     GROW(names_intern(reader->allocator, &reader->texts, name, strlen(name), &index));
     *program = reader->texts.texts.items[index];
     return HL_OK;

@@ -15,6 +15,7 @@ clr_agent = static_library(
     'agent/handlers.c',
     'agent/heap_history.c',
     'agent/names.c',
+    'agent/program_start.c',
     'agent/subscriptions.c',
     'agent/witness.c',
   ),

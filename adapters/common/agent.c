@@ -18,7 +18,7 @@ enum { RECYCLED_BYTES = 128 * MIB };
 enum { SURELY_STARTED_MS = 10000 };
 
 /* The start of this process's command line. */
-static void read_program(char program[PROGRAM_MAX])
+static void read_program(char program[PROGRAM_MAX], char separator)
 {
     int file = open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
     ssize_t length = file < 0 ? 0 : read(file, program, PROGRAM_MAX);
@@ -26,7 +26,7 @@ static void read_program(char program[PROGRAM_MAX])
         close(file);
     for (ssize_t i = 0; i < length; i++)
         if (!program[i])
-            program[i] = ' ';
+            program[i] = separator;
     program[length > 0 ? length - 1 : 0] = '\0';
 }
 
@@ -44,9 +44,10 @@ static hl_status attach_recorder(struct agent *agent, const struct agent_runtime
                                  struct hl_error *error)
 {
     char program[PROGRAM_MAX];
-    read_program(program);
-    if (!settings_get(&agent->options.settings, &arguments_setting))
-        keep_program_name(program);
+    bool with_arguments = settings_get(&agent->options.settings, &arguments_setting);
+    read_program(program, with_arguments ? ' ' : WORD_SEPARATOR);
+    if (!with_arguments)
+        keep_program_name(program, WORD_SEPARATOR);
     struct recorder_options options = {
         .runtime = runtime->kind,
         .runtime_name = runtime->name,

@@ -1,7 +1,9 @@
 #include "adapters/common/destination.h"
 
 #include "adapters/common/journal.h"
+#include "adapters/common/replacing.h"
 #include "base/error.h"
+#include "trace/format.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,7 +15,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { SUFFIX_ROOM = 32, NAME_ATTEMPTS = 1000, FILE_MODE = 0666 };
+enum { SUFFIX_ROOM = 32, NAME_ATTEMPTS = 1000 };
 
 static hl_status cannot_write(const char *path, const char *cause, struct hl_error *error)
 {
@@ -26,6 +28,22 @@ static const char *folder_of(const char *path, char buffer[PATH_MAX])
     return dirname(buffer);
 }
 
+/* Nobody can list the files that a real program will read, so a recording replaces only a file that
+ * is empty, or is a recording by its name or its first bytes. */
+static bool may_replace(const char *resolved, off_t size)
+{
+    const char *ending = strrchr(resolved, '.');
+    if (size == 0 || (ending && strcmp(ending, ".hlt") == 0))
+        return true;
+    struct preamble preamble;
+    int file = open(resolved, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    bool whole = read(file, &preamble, sizeof preamble) == sizeof preamble;
+    close(file);
+    return whole && memcmp(preamble.magic, FORMAT_MAGIC, sizeof preamble.magic) == 0;
+}
+
 hl_status destination_resolve(const char *path, char resolved[PATH_MAX], struct hl_error *error)
 {
     char folder[PATH_MAX];
@@ -36,6 +54,8 @@ hl_status destination_resolve(const char *path, char resolved[PATH_MAX], struct 
             return cannot_write(path, "it is not a regular file", error);
         if (!realpath(path, resolved) || access(resolved, W_OK) != 0)
             return cannot_write(path, strerror(errno), error);
+        if (!may_replace(resolved, status.st_size))
+            return cannot_write(path, "it exists and is not a recording", error);
     } else {
         if (errno != ENOENT || !*name || !realpath(folder_of(path, folder), resolved))
             return cannot_write(path, strerror(errno), error);
@@ -79,7 +99,7 @@ static bool take_own_name(struct destination *self)
                  dot ? dot : "");
         if (self->file >= 0 ? link_to(self, self->own)
                             : (self->file = open(self->own, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                                                 FILE_MODE)) >= 0)
+                                                 PRIVATE_MODE)) >= 0)
             return true;
         if (errno != EEXIST)
             break;
@@ -91,23 +111,14 @@ static bool take_own_name(struct destination *self)
 hl_status destination_create(struct destination *self, int *file, struct hl_error *error)
 {
     char folder[PATH_MAX];
-    self->file = open(folder_of(self->wanted, folder), O_TMPFILE | O_WRONLY | O_CLOEXEC, FILE_MODE);
+    self->file =
+        open(folder_of(self->wanted, folder), O_TMPFILE | O_WRONLY | O_CLOEXEC, PRIVATE_MODE);
     /* Some file systems have no nameless files. */
     if (self->file < 0 && !take_own_name(self))
         return cannot_write(self->wanted, strerror(errno), error);
     flock(self->file, LOCK_EX | LOCK_NB);
     *file = fcntl(self->file, F_DUPFD_CLOEXEC, 0);
     return *file < 0 ? cannot_write(self->wanted, strerror(errno), error) : HL_OK;
-}
-
-static bool is_being_recorded(const char *path)
-{
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (file < 0)
-        return false;
-    bool locked = flock(file, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    close(file);
-    return locked;
 }
 
 static bool is_secondary(const struct destination *self, int journal)
@@ -125,6 +136,14 @@ bool destination_is_secondary(const struct destination *self)
     return secondary;
 }
 
+static bool take_wanted_name(const struct destination *self)
+{
+    if (is_being_recorded(self->wanted))
+        return false;
+    inherit_permissions(self->file, self->wanted);
+    return rename(self->own, self->wanted) == 0;
+}
+
 void destination_claim(struct destination *self)
 {
     if (atomic_exchange(&self->settled, true))
@@ -137,8 +156,7 @@ void destination_claim(struct destination *self)
     }
     /* The journal's lock makes the test and the rename one step among the processes of a run. */
     int journal = journal_open();
-    bool first = !is_secondary(self, journal) && !is_being_recorded(self->wanted) &&
-                 rename(self->own, self->wanted) == 0;
+    bool first = !is_secondary(self, journal) && take_wanted_name(self);
     if (journal >= 0) {
         journal_append(journal, first ? JOURNAL_CLAIMED : JOURNAL_ELSEWHERE,
                        first ? self->wanted : self->own);

@@ -7,12 +7,26 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define NAME "heaplab-journal"
 
+/* `ulimit -f` holds for a file in memory too, and a write past it would raise SIGXFSZ. */
+static bool may_grow_to(off_t bytes)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || (rlim_t)bytes <= limit.rlim_cur)
+        return true;
+    errno = EFBIG;
+    return false;
+}
+
 int journal_create(void)
 {
+    /* One runtime says that it has loaded, which file it writes, and perhaps a warning. */
+    if (!may_grow_to(3 * sizeof(struct journal_entry)))
+        return -1;
     int journal = memfd_create(NAME, MFD_CLOEXEC);
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/fd/%d", getpid(), journal);
@@ -45,7 +59,8 @@ bool journal_append(int journal, enum journal_kind kind, const char *text)
 {
     struct journal_entry entry = {.kind = kind, .process = getpid()};
     snprintf(entry.text, sizeof entry.text, "%s", text);
-    return write(journal, &entry, sizeof entry) == sizeof entry;
+    return may_grow_to(lseek(journal, 0, SEEK_END) + (off_t)sizeof entry) &&
+           write(journal, &entry, sizeof entry) == sizeof entry;
 }
 
 bool journal_read(int journal, size_t index, struct journal_entry *entry)

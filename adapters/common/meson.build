@@ -7,6 +7,7 @@ agent_common = static_library(
     'options.c',
     'process.c',
     'recycler.c',
+    'replacing.c',
     'verifier.c',
   ),
   dependencies: trace_dep,

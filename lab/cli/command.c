@@ -1,12 +1,51 @@
 #include "lab/cli/command.h"
 
 #include "adapters/common/options.h"
+#include "adapters/common/replacing.h"
 #include "lab/cli/options.h"
+#include "lab/cli/output.h"
 #include "lab/cli/strategy_choice.h"
 #include "lab/experiment/jobs.h"
 #include "lab/workloads/scenario.h"
 
-#include <sys/stat.h>
+bool command_records_program(const struct command *command)
+{
+    return command->verb->run == run_record && command->operand_count &&
+           !command->operands_before_dashes;
+}
+
+static hl_status spare(const char *input, const char *role, const char *path,
+                       struct hl_error *error)
+{
+    return input && is_same_file(input, path)
+               ? FAIL(error, HL_INVALID, "%.1000s is %s, so heaplab will not replace it", path,
+                      role)
+               : HL_OK;
+}
+
+hl_status command_spare_inputs(const struct command *command, const char *path,
+                               struct hl_error *error)
+{
+    const char *role = command_records_program(command) ? "part of the command" : "the source";
+    for (size_t i = 0; i < command->operand_count; i++)
+        TRY(spare(command->operands[i], role, path, error));
+    for (size_t i = 0; i < command->plugin_count; i++)
+        TRY(spare(command->plugins[i].path, "a plug-in", path, error));
+    for (size_t i = 0; i < command->binaries.count; i++)
+        TRY(spare(command->binaries.items[i].path, "a profiler", path, error));
+    TRY(spare(command->baseline_path, "the baseline", path, error));
+    return spare("/proc/self/exe", "this program", path, error);
+}
+
+/* An agent chooses its own file, and goes to another name if this one is taken. */
+static hl_status check_output(const struct command *command, struct hl_error *error)
+{
+    if (!command->output)
+        return HL_OK;
+    if (!command_records_program(command))
+        TRY(output_check(command->output, error));
+    return command_spare_inputs(command, command->output, error);
+}
 
 hl_status command_parse(struct command *command, const struct verb *verb, char **arguments,
                         struct hl_error *error)
@@ -35,14 +74,7 @@ hl_status command_parse(struct command *command, const struct verb *verb, char *
     TRY(binaries_open(&command->binaries, error));
     for (size_t i = 0; i < command->binaries.count; i++)
         TRY(add_strategy(&command->strategies, &command->binaries.items[i].opened.strategy, error));
-    return HL_OK;
-}
-
-static bool is_same_file(const char *path, const char *other)
-{
-    struct stat a, b;
-    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
+    return check_output(command, error);
 }
 
 hl_status command_find_source(struct command *command, const char *fallback, struct hl_error *error)
@@ -60,9 +92,6 @@ hl_status command_find_source(struct command *command, const char *fallback, str
         return FAIL(error, HL_INVALID,
                     "%s: the path is not UTF-8, so it cannot go into this format", name);
     TRY(source_find(name, &command->experiment.source, error));
-    if (command->output && is_same_file(name, command->output))
-        return FAIL(error, HL_INVALID, "%s is the source, so -o will not replace it",
-                    command->output);
     if (command->experiment.source.kind == &scenario_file)
         return scenario_configure(name, &command->experiment.settings, &command->experiment.seed,
                                   command->given & OPTION_SEED, error);

@@ -66,6 +66,7 @@ struct command {
     struct grid grid;
     struct shard shard;
     json_t *baseline; /* or NULL */
+    const char *baseline_path;
     double tolerance;
     uint64_t effort, time_limit_ms; /* 0 unless given */
     const char *save_folder;        /* or NULL */
@@ -102,6 +103,13 @@ hl_status run_list(struct command *command, struct hl_error *error);
 /* `arguments` starts at the verb's name, and is reordered. */
 hl_status command_parse(struct command *command, const struct verb *verb, char **arguments,
                         struct hl_error *error);
+
+/* Whether the operands are a real program's command line, and not a source. */
+bool command_records_program(const struct command *command);
+
+/* Fails if writing to `path` would replace a file that the command line names as an input. */
+hl_status command_spare_inputs(const struct command *command, const char *path,
+                               struct hl_error *error);
 
 /* Puts every built-in strategy before those that the command has. */
 hl_status command_add_built_ins(struct command *command, struct hl_error *error);

@@ -4,7 +4,6 @@
 #include "lab/analysis/accuracy.h"
 #include "lab/analysis/regression.h"
 #include "lab/check/check.h"
-#include "lab/cli/output.h"
 #include "lab/cli/strategy_choice.h"
 #include "lab/experiment/jobs.h"
 #include "lab/report/html.h"
@@ -61,10 +60,12 @@ static hl_status take_shard(struct command *command, char *text, struct hl_error
     return HL_OK;
 }
 
-/* Read now, so that a bad one costs no run, and so that -o may replace it. */
+/* Read now, so that a bad one costs no run. */
 static hl_status take_baseline(struct command *command, char *path, struct hl_error *error)
 {
-    json_decref(command->baseline);
+    if (command->baseline)
+        return FAIL(error, HL_INVALID, "give --baseline once");
+    command->baseline_path = path;
     return baseline_load(path, &command->baseline, error);
 }
 
@@ -110,10 +111,12 @@ static hl_status take_format(struct command *command, char *name, struct hl_erro
                 known.message);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the table of options fixes the type. */
 static hl_status take_output(struct command *command, char *path, struct hl_error *error)
 {
+    (void)error;
     command->output = strcmp(path, "-") == 0 ? NULL : path;
-    return output_check(command->output, error);
+    return HL_OK;
 }
 
 static hl_status read_time(const char *option, const char *text, uint64_t *milliseconds,

@@ -16,12 +16,17 @@ struct output {
     struct output *_Atomic next;
 };
 
+/* From now on a write past `ulimit -f` fails as one to a full disk does, and raises no SIGXFSZ. */
+void output_survive_file_limit(void);
+
 /* In all of these, a NULL path means standard output. */
 
 /* Finds out before a long run, not after it, that the result would have nowhere to go. */
 hl_status output_check(const char *path, struct hl_error *error);
 
 hl_status output_open(struct output *output, const char *path, struct hl_error *error);
+/* The same, but only its owner may read a new file. One that replaces another keeps that mode. */
+hl_status output_open_private(struct output *output, const char *path, struct hl_error *error);
 
 /* Keeps the result if `written` is HL_OK and all of it reached the disk, and returns why not. A
  * `written` that is not HL_OK is returned with `error` left alone. */

@@ -113,10 +113,11 @@ static hl_status compose(const struct checkup *checkup, char **text, size_t *len
 }
 
 /* The name holds a hash of the text, so it never replaces the case of another failure. */
-static hl_status write_case(const char *folder, struct checkup *checkup, const char *text,
-                            size_t length, struct hl_error *error)
+static hl_status write_case(const struct command *command, struct checkup *checkup,
+                            const char *text, size_t length, struct hl_error *error)
 {
     struct failure *failure = checkup->failure;
+    const char *folder = command->save_folder;
     struct output output;
     if (folder && mkdir(folder, 0777) != 0 && errno != EEXIST)
         return FAIL(error, HL_IO, "cannot make %.1000s: %s", folder, strerror(errno));
@@ -126,6 +127,7 @@ static hl_status write_case(const char *folder, struct checkup *checkup, const c
         failure->file = NULL;
         return error_from_status(error, HL_NO_MEMORY);
     }
+    TRY(command_spare_inputs(command, failure->file, error));
     TRY(output_open(&output, failure->file, error));
     fwrite(text, 1, length, output.stream);
     return output_close(&output, HL_OK, error);
@@ -152,7 +154,7 @@ hl_status make_repeatable(const struct command *command, uint64_t limit_ms, stru
         return word_command(command, limit_ms, checkup);
     hl_status status = error_from_status(&failure->unsaved, compose(checkup, &text, &length));
     if (status == HL_OK)
-        status = write_case(command->save_folder, checkup, text, length, &failure->unsaved);
+        status = write_case(command, checkup, text, length, &failure->unsaved);
     free(text);
     if (status == HL_OK)
         return word_command(command, limit_ms, checkup);

@@ -1,5 +1,6 @@
 #include "lab/cli/suite.h"
 
+#include "adapters/common/replacing.h"
 #include "lab/cli/output.h"
 #include "lab/cli/progress.h"
 #include "lab/report/text.h"
@@ -72,30 +73,65 @@ static int by_name(const FTSENT **a, const FTSENT **b)
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
+/* `problem` is the errno of an entry that cannot be read, and 0 for a scenario. */
+typedef hl_status entry_visitor(struct suite *suite, const char *path, int problem,
+                                struct hl_error *error);
+
 /* Hidden files are editors' locks and the like, and are passed over. */
-static hl_status run_all(struct suite *suite, char *folder, struct hl_error *error)
+static hl_status visit_folder(struct suite *suite, entry_visitor *visit, struct hl_error *error)
 {
+    char *folder = suite->command->operands[0];
     FTS *tree = fts_open((char *[]){folder, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
     if (!tree)
         return FAIL(error, HL_IO, "%s: %s", folder, strerror(errno));
-    for (FTSENT *entry; (entry = fts_read(tree));) {
-        struct hl_error failure;
-        uint64_t expectations = 0;
+    hl_status status = HL_OK;
+    for (FTSENT *entry; status == HL_OK && (entry = fts_read(tree));) {
         const char *path = entry->fts_path;
-        if (entry->fts_level > 0 && entry->fts_name[0] == '.') {
+        if (entry->fts_level > 0 && entry->fts_name[0] == '.')
             fts_set(tree, entry, FTS_SKIP);
-        } else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR) {
-            error_set(&failure, "%s", strerror(entry->fts_errno));
-            add_result(suite, path, HL_IO, 0, &failure);
-        } else if (ends_with(path, scenario_file.name) && !is_folder(path)) {
-            hl_status status = run_one(suite, path, &expectations, &failure);
-            add_result(suite, path, status, expectations, &failure);
-        }
+        else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR)
+            status = visit(suite, path, entry->fts_errno, error);
+        else if (ends_with(path, scenario_file.name) && !is_folder(path))
+            status = visit(suite, path, 0, error);
     }
     fts_close(tree);
+    return status;
+}
+
+static hl_status spare_scenario(struct suite *suite, const char *path, int problem,
+                                struct hl_error *error)
+{
+    const char *output = suite->command->output;
+    return !problem && is_same_file(path, output)
+               ? FAIL(error, HL_INVALID, "%.1000s is a scenario, so heaplab will not replace it",
+                      output)
+               : HL_OK;
+}
+
+static hl_status run_entry(struct suite *suite, const char *path, int problem,
+                           struct hl_error *error)
+{
+    (void)error;
+    struct hl_error failure;
+    uint64_t expectations = 0;
+    hl_status status = HL_IO;
+    if (problem)
+        error_set(&failure, "%s", strerror(problem));
+    else
+        status = run_one(suite, path, &expectations, &failure);
+    add_result(suite, path, status, expectations, &failure);
+    return HL_OK;
+}
+
+static hl_status run_all(struct suite *suite, struct hl_error *error)
+{
+    if (suite->command->output)
+        TRY(visit_folder(suite, spare_scenario, error));
+    TRY(visit_folder(suite, run_entry, error));
     return json_array_size(suite->rows)
                ? HL_OK
-               : FAIL(error, HL_INVALID, "%s: there is no .lua scenario in this folder", folder);
+               : FAIL(error, HL_INVALID, "%s: there is no .lua scenario in this folder",
+                      suite->command->operands[0]);
 }
 
 static hl_status conclude(const struct suite *suite)
@@ -125,7 +161,7 @@ hl_status run_suite(struct command *command, const struct hl_strategy *strategy,
     struct output output;
     TRY(output_open(&output, command->output, error));
     struct suite suite = {command, strategy, output.stream, json_array()};
-    hl_status status = run_all(&suite, command->operands[0], error);
+    hl_status status = run_all(&suite, error);
     if (status == HL_OK)
         status = error_from_status(error, conclude(&suite));
     json_decref(suite.rows);

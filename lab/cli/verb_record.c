@@ -96,7 +96,7 @@ static hl_status record_source(struct command *command, struct hl_error *error)
     const struct hl_strategy *strategy =
         command->strategies.count ? command->strategies.items[0] : hl_strategy_named("side-table");
     struct output output;
-    TRY(output_open(&output, command->output, error));
+    TRY(output_open_private(&output, command->output, error));
     hl_status status =
         record_toy_run(&command->experiment, strategy, dup(fileno(output.stream)), error);
     progress_clear();
@@ -111,7 +111,7 @@ hl_status run_record(struct command *command, struct hl_error *error)
         return FAIL(error, HL_INVALID,
                     "record takes one strategy; `compare` on the recording "
                     "tries the others");
-    if (command->operands_before_dashes || !command->operand_count)
+    if (!command_records_program(command))
         return record_source(command, error);
     int journal = journal_create();
     if (journal < 0)

@@ -80,9 +80,8 @@ class Writing(Case):
     def commands(self):
         return [command + (SMALL if command[1:] else []) for command in self.COMMANDS]
 
-    def test_a_full_disk_leaves_the_old_result(self):
+    def test_a_limit_on_file_size_is_an_error_and_leaves_the_old_result(self):
         def small_disk():
-            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
             resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50))
 
         path = self.write("résultat 1", "good")
@@ -92,6 +91,18 @@ class Writing(Case):
                 self.assertRegex(done.stderr, "cannot write|limit")
                 self.assertEqual(path.read_text(), "good")
                 self.assertEqual(list(self.folder.iterdir()), [path])
+        with path.open("w") as redirected:
+            done = subprocess.run([HEAPLAB, "list"], stdout=redirected, stderr=subprocess.PIPE,
+                                  preexec_fn=small_disk)
+        self.assertEqual(done.returncode, 2)
+        self.assertIn(b"File too large", done.stderr)
+        done = self.heaplab("record", "-o", self.folder / "a.hlt", "--", "echo", "started",
+                            status=2, preexec_fn=small_disk)
+        self.assertEqual(done.stdout, "")
+
+    def test_a_recorded_program_meets_that_limit_as_it_would_alone(self):
+        self.heaplab("record", "-o", "a.hlt", "--", "sh", "-c", "ulimit -f 0; echo > file",
+                     status=-signal.SIGXFSZ, cwd=self.folder)
 
     def test_an_interruption_leaves_the_old_result_and_no_draft(self):
         path = self.write("result", "good")

@@ -62,7 +62,6 @@ hresult clr_agent_initialize(struct com *self, struct com *unknown)
         agent_refuse(&agent->common, error.message);
         return CORPROF_E_PROFILER_CANCEL_ACTIVATION;
     }
-    agent_program_started(&agent->common);
     agent_start_timer(&agent->common, take_timed_census);
     return S_OK;
 }

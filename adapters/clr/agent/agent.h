@@ -27,6 +27,7 @@ struct clr_agent {
     struct com *info;
     pthread_key_t thread_key; /* its destructor gives a thread's hub_thread back */
     uint32_t large_object_bytes;
+    atomic_bool entry_assembly_loaded;
     _Atomic int32_t sizes_to_compare; /* before layout.h is trusted; -1 if it never will be */
     _Atomic uint64_t runtime_provider;
     struct subscriptions subscriptions;

@@ -5,6 +5,7 @@
 #include "adapters/clr/agent/event_pipe.h"
 #include "adapters/clr/agent/exit.h"
 #include "adapters/clr/agent/handlers.h"
+#include "adapters/clr/agent/program_start.h"
 #include "adapters/clr/agent/subscriptions.h"
 #include "base/error.h"
 #include "profapi/clr_events.h"
@@ -64,9 +65,9 @@ static hresult object_allocated(struct com *self, hl_address object, hl_class_id
 
 static hresult module_loaded(struct com *self, uint64_t module, hresult result)
 {
-    (void)module;
-    (void)result;
     struct clr_agent *agent = agent_of(self);
+    if (!com_failed(result))
+        program_start_see_module(agent, module);
     /* The first load is the earliest callback at which the collector is set up. */
     if (!agent->large_object_bytes) {
         COM_CALL(GetLOHObjectSizeThreshold, agent->info, &agent->large_object_bytes);

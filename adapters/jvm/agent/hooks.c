@@ -66,12 +66,32 @@ void hooks_install(struct jvm *jvm, JNIEnv *jni)
     notify(jvm->jvmti, true, JVMTI_EVENT_NATIVE_METHOD_BIND);
 }
 
+/* `java App.java` runs the JDK's compiler first, and the program only if that succeeds. The
+ * compiler comes from the same loader as an ordinary program does, so its classes go by name. */
+static bool is_compiling_source(jvmtiEnv *jvmti, jclass type)
+{
+    static const char launcher[] = "Lcom/sun/tools/javac/launcher/";
+    static const char *const packages[] = {"Lcom/sun/", "Ljdk/", "Lsun/"};
+    static atomic_bool launched;
+    char *name;
+    if (CALL(jvmti, GetClassSignature, type, &name, NULL) != JVMTI_ERROR_NONE)
+        return false;
+    if (strncmp(name, launcher, strlen(launcher)) == 0)
+        launched = true;
+    bool in_jdk = false;
+    for (size_t i = 0; i < COUNT_OF(packages); i++)
+        in_jdk |= strncmp(name, packages[i], strlen(packages[i])) == 0;
+    CALL(jvmti, Deallocate, (unsigned char *)name);
+    return launched && in_jdk;
+}
+
 /* `java -version` and a mistyped main class load nothing but the JDK's own classes. */
 void JNICALL on_class_prepare(jvmtiEnv *jvmti, JNIEnv *jni, UNUSED jthread thread, jclass type)
 {
     jobject loader;
     if (CALL(jvmti, GetClassLoader, type, &loader) != JVMTI_ERROR_NONE || !loader ||
-        CALL(jni, IsSameObject, loader, loaded_jvm->platform_loader))
+        CALL(jni, IsSameObject, loader, loaded_jvm->platform_loader) ||
+        is_compiling_source(jvmti, type))
         return;
     notify(jvmti, false, JVMTI_EVENT_CLASS_PREPARE);
     agent_program_started(&loaded_jvm->agent);

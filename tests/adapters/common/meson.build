@@ -2,3 +2,4 @@ program = executable('test_options', 'test_options.c', dependencies: [test_suppo
 test('adapters/common/options', program, kwargs: tap)
 program = executable('test_recycler', 'test_recycler.c', dependencies: [test_support, agent_common_dep])
 test('adapters/common/recycler', program, kwargs: tap)
+test('adapters/common/privacy', python, args: files('test_privacy.py'), suite: 'release', kwargs: tap)

@@ -93,6 +93,16 @@ class Files(RecordingCase):
                 self.assertEqual(census[kept][0], count)
                 self.assertEqual(replayed, census)
 
+    def test_no_verb_shows_the_arguments_that_version_1_kept(self):
+        # The file holds "dotnet Scenes.dll keep 1000".
+        path = VERSION1 / "clr.hlt"
+        self.assertEqual(self.json("run", path)["recording"]["program"], "dotnet Scenes.dll")
+        for verb, *options in [["run"], ["gcstats"], ["live"], ["compare", "--strategy", "none"]]:
+            for form in ["text", "json", "csv"]:
+                with self.subTest(verb, form=form):
+                    done = self.heaplab(verb, path, *options, "--format", form)
+                    self.assertNotIn("keep 1000", " ".join((done.stdout + done.stderr).split()))
+
     def test_a_cut_or_damaged_file_opens_with_a_warning(self):
         whole = (VERSION1 / "jvm.hlt").read_bytes()
         middle = len(whole) - 200
