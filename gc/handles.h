@@ -34,7 +34,7 @@ struct handle_table {
     VEC(struct young_entries) young;
     size_t entries, in_use;
     size_t first_free; /* an index + 1, or 0 */
-    uint64_t visited;  /* entries that the last collection looked at */
+    uint64_t visited;  /* how often the last collection's marking looked at an entry */
     struct handle_table *next;
 };
 

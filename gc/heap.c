@@ -1,6 +1,7 @@
 #include "gc/heap.h"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum { MIN_MARK_STACK = 1024 };
@@ -28,6 +29,15 @@ static bool map_range(struct heap *heap, size_t reserved)
     return true;
 }
 
+/* Under `ulimit -v`, a heap that took all it could would leave nothing for malloc, stacks and other
+ * heaps. Four may run at once, and together they take half. */
+static uint64_t fair_reservation(void)
+{
+    struct rlimit limit = {.rlim_cur = RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &limit);
+    return limit.rlim_cur / 8;
+}
+
 hl_status heap_init(struct heap *heap, const struct heap_config *config,
                     const struct heap_listener *listener, const struct hl_allocator *allocator)
 {
@@ -46,9 +56,11 @@ hl_status heap_init(struct heap *heap, const struct heap_config *config,
 
     /* Twice the limit leaves room for large regions among scattered small ones. Where address space
      * is rationed, the heap makes do with less. */
-    size_t units = 2 * (heap->limit >> heap->unit_shift);
+    size_t wanted = 2 * (heap->limit >> heap->unit_shift);
+    size_t units = config->limit ? wanted : min_u64(wanted, fair_reservation() >> heap->unit_shift);
     while (units > 0 && !map_range(heap, units << heap->unit_shift))
         units /= 2;
+    heap->is_rationed = units < wanted;
     return units > 0 && vec_reserve(allocator, &heap->mark_stack, MIN_MARK_STACK) ? HL_OK
                                                                                   : HL_NO_MEMORY;
 }

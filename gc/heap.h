@@ -129,6 +129,7 @@ struct heap {
     /* The reserved range, and tables parallel to it. */
     char *base;
     size_t reserved, mapping_size;
+    bool is_rationed; /* the process could not have as much address space as `limit` calls for */
     unsigned unit_shift;
     struct unit *units;
     size_t lowest_free_unit;

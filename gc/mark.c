@@ -4,11 +4,19 @@
  * Objects outside the collected generations count as alive. */
 #include "gc/phases.h"
 
+/* The value of a dependent handle whose key has not been marked yet. */
+struct waiting_value {
+    struct hl_object *value;
+    size_t next; /* another with the same key, as an index + 1, or 0 */
+};
+
 struct marker {
     struct heap *heap;
     unsigned age;
     bool overflowed; /* some marked object's slots could not be pushed */
     uint64_t marked_bytes;
+    struct map awaited_keys; /* key -> its first waiting value, as an index + 1 */
+    VEC(struct waiting_value) waiting;
 };
 
 static inline bool is_alive(const struct marker *marker, const struct hl_object *object)
@@ -34,10 +42,12 @@ static inline struct hl_object **push_slots(struct hl_object **top, const struct
     return top;
 }
 
-/* Empties the stack, or stops at a marked object whose slots do not fit on it and returns that. The
- * heap's fields are copied, because the compiler must assume that a store to the bitmap changes
- * them, and no call is made, so that they stay in registers. */
-static __attribute__((noinline)) struct hl_object *mark_stacked(struct marker *marker)
+/* Empties the stack, or returns a marked object that is not yet scanned: one whose slots do not fit
+ * on the stack or, with `watch_keys`, one that values are waiting for. The heap's fields are
+ * copied, because the compiler must assume that a store to the bitmap changes them. Without
+ * `watch_keys` no call is made, so that they stay in registers. */
+static inline __attribute__((always_inline)) struct hl_object *mark_stacked(struct marker *marker,
+                                                                            bool watch_keys)
 {
     struct heap *heap = marker->heap;
     const struct heap_view view = view_of(heap);
@@ -54,7 +64,8 @@ static __attribute__((noinline)) struct hl_object *mark_stacked(struct marker *m
         struct shape shape = shape_of(heap, view, object);
         bits_set(view.marks, word, word + shape.extent / WORD);
         marked += shape.extent;
-        if (shape.slots > (size_t)(end - top)) {
+        if (shape.slots > (size_t)(end - top) ||
+            (watch_keys && map_find(&marker->awaited_keys, (uintptr_t)object))) {
             unscanned = object;
             break;
         }
@@ -65,12 +76,32 @@ static __attribute__((noinline)) struct hl_object *mark_stacked(struct marker *m
     return unscanned;
 }
 
+static __attribute__((noinline)) struct hl_object *mark_plainly(struct marker *marker)
+{
+    return mark_stacked(marker, false);
+}
+
+static struct hl_object *mark_some(struct marker *marker)
+{
+    return marker->awaited_keys.count ? mark_stacked(marker, true) : mark_plainly(marker);
+}
+
+/* A value that the stack has no room for is left to the next pass over the handles. */
+static void push_waiting_values(struct marker *marker, const struct hl_object *key)
+{
+    struct heap *heap = marker->heap;
+    const uint64_t *first = map_find(&marker->awaited_keys, (uintptr_t)key);
+    for (size_t next = first ? *first : 0; next; next = marker->waiting.items[next - 1].next)
+        if (!vec_push(heap->allocator, &heap->mark_stack, marker->waiting.items[next - 1].value))
+            return;
+}
+
 /* If the stack cannot grow, an object's slots are left for `drain` to find. */
 static void mark_from(struct marker *marker, struct hl_object *root)
 {
     struct heap *heap = marker->heap;
     heap->mark_stack.items[heap->mark_stack.count++] = root;
-    for (struct hl_object *object; (object = mark_stacked(marker));) {
+    for (struct hl_object *object; (object = mark_some(marker));) {
         uint32_t slots = object_slots(heap, object);
         if (vec_reserve(heap->allocator, &heap->mark_stack, heap->mark_stack.count + slots)) {
             struct hl_object **bottom = heap->mark_stack.items;
@@ -79,6 +110,7 @@ static void mark_from(struct marker *marker, struct hl_object *root)
         } else {
             marker->overflowed = true;
         }
+        push_waiting_values(marker, object);
     }
 }
 
@@ -123,7 +155,6 @@ static void for_each_entry(struct marker *marker, enum handle_kind kind, entry_a
     for (struct handle_table *table = marker->heap->handle_tables; table; table = table->next) {
         if (table->kind != kind)
             continue;
-        table->visited = 0;
         for (size_t index = 0; (index = handle_next(table, index, marker->age)) < table->entries;
              index++) {
             table->visited++;
@@ -147,6 +178,22 @@ static void hold_value_of_live_key(struct marker *marker, struct handle_table *t
         mark_roots(marker, &cells[1].object, 1);
 }
 
+/* If memory runs out, the value is left to the next pass over the handles. */
+static void hold_value_or_wait(struct marker *marker, struct handle_table *table, size_t index)
+{
+    const struct hl_allocator *allocator = marker->heap->allocator;
+    union handle_cell *cells = handle_cells(table, index);
+    uintptr_t key = (uintptr_t)cells[0].object;
+    if (is_alive(marker, cells[0].object)) {
+        mark_roots(marker, &cells[1].object, 1);
+    } else if (cells[1].object) {
+        const uint64_t *first = map_find(&marker->awaited_keys, key);
+        struct waiting_value waiting = {cells[1].object, first ? *first : 0};
+        if (vec_push(allocator, &marker->waiting, waiting))
+            map_put(allocator, &marker->awaited_keys, key, marker->waiting.count);
+    }
+}
+
 static void clear_if_dead(struct marker *marker, struct handle_table *table, size_t index)
 {
     if (!is_alive(marker, handle_cells(table, index)->object))
@@ -166,16 +213,22 @@ static void queue_if_dead(struct marker *marker, struct handle_table *table, siz
     handle_remove(table, index);
 }
 
-/* A value can be, or hold, another entry's key, so this repeats until nothing new is marked. */
+/* A value can be, or hold, another entry's key, so passes repeat until one marks nothing. Usually
+ * the second does. If not, there are chains, and the third makes each value wait for its key. From
+ * then on marking follows a whole chain at once, so the fourth is the last unless memory is short.
+ */
 static void drain_with_dependents(struct marker *marker)
 {
+    enum { WAITING_PASS = 3 };
     drain(marker);
-    uint64_t before;
-    do {
+    for (uint64_t pass = 1, before = UINT64_MAX; marker->marked_bytes != before; pass++) {
         before = marker->marked_bytes;
-        for_each_entry(marker, HANDLE_DEPENDENT, hold_value_of_live_key);
+        for_each_entry(marker, HANDLE_DEPENDENT,
+                       pass == WAITING_PASS ? hold_value_or_wait : hold_value_of_live_key);
         drain(marker);
-    } while (marker->marked_bytes != before);
+    }
+    map_free(marker->heap->allocator, &marker->awaited_keys);
+    vec_free(marker->heap->allocator, &marker->waiting);
 }
 
 /* All are queued before any is marked, so finalizable objects that hold each other go together. */
@@ -196,6 +249,8 @@ static void queue_for_finalization(struct marker *marker)
 void mark_phase(struct heap *heap)
 {
     struct marker marker = {.heap = heap, .age = heap->collection.age};
+    for (struct handle_table *table = heap->handle_tables; table; table = table->next)
+        table->visited = 0;
     each_root(heap, mark_roots, &marker);
     each_carded_slot(heap, false, mark_roots, &marker);
     for_each_entry(&marker, HANDLE_STRONG, hold);

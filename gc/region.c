@@ -85,8 +85,12 @@ void region_set_moving(struct heap *heap, const struct region *region, bool movi
 hl_status region_acquire(struct heap *heap, enum generation generation, uint64_t size)
 {
     size_t units = size >> heap->unit_shift, first;
-    if (size > heap->limit - heap->held || !find_free_units(heap, units, &first))
+    if (size > heap->limit - heap->held)
         return HL_HEAP_FULL;
+    /* A full heap starts a collection, which the same program would not have had with the whole
+     * range. So a range that was cut short fails as the machine's memory does. */
+    if (!find_free_units(heap, units, &first))
+        return heap->is_rationed ? HL_NO_MEMORY : HL_HEAP_FULL;
     struct region *region = memory_zeroed(heap->allocator, sizeof *region);
     if (!region)
         return HL_NO_MEMORY;

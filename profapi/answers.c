@@ -64,35 +64,70 @@ void tally_add(void *tally, const struct hl_tracked *object)
     sum->variance += object->weight * (object->weight - 1) * bytes * bytes;
 }
 
-/* The bytes that one small sample stands for. Following a share goes by count, not by bytes, so
- * there all that can be said is what the smallest object would stand for. */
+/* The bytes that one small sample stands for. */
 static double resolution_of(const struct hl_profiler *profiler)
 {
-    enum { SMALLEST_OBJECT = 16 };
     const struct hl_strategy *strategy = &profiler->strategy;
     struct hl_env env = profiler->hub->control->envs[profiler->index].public;
     uint64_t own = strategy->resolution ? strategy->resolution(&env) : 0;
-    return (double)max_u64(own, profiler_interval(profiler)) +
-           SMALLEST_OBJECT * (1 / profiler->host.share - 1);
+    return (double)max_u64(own, profiler_interval(profiler));
 }
 
-/* A score interval, as for a Poisson count: the totals T with (T - bytes)^2 = z^2 * unit * T, where
- * `unit` is the variance per byte. Unlike bytes +- z * deviation, it stays honest with few samples,
- * and with none it still has an upper end. */
+/* The square of the normal distribution's 97.5% point. */
+static const double z_squared = 1.959964 * 1.959964;
+
+/* The ends of a score interval, as for a Poisson count: the totals T for which
+ * (T - bytes)^2 = z^2 * unit * T, where `unit` is the variance per byte. Unlike
+ * bytes +- z * deviation, it holds with few samples, and with none it still has an upper end.
+ * `side` is -1 for the lower end and 1 for the upper. */
+static double score_bound(double bytes, double unit, int side)
+{
+    double shift = z_squared * unit / 2;
+    return bytes + shift + side * sqrt(shift * shift + 2 * shift * bytes);
+}
+
+/* Where one or two samples make up the total, the score bound is too high for up to a sixth of
+ * seeds. Taking half a sample off, the usual continuity correction, mends that. */
+static double lower_bound(double bytes, double unit)
+{
+    return score_bound(bytes < 3 * unit ? fmax(bytes - unit / 2, 0) : bytes, unit, -1);
+}
+
+/* A share is chosen by count, so the objects that were followed say nothing of a few large ones
+ * that were not. This gives the most bytes that could have gone unseen: the same score bound, but
+ * with the missing bytes in the largest objects that were passed over, as far as those go. */
+static double most_unseen(const struct hl_profiler *profiler, double variance)
+{
+    double placed = 0;
+    for (int size_class = SIZE_CLASSES - 1; size_class >= 0; size_class--) {
+        double room = (double)profiler->passed_over[size_class];
+        if (room == 0)
+            continue;
+        double unit = ldexp(1 / profiler->host.share, size_class), shift = z_squared * unit / 2;
+        double unseen =
+            shift + sqrt(fmax(shift * shift + z_squared * (variance - placed * unit), 0));
+        if (unseen <= placed + room)
+            return unseen;
+        placed += room;
+        variance += room * unit;
+    }
+    return placed;
+}
+
 struct hl_live tally_result(const struct tally *tally, const struct hl_profiler *profiler)
 {
-    static const double z = 1.959964;
     double unit = tally->bytes > 0 ? tally->variance / tally->bytes : resolution_of(profiler);
-    double shift = z * z * unit / 2;
-    double reach = sqrt(shift * shift + 2 * shift * tally->bytes);
-    return (struct hl_live){
-        .size = sizeof(struct hl_live),
+    struct hl_live live = {
+        .size = sizeof live,
         .tracked = tally->tracked,
         .objects = tally->objects,
         .bytes = tally->bytes,
-        .low = tally->bytes + shift - reach,
-        .high = tally->bytes + shift + reach,
+        .low = lower_bound(tally->bytes, unit),
+        .high = score_bound(tally->bytes, unit, 1),
     };
+    if (profiler && profiler->host.share < 1)
+        live.high = fmax(live.high, live.bytes + most_unseen(profiler, tally->variance));
+    return live;
 }
 
 uint64_t profiler_interval(const struct hl_profiler *profiler)
@@ -106,8 +141,15 @@ bool profiler_is_exact(const struct hl_profiler *profiler)
            !(profiler->strategy.answers & HL_ANSWERS_BOUNDED);
 }
 
+void profiler_catch_up(struct hl_profiler *profiler)
+{
+    if (profiler->hub->backend->deliver_frees)
+        profiler->hub->backend->deliver_frees(profiler);
+}
+
 hl_status hl_profiler_list(hl_profiler *profiler, hl_tracked_visitor *visit, void *user)
 {
+    profiler_catch_up(profiler);
     return profiler_list(profiler, profiler->hub->control, visit, user);
 }
 

@@ -5,6 +5,10 @@
 
 #include "profapi/hub.h"
 
+/* Shows the profiler the deaths of every collection that has ended, if the runtime can do that on
+ * request. hl_profiler_list starts with this, and profiler_list does not. */
+void profiler_catch_up(struct hl_profiler *profiler);
+
 hl_status profiler_list(struct hl_profiler *profiler, struct hub_thread *thread,
                         hl_tracked_visitor *visit, void *user);
 
@@ -22,7 +26,8 @@ struct tally {
 /* A visitor whose `user` is a tally. */
 void tally_add(void *tally, const struct hl_tracked *object);
 
-/* The profiler is the one whose objects were tallied. */
+/* The profiler is the one whose objects were tallied. It may be NULL if the tally is not empty and
+ * comes from a sampler. */
 struct hl_live tally_result(const struct tally *tally, const struct hl_profiler *profiler);
 
 static inline bool gives_totals(const struct hl_strategy *strategy)

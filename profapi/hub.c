@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "profapi/guards.h"
 
+#include <math.h>
+
 enum { SURFACE_AUTO = SURFACE_CLR + 1 };
 static const char *const surface_names[] = {"jvmti", "clr", "auto", NULL};
 
@@ -129,10 +131,27 @@ static void host_died(struct hl_env *env, const hl_id *ids, size_t count)
         profiler->died(profiler->died_user, ids, count);
 }
 
+/* Sums stop growing at a size that has had many chances to be chosen. So threads write to them only
+ * for rare sizes, and do not contend. */
+static void pass_over(struct hl_profiler *profiler, uint64_t bytes)
+{
+    enum { ENOUGH_CHOICES = 16 };
+    int size_class = SIZE_CLASSES - __builtin_clzll(max_u64(bytes, 2) - 1);
+    _Atomic uint64_t *sum = &profiler->passed_over[size_class];
+    if (atomic_load_explicit(sum, memory_order_relaxed) >= MANY_PASSED_OVER)
+        return;
+    double chosen_bytes = (double)(*sum += bytes) * profiler->host.share;
+    if (chosen_bytes >= ldexp(ENOUGH_CHOICES, size_class))
+        *sum = MANY_PASSED_OVER;
+}
+
 static bool host_chooses(struct hl_env *env)
 {
     struct hub_env *caller = hub_env_of(env);
-    return caller->chose = random_unit(&caller->choices) <= env->host->share;
+    caller->chose = random_unit(&caller->choices) <= env->host->share;
+    if (!caller->chose)
+        pass_over(caller->profiler, caller->thread->newborn_bytes);
+    return caller->chose;
 }
 
 static hl_status host_stop(struct hl_env *env, hl_status status, const char *reason)

@@ -17,7 +17,9 @@
 #include <heaplab/profiler.h>
 #include <pthread.h>
 
-enum { HUB_MAX_PROFILERS = 64 };
+enum { HUB_MAX_PROFILERS = 64, SIZE_CLASSES = 64 };
+
+#define MANY_PASSED_OVER (UINT64_C(1) << 62)
 
 /* Bit i stands for hub->profilers[i]. */
 typedef uint64_t profiler_set;
@@ -51,7 +53,8 @@ struct hub_thread {
     struct hub_thread *next, *next_idle;
     uint64_t number;
     /* Nearly every listener asks for a new object's size. A runtime may put it here while it
-     * announces the object, to spare them the way to its backend; otherwise the address is 0. */
+     * announces the object, to spare them the way to its backend; otherwise the address is 0.
+     * The size is always set while an object is announced. */
     hl_address newborn;
     uint64_t newborn_bytes;
     bool announcing_late;   /* the thread's stack is no longer the new object's */
@@ -85,6 +88,10 @@ struct hl_profiler {
     /* total = tags + runtime + own, and own includes identity. The backend feeds the first two. */
     struct meter total, tags, runtime, own, identity;
 
+    /* With track.fraction: the bytes of the objects that it did not follow, by size. Entry k is for
+     * sizes of up to 2^k. It stays at MANY_PASSED_OVER once the exact sum no longer matters. */
+    _Atomic uint64_t passed_over[SIZE_CLASSES];
+
     /* Whoever checks or uses its deaths. Called on the thread that reports them. */
     void (*died)(void *user, const hl_id *ids, size_t count);
     void *died_user;
@@ -107,6 +114,8 @@ struct hub_backend {
     hl_status (*attach)(struct hl_profiler *profiler, struct hl_error *error);
     void (*detach)(struct hl_profiler *profiler);
     void (*subscriptions_changed)(struct hl_profiler *profiler);
+    /* Delivers the ObjectFree events that the runtime still holds back for the profiler. */
+    void (*deliver_frees)(struct hl_profiler *profiler);
     /* Whether the reference may no longer be used. A weak one that has only cleared still may. */
     bool (*has_ended)(struct hl_env *env, hl_jobject reference);
 };

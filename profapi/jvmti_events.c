@@ -43,6 +43,7 @@ void jvmti_sampled_object_alloc(struct hub_thread *thread, profiler_set to,
                                 const struct hl_jvmti_sample *sample)
 {
     TAP(SampledObjectAlloc, sample->type, sample->bytes);
+    thread->newborn_bytes = sample->bytes;
     DELIVER_TO(to & hub_listeners(thread->hub, EVENT_SampledObjectAlloc), jvmti, SampledObjectAlloc,
                callee->profiler->jvmti.SampledObjectAlloc(env, sample))
 }

@@ -2,7 +2,8 @@
  * nothing about the next.
  *
  * On the CLR surface, the walk after each full collection replaces the snapshot, and the others are
- * cut short. JVMTI has no walk in a collection, so there the heap is walked when someone asks. */
+ * cut short. If the last collection was not a full one, the heap is walked when someone asks. So it
+ * always is on JVMTI, which has no walk in a collection. */
 #include "base/vec.h"
 #include "profilers/support.h"
 
@@ -51,6 +52,8 @@ struct listing {
     hl_tracked_visitor *visit;
     void *user;
     hl_id last_id;
+    struct hl_env *env;
+    hl_status status;
 };
 
 static bool list_object(void *user, hl_class_id type, uint64_t bytes, uint64_t *tag)
@@ -62,12 +65,27 @@ static bool list_object(void *user, hl_class_id type, uint64_t bytes, uint64_t *
     return true;
 }
 
+static bool list_address(void *user, hl_address object)
+{
+    struct listing *listing = user;
+    struct hl_env *env = listing->env;
+    struct seen seen;
+    listing->status = env->clr->GetClassFromObject(env, object, &seen.type);
+    if (listing->status == HL_OK)
+        listing->status = env->clr->GetObjectSize2(env, object, &seen.bytes);
+    return listing->status == HL_OK && list_object(listing, seen.type, seen.bytes, NULL);
+}
+
 static hl_status list(struct hl_env *env, hl_tracked_visitor *visit, void *user)
 {
     const struct snapshot *self = env->profiler;
-    struct listing listing = {visit, user, self->earlier_ids};
+    struct listing listing = {visit, user, self->earlier_ids, env, HL_OK};
     if (env->jvmti)
         return env->jvmti->IterateThroughHeap(env, list_object, &listing);
+    if (!self->taking) {
+        TRY(env->clr->EnumerateGCHeapObjects(env, list_address, &listing));
+        return listing.status;
+    }
     for (size_t i = 0; i < self->objects.count; i++)
         list_object(&listing, self->objects.items[i].type, self->objects.items[i].bytes, NULL);
     return HL_OK;

@@ -66,6 +66,7 @@ static hl_ref announce(hl_thread *thread, hl_ref object, uint64_t size, bool ref
     hl_class_id type = class_of(object), clr_type = clr_class_of(vm, object);
     hl_address address = shown_address(&vm->heap, object);
     thread->newborn = object;
+    thread->hub->newborn_bytes = size;
     if (vm->observer.announcing)
         vm->observer.announcing(vm->observer.user, object,
                                 sampled_by |

@@ -31,6 +31,13 @@ void deliver_pending_frees(hl_vm *vm)
         deliver(vm, UINT64_MAX);
 }
 
+void deliver_frees_to(struct hl_profiler *profiler)
+{
+    hl_vm *vm = profiler->hub->runtime;
+    if (vm->frees_pending)
+        deliver_some(vm, profiler->index, UINT64_MAX);
+}
+
 void offer_pending_frees(hl_vm *vm)
 {
     if (vm->schedule.frees == FREES_SOON)

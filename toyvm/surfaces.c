@@ -72,6 +72,7 @@ const struct hub_backend toy_backend = {
     .attach = attach,
     .detach = detach,
     .subscriptions_changed = subscriptions_changed,
+    .deliver_frees = deliver_frees_to,
     .has_ended = toy_reference_has_ended,
 };
 

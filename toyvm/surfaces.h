@@ -68,6 +68,7 @@ void sweep_profiler_tables(hl_vm *vm);
 /* frees.c. The second is for moments at which vm.frees may hold some or all of them back. */
 void deliver_pending_frees(hl_vm *vm);
 void offer_pending_frees(hl_vm *vm);
+void deliver_frees_to(struct hl_profiler *profiler);
 
 /* interruptions.c: what the schedule makes happen between and inside allocations. */
 hl_status interrupt_before_allocation(hl_thread *thread);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 static hl_status read_exactly(struct blocks *blocks, void *bytes, size_t count,
                               struct hl_error *error)
@@ -68,8 +69,10 @@ hl_status blocks_next(struct blocks *blocks, struct cursor *records, struct hl_e
         return error_from_status(error, HL_NO_MEMORY);
     ZSTD_inBuffer input = {piece, head.packed_bytes, 0};
     ZSTD_outBuffer output = {blocks->plain.items, (size_t)head.plain_bytes + 1, 0};
-    if (ZSTD_isError(ZSTD_decompressStream(blocks->decompressor, &output, &input)) ||
-        input.pos != input.size || output.pos != head.plain_bytes)
+    size_t outcome = ZSTD_decompressStream(blocks->decompressor, &output, &input);
+    if (ZSTD_getErrorCode(outcome) == ZSTD_error_memory_allocation)
+        return error_from_status(error, HL_NO_MEMORY);
+    if (ZSTD_isError(outcome) || input.pos != input.size || output.pos != head.plain_bytes)
         return FAIL(error, HL_CORRUPT, "it does not decompress");
     blocks->next_offset += sizeof head + head.packed_bytes;
     *records = (struct cursor){blocks->plain.items, blocks->plain.items + head.plain_bytes};

@@ -24,6 +24,9 @@ hl_status witness_choose(const struct experiment *experiment, const struct hl_st
                                 : header ? header->answers
                                          : 0,
                                 .is_own = header && strcmp(name, header->strategy) == 0};
+    witness->by_count =
+        (witness->answers & HL_ANSWERS_SHARE) &&
+        settings_find(&experiment->settings, "track.fraction")->value < HL_FRACTION_ONE;
     return HL_OK;
 }
 
@@ -90,6 +93,9 @@ hl_status tour_list(struct tour *tour, sighting_visitor *visit, void *user, stru
 {
     if (tour->census) {
         *total = tour->census->live;
+        /* The interval that version 1 stored for a share took no account of sizes. */
+        if (tour->witness->by_count && tour->experiment->recorded->recording.header.version == 1)
+            total->low = total->high = NAN;
         return error_from_status(error, list_census(tour, visit, user));
     }
     const hl_profiler *profiler = tour->ledger.subject;

@@ -12,6 +12,7 @@ struct witness {
     const char *name;
     uint32_t answers;    /* enum hl_answers */
     bool is_own;         /* a recording's censuses are its answers */
+    bool by_count;       /* it follows a share of the objects, chosen whatever their size */
     bool estimates;      /* known once it has answered */
     const char *warning; /* about the source, or NULL; the same */
 };
@@ -22,9 +23,11 @@ static inline bool witness_gives_totals(const struct witness *witness)
     return gives_totals(&(struct hl_strategy){.answers = witness->answers});
 }
 
+/* For parts of its total. A share has none, since nothing says which part holds the large objects
+ * that it passed over. */
 static inline bool witness_has_intervals(const struct witness *witness)
 {
-    return witness->estimates && witness_gives_totals(witness);
+    return witness->estimates && witness_gives_totals(witness) && !witness->by_count;
 }
 
 /* With no strategy, it is a recording's own, or else `side-table`. */

@@ -10,16 +10,6 @@ struct guide {
     struct hl_error *error;
 };
 
-/* Turning ObjectFree off delivers what is pending. */
-static hl_status show_deaths(hl_profiler *profiler)
-{
-    struct hl_env *env = &profiler->hub->control->envs[profiler->index].public;
-    if (!(hub_listeners(profiler->hub, EVENT_ObjectFree) & profiler_bit(profiler)))
-        return HL_OK;
-    TRY(env->jvmti->SetEventNotificationMode(env, false, HL_JVMTI_OBJECT_FREE));
-    return env->jvmti->SetEventNotificationMode(env, true, HL_JVMTI_OBJECT_FREE);
-}
-
 static hl_status pass(struct guide *guide, enum landmark_kind kind)
 {
     struct tour *tour = guide->tour;
@@ -29,7 +19,7 @@ static hl_status pass(struct guide *guide, enum landmark_kind kind)
     ledger_count_collection(&tour->ledger);
     if (!tour_stops_at(tour, tour->at))
         return HL_OK;
-    TRY(error_from_status(guide->error, show_deaths(guide->trial.profiler)));
+    profiler_catch_up(guide->trial.profiler);
     return tour->arrive(tour->user, tour, guide->error);
 }
 

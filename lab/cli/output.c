@@ -6,8 +6,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <jansson.h>
 #include <libgen.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,9 +47,21 @@ static void do_nothing(int signal_number)
     (void)signal_number;
 }
 
-/* Unlike an ignored signal, a handler is not passed on to a program that `record` starts. */
-void output_survive_file_limit(void)
+/* A key or row that Jansson had no memory for is simply missing from what it prints. */
+static atomic_bool json_was_starved;
+
+static void *allocate_for_json(size_t size)
 {
+    void *block = malloc(size);
+    if (!block)
+        json_was_starved = true;
+    return block;
+}
+
+void output_watch_limits(void)
+{
+    json_set_alloc_funcs(allocate_for_json, free);
+    /* Unlike an ignored signal, a handler is not passed on to a program that `record` starts. */
     struct sigaction old;
     if (sigaction(SIGXFSZ, NULL, &old) == 0 && old.sa_handler == SIG_DFL)
         sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = do_nothing}, NULL);
@@ -145,6 +159,8 @@ hl_status output_open_private(struct output *output, const char *path, struct hl
 
 hl_status output_close(struct output *output, hl_status written, struct hl_error *error)
 {
+    if (written == HL_OK && json_was_starved)
+        written = error_from_status(error, HL_NO_MEMORY);
     bool whole = fflush(output->stream) == 0 && !ferror(output->stream);
     if (whole && written == HL_OK && output->draft) {
         inherit_permissions(fileno(output->stream), output->target);

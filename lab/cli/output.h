@@ -16,8 +16,9 @@ struct output {
     struct output *_Atomic next;
 };
 
-/* From now on a write past `ulimit -f` fails as one to a full disk does, and raises no SIGXFSZ. */
-void output_survive_file_limit(void);
+/* Call first. A write past `ulimit -f` then fails as one to a full disk does, with no SIGXFSZ, and
+ * so does a result for which some JSON could not be allocated. */
+void output_watch_limits(void);
 
 /* In all of these, a NULL path means standard output. */
 

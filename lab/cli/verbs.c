@@ -112,7 +112,7 @@ int run_command_line(int argc, char **argv)
         print_usage(stderr);
         return EXIT_TROUBLE;
     }
-    output_survive_file_limit();
+    output_watch_limits();
     struct command command = {0};
     struct hl_error error = {""};
     hl_status status = obey(&command, argv + 1, &error);

@@ -96,8 +96,10 @@ hl_status rerun_open(struct rerun *rerun, const struct experiment *experiment,
     if (!strategy)
         return HL_OK;
     replay->hub.next_conduct = experiment->conduct;
-    TRY(replay_attach(replay, strategy, &experiment->settings, experiment->seed, &rerun->profiler,
-                      error));
+    hl_status status = replay_attach(replay, strategy, &experiment->settings, experiment->seed,
+                                     &rerun->profiler, error);
+    rerun->outcome.declined = status != HL_OK;
+    TRY(status);
     if (checked && rerun->profiler->strategy.list) {
         judge_init(&rerun->judge, rerun->profiler, &system_allocator);
         replay->judge = &rerun->judge;
@@ -166,6 +168,8 @@ hl_status rerun_play(struct rerun *rerun, struct hl_error *error)
     outcome->cpu_ns = thread_cpu_ns() - started;
     if (rerun->judge.out_of_memory)
         return FAIL(error, HL_NO_MEMORY, "the judge ran out of memory");
+    if (rerun->profiler && rerun->profiler->stopped == HL_NO_MEMORY)
+        return FAIL(error, HL_NO_MEMORY, "%s", rerun->profiler->stop_reason.message);
     rerun_take_warning(rerun);
     if (!pauses)
         take_answers(rerun);

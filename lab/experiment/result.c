@@ -38,7 +38,7 @@ void outcome_conclude(struct outcome *outcome, hl_profiler *profiler, const stru
 
 hl_status outcome_excuse(struct outcome *outcome, hl_status status, const struct hl_error *reason)
 {
-    if (status != HL_UNSUPPORTED && status != HL_LIMIT)
+    if (!outcome->declined || (status != HL_UNSUPPORTED && status != HL_LIMIT))
         return status;
     outcome->stopped = status == HL_LIMIT;
     outcome->verdict = outcome->stopped ? VERDICT_UNCHECKED : VERDICT_NOT_APPLICABLE;

@@ -40,6 +40,7 @@ struct outcome {
     const char *surface; /* NULL if it could not start */
     enum verdict verdict;
     struct hl_error note; /* why it is wrong or n/a, or why it stopped; else empty */
+    bool declined;        /* attaching the strategy failed, and nothing before that did */
     bool stopped;         /* it gave up part of the way, so its costs are those of that part */
     uint64_t stopped_at, stopped_tracking; /* objects allocated, and tracked, by then */
     bool answered, estimates;
@@ -82,8 +83,8 @@ static inline uint64_t work_of(const struct hl_costs *costs)
  * nothing checked it. */
 void outcome_conclude(struct outcome *outcome, hl_profiler *profiler, const struct judge *judge);
 
-/* For a run that failed to start. HL_UNSUPPORTED becomes the verdict n/a, HL_LIMIT a stop before
- * the first object, and both HL_OK. */
+/* For a run that failed to start. If the strategy declined, HL_UNSUPPORTED becomes the verdict n/a,
+ * HL_LIMIT a stop before the first object, and both HL_OK. Any other failure is the whole run's. */
 hl_status outcome_excuse(struct outcome *outcome, hl_status status, const struct hl_error *reason);
 
 #endif

@@ -26,6 +26,8 @@ hl_status experiment_declare_settings(struct settings *settings);
 
 struct trial {
     const struct experiment *experiment;
+    struct hl_allocator allocator; /* the VM's */
+    atomic_bool starved;           /* that has refused a request */
     hl_vm *vm;
     hl_profiler *profiler;
     struct player player;

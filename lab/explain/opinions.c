@@ -103,7 +103,7 @@ static json_t *json_state(struct scene *scene, struct opinion *opinion)
 {
     struct listing listing = {scene};
     struct hl_costs costs = {.size = sizeof costs};
-    hl_profiler_list(opinion->profiler, list_entry, &listing);
+    profiler_list(opinion->profiler, opinion->profiler->hub->control, list_entry, &listing);
     hl_profiler_costs(opinion->profiler, &costs);
     size_t listed = listing.entries.count =
         listing.tally.tracked > MOST_OBJECTS ? 0 : listing.entries.count;

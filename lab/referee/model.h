@@ -42,8 +42,9 @@ struct node {
 
 struct model_root {
     node_id object, value;
-    uint8_t kind; /* enum root_kind */
-    bool listed;  /* among young_roots */
+    uint32_t next_waiting; /* during a check: another dependent root with this key, + 1, or 0 */
+    uint8_t kind;          /* enum root_kind */
+    bool listed;           /* among young_roots */
 };
 
 struct model_frame {

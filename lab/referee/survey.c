@@ -11,6 +11,7 @@ struct walk {
     struct model *model;
     unsigned scope;
     uint64_t found, found_in_gen0;
+    struct map awaited_keys; /* a node -> the first dependent root that waits for it, + 1 */
 };
 
 static bool is_intact(const struct referee *referee, node_id id)
@@ -74,13 +75,34 @@ static void follow(struct walk *walk, struct node *holder, uint32_t slot)
     meet(walk, edges_of(holder)[slot] & ~EDGE_LISTED, hl_load(holder->at, slot), "a slot");
 }
 
+static hl_ref peek(const struct walk *walk, struct place place)
+{
+    return player_peek(walk->referee->player, 0, place);
+}
+
+static void meet_value(struct walk *walk, uint32_t number)
+{
+    meet(walk, walk->model->roots.items[number].value, peek(walk, VALUE_OF(number)),
+         "a dependent handle");
+}
+
+static uint32_t first_waiting_for(const struct walk *walk, node_id key)
+{
+    const uint64_t *first = walk->awaited_keys.count ? map_find(&walk->awaited_keys, key) : NULL;
+    return first ? (uint32_t)*first : 0;
+}
+
 static void follow_all(struct walk *walk)
 {
     node_list *unscanned = &walk->referee->unscanned;
     while (unscanned->count > 0) {
-        struct node *holder = node_at(walk->model, unscanned->items[--unscanned->count]);
+        node_id id = unscanned->items[--unscanned->count];
+        struct node *holder = node_at(walk->model, id);
         for (uint32_t slot = holder->slots; slot-- > 0;)
             follow(walk, holder, slot);
+        for (uint32_t next = first_waiting_for(walk, id); next;
+             next = walk->model->roots.items[next - 1].next_waiting)
+            meet_value(walk, next - 1);
     }
 }
 
@@ -132,11 +154,6 @@ static void for_each_root(struct walk *walk, unsigned kinds, root_action *act)
     }
 }
 
-static hl_ref peek(const struct walk *walk, struct place place)
-{
-    return player_peek(walk->referee->player, 0, place);
-}
-
 static void check_pin(struct walk *walk, struct model_root *root, uint32_t number)
 {
     if (root->object && peek(walk, ROOT(number)) != node_at(walk->model, root->object)->at)
@@ -150,11 +167,15 @@ static void meet_strong(struct walk *walk, struct model_root *root, uint32_t num
     meet(walk, root->object, peek(walk, ROOT(number)), "a strong handle");
 }
 
+/* If the key has not been found yet, follow_all meets the value once it is. */
 static void meet_dependent(struct walk *walk, struct model_root *root, uint32_t number)
 {
     if (root->value && is_alive(walk, root->object)) {
-        meet(walk, root->value, peek(walk, VALUE_OF(number)), "a dependent handle");
-        follow_all(walk);
+        meet_value(walk, number);
+    } else if (root->value) {
+        root->next_waiting = first_waiting_for(walk, root->object);
+        if (!map_put(&system_allocator, &walk->awaited_keys, root->object, number + UINT64_C(1)))
+            walk->model->out_of_memory = true;
     }
 }
 
@@ -163,16 +184,7 @@ static void settle_weak(struct walk *walk, struct model_root *root, uint32_t num
     if (root->object && !is_alive(walk, root->object))
         root->object = root->value = 0;
     meet(walk, root->object, peek(walk, ROOT(number)), "a weak handle");
-    meet(walk, root->value, peek(walk, VALUE_OF(number)), "a dependent handle");
-}
-
-static void follow_with_dependents(struct walk *walk)
-{
-    follow_all(walk);
-    for (uint64_t before = UINT64_MAX; before != walk->found;) {
-        before = walk->found;
-        for_each_root(walk, DEPENDENT_ROOTS, meet_dependent);
-    }
+    meet_value(walk, number);
 }
 
 /* The queue's order is the collector's business, so its entries are known by their signatures.
@@ -275,18 +287,21 @@ void survey(struct referee *referee, unsigned collected, unsigned scope)
     meet_held(&walk);
     for_each_root(&walk, STRONG_ROOTS, meet_strong);
     meet_finalization_queue(&walk);
-    follow_with_dependents(&walk);
+    follow_all(&walk);
+    for_each_root(&walk, DEPENDENT_ROOTS, meet_dependent);
+    follow_all(&walk);
 
     uint64_t from_roots = walk.found;
     if (collected < OLDEST) {
         meet_uncollected(&walk, collected);
-        follow_with_dependents(&walk);
+        follow_all(&walk);
     }
     uint64_t from_older = walk.found - from_roots;
 
     for_each_root(&walk, SHORT_WEAK_ROOTS, settle_weak);
     queue_the_unreachable(&walk);
-    follow_with_dependents(&walk);
+    follow_all(&walk);
+    map_free(&system_allocator, &walk.awaited_keys);
     for_each_root(&walk, LONG_WEAK_ROOTS, settle_weak);
 
     if (referee_ok(referee))

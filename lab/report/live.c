@@ -28,7 +28,7 @@ static void print_heading(const struct experiment *experiment, const struct live
                       witness->name, witness->estimates ? "about " : "",
                       with_commas(rounded(total->objects)).text, human_bytes(total->bytes).text,
                       when.message);
-    if (witness_has_intervals(&set->witness))
+    if (witness->estimates && !set->samples_only && !isnan(total->low))
         print_wrapped(out, 0, "Estimated from %s samples; the 95%% interval is %s - %s.",
                       with_commas(total->tracked).text, human_bytes(total->low).text,
                       human_bytes(total->high).text);

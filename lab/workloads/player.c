@@ -270,6 +270,11 @@ static void explain_failure(struct player *player, const struct op *op, hl_statu
                     "the heap is full: no room for %" PRIu64 " bytes after %" PRIu64
                     " objects (see gc.limit)",
                     op->bytes, player->objects_allocated);
+    else if (status == HL_NO_MEMORY)
+        player_fail(player, status,
+                    "out of memory after %" PRIu64 " objects; under `ulimit -v` the heap gets an "
+                    "eighth of that limit, unless gc.limit is set",
+                    player->objects_allocated);
     else if (status == HL_LIMIT && op->kind == OP_ENTER)
         player_fail(player, status, "a thread's stack is full (see vm.stack)");
     else

@@ -55,6 +55,8 @@ static size_t decompress(struct text_file *file, char *to, size_t room)
             text_file_fail(file, file->line + 1, "%s",
                            "the zstd window is past the limit of 128 MiB; compress it again "
                            "without --long");
+        else if (ZSTD_getErrorCode(outcome) == ZSTD_error_memory_allocation)
+            text_file_fail(file, file->line + 1, "%s", hl_status_text(HL_NO_MEMORY));
         else if (ZSTD_isError(outcome))
             text_file_fail(file, file->line + 1, "the zstd data is damaged: %s",
                            ZSTD_getErrorName(outcome));

@@ -89,6 +89,60 @@ TEST(a_dependent_value_lives_as_long_as_its_key_and_does_not_hold_it)
     world_end(&world);
 }
 
+enum { LINKS = 300 };
+
+/* Each key has two values: a leaf, and a node whose slot holds the next key. The handles are made
+ * from the far end, so a pass over them in order finds one link. Returns the first key's local. */
+static hl_ref *new_dependent_chain(struct world *world)
+{
+    hl_ref *key = new_node(world, 0);
+    for (uint64_t link = 1; link <= LINKS; link++) {
+        hl_ref *holder = new_node(world, link), *leaf = new_node(world, link);
+        hl_ref *earlier = new_node(world, link);
+        hl_handle handle;
+        hl_store(world->thread, *holder, 0, *key);
+        assert_ok(hl_handle_new_dependent(world->vm, *earlier, *holder, &handle));
+        assert_ok(hl_handle_new_dependent(world->vm, *earlier, *leaf, &handle));
+        *key = *earlier;
+        hl_pop(world->thread, holder);
+    }
+    return key;
+}
+
+TEST(a_chain_of_dependent_handles_takes_a_fixed_number_of_passes)
+{
+    enum { HANDLES = 2 * LINKS, MOST_PASSES = 5 }; /* four to mark, and one to clear */
+    struct world world = world_new("");
+    hl_ref *key = new_dependent_chain(&world);
+    collect(&world, HL_GEN0);
+    assert_int_equal(stats_of(&world).objects_after[HL_GEN1], 3 * LINKS + 1);
+    assert_in_range(world.vm->tables[TABLE_DEPENDENT].visited, HANDLES, MOST_PASSES * HANDLES);
+    *key = NULL;
+    collect(&world, HL_GEN2);
+    assert_int_equal(stats_of(&world).objects_after[HL_GEN2], 0);
+    world_end(&world);
+}
+
+TEST(such_a_chain_survives_when_the_collector_gets_no_memory)
+{
+    struct rationed_allocator rationed = {.refusals = 1};
+    for (uint64_t allowance = 0; rationed.refusals > 0; allowance++) {
+        struct world world = {0};
+        rationed_init(&rationed, UINT64_MAX);
+        struct hl_vm_config config = {sizeof config, .allocator = &rationed.allocator};
+        struct hl_type_spec spec = {sizeof spec, "Node", .slots = 2, .payload = 8};
+        assert_ok(hl_vm_create(&config, &world.vm, NULL));
+        assert_ok(hl_define_type(world.vm, &spec, &world.node));
+        assert_ok(hl_thread_start(world.vm, &world.thread));
+        new_dependent_chain(&world);
+        rationed.allowance = allowance;
+        collect(&world, HL_GEN0);
+        assert_int_equal(stats_of(&world).objects_after[HL_GEN1], 3 * LINKS + 1);
+        world_end(&world);
+        assert_int_equal(rationed.held_bytes, 0);
+    }
+}
+
 struct afterlife {
     hl_vm *vm;
     hl_handle home;
@@ -141,6 +195,8 @@ int main(void)
         cmocka_unit_test(a_pin_stays_put_and_allocation_fills_the_gap_before_it),
         cmocka_unit_test(survivors_fill_the_gap_before_an_old_pin),
         cmocka_unit_test(a_dependent_value_lives_as_long_as_its_key_and_does_not_hold_it),
+        cmocka_unit_test(a_chain_of_dependent_handles_takes_a_fixed_number_of_passes),
+        cmocka_unit_test(such_a_chain_survives_when_the_collector_gets_no_memory),
         cmocka_unit_test(a_finalizer_resurrects_its_object_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,9 +18,12 @@ test('lab/schedules_long', program, args: '300', suite: 'long', kwargs: tap)
 
 subdir('check')
 
-foreach name : ['cli', 'files', 'limits', 'sweep', 'workloads']
+foreach name : ['cli', 'files', 'sweep', 'workloads']
   test('lab/' + name, python, args: files('test_@0@.py'.format(name)), kwargs: tap)
 endforeach
+limits = files('test_limits.py')
+test('lab/limits', python, args: [limits, 'Limits', 'Writing'], kwargs: tap)
+test('lab/address_space', python, args: [limits, 'AddressSpace'], suite: 'release', kwargs: tap)
 foreach name : ['accuracy', 'determinism', 'real_data']
   test('lab/' + name, python, args: files('test_@0@.py'.format(name)), suite: 'release', kwargs: tap)
 endforeach

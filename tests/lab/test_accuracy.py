@@ -59,6 +59,35 @@ class Accuracy(Case):
             self.assertAlmostEqual(strategy["accuracy"]["bias"], 0, delta=0.05)
             self.assertGreater(strategy["accuracy"]["rms_error"], 0)
 
+    def test_a_share_s_interval_allows_for_the_large_objects_that_it_passed_over(self):
+        for strategy, share in [("side-table", 0.001), ("side-table", 0.1), ("side-table", 0.9),
+                                ("header-tag", 0.01), ("jvmti-tag", 0.01)]:
+            with self.subTest(strategy, share=share):
+                accuracy = self.accuracy("mixed", strategy,
+                                         *settings(mixed_live="1300k", track_fraction=share))
+                self.assertGreater(accuracy["coverage"], 0.92)
+
+    def test_and_is_no_wider_than_it_must_be_where_all_are_alike(self):
+        result = self.json("compare", "steady", "--strategy", "side-table",
+                           *settings(steady_arrays=10000, track_fraction=0.1))["strategies"][0]
+        # 1,000 of 10,000 objects give a relative deviation of 3%, so the interval is 12% wide.
+        width = (result["live_bytes_high"] - result["live_bytes_low"]) / result["live_bytes"]
+        self.assertAlmostEqual(width, 0.12, delta=0.01)
+
+    def test_a_share_shows_an_interval_for_its_total_alone(self):
+        options = ["mixed", *settings(mixed_live="1300k", track_fraction=0.01)]
+        compared = self.json("compare", *options, "--strategy", "side-table")["strategies"][0]
+        self.heaplab("record", *options, "-o", self.folder / "share.hlt")
+        for source in [options, [self.folder / "share.hlt"]]:
+            live = self.json("live", *source)
+            self.assertEqual(live["live_bytes_high"], compared["live_bytes_high"])
+            self.assertEqual(live["types"][0].keys(), {"type", "objects", "bytes"})
+
+    def test_an_interval_from_a_single_sample_holds(self):
+        # The chance of a sample is 15%, where an uncorrected score interval is at its worst.
+        path = self.write("few.csv", "type,size,dies_at\n" + "A,100,\n" * 850)
+        self.assertGreater(self.accuracy(path, "sampled")["coverage"], 0.92)
+
     def test_the_first_of_many_seeds_is_the_run_that_was_refereed(self):
         result = self.json("compare", "leak", "--strategy", "priority", "--seeds", 1, "--seed", 7,
                            *SMALL, *settings(sample_interval="1k"))

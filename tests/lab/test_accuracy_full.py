@@ -23,6 +23,14 @@ class ThousandSeeds(Case):
             self.assertEqual(self.passes(DATA / f"lifetimes/{name}.csv.zst", "sampled,priority"),
                              [True, True])
 
+    def test_a_share_of_objects_of_very_different_sizes(self):
+        for share in [0.001, 0.01, 0.1, 0.5, 0.9]:
+            result = self.json("compare", "mixed", "--strategy", "side-table", "--seeds", 200,
+                               *settings(track_fraction=share))
+            coverage = result["strategies"][0]["accuracy"]["coverage"]
+            print(f"# side-table on mixed, following {share}: coverage {coverage:.3f}")
+            self.assertGreaterEqual(coverage, 0.95)
+
     def test_each_classic_mistake_fails(self):
         self.assertEqual(self.passes("periodic", "sampled", "--set=sample.gaps=fixed"), [False])
         self.assertEqual(self.passes("mixed", "sampled", "--set=sample.weight=max", status=1),

@@ -6,7 +6,7 @@ import struct
 import subprocess
 import time
 
-from harness import HEAPLAB, SMALL, Case, main, settings
+from harness import HEAPLAB, ROOT, SMALL, Case, main, settings
 
 HEADER = "type,size,dies_at\n"
 GIB = 2 ** 30
@@ -68,6 +68,43 @@ class Limits(Case):
         self.assertEqual(status, 2)
         self.assertRegex(message, "a.csv:2: .*heap is full")
         self.assertLess(peak, self.small_run() + 8)
+
+    def test_a_replayed_heap(self):
+        for verb, *options in [["compare"], ["sweep", "--vary", "seed=1"], ["run"], ["export"],
+                               ["live"], ["diff"]]:
+            with self.subTest(verb):
+                command = [verb, ROOT / "tests/trace/version1/toy-graph.hlt", *options]
+                done = self.heaplab(*command, *settings(replay_objects=10), status=2)
+                self.assertIn("raise replay.objects", done.stderr)
+
+
+class AddressSpace(Case):
+    """A sanitized program cannot start under `ulimit -v`, so these run in the release build."""
+
+    def outcomes(self, *command):
+        """The exit statuses under a range of limits, each with the right result or a message."""
+        expected, statuses = self.heaplab(*command).stdout, set()
+        for mebibytes in [48, 64, 96, 128, 192, 256, 1024]:
+            limit = (mebibytes << 20,) * 2
+            done = subprocess.run(
+                [HEAPLAB, *map(str, command)], capture_output=True, text=True,
+                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, limit))
+            statuses.add(done.returncode)
+            with self.subTest(command[0], mebibytes=mebibytes):
+                if done.returncode == 0:
+                    self.assertEqual(done.stdout, expected)
+                else:
+                    self.assertEqual((done.returncode, done.stdout), (2, ""))
+                    self.assertIn("memory", done.stderr)
+        return statuses
+
+    def test_less_of_it_starts_no_collections(self):
+        self.assertEqual(self.outcomes("run", "mixed", *settings(gc_gen0="64m", gc_loh="64m")),
+                         {0, 2})
+
+    def test_less_of_it_stops_no_strategy_and_drops_no_key(self):
+        self.assertEqual(self.outcomes("compare", "mixed", "--strategy", "jvmti-tag", "-j1",
+                                       "--format", "json"), {0, 2})
 
 
 class Writing(Case):

@@ -27,6 +27,10 @@ class ScenarioCase(Case):
 
 
 class Stories(ScenarioCase):
+    def test_the_referee_and_the_collector_agree_on_a_long_chain_of_dependent_handles(self):
+        result = self.json("compare", ROOT / "tests/lab/dependent-chain.lua", "--strategy", "none")
+        self.assertEqual(result["truth"]["live_objects"], 32001)
+
     def test_the_manuals_examples_run(self):
         examples = re.findall(r"```lua\n(.*?)```", (ROOT / "docs/scenarios.md").read_text(), re.S)
         self.assertTrue(examples)
@@ -86,7 +90,7 @@ class Stories(ScenarioCase):
             collect(0, "compact")
             local range = events("MovedReferences2")[1].ranges[1]
             expect(range.from, from); expect(range.to, address(a)); expect(range.length, 40)
-            expect(#events "ObjectFree", 0); expect(believes("jvmti-tag").tracked, 2)
+            expect(believes("jvmti-tag").tracked, 1); expect(#events "ObjectFree", 0)
             listen(); collect(0)
             expect(events()[1].object, dead); expect(events()[1].name, "ObjectFree")
             expect(believes("jvmti-tag", a).id, id); expect(believes("jvmti-tag").bytes, 40)''')

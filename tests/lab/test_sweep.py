@@ -92,7 +92,8 @@ class Sweep(Case):
 class Baseline(Case):
     def test_a_figure_that_grew_past_the_tolerance_is_a_regression(self):
         old = self.json(*GRID)
-        self.heaplab(*GRID, "--baseline", self.write("old.json", json.dumps(old)))
+        for mark in ["", "\N{BYTE ORDER MARK}"]:
+            self.heaplab(*GRID, "--baseline", self.write("old.json", mark + json.dumps(old)))
         old["points"][4]["strategies"][1]["work"] /= 1.04
         path = self.write("old.json", json.dumps(old))
         self.heaplab(*GRID, "--baseline", path, "--tolerance", "5%")
@@ -114,7 +115,7 @@ class Baseline(Case):
         self.heaplab(*command, "--baseline", path)
         self.heaplab(*command, "--baseline", path, *settings(profiler_limit="20k"), status=1)
 
-    def test_results_of_schema_1_still_open_and_keep_their_keys(self):
+    def test_results_that_0_1_0_wrote_still_open_and_keep_their_keys(self):
         def keys(value, path=""):
             if isinstance(value, list):
                 return {key for each in value for key in keys(each, path)}
@@ -122,9 +123,34 @@ class Baseline(Case):
                              for key in keys(value[name], f"{path}/{name}")}
         for verb, *options in [["compare", "--seeds", 2], ["sweep", "--vary", "seed=1,2"]]:
             stored = ROOT / f"tests/lab/schema1/{verb}.json"
-            now = self.json(verb, "leak", "--strategy", "priority", *settings(leak_pages=5000),
-                            *options, "--baseline", stored, "--tolerance", "900%")
-            self.assertLessEqual(keys(json.loads(stored.read_text())), keys(now))
+            done = self.heaplab(verb, "leak", "--strategy", "priority", *settings(leak_pages=5000),
+                                *options, "--baseline", stored, "--tolerance", "900%",
+                                "--format", "json")
+            self.assertRegex(done.stderr, "compared with the baseline: [12]; not in it: 0;")
+            self.assertLessEqual(keys(json.loads(stored.read_text())),
+                                 keys(json.loads(done.stdout)))
+
+    def test_a_figure_that_cannot_be_compared_is_an_error(self):
+        whole = json.dumps(self.json(*GRID))
+        for key, values in [("work", [..., "12", None, -1, True]), ("memory_peak_bytes", [..., ""]),
+                            ("stopped_after_objects", [..., "no"]), ("verdict", [..., "Exact"]),
+                            ("name", [..., 7])]:
+            for value in values:
+                old = json.loads(whole)
+                strategy = old["points"][4]["strategies"][1]
+                strategy[key] = value
+                if value is ...:
+                    del strategy[key]
+                with self.subTest(key, value=value):
+                    path = self.write("old.json", json.dumps(old))
+                    self.assertRegex(self.heaplab(*GRID, "--baseline", path, status=2).stderr,
+                                     rf'old.json: points\[4\].strategies\[1\] .*"{key}" is')
+
+    def test_a_figure_that_only_one_side_knows_does_not_pass(self):
+        old = self.json(*GRID)
+        old["points"][0]["strategies"][0]["profiler_bytes"] = None
+        done = self.heaplab(*GRID, "--baseline", self.write("old.json", json.dumps(old)), status=1)
+        self.assertIn("profiler_bytes is unknown in the baseline", done.stderr)
 
     def test_a_baseline_that_checks_nothing_is_an_error(self):
         other = json.dumps(self.json("compare", "leak", *SMALL, *PAIR))

@@ -15,3 +15,5 @@ side_tables = executable(
 test('profilers/side_tables', side_tables, kwargs: tap)
 program = executable('test_samplers', 'test_samplers.c', dependencies: test_support)
 test('profilers/samplers', program, kwargs: tap)
+program = executable('test_answers', 'test_answers.c', dependencies: [test_support, toy_dep])
+test('profilers/answers', program, kwargs: tap)

@@ -94,8 +94,6 @@ static hl_status play(struct program *program, const struct trial *trial)
 static void check_answer(struct program *program, const struct trial *trial)
 {
     struct hl_live live = {sizeof live};
-    if (strstr(trial->vm_settings, "vm.frees"))
-        hl_vm_shut_down(program->vm); /* which delivers the frees that are still due */
     hl_status status = hl_profiler_live(program->profiler, &live);
     if (status == HL_NO_MEMORY)
         assert_true(program->rationed.refusals > 0);

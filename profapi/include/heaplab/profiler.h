@@ -31,8 +31,9 @@ struct hl_costs {
     uint64_t touched; /* entries of its own tables, as it reports them */
 };
 
-/* These two return HL_UNSUPPORTED if the strategy gives no answers, and the reason it gave if it
- * has stopped. Do not call them from a callback. */
+/* These two account for every collection that has ended: any ObjectFree events that the profiler is
+ * still owed are delivered first. They return HL_UNSUPPORTED if the strategy gives no answers, and
+ * the reason it gave if it has stopped. Do not call them from a callback. */
 HL_API hl_status hl_profiler_list(hl_profiler *profiler, hl_tracked_visitor *visit, void *user);
 HL_API hl_status hl_profiler_live(hl_profiler *profiler, struct hl_live *live);
 

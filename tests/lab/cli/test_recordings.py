@@ -150,6 +150,11 @@ class Live(RecordingCase):
         self.assertLess(result["live_bytes_low"], result["live_bytes"])
         self.assertIn("95% interval", self.heaplab("live", VERSION1 / "clr-sampled.hlt").stdout)
 
+    def test_the_narrow_interval_that_version_1_stored_for_a_share_is_not_shown(self):
+        result = self.json("live", VERSION1 / "toy-share.hlt")
+        self.assertEqual((result["estimate"], result["live_bytes_high"]), (True, None))
+        self.assertNotIn("interval", self.heaplab("live", VERSION1 / "toy-share.hlt").stdout)
+
     def test_it_says_why_it_cannot_answer(self):
         whole = (VERSION1 / "clr.hlt").read_bytes()
         for arguments, message in [
