@@ -1,24 +1,10 @@
-<abi-corpus version='2.1' architecture='elf-amd-x86_64'>
+<abi-corpus version='2.1' architecture='elf-amd-x86_64' soname='libheaplab.so.0'>
   <elf-variable-symbols>
-    <elf-symbol name='enum_hl_answers' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='enum_hl_clr_gc_reason' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='enum_hl_clr_gc_type' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='enum_hl_clr_generation' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='enum_hl_clr_handle_type' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='enum_hl_clr_root_flags' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='enum_hl_clr_root_kind' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='enum_hl_clr_suspend_reason' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_hl_collect_flags' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_hl_generation' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_hl_handle_kind' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='enum_hl_jvmti_capability' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='enum_hl_jvmti_event' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='enum_hl_jvmti_reference_kind' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='enum_hl_jvmti_visit' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_hl_question' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_hl_reason' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='enum_hl_setting_kind' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='enum_hl_status' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_heaplab_query' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_hl_add_memory_pressure' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_hl_address_of' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -44,7 +30,6 @@
     <elf-symbol name='function_hl_new_sized' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_hl_new_slow' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_hl_payload' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='function_hl_plugin_entry' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_hl_profiler_costs' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_hl_profiler_list' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_hl_profiler_live' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -53,7 +38,6 @@
     <elf-symbol name='function_hl_size_of' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_hl_slot_count' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_hl_static' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='function_hl_status_text' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_hl_store_slow' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_hl_strategy_at' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_hl_strategy_named' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -74,59 +58,75 @@
     <elf-symbol name='function_hl_type_name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_hl_type_of' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_hl_verify' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='function_hl_version' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_hl_vm_attach' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_hl_vm_create' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_hl_vm_destroy' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_hl_vm_get_stats' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_hl_vm_shut_down' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='of_HL_CLR_BATCH' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='of_HL_CLR_ENABLE_OBJECT_ALLOCATED' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='of_HL_CLR_ENABLE_STACK_SNAPSHOT' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='of_HL_CLR_HIGH_BASIC_GC' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='of_HL_CLR_HIGH_MONITOR_EVENT_PIPE' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='of_HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='of_HL_CLR_HIGH_OBJECT_TAG' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='of_HL_CLR_KEYWORD_ALLOCATION_SAMPLING' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='of_HL_CLR_KEYWORD_GC' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='of_HL_CLR_KEYWORD_GC_RANGES' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='of_HL_CLR_MONITOR_CLASS_LOADS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='of_HL_CLR_MONITOR_ENTERLEAVE' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='of_HL_CLR_MONITOR_EXCEPTIONS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='of_HL_CLR_MONITOR_GC' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='of_HL_CLR_MONITOR_JIT_COMPILATION' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='of_HL_CLR_MONITOR_OBJECT_ALLOCATED' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='of_HL_CLR_MONITOR_SUSPENDS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='of_HL_CLR_MONITOR_THREADS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='of_HL_FRACTION_ONE' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='of_HL_MAX_GENERATIONS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='of_HL_NEEDS_HEADER_TAG' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='of_HL_PLUGIN_ABI' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='struct_hl_allocator' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='struct_hl_clr_bound' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='struct_hl_clr_callbacks' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='struct_hl_clr_heap_stats' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='struct_hl_clr_info' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='struct_hl_clr_moved_range' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='struct_hl_clr_sample' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='struct_hl_clr_surviving_range' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_enum_hl_answers' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_enum_hl_clr_gc_reason' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_enum_hl_clr_gc_type' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_enum_hl_clr_generation' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_enum_hl_clr_handle_type' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_enum_hl_clr_root_flags' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_enum_hl_clr_root_kind' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_enum_hl_clr_suspend_reason' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_enum_hl_jvmti_capability' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_enum_hl_jvmti_event' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_enum_hl_jvmti_reference_kind' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_enum_hl_jvmti_visit' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_enum_hl_setting_kind' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_enum_hl_status' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_function_hl_plugin_entry' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_function_hl_status_text' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_function_hl_version' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_of_HL_CLR_BATCH' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_of_HL_CLR_ENABLE_OBJECT_ALLOCATED' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_of_HL_CLR_ENABLE_STACK_SNAPSHOT' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_of_HL_CLR_HIGH_BASIC_GC' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_of_HL_CLR_HIGH_MONITOR_EVENT_PIPE' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_of_HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_of_HL_CLR_HIGH_OBJECT_TAG' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_of_HL_CLR_KEYWORD_ALLOCATION_SAMPLING' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_of_HL_CLR_KEYWORD_GC' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_of_HL_CLR_KEYWORD_GC_RANGES' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_of_HL_CLR_MONITOR_CLASS_LOADS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_of_HL_CLR_MONITOR_ENTERLEAVE' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_of_HL_CLR_MONITOR_EXCEPTIONS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_of_HL_CLR_MONITOR_GC' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_of_HL_CLR_MONITOR_JIT_COMPILATION' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_of_HL_CLR_MONITOR_OBJECT_ALLOCATED' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_of_HL_CLR_MONITOR_SUSPENDS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_of_HL_CLR_MONITOR_THREADS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_of_HL_FRACTION_ONE' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_of_HL_NEEDS_HEADER_TAG' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_of_HL_PLUGIN_ABI' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_struct_hl_allocator' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_struct_hl_clr_bound' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_struct_hl_clr_callbacks' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_struct_hl_clr_heap_stats' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_struct_hl_clr_info' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_struct_hl_clr_moved_range' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_struct_hl_clr_sample' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_struct_hl_clr_surviving_range' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_struct_hl_env' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_struct_hl_error' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_struct_hl_host' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_struct_hl_jvmti_callbacks' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_struct_hl_jvmti_functions' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_struct_hl_jvmti_reference' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_struct_hl_jvmti_sample' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_struct_hl_plugin' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_struct_hl_setting' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_struct_hl_strategy' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='plugin_struct_hl_tracked' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_hl_costs' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='struct_hl_env' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='struct_hl_error' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_hl_handle' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='struct_hl_host' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='struct_hl_jvmti_callbacks' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='struct_hl_jvmti_functions' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='struct_hl_jvmti_reference' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='struct_hl_jvmti_sample' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_hl_live' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='struct_hl_plugin' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_hl_query' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='struct_hl_setting' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='struct_hl_strategy' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_hl_table_object' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_hl_thread_fast' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='struct_hl_tracked' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_hl_type_fast' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_hl_type_spec' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_hl_vm_config' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -1507,13 +1507,71 @@
     <class-decl name='hl_type' is-struct='yes' visibility='default' is-declaration-only='yes' id='af9d9452'/>
     <class-decl name='hl_vm' is-struct='yes' visibility='default' is-declaration-only='yes' id='12d41563'/>
     <type-decl name='void' id='48b5725f'/>
-    <var-decl name='function_hl_status_text' type-id='427b387f' mangled-name='function_hl_status_text' visibility='default' elf-symbol-id='function_hl_status_text'/>
-    <var-decl name='function_hl_version' type-id='e5f872ed' mangled-name='function_hl_version' visibility='default' elf-symbol-id='function_hl_version'/>
-    <var-decl name='function_hl_plugin_entry' type-id='99fdec98' mangled-name='function_hl_plugin_entry' visibility='default' elf-symbol-id='function_hl_plugin_entry'/>
+    <var-decl name='plugin_struct_hl_allocator' type-id='09b113eb' mangled-name='plugin_struct_hl_allocator' visibility='default' elf-symbol-id='plugin_struct_hl_allocator'/>
+    <var-decl name='plugin_struct_hl_setting' type-id='dc401c14' mangled-name='plugin_struct_hl_setting' visibility='default' elf-symbol-id='plugin_struct_hl_setting'/>
+    <var-decl name='plugin_enum_hl_setting_kind' type-id='33becd02' mangled-name='plugin_enum_hl_setting_kind' visibility='default' elf-symbol-id='plugin_enum_hl_setting_kind'/>
+    <var-decl name='plugin_of_HL_FRACTION_ONE' type-id='22ad8c89' mangled-name='plugin_of_HL_FRACTION_ONE' visibility='default' elf-symbol-id='plugin_of_HL_FRACTION_ONE'/>
+    <var-decl name='plugin_function_hl_status_text' type-id='427b387f' mangled-name='plugin_function_hl_status_text' visibility='default' elf-symbol-id='plugin_function_hl_status_text'/>
+    <var-decl name='plugin_function_hl_version' type-id='e5f872ed' mangled-name='plugin_function_hl_version' visibility='default' elf-symbol-id='plugin_function_hl_version'/>
+    <var-decl name='plugin_struct_hl_error' type-id='c66a15e2' mangled-name='plugin_struct_hl_error' visibility='default' elf-symbol-id='plugin_struct_hl_error'/>
+    <var-decl name='plugin_enum_hl_status' type-id='e30d71bb' mangled-name='plugin_enum_hl_status' visibility='default' elf-symbol-id='plugin_enum_hl_status'/>
+    <var-decl name='plugin_struct_hl_clr_bound' type-id='d70d3864' mangled-name='plugin_struct_hl_clr_bound' visibility='default' elf-symbol-id='plugin_struct_hl_clr_bound'/>
+    <var-decl name='plugin_struct_hl_clr_moved_range' type-id='03f1fe2b' mangled-name='plugin_struct_hl_clr_moved_range' visibility='default' elf-symbol-id='plugin_struct_hl_clr_moved_range'/>
+    <var-decl name='plugin_struct_hl_clr_surviving_range' type-id='946febe5' mangled-name='plugin_struct_hl_clr_surviving_range' visibility='default' elf-symbol-id='plugin_struct_hl_clr_surviving_range'/>
+    <var-decl name='plugin_struct_hl_clr_heap_stats' type-id='53042a4e' mangled-name='plugin_struct_hl_clr_heap_stats' visibility='default' elf-symbol-id='plugin_struct_hl_clr_heap_stats'/>
+    <var-decl name='plugin_struct_hl_clr_sample' type-id='4f9df1a2' mangled-name='plugin_struct_hl_clr_sample' visibility='default' elf-symbol-id='plugin_struct_hl_clr_sample'/>
+    <var-decl name='plugin_struct_hl_clr_callbacks' type-id='187ccc64' mangled-name='plugin_struct_hl_clr_callbacks' visibility='default' elf-symbol-id='plugin_struct_hl_clr_callbacks'/>
+    <var-decl name='plugin_struct_hl_clr_info' type-id='9e425ecc' mangled-name='plugin_struct_hl_clr_info' visibility='default' elf-symbol-id='plugin_struct_hl_clr_info'/>
+    <var-decl name='plugin_enum_hl_clr_generation' type-id='954623e3' mangled-name='plugin_enum_hl_clr_generation' visibility='default' elf-symbol-id='plugin_enum_hl_clr_generation'/>
+    <var-decl name='plugin_enum_hl_clr_root_kind' type-id='20ced8bc' mangled-name='plugin_enum_hl_clr_root_kind' visibility='default' elf-symbol-id='plugin_enum_hl_clr_root_kind'/>
+    <var-decl name='plugin_enum_hl_clr_root_flags' type-id='4ef433d5' mangled-name='plugin_enum_hl_clr_root_flags' visibility='default' elf-symbol-id='plugin_enum_hl_clr_root_flags'/>
+    <var-decl name='plugin_enum_hl_clr_suspend_reason' type-id='5bb7c4ec' mangled-name='plugin_enum_hl_clr_suspend_reason' visibility='default' elf-symbol-id='plugin_enum_hl_clr_suspend_reason'/>
+    <var-decl name='plugin_enum_hl_clr_handle_type' type-id='da382790' mangled-name='plugin_enum_hl_clr_handle_type' visibility='default' elf-symbol-id='plugin_enum_hl_clr_handle_type'/>
+    <var-decl name='plugin_enum_hl_clr_gc_reason' type-id='fbbfcca0' mangled-name='plugin_enum_hl_clr_gc_reason' visibility='default' elf-symbol-id='plugin_enum_hl_clr_gc_reason'/>
+    <var-decl name='plugin_enum_hl_clr_gc_type' type-id='18966d64' mangled-name='plugin_enum_hl_clr_gc_type' visibility='default' elf-symbol-id='plugin_enum_hl_clr_gc_type'/>
+    <var-decl name='plugin_of_HL_CLR_MONITOR_CLASS_LOADS' type-id='68e2f3d5' mangled-name='plugin_of_HL_CLR_MONITOR_CLASS_LOADS' visibility='default' elf-symbol-id='plugin_of_HL_CLR_MONITOR_CLASS_LOADS'/>
+    <var-decl name='plugin_of_HL_CLR_MONITOR_JIT_COMPILATION' type-id='8697ae32' mangled-name='plugin_of_HL_CLR_MONITOR_JIT_COMPILATION' visibility='default' elf-symbol-id='plugin_of_HL_CLR_MONITOR_JIT_COMPILATION'/>
+    <var-decl name='plugin_of_HL_CLR_MONITOR_EXCEPTIONS' type-id='455b7b41' mangled-name='plugin_of_HL_CLR_MONITOR_EXCEPTIONS' visibility='default' elf-symbol-id='plugin_of_HL_CLR_MONITOR_EXCEPTIONS'/>
+    <var-decl name='plugin_of_HL_CLR_MONITOR_GC' type-id='1edc5c2d' mangled-name='plugin_of_HL_CLR_MONITOR_GC' visibility='default' elf-symbol-id='plugin_of_HL_CLR_MONITOR_GC'/>
+    <var-decl name='plugin_of_HL_CLR_MONITOR_OBJECT_ALLOCATED' type-id='9cd8c14c' mangled-name='plugin_of_HL_CLR_MONITOR_OBJECT_ALLOCATED' visibility='default' elf-symbol-id='plugin_of_HL_CLR_MONITOR_OBJECT_ALLOCATED'/>
+    <var-decl name='plugin_of_HL_CLR_MONITOR_THREADS' type-id='f9214e44' mangled-name='plugin_of_HL_CLR_MONITOR_THREADS' visibility='default' elf-symbol-id='plugin_of_HL_CLR_MONITOR_THREADS'/>
+    <var-decl name='plugin_of_HL_CLR_MONITOR_ENTERLEAVE' type-id='206cb300' mangled-name='plugin_of_HL_CLR_MONITOR_ENTERLEAVE' visibility='default' elf-symbol-id='plugin_of_HL_CLR_MONITOR_ENTERLEAVE'/>
+    <var-decl name='plugin_of_HL_CLR_MONITOR_SUSPENDS' type-id='e1d382ac' mangled-name='plugin_of_HL_CLR_MONITOR_SUSPENDS' visibility='default' elf-symbol-id='plugin_of_HL_CLR_MONITOR_SUSPENDS'/>
+    <var-decl name='plugin_of_HL_CLR_ENABLE_OBJECT_ALLOCATED' type-id='339635eb' mangled-name='plugin_of_HL_CLR_ENABLE_OBJECT_ALLOCATED' visibility='default' elf-symbol-id='plugin_of_HL_CLR_ENABLE_OBJECT_ALLOCATED'/>
+    <var-decl name='plugin_of_HL_CLR_ENABLE_STACK_SNAPSHOT' type-id='49fc8593' mangled-name='plugin_of_HL_CLR_ENABLE_STACK_SNAPSHOT' visibility='default' elf-symbol-id='plugin_of_HL_CLR_ENABLE_STACK_SNAPSHOT'/>
+    <var-decl name='plugin_of_HL_CLR_HIGH_BASIC_GC' type-id='04ec2e40' mangled-name='plugin_of_HL_CLR_HIGH_BASIC_GC' visibility='default' elf-symbol-id='plugin_of_HL_CLR_HIGH_BASIC_GC'/>
+    <var-decl name='plugin_of_HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED' type-id='0bcf30da' mangled-name='plugin_of_HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED' visibility='default' elf-symbol-id='plugin_of_HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED'/>
+    <var-decl name='plugin_of_HL_CLR_HIGH_MONITOR_EVENT_PIPE' type-id='fa20461d' mangled-name='plugin_of_HL_CLR_HIGH_MONITOR_EVENT_PIPE' visibility='default' elf-symbol-id='plugin_of_HL_CLR_HIGH_MONITOR_EVENT_PIPE'/>
+    <var-decl name='plugin_of_HL_CLR_HIGH_OBJECT_TAG' type-id='31ed9e6f' mangled-name='plugin_of_HL_CLR_HIGH_OBJECT_TAG' visibility='default' elf-symbol-id='plugin_of_HL_CLR_HIGH_OBJECT_TAG'/>
+    <var-decl name='plugin_of_HL_CLR_KEYWORD_GC' type-id='d6c4f0e8' mangled-name='plugin_of_HL_CLR_KEYWORD_GC' visibility='default' elf-symbol-id='plugin_of_HL_CLR_KEYWORD_GC'/>
+    <var-decl name='plugin_of_HL_CLR_KEYWORD_GC_RANGES' type-id='ff13322f' mangled-name='plugin_of_HL_CLR_KEYWORD_GC_RANGES' visibility='default' elf-symbol-id='plugin_of_HL_CLR_KEYWORD_GC_RANGES'/>
+    <var-decl name='plugin_of_HL_CLR_KEYWORD_ALLOCATION_SAMPLING' type-id='11ffb17e' mangled-name='plugin_of_HL_CLR_KEYWORD_ALLOCATION_SAMPLING' visibility='default' elf-symbol-id='plugin_of_HL_CLR_KEYWORD_ALLOCATION_SAMPLING'/>
+    <var-decl name='plugin_of_HL_CLR_BATCH' type-id='afa69cc0' mangled-name='plugin_of_HL_CLR_BATCH' visibility='default' elf-symbol-id='plugin_of_HL_CLR_BATCH'/>
+    <var-decl name='plugin_struct_hl_jvmti_sample' type-id='859e4bf1' mangled-name='plugin_struct_hl_jvmti_sample' visibility='default' elf-symbol-id='plugin_struct_hl_jvmti_sample'/>
+    <var-decl name='plugin_struct_hl_jvmti_callbacks' type-id='1e674fbd' mangled-name='plugin_struct_hl_jvmti_callbacks' visibility='default' elf-symbol-id='plugin_struct_hl_jvmti_callbacks'/>
+    <var-decl name='plugin_struct_hl_jvmti_reference' type-id='10763bee' mangled-name='plugin_struct_hl_jvmti_reference' visibility='default' elf-symbol-id='plugin_struct_hl_jvmti_reference'/>
+    <var-decl name='plugin_struct_hl_jvmti_functions' type-id='0447d186' mangled-name='plugin_struct_hl_jvmti_functions' visibility='default' elf-symbol-id='plugin_struct_hl_jvmti_functions'/>
+    <var-decl name='plugin_enum_hl_jvmti_capability' type-id='c3218bce' mangled-name='plugin_enum_hl_jvmti_capability' visibility='default' elf-symbol-id='plugin_enum_hl_jvmti_capability'/>
+    <var-decl name='plugin_enum_hl_jvmti_event' type-id='7874f3d8' mangled-name='plugin_enum_hl_jvmti_event' visibility='default' elf-symbol-id='plugin_enum_hl_jvmti_event'/>
+    <var-decl name='plugin_enum_hl_jvmti_reference_kind' type-id='7dcef878' mangled-name='plugin_enum_hl_jvmti_reference_kind' visibility='default' elf-symbol-id='plugin_enum_hl_jvmti_reference_kind'/>
+    <var-decl name='plugin_enum_hl_jvmti_visit' type-id='99d83f3b' mangled-name='plugin_enum_hl_jvmti_visit' visibility='default' elf-symbol-id='plugin_enum_hl_jvmti_visit'/>
+    <var-decl name='plugin_function_hl_plugin_entry' type-id='99fdec98' mangled-name='plugin_function_hl_plugin_entry' visibility='default' elf-symbol-id='plugin_function_hl_plugin_entry'/>
+    <var-decl name='plugin_struct_hl_plugin' type-id='60c971bd' mangled-name='plugin_struct_hl_plugin' visibility='default' elf-symbol-id='plugin_struct_hl_plugin'/>
+    <var-decl name='plugin_of_HL_PLUGIN_ABI' type-id='103db900' mangled-name='plugin_of_HL_PLUGIN_ABI' visibility='default' elf-symbol-id='plugin_of_HL_PLUGIN_ABI'/>
     <var-decl name='function_hl_profiler_list' type-id='59d5850c' mangled-name='function_hl_profiler_list' visibility='default' elf-symbol-id='function_hl_profiler_list'/>
     <var-decl name='function_hl_profiler_live' type-id='62e03979' mangled-name='function_hl_profiler_live' visibility='default' elf-symbol-id='function_hl_profiler_live'/>
     <var-decl name='function_hl_profiler_costs' type-id='3b24ff62' mangled-name='function_hl_profiler_costs' visibility='default' elf-symbol-id='function_hl_profiler_costs'/>
+    <var-decl name='struct_hl_live' type-id='a54527fe' mangled-name='struct_hl_live' visibility='default' elf-symbol-id='struct_hl_live'/>
+    <var-decl name='struct_hl_costs' type-id='13d181a6' mangled-name='struct_hl_costs' visibility='default' elf-symbol-id='struct_hl_costs'/>
     <var-decl name='function_heaplab_query' type-id='a472f279' mangled-name='function_heaplab_query' visibility='default' elf-symbol-id='function_heaplab_query'/>
+    <var-decl name='struct_hl_query' type-id='0da39b64' mangled-name='struct_hl_query' visibility='default' elf-symbol-id='struct_hl_query'/>
+    <var-decl name='enum_hl_question' type-id='d2900591' mangled-name='enum_hl_question' visibility='default' elf-symbol-id='enum_hl_question'/>
+    <var-decl name='plugin_struct_hl_host' type-id='2415b6ca' mangled-name='plugin_struct_hl_host' visibility='default' elf-symbol-id='plugin_struct_hl_host'/>
+    <var-decl name='plugin_struct_hl_env' type-id='10092855' mangled-name='plugin_struct_hl_env' visibility='default' elf-symbol-id='plugin_struct_hl_env'/>
+    <var-decl name='plugin_struct_hl_tracked' type-id='9c74761e' mangled-name='plugin_struct_hl_tracked' visibility='default' elf-symbol-id='plugin_struct_hl_tracked'/>
+    <var-decl name='plugin_struct_hl_strategy' type-id='4068e1db' mangled-name='plugin_struct_hl_strategy' visibility='default' elf-symbol-id='plugin_struct_hl_strategy'/>
+    <var-decl name='plugin_enum_hl_answers' type-id='04473d98' mangled-name='plugin_enum_hl_answers' visibility='default' elf-symbol-id='plugin_enum_hl_answers'/>
+    <var-decl name='plugin_of_HL_NEEDS_HEADER_TAG' type-id='32ff3cde' mangled-name='plugin_of_HL_NEEDS_HEADER_TAG' visibility='default' elf-symbol-id='plugin_of_HL_NEEDS_HEADER_TAG'/>
     <var-decl name='function_hl_strategy_named' type-id='dea97d8c' mangled-name='function_hl_strategy_named' visibility='default' elf-symbol-id='function_hl_strategy_named'/>
     <var-decl name='function_hl_strategy_at' type-id='8d5cafb7' mangled-name='function_hl_strategy_at' visibility='default' elf-symbol-id='function_hl_strategy_at'/>
     <var-decl name='function_hl_table_create' type-id='69d9b16e' mangled-name='function_hl_table_create' visibility='default' elf-symbol-id='function_hl_table_create'/>
@@ -1526,6 +1584,7 @@
     <var-decl name='function_hl_table_finish_collection' type-id='773ab6b0' mangled-name='function_hl_table_finish_collection' visibility='default' elf-symbol-id='function_hl_table_finish_collection'/>
     <var-decl name='function_hl_table_find' type-id='b6f2bf07' mangled-name='function_hl_table_find' visibility='default' elf-symbol-id='function_hl_table_find'/>
     <var-decl name='function_hl_table_each' type-id='95fdcf9a' mangled-name='function_hl_table_each' visibility='default' elf-symbol-id='function_hl_table_each'/>
+    <var-decl name='struct_hl_table_object' type-id='864630d6' mangled-name='struct_hl_table_object' visibility='default' elf-symbol-id='struct_hl_table_object'/>
     <var-decl name='function_hl_vm_create' type-id='239c71f3' mangled-name='function_hl_vm_create' visibility='default' elf-symbol-id='function_hl_vm_create'/>
     <var-decl name='function_hl_vm_attach' type-id='6c333cb9' mangled-name='function_hl_vm_attach' visibility='default' elf-symbol-id='function_hl_vm_attach'/>
     <var-decl name='function_hl_vm_shut_down' type-id='ccdf525e' mangled-name='function_hl_vm_shut_down' visibility='default' elf-symbol-id='function_hl_vm_shut_down'/>
@@ -1568,75 +1627,16 @@
     <var-decl name='function_hl_vm_get_stats' type-id='cec7cdd5' mangled-name='function_hl_vm_get_stats' visibility='default' elf-symbol-id='function_hl_vm_get_stats'/>
     <var-decl name='function_hl_new_slow' type-id='c713b046' mangled-name='function_hl_new_slow' visibility='default' elf-symbol-id='function_hl_new_slow'/>
     <var-decl name='function_hl_store_slow' type-id='f90815a5' mangled-name='function_hl_store_slow' visibility='default' elf-symbol-id='function_hl_store_slow'/>
-    <var-decl name='struct_hl_allocator' type-id='09b113eb' mangled-name='struct_hl_allocator' visibility='default' elf-symbol-id='struct_hl_allocator'/>
-    <var-decl name='struct_hl_setting' type-id='dc401c14' mangled-name='struct_hl_setting' visibility='default' elf-symbol-id='struct_hl_setting'/>
-    <var-decl name='struct_hl_error' type-id='c66a15e2' mangled-name='struct_hl_error' visibility='default' elf-symbol-id='struct_hl_error'/>
-    <var-decl name='struct_hl_clr_bound' type-id='d70d3864' mangled-name='struct_hl_clr_bound' visibility='default' elf-symbol-id='struct_hl_clr_bound'/>
-    <var-decl name='struct_hl_clr_moved_range' type-id='03f1fe2b' mangled-name='struct_hl_clr_moved_range' visibility='default' elf-symbol-id='struct_hl_clr_moved_range'/>
-    <var-decl name='struct_hl_clr_surviving_range' type-id='946febe5' mangled-name='struct_hl_clr_surviving_range' visibility='default' elf-symbol-id='struct_hl_clr_surviving_range'/>
-    <var-decl name='struct_hl_clr_heap_stats' type-id='53042a4e' mangled-name='struct_hl_clr_heap_stats' visibility='default' elf-symbol-id='struct_hl_clr_heap_stats'/>
-    <var-decl name='struct_hl_clr_sample' type-id='4f9df1a2' mangled-name='struct_hl_clr_sample' visibility='default' elf-symbol-id='struct_hl_clr_sample'/>
-    <var-decl name='struct_hl_clr_callbacks' type-id='187ccc64' mangled-name='struct_hl_clr_callbacks' visibility='default' elf-symbol-id='struct_hl_clr_callbacks'/>
-    <var-decl name='struct_hl_clr_info' type-id='9e425ecc' mangled-name='struct_hl_clr_info' visibility='default' elf-symbol-id='struct_hl_clr_info'/>
-    <var-decl name='struct_hl_jvmti_sample' type-id='859e4bf1' mangled-name='struct_hl_jvmti_sample' visibility='default' elf-symbol-id='struct_hl_jvmti_sample'/>
-    <var-decl name='struct_hl_jvmti_callbacks' type-id='1e674fbd' mangled-name='struct_hl_jvmti_callbacks' visibility='default' elf-symbol-id='struct_hl_jvmti_callbacks'/>
-    <var-decl name='struct_hl_jvmti_reference' type-id='10763bee' mangled-name='struct_hl_jvmti_reference' visibility='default' elf-symbol-id='struct_hl_jvmti_reference'/>
-    <var-decl name='struct_hl_jvmti_functions' type-id='0447d186' mangled-name='struct_hl_jvmti_functions' visibility='default' elf-symbol-id='struct_hl_jvmti_functions'/>
-    <var-decl name='struct_hl_plugin' type-id='60c971bd' mangled-name='struct_hl_plugin' visibility='default' elf-symbol-id='struct_hl_plugin'/>
-    <var-decl name='struct_hl_live' type-id='a54527fe' mangled-name='struct_hl_live' visibility='default' elf-symbol-id='struct_hl_live'/>
-    <var-decl name='struct_hl_costs' type-id='13d181a6' mangled-name='struct_hl_costs' visibility='default' elf-symbol-id='struct_hl_costs'/>
-    <var-decl name='struct_hl_query' type-id='0da39b64' mangled-name='struct_hl_query' visibility='default' elf-symbol-id='struct_hl_query'/>
-    <var-decl name='struct_hl_host' type-id='2415b6ca' mangled-name='struct_hl_host' visibility='default' elf-symbol-id='struct_hl_host'/>
-    <var-decl name='struct_hl_env' type-id='10092855' mangled-name='struct_hl_env' visibility='default' elf-symbol-id='struct_hl_env'/>
-    <var-decl name='struct_hl_tracked' type-id='9c74761e' mangled-name='struct_hl_tracked' visibility='default' elf-symbol-id='struct_hl_tracked'/>
-    <var-decl name='struct_hl_strategy' type-id='4068e1db' mangled-name='struct_hl_strategy' visibility='default' elf-symbol-id='struct_hl_strategy'/>
-    <var-decl name='struct_hl_table_object' type-id='864630d6' mangled-name='struct_hl_table_object' visibility='default' elf-symbol-id='struct_hl_table_object'/>
     <var-decl name='struct_hl_vm_config' type-id='414af2e0' mangled-name='struct_hl_vm_config' visibility='default' elf-symbol-id='struct_hl_vm_config'/>
     <var-decl name='struct_hl_type_spec' type-id='13248006' mangled-name='struct_hl_type_spec' visibility='default' elf-symbol-id='struct_hl_type_spec'/>
     <var-decl name='struct_hl_handle' type-id='a317f90a' mangled-name='struct_hl_handle' visibility='default' elf-symbol-id='struct_hl_handle'/>
     <var-decl name='struct_hl_vm_stats' type-id='b8e85e47' mangled-name='struct_hl_vm_stats' visibility='default' elf-symbol-id='struct_hl_vm_stats'/>
     <var-decl name='struct_hl_thread_fast' type-id='4b06e995' mangled-name='struct_hl_thread_fast' visibility='default' elf-symbol-id='struct_hl_thread_fast'/>
     <var-decl name='struct_hl_type_fast' type-id='808fb9f9' mangled-name='struct_hl_type_fast' visibility='default' elf-symbol-id='struct_hl_type_fast'/>
-    <var-decl name='enum_hl_setting_kind' type-id='33becd02' mangled-name='enum_hl_setting_kind' visibility='default' elf-symbol-id='enum_hl_setting_kind'/>
-    <var-decl name='enum_hl_status' type-id='e30d71bb' mangled-name='enum_hl_status' visibility='default' elf-symbol-id='enum_hl_status'/>
-    <var-decl name='enum_hl_clr_generation' type-id='954623e3' mangled-name='enum_hl_clr_generation' visibility='default' elf-symbol-id='enum_hl_clr_generation'/>
-    <var-decl name='enum_hl_clr_root_kind' type-id='20ced8bc' mangled-name='enum_hl_clr_root_kind' visibility='default' elf-symbol-id='enum_hl_clr_root_kind'/>
-    <var-decl name='enum_hl_clr_root_flags' type-id='4ef433d5' mangled-name='enum_hl_clr_root_flags' visibility='default' elf-symbol-id='enum_hl_clr_root_flags'/>
-    <var-decl name='enum_hl_clr_suspend_reason' type-id='5bb7c4ec' mangled-name='enum_hl_clr_suspend_reason' visibility='default' elf-symbol-id='enum_hl_clr_suspend_reason'/>
-    <var-decl name='enum_hl_clr_handle_type' type-id='da382790' mangled-name='enum_hl_clr_handle_type' visibility='default' elf-symbol-id='enum_hl_clr_handle_type'/>
-    <var-decl name='enum_hl_clr_gc_reason' type-id='fbbfcca0' mangled-name='enum_hl_clr_gc_reason' visibility='default' elf-symbol-id='enum_hl_clr_gc_reason'/>
-    <var-decl name='enum_hl_clr_gc_type' type-id='18966d64' mangled-name='enum_hl_clr_gc_type' visibility='default' elf-symbol-id='enum_hl_clr_gc_type'/>
-    <var-decl name='enum_hl_jvmti_capability' type-id='c3218bce' mangled-name='enum_hl_jvmti_capability' visibility='default' elf-symbol-id='enum_hl_jvmti_capability'/>
-    <var-decl name='enum_hl_jvmti_event' type-id='7874f3d8' mangled-name='enum_hl_jvmti_event' visibility='default' elf-symbol-id='enum_hl_jvmti_event'/>
-    <var-decl name='enum_hl_jvmti_reference_kind' type-id='7dcef878' mangled-name='enum_hl_jvmti_reference_kind' visibility='default' elf-symbol-id='enum_hl_jvmti_reference_kind'/>
-    <var-decl name='enum_hl_jvmti_visit' type-id='99d83f3b' mangled-name='enum_hl_jvmti_visit' visibility='default' elf-symbol-id='enum_hl_jvmti_visit'/>
-    <var-decl name='enum_hl_question' type-id='d2900591' mangled-name='enum_hl_question' visibility='default' elf-symbol-id='enum_hl_question'/>
-    <var-decl name='enum_hl_answers' type-id='04473d98' mangled-name='enum_hl_answers' visibility='default' elf-symbol-id='enum_hl_answers'/>
     <var-decl name='enum_hl_generation' type-id='65f07b03' mangled-name='enum_hl_generation' visibility='default' elf-symbol-id='enum_hl_generation'/>
     <var-decl name='enum_hl_handle_kind' type-id='7c98718a' mangled-name='enum_hl_handle_kind' visibility='default' elf-symbol-id='enum_hl_handle_kind'/>
     <var-decl name='enum_hl_collect_flags' type-id='1d93aea9' mangled-name='enum_hl_collect_flags' visibility='default' elf-symbol-id='enum_hl_collect_flags'/>
     <var-decl name='enum_hl_reason' type-id='d3923b25' mangled-name='enum_hl_reason' visibility='default' elf-symbol-id='enum_hl_reason'/>
-    <var-decl name='of_HL_FRACTION_ONE' type-id='22ad8c89' mangled-name='of_HL_FRACTION_ONE' visibility='default' elf-symbol-id='of_HL_FRACTION_ONE'/>
-    <var-decl name='of_HL_CLR_MONITOR_CLASS_LOADS' type-id='68e2f3d5' mangled-name='of_HL_CLR_MONITOR_CLASS_LOADS' visibility='default' elf-symbol-id='of_HL_CLR_MONITOR_CLASS_LOADS'/>
-    <var-decl name='of_HL_CLR_MONITOR_JIT_COMPILATION' type-id='8697ae32' mangled-name='of_HL_CLR_MONITOR_JIT_COMPILATION' visibility='default' elf-symbol-id='of_HL_CLR_MONITOR_JIT_COMPILATION'/>
-    <var-decl name='of_HL_CLR_MONITOR_EXCEPTIONS' type-id='455b7b41' mangled-name='of_HL_CLR_MONITOR_EXCEPTIONS' visibility='default' elf-symbol-id='of_HL_CLR_MONITOR_EXCEPTIONS'/>
-    <var-decl name='of_HL_CLR_MONITOR_GC' type-id='1edc5c2d' mangled-name='of_HL_CLR_MONITOR_GC' visibility='default' elf-symbol-id='of_HL_CLR_MONITOR_GC'/>
-    <var-decl name='of_HL_CLR_MONITOR_OBJECT_ALLOCATED' type-id='9cd8c14c' mangled-name='of_HL_CLR_MONITOR_OBJECT_ALLOCATED' visibility='default' elf-symbol-id='of_HL_CLR_MONITOR_OBJECT_ALLOCATED'/>
-    <var-decl name='of_HL_CLR_MONITOR_THREADS' type-id='f9214e44' mangled-name='of_HL_CLR_MONITOR_THREADS' visibility='default' elf-symbol-id='of_HL_CLR_MONITOR_THREADS'/>
-    <var-decl name='of_HL_CLR_MONITOR_ENTERLEAVE' type-id='206cb300' mangled-name='of_HL_CLR_MONITOR_ENTERLEAVE' visibility='default' elf-symbol-id='of_HL_CLR_MONITOR_ENTERLEAVE'/>
-    <var-decl name='of_HL_CLR_MONITOR_SUSPENDS' type-id='e1d382ac' mangled-name='of_HL_CLR_MONITOR_SUSPENDS' visibility='default' elf-symbol-id='of_HL_CLR_MONITOR_SUSPENDS'/>
-    <var-decl name='of_HL_CLR_ENABLE_OBJECT_ALLOCATED' type-id='339635eb' mangled-name='of_HL_CLR_ENABLE_OBJECT_ALLOCATED' visibility='default' elf-symbol-id='of_HL_CLR_ENABLE_OBJECT_ALLOCATED'/>
-    <var-decl name='of_HL_CLR_ENABLE_STACK_SNAPSHOT' type-id='49fc8593' mangled-name='of_HL_CLR_ENABLE_STACK_SNAPSHOT' visibility='default' elf-symbol-id='of_HL_CLR_ENABLE_STACK_SNAPSHOT'/>
-    <var-decl name='of_HL_CLR_HIGH_BASIC_GC' type-id='04ec2e40' mangled-name='of_HL_CLR_HIGH_BASIC_GC' visibility='default' elf-symbol-id='of_HL_CLR_HIGH_BASIC_GC'/>
-    <var-decl name='of_HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED' type-id='0bcf30da' mangled-name='of_HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED' visibility='default' elf-symbol-id='of_HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED'/>
-    <var-decl name='of_HL_CLR_HIGH_MONITOR_EVENT_PIPE' type-id='fa20461d' mangled-name='of_HL_CLR_HIGH_MONITOR_EVENT_PIPE' visibility='default' elf-symbol-id='of_HL_CLR_HIGH_MONITOR_EVENT_PIPE'/>
-    <var-decl name='of_HL_CLR_HIGH_OBJECT_TAG' type-id='31ed9e6f' mangled-name='of_HL_CLR_HIGH_OBJECT_TAG' visibility='default' elf-symbol-id='of_HL_CLR_HIGH_OBJECT_TAG'/>
-    <var-decl name='of_HL_CLR_KEYWORD_GC' type-id='d6c4f0e8' mangled-name='of_HL_CLR_KEYWORD_GC' visibility='default' elf-symbol-id='of_HL_CLR_KEYWORD_GC'/>
-    <var-decl name='of_HL_CLR_KEYWORD_GC_RANGES' type-id='ff13322f' mangled-name='of_HL_CLR_KEYWORD_GC_RANGES' visibility='default' elf-symbol-id='of_HL_CLR_KEYWORD_GC_RANGES'/>
-    <var-decl name='of_HL_CLR_KEYWORD_ALLOCATION_SAMPLING' type-id='11ffb17e' mangled-name='of_HL_CLR_KEYWORD_ALLOCATION_SAMPLING' visibility='default' elf-symbol-id='of_HL_CLR_KEYWORD_ALLOCATION_SAMPLING'/>
-    <var-decl name='of_HL_CLR_BATCH' type-id='afa69cc0' mangled-name='of_HL_CLR_BATCH' visibility='default' elf-symbol-id='of_HL_CLR_BATCH'/>
-    <var-decl name='of_HL_PLUGIN_ABI' type-id='103db900' mangled-name='of_HL_PLUGIN_ABI' visibility='default' elf-symbol-id='of_HL_PLUGIN_ABI'/>
-    <var-decl name='of_HL_NEEDS_HEADER_TAG' type-id='32ff3cde' mangled-name='of_HL_NEEDS_HEADER_TAG' visibility='default' elf-symbol-id='of_HL_NEEDS_HEADER_TAG'/>
     <var-decl name='of_HL_MAX_GENERATIONS' type-id='24cccc4a' mangled-name='of_HL_MAX_GENERATIONS' visibility='default' elf-symbol-id='of_HL_MAX_GENERATIONS'/>
     <function-type size-in-bits='64' id='876daa50'>
       <parameter type-id='10092855'/>

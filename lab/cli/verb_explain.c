@@ -3,15 +3,47 @@
 #include "lab/explain/explain.h"
 #include "lab/report/explanation.h"
 #include "lab/report/html.h"
+#include "lab/workloads/scenario.h"
 
 #include <heaplab/strategies.h>
 
 /* One of each kind: a tag, a table, weights and spans. */
-static void add_usual_strategies(struct strategy_list *strategies)
+static struct strategy_list with_usual_strategies(struct strategy_list strategies, bool tag)
 {
     static const char *const usual[] = {"header-tag", "side-table", "sampled", "old-object"};
-    for (size_t i = 0; i < COUNT_OF(usual); i++)
-        strategies->items[strategies->count++] = hl_strategy_named(usual[i]);
+    for (size_t i = !tag; i < COUNT_OF(usual); i++)
+        strategies.items[strategies.count++] = hl_strategy_named(usual[i]);
+    return strategies;
+}
+
+static bool were_all_asked_for(const json_t *collections)
+{
+    const json_t *each;
+    size_t index;
+    json_array_foreach (collections, index, each) {
+        const char *reason = json_string_value(json_object_get(each, "reason"));
+        if (!reason || (strcmp(reason, "Induced") != 0 && strcmp(reason, "InducedNotForced") != 0 &&
+                        strcmp(reason, "Heaplab") != 0))
+            return false;
+    }
+    return true;
+}
+
+/* A tag's word fills the heap sooner, and collection N must be the one that other verbs call N. So
+ * the tag is shown only for a scenario in which no collection comes from the heap filling up. */
+static hl_status explain_as_usual(const struct command *command, uint64_t number, json_t **result,
+                                  struct hl_error *error)
+{
+    const struct experiment *experiment = &command->experiment;
+    if (experiment->source.kind == &scenario_file) {
+        struct strategy_list tagged = with_usual_strategies(command->strategies, true);
+        hl_status ending = explain(experiment, &tagged, number, result, error);
+        if (*result && were_all_asked_for(json_object_get(*result, "collections")))
+            return ending;
+        json_decref(*result);
+    }
+    struct strategy_list untagged = with_usual_strategies(command->strategies, false);
+    return explain(experiment, &untagged, number, result, error);
 }
 
 static hl_status write_result(const struct command *command, json_t *result, struct hl_error *error)
@@ -35,12 +67,13 @@ hl_status run_explain(struct command *command, struct hl_error *error)
                     "%s: a recording does not show the inside of its collector; `heaplab export` "
                     "makes a file of it that the toy can run and explain",
                     command->experiment.source.name);
-    if (!(command->given & OPTION_STRATEGY))
-        add_usual_strategies(&command->strategies);
 
     json_t *result;
-    hl_status ending = explain(&command->experiment, &command->strategies,
-                               command->collection ? command->collection : 1, &result, error);
+    uint64_t number = command->collection ? command->collection : 1;
+    hl_status ending =
+        command->given & OPTION_STRATEGY
+            ? explain(&command->experiment, &command->strategies, number, &result, error)
+            : explain_as_usual(command, number, &result, error);
     hl_status written = result ? write_result(command, result, error) : HL_OK;
     json_decref(result);
     return written == HL_OK ? ending : written;

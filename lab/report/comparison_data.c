@@ -1,4 +1,4 @@
-/* A comparison as JSON and CSV. Keys are promised for good: add, never rename. */
+/* A comparison as JSON and CSV. Users' scripts and stored baselines rely on these keys. */
 #include "lab/report/abilities.h"
 #include "lab/report/accuracy.h"
 #include "lab/report/comparison.h"

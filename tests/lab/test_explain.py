@@ -71,6 +71,7 @@ class Workloads(ExplainCase):
             for number in [1, 2, 4]:
                 with self.subTest(seed=seed, preset=preset, number=number):
                     result = self.explain("random-graph", "--gc", number, "--seed", seed, *TINY,
+                                          "--strategy", "header-tag,side-table,sampled,old-object",
                                           *settings(vm_preset=preset))
                     self.assertTrue(result["complete"])
                     self.check_plan(result)
@@ -78,6 +79,16 @@ class Workloads(ExplainCase):
                     self.check_beliefs(result)
                     fates |= {each["fate"] for each in result["objects"]}
         self.assertLessEqual({"moved", "stayed", "died", "older", "gone", "unborn"}, fates)
+
+    @unittest.skipUnless(harness.HAS_LUA, "needs Lua")
+    def test_a_tag_is_shown_only_where_it_cannot_move_a_collection(self):
+        story = 'settings "gc.gen0=4k"; local Node = class "Node"; for _ = 1, %d do Node() end'
+        for nodes, has_tag in [(5, True), (2000, False)]:
+            path = self.write("story.lua", story % nodes)
+            result = self.explain(path)
+            self.assertEqual("header-tag" in by_name(result), has_tag)
+            self.assertEqual(len(result["collections"]),
+                             len(self.json("gcstats", path)["collections"]))
 
     def test_hard_schedules_and_other_strategies(self):
         for setting in ["gc.addresses=vast", "vm.attach=5", "vm.unload=1", "vm.background=1",
@@ -103,7 +114,7 @@ class Workloads(ExplainCase):
         self.assertLessEqual(max(map(len, text.splitlines())), 100)
 
     def test_without_a_tag_the_collections_are_those_of_a_plain_run(self):
-        result = self.explain("server", "--strategy", "side-table,sampled", *SMALL)
+        result = self.explain("server", *SMALL)
         plain = self.json("gcstats", "server", *SMALL)["collections"]
         self.assertEqual([(each["generation"], each["reason"]) for each in result["collections"]],
                          [(each["generation"], each["reason"]) for each in plain])
