@@ -140,8 +140,8 @@ static void pass_over(struct hl_profiler *profiler, uint64_t bytes)
     _Atomic uint64_t *sum = &profiler->passed_over[size_class];
     if (atomic_load_explicit(sum, memory_order_relaxed) >= MANY_PASSED_OVER)
         return;
-    double chosen_bytes = (double)(*sum += bytes) * profiler->host.share;
-    if (chosen_bytes >= ldexp(ENOUGH_CHOICES, size_class))
+    uint64_t total = atomic_fetch_add(sum, bytes) + bytes;
+    if ((double)total * profiler->host.share >= ldexp(ENOUGH_CHOICES, size_class))
         *sum = MANY_PASSED_OVER;
 }
 

@@ -31,8 +31,8 @@ static void print_title(const struct explanation *page)
     if (count_at(result, "tag_bytes"))
         print_wrapped(
             page->out, 0,
-            "The strategies share this run, so each object carries %s of tag. That can bring "
-            "collections sooner than in `gcstats`; to match it, use --strategy side-table.",
+            "The strategies share this run, so each object carries %s of tag. A collection that "
+            "comes from a full heap can then be sooner than in `gcstats`.",
             human_bytes((double)count_at(result, "tag_bytes")).text);
     print_wrapped(
         page->out, 0,

@@ -16,6 +16,10 @@ test('lab/schedules', program, kwargs: tap)
 test('lab/schedules_more', program, args: '20', suite: 'release', kwargs: tap)
 test('lab/schedules_long', program, args: '300', suite: 'long', kwargs: tap)
 
+# The sanitizers end a program that asks for too much memory.
+program = executable('test_trial', 'test_trial.c', dependencies: [test_support, lab_dep])
+test('lab/trial', program, suite: 'release', kwargs: tap)
+
 subdir('check')
 
 foreach name : ['cli', 'files', 'sweep', 'workloads']

@@ -86,7 +86,7 @@ class Accuracy(Case):
     def test_an_interval_from_a_single_sample_holds(self):
         # The chance of a sample is 15%, where an uncorrected score interval is at its worst.
         path = self.write("few.csv", "type,size,dies_at\n" + "A,100,\n" * 850)
-        self.assertGreater(self.accuracy(path, "sampled")["coverage"], 0.92)
+        self.assertGreater(self.accuracy(path, "sampled", "--seeds", 1000)["coverage"], 0.94)
 
     def test_the_first_of_many_seeds_is_the_run_that_was_refereed(self):
         result = self.json("compare", "leak", "--strategy", "priority", "--seeds", 1, "--seed", 7,

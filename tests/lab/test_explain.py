@@ -22,13 +22,9 @@ class ExplainCase(Case):
 
 
 class Workloads(ExplainCase):
-    def test_it_says_how_to_get_the_collections_of_gcstats(self):
-        source = ["server", *SMALL]
-        self.assertRegex(self.heaplab("explain", *source).stdout, r"--strategy\s+side-table")
-        explained = self.explain(*source, "--strategy", "side-table")["collections"]
-        listed = self.json("gcstats", *source)["collections"]
-        self.assertEqual([each["generation"] for each in explained],
-                         [each["generation"] for each in listed])
+    def test_it_says_when_a_tag_may_have_moved_the_collections(self):
+        text = self.heaplab("explain", "server", *SMALL, "--strategy", "header-tag").stdout
+        self.assertIn("sooner than in `gcstats`", " ".join(text.split()))
 
     def check_plan(self, result):
         plug_of = {member: plug for plug in result["plugs"] for member in plug["objects"]}
@@ -113,7 +109,7 @@ class Workloads(ExplainCase):
         self.assertLess(len(text.splitlines()), 160)
         self.assertLessEqual(max(map(len, text.splitlines())), 100)
 
-    def test_without_a_tag_the_collections_are_those_of_a_plain_run(self):
+    def test_by_default_the_collections_are_those_of_a_plain_run(self):
         result = self.explain("server", *SMALL)
         plain = self.json("gcstats", "server", *SMALL)["collections"]
         self.assertEqual([(each["generation"], each["reason"]) for each in result["collections"]],

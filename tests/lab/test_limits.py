@@ -102,7 +102,7 @@ class AddressSpace(Case):
         self.assertEqual(self.outcomes("run", "mixed", *settings(gc_gen0="64m", gc_loh="64m")),
                          {0, 2})
 
-    def test_less_of_it_stops_no_strategy_and_drops_no_key(self):
+    def test_a_comparison_is_whole_or_refused(self):
         self.assertEqual(self.outcomes("compare", "mixed", "--strategy", "jvmti-tag", "-j1",
                                        "--format", "json"), {0, 2})
 

@@ -67,8 +67,9 @@ class Inputs(Case):
         def check(*source):
             return self.json("check", "--plugin", PLUGIN, *source, status=1, cwd=self.folder)
 
+        # Longer, and without its first line, it is shrunk again, to the text that gave it its name.
         path = self.folder / check()["profilers"][0]["failure"]["file"]
-        edited = "-- My notes.\n" + path.read_text()
+        edited = "-- My notes.\n" + path.read_text() + "for _ = 1, 100 do Node { size = 24 } end\n"
         path.write_text(edited)
         check(path)
         self.assertEqual(path.read_text(), edited)
@@ -116,8 +117,8 @@ class OpenRecording(Case):
 
     def test_nor_one_that_starts_during_the_run(self):
         path = self.folder / "app.hlt"
-        with subprocess.Popen([HEAPLAB, "record", "server", "-o", path],
-                              stderr=subprocess.PIPE, text=True) as run:
+        command = [HEAPLAB, "record", "server", "--set", "server.requests=300k", "-o", path]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
             while not list(self.folder.iterdir()) and run.poll() is None:
                 time.sleep(0.001)
             run.send_signal(signal.SIGSTOP)
