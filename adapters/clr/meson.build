@@ -18,6 +18,7 @@ clr_agent = static_library(
     'agent/heap_history.c',
     'agent/heap_walk.c',
     'agent/names.c',
+    'agent/program_start.c',
     'agent/stacks.c',
     'agent/subscriptions.c',
     'agent/witness.c',

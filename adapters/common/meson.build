@@ -7,6 +7,7 @@ agent_common = static_library(
     'options.c',
     'process.c',
     'recycler.c',
+    'replacing.c',
     'stop_request.c',
     'verifier.c',
   ),

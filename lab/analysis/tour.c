@@ -26,6 +26,9 @@ hl_status witness_choose(const struct experiment *experiment, const struct hl_st
                                 : header ? header->answers
                                          : 0,
                                 .is_own = header && strcmp(name, header->strategy) == 0};
+    witness->by_count =
+        (witness->answers & HL_ANSWERS_SHARE) &&
+        settings_find(&experiment->settings, "track.fraction")->value < HL_FRACTION_ONE;
     return HL_OK;
 }
 
@@ -89,6 +92,9 @@ static hl_status list_census(struct tour *tour, sighting_visitor *visit, void *u
 {
     const struct census *census = tour->census;
     *total = census->live;
+    /* The interval that version 1 stored for a share took no account of sizes. */
+    if (tour->witness->by_count && tour->experiment->recorded->recording.header.version == 1)
+        total->low = total->high = NAN;
     tour->witness->estimates = !tour->histogram && census->live.high > census->live.low;
     return list_rows(tour->ledger.glossary, tour->histogram ? tour->histogram : &census->rows,
                      tour->histogram != NULL, visit, user);

@@ -33,7 +33,7 @@ static void print_heading(const struct experiment *experiment, const struct live
             out, 0,
             "The rows come from the %s objects that %s followed, scaled to the count of each type.",
             with_commas(total->tracked).text, witness->name);
-    else if (witness_has_intervals(&set->witness))
+    else if (witness->estimates && !set->samples_only && !isnan(total->low))
         print_wrapped(out, 0, "Estimated from %s samples; the 95%% interval is %s - %s.",
                       with_commas(total->tracked).text, human_bytes(total->low).text,
                       human_bytes(total->high).text);

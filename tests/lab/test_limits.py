@@ -6,7 +6,7 @@ import struct
 import subprocess
 import time
 
-from harness import HEAPLAB, SMALL, Case, main, settings
+from harness import HEAPLAB, ROOT, SMALL, Case, main, settings
 
 HEADER = "type,size,dies_at\n"
 GIB = 2 ** 30
@@ -69,6 +69,43 @@ class Limits(Case):
         self.assertRegex(message, "a.csv:2: .*heap is full")
         self.assertLess(peak, self.small_run() + 8)
 
+    def test_a_replayed_heap(self):
+        for verb, *options in [["compare"], ["sweep", "--vary", "seed=1"], ["run"], ["export"],
+                               ["live"], ["diff"]]:
+            with self.subTest(verb):
+                command = [verb, ROOT / "tests/trace/version1/toy-graph.hlt", *options]
+                done = self.heaplab(*command, *settings(replay_objects=10), status=2)
+                self.assertIn("raise replay.objects", done.stderr)
+
+
+class AddressSpace(Case):
+    """A sanitized program cannot start under `ulimit -v`, so these run in the release build."""
+
+    def outcomes(self, *command):
+        """The exit statuses under a range of limits, each with the right result or a message."""
+        expected, statuses = self.heaplab(*command).stdout, set()
+        for mebibytes in [48, 64, 96, 128, 192, 256, 1024]:
+            limit = (mebibytes << 20,) * 2
+            done = subprocess.run(
+                [HEAPLAB, *map(str, command)], capture_output=True, text=True,
+                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, limit))
+            statuses.add(done.returncode)
+            with self.subTest(command[0], mebibytes=mebibytes):
+                if done.returncode == 0:
+                    self.assertEqual(done.stdout, expected)
+                else:
+                    self.assertEqual((done.returncode, done.stdout), (2, ""))
+                    self.assertIn("memory", done.stderr)
+        return statuses
+
+    def test_less_of_it_starts_no_collections(self):
+        self.assertEqual(self.outcomes("run", "mixed", *settings(gc_gen0="64m", gc_loh="64m")),
+                         {0, 2})
+
+    def test_a_comparison_is_whole_or_refused(self):
+        self.assertEqual(self.outcomes("compare", "mixed", "--strategy", "jvmti-tag", "-j1",
+                                       "--format", "json"), {0, 2})
+
 
 class Writing(Case):
     COMMANDS = [["compare", "leak", "--strategy", "none"], ["run", "leak"], ["list"],
@@ -80,9 +117,8 @@ class Writing(Case):
     def commands(self):
         return [command + (SMALL if command[1:] else []) for command in self.COMMANDS]
 
-    def test_a_full_disk_leaves_the_old_result(self):
+    def test_a_limit_on_file_size_is_an_error_and_leaves_the_old_result(self):
         def small_disk():
-            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
             resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50))
 
         path = self.write("résultat 1", "good")
@@ -92,6 +128,18 @@ class Writing(Case):
                 self.assertRegex(done.stderr, "cannot write|limit")
                 self.assertEqual(path.read_text(), "good")
                 self.assertEqual(list(self.folder.iterdir()), [path])
+        with path.open("w") as redirected:
+            done = subprocess.run([HEAPLAB, "list"], stdout=redirected, stderr=subprocess.PIPE,
+                                  preexec_fn=small_disk)
+        self.assertEqual(done.returncode, 2)
+        self.assertIn(b"File too large", done.stderr)
+        done = self.heaplab("record", "-o", self.folder / "a.hlt", "--", "echo", "started",
+                            status=2, preexec_fn=small_disk)
+        self.assertEqual(done.stdout, "")
+
+    def test_a_recorded_program_meets_that_limit_as_it_would_alone(self):
+        self.heaplab("record", "-o", "a.hlt", "--", "sh", "-c", "ulimit -f 0; echo > file",
+                     status=-signal.SIGXFSZ, cwd=self.folder)
 
     def test_an_interruption_leaves_the_old_result_and_no_draft(self):
         path = self.write("result", "good")

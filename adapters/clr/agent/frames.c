@@ -26,10 +26,19 @@ static _Unwind_Reason_Code note_frame(struct _Unwind_Context *context, void *use
     return _URC_NO_REASON;
 }
 
-struct frame frame_innermost_managed(void)
+/* Native unwinding ends at the first managed frame. It is slow, so it is not repeated for a call
+ * that has led straight here before, through just as much stack. */
+struct frame frame_innermost_managed(struct frame_cache *cache, struct frame reported)
 {
+    uint64_t depth = reported.stack_pointer - (uint64_t)__builtin_frame_address(0);
+    uint64_t call = mix64(mix64(reported.code) + depth);
+    _Atomic uint64_t *place = &cache->innermost[call % COUNT_OF(cache->innermost)];
+    if (atomic_load_explicit(place, memory_order_relaxed) == call)
+        return reported;
     struct frame frame = {0};
     _Unwind_Backtrace(note_frame, &frame);
+    if (frame.stack_pointer == reported.stack_pointer)
+        atomic_store_explicit(place, call, memory_order_relaxed);
     return frame;
 }
 
@@ -74,7 +83,7 @@ static uint32_t shape_at(struct com *info, struct frame_cache *cache, uint64_t c
 {
     if (!cache)
         return read_shape(start_of_body(info, code));
-    _Atomic uint64_t *place = &cache->entries[mix64(code) % COUNT_OF(cache->entries)];
+    _Atomic uint64_t *place = &cache->shapes[mix64(code) % COUNT_OF(cache->shapes)];
     uint64_t entry = atomic_load_explicit(place, memory_order_relaxed);
     if (entry >> SHAPE_BITS != code) {
         entry = code << SHAPE_BITS | read_shape(start_of_body(info, code));

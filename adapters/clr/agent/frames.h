@@ -13,11 +13,12 @@ struct frame {
 
 /* What is known of the frames at some return addresses. All zeros is an empty one. */
 struct frame_cache {
-    _Atomic uint64_t entries[4096];
+    _Atomic uint64_t shapes[4096];
+    _Atomic uint64_t innermost[4096]; /* hashes of calls that led straight into the runtime */
 };
 
-/* The innermost frame that has no native unwinding information, and so is managed. */
-struct frame frame_innermost_managed(void);
+/* The innermost managed frame, which is `reported` or one that it called. */
+struct frame frame_innermost_managed(struct frame_cache *cache, struct frame reported);
 
 /* Makes `frame` that of its caller. False, with nothing read, if the caller would not lie below
  * `limit` on the stack. Give no cache for a method whose code may be freed. */

@@ -25,13 +25,14 @@ static hl_function_id dynamic_method_at(struct com *info, uint64_t address)
     return dynamic ? function : 0;
 }
 
-/* Steps outwards from the latest frame, for as long as it meets such methods below `limit`. */
-static void push_hidden_frames(struct stack *stack, uint64_t limit)
+/* Steps outwards from the latest frame, for as long as it meets such methods below `reported`. */
+static void push_hidden_frames(struct stack *stack, struct frame reported)
 {
+    uint64_t limit = reported.stack_pointer;
     struct clr_agent *agent = stack->agent;
     struct frame frame = stack->inner;
     if (!frame.code)
-        frame = frame_innermost_managed();
+        frame = frame_innermost_managed(&agent->frames, reported);
     else if (!frame_step_out(agent->info, &agent->frames, &frame, limit))
         return;
     do {
@@ -53,8 +54,9 @@ static hresult visit_frame(hl_function_id function, uint64_t ip, uint64_t frame,
         return S_OK;
     if (context && context_size >= sizeof registers) {
         memcpy(&registers, context, sizeof registers);
-        push_hidden_frames(stack, registers.stack_pointer);
-        stack->inner = (struct frame){ip, registers.stack_pointer, registers.frame_pointer};
+        struct frame reported = {ip, registers.stack_pointer, registers.frame_pointer};
+        push_hidden_frames(stack, reported);
+        stack->inner = reported;
     }
     push(stack, function);
     return stack->count < stack->capacity ? S_OK : E_FAIL;

@@ -93,6 +93,16 @@ class Files(RecordingCase):
                 self.assertEqual(census[kept][0], count)
                 self.assertEqual(replayed, census)
 
+    def test_no_verb_shows_the_arguments_that_version_1_kept(self):
+        # The file holds "dotnet Scenes.dll keep 1000".
+        path = VERSION1 / "clr.hlt"
+        self.assertEqual(self.json("run", path)["recording"]["program"], "dotnet Scenes.dll")
+        for verb, *options in [["run"], ["gcstats"], ["live"], ["compare", "--strategy", "none"]]:
+            for form in ["text", "json", "csv"]:
+                with self.subTest(verb, form=form):
+                    done = self.heaplab(verb, path, *options, "--format", form)
+                    self.assertNotIn("keep 1000", " ".join((done.stdout + done.stderr).split()))
+
     def test_a_cut_or_damaged_file_opens_with_a_warning(self):
         whole = (VERSION1 / "jvm.hlt").read_bytes()
         middle = len(whole) - 200
@@ -139,6 +149,11 @@ class Live(RecordingCase):
         self.assertTrue(result["estimate"])
         self.assertLess(result["live_bytes_low"], result["live_bytes"])
         self.assertIn("95% interval", self.heaplab("live", VERSION1 / "clr-sampled.hlt").stdout)
+
+    def test_the_narrow_interval_that_version_1_stored_for_a_share_is_not_shown(self):
+        result = self.json("live", VERSION1 / "toy-share.hlt")
+        self.assertEqual((result["estimate"], result["live_bytes_high"]), (True, None))
+        self.assertNotIn("interval", self.heaplab("live", VERSION1 / "toy-share.hlt").stdout)
 
     def test_it_says_why_it_cannot_answer(self):
         whole = (VERSION1 / "clr.hlt").read_bytes()
