@@ -111,7 +111,6 @@ def dotnet_suite(about: str, program: Program, strategies: list[str],
     comparisons = [Comparison(name, NO_AGENT, targets.get(name)) for name in strategies]
     if "side-table" in strategies:
         empty = dotnet.profiler_environment(program.build / "bench/libempty-clr-agent.so")
-        empty["DOTNET_gcConcurrent"] = "0"  # as side-table arranges for itself
         variants.append(program.variant(EMPTY_AGENT, empty, lambda output: expect(
             "the first line", output.splitlines()[:1], ["the empty agent is listening"])))
         comparisons += [Comparison(EMPTY_AGENT, NO_AGENT),

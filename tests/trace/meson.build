@@ -8,7 +8,7 @@ trace_fixtures = declare_dependency(
   dependencies: trace_test_needs,
 )
 
-foreach name : ['contract', 'damage', 'program_name', 'recorder', 'replay']
+foreach name : ['background', 'contract', 'damage', 'program_name', 'recorder', 'replay']
   program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: trace_fixtures)
   test('trace/' + name, program, kwargs: tap)
 endforeach

@@ -18,19 +18,27 @@ SDK = dotnet.find_sdk()
 BY_HAND = dotnet.profiler_environment(AGENT)
 
 WORKSTATION = {"DOTNET_gcServer": "0"}
-# A fixed number of heaps, so that ranges come from several threads from the first collection on.
-SERVER = {"DOTNET_gcServer": "1", "DOTNET_GCDynamicAdaptationMode": "0"}
+SERVER = {"DOTNET_gcServer": "1"}
+# With a fixed number of heaps, ranges come from several threads from the first collection on.
+EVERY_HEAP = {"DOTNET_GCDynamicAdaptationMode": "0"}
 SEGMENTS = {"DOTNET_GCName": "libclrgc.so"}
 
 
+# Version -> folder. None stands for the SDK's own runtime.
+OLDER = [Path(root) for root in os.environ.get("HEAPLAB_DOTNET_ROOTS", "").split(":") if root]
+RUNTIMES = {10: None, **{int(version.name.split(".")[0]): root for root in OLDER
+                         for version in root.glob("shared/Microsoft.NETCore.App/*")}}
+
+
 @functools.cache
-def compiled_scenes(program="Scenes"):
+def compiled_scenes(program="Scenes", version=10):
     folder = tempfile.TemporaryDirectory()
-    return folder, SDK.build(Path(__file__).with_name(f"{program}.cs"), Path(folder.name))
+    return folder, SDK.build(Path(__file__).with_name(f"{program}.cs"), Path(folder.name),
+                             RUNTIMES[version])
 
 
-def scene(words, program="Scenes"):
-    return [*compiled_scenes(program)[1], *words.split()]
+def scene(words, program="Scenes", version=10):
+    return [*compiled_scenes(program, version)[1], *words.split()]
 
 
 def environment(*parts, **more):

@@ -24,5 +24,14 @@ test(
 )
 test('adapters/clr/strategies', python, args: files('test_strategies.py'), suite: 'release', kwargs: tap)
 test('adapters/clr/pauses', python, args: files('test_pauses.py'), suite: 'release', kwargs: tap)
+services = files('test_services.py')
+test('adapters/clr/services', python, args: [services, 'Quick'], suite: 'release', kwargs: tap)
+test(
+  'adapters/clr/services/rest',
+  python,
+  args: [services, 'Rest'],
+  suite: ['release', 'long'],
+  kwargs: tap + {'timeout': 3600},
+)
 
 subdir('host')

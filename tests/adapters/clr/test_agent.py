@@ -6,8 +6,8 @@ import signal
 import subprocess
 
 import harness
-from csharp import (AGENT, BY_HAND, PLANTED_AGENT, SEGMENTS, SERVER, WORKSTATION, DotnetCase,
-                    environment, scene)
+from csharp import (AGENT, BY_HAND, EVERY_HEAP, PLANTED_AGENT, SEGMENTS, SERVER, WORKSTATION,
+                    DotnetCase, environment, scene)
 from harness import Case
 
 OFTEN = ["--set", "sample.interval=100k"]
@@ -49,7 +49,7 @@ class Verify(DotnetCase):
         self.storm(WORKSTATION, SEGMENTS)
 
     def test_server_regions(self):
-        self.storm(SERVER)
+        self.storm(SERVER, EVERY_HEAP)
 
     def test_server_segments(self):
         self.storm(SERVER, SEGMENTS)
@@ -136,9 +136,9 @@ class Answers(DotnetCase):
 
 
 class BackgroundCollections(DotnetCase):
-    def test_only_ranges_and_the_walk_turn_them_off(self):
-        for strategy, on in {"none": True, "sampled": True, "side-table": False,
-                             "header-tag": False}.items():
+    def test_only_the_walk_and_strategies_without_late_ranges_turn_them_off(self):
+        for strategy, on in {"none": True, "sampled": True, "side-table": True,
+                             "side-sorted": False, "header-tag": False}.items():
             with self.subTest(strategy=strategy):
                 done = self.record(scene("keep 400000"), "--strategy", strategy)
                 self.assertEqual(done.stdout, f"background={on}\n")
@@ -147,8 +147,8 @@ class BackgroundCollections(DotnetCase):
     def test_ranges_are_right_without_the_launcher(self):
         for collector in WORKSTATION, SERVER:
             done = self.finish(self.start(scene("keep 400000"), environment(
-                BY_HAND, collector, DOTNET_gcConcurrent="1", HEAPLAB_OUTPUT=self.recording)))
-            self.assertEqual((done.stdout, done.stderr), ("background=False\n", ""))
+                BY_HAND, collector, HEAPLAB_OUTPUT=self.recording)))
+            self.assertEqual((done.stdout, done.stderr), ("background=True\n", ""))
             self.assertEqual(self.orders(), 400_000)
 
     def test_sampled_lives_through_them(self):

@@ -3,6 +3,8 @@ import os
 import pty
 import signal
 import subprocess
+import sys
+import time
 
 import harness
 
@@ -32,6 +34,20 @@ class Record(harness.Case):
                 process.stdout.readline()
                 process.send_signal(signal.Signals[f"SIG{name}"])
                 self.assertEqual(process.wait(), 9)
+
+    def test_a_signal_to_the_group_arrives_once(self):
+        """Python's C handler writes a byte for each signal, where a shell would merge them."""
+        script = ("import os, signal; from_handler, to_main = os.pipe2(os.O_NONBLOCK);"
+                  "signal.signal(signal.SIGTERM, lambda *_: None); signal.set_wakeup_fd(to_main);"
+                  "print(flush=True); input(); print(len(os.read(from_handler, 99)))")
+        with subprocess.Popen([*self.command('exec "$0" "$@"'), sys.executable, "-c", script],
+                              stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True,
+                              stderr=subprocess.DEVNULL, start_new_session=True) as process:
+            process.stdout.readline()
+            for send in os.killpg, os.kill, os.killpg:
+                send(process.pid, signal.SIGTERM)
+                time.sleep(0.5)
+            self.assertEqual(process.communicate("\n")[0], "3\n")
 
     def test_ctrl_c_arrives_once(self):
         command = self.command("n=0; trap 'n=$((n + 1))' INT; echo ready;"
