@@ -60,7 +60,9 @@ void sink_flush(struct sink *sink)
         return;
     struct block_head head = {.plain_bytes = (uint32_t)sink->block.count};
     size_t room = ZSTD_compressBound(head.plain_bytes);
-    if (!vec_reserve(sink->allocator, &sink->packed, sizeof head + room)) {
+    /* Buffers grow by pages, so that the digits of a time do not show in an agent's counted memory.
+     */
+    if (!vec_reserve(sink->allocator, &sink->packed, round_up(sizeof head + room, 4 * KIB))) {
         mark_halted(sink, HALT_NO_MEMORY);
         return;
     }
@@ -147,7 +149,7 @@ void sink_record(struct sink *sink, enum record_kind kind)
     if (!sink_is_open(sink))
         return;
     if (!vec_reserve(sink->allocator, &sink->block,
-                     sink->block.count + 2 * MAX_NUMBER_BYTES + length)) {
+                     round_up(sink->block.count + 2 * MAX_NUMBER_BYTES + length, 4 * KIB))) {
         sink_halt(sink, HALT_NO_MEMORY);
         return;
     }

@@ -1,7 +1,6 @@
 #include "adapters/jvm/agent/events.h"
 
 #include "adapters/jvm/agent/census.h"
-#include "adapters/jvm/agent/hooks.h"
 #include "adapters/jvm/agent/names.h"
 #include "adapters/jvm/agent/tags.h"
 #include "adapters/jvm/agent/witness.h"
@@ -115,6 +114,7 @@ void events_subscribe(struct hl_profiler *changed)
         CALL(jvm->jvmti, SetHeapSamplingInterval, (jint)interval);
     }
     notify(jvm->jvmti, sampling != 0, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC);
+    notify(jvm->jvmti, hub_listeners(hub, EVENT_ThreadStart) != 0, JVMTI_EVENT_THREAD_START);
     notify(jvm->jvmti, hub_listeners(hub, EVENT_ThreadEnd) != 0, JVMTI_EVENT_THREAD_END);
 }
 
@@ -257,13 +257,9 @@ static void raise_plain(struct jvm *jvm, void (*raise)(struct hub_thread *thread
     events_leave(jvm);
 }
 
-void JNICALL on_thread_start(UNUSED jvmtiEnv *jvmti, JNIEnv *jni, UNUSED jthread thread)
+void JNICALL on_thread_start(UNUSED jvmtiEnv *jvmti, UNUSED JNIEnv *jni, UNUSED jthread thread)
 {
-    struct jvm *jvm = loaded_jvm;
-    if (hub_listeners(&jvm->agent.hub, EVENT_ThreadStart))
-        raise_plain(jvm, jvmti_thread_start);
-    if (hooks_are_starting(jvm, jni))
-        census_at_exit(jvm, jni);
+    raise_plain(loaded_jvm, jvmti_thread_start);
 }
 
 void JNICALL on_thread_end(UNUSED jvmtiEnv *jvmti, UNUSED JNIEnv *jni, UNUSED jthread thread)

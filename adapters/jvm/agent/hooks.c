@@ -31,55 +31,69 @@ static jobject call_static(JNIEnv *jni, const char *class_name, const char *name
     return calm(jni) ? result : NULL;
 }
 
-/* The hook has nothing to run. It makes sure that some thread starts when the program ends. */
-static void add_exit_hook(JNIEnv *jni)
+/* The class file of: final class HeaplabExit implements Runnable { public native void run(); } */
+static const char exit_class[] = "\xCA\xFE\xBA\xBE\0\0\0\x34"       /* for Java 8 */
+                                 "\0\x09"                           /* eight constants: */
+                                 "\1\0\013HeaplabExit\7\0\1"        /* 1, 2 */
+                                 "\1\0\020java/lang/Object\7\0\3"   /* 3, 4 */
+                                 "\1\0\022java/lang/Runnable\7\0\5" /* 5, 6 */
+                                 "\1\0\003run\1\0\003()V"           /* 7, 8 */
+                                 "\0\x30\0\2\0\4\0\1\0\6" /* final class 2 extends 4 implements 6 */
+                                 "\0\0"                   /* no fields */
+                                 "\0\1\1\1\0\7\0\x08\0\0" /* one method: public native 7 8 */
+                                 "\0\0";                  /* no attributes */
+
+static void JNICALL before_hooks(JNIEnv *jni, UNUSED jobject self)
 {
-    jobject runtime = call_static(jni, "java/lang/Runtime", "getRuntime", "()Ljava/lang/Runtime;");
-    jmethodID add =
-        find_method(jni, "java/lang/Runtime", "addShutdownHook", "(Ljava/lang/Thread;)V");
-    jmethodID create = find_method(jni, "java/lang/Thread", "<init>", "(Ljava/lang/String;)V");
-    jclass type = create ? CALL(jni, FindClass, "java/lang/Thread") : NULL;
-    jstring name = type ? CALL(jni, NewStringUTF, "heaplab exit") : NULL;
-    jobject hook = name ? CALL(jni, NewObject, type, create, name) : NULL;
-    if (calm(jni) && hook)
-        CALL(jni, CallVoidMethod, runtime, add, hook);
+    census_at_exit(loaded_jvm, jni);
+    CALL(jni, CallVoidMethod, loaded_jvm->hook_starter, loaded_jvm->run);
 }
 
-/* The JDK sets this field to null just before it starts the hooks. */
-static void find_waiting_hooks(struct jvm *jvm, JNIEnv *jni)
+static jobject new_exit_task(JNIEnv *jni)
 {
-    jclass type = calm(jni) ? CALL(jni, FindClass, "java/lang/ApplicationShutdownHooks") : NULL;
-    if (!type)
-        return;
-    jvm->hooks_class = CALL(jni, NewGlobalRef, type);
-    jvm->waiting_hooks = CALL(jni, GetStaticFieldID, type, "hooks", "Ljava/util/IdentityHashMap;");
+    JNINativeMethod run = {"run", "()V", __extension__(void *) before_hooks};
+    jclass type = calm(jni) ? CALL(jni, DefineClass, "HeaplabExit", NULL, (const jbyte *)exit_class,
+                                   sizeof exit_class - 1)
+                            : NULL;
+    return type && CALL(jni, RegisterNatives, type, &run, 1) == JNI_OK
+               ? CALL(jni, AllocObject, type)
+               : NULL;
 }
 
-bool hooks_are_starting(const struct jvm *jvm, JNIEnv *jni)
+/* The JDK runs the tasks in Shutdown.hooks one after another, and one of them starts all the
+ * program's hooks at once. A hook of the agent's would race with those, so it wraps that task. */
+static bool wrap_hook_starter(struct jvm *jvm, JNIEnv *jni, jclass shutdown)
 {
-    if (!jvm->waiting_hooks)
+    enum { STARTER_SLOT = 1 };
+    jvm->run = find_method(jni, "java/lang/Runnable", "run", "()V");
+    /* This class fills the slot when it is initialised. */
+    if (!jvm->run || !CALL(jni, FindClass, "java/lang/ApplicationShutdownHooks"))
         return false;
-    jobject hooks = CALL(jni, GetStaticObjectField, jvm->hooks_class, jvm->waiting_hooks);
-    CALL(jni, DeleteLocalRef, hooks);
-    return !hooks;
+    jfieldID field = CALL(jni, GetStaticFieldID, shutdown, "hooks", "[Ljava/lang/Runnable;");
+    jobjectArray tasks = field ? CALL(jni, GetStaticObjectField, shutdown, field) : NULL;
+    jobject starter = tasks ? CALL(jni, GetObjectArrayElement, tasks, STARTER_SLOT) : NULL;
+    jobject wrapper = starter ? new_exit_task(jni) : NULL;
+    if (!wrapper || !(jvm->hook_starter = CALL(jni, NewGlobalRef, starter)))
+        return false;
+    CALL(jni, SetObjectArrayElement, tasks, STARTER_SLOT, wrapper);
+    return calm(jni);
 }
 
 void hooks_install(struct jvm *jvm, JNIEnv *jni)
 {
     jclass shutdown;
-    jvm->before_halt = find_static(jni, "java/lang/Shutdown", "beforeHalt", "()V", &shutdown);
+    jvm->halt = find_static(jni, "java/lang/Shutdown", "halt0", "(I)V", &shutdown);
     jvm->runtime_gc = find_method(jni, "java/lang/Runtime", "gc", "()V");
     jobject platform = call_static(jni, "java/lang/ClassLoader", "getPlatformClassLoader",
                                    "()Ljava/lang/ClassLoader;");
     if (platform)
         jvm->platform_loader = CALL(jni, NewGlobalRef, platform);
-    add_exit_hook(jni);
-    find_waiting_hooks(jvm, jni);
-    if (!calm(jni)) {
+    if (!wrap_hook_starter(jvm, jni, shutdown)) {
         (*jni)->ExceptionClear(jni);
-        agent_note(&jvm->agent, "the JVM refused a shutdown hook, so there is no census at exit");
+        agent_note(
+            &jvm->agent,
+            "the agent found no way into this JVM's shutdown, so there may be no census at exit");
     }
-    notify(jvm->jvmti, true, JVMTI_EVENT_THREAD_START);
     notify(jvm->jvmti, true, JVMTI_EVENT_CLASS_PREPARE);
     notify(jvm->jvmti, true, JVMTI_EVENT_NATIVE_METHOD_BIND);
 }
@@ -100,12 +114,11 @@ static void JNICALL instead_of_gc(JNIEnv *jni, jobject runtime)
     census_with_runtime_gc(loaded_jvm, jni, runtime);
 }
 
-/* System.exit and a signal come here before any hook starts. So does Runtime.halt, which runs none.
- */
-static void JNICALL instead_of_before_halt(JNIEnv *jni, jclass shutdown)
+/* Runtime.halt runs no shutdown hook. */
+static void JNICALL instead_of_halt(JNIEnv *jni, jclass shutdown, jint status)
 {
     census_at_exit(loaded_jvm, jni);
-    loaded_jvm->real_before_halt(jni, shutdown);
+    loaded_jvm->real_halt(jni, shutdown, status);
 }
 
 void JNICALL on_native_method_bind(UNUSED jvmtiEnv *jvmti, UNUSED JNIEnv *jni,
@@ -116,8 +129,8 @@ void JNICALL on_native_method_bind(UNUSED jvmtiEnv *jvmti, UNUSED JNIEnv *jni,
     if (method == jvm->runtime_gc) {
         memcpy(&jvm->real_runtime_gc, &address, sizeof address);
         *new_address = __extension__(void *) instead_of_gc;
-    } else if (method == jvm->before_halt) {
-        memcpy(&jvm->real_before_halt, &address, sizeof address);
-        *new_address = __extension__(void *) instead_of_before_halt;
+    } else if (method == jvm->halt) {
+        memcpy(&jvm->real_halt, &address, sizeof address);
+        *new_address = __extension__(void *) instead_of_halt;
     }
 }

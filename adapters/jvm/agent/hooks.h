@@ -8,10 +8,6 @@
 /* At VMInit. */
 void hooks_install(struct jvm *jvm, JNIEnv *jni);
 
-/* Whether the JVM has begun to start the shutdown hooks. Each is a thread, whose ThreadStart event
- * comes before it runs any code. */
-bool hooks_are_starting(const struct jvm *jvm, JNIEnv *jni);
-
 void JNICALL on_class_prepare(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jclass type);
 void JNICALL on_native_method_bind(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jmethodID method,
                                    void *address, void **new_address);

@@ -60,12 +60,10 @@ struct jvm {
     pthread_mutex_t walk_lock;
 
     /* hooks.c */
-    jobject platform_loader;
-    jclass hooks_class;
-    jfieldID waiting_hooks;
-    jmethodID runtime_gc, before_halt;
+    jobject hook_starter, platform_loader;
+    jmethodID run, runtime_gc, halt;
     void(JNICALL *real_runtime_gc)(JNIEnv *jni, jobject runtime);
-    void(JNICALL *real_before_halt)(JNIEnv *jni, jclass shutdown);
+    void(JNICALL *real_halt)(JNIEnv *jni, jclass shutdown, jint status);
 };
 
 /* A JNI native method is given nothing of ours, so there has to be a global. */

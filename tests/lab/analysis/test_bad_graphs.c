@@ -92,7 +92,7 @@ static void expect_refusal(struct answer *answer)
 static void expect_held(struct answer *answer, uint64_t objects, uint64_t bytes)
 {
     assert_ok(answer->status);
-    assert_int_equal(answer->why.heap_objects, objects);
+    assert_int_equal(answer->why.objects - answer->why.unheld, objects);
     assert_int_equal(answer->why.retained, bytes);
     why_free(&answer->why);
 }
