@@ -98,8 +98,8 @@ static void see(void *user, const struct sighting *object)
         tally_merge(&row->parts[PART_AFTER], &object->tally);
         if (identity)
             match(matching, row, object);
-        else if (!matching->from)
-            tally_merge(&row->parts[PART_NEW], &object->tally);
+        else if (matching->diff->identity && matching->diff->from.kind != LANDMARK_CENSUS)
+            tally_merge(&row->parts[matching->from ? PART_SURVIVED : PART_NEW], &object->tally);
     }
 }
 
@@ -135,6 +135,18 @@ static void count_the_dead(const struct matching *matching, const struct ledger 
     }
 }
 
+/* If only the later heap was counted, the error of the earlier estimate would show as growth. So
+ * that heap is rebuilt from the samples that survived, as they are now scaled, and those that died.
+ * What no sample stands for is taken to have been there all along. */
+static void rebuild_earlier_heap(const struct diff *diff)
+{
+    for (size_t i = 0; i < diff->groups.count; i++) {
+        struct tally *parts = diff->groups.items[i].parts, *before = &parts[PART_BEFORE];
+        *before = parts[PART_SURVIVED];
+        tally_merge(before, &parts[PART_DIED]);
+    }
+}
+
 static hl_status arrive(void *user, struct tour *tour, struct hl_error *error)
 {
     struct matching *matching = user;
@@ -155,6 +167,8 @@ static hl_status arrive(void *user, struct tour *tour, struct hl_error *error)
     note_drop(matching, tour->at.collections, total.bytes);
     if (matching->step++ == matching->steps && diff->identity) {
         count_the_dead(matching, &tour->ledger);
+        if (tour->histogram && diff->from.kind != LANDMARK_CENSUS)
+            rebuild_earlier_heap(diff);
         diff->unseen_bytes = tally_result(&(struct tally){0}, tour->ledger.subject).high;
     }
     return HL_OK;

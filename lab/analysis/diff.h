@@ -53,7 +53,8 @@ static inline bool is_known_exactly(const struct diff *diff, const struct diff_r
     bool counted = diff->witness.counted && !row->site;
     if (is_start(diff->from))
         return counted || (part != PART_AFTER && part != PART_NEW);
-    return counted && part < PART_NEW;
+    return counted &&
+           (part == PART_AFTER || (part == PART_BEFORE && diff->from.kind == LANDMARK_CENSUS));
 }
 
 /* Free the diff whatever the status. */

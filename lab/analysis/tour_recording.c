@@ -168,18 +168,17 @@ static hl_status from_censuses(struct tour *tour, struct hl_error *error)
     return status;
 }
 
-static bool ends_are_censuses(const struct tour *tour)
+/* True for 0 too, which asks for no collection. */
+static bool is_census(const struct tour *tour, uint64_t number)
 {
-    const enum landmark_kind *kinds = tour->passed.items;
-    return (!tour->to || kinds[tour->to - 1] == LANDMARK_CENSUS) &&
-           (!tour->from || kinds[tour->from - 1] == LANDMARK_CENSUS);
+    return !number || tour->passed.items[number - 1] == LANDMARK_CENSUS;
 }
 
 static bool censuses_will_do(const struct tour *tour)
 {
     const struct recording *recording = &tour->experiment->recorded->recording;
     return tour->census_use != CENSUS_NEVER && tour->witness->is_own &&
-           recording->census.answered && ends_are_censuses(tour);
+           recording->census.answered && is_census(tour, tour->to) && is_census(tour, tour->from);
 }
 
 static hl_status answer(struct tour *tour, struct hl_error *error)
@@ -187,9 +186,8 @@ static hl_status answer(struct tour *tour, struct hl_error *error)
     const struct recording *recording = &tour->experiment->recorded->recording;
     bool wants_last = !tour->to;
     tour->to = wants_last ? default_collection(recording) : tour->to;
-    /* Counts at one end and estimates at the other would show the error as growth. */
-    tour->may_use_histograms &= recording->census.histogram.count > 0 && ends_are_censuses(tour) &&
-                                witness_gives_totals(tour->witness);
+    tour->may_use_histograms &= recording->census.histogram.count > 0 &&
+                                is_census(tour, tour->to) && witness_gives_totals(tour->witness);
     if (censuses_will_do(tour) && (tour->census_use == CENSUS_FIRST || !tour->to))
         return from_censuses(tour, error);
     if (!tour->to)

@@ -31,9 +31,9 @@ json_t *diff_caveats(const struct diff *diff)
         with_caveat(list, is_start(diff->from),
                     "From the start, what the program loaded once is growth too. To start later, "
                     "record with --snapshot-every TIME.");
-    list = with_caveat(list, diff->witness.counted && diff->witness.estimates,
-                       "Totals by type are exact. Sites, and which objects are new, are estimated "
-                       "from samples.");
+    list =
+        with_caveat(list, diff->witness.counted && diff->witness.estimates,
+                    "At a census, totals by type are exact. The rest is estimated from samples.");
     list = with_caveat(list,
                        (diff->from.kind == LANDMARK_NONE && !is_start(diff->from)) ||
                            diff->to.kind == LANDMARK_NONE,
@@ -182,9 +182,9 @@ hl_status print_diff_text(const struct experiment *experiment, const struct diff
     json_t *caveats = diff_caveats(diff);
     if (!caveats)
         return HL_NO_MEMORY;
+    bool exact = is_known_exactly(diff, &diff->total, PART_BEFORE) && diff->witness.counted;
     print_wrapped(out, 0, "%s, by %s: %s%s from %s to %s", experiment->source.name,
-                  answered_by(&diff->witness),
-                  diff->witness.estimates && !diff->witness.counted ? "about " : "",
+                  answered_by(&diff->witness), diff->witness.estimates && !exact ? "about " : "",
                   net_bytes(&diff->total).text, describe_stop(diff->from).message,
                   describe_stop(diff->to).message);
     for (size_t i = 0; i < json_array_size(caveats); i++)

@@ -58,6 +58,16 @@ class Toy(Case):
                                paused / (paused + run["bytes_allocated"]), places=5)
         self.assertIsNone(stats["summary"]["pause_ns"])
 
+    def test_the_headline_accounts_for_every_row(self):
+        stats = self.json("gcstats", "server", *SMALL)
+        text = self.heaplab("gcstats", "server", *SMALL).stdout
+        rows = len(stats["collections"])
+        self.assertIn(f"{rows} collections: {rows - 2} of the program's (0 induced), and 2 that "
+                      "heaplab forced", text)
+        self.assertRegex(text, rf"\nprogram +{rows - 2} .*\nheaplab +2 .*\nall +{rows} ")
+        for key in "count", "pause_work", "allocated_bytes":
+            self.assertEqual(stats["total"][key], stats["summary"][key] + stats["by_heaplab"][key])
+
     def test_time_measures_the_same_collections(self):
         counted = self.json("gcstats", "induced", *SMALL)
         timed = self.json("gcstats", "induced", *SMALL, "--time", *settings(time_runs=3))

@@ -13,5 +13,6 @@ foreach name : ['contract', 'damage', 'recorder', 'replay']
   test('trace/' + name, program, kwargs: tap)
 endforeach
 
+test('trace/version2', python, args: files('test_version2.py'), kwargs: tap)
 test('trace/real', python, args: files('test_real.py'), suite: 'release', kwargs: tap)
 test('trace/fidelity', python, args: files('test_fidelity.py'), suite: ['release', 'long'], kwargs: tap)

@@ -73,11 +73,19 @@ public final class Cases {
     }
 
     // There are many hooks because the JVM starts them in no particular order.
-    static void service() {
+    static void service() throws Exception {
         for (int i = 0; i < 20_000; i++)
             kept.add(new Quote());
         for (int i = 0; i < 20; i++)
             Runtime.getRuntime().addShutdownHook(new Thread(kept::clear));
+        if (Runtime.version().feature() >= 21) {
+            Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
+            var unstarted = Class.forName("java.lang.Thread$Builder")
+                .getMethod("unstarted", Runnable.class);
+            for (int i = 0; i < 20; i++)
+                Runtime.getRuntime().addShutdownHook(
+                    (Thread) unstarted.invoke(builder, (Runnable) kept::clear));
+        }
         Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("stopped")));
     }
 

@@ -50,9 +50,11 @@ class Options(Started):
         jar = shutil.make_archive(self.folder / "my shop", "zip", classes)
         with zipfile.ZipFile(jar, "a") as archive:
             archive.writestr("META-INF/MANIFEST.MF", "Main-Class: shop.Scenes\n")
+        source = self.write("One.java", "class One { public static void main(String[] a) {} }")
         arguments = self.write("arguments", f"-Dkey='open sesame' -cp {classes} shop.Scenes")
         for words, name in [(["-Dkey=open sesame", "-cp", classes, "shop.Scenes"], "shop.Scenes"),
-                            ([f"@{arguments}"], "shop.Scenes"), (["-jar", jar], "my shop.zip")]:
+                            ([f"@{arguments}"], "shop.Scenes"), (["-jar", jar], "my shop.zip"),
+                            ([source], "One.java")]:
             self.record([self.java, *words, "property", "sesame"])
             self.assertEqual(self.json("run", self.recording)["recording"]["program"],
                              f"java {name}")

@@ -13,6 +13,9 @@ test('lab/analysis/graphs_long', program, args: 'full', suite: 'long', kwargs: t
 program = executable('test_bad_graphs', 'test_bad_graphs.c', dependencies: [test_support, lab_dep])
 test('lab/analysis/bad_graphs', program, kwargs: tap)
 
+program = executable('test_delays', 'test_delays.c', dependencies: [test_support, lab_dep])
+test('lab/analysis/delays', program, kwargs: tap)
+
 test('lab/analysis/questions', python, args: files('test_questions.py'), kwargs: tap)
 foreach name : ['pprof', 'real_programs']
   test('lab/analysis/' + name, python, args: files('test_@0@.py'.format(name)), suite: 'release', kwargs: tap)

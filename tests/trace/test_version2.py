@@ -1,0 +1,58 @@
+"""Stored recordings of format version 2 give what their JVMs' logs said. It needs no runtime."""
+import harness
+
+STORED = harness.ROOT / "tests/trace/version2"
+STALLS = STORED / "jvm-stalls.hlt"  # Cases.java: stall, on JDK 25 with ZGC
+FULL = STORED / "jvm-out-of-memory.hlt"  # skewed collect fill-local, on JDK 17 with G1
+HOLDER = "shop.Cases$Holder"
+MIB = 1 << 20
+
+
+def row_of(result, name):
+    return next(row for row in result["types"] if row["type"] == name)
+
+
+class Stored(harness.Case):
+    def test_they_open_whole_and_replay(self):
+        for path in STALLS, FULL:
+            result = self.json("compare", path)
+            self.assertEqual(result["warnings"], [])
+            self.assertEqual(result["recording"]["program"], "java shop.Cases")
+            self.assertEqual(harness.by_name(result)["sampled"]["verdict"], "estimate")
+
+    def test_stalls_come_first(self):
+        stats = self.json("gcstats", STALLS)
+        self.assertEqual((stats["total"]["count"], stats["stalls"]["count"]), (21, 30))
+        self.assertAlmostEqual(stats["stalls"]["total_ns"] / 1e6, 395, delta=1)
+        self.assertEqual(stats["advice"][0]["topic"], "stalls")
+        self.assertEqual(stats["added_by_heaplab"]["count"], 1)
+
+    def test_a_collection_that_frees_no_sample_is_no_baseline(self):
+        self.assertRegex(self.heaplab("diff", STALLS, "--from", 3, status=2).stderr,
+                         "collection 3 does not tell the living from garbage.* 21")
+
+    def test_every_verb_numbers_collections_as_the_log_does(self):
+        rows = self.json("gcstats", FULL)["collections"]
+        self.assertEqual([row["gc_id"] + 1 for row in rows], [row["index"] for row in rows])
+        self.assertEqual([rows[7][key] for key in ("name", "cause", "before_bytes", "pause_ns")],
+                         ["Pause Full", "System.gc()", 41 * MIB, 10_133_000])
+        self.assertEqual([row["index"] for row in rows if row["by_heaplab"]], [23, 27])
+        self.assertEqual(self.json("live", FULL)["as_of"],
+                         {"kind": "census", "collection": 23, "out_of_memory": True})
+        self.assertEqual([row_of(self.json("live", FULL, "--at", at), HOLDER)["objects"]
+                          for at in (8, 23, 27)], [400, 611, 400])
+
+    def test_the_samplers_own_answer_can_still_be_had(self):
+        sampled = self.json("live", FULL, "--strategy", "sampled")
+        self.assertFalse(sampled["counted"])
+        self.assertGreater(row_of(sampled, HOLDER)["objects"], 100_000)
+
+    def test_growth_is_counted_wherever_there_is_a_census(self):
+        self.assertEqual(self.json("diff", FULL)["from"], {"kind": "start", "collection": 0})
+        self.assertEqual(row_of(self.json("diff", FULL, "--from", 8), HOLDER)["net_objects"], 211)
+        young = row_of(self.json("diff", FULL, "--from", 2), HOLDER)
+        self.assertEqual(young["after_objects"], 611)
+        self.assertTrue(400 < young["net_objects"] <= 611, young)
+
+
+harness.main()
