@@ -120,7 +120,8 @@ class Collector(java.JavaCase):
                          sorted(set(map(int, re.findall(r"GC\((\d+)\)", log)))))
         self.assertEqual({row["function"] for row in rows if row["induced"]}, {"shop.Cases.main"})
         self.assertGreater(stats["summary"]["count"], 4)
-        for row in rows:
+        # The recording may end in the middle of a collection that began after the last census.
+        for row in rows[:max(row["index"] for row in rows if row["by_heaplab"])]:
             lines = "\n".join(re.findall(rf"^GC\({row['gc_id']}\) (.*)", log, re.M))
             sizes = re.findall(r"^(?:Pause|Concurrent|\w+ Collection).* (\d+)M\S*->(\d+)M", lines,
                                re.M)
