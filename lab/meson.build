@@ -30,6 +30,7 @@ lab_sources = files(
   'analysis/gc_advice.c',
   'analysis/gc_delays.c',
   'analysis/gc_events.c',
+  'analysis/gc_logged.c',
   'analysis/gc_requests.c',
   'analysis/gcstats.c',
   'analysis/glossary.c',

@@ -7,11 +7,4 @@
  * of the assembly or jar that this runs: "dotnet Shop.dll", or "java shop.jar". */
 void keep_program_name(char *command_line);
 
-enum { PROGRAM_NAME_BYTES = 256 };
-
-/* Gives "java" and the main class, module, jar or source file, from the JVM's system properties
- * sun.java.command and java.class.path. The launcher has by then read its options and argument
- * files, which a command line alone does not tell apart. Empty if no launcher started the JVM. */
-void name_java_program(const char *command, const char *class_path, char name[PROGRAM_NAME_BYTES]);
-
 #endif

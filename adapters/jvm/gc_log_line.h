@@ -4,7 +4,7 @@
 #ifndef ADAPTERS_JVM_GC_LOG_LINE_H
 #define ADAPTERS_JVM_GC_LOG_LINE_H
 
-#include "trace/recording.h"
+#include "adapters/common/agent.h"
 
 /* The arguments of the diagnostic command VM.log that give the lines which are read here. */
 #define GC_LOG_SELECTION "what=gc,gc+start,gc+phases,gc+stats decorators=timenanos"

@@ -49,6 +49,7 @@ jvm_agent = static_library(
     'agent/marker.c',
     'agent/marks.c',
     'agent/names.c',
+    'agent/program.c',
     'agent/referents.c',
     'agent/tags.c',
     'agent/walks.c',

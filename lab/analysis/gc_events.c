@@ -4,6 +4,7 @@
  * RuntimeResumeStarted. Each moment of a pause is charged to one collection: the latest to have
  * started in it, or else the background one that is running. On the JVMTI surface there are only
  * pauses, unless the recording has a JVM's GC log. Then everything comes from that. */
+#include "lab/analysis/gc_logged.h"
 #include "lab/analysis/gc_requests.h"
 
 enum { SUSPEND_FOR_GC_PREPARATION = 7, TOY_ENDING_COLLECTIONS = 2 };
@@ -237,15 +238,6 @@ static void see_cause(struct tracker *tracker, const char *cause)
         disown(event);
 }
 
-static hl_status keep_text(struct gcstats *stats, const char *text, const char **kept)
-{
-    uint32_t number;
-    if (!names_intern(&system_allocator, &stats->texts, text, strlen(text), &number))
-        return HL_NO_MEMORY;
-    *kept = stats->texts.texts.items[number];
-    return HL_OK;
-}
-
 static void blame_logged(struct tracker *tracker, struct gc_event *event)
 {
     if (strcmp(event->cause, PROGRAM_CAUSE) == 0)
@@ -261,25 +253,13 @@ static void blame_logged(struct tracker *tracker, struct gc_event *event)
 
 static hl_status see_step(struct tracker *tracker, const struct gc_step *step, uint64_t at_ns)
 {
-    struct gcstats *stats = tracker->stats;
-    if (step->number > stats->events.count) {
-        struct gc_event first = {step->number, step->generation,
-                                 step->concurrent ? KIND_BACKGROUND : KIND_BLOCKING,
-                                 .start_ns = at_ns, .log_id = step->id};
-        TRY(keep_text(stats, step->name, &first.name));
-        TRY(keep_text(stats, step->cause, &first.cause));
+    if (step->number > tracker->stats->events.count) {
+        struct gc_event first;
+        TRY(gc_logged_begin(tracker->stats, step, at_ns, &first));
         blame_logged(tracker, &first);
         TRY(add_event(tracker, first));
     }
-    struct gc_event *event = event_at(tracker, step->number);
-    event->end_ns = at_ns;
-    event->pause_ns += step->pause_ns;
-    if (!step->sized)
-        return HL_OK;
-    if (!event->has_before)
-        event->stats.bytes_before[0] = step->before_bytes;
-    event->stats.generation_bytes[0] = step->after_bytes;
-    event->has_before = true;
+    gc_logged_add(event_at(tracker, step->number), step, at_ns);
     return HL_OK;
 }
 

@@ -4,9 +4,9 @@
 #include "adapters/jvm/agent/events.h"
 #include "adapters/jvm/agent/hooks.h"
 #include "adapters/jvm/agent/log_outputs.h"
+#include "adapters/jvm/agent/program.h"
 #include "adapters/jvm/agent/witness.h"
 #include "base/error.h"
-#include "trace/program_name.h"
 
 #include <stdio.h>
 #include <stdlib.h>

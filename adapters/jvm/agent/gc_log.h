@@ -4,8 +4,8 @@
 #ifndef ADAPTERS_JVM_AGENT_GC_LOG_H
 #define ADAPTERS_JVM_AGENT_GC_LOG_H
 
+#include "adapters/common/agent.h"
 #include "adapters/jvm/gc_log_line.h"
-#include "trace/recorder.h"
 
 #include <jvmti.h>
 
