@@ -28,7 +28,8 @@ def compiler_recording(build: Path) -> Path:
             fresh = Path(folder, kept.name)
             subprocess.run(command, check=True, env={
                 **DOTNET_SETTINGS, **dotnet.profiler_environment(build / "libheaplab-clr.so"),
-                "HEAPLAB_OUTPUT": str(fresh), "HEAPLAB_STRATEGY": "side-table"})
+                "HEAPLAB_OUTPUT": str(fresh), "HEAPLAB_STRATEGY": "side-table",
+                "DOTNET_gcConcurrent": "0"})  # the baselines take no late ranges
             fresh.rename(kept)
     return kept
 

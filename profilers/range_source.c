@@ -10,7 +10,7 @@ static const struct hl_setting range_source_setting =
 
 const struct hl_setting *const range_settings[] = {&range_source_setting, NULL};
 
-hl_status subscribe_to_ranges(struct hl_env *env, bool late)
+static hl_status subscribe(struct hl_env *env, bool late)
 {
     static const char purpose[] = "have every allocation and the moved ranges";
     uint32_t allocations = HL_CLR_ENABLE_OBJECT_ALLOCATED | HL_CLR_MONITOR_OBJECT_ALLOCATED;
@@ -22,6 +22,16 @@ hl_status subscribe_to_ranges(struct hl_env *env, bool late)
     uint64_t keywords = HL_CLR_KEYWORD_GC_RANGES | (late ? HL_CLR_KEYWORD_GC : 0);
     TRY(require(env, env->clr->SetEventMask2(env, low, high), purpose));
     return require(env, env->clr->EventPipeStartSession(env, keywords, 0), purpose);
+}
+
+hl_status subscribe_to_ranges(struct hl_env *env)
+{
+    return subscribe(env, false);
+}
+
+hl_status subscribe_to_late_ranges(struct hl_env *env)
+{
+    return subscribe(env, true);
 }
 
 hl_status read_bounds(struct hl_env *env, bound_list *bounds)

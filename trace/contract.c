@@ -123,8 +123,8 @@ static hl_status see_fate(struct contract *contract, struct fate fate, struct hl
     leave(contract, sample);
     if (fate.address) {
         sample->address = fate.address;
-        return error_from_status(error,
-                                 arrive(contract, fate.address, fate.sample) ? HL_OK : HL_NO_MEMORY);
+        return error_from_status(error, arrive(contract, fate.address, fate.sample) ? HL_OK
+                                                                                    : HL_NO_MEMORY);
     }
     contract_bury(contract, sample);
     *sample = contract->samples.items[--contract->samples.count];

@@ -11,11 +11,4 @@ enum { WORD_SEPARATOR = '\x1f' };
  * option's value could pass for a main class, so none is kept. */
 void keep_program_name(char *command_line, char separator);
 
-enum { PROGRAM_NAME_BYTES = 256 };
-
-/* Gives "java" and the main class, module, jar or source file, from the JVM's system properties
- * sun.java.command and java.class.path. The launcher has by then read its options and argument
- * files, which a command line alone does not tell apart. Empty if no launcher started the JVM. */
-void name_java_program(const char *command, const char *class_path, char name[PROGRAM_NAME_BYTES]);
-
 #endif

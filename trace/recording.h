@@ -138,7 +138,7 @@ struct recording {
     struct landmark settled;           /* the last one */
     VEC(struct collection_mark) marks; /* one for each collection */
     bool has_gc_log;                   /* Without it, each pause of a JVM counts as a collection. */
-    uint64_t out_of_memory; /* the collection of the census at the first such error, or 0 */
+    uint64_t out_of_memory;  /* the collection of the census at the first such error, or 0 */
     uint64_t unused_numbers; /* how many of `collections` never finished */
     /* The last collection, and the last full one, before the signal that stopped the program; or 0.
      */

@@ -55,8 +55,8 @@ struct replay {
     struct map announced;
 };
 
-/* `recording` is what recording_read gave for the path. Both must outlive the replay, which must not
- * move. Close it whatever the status. */
+/* `recording` is what recording_read gave for the path. Both must outlive the replay, which must
+ * not move. Close it whatever the status. */
 hl_status replay_open(struct replay *replay, const char *path, const struct recording *recording,
                       const struct settings *settings, struct hl_error *error);
 void replay_close(struct replay *replay);

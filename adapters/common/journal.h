@@ -1,7 +1,7 @@
 /* How agents tell the launcher what no recording can: which files they wrote, and why they wrote
- * none. The launcher tells them of a signal in the same way. It is a file in the launcher's memory, so it works on a full disk and leaves nothing
- * behind. Processes reach it by the path in JOURNAL_VARIABLE, whichever descriptors a script has
- * closed. */
+ * none. The launcher tells them of a signal in the same way. It is a file in the launcher's memory,
+ * so it works on a full disk and leaves nothing behind. Processes reach it by the path in
+ * JOURNAL_VARIABLE, whichever descriptors a script has closed. */
 #ifndef ADAPTERS_COMMON_JOURNAL_H
 #define ADAPTERS_COMMON_JOURNAL_H
 

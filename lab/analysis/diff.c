@@ -100,8 +100,8 @@ static void see(void *user, const struct sighting *object)
         tally_merge(&row->parts[PART_AFTER], &object->tally);
         if (identity)
             match(matching, row, object);
-        else if (!matching->from)
-            tally_merge(&row->parts[PART_NEW], &object->tally);
+        else if (matching->diff->identity && matching->diff->from.kind != LANDMARK_CENSUS)
+            tally_merge(&row->parts[matching->from ? PART_SURVIVED : PART_NEW], &object->tally);
     }
 }
 
@@ -137,6 +137,18 @@ static void count_the_dead(const struct matching *matching, const struct ledger 
     }
 }
 
+/* If only the later heap was counted, the error of the earlier estimate would show as growth. So
+ * that heap is rebuilt from the samples that survived, as they are now scaled, and those that died.
+ * What no sample stands for is taken to have been there all along. */
+static void rebuild_earlier_heap(const struct diff *diff)
+{
+    for (size_t i = 0; i < diff->groups.count; i++) {
+        struct tally *parts = diff->groups.items[i].parts, *before = &parts[PART_BEFORE];
+        *before = parts[PART_SURVIVED];
+        tally_merge(before, &parts[PART_DIED]);
+    }
+}
+
 static hl_status arrive(void *user, struct tour *tour, struct hl_error *error)
 {
     struct matching *matching = user;
@@ -157,6 +169,8 @@ static hl_status arrive(void *user, struct tour *tour, struct hl_error *error)
     note_drop(matching, tour->at.collections, total.bytes);
     if (matching->step++ == matching->steps && diff->identity) {
         count_the_dead(matching, &tour->ledger);
+        if (tour->histogram && diff->from.kind != LANDMARK_CENSUS)
+            rebuild_earlier_heap(diff);
         diff->unseen_bytes = tally_result(&(struct tally){0}, tour->ledger.subject).high;
     }
     return HL_OK;
@@ -174,7 +188,7 @@ static uint64_t count_full(const timeline *line, uint64_t after, uint64_t before
  * earliest, at which every object is young and so is judged. Otherwise it is 0, the start: a JVM is
  * counted exactly only at a census, and any program may have had just one collection. */
 static uint64_t default_from(const timeline *line, uint64_t earliest, uint64_t to,
- bool must_be_full, bool on_jvm)
+                             bool must_be_full, bool on_jvm)
 {
     uint64_t first = 1;
     while (first < to && line->items[first - 1] == LANDMARK_NONE)
@@ -190,7 +204,8 @@ static hl_status choose_span(const timeline *line, const struct recording *recor
 {
     enum recorded_runtime runtime = recording ? recording->header.runtime : RECORDED_TOY;
     uint64_t earliest = 1;
-    while (recording && earliest < line->count && recording->marks.items[earliest - 1].never_finished)
+    while (recording && earliest < line->count &&
+           recording->marks.items[earliest - 1].never_finished)
         earliest++;
     bool must_be_full = !matching->diff->identity, on_jvm = runtime == RECORDED_JVM;
     TRY(timeline_check(line, matching->from, must_be_full, error));
@@ -204,7 +219,8 @@ static hl_status choose_span(const timeline *line, const struct recording *recor
                     "no full collection or census follows the one to start from; name a young one "
                     "with --to, or record with --snapshot-every TIME");
     if (runtime == RECORDED_CLR && matching->from &&
-        recording->marks.items[matching->from - 1].end > recording->marks.items[matching->to - 1].end)
+        recording->marks.items[matching->from - 1].end >
+            recording->marks.items[matching->to - 1].end)
         return FAIL(error, HL_INVALID,
                     "collection %" PRIu64 " ran in the background, and ended after %" PRIu64,
                     matching->from, matching->to);
@@ -232,8 +248,7 @@ static hl_status find_span(const struct experiment *experiment, struct matching 
     if (recording && !matching->to && recording->before_stop > matching->from)
         matching->to = default_collection(recording, !matching->diff->identity);
     hl_status status = timeline_find(experiment, &matching->diff->witness, &line, error);
-    if (status == HL_OK &&
-        (status = choose_span(&line, recording, matching, error)) != HL_OK)
+    if (status == HL_OK && (status = choose_span(&line, recording, matching, error)) != HL_OK)
         error_prefix(error, "%s: ", experiment->source.name);
     vec_free(&system_allocator, &line);
     return status;

@@ -11,7 +11,7 @@ static void report_census(const struct recording *recording)
 {
     const struct census *census = &recording->census;
     if (recording->header.answers && recording->before_stop &&
- recording->before_stop != census->collections) {
+        recording->before_stop != census->collections) {
         say("a signal stopped the program before a census could be taken; `heaplab live` shows the "
             "heap after collection %s, the last before it",
             with_commas(recording->before_stop).text);

@@ -16,7 +16,8 @@ void handles_offer(struct hl_env *env, hl_address object, hl_class_id type, uint
     uint32_t slot = roster_add(env, record, site, &evicted);
     if (slot != NO_SLOT) {
         uint64_t ticket = ticket_for(roster, slot);
-        env->slot = (void *)(uintptr_t)ticket; // NOLINT(performance-no-int-to-ptr): see handles_find
+        env->slot =
+            (void *)(uintptr_t)ticket; // NOLINT(performance-no-int-to-ptr): see handles_find
         if (!map_put(env->host->identity, &roster->index, object, ticket))
             out_of_memory(env);
     }

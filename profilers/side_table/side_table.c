@@ -68,17 +68,18 @@ static void surviving(struct hl_env *env, uint32_t count, const hl_address start
 static void bulk_moved(struct hl_env *env, uint32_t count, const struct hl_clr_moved_range ranges[])
 {
     if (count > 0)
-        side_table_ranges(env,
-                   (struct range_columns){&ranges->old_start, &ranges->new_start, &ranges->length,
-                                          sizeof *ranges / sizeof(uint64_t), count});
+        side_table_ranges(env, (struct range_columns){&ranges->old_start, &ranges->new_start,
+                                                      &ranges->length,
+                                                      sizeof *ranges / sizeof(uint64_t), count});
 }
 
 static void bulk_surviving(struct hl_env *env, uint32_t count,
                            const struct hl_clr_surviving_range ranges[])
 {
     if (count > 0)
-        side_table_ranges(env, (struct range_columns){&ranges->start, &ranges->start, &ranges->length,
-                                               sizeof *ranges / sizeof(uint64_t), count});
+        side_table_ranges(env,
+                          (struct range_columns){&ranges->start, &ranges->start, &ranges->length,
+                                                 sizeof *ranges / sizeof(uint64_t), count});
 }
 
 static void describe(const struct hl_env *env, const struct table_object *object,
@@ -125,7 +126,7 @@ static hl_status initialize(struct hl_env *env)
     if (!env->profiler)
         return out_of_memory(env);
     id_table_init(table_of(env), (struct table_memory){env->host->identity, env->host->memory});
-    return subscribe_to_ranges(env, true);
+    return subscribe_to_late_ranges(env);
 }
 
 static void destroy(struct hl_env *env)

@@ -176,7 +176,8 @@ static void send_late_ranges(struct runtime *runtime)
         followed += object.id != 0;
     }
     resume_and_check(runtime, runtime->background);
-    followed -= profiler_find(runtime->table, runtime->program, STAGE_FROZEN, NULL, &found) != HL_OK;
+    followed -=
+        profiler_find(runtime->table, runtime->program, STAGE_FROZEN, NULL, &found) != HL_OK;
     assert_int_equal(runtime->followed - runtime->deaths, followed);
     memset(runtime->swept, 0, sizeof runtime->swept);
 }
@@ -217,7 +218,8 @@ static void start(struct runtime *runtime, const struct scratch *scratch, const 
     for (int space = 0; space < SPACES; space++)
         runtime->stage.bounds[runtime->stage.bound_count++] = (struct hl_clr_bound){
             generations[space], start_of(space), (uint64_t)WORDS * WORD, (uint64_t)WORDS * WORD};
-    assert_ok(hub_attach(hub, hl_strategy_named("side-table"), &settings, 1, &runtime->table, NULL));
+    assert_ok(
+        hub_attach(hub, hl_strategy_named("side-table"), &settings, 1, &runtime->table, NULL));
     runtime->table->died = count_deaths;
     runtime->table->died_user = runtime;
     runtime->recorder = record_into(scratch, hub, runtime->table, RECORDED_CLR);

@@ -209,8 +209,7 @@ static hresult queued_for_finalizer(struct com *self, uint32_t flags, hl_address
 static hresult moved(struct com *self, uint32_t count, const hl_address old_starts[],
                      const hl_address new_starts[], const uint64_t lengths[])
 {
-    RAISE(collection_ranges(thread, count, old_starts, new_starts, lengths),
-          NO_REPEAT);
+    RAISE(collection_ranges(thread, count, old_starts, new_starts, lengths), NO_REPEAT);
 }
 
 static hresult surviving(struct com *self, uint32_t count, const hl_address starts[],

@@ -42,8 +42,7 @@ static void complete(struct heap_history *history, struct hl_clr_heap_stats *sta
             less(stats->generation_bytes[HL_CLR_POH], stats->free_bytes[HL_CLR_POH]);
     if (!history->background)
         count_gain(history);
-    stats->allocated_bytes =
-        history->allocated + history->counted_in_gen0 + history->counted_apart;
+    stats->allocated_bytes = history->allocated + history->counted_in_gen0 + history->counted_apart;
     stats->has_history = true;
     history->teller = NULL;
 }

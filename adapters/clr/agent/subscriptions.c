@@ -93,9 +93,8 @@ static hresult start_session(struct clr_agent *agent)
 hl_status subscriptions_apply(struct clr_agent *agent, struct hl_error *error)
 {
     struct mask wanted = wanted_by_profilers(&agent->common.hub, NULL);
-    agent->subscriptions.decoy =
-        ranges_come_as_events(agent) &&
-        !(agent->common.subject->strategy.flags & HL_HANDLES_LATE_RANGES);
+    agent->subscriptions.decoy = ranges_come_as_events(agent) &&
+                                 !(agent->common.subject->strategy.flags & HL_HANDLES_LATE_RANGES);
     agent->subscriptions.hooked = wanted.low & HL_CLR_MONITOR_ENTERLEAVE;
     agent->subscriptions.applied = true;
     agent->collections.history.counts_each_object = wanted.low & HL_CLR_ENABLE_OBJECT_ALLOCATED;

@@ -64,7 +64,8 @@ static bool deliver(struct heard *heard, enum runtime_event id, const uint8_t *p
     uint8_t *copy = memory_take(&system_allocator, size + 1);
     assert_non_null(copy);
     memcpy(copy + 1, payload, size);
-    bool whole = event_pipe_raise(&heard->collections, &heard->census, heard->hub.control, id, copy + 1, size);
+    bool whole = event_pipe_raise(&heard->collections, &heard->census, heard->hub.control, id,
+                                  copy + 1, size);
     memory_free(&system_allocator, copy, size + 1);
     return whole;
 }
