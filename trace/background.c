@@ -5,16 +5,16 @@
 static bool see_gc_start(struct background_survey *survey, const struct hl_allocator *allocator,
                          const struct signal *signal, background_list *spans)
 {
-    if (survey->phase == BACKGROUND_NONE && signal->values[3] == HL_CLR_GC_BACKGROUND) {
+    if (survey->phase == SPAN_NONE && signal->values[3] == HL_CLR_GC_BACKGROUND) {
         struct background_span span = {signal->values[0], survey->latest_start};
         if (!vec_push(allocator, spans, span))
             return false;
-        survey->phase = BACKGROUND_ANNOUNCED;
+        survey->phase = SPAN_ANNOUNCED;
         map_clear(&survey->preps);
-    } else if (survey->phase == BACKGROUND_ANNOUNCED) {
+    } else if (survey->phase == SPAN_ANNOUNCED) {
         spans->items[spans->count - 1].has_young = true;
         spans->items[spans->count - 1].young_is_gen1 = signal->values[1] == HL_CLR_GEN1;
-        survey->phase = BACKGROUND_RUNNING;
+        survey->phase = SPAN_RUNNING;
     }
     return true;
 }
@@ -22,7 +22,7 @@ static bool see_gc_start(struct background_survey *survey, const struct hl_alloc
 static bool see_resume(struct background_survey *survey, const struct hl_allocator *allocator,
                        uint64_t place, struct background_span *span)
 {
-    survey->phase = BACKGROUND_RUNNING;
+    survey->phase = SPAN_RUNNING;
     if (!survey->in_prep || span->late)
         return true;
     if (!span->first_prep)
@@ -41,7 +41,7 @@ static bool see_signal(struct background_survey *survey, const struct hl_allocat
     const struct signal *signal = &record->signal;
     if (signal->code == SIGNAL_GC_START)
         return see_gc_start(survey, allocator, signal, spans);
-    if (survey->phase == BACKGROUND_NONE)
+    if (survey->phase == SPAN_NONE)
         return true;
     struct background_span *span = &spans->items[spans->count - 1];
     if (signal->code == SIGNAL_SUSPEND_STARTED) {
@@ -52,7 +52,7 @@ static bool see_signal(struct background_survey *survey, const struct hl_allocat
         return see_resume(survey, allocator, place, span);
     } else if (signal->code == SIGNAL_GC_END && signal->values[0] == span->number) {
         span->ended = place;
-        survey->phase = BACKGROUND_NONE;
+        survey->phase = SPAN_NONE;
         survey->in_prep = false;
     }
     return true;
@@ -67,8 +67,8 @@ bool background_survey_see(struct background_survey *survey, const struct hl_all
         return true;
     case RECORD_FINISHED:
         /* The runtime may announce a background collection, and then run it as a blocking one. */
-        if (survey->phase == BACKGROUND_ANNOUNCED) {
-            survey->phase = BACKGROUND_NONE;
+        if (survey->phase == SPAN_ANNOUNCED) {
+            survey->phase = SPAN_NONE;
             spans->count--;
         }
         return true;

@@ -29,7 +29,7 @@ typedef VEC(struct background_span) background_list;
 
 /* All zeros is a new one. */
 struct background_survey {
-    enum { BACKGROUND_NONE, BACKGROUND_ANNOUNCED, BACKGROUND_RUNNING } phase;
+    enum { SPAN_NONE, SPAN_ANNOUNCED, SPAN_RUNNING } phase;
     uint64_t latest_start;
     bool in_prep, has_ranges; /* of the pause under way */
     uint64_t pauser;          /* the thread that made it, + 1 */

@@ -203,7 +203,8 @@ static hl_status name_of(struct clr_names *names, uint64_t id,
     spell(&name, id);
     uint32_t index;
     pthread_mutex_lock(&names->lock);
-    if (intern(names, &name, &index) && map_put(&system_allocator, &names->by_id, id, index))
+    if (intern(names, &name, &index) && (map_find(&names->first_by_id, id) ||
+         map_put(&system_allocator, &names->first_by_id, id, index)) && map_put(&system_allocator, &names->by_id, id, index))
         *text = names->texts.texts.items[index];
     pthread_mutex_unlock(&names->lock);
     return *text ? HL_OK : HL_NO_MEMORY;
@@ -215,6 +216,24 @@ hl_status clr_class_name(struct clr_names *names, hl_class_id type, const char *
 }
 
 /* The runtime's ids are aligned addresses, so an odd number is free to hold a name's index. */
+static hl_function_id id_of_name(uint64_t index)
+{
+    return index << 1 | 1;
+}
+
+hl_function_id clr_lasting_function(struct clr_names *names, hl_function_id function)
+{
+    const char *name;
+    if (!names->has_forgotten || name_of(names, function, spell_function, &name) != HL_OK)
+        return function;
+    pthread_mutex_lock(&names->lock);
+    const uint64_t *now = map_find(&names->by_id, function);
+    if (now && *now != *map_find(&names->first_by_id, function))
+        function = id_of_name(*now);
+    pthread_mutex_unlock(&names->lock);
+    return function;
+}
+
 hl_function_id clr_dynamic_function(struct clr_names *names, hl_function_id function)
 {
     struct spelling name = {.info = names->info};
@@ -223,7 +242,7 @@ hl_function_id clr_dynamic_function(struct clr_names *names, hl_function_id func
     pthread_mutex_lock(&names->lock);
     bool kept = intern(names, &name, &index);
     pthread_mutex_unlock(&names->lock);
-    return kept ? (uint64_t)index << 1 | 1 : 0;
+    return kept ? id_of_name(index) : 0;
 }
 
 hl_status clr_function_name(struct clr_names *names, hl_function_id function, const char **name)
@@ -240,6 +259,7 @@ void clr_names_forget_ids(struct clr_names *names)
 {
     pthread_mutex_lock(&names->lock);
     map_clear(&names->by_id);
+    names->has_forgotten = true;
     pthread_mutex_unlock(&names->lock);
 }
 

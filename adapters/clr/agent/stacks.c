@@ -58,7 +58,7 @@ static hresult visit_frame(hl_function_id function, uint64_t ip, uint64_t frame,
         push_hidden_frames(stack, reported);
         stack->inner = reported;
     }
-    push(stack, function);
+    push(stack, clr_lasting_function(&stack->agent->names, function));
     return stack->count < stack->capacity ? S_OK : E_FAIL;
 }
 

@@ -258,10 +258,16 @@ static class Scenes
     [MethodImpl(MethodImplOptions.NoInlining)]
     static WeakReference UsePlugin(string name)
     {
-        Type type = AssemblyBuilder
+        TypeBuilder builder = AssemblyBuilder
             .DefineDynamicAssembly(new AssemblyName(name), AssemblyBuilderAccess.RunAndCollect)
-            .DefineDynamicModule(name).DefineType(name, TypeAttributes.Public).CreateType();
-        sink = Activator.CreateInstance(type);
+            .DefineDynamicModule(name).DefineType(name, TypeAttributes.Public);
+        ILGenerator code = builder
+            .DefineMethod("Make", MethodAttributes.Public | MethodAttributes.Static, typeof(object), [])
+            .GetILGenerator();
+        code.Emit(OpCodes.Newobj, builder.DefineDefaultConstructor(MethodAttributes.Public));
+        code.Emit(OpCodes.Ret);
+        Type type = builder.CreateType();
+        sink = type.GetMethod("Make").CreateDelegate<Func<object>>()();
         return new WeakReference(type, trackResurrection: true);
     }
 

@@ -60,6 +60,11 @@ class Verify(DotnetCase):
         self.assertEqual([row.split(",")[0] for row in exported if row.startswith("Plugin.")],
                          [*(f"Plugin.Gone{i}" for i in range(8)), "Plugin.Last"])
 
+    def test_a_method_is_not_named_after_an_unloaded_one_that_had_its_id(self):
+        self.record(scene("unload"), "--stacks")
+        folded = self.heaplab("live", self.recording, "--format", "folded").stdout
+        self.assertIn(";Plugin.Last.Make;Plugin.Last 24\n", folded)
+
     def test_planted_faults_are_caught(self):
         program = self.install(PLANTED_AGENT)
         self.agreed(self.record(scene("storm 3000"), "--verify", program=program))
