@@ -53,7 +53,8 @@ static void offer_at_one_address(const char *strategy, uint64_t thinning)
     hl_id newest = 0;
     unsigned turned_down = 0;
     for (latest = 0; latest < SAMPLES; latest++) {
-        struct hl_clr_sample sample = {sizeof sample, ADDRESS, 1, 100, profiler->sample_interval / thinning};
+        struct hl_clr_sample sample = {sizeof sample, ADDRESS, 1, 100,
+                                       profiler->sample_interval / thinning};
         struct hl_tracked found;
         clr_allocation_sampled(hub.control, EVERY_PROFILER, &sample);
         if (profiler_find(profiler, hub.control, ADDRESS, NULL, &found) == HL_OK) {

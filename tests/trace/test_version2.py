@@ -4,6 +4,8 @@ import harness
 STORED = harness.ROOT / "tests/trace/version2"
 STALLS = STORED / "jvm-stalls.hlt"  # Cases.java: stall, on JDK 25 with ZGC
 FULL = STORED / "jvm-out-of-memory.hlt"  # skewed collect fill-local, on JDK 17 with G1
+# A service that keeps 3,000 quotes, on .NET 10, stopped by a signal to its process group.
+BACKGROUND = STORED / "clr-background.hlt"
 HOLDER = "shop.Cases$Holder"
 MIB = 1 << 20
 
@@ -53,6 +55,18 @@ class Stored(harness.Case):
         young = row_of(self.json("diff", FULL, "--from", 2), HOLDER)
         self.assertEqual(young["after_objects"], 611)
         self.assertTrue(400 < young["net_objects"] <= 611, young)
+
+    def test_late_ranges_an_unused_number_and_a_stop_signal(self):
+        result = self.json("compare", BACKGROUND, "--strategy", "side-table,side-hash")
+        self.assertEqual(result["warnings"], [])
+        self.assertEqual([each["verdict"] for each in result["strategies"]], ["exact", "exact"])
+        stats = self.json("gcstats", BACKGROUND)
+        self.assertEqual([each["index"] for each in stats["collections"]], list(range(2, 11)))
+        self.assertEqual(stats["added_by_heaplab"]["count"], 2)
+        live = self.json("live", BACKGROUND)
+        self.assertEqual(live["as_of"],
+                         {"kind": "collection", "collection": 9, "before_stop_signal": True})
+        self.assertEqual(row_of(live, "Quote")["objects"], 3000)
 
 
 harness.main()

@@ -203,8 +203,10 @@ static hl_status name_of(struct clr_names *names, uint64_t id,
     spell(&name, id);
     uint32_t index;
     pthread_mutex_lock(&names->lock);
-    if (intern(names, &name, &index) && (map_find(&names->first_by_id, id) ||
-         map_put(&system_allocator, &names->first_by_id, id, index)) && map_put(&system_allocator, &names->by_id, id, index))
+    if (intern(names, &name, &index) &&
+        (map_find(&names->first_by_id, id) ||
+         map_put(&system_allocator, &names->first_by_id, id, index)) &&
+        map_put(&system_allocator, &names->by_id, id, index))
         *text = names->texts.texts.items[index];
     pthread_mutex_unlock(&names->lock);
     return *text ? HL_OK : HL_NO_MEMORY;

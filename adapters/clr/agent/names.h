@@ -17,7 +17,7 @@ struct clr_names {
     pthread_mutex_t lock; /* guards the rest */
     iconv_t to_utf8;
     struct names texts;
-    struct map by_id; /* class and function ids are addresses, so they never clash */
+    struct map by_id;       /* class and function ids are addresses, so they never clash */
     struct map first_by_id; /* the same, but never forgotten */
     atomic_bool has_forgotten;
 };

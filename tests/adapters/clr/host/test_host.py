@@ -145,7 +145,7 @@ class Faults(HostCase):
 
     def test_every_slot_survives_null_arguments(self):
         lacking = self.row("faulty", *GRAPH, mode="everything")["unimplemented"]
-        for slot in ("GetCodeInfo", "EventPipeCreateProvider2", "CloseEnum"):
+        for slot in ("GetCodeInfo", "EventPipeWriteEvent", "CloseEnum"):
             self.assertRegex(str(lacking), rf"\b{slot}\b")
 
     def test_a_profiler_that_does_not_start_is_told_why(self):
