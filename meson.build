@@ -45,6 +45,7 @@ core_dep = declare_dependency(link_with: core, include_directories: includes, de
 toy_sources = []
 subdir('gc')
 subdir('toyvm')
+subdir('referee')
 toy = static_library('heaplab-toy', toy_sources, dependencies: core_dep)
 toy_dep = declare_dependency(link_with: toy, dependencies: core_dep)
 
@@ -54,6 +55,7 @@ subdir('packaging')
 have_program = get_option('program').disable_auto_if(meson.is_subproject()).allowed()
 if have_program
   subdir('trace')
+  subdir('runtimes')
   subdir('adapters/common')
   subdir('adapters/clr')
   subdir('adapters/jvm')
@@ -70,13 +72,12 @@ if have_program
     shared_library('heaplab-jvm', kwargs: jvm_agent_linking + as_agent)
   endif
 
-  hosts = static_library('heaplab-hosts', host_sources, c_args: host_args, dependencies: core_dep)
-  hosts_dep = declare_dependency(link_with: hosts, dependencies: core_dep)
-
+  subdir('hosts')
+  subdir('workloads')
   subdir('lab')
   # Only programs link jemalloc: it cannot be loaded by dlopen, and it conflicts with the sanitizers.
   jemalloc = dependency('jemalloc', required: get_option('jemalloc'))
-  heaplab = executable('heaplab', 'lab/cli/main.c', dependencies: [cli_dep, jemalloc], install: true)
+  heaplab = executable('heaplab', 'lab/cli/main.c', dependencies: [lab_dep, jemalloc], install: true)
 
   custom_target(
     output: 'heaplab.1',

@@ -7,5 +7,6 @@ core_sources += files(
   'random.c',
   'sampling.c',
   'settings.c',
+  'text.c',
   'vec.c',
 )

@@ -1,6 +1,6 @@
 /* One run of gcperfsim, with the referee or without: what `compare` and `compare --time` each do
  * for one strategy. Prints the objects left at the end, and the verdict. */
-#include "lab/experiment/trial.h"
+#include "lab/run/trial.h"
 
 #include <heaplab/strategies.h>
 #include <inttypes.h>

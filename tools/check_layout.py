@@ -1,34 +1,59 @@
 """Enforces which folder may include which (docs/architecture.md). Takes the tree's root."""
+import graphlib
 import re
 import sys
 from pathlib import Path
 from typing import Iterator
 
 # The VM's other headers include the collector's.
-VM_FROM_OUTSIDE = ["toyvm/include", "toyvm/host.h"]
-LAB = ["lab", "adapters", "trace", "profilers", *VM_FROM_OUTSIDE, "profapi", "base"]
+VM = ["toyvm/include", "toyvm/host.h"]
+SURFACES = ["profapi", "base"]
+AGENT = ["adapters/common", "runtimes", "profilers", "trace", *SURFACES]
+HOST = ["hosts/common", "runtimes", *SURFACES]
+RUN = ["lab/output", "workloads", "referee", "hosts", "adapters/common", "runtimes", "trace",
+       "profilers", *VM, *SURFACES]
+FEATURE = ["lab/command", "lab/run", *RUN]
+FEATURES = [f"lab/{name}" for name in
+            ["calls", "check", "compare", "explain", "heap", "list", "pauses", "record"]]
 
 # The longest prefix of a file's path decides. Every folder may also include itself.
 MAY_INCLUDE: dict[str, list[str]] = {
     "base": [],
     "gc": ["base"],
     "profapi": ["base"],
-    "toyvm": ["gc", "profapi", "base"],
-    "profilers": ["profapi", "base"],
-    "trace": ["profapi", "base"],
-    "adapters/common": ["profilers", "trace", "profapi", "base"],
-    "adapters/clr": ["adapters/common", "profapi", "base"],
-    "adapters/jvm": ["adapters/common", "profapi", "base"],
-    "lab": LAB,
-    "lab/explain/inspect.c": LAB + ["toyvm", "gc"],
-    "lab/referee": LAB + ["toyvm", "gc"],
+    "toyvm": ["gc", *SURFACES],
+    "profilers": SURFACES,
+    "referee": ["toyvm", "gc", *SURFACES],
+    "include": ["referee", "profilers", *VM, *SURFACES],
+    "trace": SURFACES,
+    "runtimes": SURFACES,
+    "adapters/common": ["profilers", "trace", *SURFACES],
+    "adapters/clr": AGENT,
+    "adapters/jvm": AGENT,
+    "hosts/common": SURFACES,
+    "hosts/clr": HOST,
+    "hosts/jvm": HOST,
+    "workloads": ["referee", "profilers", *VM, *SURFACES],
+    "lab/output": ["base"],
+    "lab/run": RUN,
+    "lab/command": ["lab/run", *RUN],
+    **{name: FEATURE for name in FEATURES},
+    "lab/explain/inspect.c": ["lab/explain", "toyvm", "gc", *FEATURE],
+    "lab/cli": [*FEATURES, *FEATURE],
 }
+
+# These are clients of the product. They may include any of it, and none of it may include them.
+CLIENTS = ["bench", "examples", "tests"]
 
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 
 
 def within(path: str, folder: str) -> bool:
     return (path + "/").startswith(folder + "/")
+
+
+def folder_of(path: str) -> str | None:
+    return max((folder for folder in MAY_INCLUDE if within(path, folder)), key=len, default=None)
 
 
 def resolve(root: Path, source: Path, name: str) -> str | None:
@@ -40,21 +65,35 @@ def resolve(root: Path, source: Path, name: str) -> str | None:
     return None
 
 
-def allowed(source: str, target: str) -> bool:
-    if within(target, "lab/cli"):
-        return within(source, "lab/cli")
-    folder = max((folder for folder in MAY_INCLUDE if within(source, folder)), key=len)
-    return any(within(target, other) for other in [folder, *MAY_INCLUDE[folder]])
+def sources(root: Path) -> Iterator[Path]:
+    for top in sorted(root.iterdir()):
+        is_build = (top / "build.ninja").exists()
+        if top.is_dir() and not is_build and top.name not in CLIENTS and top.name[0] != ".":
+            yield from sorted(top.rglob("*.[ch]"))
 
 
 def violations(root: Path) -> Iterator[str]:
-    for source in sorted({file for top in MAY_INCLUDE for file in (root / top).rglob("*.[ch]")}):
+    included: dict[str, set[str]] = {}
+    for source in sources(root):
         path = source.relative_to(root).as_posix()
+        folder = folder_of(path)
+        if not folder:
+            yield f"{path}: its folder has no rule in {Path(__file__).name}"
+            continue
         for number, line in enumerate(source.read_text().splitlines(), 1):
             match = INCLUDE.match(line)
             target = resolve(root, source, match[1]) if match else None
-            if target and not allowed(path, target):
+            if not target:
+                continue
+            if not any(within(target, other) for other in [folder, *MAY_INCLUDE[folder]]):
                 yield f"{path}:{number}: may not include {target}"
+            # Real folders count here, so that a subfolder and its parent cannot form a circle.
+            if Path(target).parent != Path(path).parent:
+                included.setdefault(str(Path(path).parent), set()).add(str(Path(target).parent))
+    try:
+        graphlib.TopologicalSorter(included).prepare()
+    except graphlib.CycleError as error:
+        yield "these folders include one another in a circle: " + ", ".join(error.args[1])
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Joins a page's sources and D3 into one document, and writes it as C (lab/report/html.h).
+"""Joins a page's sources and D3 into one document, and writes it as C (lab/output/html.h).
 
 Usage: inline_page.py OUTPUT.c OUTPUT.d [PAGE.html D3.js D3_LICENCE]
 

@@ -3,7 +3,7 @@
 #ifndef ADAPTERS_CLR_COM_SERVER_H
 #define ADAPTERS_CLR_COM_SERVER_H
 
-#include "adapters/clr/com.h"
+#include "runtimes/com.h"
 
 struct com_server {
     struct com callbacks; /* first, so that a callback's `self` is the server */

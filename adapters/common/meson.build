@@ -14,7 +14,3 @@ agent_common = static_library(
   dependencies: trace_dep,
 )
 agent_common_dep = declare_dependency(link_with: agent_common, dependencies: trace_dep)
-
-# The hosts, which load a binary built for a real runtime. Each adds its files and flags.
-host_sources = files('foreign.c', 'foreign_memory.c', 'loaded.c')
-host_args = []

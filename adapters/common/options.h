@@ -17,9 +17,6 @@
 #define SEED_VARIABLE "HEAPLAB_SEED"
 #define SETTINGS_VARIABLE "HEAPLAB_SET"
 
-/* What the launcher puts in CORECLR_PROFILER. */
-#define CLR_PROFILER_GUID "{6C1B7A52-3E0D-4F86-9A41-68656170AB01}"
-
 extern const struct hl_setting verify_setting, census_period_setting, exit_census_setting,
     arguments_setting;
 extern const struct hl_setting *const agent_settings[];

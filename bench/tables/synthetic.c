@@ -3,8 +3,8 @@
 #include "bench/tables/abseil_hash.h"
 #include "bench/tables/race.h"
 #include "bench/tables/report.h"
-#include "lab/workloads/lifetimes_reader.h"
 #include "profilers/side_table/kernels.h"
+#include "workloads/lifetimes_reader.h"
 
 #include <getopt.h>
 #include <heaplab/strategies.h>

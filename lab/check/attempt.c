@@ -3,8 +3,8 @@
 #include "lab/check/crash.h"
 #include "lab/check/lender.h"
 #include "lab/check/narrator.h"
-#include "lab/experiment/child.h"
-#include "lab/experiment/trial.h"
+#include "lab/run/child.h"
+#include "lab/run/trial.h"
 
 #include <errno.h>
 #include <limits.h>

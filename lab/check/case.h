@@ -2,7 +2,7 @@
 #ifndef LAB_CHECK_CASE_H
 #define LAB_CHECK_CASE_H
 
-#include "lab/workloads/source.h"
+#include "workloads/source.h"
 
 struct check_case {
     struct settings settings;

@@ -1,7 +1,7 @@
 #include "lab/check/check.h"
 
-#include "adapters/common/foreign.h"
 #include "base/clock.h"
+#include "hosts/common/foreign.h"
 #include "lab/check/shrink.h"
 
 #include <stdlib.h>

@@ -6,7 +6,7 @@
 #include "base/names.h"
 #include "lab/check/attempt.h"
 #include "lab/check/plan.h"
-#include "lab/experiment/trial.h"
+#include "lab/run/trial.h"
 
 enum { MAX_EFFORT = 100000 };
 

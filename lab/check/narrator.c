@@ -1,7 +1,7 @@
 #include "lab/check/narrator.h"
 
 #include "base/sort.h"
-#include "lab/report/text.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

@@ -5,7 +5,7 @@
 
 #include "base/names.h"
 #include "lab/check/attempt.h"
-#include "lab/experiment/trial.h"
+#include "lab/run/trial.h"
 
 /* An object as it was when the collection started. */
 struct sighting {

@@ -1,8 +1,8 @@
 /* The profiler's side of a story. An event is told even if the profiler subscribed to it and has
  * no callback, since that may be the very mistake. */
-#include "adapters/common/foreign.h"
+#include "base/text.h"
+#include "hosts/common/foreign.h"
 #include "lab/check/narrator.h"
-#include "lab/report/text.h"
 
 #include <inttypes.h>
 

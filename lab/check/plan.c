@@ -1,6 +1,6 @@
 #include "lab/check/plan.h"
 
-#include "adapters/common/foreign.h"
+#include "hosts/common/foreign.h"
 
 #include <heaplab/strategies.h>
 

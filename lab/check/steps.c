@@ -3,8 +3,8 @@
  * A scenario follows each object with a root that no profiler sees, allocates into that, and copies
  * from it. Such a root is called by its object's name, and the others are numbered as they appear.
  */
+#include "base/text.h"
 #include "lab/check/narrator.h"
-#include "lab/report/text.h"
 
 #include <inttypes.h>
 

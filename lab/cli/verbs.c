@@ -1,9 +1,9 @@
 #include "lab/cli/verbs.h"
 
-#include "lab/cli/options.h"
-#include "lab/cli/output.h"
-#include "lab/cli/progress.h"
-#include "lab/cli/say.h"
+#include "lab/command/options.h"
+#include "lab/command/output.h"
+#include "lab/command/progress.h"
+#include "lab/command/say.h"
 
 enum {
     RESULT_OPTIONS = OPTION_FORMAT | OPTION_OUTPUT,

@@ -1,6 +1,6 @@
 /* The logged callbacks, by phase. Within a phase, those of one name are merged into the first. */
+#include "base/text.h"
 #include "lab/explain/scene.h"
-#include "lab/report/text.h"
 
 enum { MOST_NAMED = 64 }; /* objects, for each callback */
 

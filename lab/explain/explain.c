@@ -1,6 +1,7 @@
 /* The first run, which takes down the scene, and the whole explanation. */
 #include "lab/explain/scene.h"
-#include "lab/workloads/scenario.h"
+#include "lab/run/json_result.h"
+#include "workloads/scenario.h"
 
 #include <inttypes.h>
 

@@ -3,8 +3,8 @@
 #ifndef LAB_EXPLAIN_EXPLAIN_H
 #define LAB_EXPLAIN_EXPLAIN_H
 
-#include "lab/experiment/compare.h"
-#include "lab/report/json.h"
+#include "lab/compare/compare.h"
+#include "lab/output/json.h"
 
 /* The strategies share one run, so that they see one heap. `number` counts from 1.
  *

@@ -1,7 +1,7 @@
 /* The heap's layout before and after, why it was collected, and the plan. */
 #include "base/sort.h"
+#include "base/text.h"
 #include "lab/explain/scene.h"
-#include "lab/report/text.h"
 
 enum { MOST_TYPES = 50 };
 

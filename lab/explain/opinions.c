@@ -1,8 +1,8 @@
 /* What each strategy believes before the collection, after it, and after its next sample. It is
  * asked through the public questions alone, so a plug-in is shown like any other. */
 #include "base/sort.h"
+#include "base/text.h"
 #include "lab/explain/scene.h"
-#include "lab/report/text.h"
 #include "profapi/answers.h"
 
 struct entry {

@@ -9,10 +9,10 @@
 #define LAB_EXPLAIN_SCENE_H
 
 #include "base/names.h"
-#include "lab/analysis/event_log.h"
-#include "lab/experiment/trial.h"
 #include "lab/explain/explain.h"
 #include "lab/explain/inspect.h"
+#include "lab/run/trial.h"
+#include "workloads/event_log.h"
 
 /* They keep a result small whatever the heap. */
 enum {

@@ -1,6 +1,6 @@
 #include "base/sort.h"
+#include "base/text.h"
 #include "lab/explain/scene.h"
-#include "lab/report/text.h"
 
 #include <inttypes.h>
 

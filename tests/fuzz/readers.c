@@ -1,7 +1,7 @@
 #include "tests/fuzz/readers.h"
 
 #include "lab/cli/verbs.h"
-#include "lab/experiment/grid.h"
+#include "lab/compare/grid.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-subdir('analysis')
+subdir('heap')
 
 foreach name : ['pauses', 'referee', 'random_programs']
   program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [test_support, lab_dep])
@@ -44,12 +44,12 @@ foreach name : ['gcstats', 'calls']
   test('lab/' + name, python, args: files('test_@0@.py'.format(name)), kwargs: tap)
 endforeach
 
-test('lab/report/names', python, args: files('report/test_names.py'), kwargs: tap)
+test('lab/output/names', python, args: files('output/test_names.py'), kwargs: tap)
 if have_pages
-  test('lab/report/html', python, args: files('report/test_html.py'), kwargs: tap)
+  test('lab/output/html', python, args: files('output/test_html.py'), kwargs: tap)
   if lua.found()
-    pages = files('report/test_pages.py')
-    test('lab/report/pages', python, args: [pages, 'Stepper', 'Plots', 'EveryPage'], suite: 'release', kwargs: tap)
-    test('lab/report/page_sizes', python, args: [pages, 'Sizes'], suite: 'long', kwargs: tap)
+    pages = files('output/test_pages.py')
+    test('lab/output/pages', python, args: [pages, 'Stepper', 'Plots', 'EveryPage'], suite: 'release', kwargs: tap)
+    test('lab/output/page_sizes', python, args: [pages, 'Sizes'], suite: 'long', kwargs: tap)
   endif
 endif

@@ -1,6 +1,6 @@
 /* `gcstats` and `calls` against the truth, on random programs under every hard schedule. */
-#include "lab/analysis/calls.h"
-#include "lab/analysis/gcstats.h"
+#include "lab/calls/calls.h"
+#include "lab/pauses/gcstats.h"
 #include "tests/support/support.h"
 #include "toyvm/vm.h"
 

@@ -1,6 +1,6 @@
 /* Random programs under random settings: the collector, the verifier, the referee and every
  * strategy must agree. The first argument is the number of rounds. */
-#include "lab/experiment/trial.h"
+#include "lab/run/trial.h"
 #include "tests/support/support.h"
 
 #include <heaplab/strategies.h>

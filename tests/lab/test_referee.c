@@ -1,5 +1,5 @@
 /* The referee must be able to fail: each test plants one fault and reads the finding. */
-#include "lab/experiment/trial.h"
+#include "lab/run/trial.h"
 #include "tests/support/support.h"
 #include "toyvm/vm.h"
 

@@ -1,9 +1,9 @@
 /* A list of operations, written as a scenario and played back, must give the same events. */
 #include "base/names.h"
-#include "lab/analysis/event_log.h"
-#include "lab/experiment/trial.h"
-#include "lab/workloads/scenario.h"
+#include "lab/run/trial.h"
 #include "tests/support/support.h"
+#include "workloads/event_log.h"
+#include "workloads/scenario.h"
 
 #include <heaplab/strategies.h>
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 /* Each hard schedule really does what it says, and every strategy is right under it. */
-#include "lab/experiment/trial.h"
+#include "lab/run/trial.h"
 #include "tests/lab/schedule_witness.h"
 #include "tests/support/support.h"
 

@@ -1,4 +1,4 @@
-#include "lab/experiment/trial.h"
+#include "lab/run/trial.h"
 #include "tests/support/support.h"
 
 static hl_status ask_for_too_much(struct hl_env *env)

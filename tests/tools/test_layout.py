@@ -6,7 +6,7 @@ from harness import ROOT, Case, main
 class Layout(Case):
     def check(self, source, include, status):
         for name, text in [("gc/heap.h", ""), ("toyvm/include/heaplab/vm.h", ""),
-                           ("lab/cli/command.h", ""), (source, f"#include {include}\n")]:
+                           ("lab/command/command.h", ""), (source, f"#include {include}\n")]:
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             self.write(name, text)
         done = self.heaplab(ROOT / "tools/check_layout.py", self.folder, program=sys.executable,
@@ -19,7 +19,7 @@ class Layout(Case):
         self.check("profilers/a.c", '"../gc/heap.h"', 1)
         self.check("profilers/a.c", "<heaplab/vm.h>", 1)
         self.check("lab/report/a.c", '"gc/heap.h"', 1)
-        self.check("lab/report/a.c", '"lab/cli/command.h"', 1)
+        self.check("lab/report/a.c", '"lab/command/command.h"', 1)
 
     def test_the_vm_s_insides_are_no_way_around_the_rule_for_gc(self):
         (self.folder / "toyvm").mkdir()

@@ -33,5 +33,3 @@ test(
   suite: ['release', 'long'],
   kwargs: tap + {'timeout': 3600},
 )
-
-subdir('host')

@@ -1,4 +1,4 @@
-#include "adapters/jvm/signature.h"
+#include "runtimes/java_signature.h"
 #include "tests/support/support.h"
 
 static void assert_name(const char *signature, const char *expected)

@@ -46,7 +46,7 @@ class Ours(CheckCase):
 
     @needs_jdk
     def test_an_agent_without_answers_is_checked_for_its_conduct(self):
-        agent = BUILD / "tests/adapters/jvm/host/libfaults.so"
+        agent = BUILD / "tests/hosts/jvm/libfaults.so"
         for fault, kind in [("crash", "crash"), ("stale", "bad-handle"), ("weak", "leak"),
                             ("sealed", "forbidden-call")]:
             failure = self.check("--agentpath", f"{agent}={fault}", status=1)["failure"]

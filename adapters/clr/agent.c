@@ -1,0 +1,100 @@
+/* How the agent is loaded and started. */
+#include "adapters/clr/subscriptions.h"
+#include "base/error.h"
+
+#include <stdio.h>
+
+struct clr_agent *loaded_agent;
+
+void clr_agent_give_up(struct clr_agent *agent, const char *reason)
+{
+    struct hub *hub = &agent->common.hub;
+    if (!agent->common.finished)
+        agent_note(&agent->common, reason);
+    agent_finish(&agent->common);
+    for (unsigned i = 0; i < hub->profiler_count; i++)
+        profiler_stop(hub->profilers[i], HL_INVALID, reason);
+}
+
+static void describe_runtime(struct clr_agent *agent, char *text, size_t size)
+{
+    uint16_t minor = 0, build = 0;
+    COM_CALL(GetRuntimeInformation, agent->info, NULL, NULL, &agent->major_version, &minor, &build,
+             NULL, 0, NULL, NULL);
+    snprintf(text, size, ".NET %u.%u.%u", agent->major_version, minor, build);
+}
+
+static void explain_sampling(const struct clr_agent *agent, struct hl_error *error)
+{
+    if (agent->major_version < FIRST_WITH_SAMPLES)
+        error_append(error,
+                     "; .NET %u does not sample allocations, so use .NET %d or the strategy "
+                     "side-table",
+                     agent->major_version, FIRST_WITH_SAMPLES);
+    else
+        error_append(error, "; .NET samples once in %d bytes, so set sample.interval=100k or more",
+                     COM_SAMPLE_INTERVAL);
+}
+
+static hl_status start(struct clr_agent *agent, struct com *unknown, struct hl_error *error)
+{
+    char name[32] = ".NET";
+    agent->info = com_profiler_info(unknown);
+    if (agent->info)
+        describe_runtime(agent, name, sizeof name);
+    const struct agent_runtime runtime = {
+        .kind = RECORDED_CLR,
+        .name = name,
+        .default_strategy = "side-table",
+        .backend = &clr_backend,
+        .self = agent,
+        .witness = &clr_witness,
+    };
+    hl_status status = agent_start(&agent->common, &runtime, NULL, error);
+    if (!agent->info)
+        return FAIL(error, HL_UNSUPPORTED, "this .NET is too old: heaplab needs .NET 8 or later");
+    if (status != HL_OK && agent->subscriptions.sampling_refused)
+        explain_sampling(agent, error);
+    TRY(status);
+    if (pthread_key_create(&agent->thread_key, clr_agent_thread_ended) != 0)
+        return error_from_status(error, HL_NO_MEMORY);
+    agent->sizes_to_compare = SIZES_TO_COMPARE;
+    TRY(clr_names_init(&agent->names, agent->info, error));
+    return subscriptions_apply(agent, error);
+}
+
+static void take_timed_census(void *agent)
+{
+    census_take(agent);
+}
+
+hresult clr_agent_initialize(struct com *self, struct com *unknown)
+{
+    struct clr_agent *agent = (struct clr_agent *)self;
+    struct hl_error error;
+    if (start(agent, unknown, &error) != HL_OK) {
+        agent_refuse(&agent->common, error.message);
+        return CORPROF_E_PROFILER_CANCEL_ACTIVATION;
+    }
+    if (agent_wants_last_census(&agent->common))
+        stop_requests_listen(&agent->common);
+    agent_start_timer(&agent->common, take_timed_census);
+    return S_OK;
+}
+
+hl_status heaplab_query(struct hl_query *query)
+{
+    TRY(agent_answer(loaded_agent ? &loaded_agent->common : NULL, query));
+    /* A longer interval than the runtime's is reached by dropping some of its samples. */
+    if ((query->answers & HL_ANSWERS_ESTIMATE) &&
+        loaded_agent->common.subject->sample_interval > COM_SAMPLE_INTERVAL)
+        query->answers |= HL_ANSWERS_BOUNDED;
+    return HL_OK;
+}
+
+hresult DllGetClassObject(const struct guid *class_id, const struct guid *iid, struct com **out)
+{
+    (void)class_id;
+    struct clr_agent *agent = loaded_agent = memory_zeroed(&system_allocator, sizeof *agent);
+    return agent ? com_serve(&agent->server, clr_agent_callbacks, iid, out) : E_OUTOFMEMORY;
+}

@@ -1,0 +1,75 @@
+#include "adapters/clr/agent.h"
+
+#include <time.h>
+#include <unistd.h>
+
+enum { MOST_TRIES = 8, POLL_MICROSECONDS = 1000 };
+
+/* No wait is endless: a thread that cannot be suspended must not keep the process alive. */
+enum { PATIENCE_SECONDS = 30 };
+
+/* A pause that is under way may turn out to start a region. ForceGC would wait for it, and for a
+ * background collection, and by then it would be too late to turn back. */
+static void wait_for_collector(const struct clr_agent *agent)
+{
+    const struct collections *now = &agent->collections;
+    for (int polls = 0; polls < PATIENCE_SECONDS * (1000000 / POLL_MICROSECONDS); polls++) {
+        if (!agent->census.wanted || !(now->pause || now->triggered || now->background))
+            return;
+        usleep(POLL_MICROSECONDS);
+    }
+}
+
+/* Forces collections until one ends in the census, or `forbidden` is set. ForceGC is content with
+ * a full collection that was already under way, so it can take more than one try. */
+static void force_census(struct clr_agent *agent, const atomic_bool *forbidden)
+{
+    struct hub_thread *thread = clr_agent_thread(agent);
+    agent->census.wanted = true;
+    for (int tries = 0; thread && tries < MOST_TRIES; tries++) {
+        wait_for_collector(agent);
+        if (!agent->census.wanted || *forbidden)
+            return;
+        thread->forcing = true;
+        COM_CALL(ForceGC, agent->info);
+        thread->forcing = false;
+    }
+}
+
+void census_take(struct clr_agent *agent)
+{
+    struct census_plan *plan = &agent->census;
+    force_census(agent, &plan->uses_regions);
+    if (plan->wanted && plan->uses_regions && !atomic_exchange(&plan->noted, true))
+        agent_note(&agent->common, "the program uses no-GC regions, which a forced collection "
+                                   "would break, so censuses wait for its own full collections");
+}
+
+static void *force_last_census(void *user)
+{
+    struct clr_agent *agent = user;
+    force_census(agent, &agent->census.in_region);
+    return NULL;
+}
+
+/* The exiting thread has run managed code, so it may not force a collection itself. */
+void census_take_last(struct clr_agent *agent)
+{
+    struct census_plan *plan = &agent->census;
+    /* This thread will never return to end a region that it started. */
+    if (pthread_equal(plan->asker, pthread_self()))
+        plan->in_region = false;
+    struct timespec deadline;
+    clock_gettime(CLOCK_MONOTONIC, &deadline);
+    deadline.tv_sec += PATIENCE_SECONDS;
+    pthread_t thread;
+    plan->wanted = true;
+    if (pthread_create(&thread, NULL, force_last_census, agent) == 0)
+        pthread_clockjoin_np(thread, NULL, CLOCK_MONOTONIC, &deadline);
+    if (!atomic_exchange(&plan->wanted, false))
+        return;
+    agent_note(&agent->common,
+               plan->in_region
+                   ? "no census was taken at exit, because a thread may be in a no-GC region"
+                   : "no census was taken at exit, because .NET would not collect");
+}

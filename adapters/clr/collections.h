@@ -1,0 +1,57 @@
+/* The runtime's pauses, and the collection in progress.
+ *
+ * A blocking collection starts and finishes inside one pause. A background collection starts in
+ * one, finishes marking in a second and, if anyone takes ranges, sends them in a third. It
+ * finishes while the program runs. The runtime holds one lock through each of these steps, so no
+ * two of them overlap.
+ *
+ * A collection that lost ranges is never shown to finish. */
+#ifndef ADAPTERS_CLR_COLLECTIONS_H
+#define ADAPTERS_CLR_COLLECTIONS_H
+
+#include "adapters/clr/heap_history.h"
+#include "base/vec.h"
+#include "profapi/hub.h"
+
+struct clr_agent;
+
+typedef VEC(hl_address) address_list;
+
+/* Only the atomics are shared with threads that are outside the collection. */
+struct collections {
+    _Atomic uint32_t pause;    /* the reason for the suspension under way, or 0 */
+    atomic_bool triggered;     /* GCTriggered has come, and no collection has started since */
+    atomic_bool awaits_ranges; /* this collection's come as events, and more may follow */
+    bool ends_in_census;
+    bool finishing; /* a blocking collection's GarbageCollectionFinished is being delivered */
+
+    _Atomic uint32_t background;  /* the number of the background collection under way, or 0 */
+    atomic_bool has_late_ranges;  /* that collection has sent its ranges */
+    atomic_bool background_ended; /* a background collection was the latest to end */
+    struct heap_history history;
+
+    profiler_set walking;
+    bool keeps_walk;
+    address_list walk; /* empty outside a collection */
+};
+
+void pause_starting(struct clr_agent *agent, struct hub_thread *thread, uint32_t reason);
+void pause_started(struct clr_agent *agent, struct hub_thread *thread);
+void pause_ending(struct clr_agent *agent, struct hub_thread *thread);
+
+void collection_started(struct clr_agent *agent, struct hub_thread *thread,
+                        const bool collected[HL_CLR_GENERATIONS], bool induced);
+/* `new_starts` is NULL for ranges that survived in place. */
+void collection_ranges(struct hub_thread *thread, uint32_t count, const hl_address old_starts[],
+                       const hl_address new_starts[], const uint64_t lengths[]);
+/* Returns whether the walk should go on. */
+bool collection_walked(struct clr_agent *agent, struct hub_thread *thread, hl_address object,
+                       hl_class_id type, uint32_t count, const hl_address references[]);
+void collection_finished(struct clr_agent *agent, struct hub_thread *thread);
+
+/* Every object in the heap, as a blocking collection finishes. The runtime refuses to enumerate
+ * the heap at that moment, so the addresses come from its MONITOR_GC walk, or else from
+ * heap_walk.h. NULL at any other moment, and while a background collection is sweeping. */
+address_list *collection_heap(struct clr_agent *agent);
+
+#endif

@@ -1,0 +1,80 @@
+#include "adapters/clr/handlers.h"
+
+#include "profapi/clr_events.h"
+
+struct handler {
+    hl_function_id function;
+    uint64_t frame;   /* a stack address, so a caller's is higher */
+    uint64_t unwound; /* frames of that function, since the latest throw */
+};
+
+/* The blocks that a thread is running, innermost last. They are its `runtime_thread`. */
+typedef VEC(struct handler) handler_stack;
+
+void handlers_thrown(struct hub_thread *thread, hl_address exception)
+{
+    handler_stack *running = thread->runtime_thread;
+    for (size_t i = 0; running && i < running->count; i++)
+        running->items[i].unwound = 0;
+    clr_exception_thrown(thread, exception);
+}
+
+void handlers_unwinding(struct hub_thread *thread, hl_function_id function)
+{
+    handler_stack *running = thread->runtime_thread;
+    for (size_t i = 0; running && i < running->count; i++)
+        running->items[i].unwound += running->items[i].function == function;
+    clr_exception_unwind_function_enter(thread, function);
+}
+
+/* Forgets the blocks that the exception has left. True if one's frame went unreported. */
+static bool leave_behind(handler_stack *running, struct handler next)
+{
+    bool missed = false;
+    for (; running->count && running->items[running->count - 1].frame <= next.frame;
+         running->count--) {
+        const struct handler *left = &running->items[running->count - 1];
+        missed = left->frame < next.frame && left->function == next.function && left->unwound == 1;
+    }
+    return missed;
+}
+
+void handler_entered(struct clr_agent *agent, struct hub_thread *thread, hl_function_id function)
+{
+    struct com_clause clause;
+    if (!agent->subscriptions.hooked ||
+        com_failed(COM_CALL(GetNotifiedExceptionClauseInfo, agent->info, &clause)))
+        return;
+    if (!thread->runtime_thread)
+        thread->runtime_thread = memory_zeroed(&system_allocator, sizeof(handler_stack));
+    handler_stack *running = thread->runtime_thread;
+    struct handler next = {function, clause.frame};
+    if (running && leave_behind(running, next)) {
+        clr_exception_unwind_function_leave(thread);
+        clr_exception_unwind_function_enter(thread, function);
+    }
+    if (!running || !vec_push(&system_allocator, running, next))
+        clr_agent_give_up(agent, "the agent ran out of memory during an exception");
+}
+
+void catch_entered(struct clr_agent *agent, struct hub_thread *thread, hl_function_id function,
+                   hl_address exception)
+{
+    handler_entered(agent, thread, function);
+    clr_exception_catcher_enter(thread, function, exception);
+}
+
+void handler_left(struct hub_thread *thread)
+{
+    handler_stack *running = thread->runtime_thread;
+    if (running && running->count)
+        running->count--;
+}
+
+void handlers_free(struct hub_thread *thread)
+{
+    handler_stack *running = thread->runtime_thread;
+    if (running)
+        vec_free(&system_allocator, running);
+    memory_free(&system_allocator, running, sizeof *running);
+}

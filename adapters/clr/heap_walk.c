@@ -1,0 +1,58 @@
+#include "adapters/clr/heap_walk.h"
+
+#include "adapters/clr/layout.h"
+#include "base/error.h"
+
+static hl_status walk_stretch(const struct hl_allocator *allocator, hl_address start,
+                              uint64_t length, address_list *objects)
+{
+    for (hl_address at = start; at < start + length;) {
+        hl_class_id type = class_from_layout(at);
+        if (!type)
+            return HL_UNSUPPORTED;
+        if (!is_gap(type) && !vec_push(allocator, objects, at))
+            return HL_NO_MEMORY;
+        at += round_up(size_from_layout(at, type), 8);
+    }
+    return HL_OK;
+}
+
+static hl_status walk_generations(struct com *info, const struct hl_allocator *allocator,
+                                  address_list *objects)
+{
+    VEC(struct hl_clr_bound) bounds = {0};
+    uint32_t count = 0;
+    TRY(status_of(COM_CALL(GetGenerationBounds, info, 0, &count, NULL)));
+    if (!vec_extend(allocator, &bounds, count))
+        return HL_NO_MEMORY;
+    hl_status status = status_of(COM_CALL(GetGenerationBounds, info, count, &count, bounds.items));
+    for (size_t i = 0; status == HL_OK && i < bounds.count; i++)
+        status = walk_stretch(allocator, bounds.items[i].start, bounds.items[i].length, objects);
+    vec_free(allocator, &bounds);
+    return status;
+}
+
+static hl_status walk_frozen(struct com *info, const struct hl_allocator *allocator,
+                             address_list *objects)
+{
+    VEC(struct com_frozen_range) ranges = {0};
+    uint32_t count = 0;
+    TRY(status_of(COM_CALL(GetNonGCHeapBounds, info, 0, &count, NULL)));
+    if (!vec_extend(allocator, &ranges, count))
+        return HL_NO_MEMORY;
+    hl_status status = status_of(COM_CALL(GetNonGCHeapBounds, info, count, &count, ranges.items));
+    for (size_t i = 0; status == HL_OK && i < ranges.count; i++)
+        status = walk_stretch(allocator, ranges.items[i].start, ranges.items[i].length, objects);
+    vec_free(allocator, &ranges);
+    return status;
+}
+
+hl_status heap_walk(struct clr_agent *agent, address_list *objects)
+{
+    const struct hl_allocator *allocator = agent->common.hub.allocator;
+    objects->count = 0;
+    if (agent->sizes_to_compare < 0)
+        return HL_UNSUPPORTED;
+    TRY(walk_generations(agent->info, allocator, objects));
+    return walk_frozen(agent->info, allocator, objects);
+}

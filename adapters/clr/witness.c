@@ -1,0 +1,131 @@
+/* The runtime's own truth, for `record --verify`. Every announced object gets a weak handle, which
+ * the collector keeps up to date without a word about ranges. After each collection the handles say
+ * where every object is, and a walk of the heap must agree with them.
+ *
+ * The witness leaves background collections on. While one runs, the heap cannot be walked, and the
+ * strategy need not have reported its deaths until their ranges have come. */
+#include "adapters/clr/agent.h"
+#include "base/error.h"
+#include "base/sort.h"
+
+#include <inttypes.h>
+
+/* Sizes come from the runtime itself, so that the backend's short cut is checked too. In a pause
+ * that has no collection, the runtime does not answer. */
+static hl_status read_size(struct hl_env *env, hl_address object, uint64_t *bytes)
+{
+    struct clr_agent *agent = clr_agent_of(env);
+    if (agent->collections.pause == HL_CLR_SUSPEND_FOR_GC_PREP)
+        return env->clr->GetObjectSize2(env, object, bytes);
+    return status_of(COM_CALL(GetObjectSize2, agent->info, object, bytes));
+}
+
+static void object_allocated(struct hl_env *env, hl_address address, hl_class_id type)
+{
+    struct clr_agent *agent = clr_agent_of(env);
+    struct judged_object object = {.address = address, .type = type};
+    hl_clr_handle weak;
+    if (read_size(env, address, &object.bytes) != HL_OK ||
+        env->clr->CreateHandle(env, address, HL_CLR_HANDLE_WEAK, &weak) != HL_OK) {
+        clr_agent_give_up(agent, "the runtime refused the verifier a size or a weak handle");
+        return;
+    }
+    /* AllocationSampled tells only the space that an object takes. */
+    if (!(agent->common.subject->mask_low & HL_CLR_MONITOR_OBJECT_ALLOCATED))
+        object.bytes = round_up(object.bytes, 8);
+    if (!verifier_birth(&agent->common.verifier, hub_env_of(env)->thread, object, false, weak))
+        env->clr->DestroyHandle(env, weak);
+}
+
+struct check {
+    struct hl_env *env;
+    address_list *heap;  /* NULL if it could not be walked */
+    uint64_t walked;     /* entries that the walk met */
+    hl_address unwalked; /* one that it did not */
+};
+
+static bool locate(void *user, struct witnessed *entry)
+{
+    struct check *check = user;
+    struct hl_env *env = check->env;
+    hl_address address = 0;
+    env->clr->GetObjectIDFromHandle(env, entry->weak, &address);
+    if (!address) {
+        env->clr->DestroyHandle(env, entry->weak);
+        return false;
+    }
+    size_t up_to = check->heap ? vec_count_up_to(check->heap, address) : 0;
+    if (up_to > 0 && check->heap->items[up_to - 1] == address)
+        check->walked++;
+    else if (check->heap)
+        check->unwalked = address;
+    entry->object.address = address;
+    return true;
+}
+
+static void check_heap(struct hl_env *env, bool deaths_may_lag)
+{
+    struct clr_agent *agent = clr_agent_of(env);
+    struct verifier *verifier = &agent->common.verifier;
+    struct check check = {.env = env, .heap = collection_heap(agent)};
+    if (check.heap && !vec_sort(env->host->memory, check.heap)) {
+        clr_agent_give_up(agent, "the verifier ran out of memory");
+        return;
+    }
+    verifier->deaths_may_lag = deaths_may_lag;
+    verifier_check(verifier, hub_env_of(env)->thread, locate, &check);
+    if (check.unwalked) {
+        struct hl_error finding;
+        error_set(&finding,
+                  "a weak handle points at 0x%" PRIx64 ", but the heap walk has no "
+                  "object there",
+                  check.unwalked);
+        verifier_convict(verifier, finding.message);
+    }
+    /* Once the judging is over, new objects get no entry, announced or not. */
+    struct verification totals;
+    if (check.heap && verifier_totals(verifier, &totals) && !totals.wrong &&
+        agent->common.subject->stopped == HL_OK)
+        verifier_set_unannounced(verifier, check.heap->count - check.walked);
+}
+
+/* A background collection finishes while the program runs, when nothing can be checked. */
+static void collection_finishes(struct hl_env *env)
+{
+    const struct collections *now = &clr_agent_of(env)->collections;
+    if (now->finishing)
+        check_heap(env, now->background && !now->has_late_ranges);
+}
+
+static void program_resumes(struct hl_env *env)
+{
+    const struct collections *now = &clr_agent_of(env)->collections;
+    if (now->pause == HL_CLR_SUSPEND_FOR_GC_PREP && now->background && now->has_late_ranges)
+        check_heap(env, false);
+}
+
+/* The runtime's own walk is used if the strategy has asked for it anyway. */
+static hl_status initialize(struct hl_env *env)
+{
+    uint32_t walk = clr_agent_of(env)->common.subject->mask_low & HL_CLR_MONITOR_GC;
+    return env->clr->SetEventMask2(env,
+                                   HL_CLR_ENABLE_OBJECT_ALLOCATED |
+                                       HL_CLR_MONITOR_OBJECT_ALLOCATED | HL_CLR_MONITOR_SUSPENDS |
+                                       walk,
+                                   HL_CLR_HIGH_BASIC_GC);
+}
+
+static const struct hl_clr_callbacks callbacks = {
+    .size = sizeof callbacks,
+    .Initialize = initialize,
+    .ObjectAllocated = object_allocated,
+    .RuntimeResumeStarted = program_resumes,
+    .GarbageCollectionFinished = collection_finishes,
+};
+
+const struct hl_strategy clr_witness = {
+    .size = sizeof clr_witness,
+    .name = "verifier",
+    .summary = "a weak handle on every object, and the heap walk",
+    .clr = &callbacks,
+};

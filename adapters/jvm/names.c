@@ -1,0 +1,87 @@
+#include "adapters/jvm/names.h"
+
+#include "base/error.h"
+#include "runtimes/java_signature.h"
+
+hl_status class_id_named(struct jvm *jvm, const char *name, hl_class_id *id)
+{
+    uint32_t index = 0;
+    pthread_mutex_lock(&jvm->names_lock);
+    bool known = names_intern(&system_allocator, &jvm->names, name, strlen(name), &index);
+    pthread_mutex_unlock(&jvm->names_lock);
+    *id = (hl_class_id)index + 1;
+    return known ? HL_OK : HL_NO_MEMORY;
+}
+
+hl_status class_name_of(struct jvm *jvm, hl_class_id id, const char **name)
+{
+    pthread_mutex_lock(&jvm->names_lock);
+    *name = id - 1 < jvm->names.texts.count ? jvm->names.texts.items[id - 1] : NULL;
+    pthread_mutex_unlock(&jvm->names_lock);
+    return *name ? HL_OK : HL_INVALID;
+}
+
+/* Numbers the class's name, followed by the member's if there is one. */
+static hl_status number_name(struct jvm *jvm, jclass type, const char *member, uint64_t *number)
+{
+    char *signature;
+    TRY(status_of(CALL(jvm->jvmti, GetClassSignature, type, &signature, NULL)));
+    size_t capacity = java_name_capacity(signature) + (member ? java_name_capacity(member) : 0);
+    char *name = memory_take(&system_allocator, capacity);
+    hl_status status = HL_NO_MEMORY;
+    if (name) {
+        java_type_name(signature, name);
+        if (member)
+            java_member_name(member, stpcpy(name + strlen(name), "."));
+        status = class_id_named(jvm, name, number);
+    }
+    memory_free(&system_allocator, name, capacity);
+    CALL(jvm->jvmti, Deallocate, (unsigned char *)signature);
+    return status;
+}
+
+hl_status class_id_of(struct jvm *jvm, jclass type, hl_class_id *id)
+{
+    jlong tag;
+    TRY(status_of(CALL(jvm->jvmti, GetTag, type, &tag)));
+    *id = (hl_class_id)tag;
+    if (tag)
+        return HL_OK;
+    TRY(number_name(jvm, type, NULL, id));
+    return status_of(CALL(jvm->jvmti, SetTag, type, (jlong)*id));
+}
+
+static hl_status number_method(struct jvm *jvm, hl_function_id id, uint64_t *number)
+{
+    JNIEnv *jni;
+    jclass type;
+    char *member;
+    jmethodID method;
+    memcpy(&method, &id, sizeof id);
+    TRY(current_jni(jvm, &jni));
+    TRY(status_of(CALL(jvm->jvmti, GetMethodDeclaringClass, method, &type)));
+    hl_status status = status_of(CALL(jvm->jvmti, GetMethodName, method, &member, NULL, NULL));
+    if (status == HL_OK) {
+        status = number_name(jvm, type, member, number);
+        CALL(jvm->jvmti, Deallocate, (unsigned char *)member);
+    }
+    CALL(jni, DeleteLocalRef, type);
+    return status;
+}
+
+hl_status method_name_of(struct jvm *jvm, hl_function_id method, const char **name)
+{
+    if (!method)
+        return HL_INVALID;
+    pthread_mutex_lock(&jvm->names_lock);
+    const uint64_t *known = map_find(&jvm->method_names, method);
+    uint64_t number = known ? *known : 0;
+    pthread_mutex_unlock(&jvm->names_lock);
+    if (!number) {
+        TRY(number_method(jvm, method, &number));
+        pthread_mutex_lock(&jvm->names_lock);
+        map_put(&system_allocator, &jvm->method_names, method, number); /* only a cache */
+        pthread_mutex_unlock(&jvm->names_lock);
+    }
+    return class_name_of(jvm, number, name);
+}

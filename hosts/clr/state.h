@@ -1,0 +1,237 @@
+/* What the host's files share. All of it is guarded by the gate (gate.h).
+ *
+ * The host asks the surface for more than the profiler does, so every callback tests the profiler's
+ * own mask before it is passed on. */
+#ifndef HOSTS_CLR_STATE_H
+#define HOSTS_CLR_STATE_H
+
+#include "hosts/clr/catalog.h"
+#include "hosts/clr/gate.h"
+#include "hosts/clr/mirror.h"
+#include "hosts/common/foreign.h"
+#include "profapi/guards.h"
+#include "runtimes/com.h"
+
+#include <iconv.h>
+
+/* Every other id points into one fixed stretch of readable zeros, a zone for each kind. */
+enum zone {
+    CLASSES,
+    FUNCTIONS,
+    CODE,
+    THREADS,
+    STACKS,
+    MODULES,
+    ASSEMBLIES,
+    DOMAINS,
+    PROVIDERS,
+    SESSIONS,
+    ZONES
+};
+enum { ID_SPACING = 256 };
+#define ZONE_BYTES ((uint64_t)CATALOG_MAX * ID_SPACING)
+#define ZONES_START (MIRROR_END + MIRROR_SHIFT / 64)
+
+static inline uint64_t id_in(enum zone zone, uint64_t number)
+{
+    return number ? ZONES_START + zone * ZONE_BYTES + number * ID_SPACING : 0;
+}
+
+/* 0 unless the id is one of the zone's first `count`. */
+static inline uint32_t number_in_zone(enum zone zone, uint64_t id, size_t count)
+{
+    uint64_t number = (id - ZONES_START - zone * ZONE_BYTES) / ID_SPACING;
+    return number <= count && id == id_in(zone, number) ? (uint32_t)number : 0;
+}
+
+enum { CORE_MODULE = 1, PROGRAM_MODULE, MODULE_COUNT = PROGRAM_MODULE };
+enum { TYPE_TOKENS = 0x02000000, METHOD_TOKENS = 0x06000000, LARGE_OBJECT = 85000 };
+
+struct mask {
+    uint32_t low, high;
+};
+
+struct session {
+    uint64_t keywords;
+    uint32_t level;
+    bool open;
+    com_provider_callback *tell; /* of the profiler's own provider, if the session names one */
+};
+
+/* A provider that the profiler has made. It has no events, and only hears of its sessions. */
+struct own_provider {
+    uint64_t name_hash;
+    com_provider_callback *tell;
+};
+
+/* As GCStart has it. */
+struct start {
+    uint32_t number, generation, reason, type;
+};
+
+struct managed_thread {
+    struct hl_env *env; /* NULL once it has ended */
+    bool introduced;
+};
+
+struct hooks {
+    com_method *enter, *leave;
+    bool take_info;
+    com_function_mapper *mapper;
+    com_old_function_mapper *old_mapper;
+    void *mapper_user;
+};
+
+struct clr_host {
+    struct com *callbacks, *newest_callbacks; /* version 2, and `version` */
+    unsigned version;
+    bool started_late, info_taken;
+    bool attached, attaching; /* from InitializeForAttach on; until ProfilerAttachComplete */
+    struct mask mask;
+    struct hooks hooks;
+    VEC(struct session) sessions;
+    VEC(struct own_provider) providers;
+    uint64_t untold_bytes[3]; /* small, large and pinned, since their last AllocationTick */
+    uint32_t range_events[2]; /* surviving and moved, in this collection */
+    struct start latest_start;
+    hl_address latest_sample; /* until its ObjectAllocated */
+
+    struct catalog catalog;
+    iconv_t to_utf16;
+    size_t announced_classes; /* every class up to this number has been */
+    VEC(struct managed_thread) threads;
+    struct map threads_by_source;
+    bool in_catcher;
+    struct map handles;    /* under `check` only: handle -> enum handle_age */
+    struct map true_sizes; /* a sample's id -> its size before rounding */
+
+    struct mirror mirror;
+    bool following; /* the mirror's objects move and die; once set, it stays set */
+    bool in_transit, collecting_everything;
+    VEC(struct hl_clr_bound) condemned;
+    VEC(struct hl_clr_moved_range) ranges;
+    VEC(uint64_t) scratch;
+};
+
+/* Its addresses are fixed, and the binary has globals, so a process has one. */
+extern struct clr_host clr_host;
+
+/* The first line of each of the surface's callbacks. */
+#define IN_CALLBACK(Name)         \
+    IN_HOST(EVENT_##Name, false); \
+    if (clr_host.started_late)    \
+    catch_up(env, EVENT_##Name)
+
+/* Calls one of the profiler's callbacks. The arguments must have no effects on the host. */
+#define TELL(Name, ...) TELL_WITH(Name, callbacks_with(SLOT_##Name), __VA_ARGS__)
+#define TELL_BARE(Name) TELL_WITH(Name, callbacks_with(SLOT_##Name))
+#define TELL_WITH(Name, ...) (gate_step_out(#Name), gate_step_in(COM_CALL(Name, __VA_ARGS__)))
+
+static inline struct com *callbacks_with(unsigned slot)
+{
+    enum { SLOTS_OF_VERSION_2 = 80 };
+    return slot < SLOTS_OF_VERSION_2 ? clr_host.callbacks : clr_host.newest_callbacks;
+}
+
+/* A query of the host's own: no moment forbids it, and the profiler is not blamed for it. */
+#define PEEK(Function, ...) BACKEND(clr, Function, HL_UNSUPPORTED, env, __VA_ARGS__)
+
+/* Nearly every out-parameter is optional. */
+#define GIVE(pointer, value) ((pointer) ? (void)(*(pointer) = (value)) : (void)0)
+
+static inline bool wants(uint32_t low_flag)
+{
+    return clr_host.mask.low & low_flag;
+}
+
+static inline bool wants_high(uint32_t high_flag)
+{
+    return clr_host.mask.high & high_flag;
+}
+
+static inline bool wants_collections(void)
+{
+    return wants(HL_CLR_MONITOR_GC) || wants_high(HL_CLR_HIGH_BASIC_GC);
+}
+
+/* replies.c */
+hresult hresult_of(hl_status status);
+/* Stops the profiler unless the status is HL_OK. `reason` may be NULL. */
+bool carry_on(struct hl_env *env, hl_status status, const struct hl_error *reason);
+hresult forbidden(struct hl_env *env, const char *call, hl_status status);
+hresult unknown_id(struct hl_env *env, const char *call, const char *kind, uint64_t id);
+hresult unavailable(struct hl_env *env, const char *slot);
+/* The result for a status, which names the call if it is the source that cannot answer it. */
+hresult reply(struct hl_env *env, const char *call, hl_status status);
+hresult offer_interface(struct com *object, const struct guid known[], size_t count,
+                        const struct guid *iid, struct com **out);
+AddRef_method constant_count;
+/* `length` gets the units needed, NUL included. False if a buffer was given and is too short. */
+bool give_utf16(const char *text, uint32_t capacity, uint32_t *length, char16_t buffer[]);
+bool text_is(const char16_t *units, const char *text);
+hresult give_enumerator(const uint64_t ids[], size_t count, struct com **out);
+
+/* An array that the profiler may read during one callback, and that is then destroyed. */
+struct lent {
+    void *array;
+    const void *copy;
+    size_t size;
+};
+struct lent lend(struct hl_env *env, const char *what, void *array, size_t size);
+void take_back(struct hl_env *env, struct lent lent);
+
+/* subscriptions.c: brings the surface's mask and keywords in line with the profiler's. */
+hl_status resubscribe(struct hl_env *env);
+
+/* objects.c. `show` makes an object readable and gives its ObjectID; 0 stays 0. */
+uint64_t show(struct hl_env *env, hl_address object);
+void show_untyped(struct hl_env *env, hl_address object, uint64_t bytes);
+void show_typed(struct hl_env *env, hl_address object, uint64_t bytes, uint32_t class_number);
+/* Call after the profiler has seen a new object. */
+void follow_if_tagged(struct hl_env *env, hl_address object);
+/* -1 for a frozen object. */
+int32_t generation_of(struct hl_env *env, hl_address object);
+void note_collection_start(struct hl_env *env, const bool collected[HL_CLR_GENERATIONS]);
+void note_range(struct hl_env *env, struct hl_clr_moved_range range);
+/* Call at each moment after the ranges; only the first does anything. */
+void settle(struct hl_env *env);
+
+/* classes.c and functions.c. The first two add what is new, and give 0 only after stopping the
+ * profiler. */
+uint32_t class_number(struct hl_env *env, hl_class_id source);
+uint32_t function_number(struct hl_env *env, hl_function_id source);
+void announce_classes(void);
+uint32_t module_of(uint32_t definition);
+uint32_t function_with_token(uint32_t module, uint32_t token);
+void call_hook(struct hl_env *env, hl_function_id source, bool entering);
+
+/* threads.c */
+void introduce_thread(struct hl_env *env, enum event event);
+/* The current thread is listed from now on, and never announced. */
+void pass_over_thread(struct hl_env *env);
+
+/* attach.c. The first leaves `attached` false if the profiler is to get Initialize instead. */
+#define CORPROF_E_UNSUPPORTED_FOR_ATTACHING_PROFILER 0x8013136FU
+hl_status attach_if_able(struct hl_error *error);
+/* Before each event, after a late start. */
+void catch_up(struct hl_env *env, enum event event);
+
+/* modules.c */
+void announce_modules(void);
+const char *module_file(uint32_t module);
+
+/* handles.c */
+void age_handles(struct hl_env *env);
+void report_leaked_handles(struct hl_env *env);
+
+/* metadata.c and info.c */
+hresult give_metadata(struct hl_env *env, uint32_t module, const struct guid *iid,
+                      struct com **out);
+struct com *profiler_info(void);
+
+/* answers.c */
+void host_take_claims(struct hl_env *env);
+hl_status host_find_address(struct hl_env *env, hl_address object, struct hl_tracked *found);
+hl_status host_list(struct hl_env *env, hl_tracked_visitor *visit, void *user);
+
+#endif

@@ -1,0 +1,129 @@
+/* The profiler's event mask, and what the host asks of the surface to honour it. */
+#include "hosts/clr/event_pipe.h"
+#include "hosts/clr/slots.h"
+
+#define ALLOCATIONS (HL_CLR_ENABLE_OBJECT_ALLOCATED | HL_CLR_MONITOR_OBJECT_ALLOCATED)
+#define FIXED_FLAGS                                                  \
+    (HL_CLR_ENABLE_OBJECT_ALLOCATED | COR_PRF_ENABLE_FUNCTION_ARGS | \
+     COR_PRF_ENABLE_FUNCTION_RETVAL | COR_PRF_ENABLE_FRAME_INFO)
+
+/* COR_PRF_ALLOWABLE_AFTER_ATTACH and its high half. They leave out allocations and hooks. */
+static const struct mask allowed_after_attach = {0x100502FE, 0xF6};
+
+/* A recording may lack these, and the profiler still has objects to look at. The host announces
+ * classes itself, so it needs their events only to hear of unloading. */
+static const struct {
+    uint32_t flag;
+    const char *missed;
+} dispensable[] = {
+    {HL_CLR_MONITOR_CLASS_LOADS, NULL},
+    {HL_CLR_MONITOR_THREADS, "COR_PRF_MONITOR_THREADS"},
+    {HL_CLR_MONITOR_JIT_COMPILATION, "COR_PRF_MONITOR_JIT_COMPILATION"},
+    {HL_CLR_MONITOR_EXCEPTIONS, "COR_PRF_MONITOR_EXCEPTIONS"},
+    {HL_CLR_MONITOR_ENTERLEAVE, "COR_PRF_MONITOR_ENTERLEAVE"},
+};
+
+static hl_status set_mask(struct hl_env *env, struct mask mask)
+{
+    return env->clr->SetEventMask2(env, mask.low, mask.high);
+}
+
+/* A recording refuses the walk to whoever would read its roots. */
+static hl_status set_needed_mask(struct hl_env *env, struct mask mask)
+{
+    struct hl_clr_callbacks *callbacks = &profiler_of(env)->clr;
+    hl_status status = set_mask(env, mask);
+    if (status != HL_UNSUPPORTED || !(mask.low & HL_CLR_MONITOR_GC))
+        return status;
+    callbacks->RootReferences2 = NULL;
+    callbacks->ConditionalWeakTableElementReferences = NULL;
+    callbacks->FinalizeableObjectQueued = NULL;
+    callbacks->ObjectsAllocatedByClass = NULL;
+    return set_mask(env, mask);
+}
+
+static void add_dispensable(struct hl_env *env, struct mask mask)
+{
+    uint32_t wanted = clr_host.mask.low | HL_CLR_MONITOR_CLASS_LOADS | HL_CLR_MONITOR_THREADS;
+    for (size_t i = 0; i < COUNT_OF(dispensable); i++) {
+        uint32_t flag = dispensable[i].flag & wanted;
+        if (flag && set_mask(env, (struct mask){mask.low | flag, mask.high}) == HL_OK)
+            mask.low |= flag;
+        else if (wants(flag) && dispensable[i].missed)
+            unavailable(env, dispensable[i].missed);
+    }
+}
+
+static hl_status subscribe(struct hl_env *env)
+{
+    /* A birth is the first chance to complete an attach. */
+    bool every_birth =
+        (clr_host.mask.low & ALLOCATIONS) == ALLOCATIONS || wants_ticks() || clr_host.attaching;
+    struct mask mask = {
+        .low = HL_CLR_MONITOR_SUSPENDS | (every_birth ? ALLOCATIONS : 0) |
+               (clr_host.mask.low & (HL_CLR_MONITOR_GC | HL_CLR_ENABLE_STACK_SNAPSHOT)),
+        .high = HL_CLR_HIGH_BASIC_GC | HL_CLR_HIGH_MONITOR_EVENT_PIPE |
+                (clr_host.mask.high & HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED),
+    };
+    if (wants_high(COR_PRF_HIGH_MONITOR_PINNEDOBJECT_ALLOCATED) &&
+        wants_high(HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED))
+        mask.low |= ALLOCATIONS;
+    TRY(set_needed_mask(env, mask));
+    add_dispensable(env, mask);
+
+    /* Taking ranges turns background collections off, so the host takes them only if it must. */
+    uint64_t keywords = HL_CLR_KEYWORD_GC;
+    bool takes_events = wants_keyword(HL_CLR_KEYWORD_GC_RANGES);
+    clr_host.following |= takes_events || wants(HL_CLR_MONITOR_GC);
+    if (takes_events || (clr_host.following && !wants(HL_CLR_MONITOR_GC)))
+        keywords |= HL_CLR_KEYWORD_GC_RANGES;
+    if (wants_keyword(HL_CLR_KEYWORD_ALLOCATION_SAMPLING))
+        keywords |= HL_CLR_KEYWORD_ALLOCATION_SAMPLING;
+    return env->clr->EventPipeStartSession(env, keywords, COM_SAMPLE_INTERVAL);
+}
+
+/* The profiler's request has been checked against the moment already, and the host's is its own. */
+hl_status resubscribe(struct hl_env *env)
+{
+    struct hub_env *caller = hub_env_of(env);
+    enum moment moment = caller->moment;
+    caller->moment = MOMENT_STARTING;
+    hl_status status = subscribe(env);
+    caller->moment = moment;
+    carry_on(env, status, NULL);
+    return status;
+}
+
+hresult info_SetEventMask2(struct com *self, uint32_t low, uint32_t high)
+{
+    IN_CALL_AT(self, MAY_SUBSCRIBE);
+    if (clr_host.attached &&
+        ((low & ~allowed_after_attach.low) || (high & ~allowed_after_attach.high)))
+        return low & FIXED_FLAGS ? E_FAIL : CORPROF_E_UNSUPPORTED_FOR_ATTACHING_PROFILER;
+    enum moment moment = hub_env_of(env)->moment;
+    bool changes_fixed_flag = (low ^ clr_host.mask.low) & FIXED_FLAGS;
+    if (moment == MOMENT_IN_TRANSIT || (changes_fixed_flag && moment != MOMENT_STARTING)) {
+        refuse_call(env, "SetEventMask", HL_FORBIDDEN);
+        return E_FAIL;
+    }
+    clr_host.mask = (struct mask){low, high};
+    return hresult_of(resubscribe(env));
+}
+
+hresult info_SetEventMask(struct com *self, uint32_t low)
+{
+    return info_SetEventMask2(self, low, 0);
+}
+
+hresult info_GetEventMask2(struct com *self, uint32_t *low, uint32_t *high)
+{
+    IN_CALL(self);
+    GIVE(low, clr_host.mask.low);
+    GIVE(high, clr_host.mask.high);
+    return low && high ? S_OK : E_INVALIDARG;
+}
+
+hresult info_GetEventMask(struct com *self, uint32_t *low)
+{
+    return info_GetEventMask2(self, low, &(uint32_t){0});
+}

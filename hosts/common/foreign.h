@@ -1,0 +1,85 @@
+/* A binary built for a real runtime, dressed as a strategy. This is what the two hosts share.
+ *
+ * Opening one only describes it. It is loaded when the strategy starts and is never unloaded, and
+ * it has globals, so a process may attach one foreign strategy, once: give each run a child. For
+ * the same reason a host may keep one global, for the functions that the runtime's ABI gives no
+ * context.
+ */
+#ifndef HOSTS_COMMON_FOREIGN_H
+#define HOSTS_COMMON_FOREIGN_H
+
+#include "base/map.h"
+#include "profapi/hub.h"
+
+#include <heaplab/query.h>
+#include <limits.h>
+
+/* What a run showed of the binary, beyond its costs. Holds no pointers. */
+struct foreign_notes {
+    uint32_t answers;              /* what its query function claimed, or 0 */
+    bool memory_unknown;           /* it has memory that could not be counted */
+    struct hl_error unimplemented; /* the slots that it called and the host lacks: "A, B" */
+    struct hl_error last_words;    /* why the host ended the process, if it did */
+};
+
+struct foreign {
+    struct hl_strategy strategy; /* the one to attach */
+    char name[NAME_MAX + 1], path[PATH_MAX];
+    const char *options;     /* the agent's options, or the profiler's class id; may be NULL */
+    const char *other_entry; /* one that it may export instead, or NULL */
+    struct foreign_report *reports; /* the caller's: those of its runs so far */
+
+    /* Written during the run. Point it at shared memory to read it even after a crash. */
+    struct foreign_notes *notes;
+    struct foreign_notes own_notes;
+
+    /* From foreign_load on. */
+    void *library;
+    struct conduct *conduct; /* or NULL */
+    __typeof__(heaplab_query) *query;
+    struct map types; /* the binary's id -> class id, as each was when it was last found */
+};
+
+/* For a host's `open`, which then sets the strategy's callbacks, `destroy`, `list` and `find_*`.
+ * Checks that the file is there. `binary` must not move, and `options` must outlast it. */
+hl_status foreign_open(struct foreign *binary, const char *path, const char *options,
+                       struct hl_error *error);
+
+/* NULL for any other strategy. Works on copies too. */
+struct foreign *foreign_behind(const struct hl_strategy *strategy);
+
+static inline struct foreign *foreign_of(struct hl_env *env)
+{
+    return foreign_behind(&hub_env_of(env)->profiler->strategy);
+}
+
+/* From OnLoad or Initialize: loads the binary, starts to count its memory, and finds its entry
+ * point. A failure stops the strategy, with the reason. */
+hl_status foreign_load(struct hl_env *env, const char *entry_name, void (**entry)(void));
+
+/* After its entry point has run: asks what it claims, and makes that the profiler's claim. Without
+ * a query function the profiler is left with no answers, so it is never asked. `query` is all zeros
+ * but for what only the host knows. */
+void foreign_take_claims(struct hl_env *env, struct hl_query *query);
+
+/* For the strategy's `list` and `find_*`. `type` is the object's true class: a binary has its own
+ * names for classes, so it is not asked. */
+hl_status foreign_list(struct hl_env *env, struct hl_query *query, hl_tracked_visitor *visit,
+                       void *user);
+hl_status foreign_find(struct hl_env *env, struct hl_query *query, hl_class_id type,
+                       struct hl_tracked *found);
+
+/* Names a slot in the report, once. */
+void foreign_note_unimplemented(struct foreign *binary, const char *slot);
+
+/* From `destroy`: runs the binary's destructors, as an exit would, and stops counting its memory.
+ */
+void foreign_unload(struct foreign *binary);
+
+/* Ends the process, where the real runtime would have ended it or hung. */
+_Noreturn void foreign_abort(struct foreign *binary, const char *reason);
+
+/* For a binary's text, which can hold any byte and goes into tables and JSON. */
+void foreign_make_printable(char *text);
+
+#endif

@@ -1,0 +1,272 @@
+/* JVMTI environments: their capabilities, and the events that they listen to. Every capability is
+ * granted, so that an agent which asks for more than it uses still runs; what it then calls or
+ * waits for in vain is named in the report. */
+#include "hosts/jvm/state.h"
+
+static uint64_t bit_of(int event)
+{
+    return UINT64_C(1) << (event - JVMTI_MIN_EVENT_TYPE_VAL);
+}
+
+jvmtiEnv *new_environment(void)
+{
+    struct environment *environment = new_zeroed(sizeof *environment);
+    environment->jvmti = &host.tables[JVMTI_TABLE].jvmti;
+    environment->number = (uint32_t)host.environments.count;
+    PUSH(&host.environments, environment);
+    return &environment->jvmti;
+}
+
+struct thread_view *view_of(struct environment *environment, const struct java_thread *thread)
+{
+    if (!thread)
+        return &environment->everywhere;
+    MUST(vec_extend(&system_allocator, &environment->threads, thread->number + 1));
+    return &environment->threads.items[thread->number];
+}
+
+bool listens(const struct environment *environment, jvmtiEvent event)
+{
+    size_t thread = host.thread->number;
+    uint64_t own =
+        thread < environment->threads.count ? environment->threads.items[thread].events : 0;
+    return host.phase != JVMTI_PHASE_DEAD && host.phase != JVMTI_PHASE_ONLOAD &&
+           ((environment->everywhere.events | own) & bit_of((int)event));
+}
+
+static uint64_t wanted_events(void)
+{
+    uint64_t wanted = bit_of(HL_JVMTI_VM_INIT) | bit_of(HL_JVMTI_VM_DEATH) |
+                      bit_of(HL_JVMTI_OBJECT_FREE) | bit_of(HL_JVMTI_THREAD_START) |
+                      bit_of(HL_JVMTI_THREAD_END);
+    for (size_t i = 0; i < host.environments.count; i++) {
+        const struct environment *environment = host.environments.items[i];
+        wanted |= environment->everywhere.events;
+        for (size_t thread = 0; thread < environment->threads.count; thread++)
+            wanted |= environment->threads.items[thread].events;
+    }
+    if (wanted & bit_of(JVMTI_EVENT_CLASS_LOAD))
+        wanted |= bit_of(HL_JVMTI_CLASS_PREPARE);
+    if (host.until_dump || host.agent_threads.count)
+        wanted |= bit_of(HL_JVMTI_TICK);
+    return wanted;
+}
+
+/* The surface numbers its events as JVMTI does. Where it lacks one, only samples are missed enough
+ * to refuse. */
+jvmtiError subscribe(void)
+{
+    static const enum hl_jvmti_event events[] = {HL_JVMTI_VM_INIT,
+                                                 HL_JVMTI_VM_DEATH,
+                                                 HL_JVMTI_THREAD_START,
+                                                 HL_JVMTI_THREAD_END,
+                                                 HL_JVMTI_CLASS_PREPARE,
+                                                 HL_JVMTI_RESOURCE_EXHAUSTED,
+                                                 HL_JVMTI_GARBAGE_COLLECTION_START,
+                                                 HL_JVMTI_GARBAGE_COLLECTION_FINISH,
+                                                 HL_JVMTI_OBJECT_FREE,
+                                                 HL_JVMTI_TICK,
+                                                 HL_JVMTI_SAMPLED_OBJECT_ALLOC};
+    uint64_t wanted = wanted_events(), changed = wanted ^ host.subscribed;
+    host.subscribed = wanted;
+    for (size_t i = 0; i < COUNT_OF(events); i++) {
+        uint64_t bit = bit_of((int)events[i]);
+        hl_status status =
+            changed & bit
+                ? host.surface->SetEventNotificationMode(host.env, wanted & bit, events[i])
+                : HL_OK;
+        if (events[i] == HL_JVMTI_SAMPLED_OBJECT_ALLOC)
+            CHECK(error_of(status, "the SampledObjectAlloc event"));
+    }
+    return JVMTI_ERROR_NONE;
+}
+
+static bool may_enable(const jvmtiCapabilities *can, jvmtiEvent event)
+{
+    switch (event) {
+    case JVMTI_EVENT_GARBAGE_COLLECTION_START:
+    case JVMTI_EVENT_GARBAGE_COLLECTION_FINISH:
+        return can->can_generate_garbage_collection_events;
+    case JVMTI_EVENT_OBJECT_FREE:
+        return can->can_generate_object_free_events;
+    case JVMTI_EVENT_SAMPLED_OBJECT_ALLOC:
+        return can->can_generate_sampled_object_alloc_events;
+    case JVMTI_EVENT_VM_OBJECT_ALLOC:
+        return can->can_generate_vm_object_alloc_events;
+    default:
+        return true;
+    }
+}
+
+static void note_if_never_raised(jvmtiEvent event)
+{
+    static const char *const names[] = {[54] = "ClassFileLoadHook",
+                                        [58] = "Exception",
+                                        "ExceptionCatch",
+                                        "SingleStep",
+                                        "FramePop",
+                                        "Breakpoint",
+                                        "FieldAccess",
+                                        "FieldModification",
+                                        "MethodEntry",
+                                        "MethodExit",
+                                        "NativeMethodBind",
+                                        "CompiledMethodLoad",
+                                        "CompiledMethodUnload",
+                                        "DynamicCodeGenerated",
+                                        [73] = "MonitorWait",
+                                        "MonitorWaited",
+                                        "MonitorContendedEnter",
+                                        "MonitorContendedEntered",
+                                        [87] = "VirtualThreadStart",
+                                        "VirtualThreadEnd"};
+    struct hl_error text;
+    if (!names[event])
+        return;
+    error_set(&text, "the %s event", names[event]);
+    unimplemented(text.message);
+}
+
+/* HotSpot delivers the pending ones whenever the event's mode is set. */
+static void flush_object_frees(void)
+{
+    if (host.phase != JVMTI_PHASE_LIVE || host.scene != IN_THE_OPEN)
+        return;
+    host.surface->SetEventNotificationMode(host.env, false, HL_JVMTI_OBJECT_FREE);
+    host.surface->SetEventNotificationMode(host.env, true, HL_JVMTI_OBJECT_FREE);
+    free_dead_tags();
+}
+
+static jvmtiError JNICALL SetEventNotificationMode(jvmtiEnv *jvmti, jvmtiEventMode mode,
+                                                   jvmtiEvent event, jthread only, ...)
+{
+    enum { LAST_EVENT = 88 }; /* in JDK 25 */
+    struct environment *environment = environment_of(jvmti);
+    struct java_thread *thread = NULL;
+    ADMIT(LOADING_OR_LIVE);
+    if (only)
+        CHECK(resolve_thread(only, __func__, &thread));
+    REQUIRE(event >= JVMTI_MIN_EVENT_TYPE_VAL && (int)event <= LAST_EVENT, INVALID_EVENT_TYPE);
+    REQUIRE(mode == JVMTI_DISABLE || may_enable(&environment->capabilities, event),
+            MUST_POSSESS_CAPABILITY);
+    if (event == JVMTI_EVENT_OBJECT_FREE)
+        flush_object_frees();
+    struct thread_view *view = view_of(environment, thread);
+    view->events &= ~bit_of((int)event);
+    if (mode != JVMTI_DISABLE) {
+        view->events |= bit_of((int)event);
+        note_if_never_raised(event);
+    }
+    return subscribe();
+}
+
+static jvmtiError JNICALL SetEventCallbacks(jvmtiEnv *jvmti, const jvmtiEventCallbacks *callbacks,
+                                            jint size)
+{
+    jvmtiEventCallbacks *own = &environment_of(jvmti)->callbacks;
+    ADMIT(LOADING_OR_LIVE);
+    REQUIRE(size >= 0, ILLEGAL_ARGUMENT);
+    *own = (jvmtiEventCallbacks){0};
+    if (callbacks)
+        copy_sized(own, sizeof *own, callbacks, (size_t)size);
+    return JVMTI_ERROR_NONE;
+}
+
+static jvmtiError JNICALL SetHeapSamplingInterval(jvmtiEnv *jvmti, jint interval)
+{
+    ADMIT(LOADING_OR_LIVE);
+    NEEDS(can_generate_sampled_object_alloc_events);
+    REQUIRE(interval >= 0, ILLEGAL_ARGUMENT);
+    return SURFACE(SetHeapSamplingInterval, interval);
+}
+
+/* Only one environment can have the samples. */
+static bool another_samples(jvmtiEnv *jvmti)
+{
+    for (size_t i = 0; i < host.environments.count; i++)
+        if (host.environments.items[i] != environment_of(jvmti) &&
+            host.environments.items[i]->capabilities.can_generate_sampled_object_alloc_events)
+            return true;
+    return false;
+}
+
+static void change_capabilities(jvmtiEnv *jvmti, const jvmtiCapabilities *which, bool grant)
+{
+    unsigned char *own = (unsigned char *)&environment_of(jvmti)->capabilities;
+    const unsigned char *bits = (const unsigned char *)which;
+    for (size_t i = 0; i < sizeof *which; i++)
+        own[i] = (unsigned char)(grant ? own[i] | bits[i] : own[i] & ~bits[i]);
+}
+
+static jvmtiError JNICALL GetPotentialCapabilities(jvmtiEnv *jvmti, jvmtiCapabilities *potential)
+{
+    ADMIT(LOADING_OR_LIVE);
+    REQUIRE(potential, NULL_POINTER);
+    memset(potential, 0xFF, sizeof *potential);
+    potential->can_generate_sampled_object_alloc_events = !another_samples(jvmti);
+    return JVMTI_ERROR_NONE;
+}
+
+static jvmtiError JNICALL AddCapabilities(jvmtiEnv *jvmti, const jvmtiCapabilities *wanted)
+{
+    ADMIT(LOADING_OR_LIVE);
+    REQUIRE(wanted, NULL_POINTER);
+    REQUIRE(!wanted->can_generate_sampled_object_alloc_events || !another_samples(jvmti),
+            NOT_AVAILABLE);
+    change_capabilities(jvmti, wanted, true);
+    return JVMTI_ERROR_NONE;
+}
+
+static jvmtiError JNICALL RelinquishCapabilities(jvmtiEnv *jvmti, const jvmtiCapabilities *unwanted)
+{
+    ADMIT(LOADING_OR_LIVE);
+    REQUIRE(unwanted, NULL_POINTER);
+    change_capabilities(jvmti, unwanted, false);
+    return JVMTI_ERROR_NONE;
+}
+
+static jvmtiError JNICALL GetCapabilities(jvmtiEnv *jvmti, jvmtiCapabilities *held)
+{
+    ADMIT(UNSEALED);
+    REQUIRE(held, NULL_POINTER);
+    *held = environment_of(jvmti)->capabilities;
+    return JVMTI_ERROR_NONE;
+}
+
+static jvmtiError JNICALL DisposeEnvironment(jvmtiEnv *jvmti)
+{
+    struct environment *environment = environment_of(jvmti);
+    ADMIT(UNSEALED);
+    vec_free(&system_allocator, &environment->threads);
+    *environment = (struct environment){environment->jvmti, environment->number, .disposed = true};
+    return host.phase == JVMTI_PHASE_DEAD ? JVMTI_ERROR_NONE : subscribe();
+}
+
+static jvmtiError JNICALL GetEnvironmentLocalStorage(jvmtiEnv *jvmti, void **data)
+{
+    ADMIT(ALWAYS);
+    REQUIRE(data, NULL_POINTER);
+    *data = environment_of(jvmti)->everywhere.storage;
+    return JVMTI_ERROR_NONE;
+}
+
+static jvmtiError JNICALL SetEnvironmentLocalStorage(jvmtiEnv *jvmti, const void *data)
+{
+    ADMIT(ALWAYS);
+    environment_of(jvmti)->everywhere.storage = (void *)data;
+    return JVMTI_ERROR_NONE;
+}
+
+void fill_environments(jvmti_table *table)
+{
+    FILL(SetEventNotificationMode);
+    FILL(SetEventCallbacks);
+    FILL(SetHeapSamplingInterval);
+    FILL(GetPotentialCapabilities);
+    FILL(AddCapabilities);
+    FILL(RelinquishCapabilities);
+    FILL(GetCapabilities);
+    FILL(DisposeEnvironment);
+    FILL(GetEnvironmentLocalStorage);
+    FILL(SetEnvironmentLocalStorage);
+}

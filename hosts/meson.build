@@ -1,0 +1,57 @@
+host_sources = files(
+  'clr/answers.c',
+  'clr/attach.c',
+  'clr/catalog.c',
+  'clr/catalog_views.c',
+  'clr/classes.c',
+  'clr/collection.c',
+  'clr/enumerator.c',
+  'clr/event_pipe.c',
+  'clr/functions.c',
+  'clr/gate.c',
+  'clr/handles.c',
+  'clr/heap.c',
+  'clr/host.c',
+  'clr/info.c',
+  'clr/metadata.c',
+  'clr/mirror.c',
+  'clr/modules.c',
+  'clr/objects.c',
+  'clr/persona.c',
+  'clr/program.c',
+  'clr/replies.c',
+  'clr/sessions.c',
+  'clr/subscriptions.c',
+  'clr/threads.c',
+  'common/foreign.c',
+  'common/foreign_memory.c',
+  'common/loaded.c',
+  'jvm/settings.c',
+)
+if have_jdk
+  host_sources += java_signature_source + files(
+    'jvm/blocks.c',
+    'jvm/calls.c',
+    'jvm/classes.c',
+    'jvm/environments.c',
+    'jvm/general.c',
+    'jvm/host.c',
+    'jvm/jni.c',
+    'jvm/methods.c',
+    'jvm/monitors.c',
+    'jvm/references.c',
+    'jvm/sleeps.c',
+    'jvm/stubs.c',
+    'jvm/tags.c',
+    'jvm/threads.c',
+    'jvm/walks.c',
+  )
+endif
+
+hosts = static_library(
+  'heaplab-hosts',
+  host_sources,
+  c_args: have_jdk ? jdk_args : ['-DHEAPLAB_NO_JDK'],
+  dependencies: core_dep,
+)
+hosts_dep = declare_dependency(link_with: hosts, dependencies: core_dep)

@@ -1,0 +1,7 @@
+lab_sources += files(
+  'call_counts.c',
+  'call_walk.c',
+  'calls.c',
+  'report.c',
+  'verb_calls.c',
+)

@@ -1,0 +1,20 @@
+/* The three views of `calls`. */
+#ifndef LAB_CALLS_REPORT_H
+#define LAB_CALLS_REPORT_H
+
+#include "lab/calls/calls.h"
+#include "lab/output/json.h"
+
+enum call_view { VIEW_LOG, VIEW_COUNTS, VIEW_TRACE };
+
+/* A trace is JSON, whatever the format. */
+hl_status print_calls(const struct experiment *experiment, const struct call_log *log,
+                      enum call_view view, enum format format, FILE *out);
+
+/* For calls.c. `head` is the start of a JSON result, and is taken over; without one, it is CSV. */
+hl_status print_call_counts_text(const struct call_log *log, const struct call_counts *counts,
+                                 FILE *out);
+hl_status print_call_counts_data(const struct call_log *log, const struct call_counts *counts,
+                                 json_t *head, FILE *out);
+
+#endif

@@ -1,0 +1,16 @@
+lab_sources += files(
+  'attempt.c',
+  'case.c',
+  'check.c',
+  'crash.c',
+  'lender.c',
+  'narrator.c',
+  'overhear.c',
+  'plan.c',
+  'repeat.c',
+  'report_data.c',
+  'report_text.c',
+  'shrink.c',
+  'steps.c',
+  'verb_check.c',
+)

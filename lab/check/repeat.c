@@ -1,0 +1,164 @@
+#include "lab/check/repeat.h"
+
+#include "hosts/common/foreign.h"
+#include "lab/command/output.h"
+#include "workloads/scenario.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define SIGNATURE "Found by `heaplab check`"
+
+/* As a POSIX shell reads it back. */
+static void print_quoted(FILE *out, const char *word)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%";
+    if (*word && !word[strspn(word, plain)]) {
+        fputs(word, out);
+        return;
+    }
+    fputc('\'', out);
+    for (; *word; word++) {
+        if (*word == '\'')
+            fputs("'\\'", out);
+        fputc(*word, out);
+    }
+    fputc('\'', out);
+}
+
+/* Relative if it lies under this folder, which keeps the command short. */
+static void print_path(FILE *out, const char *before, const char *path)
+{
+    char here[PATH_MAX];
+    size_t length = getcwd(here, sizeof here) ? strlen(here) : 0;
+    if (length > 1 && strncmp(path, here, length) == 0 && path[length] == '/')
+        path += length + 1;
+    fprintf(out, "%s%s", before, *path == '-' ? "./" : "");
+    print_quoted(out, path);
+}
+
+static void print_profiler(FILE *out, const struct command *command,
+                           const struct hl_strategy *strategy)
+{
+    const struct foreign *binary = foreign_behind(strategy);
+    if (binary) {
+        print_path(out, strategy->jvmti ? " --agentpath " : " --clr-profiler ", binary->path);
+        if (binary->options) {
+            fputs(strategy->jvmti ? "=" : " --clr-guid ", out);
+            print_quoted(out, binary->options);
+        }
+        return;
+    }
+    for (size_t i = 0; i < command->plugin_count; i++) {
+        if (strategy == &command->plugins[i].strategy) {
+            print_path(out, " --plugin ", command->plugins[i].path);
+            return;
+        }
+    }
+    fprintf(out, " --strategy %s", strategy->name);
+}
+
+/* A scenario holds its own settings and seed, but the command line may have changed them. */
+static void print_source(FILE *out, const struct command *command)
+{
+    const struct experiment *experiment = &command->experiment;
+    print_path(out, " ", experiment->source.name);
+    if (command->given & OPTION_SEED)
+        fprintf(out, " --seed %" PRIu64, experiment->seed);
+    for (size_t i = 0; (command->given & OPTION_SET) && i < experiment->settings.count; i++) {
+        const struct setting_value *each = &experiment->settings.values[i];
+        if (each->assigned)
+            fprintf(out, " --set %s=%s", each->setting->key,
+                    setting_format(each->setting, each->value).text);
+    }
+}
+
+static hl_status word_command(const struct command *command, uint64_t limit_ms,
+                              struct checkup *checkup)
+{
+    struct failure *failure = checkup->failure;
+    size_t length;
+    FILE *out = open_memstream(&failure->command, &length);
+    if (!out)
+        return HL_NO_MEMORY;
+    print_quoted(out, program_invocation_name);
+    fputs(" check", out);
+    print_profiler(out, command, checkup->strategy);
+    if (failure->attempt.finding.kind == FOUND_HANG)
+        fprintf(out, " --time-limit %" PRIu64 "ms", limit_ms);
+    if (failure->file)
+        print_path(out, " ", failure->file);
+    else
+        print_source(out, command);
+    return fclose(out) == 0 ? HL_OK : HL_NO_MEMORY;
+}
+
+static hl_status compose(const struct checkup *checkup, char **text, size_t *length)
+{
+    const struct failure *failure = checkup->failure;
+    const struct check_case *test = &failure->test;
+    struct hl_error comment;
+    error_set(&comment, SIGNATURE " (%s):\n%s", failure->attempt.finding.name,
+              failure->attempt.finding.text.message);
+    FILE *out = open_memstream(text, length);
+    if (!out)
+        return HL_NO_MEMORY;
+    hl_status status = scenario_write(out, comment.message, &test->settings, test->seed,
+                                      test->ops.items, test->ops.count);
+    return fclose(out) == 0 ? status : HL_NO_MEMORY;
+}
+
+/* The name holds a hash of the text, so it never replaces the case of another failure. */
+static hl_status write_case(const struct command *command, struct checkup *checkup,
+                            const char *text, size_t length, struct hl_error *error)
+{
+    struct failure *failure = checkup->failure;
+    const char *folder = command->save_folder;
+    struct output output;
+    if (folder && mkdir(folder, 0777) != 0 && errno != EEXIST)
+        return FAIL(error, HL_IO, "cannot make %.1000s: %s", folder, strerror(errno));
+    if (asprintf(&failure->file, "%s%s%.100s-%08" PRIx32 ".lua", folder ? folder : "",
+                 folder && !ends_with(folder, "/") ? "/" : "", checkup->strategy->name,
+                 (uint32_t)hash_text(text, length)) < 0) {
+        failure->file = NULL;
+        return error_from_status(error, HL_NO_MEMORY);
+    }
+    TRY(command_spare_inputs(command, failure->file, error));
+    TRY(output_open(&output, failure->file, error));
+    fwrite(text, 1, length, output.stream);
+    return output_close(&output, HL_OK, error);
+}
+
+bool is_saved_case(const struct source *source)
+{
+    static const char opening[] = "-- " SIGNATURE;
+    char line[sizeof opening];
+    FILE *file = source->kind == &scenario_file ? fopen(source->name, "r") : NULL;
+    if (!file)
+        return false;
+    bool is_signed = fgets(line, sizeof line, file) && strcmp(line, opening) == 0;
+    fclose(file);
+    return is_signed;
+}
+
+hl_status make_repeatable(const struct command *command, uint64_t limit_ms, struct checkup *checkup)
+{
+    struct failure *failure = checkup->failure;
+    char *text = NULL;
+    size_t length = 0;
+    if (failure->test.source)
+        return word_command(command, limit_ms, checkup);
+    hl_status status = error_from_status(&failure->unsaved, compose(checkup, &text, &length));
+    if (status == HL_OK)
+        status = write_case(command, checkup, text, length, &failure->unsaved);
+    free(text);
+    if (status == HL_OK)
+        return word_command(command, limit_ms, checkup);
+    free(failure->file);
+    failure->file = NULL;
+    return HL_OK;
+}

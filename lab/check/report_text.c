@@ -1,0 +1,223 @@
+#include "base/text.h"
+#include "lab/check/report.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+static const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static void print_sentence(FILE *out, const char *clause)
+{
+    if (*clause)
+        print_wrapped(out, (size_t)fprintf(out, "  "), "%c%s.", toupper((unsigned char)*clause),
+                      clause + 1);
+}
+
+static void print_labelled(FILE *out, const char *label, const char *text)
+{
+    print_wrapped(out, (size_t)fprintf(out, "  %-14s ", label), "%s", text);
+}
+
+/* Never wrapped, so that it can be copied. */
+static void print_verbatim(FILE *out, const char *label, const char *text, size_t length)
+{
+    fprintf(out, "  %-14s ", label);
+    print_harmless(out, text, length);
+    fputc('\n', out);
+}
+
+static void print_story(const struct story *story, FILE *out)
+{
+    const struct story_line *line;
+    for (size_t i = 0; (line = story_at(story, i)); i++) {
+        char step[24] = "";
+        if (i == STORY_OPENING && story_gap(story))
+            fprintf(out, "        (%s lines left out)\n", with_commas(story_gap(story)).text);
+        if (line->step)
+            snprintf(step, sizeof step, "%" PRIu64 ".", line->step);
+        int depth = (line->heading ? 0 : 2) + (int)strspn(line->text, " ");
+        int column = fprintf(out, "  %c %3s %*s", line->marked ? '>' : ' ', step, depth, "");
+        print_wrapped(out, (size_t)column, "%s", line->text + strspn(line->text, " "));
+    }
+}
+
+/* After shrinking, each setting that is left is one that the failure needs. */
+static void print_settings(const struct check_case *test, FILE *out)
+{
+    const char *label = "settings";
+    for (size_t i = 0; i < test->settings.count; i++) {
+        const struct setting_value *each = &test->settings.values[i];
+        struct hl_error text;
+        if (!each->assigned)
+            continue;
+        error_set(&text, "%s=%s (%s)", each->setting->key,
+                  setting_format(each->setting, each->value).text, each->setting->help);
+        print_labelled(out, label, text.message);
+        label = "";
+    }
+    if (*label)
+        print_labelled(out, label, "the usual ones");
+}
+
+static void print_shrinking(const struct failure *failure, FILE *out)
+{
+    struct hl_error text;
+    size_t steps = case_steps(&failure->test);
+    if (failure->test.source || !failure->attempt.started || steps >= failure->steps_at_first)
+        return;
+    error_set(&text, "from %s operations to %s", with_commas(failure->steps_at_first).text,
+              with_commas(steps).text);
+    print_labelled(out, "shrunk", text.message);
+}
+
+static void print_output(const char *output, FILE *out)
+{
+    for (const char *label = "it printed"; *output; label = "") {
+        size_t length = strcspn(output, "\n");
+        print_verbatim(out, label, output, length);
+        output += length + (output[length] != '\0');
+    }
+}
+
+void print_failure(const struct checkup *checkup, FILE *out)
+{
+    const struct failure *failure = checkup->failure;
+    const struct attempt *attempt = &failure->attempt;
+    const struct finding *finding = &attempt->finding;
+    struct hl_error text;
+    if (attempt->story.told) {
+        print_story(&attempt->story, out);
+        print_wrapped(out, (size_t)fprintf(out, "  !     "), "%s", finding->text.message);
+    } else {
+        print_sentence(out, finding->text.message);
+    }
+    fputc('\n', out);
+    if (!failure->repeats)
+        print_sentence(
+            out,
+            "it did not happen again, so it may depend on timing, or on memory that was never set");
+    if (attempt->crash.binary[0]) {
+        error_set(&text, "%s+0x%jx", attempt->crash.binary, (uintmax_t)attempt->crash.offset);
+        print_verbatim(out, "code", text.message, strlen(text.message));
+    }
+    if (finding->kind != FOUND_WRONG_ANSWER)
+        print_output(attempt->output, out);
+    print_shrinking(failure, out);
+    print_settings(&failure->test, out);
+    if (failure->unsaved.message[0])
+        print_labelled(out, "not saved", failure->unsaved.message);
+    if (failure->command)
+        print_verbatim(out, "repeat with", failure->command, strlen(failure->command));
+}
+
+static void print_runs(const struct checkup *checkup, FILE *out)
+{
+    struct hl_error text;
+    uint64_t schedules = 0;
+    for (size_t i = 0; plan_schedule(i); i++)
+        schedules += checkup->runs_under[i] > checkup->refused_under[i];
+    error_set(&text, "%s", with_commas(checkup->runs).text);
+    if (schedules > 1)
+        error_append(&text, " under %" PRIu64 " schedules", schedules);
+    if (checkup->on_clr || checkup->on_jvmti)
+        error_append(&text, ", on %s",
+                     !checkup->on_jvmti ? "the CLR surface"
+                     : !checkup->on_clr ? "JVMTI"
+                                        : "both surfaces");
+    error_append(&text, ": %s object%s, %s collection%s", with_commas(checkup->objects).text,
+                 plural(checkup->objects), with_commas(checkup->collections).text,
+                 plural(checkup->collections));
+    if (checkup->interval)
+        error_append(&text, "; sizes scaled to its sampling interval of %s",
+                     human_bytes((double)checkup->interval).text);
+    print_labelled(out, "runs", text.message);
+    error_set(&text, "%s run%s: %s", with_commas(checkup->refused).text, plural(checkup->refused),
+              checkup->refusal.message);
+    if (checkup->refused && checkup->refused < checkup->runs)
+        print_labelled(out, "it refused", text.message);
+}
+
+static void print_answers(const struct checkup *checkup, FILE *out)
+{
+    static const struct {
+        uint32_t bit;
+        const char *words;
+    } claims[] = {{HL_ANSWERS_EXACT, "counts"}, {HL_ANSWERS_ESTIMATE, "weights"},
+                  {HL_ANSWERS_IDENTITY, "ids"}, {HL_ANSWERS_DEATHS, "deaths"},
+                  {HL_ANSWERS_AGES, "ages"},    {HL_ANSWERS_SITES, "sites"}};
+    struct hl_error text;
+    error_set(&text, "%s checked and right: types, sizes", with_commas(checkup->checks).text);
+    for (size_t i = 0; i < COUNT_OF(claims); i++)
+        if (checkup->answers & claims[i].bit)
+            error_append(&text, ", %s", claims[i].words);
+    print_labelled(
+        out, "answers",
+        checkup->checks ? text.message
+        : checkup->answers || checkup->verdict != CHECK_PASSED
+            ? "none checked"
+            : "NOT checked, as it gives none: only crashes, hangs, misuse and leaks could be seen");
+}
+
+/* A name and its count stay on one line. */
+static void print_events(const struct checkup *checkup, FILE *out)
+{
+    const int margin = fprintf(out, "  %-14s ", "events");
+    int column = margin;
+    for (int event = 0; event < EVENT_COUNT; event++) {
+        char item[96];
+        if (!checkup->events[event])
+            continue;
+        int width = snprintf(item, sizeof item, "%s %s", with_commas(checkup->events[event]).text,
+                             checkup_event_name(checkup, event));
+        if (column > margin && column + width + 3 > TEXT_WIDTH)
+            column = fprintf(out, ",\n%*s", margin, "") - 2;
+        else if (column > margin)
+            column += fprintf(out, ", ");
+        column += fprintf(out, "%s", item);
+    }
+    fputs(column > margin ? "\n" : "none\n", out);
+}
+
+void print_evidence(const struct checkup *checkup, FILE *out)
+{
+    struct hl_error text = {""};
+    print_runs(checkup, out);
+    print_answers(checkup, out);
+    print_events(checkup, out);
+    for (size_t i = 0; i < checkup->unimplemented.count; i++)
+        error_append(&text, "%s%s", i ? ", " : "", checkup->unimplemented.misuses[i].call);
+    if (text.message[0])
+        print_labelled(out, "unimplemented", text.message);
+}
+
+static void print_checkup(const struct checkup *checkup, FILE *out)
+{
+    print_harmless(out, checkup->strategy->name, strlen(checkup->strategy->name));
+    if (checkup->verdict == CHECK_FAILED)
+        fprintf(out, ": FAILED (%s)\n\n", checkup->failure->attempt.finding.name);
+    else
+        fprintf(out, ": %s\n", checkup->verdict == CHECK_PASSED ? "passed" : "INCONCLUSIVE");
+    if (checkup->failure) {
+        print_failure(checkup, out);
+        fputc('\n', out);
+    } else {
+        print_sentence(out, checkup->note.message);
+    }
+    print_evidence(checkup, out);
+}
+
+void print_check_text(const struct check_report *report, FILE *out)
+{
+    size_t verdicts[CHECK_INCONCLUSIVE + 1] = {0};
+    for (size_t i = 0; i < report->count; i++) {
+        fputs(i ? "\n" : "", out);
+        print_checkup(&report->checkups[i], out);
+        verdicts[report->checkups[i].verdict]++;
+    }
+    if (report->count > 1)
+        fprintf(out, "\n%zu passed, %zu failed, %zu inconclusive\n", verdicts[CHECK_PASSED],
+                verdicts[CHECK_FAILED], verdicts[CHECK_INCONCLUSIVE]);
+}

@@ -1,0 +1,68 @@
+#include "lab/command/binaries.h"
+
+#include "hosts/clr/host.h"
+#include "hosts/jvm/host.h"
+#include "lab/command/command.h"
+#include "lab/run/isolated.h"
+
+static hl_status add(struct binaries *binaries, bool for_clr, const char *path, const char *options,
+                     struct hl_error *error)
+{
+    if (binaries->count == MAX_BINARIES)
+        return FAIL(error, HL_LIMIT, "one command takes at most %d binaries", MAX_BINARIES);
+    binaries->items[binaries->count++] = (struct named_binary){for_clr, path, options};
+    return HL_OK;
+}
+
+hl_status take_agentpath(struct command *command, char *text, struct hl_error *error)
+{
+    const char *path = strsep(&text, "=");
+    return add(&command->binaries, false, path, text, error);
+}
+
+hl_status take_clr_profiler(struct command *command, char *path, struct hl_error *error)
+{
+    const char *guid = command->binaries.early_guid;
+    command->binaries.early_guid = NULL;
+    return add(&command->binaries, true, path, guid, error);
+}
+
+/* It goes with the profiler before it, unless that has one. */
+hl_status take_clr_guid(struct command *command, char *guid, struct hl_error *error)
+{
+    struct binaries *binaries = &command->binaries;
+    struct named_binary *last = binaries->count ? &binaries->items[binaries->count - 1] : NULL;
+    if (binaries->early_guid)
+        return FAIL(error, HL_INVALID, "each --clr-guid goes with one --clr-profiler");
+    *(last && last->for_clr && !last->options ? &last->options : &binaries->early_guid) = guid;
+    return HL_OK;
+}
+
+/* One file may be given twice, with different options. */
+static void tell_apart(struct binaries *binaries, size_t index)
+{
+    char *name = binaries->items[index].opened.name;
+    size_t length = min_u64(strlen(name), NAME_MAX - strlen("#8"));
+    for (size_t i = 0; i < index; i++)
+        if (strcmp(binaries->items[i].opened.name, name) == 0)
+            memcpy(name + length, (char[]){'#', (char)('1' + index), '\0'}, sizeof "#8");
+}
+
+hl_status binaries_open(struct binaries *binaries, struct hl_error *error)
+{
+    if (binaries->early_guid)
+        return FAIL(error, HL_INVALID, "each --clr-guid goes with one --clr-profiler");
+    for (size_t i = 0; i < binaries->count; i++) {
+        struct named_binary *each = &binaries->items[i];
+        TRY((each->for_clr ? clr_host_open : jvm_host_open)(&each->opened, each->path,
+                                                            each->options, error));
+        tell_apart(binaries, i);
+    }
+    return HL_OK;
+}
+
+void binaries_free(struct binaries *binaries)
+{
+    for (size_t i = 0; i < binaries->count; i++)
+        isolated_free_reports(&binaries->items[i].opened);
+}

@@ -1,0 +1,29 @@
+/* --agentpath, --clr-profiler and --clr-guid: binaries that were built for a real runtime. */
+#ifndef LAB_COMMAND_BINARIES_H
+#define LAB_COMMAND_BINARIES_H
+
+#include "hosts/common/foreign.h"
+
+enum { MAX_BINARIES = 8 };
+
+struct binaries {
+    size_t count;
+    struct named_binary {
+        bool for_clr;
+        const char *path, *options;
+        struct foreign opened; /* by binaries_open */
+    } items[MAX_BINARIES];
+    const char *early_guid; /* one that came before its profiler */
+};
+
+struct command;
+
+hl_status take_agentpath(struct command *command, char *text, struct hl_error *error);
+hl_status take_clr_profiler(struct command *command, char *path, struct hl_error *error);
+hl_status take_clr_guid(struct command *command, char *guid, struct hl_error *error);
+
+/* After the last option. */
+hl_status binaries_open(struct binaries *binaries, struct hl_error *error);
+void binaries_free(struct binaries *binaries);
+
+#endif

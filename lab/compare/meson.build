@@ -1,0 +1,18 @@
+lab_sources += files(
+  'accuracy.c',
+  'accuracy_report.c',
+  'compare.c',
+  'comparison_data.c',
+  'comparison_text.c',
+  'crossover.c',
+  'foreign_report.c',
+  'grid.c',
+  'regression.c',
+  'run_report.c',
+  'suite.c',
+  'sweep.c',
+  'sweep_report.c',
+  'verb_compare.c',
+  'verb_run.c',
+  'winners.c',
+)

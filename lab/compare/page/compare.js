@@ -1,0 +1,88 @@
+// `compare`: memory against work, and the figures behind each point.
+import { addChart, addKey, addPointLabels, logAxis, roomForNames, symbolPath } from "../../output/page/chart.js";
+import { asBytes, asCount, asPercent, withCommas } from "../../output/page/format.js";
+import { OUTCOME_COLUMNS, describeCosts, ranToTheEnd, troublesOf } from "./outcomes.js";
+import { addHeadlines, addRemarks, addSection } from "../../output/page/parts.js";
+import { addTable } from "../../output/page/table.js";
+
+const VERDICTS = [
+  { name: "exact", shape: d3.symbolCircle, style: "hue0" },
+  { name: "estimate", shape: d3.symbolDiamond, style: "hue1" },
+  { name: "wrong", shape: d3.symbolCross, style: "hue3" },
+  { name: "unchecked", shape: d3.symbolSquare, style: "hollow" },
+];
+
+const COST_COLUMNS = [
+  { title: "strategy", value: "name" },
+  { title: "surface", value: "surface" },
+  { title: "peak in the heap", value: "heap_overhead_peak_bytes", format: asBytes },
+  { title: "in the runtime", value: "runtime_peak_bytes", format: asBytes },
+  { title: "in the profiler", value: "profiler_peak_bytes", format: asBytes },
+  { title: "callbacks", value: "callbacks" },
+  { title: "queries", value: "queries" },
+  { title: "runtime visits", value: "runtime_visits" },
+  { title: "entries touched", value: "entries_touched" },
+];
+
+const ACCURACY_COLUMNS = [
+  { title: "strategy", value: "name" },
+  { title: "seeds", value: "seeds" },
+  { title: "bias", value: "bias", format: d3.format("+.1%") },
+  { title: "RMS error", value: "rms_error", format: asPercent },
+  { title: "intervals that held the truth", value: "coverage", format: asPercent },
+];
+
+/** @type {function(d3.Selection, object[]): void} */
+function plotCosts(section, outcomes) {
+  const x = logAxis("work", outcomes.map(outcome => outcome.work), asCount);
+  const y = logAxis("peak memory", outcomes.map(outcome => outcome.memory_peak_bytes), asBytes);
+  const svg = addChart(section, { x, y, height: 420, right: roomForNames(outcomes) });
+  const points = outcomes.map(outcome => ({
+    outcome,
+    kind: VERDICTS.find(kind => kind.name === outcome.verdict),
+    text: outcome.name,
+    x: x.scale(outcome.work),
+    y: y.scale(outcome.memory_peak_bytes),
+  }));
+  addPointLabels(svg, points, y.scale.range()[0] - 8);
+  svg.append("g").selectAll("path").data(points).join("path")
+    .attr("class", point => `mark ${point.kind.style}`)
+    .attr("d", point => symbolPath(point.kind.shape, 130))
+    .attr("transform", point => `translate(${point.x},${point.y})`)
+    .append("title").text(point => describeCosts(point.outcome));
+  const kinds = VERDICTS.filter(kind => points.some(point => point.kind === kind));
+  if (kinds.length > 1 || kinds[0].name !== "exact") addKey(section, kinds);
+}
+
+/** @type {function(d3.Selection, object): void} */
+export function showComparison(main, result) {
+  const { strategies, truth } = result;
+  main.append("h1").text("What each strategy costs");
+  if (truth) {
+    addHeadlines(main, [
+      ["objects allocated", truth.objects_allocated, withCommas],
+      ["bytes allocated", truth.bytes_allocated, asBytes],
+      ["objects live at the end", truth.live_objects, withCommas],
+      ["bytes live at the end", truth.live_bytes, asBytes],
+    ]);
+  }
+  addRemarks(main, "warning", [...result.warnings, ...strategies.flatMap(troublesOf)]);
+
+  const plotted = strategies.filter(
+    outcome => ranToTheEnd(outcome) && outcome.work > 0 && outcome.memory_peak_bytes > 0);
+  const others = strategies.filter(each => !plotted.includes(each) && each.name !== "none")
+    .map(each => each.name);
+  const section = addSection(main, "Memory against work", "Lower and further left is cheaper." +
+    (others.length ? ` Not plotted, having no cost or no whole run: ${others.join(", ")}.` : ""));
+  if (plotted.length) plotCosts(section.attr("id", "all"), plotted);
+  const exact = plotted.filter(outcome => outcome.verdict === "exact");
+  if (exact.length > 2 && plotted.some(outcome => outcome.verdict === "estimate"))
+    plotCosts(addSection(main, "The exact ones, closer up"), exact);
+
+  addTable(addSection(main, "Results"), "strategies", strategies, OUTCOME_COLUMNS);
+  addTable(addSection(main, "Where the cost goes"), "costs", strategies, COST_COLUMNS);
+  const measured = strategies.filter(outcome => outcome.accuracy)
+    .map(outcome => ({ name: outcome.name, ...outcome.accuracy }));
+  if (measured.length)
+    addTable(addSection(main, "Accuracy of the live bytes"), "accuracy", measured, ACCURACY_COLUMNS);
+}

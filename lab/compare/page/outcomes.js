@@ -1,0 +1,53 @@
+// What `compare` and `sweep` both say of a strategy's run.
+import { asBytes, asCount, asRatio, isKnown } from "../../output/page/format.js";
+
+/** @type {function(object): ?number} */
+export const cpuRatio = outcome => outcome.time ? outcome.time.ratio : null;
+
+/** @type {function(object): boolean} whether its costs are those of a whole run */
+export const ranToTheEnd = outcome =>
+  outcome.verdict !== "n/a" && !isKnown(outcome.stopped_after_objects);
+
+/** @type {function(?number): string} what follows a sum of which this is a part */
+const plusIfUnknown = part => isKnown(part) ? "" : "+";
+
+/** @type {function(object): string[]} */
+export const troublesOf = outcome => [
+  outcome.note,
+  outcome.misuse,
+  outcome.unimplemented && `it called what the host lacks: ${outcome.unimplemented}`,
+  !isKnown(outcome.entries_touched) &&
+    "what a foreign binary does inside itself is not counted, so a figure with + is too low.",
+].filter(Boolean).map(trouble => `${outcome.name}: ${trouble}`);
+
+/** @type {function(object): string} */
+export const describeCosts = outcome =>
+  `${outcome.name}: ${asBytes(outcome.memory_peak_bytes)} at the peak, ` +
+  `${asCount(outcome.work)} of work`;
+
+export const OUTCOME_COLUMNS = [
+  { title: "strategy", value: "name" },
+  {
+    title: "verdict",
+    value: row => isKnown(row.stopped_after_objects) ? `${row.verdict}, stopped` : row.verdict,
+  },
+  { title: "live objects", value: "live_objects" },
+  { title: "live bytes", value: "live_bytes", format: asBytes },
+  {
+    title: "95% interval",
+    value: row => row.verdict === "estimate" ? row.live_bytes_low : null,
+    format: (low, row) => `${asBytes(low)} – ${asBytes(row.live_bytes_high)}`,
+  },
+  { title: "GCs", value: "collections" },
+  {
+    title: "memory",
+    value: "memory_peak_bytes",
+    format: (bytes, row) => asBytes(bytes) + plusIfUnknown(row.profiler_peak_bytes),
+  },
+  {
+    title: "work",
+    value: "work",
+    format: (work, row) => asCount(work) + plusIfUnknown(row.entries_touched),
+  },
+  { title: "CPU", value: cpuRatio, format: asRatio },
+];

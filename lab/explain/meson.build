@@ -1,0 +1,15 @@
+lab_sources += files(
+  'callbacks.c',
+  'explain.c',
+  'graph_scene.c',
+  'heap_scene.c',
+  'inspect.c',
+  'lives.c',
+  'opinions.c',
+  'report.c',
+  'report_heap.c',
+  'report_page.c',
+  'report_profilers.c',
+  'subjects.c',
+  'verb_explain.c',
+)

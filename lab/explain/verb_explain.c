@@ -1,0 +1,80 @@
+#include "lab/command/command.h"
+#include "lab/command/output.h"
+#include "lab/explain/explain.h"
+#include "lab/explain/report.h"
+#include "lab/output/html.h"
+#include "workloads/scenario.h"
+
+#include <heaplab/strategies.h>
+
+/* One of each kind: a tag, a table, weights and spans. */
+static struct strategy_list with_usual_strategies(struct strategy_list strategies, bool tag)
+{
+    static const char *const usual[] = {"header-tag", "side-table", "sampled", "old-object"};
+    for (size_t i = !tag; i < COUNT_OF(usual); i++)
+        strategies.items[strategies.count++] = hl_strategy_named(usual[i]);
+    return strategies;
+}
+
+static bool were_all_asked_for(const json_t *collections)
+{
+    const json_t *each;
+    size_t index;
+    json_array_foreach (collections, index, each) {
+        const char *reason = json_string_value(json_object_get(each, "reason"));
+        if (!reason || (strcmp(reason, "Induced") != 0 && strcmp(reason, "InducedNotForced") != 0 &&
+                        strcmp(reason, "Heaplab") != 0))
+            return false;
+    }
+    return true;
+}
+
+/* A tag's word fills the heap sooner, and collection N must be the one that other verbs call N. So
+ * the tag is shown only for a scenario in which no collection comes from the heap filling up. */
+static hl_status explain_as_usual(const struct command *command, uint64_t number, json_t **result,
+                                  struct hl_error *error)
+{
+    const struct experiment *experiment = &command->experiment;
+    if (experiment->source.kind == &scenario_file) {
+        struct strategy_list tagged = with_usual_strategies(command->strategies, true);
+        hl_status ending = explain(experiment, &tagged, number, result, error);
+        if (*result && were_all_asked_for(json_object_get(*result, "collections")))
+            return ending;
+        json_decref(*result);
+    }
+    struct strategy_list untagged = with_usual_strategies(command->strategies, false);
+    return explain(experiment, &untagged, number, result, error);
+}
+
+static hl_status write_result(const struct command *command, json_t *result, struct hl_error *error)
+{
+    struct output output;
+    TRY(output_open(&output, command->output, error));
+    hl_status status =
+        command->format == FORMAT_JSON   ? print_json(json_incref(result), output.stream)
+        : command->format == FORMAT_HTML ? print_page("explain", json_incref(result), output.stream)
+                                         : print_explanation(result, output.stream);
+    return output_finish(&output, status, error);
+}
+
+hl_status run_explain(struct command *command, struct hl_error *error)
+{
+    if (command->format == FORMAT_CSV)
+        return FAIL(error, HL_INVALID, "an explanation is not a table; use text, json or html");
+    TRY(command_find_source(command, NULL, error));
+    if (command->experiment.recorded)
+        return FAIL(error, HL_INVALID,
+                    "%s: a recording does not show the inside of its collector; `heaplab export` "
+                    "makes a file of it that the toy can run and explain",
+                    command->experiment.source.name);
+
+    json_t *result;
+    uint64_t number = command->collection ? command->collection : 1;
+    hl_status ending =
+        command->given & OPTION_STRATEGY
+            ? explain(&command->experiment, &command->strategies, number, &result, error)
+            : explain_as_usual(command, number, &result, error);
+    hl_status written = result ? write_result(command, result, error) : HL_OK;
+    json_decref(result);
+    return written == HL_OK ? ending : written;
+}

@@ -1,0 +1,298 @@
+/* Matches the strategy's list after one collection with its list after another, id by id. */
+#include "lab/heap/diff.h"
+
+#include "lab/heap/live.h"
+
+#include <inttypes.h>
+
+struct earlier {
+    hl_id id; /* 0 once it has been seen again */
+    size_t row;
+    struct tally tally;
+};
+
+struct matching {
+    struct diff *diff;
+    uint64_t from, to;
+    uint64_t skipped;     /* a collection between them that is no stop, or 0 */
+    uint64_t step, steps; /* from one stop to the next */
+    bool by_clock; /* New objects are dated by the bytes allocated, and not by collections. */
+    uint64_t from_clock, to_clock;
+    uint64_t last_stop;
+    double last_bytes; /* alive at that stop */
+    struct map rows;
+    VEC(struct earlier) earlier;
+    struct map places; /* id -> its place in `earlier` */
+    bool out_of_memory;
+};
+
+static struct diff_row *row_of(struct matching *matching, const struct sighting *object)
+{
+    struct diff *diff = matching->diff;
+    struct glossary *glossary = &diff->glossary;
+    uint32_t site = diff->sites ? glossary_site(glossary, object->stack) : 0;
+    size_t place;
+    if (glossary->out_of_memory ||
+        !row_for(&matching->rows, (uint64_t)object->type << 32 | site, &place) ||
+        !vec_extend(&system_allocator, &diff->groups, place + 1))
+        return NULL;
+    struct diff_row *row = &diff->groups.items[place];
+    row->type = glossary_name(glossary, object->type);
+    row->site = diff->sites ? glossary_name(glossary, site) : NULL;
+    return row;
+}
+
+static bool remember(struct matching *matching, const struct diff_row *row,
+                     const struct sighting *object)
+{
+    struct earlier entry = {object->id, (size_t)(row - matching->diff->groups.items),
+                            object->tally};
+    return map_put(&system_allocator, &matching->places, object->id, matching->earlier.count) &&
+           vec_push(&system_allocator, &matching->earlier, entry);
+}
+
+/* Boyer and Moore's majority vote, by weight. */
+static void vote_for_stack(struct diff_row *row, const struct sighting *object)
+{
+    row->stack_lead += object->stack == row->stack ? object->tally.bytes : -object->tally.bytes;
+    if (row->stack_lead < 0) {
+        row->stack = object->stack;
+        row->stack_lead = -row->stack_lead;
+    }
+}
+
+static uint64_t date_of(const struct matching *matching, const struct sighting *object)
+{
+    uint64_t dates = matching->diff->dates;
+    if (!matching->by_clock)
+        return min_u64(max_u64(object->birth, matching->from) - matching->from, dates - 1);
+    uint64_t since = max_u64(object->clock, matching->from_clock) - matching->from_clock;
+    return min_u64(since / ((matching->to_clock - matching->from_clock) / dates + 1), dates - 1);
+}
+
+static void match(struct matching *matching, struct diff_row *row, const struct sighting *object)
+{
+    const uint64_t *place = map_find(&matching->places, object->id);
+    tally_merge(&row->parts[place ? PART_SURVIVED : PART_NEW], &object->tally);
+    if (place) {
+        matching->earlier.items[*place].id = 0;
+        return;
+    }
+    row->arrivals[period_of(date_of(matching, object), matching->diff->dates)] +=
+        object->tally.bytes;
+    vote_for_stack(row, object);
+}
+
+static void see(void *user, const struct sighting *object)
+{
+    struct matching *matching = user;
+    struct diff_row *row = matching->out_of_memory ? NULL : row_of(matching, object);
+    bool identity = matching->diff->identity && object->id;
+    if (!row) {
+        matching->out_of_memory = true;
+        return;
+    }
+    row->bytes_now += object->tally.bytes;
+    if (matching->step == 0) {
+        tally_merge(&row->parts[PART_BEFORE], &object->tally);
+        matching->out_of_memory = identity && !remember(matching, row, object);
+    } else if (matching->step == matching->steps) {
+        tally_merge(&row->parts[PART_AFTER], &object->tally);
+        if (identity)
+            match(matching, row, object);
+        else if (matching->diff->identity && matching->diff->from.kind != LANDMARK_CENSUS)
+            tally_merge(&row->parts[matching->from ? PART_SURVIVED : PART_NEW], &object->tally);
+    }
+}
+
+static void note_levels(const struct matching *matching)
+{
+    uint64_t period = period_of(matching->step, matching->steps);
+    bool opens = matching->step == 0 || period != period_of(matching->step - 1, matching->steps);
+    for (size_t i = 0; i < matching->diff->groups.count; i++) {
+        struct diff_row *row = &matching->diff->groups.items[i];
+        row->levels[period] = opens ? row->bytes_now : fmin(row->levels[period], row->bytes_now);
+        row->bytes_now = 0;
+    }
+}
+
+/* A program's end frees what only its threads held, and so can hide a leak. */
+static void note_drop(struct matching *matching, uint64_t stop, double bytes)
+{
+    if (stop == matching->to && matching->last_stop > matching->from &&
+        matching->last_bytes > 2 * bytes)
+        matching->diff->before_drop = matching->last_stop;
+    matching->last_stop = stop;
+    matching->last_bytes = bytes;
+}
+
+/* A bounded sampler also drops objects that live on. */
+static void count_the_dead(const struct matching *matching, const struct ledger *ledger)
+{
+    bool drops = matching->diff->witness.answers & HL_ANSWERS_BOUNDED;
+    for (size_t i = 0; i < matching->earlier.count; i++) {
+        const struct earlier *each = &matching->earlier.items[i];
+        if (each->id && !(drops && ledger_awaits_death(ledger, each->id)))
+            tally_merge(&matching->diff->groups.items[each->row].parts[PART_DIED], &each->tally);
+    }
+}
+
+/* If only the later heap was counted, the error of the earlier estimate would show as growth. So
+ * that heap is rebuilt from the samples that survived, as they are now scaled, and those that died.
+ * What no sample stands for is taken to have been there all along. */
+static void rebuild_earlier_heap(const struct diff *diff)
+{
+    for (size_t i = 0; i < diff->groups.count; i++) {
+        struct tally *parts = diff->groups.items[i].parts, *before = &parts[PART_BEFORE];
+        *before = parts[PART_SURVIVED];
+        tally_merge(before, &parts[PART_DIED]);
+    }
+}
+
+static hl_status arrive(void *user, struct tour *tour, struct hl_error *error)
+{
+    struct matching *matching = user;
+    struct diff *diff = matching->diff;
+    struct hl_live total;
+    if (tour->at.collections == matching->skipped)
+        return HL_OK;
+    if (tour->census)
+        diff->identity = diff->sites = false;
+    if (tour->at.collections == matching->to)
+        matching->step = matching->steps;
+    *(matching->step ? &diff->to : &diff->from) = tour->at;
+    *(matching->step ? &matching->to_clock : &matching->from_clock) = tour->ledger.clock;
+    TRY(tour_list(tour, see, matching, &total, error));
+    if (matching->out_of_memory)
+        return error_from_status(error, HL_NO_MEMORY);
+    note_levels(matching);
+    note_drop(matching, tour->at.collections, total.bytes);
+    if (matching->step++ == matching->steps && diff->identity) {
+        count_the_dead(matching, &tour->ledger);
+        if (tour->histogram && diff->from.kind != LANDMARK_CENSUS)
+            rebuild_earlier_heap(diff);
+        diff->unseen_bytes = tally_result(&(struct tally){0}, tour->ledger.subject).high;
+    }
+    return HL_OK;
+}
+
+static uint64_t count_full(const timeline *line, uint64_t after, uint64_t before)
+{
+    uint64_t count = 0;
+    for (uint64_t number = after + 1; number < before; number++)
+        count += line->items[number - 1] != LANDMARK_NONE;
+    return count;
+}
+
+/* The first full collection, unless that leaves too little to show a trend. Then it is the
+ * earliest, at which every object is young and so is judged. Otherwise it is 0, the start: a JVM is
+ * counted exactly only at a census, and any program may have had just one collection. */
+static uint64_t default_from(const timeline *line, uint64_t earliest, uint64_t to,
+                             bool must_be_full, bool on_jvm)
+{
+    uint64_t first = 1;
+    while (first < to && line->items[first - 1] == LANDMARK_NONE)
+        first++;
+    if (must_be_full || count_full(line, first, to) >= 2)
+        return first;
+    return to <= earliest || (on_jvm && first > 1) ? 0 : earliest;
+}
+
+/* `recording` is NULL for the toy. */
+static hl_status choose_span(const timeline *line, const struct recording *recording,
+                             struct matching *matching, struct hl_error *error)
+{
+    enum recorded_runtime runtime = recording ? recording->header.runtime : RECORDED_TOY;
+    uint64_t earliest = 1;
+    while (recording && earliest < line->count &&
+           recording->marks.items[earliest - 1].never_finished)
+        earliest++;
+    bool must_be_full = !matching->diff->identity, on_jvm = runtime == RECORDED_JVM;
+    TRY(timeline_check(line, matching->from, must_be_full, error));
+    TRY(timeline_check(line, matching->to, must_be_full, error));
+    for (uint64_t number = line->count; !matching->to && number > 0; number--)
+        matching->to = line->items[number - 1] != LANDMARK_NONE ? number : 0;
+    if (!matching->from)
+        matching->from = default_from(line, earliest, matching->to, must_be_full, on_jvm);
+    if (matching->from >= matching->to)
+        return FAIL(error, HL_NOT_FOUND,
+                    "no full collection or census follows the one to start from; name a young one "
+                    "with --to, or record with --snapshot-every TIME");
+    if (runtime == RECORDED_CLR && matching->from &&
+        recording->marks.items[matching->from - 1].end >
+            recording->marks.items[matching->to - 1].end)
+        return FAIL(error, HL_INVALID,
+                    "collection %" PRIu64 " ran in the background, and ended after %" PRIu64,
+                    matching->from, matching->to);
+    /* A toy run ends with two full collections, and nothing can grow between them. */
+    if (runtime == RECORDED_TOY && matching->to == line->count && matching->to > 1 &&
+        count_full(line, max_u64(matching->from, matching->to - 2), matching->to))
+        matching->skipped = matching->to - 1;
+    matching->steps = count_full(line, matching->from, matching->to) + !matching->skipped;
+    matching->step = !matching->from; /* The start is a stop at which nothing is alive. */
+    /* A JVM's collections may be few, and far from evenly spaced. */
+    matching->by_clock = matching->diff->identity && (on_jvm || !matching->from);
+    matching->diff->dates =
+        matching->by_clock ? 2 * (uint64_t)MOST_PERIODS : matching->to - matching->from;
+    return HL_OK;
+}
+
+static hl_status find_span(const struct experiment *experiment, struct matching *matching,
+                           struct hl_error *error)
+{
+    timeline line;
+    const struct recording *recording =
+        experiment->recorded ? &experiment->recorded->recording : NULL;
+    if (recording && !matching->to && recording->out_of_memory > matching->from)
+        matching->to = recording->out_of_memory;
+    if (recording && !matching->to && recording->before_stop > matching->from)
+        matching->to = default_collection(recording, !matching->diff->identity);
+    hl_status status = timeline_find(experiment, &matching->diff->witness, &line, error);
+    if (status == HL_OK && (status = choose_span(&line, recording, matching, error)) != HL_OK)
+        error_prefix(error, "%s: ", experiment->source.name);
+    vec_free(&system_allocator, &line);
+    return status;
+}
+
+hl_status diff_find(const struct experiment *experiment, const struct diff_question *question,
+                    struct diff *diff, struct hl_error *error)
+{
+    *diff = (struct diff){0};
+    struct matching matching = {diff, question->from, question->to};
+    if (question->to && question->from >= question->to)
+        return FAIL(error, HL_INVALID, "--from must be an earlier collection than --to");
+    TRY(witness_choose(experiment, question->strategy, &diff->witness, error));
+    diff->identity = diff->witness.answers & HL_ANSWERS_IDENTITY;
+    diff->sites = diff->identity && source_has_sites(experiment);
+    diff->hides_inlined = source_hides_inlined(experiment);
+    TRY(find_span(experiment, &matching, error));
+    struct tour tour = {
+        experiment,
+        &diff->witness,
+        {.needs = (diff->sites ? NEEDS_STACKS : 0) | (diff->identity ? NEEDS_BIRTHS : 0) |
+                  (matching.by_clock ? NEEDS_CLOCKS : 0),
+         .glossary = &diff->glossary},
+        question->may_use_census ? CENSUS_IF_NO_REPLAY : CENSUS_NEVER,
+        .may_use_histograms = question->may_use_census && !question->strategy,
+        .from = matching.from,
+        .to = matching.to,
+        .from_start = !matching.from,
+        .arrive = arrive,
+        .user = &matching,
+    };
+    hl_status status = tour_run(&tour, error);
+    vec_free(&system_allocator, &tour.passed);
+    map_free(&system_allocator, &matching.rows);
+    vec_free(&system_allocator, &matching.earlier);
+    map_free(&system_allocator, &matching.places);
+    TRY(status);
+    return error_from_status(error, diff_rank(diff, matching.steps));
+}
+
+void diff_free(struct diff *diff)
+{
+    vec_free(&system_allocator, &diff->groups);
+    vec_free(&system_allocator, &diff->types);
+    vec_free(&system_allocator, &diff->suspects);
+    glossary_free(&diff->glossary);
+}

@@ -1,0 +1,166 @@
+#include "lab/heap/live.h"
+
+#include <stdlib.h>
+
+static const char *const generation_names[] = {"gen0", "gen1", "gen2", "LOH", "POH", "frozen"};
+
+/* Where its sums go, or NULL. */
+static struct live_row *find_row(struct live_set *set, struct live_rows *rows, uint64_t key,
+                                 uint32_t stack)
+{
+    size_t place;
+    if (!row_for(&rows->places, key << 32 | stack, &place) ||
+        !vec_extend(&system_allocator, &rows->list, place + 1)) {
+        set->out_of_memory = true;
+        return NULL;
+    }
+    rows->list.items[place].key = key;
+    rows->list.items[place].stack = stack;
+    return &rows->list.items[place];
+}
+
+static void add_to_row(struct live_set *set, struct live_rows *rows, uint64_t key, uint32_t stack,
+                       const struct tally *tally)
+{
+    struct live_row *row = find_row(set, rows, key, stack);
+    if (row)
+        tally_merge(&row->live, tally);
+}
+
+static void add_live(void *user, const struct sighting *object)
+{
+    struct live_set *set = user;
+    struct live_rows *rows = &set->rows[set->by];
+    add_to_row(set, &set->rows[LIVE_BY_TYPE], object->type, 0, &object->tally);
+    if (set->by == LIVE_BY_SITE) {
+        add_to_row(set, rows, glossary_site(&set->glossary, object->stack), 0, &object->tally);
+        add_to_row(set, &set->stacks, object->type, object->stack, &object->tally);
+    } else if (set->by == LIVE_BY_GENERATION) {
+        add_to_row(set, rows, min_u64(object->generation, GENERATION_FROZEN), 0, &object->tally);
+    } else if (set->by == LIVE_BY_AGE && object->id) {
+        add_to_row(set, rows, set->as_of.collections - object->birth, 0, &object->tally);
+    }
+}
+
+static void add_allocated(void *user, const struct sighting *sum)
+{
+    struct live_set *set = user;
+    struct live_row *row = find_row(set, &set->stacks, sum->type, sum->stack);
+    if (row)
+        tally_merge(&row->allocated, &sum->tally);
+}
+
+static hl_status arrive(void *user, struct tour *tour, struct hl_error *error)
+{
+    struct live_set *set = user;
+    set->as_of = tour->at;
+    ledger_list_allocated(&tour->ledger, add_allocated, set);
+    TRY(tour_list(tour, add_live, set, &set->total, error));
+    return error_from_status(error, set->out_of_memory ? HL_NO_MEMORY : HL_OK);
+}
+
+static int youngest_first(const void *left, const void *right)
+{
+    const struct live_row *a = left, *b = right;
+    return (a->key > b->key) - (a->key < b->key);
+}
+
+static int most_bytes_first(const void *left, const void *right)
+{
+    const struct live_row *a = left, *b = right;
+    if (a->live.bytes != b->live.bytes)
+        return a->live.bytes > b->live.bytes ? -1 : 1;
+    return a->key != b->key ? strcmp(a->name, b->name) : (int)a->stack - (int)b->stack;
+}
+
+static void name_and_sort(const struct live_set *set, struct live_rows *rows, enum live_by by)
+{
+    bool in_glossary = by == LIVE_BY_TYPE || by == LIVE_BY_SITE;
+    for (size_t i = 0; by != LIVE_BY_AGE && i < rows->list.count; i++) {
+        struct live_row *row = &rows->list.items[i];
+        row->name =
+            in_glossary ? glossary_name(&set->glossary, row->key) : generation_names[row->key];
+    }
+    if (rows->list.count)
+        qsort(rows->list.items, rows->list.count, sizeof *rows->list.items,
+              in_glossary ? most_bytes_first : youngest_first);
+}
+
+bool source_has_sites(const struct experiment *experiment)
+{
+    return !experiment->recorded ||
+           (experiment->recorded->recording.header.captured & (CAPTURED_SITES | CAPTURED_STACKS));
+}
+
+bool live_knows_sites(const struct experiment *experiment, const struct hl_strategy *strategy)
+{
+    struct witness witness;
+    struct hl_error unused;
+    return source_has_sites(experiment) &&
+           witness_choose(experiment, strategy, &witness, &unused) == HL_OK &&
+           (witness.answers & HL_ANSWERS_IDENTITY);
+}
+
+static hl_status check_question(const struct experiment *experiment, const struct live_set *set,
+                                struct hl_error *error)
+{
+    if ((set->by == LIVE_BY_SITE || set->by == LIVE_BY_AGE) &&
+        !(set->witness.answers & HL_ANSWERS_IDENTITY))
+        return FAIL(error, HL_INVALID,
+                    "%s has no identity, so it cannot tell where or when an object was allocated; "
+                    "choose another --strategy",
+                    set->witness.name);
+    if (set->by == LIVE_BY_SITE && !source_has_sites(experiment))
+        return FAIL(error, HL_INVALID, "%s: it holds no allocation sites; record with --stacks",
+                    experiment->source.name);
+    return HL_OK;
+}
+
+hl_status live_find(const struct experiment *experiment, const struct live_question *question,
+                    struct live_set *set, struct hl_error *error)
+{
+    static const unsigned needs[] = {[LIVE_BY_SITE] = NEEDS_STACKS,
+                                     [LIVE_BY_GENERATION] = NEEDS_GENERATIONS,
+                                     [LIVE_BY_AGE] = NEEDS_BIRTHS};
+    *set = (struct live_set){.by = question->by};
+    TRY(witness_choose(experiment, question->strategy, &set->witness, error));
+    TRY(check_question(experiment, set, error));
+    struct tour tour = {
+        experiment,
+        &set->witness,
+        {.needs = needs[set->by] | (question->with_allocated ? NEEDS_ALLOCATED : 0),
+         .glossary = &set->glossary},
+        set->by == LIVE_BY_TYPE && question->may_use_census ? CENSUS_FIRST : CENSUS_NEVER,
+        .may_use_histograms = question->may_use_census && !question->strategy,
+        .to = question->at,
+        .arrive = arrive,
+        .user = set,
+    };
+    hl_status status = tour_run(&tour, error);
+    /* Without identity, all that a strategy has is its last walk of the whole heap. */
+    if (status == HL_OK && !(set->witness.answers & HL_ANSWERS_IDENTITY))
+        status = timeline_check(&tour.passed, question->at, true, error);
+    vec_free(&system_allocator, &tour.passed);
+    TRY(status);
+    for (size_t i = 0; set->witness.counted && i < set->rows[LIVE_BY_TYPE].list.count; i++)
+        set->rows[LIVE_BY_TYPE].list.items[i].live.variance = 0;
+    set->samples_only = !witness_gives_totals(&set->witness);
+    for (enum live_by by = LIVE_BY_TYPE; by < LIVE_BY_COUNT; by++)
+        name_and_sort(set, &set->rows[by], by);
+    name_and_sort(set, &set->stacks, LIVE_BY_TYPE);
+    return HL_OK;
+}
+
+static void free_rows(struct live_rows *rows)
+{
+    vec_free(&system_allocator, &rows->list);
+    map_free(&system_allocator, &rows->places);
+}
+
+void live_free(struct live_set *set)
+{
+    for (size_t i = 0; i < LIVE_BY_COUNT; i++)
+        free_rows(&set->rows[i]);
+    free_rows(&set->stacks);
+    glossary_free(&set->glossary);
+}

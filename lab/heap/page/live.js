@@ -1,0 +1,62 @@
+// `live`: a flame graph of the bytes, and the rows behind it.
+import { addFlameGraph } from "./flame.js";
+import { asBytes, asPercent, withCommas } from "../../output/page/format.js";
+import { addHeadlines, addRemarks, addSection } from "../../output/page/parts.js";
+import { addTable } from "../../output/page/table.js";
+
+/** @type {function(object): object[]} without call stacks, each row is a stack of its own */
+function stacksOf(result) {
+  if (!result.stacks)
+    return result[`${result.by}s`].map(row => ({ ...row, frames: [], leaf: `${row[result.by]}` }));
+  const stacks = result.stacks.map(row => ({ ...row, leaf: row.type }));
+  if (result.stacks_total > stacks.length) {
+    const rest = key => Math.max(0, d3.sum(result.types, row => row[key]) -
+                                    d3.sum(result.stacks, row => row[key]));
+    const leaf = `${withCommas(result.stacks_total - stacks.length)} smaller stacks`;
+    stacks.push({ frames: [], leaf, bytes: rest("bytes"), objects: rest("objects") });
+  }
+  return stacks;
+}
+
+/** @type {function(d3.Selection, object, string): void} */
+function addLiveTable(main, result, by) {
+  const rows = result[`${by}s`], total = d3.sum(rows, row => row.bytes) || 1;
+  addTable(addSection(main, `By ${by}`), `${by}s`, rows, [
+    { title: by === "age" ? "collections survived" : by, value: by },
+    { title: result.samples_only ? "samples" : "objects", value: "objects" },
+    { title: "bytes", value: "bytes", format: asBytes },
+    {
+      title: "95% interval",
+      value: "bytes_low",
+      format: (low, row) => `${asBytes(low)} – ${asBytes(row.bytes_high)}`,
+    },
+    { title: "share", value: row => row.bytes / total, format: asPercent },
+  ]);
+}
+
+/** @type {function(d3.Selection, object): void} */
+export function showLive(main, result) {
+  const { kind, collection } = result.as_of, estimate = result.estimate && !result.counted;
+  const about = estimate ? ", estimated" : "";
+  main.append("h1").text(`What is alive after collection ${withCommas(collection)}`);
+  addHeadlines(main, [
+    [`objects${about}`, result.live_objects, withCommas],
+    [`bytes${about}`, result.live_bytes, asBytes],
+    ["95% interval", estimate ? result.live_bytes_low : null,
+      low => `${asBytes(low)} – ${asBytes(result.live_bytes_high)}`],
+    ["types", result.types.length, withCommas],
+    ["strategy", result.strategy, String],
+  ]);
+  addRemarks(main, "warning", [
+    ...result.warnings,
+    result.samples_only && "These samples have no weights, so the figures count samples, not the heap.",
+    kind === "collection" && "That is not known to be a full collection, so old garbage counts too.",
+  ].filter(Boolean));
+  if (!result.types.some(row => row.bytes > 0)) return;
+
+  addFlameGraph(addSection(main, "Flame graph", result.stacks
+    ? "Width is live bytes. Calls run downwards, and end in the type that was allocated, in a " +
+      "rounded box. Click a box to zoom in, or one above it to zoom out."
+    : `Width is live bytes, by ${result.by}. This result has no call stacks.`), stacksOf(result));
+  for (const by of new Set([result.by, "type"])) addLiveTable(main, result, by);
+}

@@ -1,0 +1,4 @@
+lab_sources += files(
+  'catalogue.c',
+  'verb_list.c',
+)

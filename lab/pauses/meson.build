@@ -1,0 +1,11 @@
+lab_sources += files(
+  'advice.c',
+  'delays.c',
+  'events.c',
+  'gcstats.c',
+  'logged.c',
+  'report_data.c',
+  'report_text.c',
+  'requests.c',
+  'verb_gcstats.c',
+)

@@ -1,0 +1,16 @@
+/* Runs a command as if heaplab were not there: same input, output and process group, and every
+ * signal that is sent to heaplab reaches it once. */
+#ifndef LAB_RECORD_LAUNCH_H
+#define LAB_RECORD_LAUNCH_H
+
+#include <heaplab/status.h>
+
+/* Waits for the command, and gives its status as waitpid does. The journal says which runtimes
+ * stand behind a script. Those signals stay blocked afterwards, so that a second Ctrl-C cannot take
+ * the place of the command's status. */
+hl_status launch(char *const command[], int journal, int *ending, struct hl_error *error);
+
+/* The command's exit status. If a signal killed the command, this process dies of it too. */
+int launch_pass_on(int ending);
+
+#endif

@@ -1,0 +1,40 @@
+/* Runs a function in a forked process, so that a crash or a hang is something to report. */
+#ifndef LAB_RUN_CHILD_H
+#define LAB_RUN_CHILD_H
+
+#include <heaplab/status.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct child_task {
+    /* `result` is shared memory that starts as a copy of the caller's. It may hold pointers only to
+     * what the parent had before the fork, such as string literals. */
+    void (*run)(void *user, void *result);
+    void *user;
+    /* A child has hung once it has used this much CPU, or used none for this long, or lived twenty
+     * times as long. So a busy machine does not make a hang of a healthy run. 0 is no limit. */
+    uint64_t limit_ms;
+    int output; /* if not 0, the descriptor that takes its standard output and error */
+};
+
+enum child_fate { CHILD_RETURNED, CHILD_CRASHED, CHILD_EXITED, CHILD_HUNG };
+
+struct child_ending {
+    enum child_fate fate;
+    int code; /* the signal, or what it passed to exit */
+};
+
+/* Copies the result back however the child ended. Fails only if there could be no child, or after a
+ * deferred interruption. */
+hl_status run_in_child(const struct child_task *task, void *result, size_t size,
+                       struct child_ending *ending, struct hl_error *error);
+
+/* For a caller that has something to clear away. While they are deferred, Ctrl-C and the like end
+ * only a child that has a limit, and fail its run. They take their course afterwards. */
+void defer_interruptions(bool deferred);
+
+/* Such as "crashed with SIGSEGV (Segmentation fault)". */
+void child_describe(struct child_ending ending, struct hl_error *text);
+
+#endif

@@ -1,0 +1,139 @@
+#include "lab/run/isolated.h"
+
+#include "base/clock.h"
+#include "lab/run/child.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* What the child leaves for its parent. */
+struct legacy {
+    struct conduct conduct; /* first: the child finds the rest from its experiment's */
+    struct foreign_report report;
+    hl_status status;
+    struct hl_error error;
+    struct outcome outcome;
+};
+
+static void list_misuses(struct legacy *legacy)
+{
+    const struct conduct *conduct = &legacy->conduct;
+    struct hl_error *text = &legacy->report.misuse;
+    text->message[0] = '\0';
+    for (size_t i = 0; i < conduct->count; i++)
+        if (conduct->misuses[i].kind != MISUSE_UNIMPLEMENTED &&
+            strcmp(conduct->misuses[i].text, legacy->report.notes.last_words.message) != 0)
+            error_append(text, "%s%s", text->message[0] ? "; " : "", conduct->misuses[i].text);
+}
+
+void isolated_conclude(const struct experiment *experiment, hl_profiler *profiler,
+                       struct outcome *outcome)
+{
+    struct legacy *legacy = (struct legacy *)experiment->conduct;
+    if (profiler->state)
+        profiler->strategy.destroy(&profiler->hub->control->envs[profiler->index].public);
+    profiler->state = NULL;
+    list_misuses(legacy);
+    outcome->foreign = &legacy->report;
+}
+
+static uint64_t other_threads_cpu_ns(void)
+{
+    struct timespec all;
+    uint64_t own = thread_cpu_ns();
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &all);
+    return max_u64((uint64_t)all.tv_sec * 1000000000 + (uint64_t)all.tv_nsec, own) - own;
+}
+
+static void run_body(void *user, void *result)
+{
+    const struct isolated_run *run = user;
+    struct legacy *legacy = result;
+    struct foreign *binary = foreign_behind(run->strategy);
+    struct experiment experiment = *run->experiment;
+    experiment.progress = (struct progress){0}; /* it would garble what the binary prints */
+    experiment.conduct = &legacy->conduct;
+    binary->notes = &legacy->report.notes;
+    legacy->status =
+        run->body(run->user, &experiment, &binary->strategy, &legacy->outcome, &legacy->error);
+    legacy->outcome.cpu_ns += other_threads_cpu_ns();
+    if (legacy->outcome.warning)
+        error_set(&legacy->report.warning, "%s", legacy->outcome.warning);
+}
+
+/* The child writes to our streams, and is not to blame if their reader has gone. */
+static bool lost_its_reader(struct child_ending ending)
+{
+    struct pollfd streams[] = {{STDOUT_FILENO}, {STDERR_FILENO}};
+    return ending.fate == CHILD_CRASHED && ending.code == SIGPIPE &&
+           poll(streams, COUNT_OF(streams), 0) > 0;
+}
+
+static void describe_crash(struct legacy *legacy, struct child_ending ending)
+{
+    const char *inside = legacy->conduct.inside;
+    struct outcome *outcome = &legacy->outcome;
+    *outcome = (struct outcome){.stopped = true, .note = legacy->report.notes.last_words};
+    legacy->report.crashed = true;
+    if (outcome->note.message[0])
+        return;
+    child_describe(ending, &outcome->note);
+    error_prefix(&outcome->note, "it ");
+    if (inside)
+        error_append(&outcome->note, " during %s", inside);
+}
+
+static hl_status keep_report(struct foreign *binary, const struct legacy *legacy,
+                             struct outcome *outcome)
+{
+    struct foreign_report *report = malloc(sizeof *report);
+    if (!report)
+        return HL_NO_MEMORY;
+    *report = legacy->report;
+    report->strategy = binary->strategy;
+    report->strategy.answers = report->notes.answers;
+    report->next = binary->reports;
+    binary->reports = report;
+    *outcome = legacy->outcome;
+    outcome->strategy = &report->strategy;
+    outcome->foreign = report;
+    outcome->warning = report->warning.message[0] ? report->warning.message : NULL;
+    return HL_OK;
+}
+
+void append_unimplemented(struct hl_error *error, const struct foreign_report *report)
+{
+    if (report->notes.unimplemented.message[0])
+        error_append(error, "; it had asked for what is not implemented here: %s",
+                     report->notes.unimplemented.message);
+}
+
+hl_status run_isolated(const struct isolated_run *run, struct outcome *outcome,
+                       struct hl_error *error)
+{
+    struct legacy legacy = {0};
+    struct child_ending ending;
+    TRY(run_in_child(&(struct child_task){run_body, (void *)run, .output = run->output}, &legacy,
+                     sizeof legacy, &ending, error));
+    if (lost_its_reader(ending))
+        raise(SIGPIPE);
+    if (ending.fate != CHILD_RETURNED)
+        describe_crash(&legacy, ending);
+    if (ending.fate == CHILD_RETURNED && legacy.status != HL_OK) {
+        *error = legacy.error;
+        append_unimplemented(error, &legacy.report);
+        return legacy.status;
+    }
+    list_misuses(&legacy);
+    return error_from_status(error, keep_report(foreign_behind(run->strategy), &legacy, outcome));
+}
+
+void isolated_free_reports(struct foreign *binary)
+{
+    for (struct foreign_report *report = binary->reports, *next; report; report = next) {
+        next = report->next;
+        free(report);
+    }
+}

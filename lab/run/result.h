@@ -1,0 +1,90 @@
+/* What a comparison found, whatever the source was. Reports read nothing else. */
+#ifndef LAB_RUN_RESULT_H
+#define LAB_RUN_RESULT_H
+
+#include "base/settings.h"
+#include "hosts/common/foreign.h"
+#include "profapi/judge.h"
+
+enum verdict {
+    VERDICT_UNCHECKED,
+    VERDICT_EXACT,
+    VERDICT_ESTIMATE,
+    VERDICT_WRONG,
+    VERDICT_NOT_APPLICABLE
+};
+
+struct truth {
+    uint64_t objects_allocated, bytes_allocated, live_objects, live_bytes;
+};
+
+struct timing {
+    unsigned runs; /* 0 if it was not timed */
+    uint64_t median_ns, min_ns, max_ns;
+    double ratio; /* of the median to that of `none` */
+};
+
+/* What one run showed of a foreign binary. */
+struct foreign_report {
+    struct hl_strategy strategy; /* with the answers that it claimed */
+    struct foreign_notes notes;
+    struct hl_error misuse;  /* clauses, with semicolons between */
+    struct hl_error warning; /* the outcome's, brought back from the child */
+    bool crashed;
+    struct foreign_report *next;
+};
+
+/* One strategy's run. */
+struct outcome {
+    const struct hl_strategy *strategy;
+    const char *surface; /* NULL if it could not start */
+    enum verdict verdict;
+    struct hl_error note; /* why it is wrong or n/a, or why it stopped; else empty */
+    bool declined;        /* attaching the strategy failed, and nothing before that did */
+    bool stopped;         /* it gave up part of the way, so its costs are those of that part */
+    uint64_t stopped_at, stopped_tracking; /* objects allocated, and tracked, by then */
+    bool answered, estimates;
+    bool totals; /* its answer adds up to the live objects and bytes */
+    struct hl_live live;
+    struct hl_costs costs;
+    struct truth truth; /* of this run */
+    uint64_t collections, checks;
+    uint64_t digest;
+    const char *warning; /* about the source */
+    bool needs_heap;     /* on a recording: it cannot be timed without the derived heap */
+    uint64_t cpu_ns;
+    struct timing timing;
+    struct accuracy *accuracy;            /* with --seeds */
+    const struct foreign_report *foreign; /* NULL for any other strategy */
+};
+
+enum { MAX_COMPARED = 32 };
+
+struct comparison {
+    const char *source;
+    uint64_t seed;
+    const struct settings *settings;
+    struct truth truth;
+    const struct recording *recording; /* that the truth is derived from, or NULL */
+    const char *warning;
+    bool timed;
+    size_t count;
+    struct outcome outcomes[MAX_COMPARED];
+};
+
+const char *verdict_name(enum verdict verdict);
+
+static inline uint64_t work_of(const struct hl_costs *costs)
+{
+    return costs->callbacks + costs->queries + costs->visits + costs->touched;
+}
+
+/* At the end of a run: fills in the profiler's answer, costs and verdict. `judge` is NULL if
+ * nothing checked it. */
+void outcome_conclude(struct outcome *outcome, hl_profiler *profiler, const struct judge *judge);
+
+/* For a run that failed to start. If the strategy declined, HL_UNSUPPORTED becomes the verdict n/a,
+ * HL_LIMIT a stop before the first object, and both HL_OK. Any other failure is the whole run's. */
+hl_status outcome_excuse(struct outcome *outcome, hl_status status, const struct hl_error *reason);
+
+#endif

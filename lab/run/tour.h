@@ -1,0 +1,94 @@
+/* Takes a strategy through a source, toy or recorded, and stops after chosen collections to let an
+ * analysis ask it. Collections are numbered from 1. */
+#ifndef LAB_RUN_TOUR_H
+#define LAB_RUN_TOUR_H
+
+#include "lab/run/ledger.h"
+#include "lab/run/recorded.h"
+
+/* Who answers, and how far the answer goes. */
+struct witness {
+    const struct hl_strategy *strategy; /* NULL if it is a recording's own, and not built in */
+    const char *name;
+    uint32_t answers;    /* enum hl_answers */
+    bool is_own;         /* a recording's censuses are its answers */
+    bool by_count;       /* it follows a share of the objects, chosen whatever their size */
+    bool estimates;      /* known once it has answered */
+    bool counted;        /* the same: totals by type are the runtime's own count, and exact */
+    const char *warning; /* about the source, or NULL; the same */
+};
+
+/* False if its samples have no weights. */
+static inline bool witness_gives_totals(const struct witness *witness)
+{
+    return gives_totals(&(struct hl_strategy){.answers = witness->answers});
+}
+
+/* For parts of its total. A share has none, since nothing says which part holds the large objects
+ * that it passed over. */
+static inline bool witness_has_intervals(const struct witness *witness)
+{
+    return witness->estimates && witness_gives_totals(witness) && !witness->by_count;
+}
+
+/* With no strategy, it is a recording's own, or else `side-table`. */
+hl_status witness_choose(const struct experiment *experiment, const struct hl_strategy *strategy,
+                         struct witness *witness, struct hl_error *error);
+
+/* The start of the program, when the heap was empty. */
+static inline bool is_start(struct landmark landmark)
+{
+    return landmark.kind == LANDMARK_NONE && landmark.collections == 0;
+}
+
+/* A census knows only types and counts. */
+enum census_use { CENSUS_NEVER, CENSUS_IF_NO_REPLAY, CENSUS_FIRST };
+
+typedef VEC(enum landmark_kind) timeline; /* LANDMARK_NONE: not known to be a full collection */
+
+/* Fill in the first fields and leave the rest zero. */
+struct tour {
+    const struct experiment *experiment;
+    struct witness *witness; /* NULL runs a toy source under no strategy */
+    struct ledger ledger;
+    enum census_use census_use;
+    bool may_use_histograms; /* The question is about the heap, and not about a strategy. */
+    /* It stops at these two, and at every full collection between. With a `from` of 0 it stops only
+     * at `to`, unless `from_start` is set. A `to` of 0 is the source's default collection. */
+    uint64_t from, to;
+    bool from_start;
+    hl_status (*arrive)(void *user, struct tour *tour, struct hl_error *error); /* or NULL */
+    hl_status (*prepare)(void *user, struct hub *hub, struct hl_error *error);  /* the same; toy */
+    void *user;
+
+    struct landmark at;
+    timeline passed;              /* the collections so far; free it */
+    const struct census *census;  /* if this stop's answer is one */
+    const census_rows *histogram; /* if this stop has one that is to be used */
+};
+
+hl_status tour_run(struct tour *tour, struct hl_error *error);
+
+/* From `arrive`: visits what the witness holds alive, and adds it up. */
+hl_status tour_list(struct tour *tour, sighting_visitor *visit, void *user, struct hl_live *total,
+                    struct hl_error *error);
+
+/* Every collection of the source. For the toy that takes a run. Free it whatever the status. */
+hl_status timeline_find(const struct experiment *experiment, struct witness *witness,
+                        timeline *found, struct hl_error *error);
+
+/* Fails unless the timeline has that collection, and with `full`, unless it is a full one. */
+hl_status timeline_check(const timeline *line, uint64_t collection, bool full,
+                         struct hl_error *error);
+
+/* Adds to a message the few full collections on either side of that one. */
+void timeline_name_full(const timeline *line, uint64_t near, struct hl_error *error);
+
+/* For tour.c. */
+hl_status tour_toy(struct tour *tour, struct hl_error *error);
+hl_status tour_recording(struct tour *tour, struct hl_error *error);
+struct landmark landmark_of(const struct recording *recording, const struct collection_mark *mark);
+bool tour_stops_at(const struct tour *tour, struct landmark landmark);
+hl_status tour_attach_ledger(struct tour *tour, hl_profiler *profiler, struct hl_error *error);
+
+#endif

@@ -1,0 +1,125 @@
+#include "lab/run/trial.h"
+
+#include "base/clock.h"
+#include "hosts/jvm/host.h"
+#include "lab/compare/compare.h"
+#include "lab/record/export.h"
+#include "profilers/registry.h"
+
+#include <inttypes.h>
+
+hl_status experiment_declare_settings(struct settings *settings)
+{
+    TRY(vm_declare_settings(settings));
+    TRY(strategies_declare_settings(settings));
+    TRY(sources_declare_settings(settings));
+    TRY(settings_declare(settings, jvm_host_settings));
+    TRY(settings_declare(settings, referee_settings));
+    TRY(settings_declare(settings, export_settings));
+    return settings_declare(settings, compare_settings);
+}
+
+/* The collector and the strategies carry on without memory that they asked for, but not as they
+ * would have with it. A result must not depend on the machine, so the trial takes note. */
+static void *resize_or_note(void *user, void *block, size_t old_size, size_t new_size)
+{
+    struct trial *trial = user;
+    void *resized = system_allocator.resize(system_allocator.user, block, old_size, new_size);
+    if (new_size > 0 && !resized)
+        trial->starved = true;
+    return resized;
+}
+
+hl_status trial_open(struct trial *trial, const struct experiment *experiment,
+                     const struct hl_strategy *strategy, bool refereed, struct hl_error *error)
+{
+    *trial = (struct trial){.experiment = experiment, .outcome.strategy = strategy};
+    trial->allocator = (struct hl_allocator){sizeof trial->allocator, resize_or_note, trial};
+    TRY(vm_create(&experiment->settings, experiment->seed, &trial->allocator, &trial->vm, error));
+    trial->player = (struct player){.vm = trial->vm,
+                                    .settings = &experiment->settings,
+                                    .seed = experiment->seed,
+                                    .progress = experiment->progress};
+    vm_hub(trial->vm)->allocations = &trial->player.objects_allocated;
+    trial->player.progress.label = strategy ? strategy->name : experiment->source.name;
+    if (refereed && !(trial->digest = digest_start(vm_hub(trial->vm))))
+        return error_from_status(error, HL_NO_MEMORY);
+    vm_hub(trial->vm)->next_conduct = experiment->conduct;
+    hl_status status =
+        strategy ? vm_attach(trial->vm, strategy, &experiment->settings, &trial->profiler, error)
+                 : HL_OK;
+    trial->outcome.declined = status != HL_OK;
+    TRY(status);
+    trial->refereed = refereed;
+    if (refereed)
+        referee_start(&trial->referee, &trial->player, trial->profiler);
+    return HL_OK;
+}
+
+/* The heap's final state goes in too, so that runs differ even under a profiler that hears nothing.
+ */
+static uint64_t finish_digest(const struct trial *trial, const struct hl_vm_stats *stats)
+{
+    digest_add(trial->digest, &stats->allocated_bytes, sizeof stats->allocated_bytes);
+    digest_add(trial->digest, stats->collections, sizeof stats->collections);
+    digest_add(trial->digest, stats->bytes_after, sizeof stats->bytes_after);
+    return digest_value(trial->digest);
+}
+
+hl_status trial_play(struct trial *trial, struct hl_error *error)
+{
+    const struct source *source = &trial->experiment->source;
+    struct player *player = &trial->player;
+    struct referee *referee = &trial->referee;
+    struct outcome *outcome = &trial->outcome;
+    uint64_t started = thread_cpu_ns();
+    source->kind->play(player, source->name);
+    vm_hub(trial->vm)->ending = true;
+    play_ending(player);
+    hl_vm_shut_down(trial->vm);
+    outcome->cpu_ns = thread_cpu_ns() - started - player->reading_ns;
+    if (!player_ok(player))
+        return FAIL(error, player->status, "%s", player->error.message);
+    if (trial->starved)
+        return error_from_status(error, HL_NO_MEMORY);
+
+    struct hl_vm_stats stats = {.size = sizeof stats};
+    hl_vm_get_stats(trial->vm, &stats);
+    outcome->collections = stats.collections[HL_GEN0];
+    outcome->warning =
+        player->objects_allocated ? player->warning : "the source allocates no objects";
+    outcome->truth = (struct truth){player->objects_allocated, player->bytes_allocated,
+                                    referee->model.objects, referee->model.bytes};
+    if (trial->refereed) {
+        TRY(referee_finish(referee, error));
+        outcome->digest = finish_digest(trial, &stats);
+    }
+    if (trial->profiler)
+        outcome_conclude(outcome, trial->profiler, referee->judging ? &referee->judge : NULL);
+    if (outcome->verdict == VERDICT_WRONG && referee->wrong_at)
+        error_prefix(&outcome->note, "after collection %" PRIu64 ", ", referee->wrong_at);
+    return HL_OK;
+}
+
+void trial_close(struct trial *trial)
+{
+    if (trial->refereed)
+        referee_destroy(&trial->referee);
+    hl_vm_destroy(trial->vm);
+    digest_free(trial->digest);
+    player_destroy(&trial->player);
+}
+
+hl_status trial_run(const struct experiment *experiment, const struct hl_strategy *strategy,
+                    bool refereed, struct outcome *outcome, struct hl_error *error)
+{
+    struct trial trial;
+    hl_status status = trial_open(&trial, experiment, strategy, refereed, error);
+    if (status == HL_OK)
+        status = trial_play(&trial, error);
+    else
+        status = outcome_excuse(&trial.outcome, status, error);
+    *outcome = trial.outcome;
+    trial_close(&trial);
+    return status;
+}

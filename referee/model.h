@@ -1,0 +1,115 @@
+/* The referee's own object graph, built from the source's operations and nothing else. It shares no
+ * code with the collector or the player: it says again what each operation means.
+ *
+ * It has one node for each object in the heap. Nodes, roots and edges are filed by age, so checking
+ * a young collection costs what the young objects cost. */
+#ifndef REFEREE_MODEL_H
+#define REFEREE_MODEL_H
+
+#include "base/vec.h"
+#include "referee/op.h"
+
+#include <heaplab/vm.h>
+
+typedef uint32_t node_id; /* 0 is null */
+
+enum { AGES = 3, INLINE_EDGES = 2 };
+
+/* In an edge: it is on the list of edges from older to younger. */
+#define EDGE_LISTED UINT32_C(0x80000000)
+
+enum finalizer_state { NO_FINALIZER, FINALIZER_PENDING, FINALIZER_QUEUED };
+
+struct node {
+    hl_ref at; /* where the referee last found it */
+    hl_id id;  /* the strategy's name for it, or 0 */
+    uint64_t serial, size;
+    uint64_t born_at; /* on the allocation clock */
+    union {
+        uint32_t few[INLINE_EDGES];
+        uint32_t *many;
+        node_id next_free;
+    } edges;
+    uint32_t type, slots;
+    uint32_t site;      /* the method that allocated it + 1, or 0 */
+    bool offered;       /* to some profiler, as a sample */
+    bool fixed, frozen; /* it never moves; it never dies either */
+    bool elder;         /* born before the profiler attached, and not yet seen to be tracked */
+    uint8_t age;
+    uint8_t finalizer; /* enum finalizer_state */
+    bool found;        /* by the check that is under way */
+};
+
+struct model_root {
+    node_id object, value;
+    uint32_t next_waiting; /* during a check: another dependent root with this key, + 1, or 0 */
+    uint8_t kind;          /* enum root_kind */
+    bool listed;           /* among young_roots */
+};
+
+struct model_frame {
+    size_t base;
+    uint32_t method;
+    uint32_t catch_into; /* a local + 1, or 0 */
+    uint32_t catch_type; /* a type + 1, or 0 for any */
+};
+
+struct model_thread {
+    VEC(node_id) stack;
+    VEC(struct model_frame) frames;
+};
+
+struct model_type {
+    enum finalization finalization;
+    struct place resurrect_into;
+};
+
+struct edge {
+    node_id holder;
+    uint32_t slot;
+};
+
+typedef VEC(node_id) node_list;
+
+struct model {
+    VEC(struct node) nodes;
+    node_id first_free;
+    node_list of_age[AGES];
+    VEC(struct edge) edges_to_younger;
+    VEC(struct model_root) roots;
+    VEC(uint32_t) young_roots; /* at least those that hold something younger than gen2 */
+    unsigned root_kinds;       /* a bit for each kind that has been used */
+    VEC(struct model_thread) threads;
+    VEC(struct model_type) types;
+    uint64_t born, clock, objects, bytes, queued;
+    bool out_of_memory; /* and so no longer right */
+};
+
+#define MODEL_PUSH(model, vec, item) \
+    ((void)(vec_push(&system_allocator, (vec), (item)) || ((model)->out_of_memory = true)))
+
+static inline struct node *node_at(const struct model *model, node_id id)
+{
+    return &model->nodes.items[id];
+}
+
+static inline uint32_t *edges_of(struct node *node)
+{
+    return node->slots <= INLINE_EDGES ? node->edges.few : node->edges.many;
+}
+
+void model_destroy(struct model *model);
+
+/* A node for the object that an OP_NEW made, or 0 if memory ran out. */
+node_id model_create(struct model *model, const struct op *op, hl_ref object, unsigned age);
+void model_delete(struct model *model, node_id id);
+
+/* `created` is the node for an OP_NEW. */
+void model_apply(struct model *model, const struct op *op, node_id created);
+void model_finalize(struct model *model, node_id id);
+
+/* List the edge or root if it holds something young and is not listed yet. */
+void model_file_edge(struct model *model, struct edge edge);
+void model_file_root(struct model *model, uint32_t number);
+
+#endif

@@ -1,0 +1,355 @@
+#include "referee/player.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+
+enum { OBJECTS_BETWEEN_REPORTS = 1 << 16 };
+
+void player_fail(struct player *player, hl_status status, const char *format, ...)
+{
+    if (!player_ok(player))
+        return;
+    player->status = status;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(player->error.message, sizeof player->error.message, format, arguments);
+    va_end(arguments);
+}
+
+void player_say(struct player *player, const char *format, ...)
+{
+    if (!player->transcript || !player_ok(player))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(player->transcript, format, arguments);
+    va_end(arguments);
+}
+
+static hl_ref *local_at(const struct player *player, uint32_t thread, struct place place)
+{
+    if (place.kind != PLACE_LOCAL || thread >= player->threads.count)
+        return NULL;
+    const struct played_frame *frame = &player->threads.items[thread].running;
+    return place.index < frame->count ? &frame->locals[place.index] : NULL;
+}
+
+hl_ref player_peek(const struct player *player, uint32_t thread, struct place place)
+{
+    if (place.kind == PLACE_LOCAL || place.kind == PLACE_NULL) {
+        const hl_ref *local = local_at(player, thread, place);
+        return local ? *local : NULL;
+    }
+    if (place.index >= player->roots.count || player->roots.items[place.index].kind == ROOT_UNUSED)
+        return NULL;
+    hl_handle handle = player->roots.items[place.index].handle;
+    return place.kind == PLACE_ROOT ? hl_handle_get(player->vm, handle)
+                                    : hl_handle_value(player->vm, handle);
+}
+
+static hl_status hold_in_static(struct player *player, uint32_t number, hl_ref object,
+                                hl_handle *handle)
+{
+    char name[32];
+    snprintf(name, sizeof name, "static%" PRIu32, number);
+    TRY(hl_static(player->vm, name, handle));
+    hl_handle_set(player->vm, *handle, object);
+    return HL_OK;
+}
+
+static hl_status hold(struct player *player, uint32_t number, enum root_kind kind, hl_ref object,
+                      hl_ref value)
+{
+    static const enum hl_handle_kind kinds[] = {[ROOT_STRONG] = HL_HANDLE_STRONG,
+                                                [ROOT_PINNED] = HL_HANDLE_PINNED,
+                                                [ROOT_WEAK] = HL_HANDLE_WEAK,
+                                                [ROOT_WEAK_LONG] = HL_HANDLE_WEAK_LONG};
+    if (!vec_extend(&system_allocator, &player->roots, (size_t)number + 1))
+        return HL_NO_MEMORY;
+    struct played_root *root = &player->roots.items[number];
+    if (root->kind == ROOT_STATIC)
+        hl_handle_set(player->vm, root->handle, NULL);
+    else if (root->kind != ROOT_UNUSED)
+        hl_handle_free(player->vm, root->handle);
+    root->kind = kind;
+    switch (kind) {
+    case ROOT_UNUSED:
+        return HL_OK;
+    case ROOT_STATIC:
+        return hold_in_static(player, number, object, &root->handle);
+    case ROOT_DEPENDENT:
+        return hl_handle_new_dependent(player->vm, object, value, &root->handle);
+    default:
+        return hl_handle_new(player->vm, kinds[kind], object, &root->handle);
+    }
+}
+
+static hl_status hold_unseen(struct player *player, uint32_t number, hl_ref object)
+{
+    TRY(hold(player, number, ROOT_UNUSED, NULL, NULL));
+    player->roots.items[number].kind = ROOT_WEAK_LONG;
+    return vm_handle_new_unseen(player->vm, object, &player->roots.items[number].handle);
+}
+
+static hl_status put(struct player *player, uint32_t thread, struct place place, hl_ref object)
+{
+    hl_ref *local = local_at(player, thread, place);
+    if (local)
+        *local = object;
+    if (place.kind != PLACE_ROOT)
+        return HL_OK;
+    if (place.index >= player->roots.count || player->roots.items[place.index].kind == ROOT_UNUSED)
+        return hold(player, place.index, ROOT_STRONG, object, NULL);
+    hl_handle_set(player->vm, player->roots.items[place.index].handle, object);
+    return HL_OK;
+}
+
+static void finalize(hl_thread *thread, hl_ref *object, void *user)
+{
+    (void)thread;
+    struct player *player = user;
+    const struct played_type *type =
+        &player->types.items[hl_type_id(hl_type_of(player->vm, *object)) - 1];
+    if (player->observer.finalizing)
+        player->observer.finalizing(player->observer.user, *object);
+    if (type->finalization == RESURRECTED && put(player, 0, type->resurrect_into, *object) != HL_OK)
+        player_fail(player, HL_NO_MEMORY, "out of memory");
+}
+
+static hl_status define_type(struct player *player, const struct op *op)
+{
+    struct played_type played = {.finalization = (enum finalization)op->mode,
+                                 .resurrect_into = op->to.kind == PLACE_ROOT ? op->to : NOWHERE};
+    struct hl_type_spec spec = {sizeof spec, op->name,
+                                .finalizer = op->mode == NOT_FINALIZED ? NULL : finalize,
+                                .user = player};
+    TRY(hl_define_type(player->vm, &spec, &played.type));
+    return vec_push(&system_allocator, &player->types, played) ? HL_OK : HL_NO_MEMORY;
+}
+
+static hl_status define_method(struct player *player, const struct op *op)
+{
+    hl_method *method;
+    TRY(hl_define_method(player->vm, op->name, &method));
+    return vec_push(&system_allocator, &player->methods, method) ? HL_OK : HL_NO_MEMORY;
+}
+
+static hl_status start_thread(struct player *player, uint32_t number)
+{
+    if (number >= VM_MAX_THREADS)
+        return HL_LIMIT;
+    if (!vec_extend(&system_allocator, &player->threads, (size_t)number + 1))
+        return HL_NO_MEMORY;
+    return hl_thread_start(player->vm, &player->threads.items[number].thread);
+}
+
+/* Follows the VM after a call, a return, a throw or the thread's end. */
+static void resume_at_depth(struct played_thread *played, size_t depth)
+{
+    played->frames.count = depth;
+    played->running = depth ? played->frames.items[depth - 1] : (struct played_frame){0};
+}
+
+static hl_status enter(struct player *player, struct played_thread *played, const struct op *op)
+{
+    struct played_frame frame = {.count = op->slots};
+    if (op->subject >= player->methods.count)
+        return HL_INVALID;
+    TRY(hl_enter(played->thread, player->methods.items[op->subject], op->slots, &frame.locals));
+    if (!vec_push(&system_allocator, &played->frames, frame))
+        return HL_NO_MEMORY;
+    resume_at_depth(played, played->frames.count);
+    return HL_OK;
+}
+
+static hl_status allocate(struct player *player, hl_thread *thread, const struct op *op,
+                          hl_ref *created)
+{
+    if (op->subject >= player->types.count)
+        return HL_INVALID;
+    const struct played_type *type = &player->types.items[op->subject];
+    if (type->finalization != NOT_FINALIZED &&
+        op->bytes < VM_HEADER_SIZE + VM_SLOT_SIZE * (op->slots + UINT64_C(1)))
+        return HL_INVALID;
+    TRY(op->mode ? hl_new_in(thread, (enum hl_generation)op->mode, type->type, op->bytes, op->slots,
+                             created)
+                 : hl_new_sized(thread, type->type, op->bytes, op->slots, created));
+    player->bytes_allocated += op->bytes;
+    if (++player->objects_allocated % OBJECTS_BETWEEN_REPORTS == 0 && player->progress.report)
+        player->progress.report(player->progress.user, player->progress.label,
+                                player->objects_allocated);
+    return put(player, op->thread, op->to, *created);
+}
+
+static hl_status access_slot(struct player *player, hl_thread *thread, const struct op *op)
+{
+    hl_ref object = player_peek(player, op->thread, op->kind == OP_LOAD ? op->from : op->to);
+    uint32_t count = object ? hl_slot_count(player->vm, object) : 0;
+    uint32_t slot = op->slots < count || count == 0 ? op->slots : op->slots % count;
+    if (op->kind == OP_LOAD)
+        return put(player, op->thread, op->to, count ? hl_load(object, slot) : NULL);
+    if (count)
+        hl_store(thread, object, slot, player_peek(player, op->thread, op->from));
+    return HL_OK;
+}
+
+static hl_status catch_into(struct player *player, hl_thread *thread, const struct op *op)
+{
+    hl_ref *local = local_at(player, op->thread, op->to);
+    if (op->subject > player->types.count)
+        return HL_INVALID;
+    return local ? hl_catch(thread, op->subject ? player->types.items[op->subject - 1].type : NULL,
+                            local)
+                 : HL_OK;
+}
+
+static hl_status execute(struct player *player, const struct op *op, hl_ref *created)
+{
+    if (op->thread >= player->threads.count || !player->threads.items[op->thread].thread)
+        TRY(start_thread(player, op->thread));
+    struct played_thread *played = &player->threads.items[op->thread];
+    hl_thread *thread = played->thread;
+    switch (op->kind) {
+    case OP_TYPE:
+        return define_type(player, op);
+    case OP_METHOD:
+        return define_method(player, op);
+    case OP_NEW:
+        return allocate(player, thread, op, created);
+    case OP_COPY:
+        return put(player, op->thread, op->to, player_peek(player, op->thread, op->from));
+    case OP_LOAD:
+    case OP_STORE:
+        return access_slot(player, thread, op);
+    case OP_HOLD:
+        if (op->to.kind != PLACE_ROOT || op->mode > ROOT_DEPENDENT)
+            return HL_INVALID;
+        if (op->mode == ROOT_WEAK_LONG && op->subject == HOLD_UNSEEN)
+            return hold_unseen(player, op->to.index, player_peek(player, op->thread, op->from));
+        return hold(player, op->to.index, (enum root_kind)op->mode,
+                    player_peek(player, op->thread, op->from),
+                    player_peek(player, op->thread, op->value));
+    case OP_ENTER:
+        return enter(player, played, op);
+    case OP_LEAVE:
+        hl_leave(thread);
+        resume_at_depth(played, hl_depth(thread));
+        return HL_OK;
+    case OP_CATCH:
+        return catch_into(player, thread, op);
+    case OP_THROW:
+        hl_throw(thread, player_peek(player, op->thread, op->from));
+        resume_at_depth(played, hl_depth(thread));
+        return HL_OK;
+    case OP_END_THREAD:
+        hl_thread_end(thread);
+        played->thread = NULL;
+        resume_at_depth(played, 0);
+        return HL_OK;
+    case OP_COLLECT:
+        return hl_collect(thread, (enum hl_generation)op->subject, op->mode);
+    case OP_FINALIZE:
+        return hl_run_finalizers(thread);
+    case OP_ADD_PRESSURE:
+        return hl_add_memory_pressure(thread, op->bytes);
+    case OP_REMOVE_PRESSURE:
+        hl_remove_memory_pressure(player->vm, op->bytes);
+        return HL_OK;
+    case OP_POSTPONE:
+        return vm_postpone_collections(thread, op->mode);
+    }
+    return HL_INVALID;
+}
+
+static void explain_failure(struct player *player, const struct op *op, hl_status status)
+{
+    if (status == HL_CORRUPT)
+        player_fail(player, status, "the heap verifier failed: %s", vm_corruption(player->vm));
+    else if (status == HL_HEAP_FULL)
+        player_fail(player, status,
+                    "the heap is full: no room for %" PRIu64 " bytes after %" PRIu64
+                    " objects (see gc.limit)",
+                    op->bytes, player->objects_allocated);
+    else if (status == HL_NO_MEMORY)
+        player_fail(player, status,
+                    "out of memory after %" PRIu64 " objects; under `ulimit -v` the heap gets an "
+                    "eighth of that limit, unless gc.limit is set",
+                    player->objects_allocated);
+    else if (status == HL_LIMIT && op->kind == OP_ENTER)
+        player_fail(player, status, "a thread's stack is full (see vm.stack)");
+    else
+        player_fail(player, status, "the VM refused an operation: %s", hl_status_text(status));
+}
+
+void play(struct player *player, const struct op *op)
+{
+    const struct op_observer *observer = &player->observer;
+    hl_ref created = NULL;
+    if (!player_ok(player))
+        return;
+    if (observer->before)
+        observer->before(observer->user, op);
+    hl_status status = execute(player, op, &created);
+    if (status != HL_OK)
+        explain_failure(player, op, status);
+    else if (observer->after && player_ok(player))
+        player->status = observer->after(observer->user, op, created, &player->error);
+}
+
+void play_ending(struct player *player)
+{
+    if (*vm_corruption(player->vm))
+        return;
+    player->ending = true;
+    play(player, &(struct op){OP_COLLECT, .subject = HL_GEN2});
+    play(player, &(struct op){OP_FINALIZE});
+    play(player, &(struct op){OP_COLLECT, .subject = HL_GEN2});
+}
+
+uint32_t play_finalized_type(struct player *player, const char *name,
+                             enum finalization finalization, struct place resurrect_into)
+{
+    uint32_t number = (uint32_t)player->types.count;
+    play(player, &(struct op){OP_TYPE, .to = resurrect_into, .mode = finalization, .name = name});
+    return number;
+}
+
+uint32_t play_type(struct player *player, const char *name)
+{
+    return play_finalized_type(player, name, NOT_FINALIZED, NOWHERE);
+}
+
+uint32_t play_method(struct player *player, const char *name)
+{
+    uint32_t number = (uint32_t)player->methods.count;
+    play(player, &(struct op){OP_METHOD, .name = name});
+    return number;
+}
+
+struct place player_take_root(struct player *player)
+{
+    if (player->spare_roots.count)
+        return ROOT(player->spare_roots.items[--player->spare_roots.count]);
+    if (player->roots_taken == UINT32_MAX - 1)
+        player_fail(player, HL_LIMIT, "more than %" PRIu32 " roots are held at once",
+                    player->roots_taken);
+    return ROOT(player->roots_taken++);
+}
+
+void player_return_root(struct player *player, struct place root)
+{
+    play_hold(player, 0, root, ROOT_UNUSED, NOWHERE);
+    if (!vec_push(&system_allocator, &player->spare_roots, root.index))
+        player_fail(player, HL_NO_MEMORY, "out of memory");
+}
+
+void player_destroy(struct player *player)
+{
+    for (size_t i = 0; i < player->threads.count; i++)
+        vec_free(&system_allocator, &player->threads.items[i].frames);
+    vec_free(&system_allocator, &player->threads);
+    vec_free(&system_allocator, &player->types);
+    vec_free(&system_allocator, &player->methods);
+    vec_free(&system_allocator, &player->roots);
+    vec_free(&system_allocator, &player->spare_roots);
+}

@@ -1,0 +1,152 @@
+/* Plays a source's operations on a VM. The first failure sticks and later operations do nothing, so
+ * a source need only ask player_ok in its long loops. */
+#ifndef REFEREE_PLAYER_H
+#define REFEREE_PLAYER_H
+
+#include "base/error.h"
+#include "base/random.h"
+#include "base/vec.h"
+#include "referee/op.h"
+#include "toyvm/host.h"
+
+#include <stdio.h>
+
+/* Sees each operation. A status other than HL_OK ends the run, with the message in `error`. */
+struct op_observer {
+    void (*before)(void *user, const struct op *op);
+    /* `created` is the new object after an OP_NEW. */
+    hl_status (*after)(void *user, const struct op *op, hl_ref created, struct hl_error *error);
+    void (*finalizing)(void *user, hl_ref object);
+    void *user;
+};
+
+struct progress {
+    void (*report)(void *user, const char *label, uint64_t objects);
+    void *user;
+    const char *label;
+};
+
+struct played_frame {
+    hl_ref *locals;
+    uint32_t count;
+};
+
+struct played_thread {
+    hl_thread *thread; /* NULL until it starts, and after it ends */
+    VEC(struct played_frame) frames;
+    struct played_frame running;
+};
+
+struct played_root {
+    hl_handle handle;
+    enum root_kind kind;
+};
+
+struct played_type {
+    hl_type *type;
+    enum finalization finalization;
+    struct place resurrect_into;
+};
+
+struct player {
+    hl_vm *vm;
+    const struct settings *settings;
+    uint64_t seed;
+    struct op_observer observer;
+    struct progress progress;
+    FILE *transcript; /* where a workload prints, or NULL */
+    /* With gc.barrier=0, a scenario may catch the loss of an object. The run then has no ending. */
+    bool may_lose_objects;
+    /* Optional: hears the name that a source gives to the object that it has just allocated. */
+    void (*named)(void *user, const char *name);
+    void *named_user;
+
+    hl_status status;
+    struct hl_error error;
+    const char *warning;   /* something that the reader of the results must know */
+    uint32_t leaking_site; /* of a leak that the source planted: its method + 1 */
+    uint64_t objects_allocated, bytes_allocated;
+    bool ending;           /* the source is over, and play_ending has begun */
+    uint64_t expectations; /* of a scenario, that have held */
+    uint64_t reading_ns;   /* CPU time spent parsing a file, which is no part of the program's */
+
+    VEC(struct played_type) types;
+    VEC(hl_method *) methods;
+    VEC(struct played_thread) threads;
+    VEC(struct played_root) roots;
+    VEC(uint32_t) spare_roots;
+    uint32_t roots_taken;
+};
+
+/* Fill in the first fields and leave the rest zero; the player must not move once it has played. */
+void player_destroy(struct player *player);
+
+void play(struct player *player, const struct op *op);
+
+/* A full collection, finalizers, and another full collection. */
+void play_ending(struct player *player);
+
+static inline bool player_ok(const struct player *player)
+{
+    return player->status == HL_OK;
+}
+
+void player_fail(struct player *player, hl_status status, const char *format, ...) PRINTF_LIKE(3);
+void player_say(struct player *player, const char *format, ...) PRINTF_LIKE(2);
+
+/* For a source's own checks. The reference is stale after the next operation. */
+hl_ref player_peek(const struct player *player, uint32_t thread, struct place place);
+
+/* Root numbers that are not in use. Returning one also releases what it holds. */
+struct place player_take_root(struct player *player);
+void player_return_root(struct player *player, struct place root);
+
+/* ---- One function for each common operation ---- */
+
+uint32_t play_type(struct player *player, const char *name);
+uint32_t play_finalized_type(struct player *player, const char *name,
+                             enum finalization finalization, struct place resurrect_into);
+uint32_t play_method(struct player *player, const char *name);
+
+static inline void play_new(struct player *player, uint32_t thread, struct place to, uint32_t type,
+                            uint64_t bytes, uint32_t slots)
+{
+    play(player, &(struct op){OP_NEW, thread, to, .subject = type, .bytes = bytes, .slots = slots});
+}
+
+static inline void play_copy(struct player *player, uint32_t thread, struct place to,
+                             struct place from)
+{
+    play(player, &(struct op){OP_COPY, thread, to, from});
+}
+
+static inline void play_load(struct player *player, uint32_t thread, struct place to,
+                             struct place object, uint32_t slot)
+{
+    play(player, &(struct op){OP_LOAD, thread, to, object, .slots = slot});
+}
+
+static inline void play_store(struct player *player, uint32_t thread, struct place object,
+                              uint32_t slot, struct place from)
+{
+    play(player, &(struct op){OP_STORE, thread, object, from, .slots = slot});
+}
+
+static inline void play_hold(struct player *player, uint32_t thread, struct place root,
+                             enum root_kind kind, struct place from)
+{
+    play(player, &(struct op){OP_HOLD, thread, root, from, .mode = kind});
+}
+
+static inline void play_enter(struct player *player, uint32_t thread, uint32_t method,
+                              uint32_t locals)
+{
+    play(player, &(struct op){OP_ENTER, thread, .subject = method, .slots = locals});
+}
+
+static inline void play_leave(struct player *player, uint32_t thread)
+{
+    play(player, &(struct op){OP_LEAVE, thread});
+}
+
+#endif

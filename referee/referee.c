@@ -1,0 +1,306 @@
+#include "profapi/answers.h"
+#include "referee/survey.h"
+#include "toyvm/vm.h"
+
+static const struct hl_setting full_setting = HL_SETTING(
+    SWITCH, "referee.full", "check the whole heap after young collections too", .initial = 0);
+
+const struct hl_setting *const referee_settings[] = {&full_setting, NULL};
+
+static unsigned age_in_heap(const struct referee *referee, hl_ref object)
+{
+    return (unsigned)min_u64(hl_generation_of(referee->vm, object), OLDEST);
+}
+
+static struct judged_object truth_about(const struct referee *referee, struct node *node)
+{
+    const hl_type *type = referee->vm->types.items[node->type];
+    bool on_clr = referee->judging && referee->judge.profiler->surface == SURFACE_CLR;
+    return (struct judged_object){node->serial, hl_address_of(referee->vm, node->at),
+                                  jobject_for(&node->at), on_clr ? type->clr_id : hl_type_id(type),
+                                  node->size};
+}
+
+static bool claims(const struct referee *referee, uint32_t answers)
+{
+    return referee->judging && (referee->judge.profiler->strategy.answers & answers);
+}
+
+static void adopt(void *user, hl_ref object, profiler_set sampled_by)
+{
+    struct referee *referee = user;
+    if (!referee_ok(referee))
+        return;
+    referee->newborn_origin = (struct judged_origin){
+        .sampled = referee->judging && (sampled_by & profiler_bit(referee->judge.profiler)),
+        .earliest = referee->collections - referee->unheard_collections};
+    referee->newborn =
+        model_create(&referee->model, referee->playing, object, age_in_heap(referee, object));
+    if (!referee->newborn)
+        return;
+    struct node *node = node_at(&referee->model, referee->newborn);
+    node->offered = sampled_by != 0;
+    node->fixed = hl_generation_of(referee->vm, object) >= HL_POH;
+    referee->has_frozen |= node->frozen = hl_generation_of(referee->vm, object) == HL_FROZEN;
+    node->elder = referee->vm->hub.muted && claims(referee, HL_ANSWERS_IDENTITY);
+    if (referee->vm->schedule.resurrects_newborn)
+        node->finalizer = FINALIZER_PENDING;
+    sign_object(referee, referee->newborn);
+}
+
+static void before(void *user, const struct op *op)
+{
+    struct referee *referee = user;
+    referee->playing = op;
+}
+
+static hl_status standing(const struct referee *referee, struct hl_error *error)
+{
+    if (referee->model.out_of_memory || referee->judge.out_of_memory)
+        return FAIL(error, HL_NO_MEMORY, "the referee ran out of memory");
+    if (!referee_ok(referee))
+        return FAIL(error, HL_CORRUPT, "the collector is wrong at collection %" PRIu64 ": %s",
+                    referee->collections, referee->collector_fault.message);
+    return HL_OK;
+}
+
+static hl_status after(void *user, const struct op *op, hl_ref created, struct hl_error *error)
+{
+    struct referee *referee = user;
+    if (created && !referee->newborn)
+        adopt(referee, created, 0);
+    TRY(standing(referee, error));
+    if (created && referee->judging && !node_at(&referee->model, referee->newborn)->elder) {
+        struct node *node = node_at(&referee->model, referee->newborn);
+        struct judged_object truth = truth_about(referee, node);
+        struct hub_thread *thread = referee->player->threads.items[op->thread].thread->hub;
+        struct judged_origin *origin = &referee->newborn_origin;
+        origin->site = node->site;
+        origin->latest = referee->collections - referee->unheard_collections;
+        node->id = judge_birth(&referee->judge, thread, &truth, origin->sampled);
+        if (node->id && !referee->vm->hub.muted)
+            judge_origin(&referee->judge, thread, &truth, *origin);
+    }
+    model_apply(&referee->model, op, referee->newborn);
+    referee->newborn = 0;
+    if (op->kind == OP_FINALIZE && referee->model.queued > 0)
+        BLAME_COLLECTOR(referee, "%" PRIu64 " queued objects were not finalized",
+                        referee->model.queued);
+    return standing(referee, error);
+}
+
+static void finalizing(void *user, hl_ref object)
+{
+    struct referee *referee = user;
+    node_id id = signer_of(referee, object);
+    const struct node *node = id ? node_at(&referee->model, id) : NULL;
+    if (node && node->at == object && node->finalizer == FINALIZER_QUEUED)
+        model_finalize(&referee->model, id);
+    else
+        BLAME_COLLECTOR(referee, "an object was finalized that was not due");
+}
+
+/* Unlists every edge, and keeps those whose holder is certain to stay, to be filed again. */
+static void unlist_edges(struct model *model, unsigned scope)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < model->edges_to_younger.count; i++) {
+        struct edge edge = model->edges_to_younger.items[i];
+        struct node *holder = node_at(model, edge.holder);
+        edges_of(holder)[edge.slot] &= ~EDGE_LISTED;
+        if (holder->age > scope)
+            model->edges_to_younger.items[kept++] = edge;
+    }
+    model->edges_to_younger.count = kept;
+}
+
+/* Filing adds no more entries than have been read, so both lists are rewritten in place. */
+static void refile(struct model *model, const node_list *survivors)
+{
+    size_t edges = model->edges_to_younger.count, roots = model->young_roots.count;
+    model->edges_to_younger.count = model->young_roots.count = 0;
+    for (size_t i = 0; i < edges; i++)
+        model_file_edge(model, model->edges_to_younger.items[i]);
+    for (size_t i = 0; i < roots; i++) {
+        model->roots.items[model->young_roots.items[i]].listed = false;
+        model_file_root(model, model->young_roots.items[i]);
+    }
+    for (size_t i = 0; i < survivors->count; i++) {
+        const struct node *node = node_at(model, survivors->items[i]);
+        MODEL_PUSH(model, &model->of_age[node->age], survivors->items[i]);
+        for (uint32_t slot = 0; slot < node->slots; slot++)
+            model_file_edge(model, (struct edge){survivors->items[i], slot});
+    }
+}
+
+static bool is_listening(const struct referee *referee)
+{
+    return referee->judging && !referee->vm->hub.muted;
+}
+
+/* A profiler that attached late need not track the objects that were there. One that it takes up
+ * is judged from then on. */
+static void judge_elder(struct referee *referee, node_id id)
+{
+    struct node *node = node_at(&referee->model, id);
+    if (!referee_is_tracked(referee, referee->judge.profiler, id))
+        return;
+    struct judged_object truth = truth_about(referee, node);
+    node->id = judge_birth(&referee->judge, referee->vm->hub.control, &truth, false);
+    node->elder = false;
+}
+
+static void judge_elders(struct referee *referee)
+{
+    if (!referee->attaches_late || !is_listening(referee))
+        return;
+    for (node_id id = 1; id < referee->model.nodes.count; id++)
+        if (node_at(&referee->model, id)->elder)
+            judge_elder(referee, id);
+}
+
+static void judge_node(struct referee *referee, node_id id)
+{
+    struct node *node = node_at(&referee->model, id);
+    if (!node->found) {
+        judge_freed(&referee->judge, node->id);
+    } else if (node->elder) {
+        if (is_listening(referee))
+            judge_elder(referee, id);
+    } else if (id != referee->newborn) {
+        struct judged_object truth = truth_about(referee, node);
+        judge_survivor(&referee->judge, referee->vm->hub.control, &truth, node->id);
+    }
+}
+
+/* Returns whether a survivor got younger, which an old root would not have been listed for. */
+static bool sort_out(struct referee *referee, unsigned scope, node_list *survivors)
+{
+    struct model *model = &referee->model;
+    bool demoted = false;
+    for (unsigned age = 0; age <= scope; age++) {
+        for (size_t i = 0; i < model->of_age[age].count; i++) {
+            node_id id = model->of_age[age].items[i];
+            struct node *node = node_at(model, id);
+            if (referee->judging)
+                judge_node(referee, id);
+            if (!node->found) {
+                model_delete(model, id);
+                continue;
+            }
+            node->found = false;
+            node->age = (uint8_t)age_in_heap(referee, node->at);
+            demoted |= age == OLDEST && node->age < OLDEST;
+            MODEL_PUSH(model, survivors, id);
+        }
+        model->of_age[age].count = 0;
+    }
+    return demoted;
+}
+
+static void show_onlooker(const struct referee *referee, bool finished)
+{
+    if (referee->onlooker && referee_ok(referee))
+        referee->onlooker(referee->onlooker_user, finished);
+}
+
+static void collecting(void *user, const struct collection *collection)
+{
+    struct referee *referee = user;
+    note_held_objects(referee, collection->age);
+    referee->unheard_collections += referee->vm->hub.muted;
+    judge_elders(referee);
+    if (referee->judging)
+        judge_deaths(&referee->judge, !referee->vm->frees_pending);
+    if (claims(referee, HL_ANSWERS_BOUNDED) && !referee->newborn)
+        judge_list(&referee->judge, referee->vm->hub.control);
+    if (referee_ok(referee))
+        referee->collections = collection->number;
+    if (!referee->judge.wrong)
+        referee->wrong_at = collection->number;
+    show_onlooker(referee, false);
+}
+
+static void judge_collection(struct referee *referee, const struct collection *collection)
+{
+    struct model *model = &referee->model;
+    unsigned scope = referee->checks_everything ? OLDEST : collection->age;
+    if (referee_ok(referee))
+        survey(referee, collection->age, scope);
+    if (!referee_ok(referee))
+        return;
+
+    node_list *survivors = &referee->unscanned;
+    unlist_edges(model, scope);
+    bool demoted = sort_out(referee, scope, survivors);
+    refile(model, survivors);
+    survivors->count = 0;
+    for (uint32_t number = 0; demoted && number < model->roots.count; number++)
+        model_file_root(model, number);
+
+    if (!is_listening(referee))
+        return;
+    /* ObjectFree comes late, so on JVMTI no death is missing yet. */
+    judge_deaths(&referee->judge, referee->judge.profiler->surface == SURFACE_CLR);
+    /* Inside an allocation callback, the profiler may or may not list the new object yet. */
+    unsigned listable = claims(referee, HL_ANSWERS_IDENTITY) ? scope : collection->age;
+    if (listable == OLDEST && !referee->newborn)
+        judge_list(&referee->judge, referee->vm->hub.control);
+}
+
+static void collected(void *user, const struct collection *collection)
+{
+    judge_collection(user, collection);
+    show_onlooker(user, true);
+}
+
+void referee_start(struct referee *referee, struct player *player, hl_profiler *profiler)
+{
+    *referee = (struct referee){
+        .player = player,
+        .vm = player->vm,
+        .checks_everything = settings_get(player->settings, &full_setting) || player->vm->hub.muted,
+        .attaches_late = player->vm->hub.muted,
+        .judging = profiler && profiler->strategy.list,
+    };
+    if (referee->attaches_late)
+        player->warning =
+            "with vm.attach, a profiler is not held to the objects that came before it";
+    if (referee->judging)
+        judge_init(&referee->judge, profiler, &system_allocator);
+    player->observer = (struct op_observer){before, after, finalizing, referee};
+    player->vm->observer = (struct vm_observer){adopt, collecting, collected, finalizing, referee};
+}
+
+hl_status referee_finish(struct referee *referee, struct hl_error *error)
+{
+    judge_elders(referee);
+    if (is_listening(referee)) {
+        judge_last_deaths(&referee->judge);
+        judge_list(&referee->judge, referee->vm->hub.control);
+    }
+    return standing(referee, error);
+}
+
+hl_status referee_ask(const struct referee *referee, hl_profiler *profiler, node_id id,
+                      struct hl_tracked *found)
+{
+    struct judged_object truth = truth_about(referee, node_at(&referee->model, id));
+    return profiler_find(profiler, referee->vm->hub.control, truth.address, truth.handle, found);
+}
+
+bool referee_is_tracked(const struct referee *referee, hl_profiler *profiler, node_id id)
+{
+    struct hl_tracked found;
+    return referee_ask(referee, profiler, id, &found) == HL_OK;
+}
+
+void referee_destroy(struct referee *referee)
+{
+    if (referee->judging)
+        judge_destroy(&referee->judge);
+    referee->vm->observer = (struct vm_observer){0};
+    model_destroy(&referee->model);
+    vec_free(&system_allocator, &referee->unscanned);
+    vec_free(&system_allocator, &referee->held);
+}

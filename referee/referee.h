@@ -1,0 +1,64 @@
+/* Knows the truth about a toy run, and holds both the collector and one profiler to it after every
+ * collection. A fault in the collector ends the run. A fault in the profiler is the judge's
+ * finding, and the run goes on. */
+#ifndef REFEREE_REFEREE_H
+#define REFEREE_REFEREE_H
+
+#include "profapi/judge.h"
+#include "referee/model.h"
+#include "referee/player.h"
+
+extern const struct hl_setting *const referee_settings[];
+
+/* An object that a profiler's own strong handle keeps alive. */
+struct held_object {
+    const struct handle_table *table;
+    size_t index;
+    node_id node;
+};
+
+struct referee {
+    struct player *player;
+    hl_vm *vm;
+    struct model model;
+    bool checks_everything, has_frozen;
+
+    bool judging; /* false for a profiler that gives no answers */
+    struct judge judge;
+    bool attaches_late;
+    uint64_t collections, unheard_collections;
+    uint64_t wrong_at; /* the collections that had started when the judge found fault */
+
+    /* As of the last check of everything: what the program can still reach or has yet to finalize,
+     * and what is dead but lies in, or is held from, a generation that was not collected. */
+    uint64_t reachable, uncollected;
+
+    struct hl_error collector_fault; /* empty while there is none */
+
+    /* If set, hears of each collection as it starts and once it is judged. The model is whole then.
+     */
+    void (*onlooker)(void *user, bool finished);
+    void *onlooker_user;
+
+    const struct op *playing;
+    node_id newborn; /* made by the operation that is playing, and not yet stored */
+    struct judged_origin newborn_origin;
+    node_list unscanned;
+    VEC(struct held_object) held; /* as this collection started */
+};
+
+/* Before the first operation. `profiler` may be NULL. The referee must not move afterwards. */
+void referee_start(struct referee *referee, struct player *player, hl_profiler *profiler);
+
+/* After hl_vm_shut_down, when the profiler has heard all that it ever will. */
+hl_status referee_finish(struct referee *referee, struct hl_error *error);
+
+/* Asks any profiler on this VM about one of the model's nodes. */
+hl_status referee_ask(const struct referee *referee, hl_profiler *profiler, node_id id,
+                      struct hl_tracked *found);
+bool referee_is_tracked(const struct referee *referee, hl_profiler *profiler, node_id id);
+
+/* Before the VM is destroyed. */
+void referee_destroy(struct referee *referee);
+
+#endif

@@ -1,0 +1,128 @@
+#include "tests/lab/heap/truth.h"
+
+#include "tests/support/support.h"
+#include "toyvm/vm.h"
+
+#define PUSH(vec, item) assert_true(vec_push(&system_allocator, (vec), (item)))
+
+struct copying {
+    struct history *history;
+    struct trial trial;
+    struct map places; /* node -> its place in the heap being copied */
+};
+
+static const char *kept(struct copying *copying, const char *name)
+{
+    struct glossary *names = &copying->history->names;
+    return glossary_name(names, glossary_number(names, name));
+}
+
+static void copy_object(struct copying *copying, struct true_heap *heap, node_id id)
+{
+    const struct referee *referee = &copying->trial.referee;
+    const struct player *player = &copying->trial.player;
+    const struct node *node = node_at(&referee->model, id);
+    struct true_object object = {
+        .serial = node->serial,
+        .bytes = node->size,
+        .type = kept(copying, player->types.items[node->type].type->spec.name),
+        .site =
+            kept(copying, node->site ? player->methods.items[node->site - 1]->name : UNKNOWN_NAME),
+        .generation = hl_generation_of(referee->vm, node->at),
+        .is_root = node->frozen || node->finalizer == FINALIZER_QUEUED || id == referee->newborn,
+        .is_newborn = id == referee->newborn,
+    };
+    for (size_t i = 0; i < copying->history->heaps.count; i++)
+        object.birth += copying->history->heaps.items[i].born < node->serial;
+    assert_true(map_put(&system_allocator, &copying->places, id, heap->objects.count));
+    PUSH(&heap->objects, object);
+}
+
+/* From 0, it is a root. */
+static void copy_edge(struct copying *copying, struct true_heap *heap, node_id from, node_id to)
+{
+    const uint64_t *source = from ? map_find(&copying->places, from) : NULL;
+    const uint64_t *target = to ? map_find(&copying->places, to) : NULL;
+    if (target)
+        assert_non_null(heap->objects.items);
+    if (source && target)
+        PUSH(&heap->edges, ((struct true_edge){*source, *target}));
+    else if (target && !from)
+        heap->objects.items[*target].is_root = true;
+}
+
+static void copy_references(struct copying *copying, struct true_heap *heap)
+{
+    const struct model *model = &copying->trial.referee.model;
+    for (size_t age = 0; age < AGES; age++) {
+        for (size_t i = 0; i < model->of_age[age].count; i++) {
+            node_id id = model->of_age[age].items[i];
+            for (uint32_t slot = 0; slot < node_at(model, id)->slots; slot++)
+                copy_edge(copying, heap, id, edges_of(node_at(model, id))[slot] & ~EDGE_LISTED);
+        }
+    }
+    for (size_t i = 0; i < model->roots.count; i++) {
+        const struct model_root *root = &model->roots.items[i];
+        if (root->kind == ROOT_DEPENDENT && root->object)
+            copy_edge(copying, heap, root->object, root->value);
+        else if (root->kind == ROOT_STRONG || root->kind == ROOT_STATIC ||
+                 root->kind == ROOT_PINNED)
+            copy_edge(copying, heap, 0, root->object);
+    }
+    for (size_t thread = 0; thread < model->threads.count; thread++)
+        for (size_t i = 0; i < model->threads.items[thread].stack.count; i++)
+            copy_edge(copying, heap, 0, model->threads.items[thread].stack.items[i]);
+}
+
+static void copy_heap(void *user, bool finished)
+{
+    struct copying *copying = user;
+    const struct referee *referee = &copying->trial.referee;
+    const struct model *model = &referee->model;
+    struct true_heap heap = {referee->vm->heap.collection.age == OLDEST,
+                             model->born - (referee->newborn != 0)};
+    if (!finished)
+        return;
+    for (size_t age = 0; age < AGES; age++)
+        for (size_t i = 0; i < model->of_age[age].count; i++)
+            copy_object(copying, &heap, model->of_age[age].items[i]);
+    copy_references(copying, &heap);
+    PUSH(&copying->history->heaps, heap);
+    map_free(&system_allocator, &copying->places);
+}
+
+void history_take(const struct experiment *experiment, const struct hl_strategy *strategy,
+                  struct history *history)
+{
+    struct copying copying = {history};
+    *history = (struct history){0};
+    assert_ok(trial_open(&copying.trial, experiment, strategy, true, NULL));
+    copying.trial.referee.onlooker = copy_heap;
+    copying.trial.referee.onlooker_user = &copying;
+    assert_ok(trial_play(&copying.trial, NULL));
+    trial_close(&copying.trial);
+}
+
+void history_free(struct history *history)
+{
+    for (size_t i = 0; i < history->heaps.count; i++) {
+        vec_free(&system_allocator, &history->heaps.items[i].objects);
+        vec_free(&system_allocator, &history->heaps.items[i].edges);
+    }
+    vec_free(&system_allocator, &history->heaps);
+    glossary_free(&history->names);
+}
+
+void true_distances(const struct true_heap *heap, size_t without, uint32_t distances[])
+{
+    for (size_t i = 0; i < heap->objects.count; i++)
+        distances[i] = heap->objects.items[i].is_root && i != without;
+    for (uint32_t reached = 1, distance = 1; reached; distance++) {
+        reached = 0;
+        for (size_t i = 0; i < heap->edges.count; i++) {
+            struct true_edge edge = heap->edges.items[i];
+            if (distances[edge.from] == distance && !distances[edge.to] && edge.to != without)
+                reached = distances[edge.to] = distance + 1;
+        }
+    }
+}

@@ -1,0 +1,39 @@
+/* Copies of the referee's model after every collection of a toy run. */
+#ifndef TESTS_LAB_HEAP_TRUTH_H
+#define TESTS_LAB_HEAP_TRUTH_H
+
+#include "lab/run/glossary.h"
+#include "lab/run/trial.h"
+
+struct true_object {
+    uint64_t serial, bytes, birth;
+    const char *type, *site;
+    unsigned generation;
+    bool is_root, is_newborn; /* newborn: the collection came inside its allocation callback */
+};
+
+/* Between places in `objects`. */
+struct true_edge {
+    size_t from, to;
+};
+
+struct true_heap {
+    bool full;
+    uint64_t born; /* how many objects there had been */
+    VEC(struct true_object) objects;
+    VEC(struct true_edge) edges;
+};
+
+struct history {
+    VEC(struct true_heap) heaps; /* the first is that after collection 1 */
+    struct glossary names;
+};
+
+void history_take(const struct experiment *experiment, const struct hl_strategy *strategy,
+                  struct history *history);
+void history_free(struct history *history);
+
+/* Each object's distance from the roots, from 1, or 0 if every path goes through `without`. */
+void true_distances(const struct true_heap *heap, size_t without, uint32_t distances[]);
+
+#endif

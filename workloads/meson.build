@@ -1,0 +1,45 @@
+workload_deps = [toy_dep, trace_dep, dependency('libzstd'), cc.find_library('csv', has_headers: 'csv.h')]
+workload_sources = files(
+  'event_log.c',
+  'garcosim.c',
+  'gcperfsim.c',
+  'induced.c',
+  'leak.c',
+  'lifetimes.c',
+  'lifetimes_reader.c',
+  'random_graph.c',
+  'sampler_traps.c',
+  'scenario/language.c',
+  'scenario/write.c',
+  'server.c',
+  'source.c',
+  'text_file.c',
+  'trees.c',
+)
+
+lua = dependency('lua5.4', 'lua-5.4', 'lua54', 'lua', version: ['>= 5.4', '< 5.5'], required: get_option('lua'))
+if lua.found()
+  workload_deps += lua
+  workload_sources += files(
+    'scenario/objects.c',
+    'scenario/order.c',
+    'scenario/preamble.c',
+    'scenario/questions.c',
+    'scenario/roots.c',
+    'scenario/run.c',
+    'scenario/sandbox.c',
+    'scenario/threads.c',
+    'scenario/values.c',
+    'scenario/watches.c',
+  )
+endif
+# Always a target, so that the static analyser is told how to compile it.
+without_lua = static_library('without-lua', 'scenario/without_lua.c', dependencies: toy_dep, build_by_default: false)
+
+workloads = static_library(
+  'heaplab-workloads',
+  workload_sources,
+  objects: lua.found() ? [] : without_lua.extract_all_objects(recursive: false),
+  dependencies: workload_deps,
+)
+workloads_dep = declare_dependency(link_with: workloads, dependencies: workload_deps)
