@@ -1,4 +1,4 @@
-workload_deps = [toy_dep, trace_dep, dependency('libzstd'), cc.find_library('csv', has_headers: 'csv.h')]
+workload_deps = [toy_dep, dependency('libzstd'), cc.find_library('csv', has_headers: 'csv.h')]
 workload_sources = files(
   'event_log.c',
   'garcosim.c',

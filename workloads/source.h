@@ -17,19 +17,11 @@ struct source {
     const struct source_kind *kind;
 };
 
-/* Both end with NULL. */
+/* Ends with NULL. */
 extern const struct source_kind *const workloads[];
-extern const struct source_kind *const file_kinds[];
-
-/* It is replayed, not played on the toy, so it has no `play`. */
-extern const struct source_kind recording_file;
+extern const struct source_kind lifetimes_file, compressed_lifetimes_file, garcosim_file;
 
 /* In either letter case. */
 bool ends_with(const char *text, const char *ending);
-
-/* An unknown name's message lists the workloads and file endings. */
-hl_status source_find(const char *name, struct source *source, struct hl_error *error);
-
-hl_status sources_declare_settings(struct settings *settings);
 
 #endif

@@ -70,29 +70,21 @@ static hl_status find_threads(struct call_log *log, size_t slot)
     return HL_OK;
 }
 
-static hl_status check_recording(const struct experiment *experiment, struct hl_error *error)
-{
-    const struct recording_header *header = &experiment->recorded->recording.header;
-    if (header->captured & CAPTURED_CALLS)
-        return HL_OK;
-    return FAIL(error, HL_NOT_FOUND, "%s: it holds no calls; %s", experiment->source.name,
-                header->runtime == RECORDED_JVM
-                    ? "`record --calls NAMESPACE` keeps them on .NET and the toy, but not on Java"
-                    : "record with --calls NAMESPACE");
-}
-
 hl_status call_log_read(const struct experiment *experiment, const char *filter,
                         struct call_log *log, struct hl_error *error)
 {
     *log = (struct call_log){.filter = filter ? filter : EVERY_NAMESPACE};
-    if (experiment->recorded)
-        TRY(check_recording(experiment, error));
+    if (experiment->traits.lacks_calls)
+        return FAIL(
+            error, HL_NOT_FOUND, "%s: it holds no calls; %s", experiment->source.name,
+            experiment->traits.runtime == RECORDED_JVM
+                ? "`record --calls NAMESPACE` keeps them on .NET and the toy, but not on Java"
+                : "record with --calls NAMESPACE");
     struct experiment with_calls = *experiment;
     with_calls.calls = log->filter;
-    struct record_feed source = {.see = see, .user = log};
-    TRY(record_feed_read(&with_calls, &source, error));
-    log->timed = source.captured & CAPTURED_TIMES;
-    log->warning = source.warning;
+    log->timed = experiment->traits.is_fixed && !experiment->traits.lacks_times;
+    TRY(source_visit_records(&with_calls, &(struct record_request){0}, see, log, &log->warning,
+                             error));
     for (size_t slot = 0; slot < log->slots.count; slot++) {
         hl_status status = find_threads(log, slot);
         if (status == HL_LIMIT)

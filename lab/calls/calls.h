@@ -4,7 +4,7 @@
 #ifndef LAB_CALLS_CALLS_H
 #define LAB_CALLS_CALLS_H
 
-#include "lab/run/record_feed.h"
+#include "lab/run/source.h"
 
 struct call_thread {
     uint64_t first_time;

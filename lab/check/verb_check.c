@@ -34,7 +34,7 @@ static hl_status prepare(struct command *command, struct hl_error *error)
         return FAIL(error, HL_INVALID,
                     "--effort is for check's own programs, and a source is run once");
     TRY(command_find_source(command, NULL, error));
-    if (command->experiment.recorded)
+    if (command->experiment.traits.is_fixed)
         return FAIL(error, HL_INVALID,
                     "%s: check needs the toy's collector; `heaplab compare` judges a profiler on a "
                     "recording",

@@ -117,9 +117,9 @@ int run_command_line(int argc, char **argv)
     struct hl_error error = {""};
     hl_status status = obey(&command, argv + 1, &error);
     progress_clear();
-    if (command.recorded.warning.message[0])
-        say("warning: %s: %s", command.experiment.source.name, command.recorded.warning.message);
-    recording_free(&command.recorded.recording);
+    if (source_warning(&command.experiment))
+        say("warning: %s: %s", command.experiment.source.name, source_warning(&command.experiment));
+    source_unload(&command.experiment);
     json_decref(command.baseline);
     binaries_free(&command.binaries);
     if (status == HL_OK)

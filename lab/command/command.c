@@ -5,8 +5,8 @@
 #include "lab/command/options.h"
 #include "lab/command/output.h"
 #include "lab/command/strategy_choice.h"
+#include "lab/record/export.h"
 #include "lab/run/jobs.h"
-#include "workloads/scenario.h"
 
 bool command_records_program(const struct command *command)
 {
@@ -53,6 +53,8 @@ hl_status command_parse(struct command *command, const struct verb *verb, char *
     *command = (struct command){
         .verb = verb, .experiment = {.seed = 1, .jobs = default_jobs()}, .operands = arguments};
     TRY(error_from_status(error, experiment_declare_settings(&command->experiment.settings)));
+    TRY(error_from_status(error, settings_declare(&command->experiment.settings, export_settings)));
+    TRY(error_from_status(error, settings_declare(&command->experiment.settings, timing_settings)));
     if (verb->options & OPTION_VERIFY)
         TRY(error_from_status(error, agent_declare_settings(&command->experiment.settings)));
     if (verb->options & OPTION_PLUGIN)
@@ -92,13 +94,5 @@ hl_status command_find_source(struct command *command, const char *fallback, str
         return FAIL(error, HL_INVALID,
                     "%s: the path is not UTF-8, so it cannot go into this format", name);
     TRY(source_find(name, &command->experiment.source, error));
-    if (command->experiment.source.kind == &scenario_file)
-        return scenario_configure(name, &command->experiment.settings, &command->experiment.seed,
-                                  command->given & OPTION_SEED, error);
-    if (command->experiment.source.kind != &recording_file)
-        return HL_OK;
-    TRY(recorded_open(&command->recorded, &command->experiment, error));
-    if (!(command->given & OPTION_SEED))
-        command->experiment.seed = command->recorded.recording.header.seed;
-    return HL_OK;
+    return source_load(&command->experiment, command->given & OPTION_SEED, error);
 }

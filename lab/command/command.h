@@ -6,7 +6,7 @@
 #include "lab/compare/sweep.h"
 #include "lab/heap/live.h"
 #include "lab/output/json.h"
-#include "lab/run/recorded.h"
+#include "lab/run/source.h"
 #include "profapi/plugin.h"
 
 enum exit_code { EXIT_DONE = 0, EXIT_WRONG = 1, EXIT_TROUBLE = 2 };
@@ -54,7 +54,6 @@ struct command {
     const struct verb *verb;
     unsigned given;                  /* enum option_bit */
     struct experiment experiment;    /* its source is set by command_find_source */
-    struct recorded recorded;        /* and so is this, for a recording */
     struct strategy_list strategies; /* those of --strategy, then the plug-ins */
     struct plugin plugins[MAX_PLUGINS];
     size_t plugin_count;

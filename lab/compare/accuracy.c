@@ -1,7 +1,7 @@
 #include "lab/compare/accuracy.h"
 
 #include "lab/run/jobs.h"
-#include "lab/run/recorded.h"
+#include "lab/run/trial.h"
 #include "profapi/answers.h"
 #include "profapi/jvmti_events.h"
 
@@ -175,7 +175,8 @@ static hl_status replay_panel(const struct experiment *experiment, struct panel 
     struct experiment reseeded = *experiment;
     struct outcome outcome;
     reseeded.seed = panel->first_seed;
-    TRY(rerun_run(&reseeded, panel->strategy, true, &outcome, error));
+    TRY(source_run(&reseeded, &(struct run_request){panel->strategy, .checked = true}, &outcome,
+                   error));
     panel->part.seeds = outcome.answered;
     panel->part.total.true_bytes = outcome.truth.live_bytes;
     if (outcome.totals)
@@ -187,7 +188,7 @@ static hl_status run_panel(void *user, size_t index, struct hl_error *error)
 {
     const struct study *study = user;
     struct panel *panel = &study->panels.items[index];
-    if (study->experiment->recorded)
+    if (study->experiment->traits.is_fixed)
         return replay_panel(study->experiment, panel, error);
     struct trial trial;
     hl_status status = trial_open(&trial, study->experiment, NULL, true, error);
@@ -239,7 +240,7 @@ static hl_status plan_panels(struct study *study, uint64_t seeds, struct outcome
 {
     uint64_t size =
         outcome->strategy->answers & HL_ANSWERS_EXACT ? FOLLOWERS_IN_A_RUN : SAMPLERS_IN_A_RUN;
-    if (study->experiment->recorded)
+    if (study->experiment->traits.is_fixed)
         size = 1;
     outcome->accuracy = calloc(1, sizeof *outcome->accuracy);
     for (uint64_t done = 0; done < seeds; done += size) {
@@ -256,7 +257,7 @@ hl_status measure_accuracy(const struct experiment *experiment, uint64_t seeds,
 {
     struct study study = {.experiment = experiment};
     hl_status status = HL_OK;
-    if (experiment->recorded && !replay_sees_everything(&experiment->recorded->recording))
+    if (experiment->traits.lacks_objects)
         return FAIL(error, HL_INVALID,
                     "%s holds only samples, so there is no truth for --seeds to measure against",
                     experiment->source.name);

@@ -3,26 +3,17 @@
 #include "base/sort.h"
 #include "lab/run/isolated.h"
 #include "lab/run/jobs.h"
-#include "lab/run/recorded.h"
 
 #include <fcntl.h>
 #include <heaplab/strategies.h>
 #include <unistd.h>
 
-enum { MAX_TIMED_RUNS = 99 };
-
-const struct hl_setting timed_runs_setting =
-    HL_SETTING(COUNT, "time.runs", "how many times --time runs each strategy", .initial = 5,
-               .min = 1, .max = MAX_TIMED_RUNS);
-
-const struct hl_setting *const compare_settings[] = {&timed_runs_setting, NULL};
-
 static hl_status run_here(void *checked, const struct experiment *experiment,
                           const struct hl_strategy *strategy, struct outcome *outcome,
                           struct hl_error *error)
 {
-    return (experiment->recorded ? rerun_run : trial_run)(experiment, strategy, *(bool *)checked,
-                                                          outcome, error);
+    return source_run(experiment, &(struct run_request){strategy, *(bool *)checked}, outcome,
+                      error);
 }
 
 /* What a foreign binary prints is no part of the result, and is shown only once. */
@@ -104,7 +95,7 @@ hl_status compare(const struct experiment *experiment, const struct strategy_lis
         .source = experiment->source.name,
         .seed = experiment->seed,
         .settings = &experiment->settings,
-        .recording = experiment->recorded ? &experiment->recorded->recording : NULL,
+        .recording = experiment->traits.recording,
         .timed = timed,
         .count = strategies->count,
     };

@@ -30,8 +30,7 @@ static hl_status run_one(const struct suite *suite, const char *path, uint64_t *
 {
     struct experiment experiment = suite->command->experiment;
     TRY(source_find(path, &experiment.source, error));
-    TRY(scenario_configure(path, &experiment.settings, &experiment.seed,
-                           suite->command->given & OPTION_SEED, error));
+    TRY(source_load(&experiment, suite->command->given & OPTION_SEED, error));
     struct trial trial;
     hl_status status = trial_open(&trial, &experiment, suite->strategy, false, error);
     trial.player.may_lose_objects = true;

@@ -105,10 +105,10 @@ static hl_status check_axes(const struct command *command, struct hl_error *erro
         const struct setting_value *fixed = settings_find(&experiment->settings, setting->key);
         if ((settings_find(&of_sources, setting->key) &&
              !has_setting(experiment->source.kind, setting)) ||
-            (experiment->recorded && settings_find(&of_toy, setting->key)))
+            (experiment->traits.is_fixed && settings_find(&of_toy, setting->key)))
             return FAIL(error, HL_INVALID, "%s has no effect on %s", setting->key,
                         experiment->source.name);
-        if (fixed && fixed->assigned && !experiment->recorded)
+        if (fixed && fixed->assigned && !experiment->traits.is_fixed)
             say("note: --vary overrides --set for %s", setting->key);
     }
     return HL_OK;

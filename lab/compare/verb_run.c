@@ -63,8 +63,8 @@ static hl_status rerun_and_print(const struct printing *printing,
 static hl_status run_and_print(const struct printing *printing, const struct experiment *experiment,
                                const struct hl_strategy *strategy, struct hl_error *error)
 {
-    return (experiment->recorded ? rerun_and_print : play_and_print)(printing, experiment, strategy,
-                                                                     error);
+    return (experiment->traits.is_fixed ? rerun_and_print : play_and_print)(printing, experiment,
+                                                                            strategy, error);
 }
 
 /* JSON and CSV have standard output to themselves, so what the binary prints goes elsewhere. */

@@ -3,8 +3,8 @@
 #ifndef LAB_EXPLAIN_EXPLAIN_H
 #define LAB_EXPLAIN_EXPLAIN_H
 
-#include "lab/compare/compare.h"
 #include "lab/output/json.h"
+#include "lab/run/source.h"
 
 /* The strategies share one run, so that they see one heap. `number` counts from 1.
  *

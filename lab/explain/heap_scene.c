@@ -67,7 +67,7 @@ static json_t *json_why(const hl_vm *vm, bool ending)
     return json_string(why.message);
 }
 
-struct census_row {
+struct group_totals {
     uint64_t key; /* for sorting */
     uint64_t objects, bytes, survived_objects, survived_bytes;
     union {
@@ -76,12 +76,12 @@ struct census_row {
     };
 };
 
-struct census_rows {
+struct group_totalss {
     struct scene *scene;
-    VEC(struct census_row) rows;
+    VEC(struct group_totals) rows;
 };
 
-static void count_in(struct census_row *row, const struct subject *subject, uint64_t bytes)
+static void count_in(struct group_totals *row, const struct subject *subject, uint64_t bytes)
 {
     row->objects++;
     row->bytes += bytes;
@@ -91,12 +91,12 @@ static void count_in(struct census_row *row, const struct subject *subject, uint
 
 static void add_region(void *user, const struct stretch *region)
 {
-    struct census_rows *regions = user;
+    struct group_totalss *regions = user;
     SCENE_PUSH(regions->scene, &regions->rows,
-               ((struct census_row){region->start, .region = *region}));
+               ((struct group_totals){region->start, .region = *region}));
 }
 
-static void count_in_regions(const struct scene *scene, struct census_rows *regions, bool after)
+static void count_in_regions(const struct scene *scene, struct group_totalss *regions, bool after)
 {
     for (size_t i = 0; i < scene->subjects.count; i++) {
         const struct subject *subject = &scene->subjects.items[i];
@@ -109,7 +109,7 @@ static void count_in_regions(const struct scene *scene, struct census_rows *regi
     }
 }
 
-static json_t *json_region(const struct census_row *row)
+static json_t *json_region(const struct group_totals *row)
 {
     return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "generation",
                      vm_generation_name(row->region.generation), "start",
@@ -122,7 +122,7 @@ static json_t *json_region(const struct census_row *row)
 /* Youngest generation first, and then by address. */
 static void describe_regions(struct scene *scene, const char *when, bool after)
 {
-    struct census_rows regions = {scene};
+    struct group_totalss regions = {scene};
     json_t *parent = json_object_get(scene->json, "regions");
     inspect_regions(scene->vm, add_region, &regions);
     scene->out_of_memory |= !vec_sort(&system_allocator, &regions.rows);
@@ -143,13 +143,13 @@ static void describe_regions(struct scene *scene, const char *when, bool after)
 /* Those with the most bytes first. */
 static void describe_types(struct scene *scene)
 {
-    VEC(struct census_row) rows = {0};
+    VEC(struct group_totals) rows = {0};
     for (size_t i = 0; i < scene->subjects.count; i++) {
         const struct subject *subject = &scene->subjects.items[i];
         hl_class_id id = hl_type_id(subject->type);
         scene->out_of_memory |= !vec_extend(&system_allocator, &rows, id);
         if (rows.items && id <= rows.count && is_collected(scene, subject->generation)) {
-            struct census_row *row = &rows.items[id - 1];
+            struct group_totals *row = &rows.items[id - 1];
             count_in(row, subject, subject->size);
             row->type = subject->type;
             row->key = ~row->bytes;
@@ -158,7 +158,7 @@ static void describe_types(struct scene *scene)
     scene->out_of_memory |= !vec_sort(&system_allocator, &rows);
     json_list_start(scene->json, "types");
     for (size_t i = 0; i < rows.count; i++) {
-        const struct census_row *row = &rows.items[i];
+        const struct group_totals *row = &rows.items[i];
         json_t *list = row->objects ? json_list_with_room(scene->json, "types", MOST_TYPES) : NULL;
         if (list)
             json_array_append_new(
@@ -232,7 +232,7 @@ static const char *fate_of(const struct scene *scene, const struct subject *subj
 }
 
 static json_t *json_generation(const struct scene *scene, enum hl_generation generation,
-                               const struct census_row *before)
+                               const struct group_totals *before)
 {
     struct hl_vm_stats stats = stats_of(scene->vm);
     struct budget budget = inspect_budget(scene->vm, generation);
@@ -250,7 +250,7 @@ static json_t *json_generation(const struct scene *scene, enum hl_generation gen
 
 void describe_heap_after(struct scene *scene)
 {
-    struct census_row generations[HL_GENERATIONS] = {0}, all = {0};
+    struct group_totals generations[HL_GENERATIONS] = {0}, all = {0};
     for (size_t i = 0; i < scene->subjects.count; i++) {
         const struct subject *subject = &scene->subjects.items[i];
         count_in(&generations[subject->generation], subject, 0);

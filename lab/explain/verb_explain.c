@@ -62,7 +62,7 @@ hl_status run_explain(struct command *command, struct hl_error *error)
     if (command->format == FORMAT_CSV)
         return FAIL(error, HL_INVALID, "an explanation is not a table; use text, json or html");
     TRY(command_find_source(command, NULL, error));
-    if (command->experiment.recorded)
+    if (command->experiment.traits.is_fixed)
         return FAIL(error, HL_INVALID,
                     "%s: a recording does not show the inside of its collector; `heaplab export` "
                     "makes a file of it that the toy can run and explain",

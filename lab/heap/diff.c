@@ -176,56 +176,54 @@ static hl_status arrive(void *user, struct tour *tour, struct hl_error *error)
     return HL_OK;
 }
 
-static uint64_t count_full(const timeline *line, uint64_t after, uint64_t before)
+static uint64_t count_full(const struct timeline *line, uint64_t after, uint64_t before)
 {
     uint64_t count = 0;
     for (uint64_t number = after + 1; number < before; number++)
-        count += line->items[number - 1] != LANDMARK_NONE;
+        count += timeline_is_full(line, number);
     return count;
 }
 
 /* The first full collection, unless that leaves too little to show a trend. Then it is the
  * earliest, at which every object is young and so is judged. Otherwise it is 0, the start: a JVM is
  * counted exactly only at a census, and any program may have had just one collection. */
-static uint64_t default_from(const timeline *line, uint64_t earliest, uint64_t to,
+static uint64_t default_from(const struct timeline *line, uint64_t earliest, uint64_t to,
                              bool must_be_full, bool on_jvm)
 {
     uint64_t first = 1;
-    while (first < to && line->items[first - 1] == LANDMARK_NONE)
+    while (first < to && !timeline_is_full(line, first))
         first++;
     if (must_be_full || count_full(line, first, to) >= 2)
         return first;
     return to <= earliest || (on_jvm && first > 1) ? 0 : earliest;
 }
 
-/* `recording` is NULL for the toy. */
-static hl_status choose_span(const timeline *line, const struct recording *recording,
+static hl_status choose_span(const struct timeline *line, enum recorded_runtime runtime,
                              struct matching *matching, struct hl_error *error)
 {
-    enum recorded_runtime runtime = recording ? recording->header.runtime : RECORDED_TOY;
+    const struct timeline_point *points = line->points.items;
     uint64_t earliest = 1;
-    while (recording && earliest < line->count &&
-           recording->marks.items[earliest - 1].never_finished)
+    while (earliest < line->points.count && points[earliest - 1].never_finished)
         earliest++;
     bool must_be_full = !matching->diff->identity, on_jvm = runtime == RECORDED_JVM;
+    if (!matching->to && line->preferred > matching->from)
+        matching->to = must_be_full ? line->preferred_full : line->preferred;
     TRY(timeline_check(line, matching->from, must_be_full, error));
     TRY(timeline_check(line, matching->to, must_be_full, error));
-    for (uint64_t number = line->count; !matching->to && number > 0; number--)
-        matching->to = line->items[number - 1] != LANDMARK_NONE ? number : 0;
+    for (uint64_t number = line->points.count; !matching->to && number > 0; number--)
+        matching->to = timeline_is_full(line, number) ? number : 0;
     if (!matching->from)
         matching->from = default_from(line, earliest, matching->to, must_be_full, on_jvm);
     if (matching->from >= matching->to)
         return FAIL(error, HL_NOT_FOUND,
                     "no full collection or census follows the one to start from; name a young one "
                     "with --to, or record with --snapshot-every TIME");
-    if (runtime == RECORDED_CLR && matching->from &&
-        recording->marks.items[matching->from - 1].end >
-            recording->marks.items[matching->to - 1].end)
+    if (matching->from && points[matching->from - 1].end > points[matching->to - 1].end)
         return FAIL(error, HL_INVALID,
                     "collection %" PRIu64 " ran in the background, and ended after %" PRIu64,
                     matching->from, matching->to);
     /* A toy run ends with two full collections, and nothing can grow between them. */
-    if (runtime == RECORDED_TOY && matching->to == line->count && matching->to > 1 &&
+    if (runtime == RECORDED_TOY && matching->to == line->points.count && matching->to > 1 &&
         count_full(line, max_u64(matching->from, matching->to - 2), matching->to))
         matching->skipped = matching->to - 1;
     matching->steps = count_full(line, matching->from, matching->to) + !matching->skipped;
@@ -240,17 +238,12 @@ static hl_status choose_span(const timeline *line, const struct recording *recor
 static hl_status find_span(const struct experiment *experiment, struct matching *matching,
                            struct hl_error *error)
 {
-    timeline line;
-    const struct recording *recording =
-        experiment->recorded ? &experiment->recorded->recording : NULL;
-    if (recording && !matching->to && recording->out_of_memory > matching->from)
-        matching->to = recording->out_of_memory;
-    if (recording && !matching->to && recording->before_stop > matching->from)
-        matching->to = default_collection(recording, !matching->diff->identity);
+    struct timeline line;
     hl_status status = timeline_find(experiment, &matching->diff->witness, &line, error);
-    if (status == HL_OK && (status = choose_span(&line, recording, matching, error)) != HL_OK)
+    if (status == HL_OK &&
+        (status = choose_span(&line, experiment->traits.runtime, matching, error)) != HL_OK)
         error_prefix(error, "%s: ", experiment->source.name);
-    vec_free(&system_allocator, &line);
+    timeline_free(&line);
     return status;
 }
 
@@ -263,7 +256,7 @@ hl_status diff_find(const struct experiment *experiment, const struct diff_quest
         return FAIL(error, HL_INVALID, "--from must be an earlier collection than --to");
     TRY(witness_choose(experiment, question->strategy, &diff->witness, error));
     diff->identity = diff->witness.answers & HL_ANSWERS_IDENTITY;
-    diff->sites = diff->identity && source_has_sites(experiment);
+    diff->sites = diff->identity && !experiment->traits.lacks_sites;
     diff->hides_inlined = source_hides_inlined(experiment);
     TRY(find_span(experiment, &matching, error));
     struct tour tour = {
@@ -281,7 +274,7 @@ hl_status diff_find(const struct experiment *experiment, const struct diff_quest
         .user = &matching,
     };
     hl_status status = tour_run(&tour, error);
-    vec_free(&system_allocator, &tour.passed);
+    timeline_free(&tour.passed);
     map_free(&system_allocator, &matching.rows);
     vec_free(&system_allocator, &matching.earlier);
     map_free(&system_allocator, &matching.places);

@@ -194,7 +194,7 @@ hl_status print_diff_text(const struct experiment *experiment, const struct diff
     for (size_t i = 0; i < json_array_size(caveats); i++)
         print_wrapped(out, 0, "%s", json_string_value(json_array_get(caveats, i)));
     json_decref(caveats);
-    if (diff->witness.warning && !experiment->recorded)
+    if (diff->witness.warning && !experiment->traits.is_fixed)
         print_wrapped(out, 0, "Warning: %s.", diff->witness.warning);
     fputc('\n', out);
     TRY(print_totals(diff, out));

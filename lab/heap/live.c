@@ -86,17 +86,11 @@ static void name_and_sort(const struct live_set *set, struct live_rows *rows, en
               in_glossary ? most_bytes_first : youngest_first);
 }
 
-bool source_has_sites(const struct experiment *experiment)
-{
-    return !experiment->recorded ||
-           (experiment->recorded->recording.header.captured & (CAPTURED_SITES | CAPTURED_STACKS));
-}
-
 bool live_knows_sites(const struct experiment *experiment, const struct hl_strategy *strategy)
 {
     struct witness witness;
     struct hl_error unused;
-    return source_has_sites(experiment) &&
+    return !experiment->traits.lacks_sites &&
            witness_choose(experiment, strategy, &witness, &unused) == HL_OK &&
            (witness.answers & HL_ANSWERS_IDENTITY);
 }
@@ -110,7 +104,7 @@ static hl_status check_question(const struct experiment *experiment, const struc
                     "%s has no identity, so it cannot tell where or when an object was allocated; "
                     "choose another --strategy",
                     set->witness.name);
-    if (set->by == LIVE_BY_SITE && !source_has_sites(experiment))
+    if (set->by == LIVE_BY_SITE && experiment->traits.lacks_sites)
         return FAIL(error, HL_INVALID, "%s: it holds no allocation sites; record with --stacks",
                     experiment->source.name);
     return HL_OK;
@@ -140,7 +134,7 @@ hl_status live_find(const struct experiment *experiment, const struct live_quest
     /* Without identity, all that a strategy has is its last walk of the whole heap. */
     if (status == HL_OK && !(set->witness.answers & HL_ANSWERS_IDENTITY))
         status = timeline_check(&tour.passed, question->at, true, error);
-    vec_free(&system_allocator, &tour.passed);
+    timeline_free(&tour.passed);
     TRY(status);
     for (size_t i = 0; set->witness.counted && i < set->rows[LIVE_BY_TYPE].list.count; i++)
         set->rows[LIVE_BY_TYPE].list.items[i].live.variance = 0;

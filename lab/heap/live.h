@@ -47,13 +47,11 @@ hl_status live_find(const struct experiment *experiment, const struct live_quest
 void live_free(struct live_set *set);
 
 /* Whether the source tells where objects were allocated, if only by the innermost frame. */
-bool source_has_sites(const struct experiment *experiment);
-
 /* .NET does not tell a profiler which methods its JIT has inlined. A JVM gives them frames. */
 #define INLINING_CAVEAT "Stacks lack the methods that .NET inlined, so a site includes those."
 static inline bool source_hides_inlined(const struct experiment *experiment)
 {
-    return experiment->recorded && experiment->recorded->recording.header.runtime == RECORDED_CLR;
+    return experiment->traits.runtime == RECORDED_CLR;
 }
 /* Whether that strategy, or the default if it is NULL, can answer by site. */
 bool live_knows_sites(const struct experiment *experiment, const struct hl_strategy *strategy);

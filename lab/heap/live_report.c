@@ -42,7 +42,7 @@ static void print_heading(const struct experiment *experiment, const struct live
         print_wrapped(out, 0, "%s", INLINING_CAVEAT);
     if (set->as_of.kind == LANDMARK_NONE)
         print_wrapped(out, 0, "That is not known to be a full one, so old garbage counts too.");
-    if (witness->warning && !experiment->recorded)
+    if (witness->warning && !experiment->traits.is_fixed)
         print_wrapped(out, 0, "Warning: %s.", witness->warning);
 }
 

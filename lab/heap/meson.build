@@ -12,7 +12,6 @@ lab_sources += files(
   'pprof.c',
   'verbs.c',
   'why.c',
-  'why_graph.c',
   'why_holders.c',
   'why_paths.c',
   'why_report.c',

@@ -77,6 +77,35 @@ static hl_status explain(const struct heap_graph *graph, struct why *why, struct
     return error_from_status(error, why_find_holders(graph, why));
 }
 
+struct taking {
+    struct heap_graph *graph;
+    struct glossary *glossary;
+};
+
+static void drop_graph(void *user)
+{
+    heap_graph_free(((struct taking *)user)->graph);
+}
+
+static hl_status add_item(void *user, const struct graph_item *item, const char *name)
+{
+    struct taking *taking = user;
+    return heap_graph_add(taking->graph, taking->glossary, item, name);
+}
+
+hl_status why_take_graph(const struct experiment *experiment, uint64_t at, struct heap_graph *graph,
+                         struct why *why, struct hl_error *error)
+{
+    struct taking taking = {graph, &why->glossary};
+    struct graph_request request = {at, drop_graph, add_item, &taking};
+    hl_status status = source_read_graph(experiment, &request, error);
+    glossary_end_run(&why->glossary);
+    TRY(status);
+    why->as_of = request.as_of;
+    why->warning = request.warning;
+    return error_from_status(error, heap_graph_link(graph));
+}
+
 hl_status why_find(const struct experiment *experiment, const char *type, uint64_t at,
                    struct why *why, struct hl_error *error)
 {

@@ -109,7 +109,7 @@ static hl_status print_text(const struct experiment *experiment, const struct wh
                   with_commas(why->objects).text, why->objects == 1 ? "" : "s",
                   fitted_type(why->type, TEXT_WIDTH).text, human_bytes((double)why->bytes).text,
                   describe_stop(why->as_of).message);
-    if (why->warning && !experiment->recorded)
+    if (why->warning && !experiment->traits.is_fixed)
         print_wrapped(out, 0, "Warning: %s.", why->warning);
     if (why->objects == 0 && why->alike.message[0])
         print_wrapped(out, 0, "Types with such a name: %s", why->alike.message);

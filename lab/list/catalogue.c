@@ -3,7 +3,7 @@
 #include "lab/output/table.h"
 #include "lab/run/abilities.h"
 #include "lab/run/result.h"
-#include "workloads/source.h"
+#include "lab/run/source.h"
 
 #include <heaplab/strategies.h>
 

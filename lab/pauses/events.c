@@ -328,15 +328,13 @@ static hl_status see(void *user, const struct reader *reader, const struct recor
     return error_from_status(error, status);
 }
 
-hl_status gc_events_read(const struct experiment *experiment, struct record_feed feed,
+hl_status gc_events_read(const struct experiment *experiment, struct record_request request,
                          struct gcstats *stats, struct hl_error *error)
 {
     struct tracker tracker = {.stats = stats};
-    feed.see = see;
-    feed.user = &tracker;
-    hl_status status = record_feed_read(experiment, &feed, error);
-    stats->warning = feed.warning;
-    if (feed.captured & CAPTURED_TIMES)
+    hl_status status =
+        source_visit_records(experiment, &request, see, &tracker, &stats->warning, error);
+    if (experiment->traits.is_fixed ? !experiment->traits.lacks_times : request.timed)
         stats->measure = MEASURE_TIME;
     else
         stats->measure = stats->knows_sizes ? MEASURE_WORK : MEASURE_NONE;

@@ -1,7 +1,5 @@
 #include "lab/pauses/gcstats.h"
 
-#include "lab/compare/compare.h"
-
 #include <stdlib.h>
 
 uint64_t gc_pause(const struct gcstats *stats, const struct gc_event *event)
@@ -126,10 +124,10 @@ static void roll_up(struct gcstats *stats)
         stats->span = stats->total.allocated + stats->all.pause;
 }
 
-static hl_status run_once(const struct experiment *experiment, struct record_feed feed,
+static hl_status run_once(const struct experiment *experiment, struct record_request request,
                           struct gcstats *stats, struct hl_error *error)
 {
-    TRY(gc_events_read(experiment, feed, stats, error));
+    TRY(gc_events_read(experiment, request, stats, error));
     wind_back_clocks(stats);
     roll_up(stats);
     return error_from_status(error, group_callers(stats));
@@ -141,7 +139,7 @@ static int least_pause_first(const void *left, const void *right)
     return (a->all.pause > b->all.pause) - (a->all.pause < b->all.pause);
 }
 
-static hl_status run_timed(const struct experiment *experiment, struct record_feed feed,
+static hl_status run_timed(const struct experiment *experiment, struct record_request request,
                            struct gcstats *stats, struct hl_error *error)
 {
     size_t count = settings_get(&experiment->settings, &timed_runs_setting);
@@ -150,7 +148,7 @@ static hl_status run_timed(const struct experiment *experiment, struct record_fe
         return error_from_status(error, HL_NO_MEMORY);
     hl_status status = HL_OK;
     for (size_t i = 0; i < count && status == HL_OK; i++)
-        status = run_once(experiment, feed, &runs[i], error);
+        status = run_once(experiment, request, &runs[i], error);
     qsort(runs, count, sizeof *runs, least_pause_first);
     *stats = runs[count / 2];
     stats->runs = (unsigned)count;
@@ -166,18 +164,18 @@ static hl_status run_timed(const struct experiment *experiment, struct record_fe
 hl_status gcstats_find(const struct experiment *experiment, const struct hl_strategy *strategy,
                        bool timed, struct gcstats *stats, struct hl_error *error)
 {
-    const struct recorded *recorded = experiment->recorded;
-    struct record_feed feed = {.strategy = strategy, .timed = timed};
+    const struct source_traits *traits = &experiment->traits;
+    struct record_request request = {.strategy = strategy, .timed = timed};
     *stats = (struct gcstats){0};
-    if (recorded && strategy && strcmp(strategy->name, recorded->recording.header.strategy) != 0)
+    if (traits->strategy && strategy && strcmp(strategy->name, traits->strategy) != 0)
         return FAIL(error, HL_INVALID,
                     "%s: its pauses are those under %s; for others, record with --strategy %s",
-                    experiment->source.name, recorded->recording.header.strategy, strategy->name);
-    if (recorded && timed && !(recorded->recording.header.captured & CAPTURED_TIMES))
+                    experiment->source.name, traits->strategy, strategy->name);
+    if (timed && traits->lacks_times)
         return FAIL(error, HL_INVALID,
                     "%s: a recording of the toy holds no times; use --time on its source",
                     experiment->source.name);
-    return (timed && !recorded ? run_timed : run_once)(experiment, feed, stats, error);
+    return (timed && !traits->is_fixed ? run_timed : run_once)(experiment, request, stats, error);
 }
 
 void gcstats_free(struct gcstats *stats)

@@ -5,7 +5,7 @@
 #define LAB_PAUSES_GCSTATS_H
 
 #include "lab/pauses/delays.h"
-#include "lab/run/record_feed.h"
+#include "lab/run/source.h"
 
 enum { MAX_COLLECTIONS = 2000000, MAX_STACK_MIB = 256 };
 
@@ -83,8 +83,8 @@ hl_status gcstats_find(const struct experiment *experiment, const struct hl_stra
                        bool timed, struct gcstats *stats, struct hl_error *error);
 void gcstats_free(struct gcstats *stats);
 
-/* For gcstats.c: fills in what comes before `span`. `feed` says how a toy source is run. */
-hl_status gc_events_read(const struct experiment *experiment, struct record_feed feed,
+/* For gcstats.c: fills in what comes before `span`. `request` says how a toy source is run. */
+hl_status gc_events_read(const struct experiment *experiment, struct record_request request,
                          struct gcstats *stats, struct hl_error *error);
 
 static inline uint64_t all_generations(const uint64_t bytes[HL_CLR_GENERATIONS])

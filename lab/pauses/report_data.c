@@ -216,7 +216,7 @@ json_t *gcstats_json(const struct experiment *experiment, const struct gcstats *
     static const char *const measures[] = {[MEASURE_WORK] = "work", [MEASURE_TIME] = "time"};
     json_t *callers = json_array();
     json_t *notes =
-        experiment->recorded ? gcstats_notes(&experiment->recorded->recording) : json_array();
+        experiment->traits.is_fixed ? gcstats_notes(experiment->traits.recording) : json_array();
     for (size_t i = 0; i < stats->callers.count; i++)
         callers = json_appended(callers, caller_json(stats, &stats->callers.items[i]));
     return json_merged(

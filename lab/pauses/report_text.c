@@ -92,7 +92,7 @@ static void print_summary(const struct experiment *experiment, const struct gcst
                       "that survives it, and the program 1 for each that it allocates.%s",
                       percent, in_measure(stats, all->pause).text,
                       in_measure(stats, stats->span).text,
-                      experiment->recorded ? "" : " --time measures instead.");
+                      experiment->traits.is_fixed ? "" : " --time measures instead.");
     if (stats->runs)
         print_wrapped(out, 0, "That is the median of %u runs, which paused for %s to %s.",
                       stats->runs, human_time(stats->least_pause).text,
@@ -103,8 +103,8 @@ static void print_summary(const struct experiment *experiment, const struct gcst
                       "Up to the last collection, %s were allocated; the heap peaked at %s.",
                       human_bytes((double)stats->total.allocated).text,
                       human_bytes((double)stats->total.peak_bytes).text);
-    if (experiment->recorded)
-        print_provenance(&experiment->recorded->recording, out);
+    if (experiment->traits.is_fixed)
+        print_provenance(experiment->traits.recording, out);
     else if (stats->warning)
         print_wrapped(out, 0, "Warning: %s.", stats->warning);
 }

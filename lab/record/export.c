@@ -3,12 +3,11 @@
 #include "lab/record/export.h"
 
 #include "lab/output/table.h"
+#include "lab/run/recorded.h"
+#include "toyvm/host.h"
 
-#include <errno.h>
 #include <heaplab/strategies.h>
 #include <inttypes.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 static const struct hl_setting limit_setting =
     HL_SETTING(COUNT, "export.objects", "the most rows that export writes; each takes 4 bytes",
@@ -90,9 +89,9 @@ static hl_status write_rows(struct reader *reader, const struct recording *recor
 static hl_status check_exportable(const struct experiment *experiment, uint64_t objects,
                                   struct hl_error *error)
 {
-    const struct recording *recording = &experiment->recorded->recording;
+    const struct recording *recording = experiment->traits.recording;
     const char *path = experiment->source.name;
-    if (!replay_sees_everything(recording))
+    if (experiment->traits.lacks_objects)
         return FAIL(
             error, HL_UNSUPPORTED,
             "%s: it holds %s, and a lifetimes file needs every object; record with %s", path,
@@ -108,7 +107,7 @@ static hl_status check_exportable(const struct experiment *experiment, uint64_t 
 static hl_status export_recording(const struct experiment *experiment, FILE *out,
                                   struct hl_error *error)
 {
-    const struct recording *recording = &experiment->recorded->recording;
+    const struct recording *recording = experiment->traits.recording;
     uint64_t objects = recording->allocations + recording->samples;
     TRY(check_exportable(experiment, objects, error));
     struct deaths deaths = {0};
@@ -126,31 +125,28 @@ static hl_status export_recording(const struct experiment *experiment, FILE *out
     return status;
 }
 
-static hl_status export_by_way_of(int scratch, const struct experiment *toy, FILE *out,
-                                  struct hl_error *error)
+static hl_status export_file(const struct experiment *original, const char *path, FILE *out,
+                             struct hl_error *error)
 {
-    TRY(record_toy_run(toy, hl_strategy_named("side-table"), dup(scratch), error));
-    char path[40];
-    snprintf(path, sizeof path, "/proc/self/fd/%d", scratch);
-    struct experiment replayed = *toy;
-    struct recorded recorded;
-    replayed.source.name = path;
+    if (original->traits.recording)
+        return export_recording(original, out, error);
+    struct experiment replayed = *original;
+    replayed.source = (struct source){path, &recording_file};
     replayed.progress.report = NULL;
-    hl_status status = recorded_open(&recorded, &replayed, error);
+    hl_status status = source_load(&replayed, true, error);
     if (status == HL_OK)
         status = export_recording(&replayed, out, error);
-    recording_free(&recorded.recording);
+    source_unload(&replayed);
     return status;
 }
 
 hl_status export_lifetimes(const struct experiment *experiment, FILE *out, struct hl_error *error)
 {
-    if (experiment->recorded)
-        return export_recording(experiment, out, error);
-    int scratch = memfd_create("heaplab-export", MFD_CLOEXEC);
-    if (scratch < 0)
-        return FAIL(error, HL_IO, "cannot make a scratch file: %s", strerror(errno));
-    hl_status status = export_by_way_of(scratch, experiment, out, error);
-    close(scratch);
+    const struct record_request request = {hl_strategy_named("side-table"), .with_objects = true};
+    struct record_file file;
+    hl_status status = source_record(experiment, &request, &file, error);
+    if (status == HL_OK)
+        status = export_file(experiment, file.path, out, error);
+    record_file_close(&file);
     return status;
 }

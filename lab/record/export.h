@@ -3,7 +3,7 @@
 #ifndef LAB_RECORD_EXPORT_H
 #define LAB_RECORD_EXPORT_H
 
-#include "lab/run/recorded.h"
+#include "lab/run/source.h"
 
 extern const struct hl_setting *const export_settings[];
 

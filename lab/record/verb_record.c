@@ -7,6 +7,7 @@
 #include "lab/record/agent_environment.h"
 #include "lab/record/launch.h"
 #include "lab/record/record_outcome.h"
+#include "lab/run/trial.h"
 
 #include <errno.h>
 #include <heaplab/strategies.h>
@@ -91,14 +92,15 @@ static hl_status record_source(struct command *command, struct hl_error *error)
                         "--verify, --snapshot-every and record.* are for a real program, after "
                         "`--`; `heaplab compare` checks a toy run");
     TRY(command_find_source(command, NULL, error));
-    if (command->experiment.recorded)
+    if (command->experiment.traits.is_fixed)
         return FAIL(error, HL_INVALID, "%s is a recording already", command->operands[0]);
     const struct hl_strategy *strategy =
         command->strategies.count ? command->strategies.items[0] : hl_strategy_named("side-table");
     struct output output;
     TRY(output_open_private(&output, command->output, error));
-    hl_status status =
-        record_toy_run(&command->experiment, strategy, dup(fileno(output.stream)), error);
+    hl_status status = record_toy_run(&command->experiment,
+                                      &(struct record_request){strategy, .with_objects = true},
+                                      fileno(output.stream), NULL, error);
     progress_clear();
     return output_close(&output, status, error);
 }

@@ -1,11 +1,12 @@
 #include "lab/run/recorded.h"
 
 #include "base/clock.h"
-#include "profapi/jvmti_events.h"
+#include "lab/run/tour.h"
 #include "profilers/registry.h"
-#include "trace/recorder.h"
+#include "toyvm/host.h"
 
-#include <unistd.h>
+const struct source_kind recording_file = {".hlt", "a recording, from `heaplab record`",
+                                           replay_settings, NULL};
 
 static void add_warning(struct recorded *recorded, const char *start, const char *end)
 {
@@ -38,16 +39,39 @@ static hl_status note_toy_settings(struct recorded *recorded, const struct setti
     return HL_OK;
 }
 
-hl_status recorded_open(struct recorded *recorded, struct experiment *experiment,
-                        struct hl_error *error)
+static struct source_traits traits_of(const struct recording *recording)
+{
+    const struct recording_header *header = &recording->header;
+    return (struct source_traits){
+        .runtime = header->runtime,
+        .is_fixed = true,
+        .lacks_objects = !replay_sees_everything(recording),
+        .lacks_sites = !(header->captured & (CAPTURED_SITES | CAPTURED_STACKS)),
+        .lacks_calls = !(header->captured & CAPTURED_CALLS),
+        .lacks_times = !(header->captured & CAPTURED_TIMES),
+        /* The interval that version 1 stored for a share took no account of sizes. */
+        .has_unsound_shares = header->version == 1,
+        .strategy = header->strategy,
+        .answers = header->answers,
+        .recording = recording,
+    };
+}
+
+static hl_status load(struct experiment *experiment, bool seed_given, struct hl_error *error)
 {
     const char *path = experiment->source.name;
+    struct recorded *recorded = experiment->recorded =
+        memory_zeroed(&system_allocator, sizeof *recorded);
+    if (!recorded)
+        return error_from_status(error, HL_NO_MEMORY);
     const struct recording *recording = &recorded->recording;
-    *recorded = (struct recorded){.lock = PTHREAD_MUTEX_INITIALIZER};
-    experiment->recorded = recorded;
+    pthread_mutex_init(&recorded->lock, NULL);
     TRY(recording_read(path, &system_allocator, &recorded->recording, error));
     if (recording->refusal[0])
         return FAIL(error, HL_INVALID, "%s: nothing was recorded: %s", path, recording->refusal);
+    experiment->traits = traits_of(recording);
+    if (!seed_given)
+        experiment->seed = recording->header.seed;
     recorded->warning = recording->warning;
     if (recording->stop_reason[0])
         add_warning(recorded, "its strategy stopped early, and took no more censuses", "");
@@ -56,6 +80,21 @@ hl_status recorded_open(struct recorded *recorded, struct experiment *experiment
     TRY(error_from_status(error, strategies_declare_settings(&inheritable)));
     inherit_settings(&experiment->settings, &inheritable, recording->header.settings);
     return error_from_status(error, note_toy_settings(recorded, &experiment->settings));
+}
+
+void source_unload(struct experiment *experiment)
+{
+    if (experiment->recorded)
+        recording_free(&experiment->recorded->recording);
+    memory_free(&system_allocator, experiment->recorded, sizeof *experiment->recorded);
+    experiment->recorded = NULL;
+    experiment->traits = (struct source_traits){0};
+}
+
+const char *source_warning(const struct experiment *experiment)
+{
+    const struct recorded *recorded = experiment->recorded;
+    return recorded && recorded->warning.message[0] ? recorded->warning.message : NULL;
 }
 
 struct landmark answering_point(const struct recording *recording)
@@ -116,7 +155,7 @@ void rerun_take_warning(struct rerun *rerun)
         add_warning(recorded, "its events break the runtime's contract, so results may be wrong: ",
                     contract->first_breach.message);
     recorded->breach_noted |= contract->breaches > 0;
-    rerun->outcome.warning = recorded->warning.message[0] ? recorded->warning.message : NULL;
+    rerun->outcome.warning = source_warning(rerun->experiment);
     pthread_mutex_unlock(&recorded->lock);
 }
 
@@ -195,11 +234,11 @@ void rerun_close(struct rerun *rerun)
     digest_free(rerun->digest);
 }
 
-hl_status rerun_run(const struct experiment *experiment, const struct hl_strategy *strategy,
-                    bool checked, struct outcome *outcome, struct hl_error *error)
+static hl_status run(const struct experiment *experiment, const struct run_request *request,
+                     struct outcome *outcome, struct hl_error *error)
 {
     struct rerun rerun;
-    hl_status status = rerun_open(&rerun, experiment, strategy, checked, error);
+    hl_status status = rerun_open(&rerun, experiment, request->strategy, request->checked, error);
     if (status == HL_OK)
         status = rerun_play(&rerun, error);
     else
@@ -209,50 +248,18 @@ hl_status rerun_run(const struct experiment *experiment, const struct hl_strateg
     return status;
 }
 
-static hl_status play_and_record(struct trial *trial, int file, struct hl_error *error)
+static hl_status record(const struct experiment *experiment, const struct record_request *request,
+                        struct record_file *file, struct hl_error *error)
 {
-    const struct experiment *experiment = trial->experiment;
-    const struct outcome *outcome = &trial->outcome;
-    struct hub *hub = vm_hub(trial->vm);
-    struct recorder *recorder;
-    struct recorder_options options = {.file = file,
-                                       .runtime = RECORDED_TOY,
-                                       .runtime_name = "the toy VM",
-                                       .program = experiment->source.name,
-                                       .seed = experiment->seed,
-                                       .calls = experiment->calls,
-                                       .subject = trial->profiler};
-    TRY(recorder_attach(hub, &options, &recorder, error));
-    /* The toy starts each profiler as it is attached. */
-    jvmti_vm_init(hub->control, profiler_bit(recorder_profiler(recorder)));
-    TRY(trial_play(trial, error));
-    if (outcome->warning)
-        recorder_note(recorder, outcome->warning);
-    recorder_census(recorder, hub->control);
-    return recorder_finish(recorder, error);
+    (void)request, (void)error;
+    file->path = experiment->source.name;
+    file->warning = source_warning(experiment);
+    return HL_OK;
 }
 
-hl_status record_toy_run(const struct experiment *experiment, const struct hl_strategy *strategy,
-                         int file, struct hl_error *error)
-{
-    if (settings_find(&experiment->settings, "vm.attach")->value) {
-        close(file);
-        return FAIL(error, HL_INVALID,
-                    "a recording or an export must hold the program from its start, so leave out "
-                    "vm.attach");
-    }
-    /* One that tracks nothing is recorded for its collections, of which the CLR tells more. */
-    struct hl_strategy on_clr = *strategy;
-    on_clr.jvmti = NULL;
-    if (!strategy->answers && strategy->clr &&
-        !settings_find(&experiment->settings, "profiler.surface")->assigned)
-        strategy = &on_clr;
-    struct trial trial;
-    hl_status status = trial_open(&trial, experiment, strategy, false, error);
-    if (status == HL_OK)
-        status = play_and_record(&trial, file, error);
-    else
-        close(file);
-    trial_close(&trial);
-    return status;
-}
+const struct source_driver recording_driver = {load,
+                                               run,
+                                               record,
+                                               recording_read_graph,
+                                               recording_list_collections,
+                                               recording_stop_at_collections};

@@ -10,22 +10,19 @@
 hl_status witness_choose(const struct experiment *experiment, const struct hl_strategy *strategy,
                          struct witness *witness, struct hl_error *error)
 {
-    const struct recording_header *header =
-        experiment->recorded ? &experiment->recorded->recording.header : NULL;
+    const struct source_traits *traits = &experiment->traits;
+    const char *own = traits->strategy;
     if (strategy && !strategy->list)
         return FAIL(error, HL_INVALID, "the strategy %s tracks no objects", strategy->name);
-    if (!strategy && header && !header->answers)
+    if (!strategy && own && !traits->answers)
         return FAIL(error, HL_INVALID,
                     "%s: it was recorded with the strategy %s, which tracks no objects; record "
                     "with another --strategy",
-                    experiment->source.name, header->strategy);
-    const char *name = strategy ? strategy->name : header ? header->strategy : "side-table";
+                    experiment->source.name, own);
+    const char *name = strategy ? strategy->name : own ? own : "side-table";
     strategy = strategy ? strategy : hl_strategy_named(name);
-    *witness = (struct witness){strategy, name,
-                                strategy ? strategy->answers
-                                : header ? header->answers
-                                         : 0,
-                                .is_own = header && strcmp(name, header->strategy) == 0};
+    *witness = (struct witness){strategy, name, strategy ? strategy->answers : traits->answers,
+                                .is_own = own && strcmp(name, own) == 0};
     witness->by_count =
         (witness->answers & HL_ANSWERS_SHARE) &&
         settings_find(&experiment->settings, "track.fraction")->value < HL_FRACTION_ONE;
@@ -52,7 +49,7 @@ hl_status tour_attach_ledger(struct tour *tour, hl_profiler *profiler, struct hl
 
 hl_status tour_run(struct tour *tour, struct hl_error *error)
 {
-    hl_status status = (tour->experiment->recorded ? tour_recording : tour_toy)(tour, error);
+    hl_status status = source_driver(tour->experiment)->stop_at_collections(tour, error);
     ledger_free(&tour->ledger);
     if (tour->ledger.glossary)
         glossary_end_run(tour->ledger.glossary);
@@ -92,8 +89,7 @@ static hl_status list_census(struct tour *tour, sighting_visitor *visit, void *u
 {
     const struct census *census = tour->census;
     *total = census->live;
-    /* The interval that version 1 stored for a share took no account of sizes. */
-    if (tour->witness->by_count && tour->experiment->recorded->recording.header.version == 1)
+    if (tour->witness->by_count && tour->experiment->traits.has_unsound_shares)
         total->low = total->high = NAN;
     tour->witness->estimates = !tour->histogram && census->live.high > census->live.low;
     return list_rows(tour->ledger.glossary, tour->histogram ? tour->histogram : &census->rows,
@@ -129,41 +125,29 @@ hl_status tour_list(struct tour *tour, sighting_visitor *visit, void *user, stru
 }
 
 hl_status timeline_find(const struct experiment *experiment, struct witness *witness,
-                        timeline *found, struct hl_error *error)
+                        struct timeline *found, struct hl_error *error)
 {
-    if (!experiment->recorded) {
-        struct tour tour = {experiment, witness};
-        hl_status status = tour_run(&tour, error);
-        *found = tour.passed;
-        return status;
-    }
-    const struct recording *recording = &experiment->recorded->recording;
-    *found = (timeline){0};
-    for (size_t i = 0; i < recording->marks.count; i++)
-        if (!vec_push(&system_allocator, found,
-                      landmark_of(recording, &recording->marks.items[i]).kind))
-            return error_from_status(error, HL_NO_MEMORY);
-    return HL_OK;
+    return source_driver(experiment)->list_collections(experiment, witness, found, error);
 }
 
-void timeline_name_full(const timeline *line, uint64_t near, struct hl_error *error)
+void timeline_name_full(const struct timeline *line, uint64_t near, struct hl_error *error)
 {
     enum { EACH_SIDE = 4 };
-    size_t first = min_u64(near, line->count), named = 0;
+    size_t first = min_u64(near, line->points.count), named = 0;
     for (size_t before = 0; first > 0 && before < EACH_SIDE;)
-        before += line->items[--first] != LANDMARK_NONE;
-    for (size_t i = first; i < line->count && named < 2 * (size_t)EACH_SIDE; i++)
-        if (line->items[i] != LANDMARK_NONE)
+        before += timeline_is_full(line, first--);
+    for (size_t i = first; i < line->points.count && named < 2 * (size_t)EACH_SIDE; i++)
+        if (timeline_is_full(line, i + 1))
             error_append(error, "%s %zu", named++ ? "," : "; the nearest full ones are", i + 1);
 }
 
-hl_status timeline_check(const timeline *line, uint64_t collection, bool full,
+hl_status timeline_check(const struct timeline *line, uint64_t collection, bool full,
                          struct hl_error *error)
 {
-    if (collection > line->count)
+    if (collection > line->points.count)
         error_set(error, "there is no collection %" PRIu64 ", but only %zu", collection,
-                  line->count);
-    else if (full && collection && line->items[collection - 1] == LANDMARK_NONE)
+                  line->points.count);
+    else if (full && collection && !timeline_is_full(line, collection))
         error_set(error, "this needs a full collection, and %" PRIu64 " is not one", collection);
     else
         return HL_OK;

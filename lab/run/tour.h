@@ -4,7 +4,7 @@
 #define LAB_RUN_TOUR_H
 
 #include "lab/run/ledger.h"
-#include "lab/run/recorded.h"
+#include "lab/run/source.h"
 
 /* Who answers, and how far the answer goes. */
 struct witness {
@@ -44,7 +44,29 @@ static inline bool is_start(struct landmark landmark)
 /* A census knows only types and counts. */
 enum census_use { CENSUS_NEVER, CENSUS_IF_NO_REPLAY, CENSUS_FIRST };
 
-typedef VEC(enum landmark_kind) timeline; /* LANDMARK_NONE: not known to be a full collection */
+struct timeline_point {
+    enum landmark_kind kind; /* LANDMARK_NONE if it is not known to be a full collection */
+    bool never_finished;
+    uint64_t end; /* gives the order in which they ended, where that can differ; otherwise 0 */
+};
+
+/* A source's collections, in the order of their numbers. */
+struct timeline {
+    VEC(struct timeline_point) points;
+    /* The collection that a question means, if that is not the last full one; and the same for a
+     * question that needs a full one. Each is 0 if there is none. */
+    uint64_t preferred, preferred_full;
+};
+
+static inline bool timeline_is_full(const struct timeline *line, uint64_t number)
+{
+    return line->points.items[number - 1].kind != LANDMARK_NONE;
+}
+
+static inline void timeline_free(struct timeline *line)
+{
+    vec_free(&system_allocator, &line->points);
+}
 
 /* Fill in the first fields and leave the rest zero. */
 struct tour {
@@ -62,7 +84,7 @@ struct tour {
     void *user;
 
     struct landmark at;
-    timeline passed;              /* the collections so far; free it */
+    struct timeline passed;       /* the collections so far; free it */
     const struct census *census;  /* if this stop's answer is one */
     const census_rows *histogram; /* if this stop has one that is to be used */
 };
@@ -75,19 +97,19 @@ hl_status tour_list(struct tour *tour, sighting_visitor *visit, void *user, stru
 
 /* Every collection of the source. For the toy that takes a run. Free it whatever the status. */
 hl_status timeline_find(const struct experiment *experiment, struct witness *witness,
-                        timeline *found, struct hl_error *error);
+                        struct timeline *found, struct hl_error *error);
 
 /* Fails unless the timeline has that collection, and with `full`, unless it is a full one. */
-hl_status timeline_check(const timeline *line, uint64_t collection, bool full,
+hl_status timeline_check(const struct timeline *line, uint64_t collection, bool full,
                          struct hl_error *error);
 
 /* Adds to a message the few full collections on either side of that one. */
-void timeline_name_full(const timeline *line, uint64_t near, struct hl_error *error);
+void timeline_name_full(const struct timeline *line, uint64_t near, struct hl_error *error);
 
-/* For tour.c. */
-hl_status tour_toy(struct tour *tour, struct hl_error *error);
-hl_status tour_recording(struct tour *tour, struct hl_error *error);
-struct landmark landmark_of(const struct recording *recording, const struct collection_mark *mark);
+/* For the drivers. */
+__typeof__(source_read_graph) toy_read_graph, recording_read_graph;
+__typeof__(timeline_find) toy_list_collections, recording_list_collections;
+__typeof__(tour_run) toy_stop_at_collections, recording_stop_at_collections;
 bool tour_stops_at(const struct tour *tour, struct landmark landmark);
 hl_status tour_attach_ledger(struct tour *tour, hl_profiler *profiler, struct hl_error *error);
 

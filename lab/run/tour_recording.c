@@ -1,11 +1,13 @@
 /* A tour of a recording: a replay, or else the answers that its own strategy gave at the time. */
+#include "lab/run/recorded.h"
 #include "lab/run/tour.h"
 
 #include <inttypes.h>
 
 /* A concurrent collector takes several pauses for one forced collection, and only a census shows
  * which of them was the last. */
-struct landmark landmark_of(const struct recording *recording, const struct collection_mark *mark)
+static struct landmark landmark_of(const struct recording *recording,
+                                   const struct collection_mark *mark)
 {
     struct landmark landmark = mark->landmark;
     if (recording->header.runtime == RECORDED_JVM && landmark.kind == LANDMARK_FULL_COLLECTION &&
@@ -182,7 +184,7 @@ static hl_status from_censuses(struct tour *tour, struct hl_error *error)
 /* True for 0 too, which asks for no collection. */
 static bool is_census(const struct tour *tour, uint64_t number)
 {
-    return !number || tour->passed.items[number - 1] == LANDMARK_CENSUS;
+    return !number || tour->passed.points.items[number - 1].kind == LANDMARK_CENSUS;
 }
 
 static bool censuses_will_do(const struct tour *tour)
@@ -225,8 +227,7 @@ static hl_status check_found_garbage(const struct tour *tour, uint64_t number,
         timeline_name_full(&tour->passed, number, error);
         return HL_NOT_FOUND;
     }
-    if (!number || !marks[number - 1].found_nothing ||
-        tour->passed.items[number - 1] != LANDMARK_NONE)
+    if (!number || !marks[number - 1].found_nothing || timeline_is_full(&tour->passed, number))
         return HL_OK;
     error_set(error,
               "collection %" PRIu64 " does not tell the living from garbage, because it was cut "
@@ -236,10 +237,9 @@ static hl_status check_found_garbage(const struct tour *tour, uint64_t number,
     return HL_NOT_FOUND;
 }
 
-hl_status tour_recording(struct tour *tour, struct hl_error *error)
+hl_status recording_stop_at_collections(struct tour *tour, struct hl_error *error)
 {
-    const struct recorded *recorded = tour->experiment->recorded;
-    const struct recording *recording = &recorded->recording;
+    const struct recording *recording = &tour->experiment->recorded->recording;
     if (!tour->to && recording->settled.kind == LANDMARK_NONE && !recording->before_stop)
         return FAIL(error, HL_NOT_FOUND,
                     "%s: it holds no full collection, so nothing tells the living from garbage; "
@@ -251,6 +251,63 @@ hl_status tour_recording(struct tour *tour, struct hl_error *error)
     TRY(check_found_garbage(tour, tour->from, error));
     TRY(check_found_garbage(tour, tour->to, error));
     TRY(answer(tour, error));
-    tour->witness->warning = recorded->warning.message[0] ? recorded->warning.message : NULL;
+    tour->witness->warning = source_warning(tour->experiment);
     return HL_OK;
+}
+
+hl_status recording_list_collections(const struct experiment *experiment, struct witness *witness,
+                                     struct timeline *found, struct hl_error *error)
+{
+    (void)witness;
+    const struct recording *recording = &experiment->recorded->recording;
+    *found = (struct timeline){0};
+    if (recording->out_of_memory || recording->before_stop) {
+        found->preferred = default_collection(recording, false);
+        found->preferred_full = default_collection(recording, true);
+    }
+    for (size_t i = 0; i < recording->marks.count; i++) {
+        const struct collection_mark *mark = &recording->marks.items[i];
+        struct timeline_point point = {landmark_of(recording, mark).kind, mark->never_finished,
+                                       recording->header.runtime == RECORDED_CLR ? mark->end : 0};
+        if (!vec_push(&system_allocator, &found->points, point))
+            return error_from_status(error, HL_NO_MEMORY);
+    }
+    return HL_OK;
+}
+
+static hl_status read_graph(const struct experiment *experiment, const struct timeline *line,
+                            struct graph_request *request, struct hl_error *error)
+{
+    const struct recording *recording = &experiment->recorded->recording;
+    const struct collection_mark *marks = recording->marks.items;
+    uint64_t at = request->at;
+    if (!(recording->header.captured & CAPTURED_GRAPH))
+        return FAIL(error, HL_INVALID, "it holds no heap graph; record with --graph");
+    if (!at && line->preferred_full && marks[line->preferred_full - 1].graph_end)
+        at = line->preferred_full;
+    TRY(timeline_check(line, at, true, error));
+    for (size_t number = at ? at : line->points.count; number > 0 && number >= at; number--) {
+        if (!marks[number - 1].graph_end)
+            continue;
+        request->as_of = landmark_of(recording, &marks[number - 1]);
+        request->warning = source_warning(experiment);
+        return graph_read(experiment->source.name, recording, &marks[number - 1], request->visit,
+                          request->user, error);
+    }
+    if (at)
+        return FAIL(error, HL_NOT_FOUND, "it holds no heap graph of collection %" PRIu64, at);
+    return FAIL(
+        error, HL_NOT_FOUND,
+        "no heap graph was taken before it ends; record with --graph and --snapshot-every TIME");
+}
+
+hl_status recording_read_graph(const struct experiment *experiment, struct graph_request *request,
+                               struct hl_error *error)
+{
+    struct timeline line;
+    hl_status status = recording_list_collections(experiment, NULL, &line, error);
+    if (status == HL_OK && (status = read_graph(experiment, &line, request, error)) != HL_OK)
+        error_prefix(error, "%s: ", experiment->source.name);
+    timeline_free(&line);
+    return status;
 }

@@ -1,6 +1,7 @@
 /* A tour of a toy run. It stops in GCEnd, where every profiler has finished with the collection and
  * the program has yet to resume. */
 #include "lab/run/tour.h"
+#include "lab/run/trial.h"
 
 struct guide {
     struct client client;
@@ -13,9 +14,9 @@ struct guide {
 static hl_status pass(struct guide *guide, enum landmark_kind kind)
 {
     struct tour *tour = guide->tour;
-    if (!vec_push(&system_allocator, &tour->passed, kind))
+    if (!vec_push(&system_allocator, &tour->passed.points, ((struct timeline_point){kind})))
         return error_from_status(guide->error, HL_NO_MEMORY);
-    tour->at = (struct landmark){kind, 0, tour->passed.count};
+    tour->at = (struct landmark){kind, 0, tour->passed.points.count};
     ledger_count_collection(&tour->ledger);
     if (!tour_stops_at(tour, tour->at))
         return HL_OK;
@@ -73,7 +74,7 @@ static hl_status play_with_stops(struct guide *guide, struct hl_error *error)
     return tour->arrive ? tour->arrive(tour->user, tour, error) : HL_OK;
 }
 
-hl_status tour_toy(struct tour *tour, struct hl_error *error)
+hl_status toy_stop_at_collections(struct tour *tour, struct hl_error *error)
 {
     struct guide guide = {.tour = tour, .error = error};
     hl_status status = trial_open(&guide.trial, tour->experiment,
@@ -82,4 +83,74 @@ hl_status tour_toy(struct tour *tour, struct hl_error *error)
         status = play_with_stops(&guide, error);
     trial_close(&guide.trial);
     return status;
+}
+
+hl_status toy_list_collections(const struct experiment *experiment, struct witness *witness,
+                               struct timeline *found, struct hl_error *error)
+{
+    struct tour tour = {experiment, witness};
+    hl_status status = tour_run(&tour, error);
+    *found = tour.passed;
+    return status;
+}
+
+struct walk {
+    struct graph_request *request;
+    struct tour tour;
+    struct graph_walker walker;
+    hl_status status;
+};
+
+static bool begin_graph(void *user)
+{
+    struct walk *walk = user;
+    struct graph_request *request = walk->request;
+    uint64_t number = walk->tour.passed.points.count + 1;
+    if (request->at && number != request->at)
+        return false;
+    request->restart(request->user);
+    request->as_of = (struct landmark){LANDMARK_FULL_COLLECTION, 0, number};
+    walk->status = HL_OK;
+    return true;
+}
+
+static void add_item(void *user, struct hl_env *env, const struct graph_item *item)
+{
+    struct walk *walk = user;
+    const char *name = NULL;
+    if (item->kind == GRAPH_OBJECT && env->clr->GetClassName(env, item->type, &name) != HL_OK)
+        name = UNKNOWN_NAME;
+    if (item->method && env->clr->GetFunctionName(env, item->method, &name) != HL_OK)
+        name = NULL;
+    if (walk->status == HL_OK)
+        walk->status = walk->request->visit(walk->request->user, item, name);
+}
+
+static void end_graph(void *user, hl_status walked)
+{
+    struct walk *walk = user;
+    if (walk->status == HL_OK)
+        walk->status = walked;
+}
+
+static hl_status attach_walker(void *user, struct hub *hub, struct hl_error *error)
+{
+    struct walk *walk = user;
+    walk->walker.sink = (struct graph_sink){begin_graph, add_item, end_graph, walk};
+    return graph_walker_attach(&walk->walker, hub, SURFACE_CLR, error);
+}
+
+hl_status toy_read_graph(const struct experiment *experiment, struct graph_request *request,
+                         struct hl_error *error)
+{
+    struct witness nobody = {0};
+    struct walk walk = {
+        request, {experiment, &nobody, .to = request->at, .prepare = attach_walker, .user = &walk}};
+    hl_status status = tour_run(&walk.tour, error);
+    request->warning = nobody.warning;
+    if (status == HL_OK)
+        status = timeline_check(&walk.tour.passed, request->at, true, error);
+    timeline_free(&walk.tour.passed);
+    TRY(status);
+    return error_from_status(error, walk.status);
 }

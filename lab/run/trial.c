@@ -1,23 +1,8 @@
 #include "lab/run/trial.h"
 
 #include "base/clock.h"
-#include "hosts/jvm/host.h"
-#include "lab/compare/compare.h"
-#include "lab/record/export.h"
-#include "profilers/registry.h"
 
 #include <inttypes.h>
-
-hl_status experiment_declare_settings(struct settings *settings)
-{
-    TRY(vm_declare_settings(settings));
-    TRY(strategies_declare_settings(settings));
-    TRY(sources_declare_settings(settings));
-    TRY(settings_declare(settings, jvm_host_settings));
-    TRY(settings_declare(settings, referee_settings));
-    TRY(settings_declare(settings, export_settings));
-    return settings_declare(settings, compare_settings);
-}
 
 /* The collector and the strategies carry on without memory that they asked for, but not as they
  * would have with it. A result must not depend on the machine, so the trial takes note. */
@@ -108,18 +93,4 @@ void trial_close(struct trial *trial)
     hl_vm_destroy(trial->vm);
     digest_free(trial->digest);
     player_destroy(&trial->player);
-}
-
-hl_status trial_run(const struct experiment *experiment, const struct hl_strategy *strategy,
-                    bool refereed, struct outcome *outcome, struct hl_error *error)
-{
-    struct trial trial;
-    hl_status status = trial_open(&trial, experiment, strategy, refereed, error);
-    if (status == HL_OK)
-        status = trial_play(&trial, error);
-    else
-        status = outcome_excuse(&trial.outcome, status, error);
-    *outcome = trial.outcome;
-    trial_close(&trial);
-    return status;
 }

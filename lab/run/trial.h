@@ -4,25 +4,10 @@
 #define LAB_RUN_TRIAL_H
 
 #include "lab/run/digest.h"
-#include "lab/run/result.h"
+#include "lab/run/source.h"
 #include "referee/referee.h"
-#include "workloads/source.h"
 
-/* What all the runs of one command share. */
-struct experiment {
-    struct source source;
-    struct settings settings;
-    uint64_t seed;
-    unsigned jobs; /* how many runs may go at once */
-    struct progress progress;
-    struct recorded *recorded; /* if the source is a recording, which is rerun (recorded.h) */
-    const char *calls;         /* the namespaces whose calls are recorded, or NULL */
-    bool lean;                 /* its reruns leave out the derived heap */
-    struct conduct *conduct;   /* if set, takes down how the strategy of one trial behaves */
-};
-
-/* Declares every setting there is. */
-hl_status experiment_declare_settings(struct settings *settings);
+extern const struct source_driver toy_driver;
 
 struct trial {
     const struct experiment *experiment;
@@ -47,8 +32,9 @@ hl_status trial_play(struct trial *trial, struct hl_error *error);
 
 void trial_close(struct trial *trial);
 
-/* All three. A strategy that cannot run here is an outcome, not a failure. */
-hl_status trial_run(const struct experiment *experiment, const struct hl_strategy *strategy,
-                    bool refereed, struct outcome *outcome, struct hl_error *error);
+/* Plays the source under the request's strategy, and records it with a last census. `warning` may
+ * be NULL. */
+hl_status record_toy_run(const struct experiment *experiment, const struct record_request *request,
+                         int file, const char **warning, struct hl_error *error);
 
 #endif

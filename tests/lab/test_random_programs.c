@@ -46,7 +46,8 @@ TEST(every_strategy_is_right_and_the_referee_changes_no_cost)
         const struct hl_strategy *strategy;
         for (size_t i = 1; (strategy = hl_strategy_at(i)); i++) {
             struct outcome judged, alone;
-            if (trial_run(&experiment, strategy, true, &judged, &error) != HL_OK ||
+            if (source_run(&experiment, &(struct run_request){strategy, true}, &judged, &error) !=
+                    HL_OK ||
                 (judged.verdict != VERDICT_EXACT && judged.verdict != VERDICT_ESTIMATE))
                 fail_msg("%s, seed %" PRIu64 ", %s: %s%s", strategy->name, experiment.seed,
                          settings.message, error.message, judged.note.message);
@@ -54,7 +55,8 @@ TEST(every_strategy_is_right_and_the_referee_changes_no_cost)
             if (judged.verdict == VERDICT_EXACT)
                 assert_int_equal((uint64_t)judged.live.bytes, judged.truth.live_bytes);
             if ((round + i) % 4 == 0) {
-                assert_ok(trial_run(&experiment, strategy, false, &alone, &error));
+                assert_ok(source_run(&experiment, &(struct run_request){strategy, false}, &alone,
+                                     &error));
                 assert_memory_equal(&alone.costs, &judged.costs, sizeof alone.costs);
             }
         }

@@ -45,7 +45,8 @@ static void expect_wrong(const char *settings, const char *finding)
     struct experiment experiment = experiment_on("server", settings, 1);
     struct outcome outcome;
     struct hl_error error;
-    assert_ok(trial_run(&experiment, &faulty.strategy, true, &outcome, &error));
+    assert_ok(
+        source_run(&experiment, &(struct run_request){&faulty.strategy, true}, &outcome, &error));
     assert_int_equal(outcome.verdict, VERDICT_WRONG);
     assert_contains(outcome.note.message, finding);
 }
@@ -245,7 +246,8 @@ TEST(collecting_inside_the_allocation_callback_is_no_fault)
     struct experiment experiment = experiment_on("random-graph", "sample.interval=16k", 1);
     struct outcome outcome;
     struct hl_error error;
-    assert_ok(trial_run(&experiment, &faulty.strategy, true, &outcome, &error));
+    assert_ok(
+        source_run(&experiment, &(struct run_request){&faulty.strategy, true}, &outcome, &error));
     assert_int_equal(outcome.verdict, VERDICT_ESTIMATE);
     assert_true(outcome.collections > 50);
 }

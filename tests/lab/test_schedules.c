@@ -117,7 +117,7 @@ static void assert_right(const struct hl_strategy *strategy, uint64_t seed, cons
     struct outcome outcome;
     struct hl_error error = {""};
     set_up(&experiment, seed, settings);
-    if (trial_run(&experiment, strategy, true, &outcome, &error) != HL_OK ||
+    if (source_run(&experiment, &(struct run_request){strategy, true}, &outcome, &error) != HL_OK ||
         (outcome.verdict != VERDICT_EXACT && outcome.verdict != VERDICT_ESTIMATE))
         fail_msg("%s, seed %" PRIu64 ", %s: %s%s", strategy->name, seed, settings, error.message,
                  outcome.note.message);

@@ -18,8 +18,9 @@ TEST(a_run_that_the_machine_refused_memory_has_no_result)
     assert_ok(experiment_declare_settings(&experiment.settings));
     assert_ok(settings_assign(&experiment.settings, "leak.pages=10", &error));
     assert_ok(source_find("leak", &experiment.source, &error));
-    assert_ok(trial_run(&experiment, NULL, true, &outcome, &error));
-    assert_status(trial_run(&experiment, &greedy, true, &outcome, &error), HL_NO_MEMORY);
+    assert_ok(source_run(&experiment, &(struct run_request){NULL, true}, &outcome, &error));
+    assert_status(source_run(&experiment, &(struct run_request){&greedy, true}, &outcome, &error),
+                  HL_NO_MEMORY);
 }
 
 int main(void)

@@ -3,6 +3,7 @@
 #include "lab/heap/diff.h"
 #include "lab/heap/live.h"
 #include "lab/heap/why.h"
+#include "lab/run/trial.h"
 #include "tests/lab/heap/truth.h"
 #include "tests/support/support.h"
 #include "trace/recorder.h"
@@ -211,18 +212,18 @@ static void check_its_recording(struct subject *subject)
 {
     char path[] = "/tmp/heaplab-test-XXXXXX.hlt";
     struct experiment *experiment = &subject->experiment;
-    struct recorded recorded;
     const struct hl_setting *const captures[] = {&record_stacks_setting, &record_graph_setting,
                                                  NULL};
     assert_ok(settings_declare(&experiment->settings, captures));
     assert_ok(settings_parse(&experiment->settings, "record.stacks=1 record.graph=1", NULL));
-    SUCCEED(subject,
-            record_toy_run(experiment, subject->strategy, mkstemps(path, 4), &subject->error));
+    int file = mkstemps(path, 4);
+    SUCCEED(subject, record_toy_run(experiment, &(struct record_request){subject->strategy, true},
+                                    file, NULL, &subject->error));
+    close(file);
     assert_ok(source_find(path, &experiment->source, NULL));
-    SUCCEED(subject, recorded_open(&recorded, experiment, &subject->error));
+    SUCCEED(subject, source_load(experiment, true, &subject->error));
     check_all(subject, true);
-    recording_free(&recorded.recording);
-    experiment->recorded = NULL;
+    source_unload(experiment);
     unlink(path);
 }
 

@@ -1,5 +1,6 @@
 /* What `why` makes of a heap graph that no recorder would write, under good checksums. */
 #include "lab/heap/why.h"
+#include "lab/run/trial.h"
 #include "tests/support/support.h"
 #include "trace/blocks.h"
 #include "trace/recorder.h"
@@ -64,20 +65,21 @@ static void ask(struct answer *answer, const uint64_t *numbers, size_t count)
 {
     char sound[] = "/tmp/heaplab-test-XXXXXX.hlt", forged[] = "/tmp/heaplab-test-XXXXXX.hlt";
     struct experiment experiment = {.seed = 1};
-    struct recorded recorded;
     assert_ok(experiment_declare_settings(&experiment.settings));
     assert_ok(settings_declare(&experiment.settings,
                                (const struct hl_setting *const[]){&record_graph_setting, NULL}));
     assert_ok(settings_parse(&experiment.settings, "record.graph=1 leak.pages=10", NULL));
     assert_ok(source_find("leak", &experiment.source, NULL));
-    assert_ok(
-        record_toy_run(&experiment, hl_strategy_named("side-table"), mkstemps(sound, 4), NULL));
+    const struct record_request request = {hl_strategy_named("side-table"), .with_objects = true};
+    int file = mkstemps(sound, 4);
+    assert_ok(record_toy_run(&experiment, &request, file, NULL, NULL));
+    close(file);
     copy_with_graph(sound, mkstemps(forged, 4), numbers, count);
 
     assert_ok(source_find(forged, &experiment.source, NULL));
-    assert_ok(recorded_open(&recorded, &experiment, NULL));
+    assert_ok(source_load(&experiment, true, NULL));
     answer->status = why_find(&experiment, first_class, 0, &answer->why, &answer->error);
-    recording_free(&recorded.recording);
+    source_unload(&experiment);
     unlink(sound);
     unlink(forged);
 }

@@ -1,0 +1,101 @@
+/* A program for the toy as a source. Every question is answered by playing it on a fresh VM. */
+#include "lab/run/tour.h"
+#include "lab/run/trial.h"
+#include "profapi/jvmti_events.h"
+#include "trace/recorder.h"
+#include "workloads/scenario.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static hl_status load(struct experiment *experiment, bool seed_given, struct hl_error *error)
+{
+    if (experiment->source.kind != &scenario_file)
+        return HL_OK;
+    return scenario_configure(experiment->source.name, &experiment->settings, &experiment->seed,
+                              seed_given, error);
+}
+
+static hl_status run(const struct experiment *experiment, const struct run_request *request,
+                     struct outcome *outcome, struct hl_error *error)
+{
+    struct trial trial;
+    hl_status status = trial_open(&trial, experiment, request->strategy, request->checked, error);
+    if (status == HL_OK)
+        status = trial_play(&trial, error);
+    else
+        status = outcome_excuse(&trial.outcome, status, error);
+    *outcome = trial.outcome;
+    trial_close(&trial);
+    return status;
+}
+
+/* The recorder keeps what its subject hears of. So without objects, that is one which is deaf. */
+static hl_status play_and_record(struct trial *trial, const struct record_request *request,
+                                 int file, struct hl_error *error)
+{
+    static const struct hl_clr_callbacks no_callbacks = {.size = sizeof no_callbacks};
+    static const struct hl_strategy deaf = {sizeof deaf, "none", .clr = &no_callbacks};
+    const struct experiment *experiment = trial->experiment;
+    struct hub *hub = vm_hub(trial->vm);
+    struct recorder *recorder;
+    struct recorder_options options = {.runtime = RECORDED_TOY,
+                                       .runtime_name = "the toy VM",
+                                       .program = experiment->source.name,
+                                       .seed = experiment->seed,
+                                       .calls = experiment->calls,
+                                       .timed = request->timed,
+                                       .subject = trial->profiler};
+    if (!request->with_objects)
+        TRY(vm_attach(trial->vm, &deaf, &experiment->settings, &options.subject, error));
+    options.file = dup(file);
+    TRY(recorder_attach(hub, &options, &recorder, error));
+    /* The toy starts each profiler as it is attached. */
+    jvmti_vm_init(hub->control, profiler_bit(recorder_profiler(recorder)));
+    TRY(trial_play(trial, error));
+    if (trial->outcome.warning)
+        recorder_note(recorder, trial->outcome.warning);
+    recorder_census(recorder, hub->control);
+    return recorder_finish(recorder, error);
+}
+
+hl_status record_toy_run(const struct experiment *experiment, const struct record_request *request,
+                         int file, const char **warning, struct hl_error *error)
+{
+    const struct hl_strategy *strategy = request->strategy;
+    if (request->with_objects && settings_find(&experiment->settings, "vm.attach")->value)
+        return FAIL(error, HL_INVALID,
+                    "a recording or an export must hold the program from its start, so leave out "
+                    "vm.attach");
+    /* One that tracks nothing is recorded for its collections, of which the CLR tells more. */
+    struct hl_strategy on_clr;
+    if (request->with_objects && !strategy->answers && strategy->clr &&
+        !settings_find(&experiment->settings, "profiler.surface")->assigned) {
+        on_clr = *strategy;
+        on_clr.jvmti = NULL;
+        strategy = &on_clr;
+    }
+    struct trial trial;
+    hl_status status = trial_open(&trial, experiment, strategy, false, error);
+    if (status == HL_OK)
+        status = play_and_record(&trial, request, file, error);
+    if (warning)
+        *warning = trial.outcome.warning;
+    trial_close(&trial);
+    return status;
+}
+
+static hl_status record(const struct experiment *experiment, const struct record_request *request,
+                        struct record_file *file, struct hl_error *error)
+{
+    file->scratch = memfd_create("heaplab events", MFD_CLOEXEC);
+    if (file->scratch < 0)
+        return FAIL(error, HL_IO, "cannot hold the run's events: %s", strerror(errno));
+    snprintf(file->scratch_path, sizeof file->scratch_path, "/proc/self/fd/%d", file->scratch);
+    file->path = file->scratch_path;
+    return record_toy_run(experiment, request, file->scratch, &file->warning, error);
+}
+
+const struct source_driver toy_driver = {
+    load, run, record, toy_read_graph, toy_list_collections, toy_stop_at_collections};
