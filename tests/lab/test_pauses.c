@@ -1,6 +1,7 @@
 /* `gcstats` and `calls` against the truth, on random programs under every hard schedule. */
 #include "lab/calls/calls.h"
 #include "lab/pauses/gcstats.h"
+#include "lab/run/trial.h"
 #include "tests/support/support.h"
 #include "toyvm/vm.h"
 
