@@ -47,6 +47,37 @@ static hl_status next_record(struct reader *reader, struct record *record, struc
     return error_from_status(error, status);
 }
 
+static bool drop_seen_objects(struct reader *reader, struct record *record)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < record->count; i++) {
+        struct allocation object = reader->allocations.items[i];
+        uint64_t shape = mix64(object.bytes) + object.class_number;
+        const uint64_t *seen = map_find(&reader->announced, object.address + 1);
+        if (seen && *seen == shape)
+            continue;
+        if (!map_put(reader->allocator, &reader->announced, object.address + 1, shape))
+            return false;
+        reader->allocations.items[kept++] = object;
+    }
+    record->count = kept;
+    return true;
+}
+
+/* After server GC had changed its number of heaps, the agent that wrote version 1 could announce
+ * some objects a second time, on another thread, until the next collection. */
+static bool drop_repeats(struct reader *reader, struct record *record)
+{
+    if (record->kind == RECORD_STARTED) {
+        reader->may_repeat = false;
+        map_free(reader->allocator, &reader->announced);
+    }
+    if (record->kind == RECORD_SIGNAL && record->signal.code == SIGNAL_SUSPEND_STARTED)
+        reader->may_repeat |= record->signal.values[0] == HL_CLR_SUSPEND_FOR_GC_PREP;
+    return record->kind != RECORD_ALLOCATIONS || !reader->may_repeat ||
+           drop_seen_objects(reader, record);
+}
+
 hl_status reader_next(struct reader *reader, struct record *record, struct hl_error *error)
 {
     do
@@ -54,7 +85,8 @@ hl_status reader_next(struct reader *reader, struct record *record, struct hl_er
     while (record->kind == 0 || record->kind == RECORD_CLASS || record->kind == RECORD_FUNCTION ||
            record->kind == RECORD_SHAPE || record->kind == RECORD_FRAME);
     reader->records++;
-    return HL_OK;
+    bool mended = reader->header.version > 1 || drop_repeats(reader, record);
+    return error_from_status(error, mended ? HL_OK : HL_NO_MEMORY);
 }
 
 bool reader_keep_row(const struct reader *reader, const struct record *record, census_rows *rows)
@@ -85,6 +117,7 @@ void reader_close(struct reader *reader)
     vec_free(allocator, &reader->functions.entries);
     map_free(allocator, &reader->functions.numbers);
     map_free(allocator, &reader->collection_numbers);
+    map_free(allocator, &reader->announced);
     vec_free(allocator, &reader->shapes);
     stack_table_free(allocator, &reader->stacks);
     vec_free(allocator, &reader->threads);

@@ -110,6 +110,8 @@ struct reader {
     VEC(struct thread_position) threads;
     uint64_t call_names;
     uint64_t samples, last_freed;
+    bool may_repeat;      /* version 1 may hold some of the coming objects twice */
+    struct map announced; /* those of them that have been given out */
     bool has_gc_log;
     struct map collection_numbers; /* by the id in a JVM's log, plus 1 */
 

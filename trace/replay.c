@@ -74,7 +74,6 @@ void replay_close(struct replay *replay)
     reader_close(&replay->reader);
     if (replay->scout.allocator)
         reader_close(&replay->scout);
-    map_free(allocator, &replay->announced);
     vec_free(allocator, &replay->threads);
     vec_free(allocator, &replay->bounds);
 }
@@ -217,33 +216,6 @@ void replay_judge(struct replay *replay, bool everything, bool all_deaths_shown)
         judge_list(replay->judge, replay->hub.control);
 }
 
-/* After server GC had changed its number of heaps, the agent that wrote version 1 could announce
- * some objects a second time, on another thread, until the next collection. */
-static void watch_for_repeats(struct replay *replay, const struct record *record)
-{
-    if (record->kind == RECORD_STARTED) {
-        replay->may_repeat = false;
-        map_free(replay->hub.allocator, &replay->announced);
-    } else if (record->kind == RECORD_SIGNAL && record->signal.code == SIGNAL_SUSPEND_STARTED &&
-               record->signal.values[0] == HL_CLR_SUSPEND_FOR_GC_PREP) {
-        replay->may_repeat = replay->recording->header.version == 1;
-    }
-}
-
-static hl_status announce_once(struct replay *replay, struct hub_thread *thread,
-                               const struct allocation *allocation, struct hl_error *error)
-{
-    uint64_t shape = mix64(allocation->bytes) + allocation->class_number;
-    const uint64_t *seen = map_find(&replay->announced, allocation->address + 1);
-    if (seen && *seen == shape) {
-        replay->needs_heap = true;
-        return HL_OK;
-    }
-    if (!map_put(replay->hub.allocator, &replay->announced, allocation->address + 1, shape))
-        return error_from_status(error, HL_NO_MEMORY);
-    return announce(replay, thread, allocation, 0, error);
-}
-
 hl_status replay_play(struct replay *replay, const struct record *record, struct hl_error *error)
 {
     struct hub_thread *thread;
@@ -257,8 +229,7 @@ hl_status replay_play(struct replay *replay, const struct record *record, struct
     }
     if (record->kind == RECORD_ALLOCATIONS) {
         for (size_t i = 0; i < record->count; i++)
-            TRY(replay->may_repeat ? announce_once(replay, thread, &record->allocations[i], error)
-                                   : announce(replay, thread, &record->allocations[i], 0, error));
+            TRY(announce(replay, thread, &record->allocations[i], 0, error));
         return HL_OK;
     }
     if (record->kind == RECORD_SAMPLE) {
@@ -268,7 +239,6 @@ hl_status replay_play(struct replay *replay, const struct record *record, struct
         replay->site = 0;
         return status;
     }
-    watch_for_repeats(replay, record);
     if (!replay->lean)
         TRY(contract_see(&replay->contract, record, error));
     if (replay->contract.surface == SURFACE_CLR)

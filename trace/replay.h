@@ -49,10 +49,6 @@ struct replay {
     struct reader scout; /* reads ahead; all zeros until it is needed */
     size_t next_span;
     uint64_t renumbered, reason;
-
-    /* For the objects that version 1 may hold twice. */
-    bool may_repeat;
-    struct map announced;
 };
 
 /* `recording` is what recording_read gave for the path. Both must outlive the replay, which must

@@ -2,6 +2,7 @@
 figures. The names of the classes that CI runs start with Quick, and the others with Rest."""
 import os
 import signal
+import subprocess
 
 import harness
 from csharp import RUNTIMES, SERVER, WORKSTATION, DotnetCase, environment, scene
@@ -148,6 +149,13 @@ class QuickStoredRecordings(harness.Case):
 
     def test_objects_that_the_first_release_announced_twice_count_once(self):
         self.assertEqual(self.verdict("busy-overlap.hlt", "side-table"), "exact")
+
+    def test_every_verb_counts_them_once(self):
+        path = DATA / "../cases/busy-overlap.hlt"
+        truth = self.json("compare", path, "--strategy", "none")["truth"]
+        with subprocess.Popen([harness.HEAPLAB, "export", path], stdout=subprocess.PIPE) as export:
+            rows = sum(1 for _ in export.stdout) - 1
+        self.assertEqual(rows, truth["objects_allocated"])
 
     def test_a_sample_may_take_a_swept_samples_address(self):
         self.assertEqual(self.verdict("busy-sampled.hlt", "sampled"), "estimate")
