@@ -52,6 +52,9 @@ static void unlock(struct heap_history *history, struct hub_thread *thread, bool
 {
     struct hl_clr_heap_stats stats = history->held;
     bool due = history->holding && (is_whole(history) || !may_wait);
+    /* One that was announced as a background collection may have emptied gen0 like any other. */
+    if (due && (history->background || !is_whole(history)))
+        history->gen0_was_swept = true;
     if (due && is_whole(history))
         complete(history, &stats);
     history->holding &= !due;

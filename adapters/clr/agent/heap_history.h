@@ -30,7 +30,7 @@ struct heap_history {
     atomic_bool counts_each_object; /* or else it counts by samples or by AllocationTick */
     _Atomic uint64_t counted_apart;
     _Atomic uint64_t counted_in_gen0; /* since the latest blocking collection */
-    atomic_bool gen0_was_swept;       /* the same */
+    atomic_bool gen0_was_swept;       /* since then, and with no history to say by how much */
     uint64_t allocated, occupied;     /* of gen0, as of that collection */
 };
 

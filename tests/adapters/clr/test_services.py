@@ -56,7 +56,7 @@ class Cell(DotnetCase):
         stats = self.json("gcstats", self.recording)
         kinds = {each["index"]: each["kind"] for each in stats["collections"]}
         self.assertEqual((kinds[last_background], kinds[last_blocking]), ("background", "blocking"))
-        self.assertAlmostEqual(stats["total"]["allocated_bytes"] / allocated, 1, delta=0.01)
+        self.assertAlmostEqual(stats["total"]["allocated_bytes"] / allocated, 1, delta=0.005)
         self.assertEqual(stats["added_by_heaplab"]["count"],
                          list(kinds.values()).count("background"))
         self.assertEqual(self.json("live", self.recording, "--at", last_background)["as_of"],
@@ -66,7 +66,7 @@ class Cell(DotnetCase):
 
     def test_allocation_is_counted_under_every_kind_of_strategy(self):
         # Sampled counts gen0 by its samples, and this is more than five of their deviations.
-        for strategy, slack in [("none", 0.01), ("sampled", 0.05)][:1 + (self.version >= 10)]:
+        for strategy, slack in [("none", 0.005), ("sampled", 0.05)][:1 + (self.version >= 10)]:
             _, allocated, *_ = self.record_background("--strategy", strategy)
             stats = self.json("gcstats", self.recording)
             self.assertAlmostEqual(stats["total"]["allocated_bytes"] / allocated, 1, delta=slack)
