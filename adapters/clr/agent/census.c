@@ -9,12 +9,15 @@ enum { MOST_TRIES = 8, POLL_MICROSECONDS = 1000 };
 enum { PATIENCE_SECONDS = 30 };
 
 /* A pause that is under way may turn out to start a region. ForceGC would wait for it, and for a
- * background collection, and by then it would be too late to turn back. */
+ * background collection, and by then it would be too late to turn back. A busy program may start
+ * background collections back to back, so only the one that is running now is waited for. */
 static void wait_for_collector(const struct clr_agent *agent)
 {
     const struct collections *now = &agent->collections;
+    uint32_t running = now->background;
     for (int polls = 0; polls < PATIENCE_SECONDS * (1000000 / POLL_MICROSECONDS); polls++) {
-        if (!agent->census.wanted || !(now->pause || now->triggered || now->background))
+        bool busy = now->pause || now->triggered || (running && now->background == running);
+        if (!agent->census.wanted || !busy)
             return;
         usleep(POLL_MICROSECONDS);
     }
