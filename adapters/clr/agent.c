@@ -48,7 +48,7 @@ static hl_status start(struct clr_agent *agent, struct com *unknown, struct hl_e
         .default_strategy = "side-table",
         .backend = &clr_backend,
         .self = agent,
-        .witness = &clr_witness,
+        .ground_truth = &clr_ground_truth,
     };
     hl_status status = agent_start(&agent->common, &runtime, NULL, error);
     if (!agent->info)

@@ -64,7 +64,40 @@ void clr_agent_thread_ended(void *thread);
 extern const struct hub_backend clr_backend;
 hl_status status_of(hresult result);
 
-/* witness.c */
-extern const struct hl_strategy clr_witness;
+/* ground_truth.c */
+extern const struct hl_strategy clr_ground_truth;
+
+/* exit.c */
+/* Call it before any other session is started. */
+hresult exit_watch(struct clr_agent *agent);
+
+Shutdown_method clr_agent_shutdown;
+
+/* heap_walk.c */
+/* Replaces the list with every object, frozen ones included. Call it only as a blocking collection
+ * finishes, with no background collection under way: each generation bound is then filled from end
+ * to end with objects and gaps. HL_UNSUPPORTED if the memory does not read that way. */
+hl_status heap_walk(struct clr_agent *agent, address_list *objects);
+
+/* program_start.c */
+/* Call for each module that has loaded. The first after the core library is the entry assembly. */
+void program_start_see_module(struct clr_agent *agent, uint64_t module);
+
+/* stacks.c */
+/* The backend's DoStackSnapshot. */
+hl_status stacks_take(struct hl_env *env, uint32_t capacity, uint32_t *count,
+                      hl_function_id frames[]);
+
+/* handlers.c */
+/* These three raise their events. */
+void handlers_thrown(struct hub_thread *thread, hl_address exception);
+void handlers_unwinding(struct hub_thread *thread, hl_function_id function);
+void catch_entered(struct clr_agent *agent, struct hub_thread *thread, hl_function_id function,
+                   hl_address exception);
+
+/* For either kind of block. */
+void handler_entered(struct clr_agent *agent, struct hub_thread *thread, hl_function_id function);
+void handler_left(struct hub_thread *thread);
+void handlers_free(struct hub_thread *thread);
 
 #endif

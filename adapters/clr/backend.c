@@ -1,6 +1,6 @@
 /* The surface's queries, answered by the runtime. The hub has already checked the moment. */
+#include "adapters/clr/agent.h"
 #include "adapters/clr/layout.h"
-#include "adapters/clr/stacks.h"
 #include "adapters/clr/subscriptions.h"
 #include "base/error.h"
 

@@ -1,11 +1,9 @@
 /* The runtime's callbacks. Each finds its thread's place on the hub and raises the event there.
  * Any thread may call, the collector's own included, and none takes a lock after its first call. */
+#include "adapters/clr/agent.h"
 #include "adapters/clr/allocations.h"
 #include "adapters/clr/calls.h"
 #include "adapters/clr/event_pipe.h"
-#include "adapters/clr/exit.h"
-#include "adapters/clr/handlers.h"
-#include "adapters/clr/program_start.h"
 #include "adapters/clr/subscriptions.h"
 #include "base/error.h"
 #include "profapi/clr_events.h"

@@ -1,5 +1,5 @@
+#include "adapters/clr/agent.h"
 #include "adapters/clr/allocations.h"
-#include "adapters/clr/heap_walk.h"
 #include "adapters/clr/subscriptions.h"
 #include "profapi/clr_events.h"
 
@@ -52,7 +52,7 @@ void collection_started(struct clr_agent *agent, struct hub_thread *thread,
     clr_garbage_collection_started(thread, collected, induced);
 
     now->walking = hub_listeners(thread->hub, EVENT_ObjectReferences);
-    now->keeps_walk = now->walking && (now->ends_in_census || agent->common.witness);
+    now->keeps_walk = now->walking && (now->ends_in_census || agent->common.ground_truth);
 }
 
 void collection_ranges(struct hub_thread *thread, uint32_t count, const hl_address old_starts[],

@@ -51,7 +51,7 @@ void collection_finished(struct clr_agent *agent, struct hub_thread *thread);
 
 /* Every object in the heap, as a blocking collection finishes. The runtime refuses to enumerate
  * the heap at that moment, so the addresses come from its MONITOR_GC walk, or else from
- * heap_walk.h. NULL at any other moment, and while a background collection is sweeping. */
+ * heap_walk.c. NULL at any other moment, and while a background collection is sweeping. */
 address_list *collection_heap(struct clr_agent *agent);
 
 #endif

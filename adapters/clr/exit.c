@@ -1,4 +1,11 @@
-#include "adapters/clr/exit.h"
+/* The end of the process. The runtime closes EventPipe a little before it calls Shutdown, while the
+ * program's other threads run on. A collection in between would lose its ranges, so the recording
+ * has to end before that.
+ *
+ * The runtime closes sessions in the order in which they were opened. So the agent first opens one
+ * that only listens to a provider of its own. When that provider is told that its session has
+ * stopped, the process is ending, and the session that brings the ranges is still open. */
+#include "adapters/clr/agent.h"
 
 #include "profapi/clr_events.h"
 

@@ -1,4 +1,9 @@
-#include "adapters/clr/handlers.h"
+/* Mends a gap in the runtime's unwinding events. When an exception leaves a catch or finally block
+ * of a method that was called by itself, the runtime reports the two frames as one. The agent sees
+ * that from the frame in which the next block runs, and raises the pair of events that is missing.
+ *
+ * Only a profiler that follows calls can tell, so nothing is done unless methods are hooked. */
+#include "adapters/clr/agent.h"
 
 #include "profapi/clr_events.h"
 

@@ -1,4 +1,6 @@
-#include "adapters/clr/heap_walk.h"
+/* Lists the heap's objects by reading its memory. The runtime's own walk needs MONITOR_GC, which
+ * turns background collections off. */
+#include "adapters/clr/agent.h"
 
 #include "adapters/clr/layout.h"
 #include "base/error.h"

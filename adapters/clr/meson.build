@@ -21,7 +21,7 @@ clr_agent = static_library(
     'program_start.c',
     'stacks.c',
     'subscriptions.c',
-    'witness.c',
+    'ground_truth.c',
   ),
   dependencies: agent_common_dep,
 )

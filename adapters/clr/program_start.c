@@ -1,4 +1,7 @@
-#include "adapters/clr/program_start.h"
+/* When a .NET process counts as running a program, so that its recording may replace an older one.
+ * A runtime that has started proves nothing: the assembly may be damaged, and `dotnet` hands a name
+ * that it cannot find to the SDK's command line, which is managed code too. */
+#include "adapters/clr/agent.h"
 
 /* `length` counts the terminator, and so does the size of `name`. */
 static bool has_ending(const char16_t *path, uint32_t length, const char16_t *name, size_t size)

@@ -1,4 +1,7 @@
-#include "adapters/clr/stacks.h"
+/* Call stacks. The runtime's walk passes through methods that have no metadata, but does not report
+ * them: compiled expressions, DynamicMethods and its own stubs. Their objects would be blamed on
+ * their callers, so the agent finds those frames and puts them back. */
+#include "adapters/clr/agent.h"
 
 struct stack {
     struct clr_agent *agent;

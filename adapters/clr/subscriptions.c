@@ -1,7 +1,7 @@
 #include "adapters/clr/subscriptions.h"
 
+#include "adapters/clr/agent.h"
 #include "adapters/clr/calls.h"
-#include "adapters/clr/exit.h"
 #include "base/error.h"
 
 struct mask {

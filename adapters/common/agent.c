@@ -81,7 +81,7 @@ hl_status agent_start(struct agent *agent, const struct agent_runtime *runtime, 
     if (settings_get(&options->settings, &verify_setting)) {
         verifier_init(&agent->verifier, agent->subject);
         if (options->strategy->answers & HL_ANSWERS_IDENTITY) /* or there is nothing to follow */
-            TRY(attach(agent, runtime->witness, &agent->witness, error));
+            TRY(attach(agent, runtime->ground_truth, &agent->ground_truth, error));
     }
     return attach_recorder(agent, runtime, error);
 }

@@ -24,7 +24,7 @@ struct agent_runtime {
     void *self; /* what hub_runtime_of gives */
     /* Attached under `record.verify`, once agent->subject and agent->verifier are ready. It feeds
      * the verifier with the runtime's own truth. */
-    const struct hl_strategy *witness;
+    const struct hl_strategy *ground_truth;
 };
 
 struct agent {
@@ -33,7 +33,7 @@ struct agent {
     struct agent_options options;
     struct destination destination;
     struct hl_profiler *subject;
-    struct hl_profiler *witness; /* NULL unless verifying */
+    struct hl_profiler *ground_truth; /* NULL unless verifying */
     struct verifier verifier;
     struct recorder *recorder;
     void (*take_census)(void *runtime);

@@ -60,7 +60,7 @@ bool verifier_birth(struct verifier *verifier, struct hub_thread *thread,
     struct judge *judge = &verifier->judge;
     pthread_mutex_lock(&verifier->lock);
     object.serial = ++verifier->births;
-    struct witnessed entry = {object, weak, judge_birth(judge, thread, &object, sampled)};
+    struct verified_object entry = {object, weak, judge_birth(judge, thread, &object, sampled)};
     bool entered = !judge->wrong && !judge->out_of_memory && judge->profiler->stopped == HL_OK;
     if (entered && !vec_push(judge->allocator, &verifier->objects, entry)) {
         judge->out_of_memory = true;
@@ -79,7 +79,7 @@ size_t verifier_check(struct verifier *verifier, struct hub_thread *thread,
     pthread_mutex_lock(&verifier->lock);
     exchange_with_judge(verifier);
     for (size_t i = 0; i < verifier->objects.count; i++) {
-        struct witnessed entry = verifier->objects.items[i];
+        struct verified_object entry = verifier->objects.items[i];
         if (locate(user, &entry)) {
             if (!entry.unfindable)
                 judge_survivor(judge, thread, &entry.object, entry.id);

@@ -1,4 +1,4 @@
-/* The ledger behind `record --verify`. An agent's witness enters each announced object with a weak
+/* The objects that `record --verify` follows. The agent enters each announced object with a weak
  * handle of its own; after a collection, the handles say where each one is now, and the judge holds
  * the strategy to that.
  *
@@ -12,9 +12,9 @@
 #include "profapi/judge.h"
 #include "trace/recording.h"
 
-struct witnessed {
-    struct judged_object object; /* the witness keeps `address` or `handle` up to date */
-    void *weak;                  /* the witness's own */
+struct verified_object {
+    struct judged_object object; /* the agent keeps `address` or `handle` up to date */
+    void *weak;                  /* the agent's own */
     hl_id id;
     bool unfindable; /* the runtime itself has lost what a strategy would know it by */
 };
@@ -22,9 +22,9 @@ struct witnessed {
 struct verifier {
     pthread_mutex_t lock;
     struct judge judge;
-    VEC(struct witnessed) objects;
+    VEC(struct verified_object) objects;
     uint64_t births;
-    bool deaths_may_lag; /* the witness sets it while the runtime has deaths yet to show */
+    bool deaths_may_lag; /* the agent sets it while the runtime has deaths yet to show */
 
     pthread_mutex_t queue_lock; /* guards the rest */
     VEC(hl_id) reported;
@@ -35,7 +35,7 @@ struct verifier {
 
 /* Takes over the subject's `died` hook. */
 void verifier_init(struct verifier *verifier, struct hl_profiler *subject);
-/* Leaves the witness's handles alone. */
+/* Leaves the agent's handles alone. */
 void verifier_destroy(struct verifier *verifier);
 
 /* As judge_birth; `serial` is filled in. False if the object was not entered, because the judging
@@ -45,7 +45,7 @@ bool verifier_birth(struct verifier *verifier, struct hub_thread *thread,
 
 /* Updates the entry's address or handle and returns true; or, if the object is gone, destroys the
  * weak handle and returns false. */
-typedef bool verifier_locator(void *user, struct witnessed *entry);
+typedef bool verifier_locator(void *user, struct verified_object *entry);
 
 /* Judges every entry, the deaths reported so far and the strategy's list. The strategy must have
  * been shown every death, and no entry may die or be born meanwhile. Returns how many are left. */
@@ -55,13 +55,14 @@ size_t verifier_check(struct verifier *verifier, struct hub_thread *thread,
 /* How many objects the latest heap walk met that have no entry. */
 void verifier_set_unannounced(struct verifier *verifier, uint64_t count);
 
-/* A disagreement that the witness found by itself, such as an entry that the heap walk lacks. */
+/* A disagreement that the agent found by itself, such as an entry that the heap walk lacks. */
 void verifier_convict(struct verifier *verifier, const char *finding);
 
-/* Ends the judging, for a witness that has run out of memory or handles. */
+/* Ends the judging, for an agent that has run out of memory or handles. */
 void verifier_give_up(struct verifier *verifier);
 
-/* Never waits for a birth or a check. False if the ledger ran out of memory and checking ended. */
+/* Never waits for a birth or a check. False if the verifier ran out of memory and checking ended.
+ */
 bool verifier_totals(struct verifier *verifier, struct verification *totals);
 
 #endif

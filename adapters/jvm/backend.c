@@ -1,11 +1,9 @@
 /* A handle of the surface is HotSpot's own jobject, and a function id its jmethodID. No call leaves
  * a local reference or a Java exception behind. */
-#include "adapters/jvm/backend.h"
+#include "adapters/jvm/jvm.h"
 
 #include "adapters/jvm/events.h"
-#include "adapters/jvm/names.h"
 #include "adapters/jvm/tags.h"
-#include "adapters/jvm/walks.h"
 #include "base/error.h"
 
 static hl_status add_capabilities(struct hl_env *env, uint32_t capabilities)

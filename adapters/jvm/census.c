@@ -1,7 +1,7 @@
 #include "adapters/jvm/census.h"
 
 #include "adapters/jvm/events.h"
-#include "adapters/jvm/witness.h"
+#include "adapters/jvm/jvm.h"
 #include "base/clock.h"
 
 /* Everything in this file but the entry points needs census_lock. */
@@ -18,8 +18,8 @@ static void ask_strategy(struct jvm *jvm, JNIEnv *jni)
     struct hub_thread *thread = events_enter(jvm);
     if (!thread)
         return;
-    if (jvm->agent.witness)
-        witness_check(jvm, jni, thread);
+    if (jvm->agent.ground_truth)
+        ground_truth_check(jvm, jni, thread);
     else
         flush_object_frees(jvm, true);
     agent_census(&jvm->agent, thread);
@@ -124,11 +124,11 @@ void census_with_runtime_gc(struct jvm *jvm, JNIEnv *jni, jobject runtime)
     }
 }
 
-void census_if_ledger_is_full(struct jvm *jvm, JNIEnv *jni)
+void census_if_check_is_due(struct jvm *jvm, JNIEnv *jni)
 {
-    if (!witness_is_due(jvm) || !begin_census(jvm))
+    if (!ground_truth_is_due(jvm) || !begin_census(jvm))
         return;
-    if (witness_is_due(jvm)) {
+    if (ground_truth_is_due(jvm)) {
         jvm->births_since_check = 0; /* even if this one is skipped */
         force_census(jvm, jni, OCCASION_ROUTINE);
     }

@@ -10,8 +10,9 @@ void census_on_timer(void *user);
 /* The program's own full collection is a census for free. This makes the real call. */
 void census_with_runtime_gc(struct jvm *jvm, JNIEnv *jni, jobject runtime);
 
-/* Takes a census if the verifier's ledger has grown enough. From a sample, before it is raised. */
-void census_if_ledger_is_full(struct jvm *jvm, JNIEnv *jni);
+/* Takes a census if the verifier has enough new objects to check. From a sample, before it is
+ * raised. */
+void census_if_check_is_due(struct jvm *jvm, JNIEnv *jni);
 
 /* Takes a census at the program's first OutOfMemoryError for the heap, before it is thrown. */
 void JNICALL on_resource_exhausted(jvmtiEnv *jvmti, JNIEnv *jni, jint flags, const void *reserved,

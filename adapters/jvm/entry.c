@@ -1,11 +1,9 @@
 /* The agent's life: Agent_OnLoad, VMInit and VMDeath. */
-#include "adapters/jvm/backend.h"
 #include "adapters/jvm/census.h"
 #include "adapters/jvm/events.h"
-#include "adapters/jvm/hooks.h"
+#include "adapters/jvm/jvm.h"
 #include "adapters/jvm/log_outputs.h"
 #include "adapters/jvm/program.h"
-#include "adapters/jvm/witness.h"
 #include "base/error.h"
 
 #include <stdio.h>
@@ -115,7 +113,7 @@ static hl_status start(struct jvm *jvm, const char *options, struct hl_error *er
                                     .default_strategy = "sampled",
                                     .backend = &jvm_backend,
                                     .self = jvm,
-                                    .witness = &jvm_witness};
+                                    .ground_truth = &jvm_ground_truth};
     pthread_mutex_init(&jvm->names_lock, NULL);
     jvm->census_lock = (pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
     pthread_mutex_init(&jvm->walk_lock, NULL);

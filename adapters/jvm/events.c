@@ -1,9 +1,8 @@
 #include "adapters/jvm/events.h"
 
 #include "adapters/jvm/census.h"
-#include "adapters/jvm/names.h"
+#include "adapters/jvm/jvm.h"
 #include "adapters/jvm/tags.h"
-#include "adapters/jvm/witness.h"
 #include "base/clock.h"
 #include "profapi/jvmti_events.h"
 
@@ -237,9 +236,10 @@ void JNICALL on_sampled_object_alloc(UNUSED jvmtiEnv *jvmti, JNIEnv *jni, UNUSED
         return;
     if (!jvm->sampled_any)
         jvm->sampled_any = true;
-    if ((jvm->hold_until_ns || witness_is_due(jvm)) && can_sit_out_collection(jvm, jni, type)) {
+    if ((jvm->hold_until_ns || ground_truth_is_due(jvm)) &&
+        can_sit_out_collection(jvm, jni, type)) {
         wait_while_delayed(jvm);
-        census_if_ledger_is_full(jvm, jni);
+        census_if_check_is_due(jvm, jni);
     }
     if (!hub_listeners(&jvm->agent.hub, EVENT_SampledObjectAlloc))
         return;

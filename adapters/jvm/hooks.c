@@ -1,4 +1,6 @@
-#include "adapters/jvm/hooks.h"
+/* Three moments that JVMTI has no event for: the program's first class, its calls of System.gc(),
+ * and the start of its exit or halt. No bytecode is changed. */
+#include "adapters/jvm/jvm.h"
 
 #include "adapters/jvm/census.h"
 

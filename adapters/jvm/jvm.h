@@ -10,6 +10,7 @@
 #include "adapters/jvm/gc_log.h"
 #include "adapters/jvm/marker.h"
 #include "base/names.h"
+#include "profapi/hub.h"
 
 #include <time.h>
 
@@ -52,7 +53,7 @@ struct jvm {
     struct marker marker;
     bool noted_skip, tried_last;
 
-    /* witness.c */
+    /* ground_truth.c */
     _Atomic uint64_t births_since_check, survivors;
     bool noted_lost_tags;
 
@@ -109,5 +110,41 @@ static inline struct timespec seconds_from_now(int seconds)
     time.tv_sec += seconds;
     return time;
 }
+
+/* backend.c */
+/* The JVMTI surface's functions, answered by HotSpot. */
+extern const struct hub_backend jvm_backend;
+
+/* hooks.c */
+/* At VMInit. */
+void hooks_install(struct jvm *jvm, JNIEnv *jni);
+
+void JNICALL on_class_prepare(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jclass type);
+void JNICALL on_native_method_bind(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jmethodID method,
+                                   void *address, void **new_address);
+
+/* names.c */
+hl_status class_id_of(struct jvm *jvm, jclass type, hl_class_id *id);
+hl_status class_id_named(struct jvm *jvm, const char *name, hl_class_id *id);
+
+/* Names last for ever. */
+hl_status class_name_of(struct jvm *jvm, hl_class_id id, const char **name);
+/* Such as "java.lang.String.concat". */
+hl_status method_name_of(struct jvm *jvm, hl_function_id method, const char **name);
+
+/* walks.c */
+hl_status walk_heap(struct hl_env *env, hl_jvmti_heap_visitor *visit, void *user);
+hl_status walk_references(struct hl_env *env, hl_jobject from, hl_jvmti_reference_visitor *visit,
+                          void *user);
+
+/* ground_truth.c */
+extern const struct hl_strategy jvm_ground_truth;
+
+/* Whether so much has been born since the last check that another is due. */
+bool ground_truth_is_due(const struct jvm *jvm);
+
+/* Flushes ObjectFree, judges the strategy, and counts the objects that were never announced.
+ * Samples must be held, and the flush safe. */
+void ground_truth_check(struct jvm *jvm, JNIEnv *jni, struct hub_thread *thread);
 
 #endif

@@ -1,7 +1,7 @@
 #include "adapters/jvm/marks.h"
 
 #include "adapters/jvm/class_fields.h"
-#include "adapters/jvm/names.h"
+#include "adapters/jvm/jvm.h"
 #include "adapters/jvm/referents.h"
 #include "base/error.h"
 

@@ -23,7 +23,7 @@ jvm_agent = static_library(
     'referents.c',
     'tags.c',
     'walks.c',
-    'witness.c',
+    'ground_truth.c',
   ),
   c_args: jdk_args,
   dependencies: agent_common_dep,

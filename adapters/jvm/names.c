@@ -1,4 +1,6 @@
-#include "adapters/jvm/names.h"
+/* Class ids and names. A class's id is the number of its name, kept as a tag on the class. So ids
+ * outlast unloading, and classes that different loaders gave one name share one. */
+#include "adapters/jvm/jvm.h"
 
 #include "base/error.h"
 #include "runtimes/java_signature.h"

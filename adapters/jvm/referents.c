@@ -1,6 +1,6 @@
 #include "adapters/jvm/referents.h"
 
-#include "adapters/jvm/names.h"
+#include "adapters/jvm/jvm.h"
 #include "base/error.h"
 
 typedef VEC(jclass) class_list;

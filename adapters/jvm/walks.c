@@ -1,7 +1,7 @@
-#include "adapters/jvm/walks.h"
+/* The surface's two heap walks. The profiler never sees a mark (marks.h), or a salt. */
 
+#include "adapters/jvm/jvm.h"
 #include "adapters/jvm/marks.h"
-#include "adapters/jvm/names.h"
 #include "base/error.h"
 
 struct walk {

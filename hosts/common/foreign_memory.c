@@ -16,7 +16,7 @@ static struct {
     bool *unknown;
     uint64_t bytes;
     struct map sizes; /* of the blocks that are counted */
-} ledger = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} counted = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static _Thread_local bool counting;
 
@@ -30,24 +30,24 @@ bool foreign_memory_count(bool on)
 /* Gives the size that was counted, or 0. */
 static size_t strike_out(void *block)
 {
-    pthread_mutex_lock(&ledger.lock);
+    pthread_mutex_lock(&counted.lock);
     const uint64_t *known =
-        block && ledger.meter ? map_find(&ledger.sizes, (uintptr_t)block) : NULL;
+        block && counted.meter ? map_find(&counted.sizes, (uintptr_t)block) : NULL;
     size_t size = known ? *known : 0;
     if (known) {
-        meter_subtract(ledger.meter, size);
-        ledger.bytes -= size;
-        map_remove(&ledger.sizes, (uintptr_t)block);
+        meter_subtract(counted.meter, size);
+        counted.bytes -= size;
+        map_remove(&counted.sizes, (uintptr_t)block);
     }
-    pthread_mutex_unlock(&ledger.lock);
+    pthread_mutex_unlock(&counted.lock);
     return size;
 }
 
 /* False past profiler.limit. */
 static bool charge(uint64_t bytes)
 {
-    bool admitted = meter_add(ledger.meter, bytes);
-    ledger.bytes += admitted ? bytes : 0;
+    bool admitted = meter_add(counted.meter, bytes);
+    counted.bytes += admitted ? bytes : 0;
     return admitted;
 }
 
@@ -56,11 +56,11 @@ static void *enter(void *block, size_t size)
     if (!block || !counting)
         return block;
     strike_out(block); /* libc may have freed an earlier block at this address */
-    pthread_mutex_lock(&ledger.lock);
-    if (ledger.meter && charge(size) &&
-        !map_put(&system_allocator, &ledger.sizes, (uintptr_t)block, size))
-        *ledger.unknown = true;
-    pthread_mutex_unlock(&ledger.lock);
+    pthread_mutex_lock(&counted.lock);
+    if (counted.meter && charge(size) &&
+        !map_put(&system_allocator, &counted.sizes, (uintptr_t)block, size))
+        *counted.unknown = true;
+    pthread_mutex_unlock(&counted.lock);
     return block;
 }
 
@@ -127,10 +127,10 @@ static void *counted_aligned_new(size_t size, size_t alignment)
 /* How much of a mapping is ever used cannot be told. */
 static void *noted_mmap(void *at, size_t size, int protection, int flags, int file, off_t offset)
 {
-    pthread_mutex_lock(&ledger.lock);
-    if (ledger.meter && (protection & PROT_WRITE || flags & MAP_ANONYMOUS))
-        *ledger.unknown = true;
-    pthread_mutex_unlock(&ledger.lock);
+    pthread_mutex_lock(&counted.lock);
+    if (counted.meter && (protection & PROT_WRITE || flags & MAP_ANONYMOUS))
+        *counted.unknown = true;
+    pthread_mutex_unlock(&counted.lock);
     return mmap(at, size, protection, flags, file, offset);
 }
 
@@ -180,8 +180,8 @@ static any_function *replacement_for(const char *symbol)
 
 void foreign_memory_watch(void *library, struct meter *meter, bool *unknown)
 {
-    ledger.meter = meter;
-    ledger.unknown = unknown;
+    counted.meter = meter;
+    counted.unknown = unknown;
     counting = true;
     charge(loaded_writable_bytes(library));
     *unknown |= !loaded_rebind(library, replacement_for);
@@ -189,9 +189,9 @@ void foreign_memory_watch(void *library, struct meter *meter, bool *unknown)
 
 void foreign_memory_forget(void)
 {
-    pthread_mutex_lock(&ledger.lock);
-    meter_subtract(ledger.meter, ledger.bytes); /* what it holds at exit is no leak */
-    ledger.meter = NULL;
-    map_free(&system_allocator, &ledger.sizes);
-    pthread_mutex_unlock(&ledger.lock);
+    pthread_mutex_lock(&counted.lock);
+    meter_subtract(counted.meter, counted.bytes); /* what it holds at exit is no leak */
+    counted.meter = NULL;
+    map_free(&system_allocator, &counted.sizes);
+    pthread_mutex_unlock(&counted.lock);
 }

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 /* What the child leaves for its parent. */
-struct legacy {
+struct child_result {
     struct conduct conduct; /* first: the child finds the rest from its experiment's */
     struct foreign_report report;
     hl_status status;
@@ -17,26 +17,26 @@ struct legacy {
     struct outcome outcome;
 };
 
-static void list_misuses(struct legacy *legacy)
+static void list_misuses(struct child_result *child)
 {
-    const struct conduct *conduct = &legacy->conduct;
-    struct hl_error *text = &legacy->report.misuse;
+    const struct conduct *conduct = &child->conduct;
+    struct hl_error *text = &child->report.misuse;
     text->message[0] = '\0';
     for (size_t i = 0; i < conduct->count; i++)
         if (conduct->misuses[i].kind != MISUSE_UNIMPLEMENTED &&
-            strcmp(conduct->misuses[i].text, legacy->report.notes.last_words.message) != 0)
+            strcmp(conduct->misuses[i].text, child->report.notes.last_words.message) != 0)
             error_append(text, "%s%s", text->message[0] ? "; " : "", conduct->misuses[i].text);
 }
 
 void isolated_conclude(const struct experiment *experiment, hl_profiler *profiler,
                        struct outcome *outcome)
 {
-    struct legacy *legacy = (struct legacy *)experiment->conduct;
+    struct child_result *child = (struct child_result *)experiment->conduct;
     if (profiler->state)
         profiler->strategy.destroy(&profiler->hub->control->envs[profiler->index].public);
     profiler->state = NULL;
-    list_misuses(legacy);
-    outcome->foreign = &legacy->report;
+    list_misuses(child);
+    outcome->foreign = &child->report;
 }
 
 static uint64_t other_threads_cpu_ns(void)
@@ -50,17 +50,17 @@ static uint64_t other_threads_cpu_ns(void)
 static void run_body(void *user, void *result)
 {
     const struct isolated_run *run = user;
-    struct legacy *legacy = result;
+    struct child_result *child = result;
     struct foreign *binary = foreign_behind(run->strategy);
     struct experiment experiment = *run->experiment;
     experiment.progress = (struct progress){0}; /* it would garble what the binary prints */
-    experiment.conduct = &legacy->conduct;
-    binary->notes = &legacy->report.notes;
-    legacy->status =
-        run->body(run->user, &experiment, &binary->strategy, &legacy->outcome, &legacy->error);
-    legacy->outcome.cpu_ns += other_threads_cpu_ns();
-    if (legacy->outcome.warning)
-        error_set(&legacy->report.warning, "%s", legacy->outcome.warning);
+    experiment.conduct = &child->conduct;
+    binary->notes = &child->report.notes;
+    child->status =
+        run->body(run->user, &experiment, &binary->strategy, &child->outcome, &child->error);
+    child->outcome.cpu_ns += other_threads_cpu_ns();
+    if (child->outcome.warning)
+        error_set(&child->report.warning, "%s", child->outcome.warning);
 }
 
 /* The child writes to our streams, and is not to blame if their reader has gone. */
@@ -71,12 +71,12 @@ static bool lost_its_reader(struct child_ending ending)
            poll(streams, COUNT_OF(streams), 0) > 0;
 }
 
-static void describe_crash(struct legacy *legacy, struct child_ending ending)
+static void describe_crash(struct child_result *child, struct child_ending ending)
 {
-    const char *inside = legacy->conduct.inside;
-    struct outcome *outcome = &legacy->outcome;
-    *outcome = (struct outcome){.stopped = true, .note = legacy->report.notes.last_words};
-    legacy->report.crashed = true;
+    const char *inside = child->conduct.inside;
+    struct outcome *outcome = &child->outcome;
+    *outcome = (struct outcome){.stopped = true, .note = child->report.notes.last_words};
+    child->report.crashed = true;
     if (outcome->note.message[0])
         return;
     child_describe(ending, &outcome->note);
@@ -85,18 +85,18 @@ static void describe_crash(struct legacy *legacy, struct child_ending ending)
         error_append(&outcome->note, " during %s", inside);
 }
 
-static hl_status keep_report(struct foreign *binary, const struct legacy *legacy,
+static hl_status keep_report(struct foreign *binary, const struct child_result *child,
                              struct outcome *outcome)
 {
     struct foreign_report *report = malloc(sizeof *report);
     if (!report)
         return HL_NO_MEMORY;
-    *report = legacy->report;
+    *report = child->report;
     report->strategy = binary->strategy;
     report->strategy.answers = report->notes.answers;
     report->next = binary->reports;
     binary->reports = report;
-    *outcome = legacy->outcome;
+    *outcome = child->outcome;
     outcome->strategy = &report->strategy;
     outcome->foreign = report;
     outcome->warning = report->warning.message[0] ? report->warning.message : NULL;
@@ -113,21 +113,21 @@ void append_unimplemented(struct hl_error *error, const struct foreign_report *r
 hl_status run_isolated(const struct isolated_run *run, struct outcome *outcome,
                        struct hl_error *error)
 {
-    struct legacy legacy = {0};
+    struct child_result child = {0};
     struct child_ending ending;
-    TRY(run_in_child(&(struct child_task){run_body, (void *)run, .output = run->output}, &legacy,
-                     sizeof legacy, &ending, error));
+    TRY(run_in_child(&(struct child_task){run_body, (void *)run, .output = run->output}, &child,
+                     sizeof child, &ending, error));
     if (lost_its_reader(ending))
         raise(SIGPIPE);
     if (ending.fate != CHILD_RETURNED)
-        describe_crash(&legacy, ending);
-    if (ending.fate == CHILD_RETURNED && legacy.status != HL_OK) {
-        *error = legacy.error;
-        append_unimplemented(error, &legacy.report);
-        return legacy.status;
+        describe_crash(&child, ending);
+    if (ending.fate == CHILD_RETURNED && child.status != HL_OK) {
+        *error = child.error;
+        append_unimplemented(error, &child.report);
+        return child.status;
     }
-    list_misuses(&legacy);
-    return error_from_status(error, keep_report(foreign_behind(run->strategy), &legacy, outcome));
+    list_misuses(&child);
+    return error_from_status(error, keep_report(foreign_behind(run->strategy), &child, outcome));
 }
 
 void isolated_free_reports(struct foreign *binary)

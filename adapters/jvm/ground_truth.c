@@ -1,7 +1,10 @@
-/* The program runs on during a check, and may cause collections. So the check first takes a strong
+/* The JVM's own truth, for `record --verify`: a JNI weak reference to every announced object. Who
+ * is alive is decided without the tags and ObjectFree events that a strategy may use.
+ *
+ * The program runs on during a check, and may cause collections. So the check first takes a strong
  * reference to each object that is still there. From then on none of them can die, and one flush
  * shows the strategy exactly the deaths of the others. */
-#include "adapters/jvm/witness.h"
+#include "adapters/jvm/jvm.h"
 
 #include "adapters/jvm/events.h"
 #include "base/error.h"
@@ -45,13 +48,13 @@ static const struct hl_jvmti_callbacks callbacks = {
     .SampledObjectAlloc = sampled_object_alloc,
 };
 
-const struct hl_strategy jvm_witness = {
-    .size = sizeof jvm_witness,
+const struct hl_strategy jvm_ground_truth = {
+    .size = sizeof jvm_ground_truth,
     .name = "the verifier",
     .jvmti = &callbacks,
 };
 
-bool witness_is_due(const struct jvm *jvm)
+bool ground_truth_is_due(const struct jvm *jvm)
 {
     return jvm->births_since_check > max_u64(jvm->survivors, FEWEST_BIRTHS_BETWEEN_CHECKS);
 }
@@ -59,7 +62,7 @@ bool witness_is_due(const struct jvm *jvm)
 static void hold_survivors(struct verifier *verifier, JNIEnv *jni)
 {
     for (size_t i = 0; i < verifier->objects.count; i++) {
-        struct witnessed *entry = &verifier->objects.items[i];
+        struct verified_object *entry = &verifier->objects.items[i];
         entry->object.handle = (hl_jobject)CALL(jni, NewGlobalRef, entry->weak);
         if (!entry->object.handle && !CALL(jni, IsSameObject, entry->weak, NULL))
             verifier_give_up(verifier);
@@ -67,14 +70,14 @@ static void hold_survivors(struct verifier *verifier, JNIEnv *jni)
 }
 
 /* Newer JVMs look tags up by identity hash, and clone() wipes the hash of the object that it has
- * just announced. Its ObjectFree still comes. The witness's own tag shows when that has happened,
+ * just announced. Its ObjectFree still comes. The agent's own tag shows when that has happened,
  * so that the strategy is not blamed. */
 static void excuse_lost_tags(struct jvm *jvm)
 {
     const struct verifier *verifier = &jvm->agent.verifier;
-    jvmtiEnv *tags = jvm->agent.witness->runtime_data;
+    jvmtiEnv *tags = jvm->agent.ground_truth->runtime_data;
     for (size_t i = 0; i < verifier->objects.count; i++) {
-        struct witnessed *entry = &verifier->objects.items[i];
+        struct verified_object *entry = &verifier->objects.items[i];
         jobject object = (jobject)entry->object.handle;
         jlong tag;
         entry->unfindable = object && CALL(tags, GetTag, object, &tag) == JVMTI_ERROR_NONE && !tag;
@@ -85,7 +88,7 @@ static void excuse_lost_tags(struct jvm *jvm)
     }
 }
 
-static bool is_held(void *user, struct witnessed *entry)
+static bool is_held(void *user, struct verified_object *entry)
 {
     JNIEnv *jni = user;
     if (!entry->object.handle)
@@ -108,7 +111,7 @@ static void count_unannounced(struct jvm *jvm, uint64_t announced)
         verifier_set_unannounced(&jvm->agent.verifier, count - min_u64(count, announced));
 }
 
-void witness_check(struct jvm *jvm, JNIEnv *jni, struct hub_thread *thread)
+void ground_truth_check(struct jvm *jvm, JNIEnv *jni, struct hub_thread *thread)
 {
     struct verifier *verifier = &jvm->agent.verifier;
     hold_survivors(verifier, jni);

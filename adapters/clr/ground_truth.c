@@ -2,7 +2,7 @@
  * the collector keeps up to date without a word about ranges. After each collection the handles say
  * where every object is, and a walk of the heap must agree with them.
  *
- * The witness leaves background collections on. While one runs, the heap cannot be walked, and the
+ * The agent leaves background collections on. While one runs, the heap cannot be walked, and the
  * strategy need not have reported its deaths until their ranges have come. */
 #include "adapters/clr/agent.h"
 #include "base/error.h"
@@ -44,7 +44,7 @@ struct check {
     hl_address unwalked; /* one that it did not */
 };
 
-static bool locate(void *user, struct witnessed *entry)
+static bool locate(void *user, struct verified_object *entry)
 {
     struct check *check = user;
     struct hl_env *env = check->env;
@@ -123,8 +123,8 @@ static const struct hl_clr_callbacks callbacks = {
     .GarbageCollectionFinished = collection_finishes,
 };
 
-const struct hl_strategy clr_witness = {
-    .size = sizeof clr_witness,
+const struct hl_strategy clr_ground_truth = {
+    .size = sizeof clr_ground_truth,
     .name = "verifier",
     .summary = "a weak handle on every object, and the heap walk",
     .clr = &callbacks,
