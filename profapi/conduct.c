@@ -15,13 +15,6 @@ const char *misuse_name(enum misuse_kind kind)
     return names[kind];
 }
 
-const char *event_name(enum event event)
-{
-#define AS_NAME(name, moment, subscription) #name,
-    static const char *const names[] = {CLR_EVENTS(AS_NAME) JVMTI_EVENTS(AS_NAME)};
-    return names[event];
-}
-
 struct conduct *conduct_of(struct hl_env *env)
 {
     return hub_env_of(env)->conduct;

@@ -8,7 +8,7 @@
 #define PROFAPI_CONDUCT_H
 
 #include "base/error.h"
-#include "profapi/events.h"
+#include "profapi/tap.h"
 
 #include <heaplab/strategy.h>
 #include <stdatomic.h>
@@ -55,7 +55,6 @@ const struct misuse *conduct_fault(const struct conduct *conduct);
 
 /* Such as "forbidden-call". */
 const char *misuse_name(enum misuse_kind kind);
-const char *event_name(enum event event);
 
 /* ---- For the hub ---- */
 

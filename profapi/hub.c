@@ -88,19 +88,23 @@ static void listen(struct hl_profiler *profiler, enum event event, bool wanted)
         atomic_fetch_and(listeners, ~profiler_bit(profiler));
 }
 
-void hub_resubscribe(struct hl_profiler *profiler)
+bool profiler_subscribes(const struct hl_profiler *profiler, enum event event)
 {
+#define ON_CLR (profiler->surface == SURFACE_CLR)
 #define LOW(flag) (profiler->mask_low & HL_CLR_##flag)
 #define HIGH(flag) (profiler->mask_high & HL_CLR_HIGH_##flag)
 #define KEYWORD(keyword) \
     (HIGH(MONITOR_EVENT_PIPE) && (profiler->keywords & HL_CLR_KEYWORD_##keyword))
 #define ENABLED(event) (profiler->jvmti_events >> (HL_JVMTI_##event - HL_JVMTI_VM_INIT) & 1)
-#define LISTEN(name, moment, subscription) listen(profiler, EVENT_##name, subscription);
-    if (profiler->surface == SURFACE_CLR) {
-        CLR_EVENTS(LISTEN)
-    } else {
-        JVMTI_EVENTS(LISTEN)
-    }
+#define AS_WISH(surface, Name, moment, subscription, ...) subscription,
+    const bool wishes[] = {EVERY_EVENT(AS_WISH)};
+    return wishes[event];
+}
+
+void hub_resubscribe(struct hl_profiler *profiler)
+{
+    for (enum event event = 0; event < EVENT_COUNT; event++)
+        listen(profiler, event, profiler_subscribes(profiler, event));
     if (profiler->hub->backend->subscriptions_changed)
         profiler->hub->backend->subscriptions_changed(profiler);
 }

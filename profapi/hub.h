@@ -78,6 +78,7 @@ struct hl_profiler {
     void *runtime_data; /* the backend's own, such as this profiler's tag table */
 
     struct conduct *conduct; /* or NULL */
+    profiler_tap *tap;       /* or NULL */
 
     /* What it has asked for. */
     uint32_t mask_low, mask_high;
@@ -141,10 +142,9 @@ struct hub {
     const uint64_t *allocations; /* if the runtime counts every object: that count */
 
     struct conduct *next_conduct; /* if set, the next profiler to attach takes it */
-    profiler_set watched;         /* those that have one */
+    profiler_set watched;         /* those that have a conduct or a tap */
 
-    /* If set, sees the bytes of every event that has a listener, for a digest. */
-    void (*tap)(void *user, const void *bytes, size_t size);
+    hub_tap *tap; /* if set, sees every event that has a listener */
     void *tap_user;
 };
 
@@ -162,6 +162,9 @@ hl_status hub_attach(struct hub *hub, const struct hl_strategy *strategy,
 /* NULL when memory runs out. */
 struct hub_thread *hub_thread_acquire(struct hub *hub, void *runtime_thread);
 void hub_thread_release(struct hub_thread *thread);
+
+/* Whether the profiler has asked for the event, even if it is muted or has stopped. */
+bool profiler_subscribes(const struct hl_profiler *profiler, enum event event);
 
 /* Recomputes the listener sets after a change in what the profiler has asked for. */
 void hub_resubscribe(struct hl_profiler *profiler);

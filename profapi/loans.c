@@ -1,12 +1,16 @@
 #include "profapi/loans.h"
 
 #include "base/memory.h"
-#include "profapi/conduct.h"
+#include "profapi/hub.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
 
 #define ROOM (256 * MIB)
+
+/* A loan costs a page fault and a system call, and a profiler that keeps an array shows it early.
+ * So only the first few calls of each callback get copies. */
+enum { POISONED_CALLS = 24 };
 
 static size_t in_pages(size_t size)
 {
@@ -20,7 +24,6 @@ static struct loans *loans_of(struct hl_env *env)
 
 hl_status loans_open(struct loans *loans)
 {
-    loans->used = loans->count = 0;
     loans->start = mmap(NULL, ROOM, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     return loans->start == MAP_FAILED ? HL_NO_MEMORY : HL_OK;
@@ -47,6 +50,33 @@ void loan_recall(struct hl_env *env, const void *lent, size_t size)
     size_t offset = loans ? (uintptr_t)lent - (uintptr_t)loans->start : ROOM;
     if (offset < ROOM)
         mprotect(loans->start + offset, in_pages(size), PROT_NONE);
+}
+
+static bool is_worth_poisoning(struct hl_env *env, const struct event_call *call)
+{
+    size_t bytes = 0;
+    for (const struct event_argument *each = call->arguments; each->name; each++)
+        bytes += each->bytes;
+    _Atomic uint64_t *calls = &loans_of(env)->calls[call->event];
+    return bytes && profiler_has_callback(hub_env_of(env)->profiler, call->event) &&
+           atomic_fetch_add_explicit(calls, 1, memory_order_relaxed) < POISONED_CALLS;
+}
+
+bool loans_pass_on(struct hl_env *env, const struct event_call *call)
+{
+    if (!is_worth_poisoning(env, call))
+        return event_pass_on(env, call);
+    struct event_argument lent[MOST_ARGUMENTS + 1] = {0};
+    for (size_t i = 0; call->arguments[i].name; i++) {
+        lent[i] = call->arguments[i];
+        if (lent[i].is_array)
+            lent[i].array = loan_lend(env, lent[i].name, lent[i].array, lent[i].bytes);
+    }
+    bool walks_on = event_pass_on(env, &(struct event_call){call->event, lent});
+    for (const struct event_argument *each = lent; each->name; each++)
+        if (each->is_array)
+            loan_recall(env, each->array, each->bytes);
+    return walks_on;
 }
 
 const char *loans_find(const struct loans *loans, const void *address)

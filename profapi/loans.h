@@ -4,7 +4,8 @@
 #ifndef PROFAPI_LOANS_H
 #define PROFAPI_LOANS_H
 
-#include <heaplab/strategy.h>
+#include "profapi/tap.h"
+
 #include <stdatomic.h>
 
 enum { MAX_LOANS = 4096 };
@@ -12,13 +13,18 @@ enum { MAX_LOANS = 4096 };
 struct loans {
     char *start;
     _Atomic size_t used, count;
+    _Atomic uint64_t calls[EVENT_COUNT]; /* that brought arrays */
     struct loan {
         const char *what;
         char *start, *end;
     } items[MAX_LOANS];
 };
 
+/* `loans` starts as zeros. */
 hl_status loans_open(struct loans *loans);
+
+/* event_pass_on, with each array lent through loan_lend. The profiler's conduct must have loans. */
+bool loans_pass_on(struct hl_env *env, const struct event_call *call);
 
 /* The copy to pass on, or `array` itself if nobody is poisoning or the room is used up. `what` is
  * static, such as "the `lengths` of MovedReferences2". */

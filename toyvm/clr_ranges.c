@@ -168,7 +168,7 @@ static void deliver_in_parallel(hl_vm *vm, struct share *shares, size_t count)
 {
     pthread_t threads[MAX_RANGE_THREADS];
     size_t started = 0;
-    void (*tap)(void *, const void *, size_t) = vm->hub.tap;
+    hub_tap *tap = vm->hub.tap;
     vm->hub.tap = NULL;
     for (size_t i = 0; i < count; i++) {
         if (pthread_create(&threads[started], NULL, deliver_all, &shares[i]) == 0)

@@ -133,7 +133,8 @@ static void raise_roots(hl_vm *vm)
     struct root_batch batch = {.vm = vm};
     for (profiler_set left = hub_listeners(&vm->hub, EVENT_RootReferences2); left;) {
         const struct hl_profiler *profiler = vm->hub.profilers[profiler_set_pop(&left)];
-        if (profiler->clr.RootReferences2 || profiler->clr.ConditionalWeakTableElementReferences)
+        if (profiler->tap || profiler->clr.RootReferences2 ||
+            profiler->clr.ConditionalWeakTableElementReferences)
             batch.readers |= profiler_bit(profiler);
     }
     if (!batch.readers)

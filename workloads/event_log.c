@@ -2,84 +2,12 @@
 
 #include "base/error.h"
 
-/* The callbacks that differ only in their arguments: X(name, (arguments), what to note). */
-/* clang-format off */
-#define PLAIN_CLR_EVENTS(X) \
-    X(ClassLoadFinished, (struct hl_env *env, UNUSED hl_class_id type), 0) \
-    X(ClassUnloadStarted, (struct hl_env *env, UNUSED hl_class_id type), 0) \
-    X(JITCompilationStarted, (struct hl_env *env, hl_function_id id), .method = id) \
-    X(JITCompilationFinished, (struct hl_env *env, hl_function_id id), .method = id) \
-    X(ThreadCreated, (struct hl_env *env, UNUSED uint64_t thread), 0) \
-    X(ThreadDestroyed, (struct hl_env *env, UNUSED uint64_t thread), 0) \
-    X(FunctionEnter, (struct hl_env *env, hl_function_id id), .method = id) \
-    X(FunctionLeave, (struct hl_env *env, hl_function_id id), .method = id) \
-    X(ExceptionThrown, (struct hl_env *env, hl_address at), .address = at) \
-    X(ExceptionUnwindFunctionEnter, (struct hl_env *env, hl_function_id id), .method = id) \
-    X(ExceptionUnwindFunctionLeave, (struct hl_env *env), 0) \
-    X(ExceptionCatcherEnter, (struct hl_env *env, hl_function_id id, hl_address at), \
-      .method = id, .address = at) \
-    X(ObjectAllocated, (struct hl_env *env, hl_address at, UNUSED hl_class_id type), \
-      .address = at, .serial = newest_serial(env)) \
-    X(RuntimeSuspendStarted, (struct hl_env *env, UNUSED uint32_t reason), 0) \
-    X(RuntimeSuspendFinished, (struct hl_env *env), 0) \
-    X(RuntimeResumeStarted, (struct hl_env *env), 0) \
-    X(RuntimeResumeFinished, (struct hl_env *env), 0) \
-    X(GarbageCollectionStarted, \
-      (struct hl_env *env, UNUSED const bool collected[HL_CLR_GENERATIONS], UNUSED bool induced), 0) \
-    X(GarbageCollectionFinished, (struct hl_env *env), 0) \
-    X(ObjectsAllocatedByClass, (struct hl_env *env, uint32_t count, \
-      UNUSED const hl_class_id types[], UNUSED const uint32_t objects[]), .count = count) \
-    X(FinalizeableObjectQueued, (struct hl_env *env, hl_address at), .address = at) \
-    X(RootReferences2, (struct hl_env *env, uint32_t count, UNUSED const hl_address objects[], \
-      UNUSED const uint32_t kinds[], UNUSED const uint32_t flags[], UNUSED const uint64_t ids[]), \
-      .count = count) \
-    X(ConditionalWeakTableElementReferences, (struct hl_env *env, uint32_t count, \
-      UNUSED const hl_address keys[], UNUSED const hl_address values[], \
-      UNUSED const uint64_t ids[]), .count = count) \
-    X(GCTriggered, (struct hl_env *env, UNUSED uint32_t reason), 0) \
-    X(GCStart, (struct hl_env *env, UNUSED uint32_t number, UNUSED uint32_t generation, \
-      UNUSED uint32_t reason, UNUSED uint32_t type), 0) \
-    X(GCEnd, (struct hl_env *env, UNUSED uint32_t number, UNUSED uint32_t generation), 0) \
-    X(GCHeapStats, (struct hl_env *env, UNUSED const struct hl_clr_heap_stats *stats), 0)
-
-#define PLAIN_JVMTI_EVENTS(X) \
-    X(ThreadStart, (struct hl_env *env), 0) \
-    X(ThreadEnd, (struct hl_env *env), 0) \
-    X(ContextRefill, (struct hl_env *env, UNUSED const struct hl_jvmti_sample *sample), \
-      .serial = newest_serial(env)) \
-    X(GarbageCollectionStart, (struct hl_env *env), 0) \
-    X(GarbageCollectionFinish, (struct hl_env *env), 0) \
-    X(ObjectFree, (struct hl_env *env, uint64_t tag), .serial = tag)
-
-#define UNUSED __attribute__((unused))
-#define AS_NAME(Name, ...) #Name,
-#define AS_MEMBER(Name, ...) .Name = hear_##Name,
-#define AS_CALLBACK(Name, arguments, ...) \
-    static void hear_##Name arguments { note(env, #Name, (struct logged){__VA_ARGS__}); }
-
-const char *const logged_names[] = {
-    PLAIN_CLR_EVENTS(AS_NAME) "SurvivingReferences2", "MovedReferences2", "ObjectReferences",
-    PLAIN_JVMTI_EVENTS(AS_NAME) "SampledObjectAlloc", NULL};
-/* clang-format on */
-
 /* Each profiler's state is a pointer to the one log, which the first of them owns. */
 struct listener {
     struct event_log *log;
     struct event_log own;
-    pthread_mutex_t lock; /* on the toy, only ranges can come on real threads */
+    pthread_mutex_t lock; /* ranges can come on several real threads at once */
 };
-
-static struct event_log *log_of(const struct hl_env *env)
-{
-    return ((const struct listener *)env->profiler)->log;
-}
-
-/* An object is counted only after it has been announced. */
-static uint64_t newest_serial(struct hl_env *env)
-{
-    const uint64_t *allocations = hub_env_of(env)->thread->hub->allocations;
-    return allocations ? *allocations + 1 : 0;
-}
 
 static void append(struct event_log *log, struct logged event)
 {
@@ -93,59 +21,50 @@ static void append(struct event_log *log, struct logged event)
     }
 }
 
-static void note(struct hl_env *env, const char *name, struct logged event)
+static void add_ranges(struct event_log *log, const struct event_call *call, struct logged *event)
 {
-    event.name = name;
-    event.surface = env->clr ? SURFACE_CLR : SURFACE_JVMTI;
-    event.calls = 1;
-    if (log_of(env)->open)
-        append(log_of(env), event);
-}
-
-PLAIN_CLR_EVENTS(AS_CALLBACK)
-PLAIN_JVMTI_EVENTS(AS_CALLBACK)
-
-static void note_ranges(struct hl_env *env, const char *name, uint32_t count,
-                        const hl_address from[], const hl_address to[], const uint64_t lengths[])
-{
-    struct event_log *log = log_of(env);
-    struct listener *listener = env->profiler;
-    pthread_mutex_lock(&listener->lock);
-    struct logged event = {.count = count, .first_range = (uint32_t)log->ranges.count};
-    for (uint32_t i = 0; log->open && i < count; i++) {
-        struct hl_clr_moved_range range = {from[i], to[i], lengths[i]};
+    struct hl_clr_moved_range range;
+    for (uint32_t i = 0; event_range(call, i, &range); i++) {
+        if (i == 0)
+            event->first_range = (uint32_t)log->ranges.count;
         if (log->ranges.count < MOST_LOGGED && vec_push(&system_allocator, &log->ranges, range))
-            event.ranges++;
+            event->ranges++;
         else
             log->dropped++;
     }
-    note(env, name, event);
+}
+
+/* The hub counts a new object only after announcing it. A tag is its object's serial. */
+static uint64_t serial_in(struct hl_env *env, const struct event_call *call)
+{
+    const uint64_t *allocations = hub_env_of(env)->thread->hub->allocations;
+    bool is_new = call->event == EVENT_ObjectAllocated || call->event == EVENT_ContextRefill ||
+                  call->event == EVENT_SampledObjectAlloc;
+    return is_new && allocations ? *allocations + 1 : event_value(call, "tag");
+}
+
+static bool note(struct hl_env *env, const struct event_call *call)
+{
+    struct listener *listener = env->profiler;
+    struct event_log *log = listener->log;
+    if (call->event == EVENT_SampledObjectAlloc) {
+        const struct hl_jvmti_sample *sample = call->arguments[0].array;
+        env->jvmti->SetTag(env, sample->object, serial_in(env, call));
+    }
+    if (!log->open || call->event == EVENT_Shutdown)
+        return call->event != EVENT_ObjectReferences;
+    struct logged event = {.name = event_name(call->event),
+                           .surface = env->clr ? SURFACE_CLR : SURFACE_JVMTI,
+                           .count = (uint32_t)event_value(call, "count"),
+                           .address = event_value(call, "object"),
+                           .serial = serial_in(env, call),
+                           .method = event_value(call, "function"),
+                           .calls = 1};
+    pthread_mutex_lock(&listener->lock);
+    add_ranges(log, call, &event);
+    append(log, event);
     pthread_mutex_unlock(&listener->lock);
-}
-
-static void hear_surviving(struct hl_env *env, uint32_t count, const hl_address starts[],
-                           const uint64_t lengths[])
-{
-    note_ranges(env, "SurvivingReferences2", count, starts, starts, lengths);
-}
-
-static void hear_moved(struct hl_env *env, uint32_t count, const hl_address from[],
-                       const hl_address to[], const uint64_t lengths[])
-{
-    note_ranges(env, "MovedReferences2", count, from, to, lengths);
-}
-
-static bool hear_references(struct hl_env *env, hl_address object, UNUSED hl_class_id type,
-                            uint32_t count, UNUSED const hl_address references[])
-{
-    note(env, "ObjectReferences", (struct logged){.address = object, .count = count});
-    return log_of(env)->open;
-}
-
-static void hear_sample(struct hl_env *env, const struct hl_jvmti_sample *sample)
-{
-    env->jvmti->SetTag(env, sample->object, newest_serial(env));
-    note(env, "SampledObjectAlloc", (struct logged){.serial = newest_serial(env)});
+    return true;
 }
 
 static hl_status create(struct hl_env *env)
@@ -207,20 +126,9 @@ static hl_status subscribe_to_every_object(struct hl_env *env)
 hl_status event_log_attach(hl_vm *vm, const struct settings *settings, bool every_object,
                            struct event_log **log, struct hl_error *error)
 {
-    static const struct hl_clr_callbacks clr = {.size = sizeof clr,
-                                                .Initialize = subscribe_on_clr,
-                                                .SurvivingReferences2 = hear_surviving,
-                                                .MovedReferences2 = hear_moved,
-                                                .ObjectReferences = hear_references,
-                                                PLAIN_CLR_EVENTS(AS_MEMBER)};
-    static const struct hl_jvmti_callbacks jvmti[] = {{.size = sizeof *jvmti,
-                                                       .OnLoad = subscribe_on_jvmti,
-                                                       .SampledObjectAlloc = hear_sample,
-                                                       PLAIN_JVMTI_EVENTS(AS_MEMBER)},
-                                                      {.size = sizeof *jvmti,
-                                                       .OnLoad = subscribe_to_every_object,
-                                                       .SampledObjectAlloc = hear_sample,
-                                                       PLAIN_JVMTI_EVENTS(AS_MEMBER)}};
+    static const struct hl_clr_callbacks clr = {sizeof clr, subscribe_on_clr};
+    static const struct hl_jvmti_callbacks jvmti[] = {{sizeof *jvmti, subscribe_on_jvmti},
+                                                      {sizeof *jvmti, subscribe_to_every_object}};
     struct hl_strategy on_clr = {sizeof on_clr, "event log", "", .clr = &clr, .destroy = destroy};
     struct hl_strategy on_jvmti = {sizeof on_jvmti, "event log", "", .jvmti = &jvmti[every_object],
                                    .destroy = destroy};
@@ -228,6 +136,13 @@ hl_status event_log_attach(hl_vm *vm, const struct settings *settings, bool ever
     TRY(vm_attach(vm, &on_clr, settings, &first, error));
     TRY(vm_attach(vm, &on_jvmti, settings, &second, error));
     *log = ((struct listener *)second->state)->log = ((struct listener *)first->state)->log;
+    profiler_set_tap(first, note);
+    profiler_set_tap(second, note);
+    const char **name = (*log)->names;
+    for (enum event event = 0; event < EVENT_COUNT; event++)
+        if (event != EVENT_Shutdown &&
+            (profiler_subscribes(first, event) || profiler_subscribes(second, event)))
+            *name++ = event_name(event);
     return HL_OK;
 }
 

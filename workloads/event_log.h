@@ -9,9 +9,6 @@
 
 enum { MOST_LOGGED = 1000000 }; /* events, and ranges */
 
-/* Every callback that can be in a log. It ends with NULL. */
-extern const char *const logged_names[];
-
 /* What does not apply is 0. */
 struct logged {
     const char *name;
@@ -27,6 +24,7 @@ struct logged {
 struct event_log {
     VEC(struct logged) events;
     VEC(struct hl_clr_moved_range) ranges; /* a surviving one goes to where it came from */
+    const char *names[EVENT_COUNT + 1];    /* of the events that it can hold, and then NULL */
     bool open;
     uint64_t dropped;   /* for want of room */
     size_t merges_from; /* if not 0: once this many are logged, a repeat only adds to `calls` */

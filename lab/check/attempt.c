@@ -1,10 +1,10 @@
 #include "lab/check/attempt.h"
 
 #include "lab/check/crash.h"
-#include "lab/check/lender.h"
 #include "lab/check/narrator.h"
 #include "lab/run/child.h"
 #include "lab/run/trial.h"
+#include "profapi/loans.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -132,6 +132,13 @@ static void play_case(struct player *player, const char *path)
         narrate_ending(session->attempt->narrator);
 }
 
+static bool narrate_and_lend(struct hl_env *env, const struct event_call *call)
+{
+    if (attempt_of(env)->narrator)
+        narrate_event(attempt_of(env)->narrator, env, call);
+    return loans_pass_on(env, call);
+}
+
 static hl_status watch(struct session *session)
 {
     struct attempt *attempt = session->attempt;
@@ -143,7 +150,9 @@ static hl_status watch(struct session *session)
     trial->player.observer = (struct op_observer){before, after, finalizing, session};
     trial->referee.onlooker = collecting;
     trial->referee.onlooker_user = session;
-    TRY(lender_start(attempt, trial->profiler));
+    attempt->conduct.loans = calloc(1, sizeof(struct loans));
+    TRY(attempt->conduct.loans ? loans_open(attempt->conduct.loans) : HL_NO_MEMORY);
+    profiler_set_tap(trial->profiler, narrate_and_lend);
     return session->telling ? narrator_start(attempt, trial, session->telling) : HL_OK;
 }
 

@@ -48,7 +48,6 @@ struct attempt {
     struct story story;
 
     /* Good only in the child. */
-    struct lender *lender;
     struct narrator *narrator;
 };
 

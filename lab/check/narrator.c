@@ -71,11 +71,11 @@ static struct label belief_about(struct narrator *narrator, node_id id)
     return belief;
 }
 
-static struct sighting sight(const struct referee *referee, node_id id)
+static struct object_place place_of(const struct referee *referee, node_id id)
 {
     const struct node *node = node_at(&referee->model, id);
-    return (struct sighting){node->serial, hl_address_of(referee->vm, node->at),
-                             hl_generation_of(referee->vm, node->at), node->id, id};
+    return (struct object_place){node->serial, hl_address_of(referee->vm, node->at),
+                                 hl_generation_of(referee->vm, node->at), node->id, id};
 }
 
 static node_id node_of(const struct model *model, hl_ref object)
@@ -98,7 +98,7 @@ void narrate_birth(struct narrator *narrator, hl_ref created)
     node_id id = node_of(&referee->model, created);
     if (!id)
         return;
-    struct sighting born = sight(referee, id);
+    struct object_place born = place_of(referee, id);
     if (born.id)
         map_put(&system_allocator, &narrator->serials, born.id, born.serial);
     narrate(narrator, is_suspect(narrator, born.serial),
@@ -117,9 +117,9 @@ static void note_start(struct narrator *narrator)
     for (unsigned age = 0; age < AGES; age++)
         for (size_t i = 0; i < model->of_age[age].count; i++)
             (void)vec_push(&system_allocator, &narrator->before,
-                           sight(referee, model->of_age[age].items[i]));
+                           place_of(referee, model->of_age[age].items[i]));
     sort_by_key(&system_allocator, narrator->before.items, narrator->before.count,
-                sizeof(struct sighting));
+                sizeof(struct object_place));
     narrate(narrator, false, "collection %" PRIu64 " starts, of %s%s", referee->collections,
             stats.generation == HL_GEN0   ? "gen0"
             : stats.generation == HL_GEN1 ? "gen0 and gen1"
@@ -127,7 +127,7 @@ static void note_start(struct narrator *narrator)
             referee->newborn ? ", inside the allocation's callback" : "");
 }
 
-static void narrate_fate(struct narrator *narrator, const struct sighting *was, bool survived)
+static void narrate_fate(struct narrator *narrator, const struct object_place *was, bool survived)
 {
     bool marked = is_suspect(narrator, was->serial);
     bool collected =
@@ -138,7 +138,7 @@ static void narrate_fate(struct narrator *narrator, const struct sighting *was, 
                 was->address);
         return;
     }
-    struct sighting now = sight(&narrator->trial->referee, was->node);
+    struct object_place now = place_of(&narrator->trial->referee, was->node);
     if (now.id)
         map_put(&system_allocator, &narrator->serials, now.id, now.serial);
     if (!collected && !marked)
@@ -193,6 +193,9 @@ hl_status narrator_start(struct attempt *attempt, struct trial *trial,
     *narrator =
         (struct narrator){attempt, trial, *telling, PTHREAD_MUTEX_INITIALIZER,
                           .names_threads = settings_find(&in_force, "ranges.threads")->value > 1};
-    narrator_overhear(narrator, trial->profiler);
+    narrator->died = trial->profiler->died;
+    narrator->died_user = trial->profiler->died_user;
+    trial->profiler->died = narrate_deaths;
+    trial->profiler->died_user = narrator;
     return HL_OK;
 }

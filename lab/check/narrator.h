@@ -7,8 +7,8 @@
 #include "lab/check/attempt.h"
 #include "lab/run/trial.h"
 
-/* An object as it was when the collection started. */
-struct sighting {
+/* Where an object is at one moment, and what the profiler calls it. */
+struct object_place {
     uint64_t serial;
     hl_address address;
     enum hl_generation generation;
@@ -27,16 +27,14 @@ struct narrator {
 
     struct names names;
     VEC(const char *) types, methods;
-    struct map watches;          /* a scenario's unseen root + 1 -> the serial of its object */
-    struct map roots;            /* its other roots + 1 -> their numbers in the story */
-    uint64_t just_born;          /* by the last operation, into an unseen root */
-    struct map serials;          /* the profiler's id -> the object that last had it */
-    VEC(struct sighting) before; /* by serial */
-    unsigned generation;         /* that is being collected */
+    struct map watches;              /* a scenario's unseen root + 1 -> the serial of its object */
+    struct map roots;                /* its other roots + 1 -> their numbers in the story */
+    uint64_t just_born;              /* by the last operation, into an unseen root */
+    struct map serials;              /* the profiler's id -> the object that last had it */
+    VEC(struct object_place) before; /* as the collection started, by serial */
+    unsigned generation;             /* that is being collected */
 
-    /* The profiler's own, and whoever heard of its deaths before. */
-    struct hl_clr_callbacks clr;
-    struct hl_jvmti_callbacks jvmti;
+    /* Whoever heard of the profiler's deaths before the narrator did. */
     void (*died)(void *user, const hl_id *ids, size_t count);
     void *died_user;
 };
@@ -48,6 +46,7 @@ hl_status narrator_start(struct attempt *attempt, struct trial *trial,
 void narrate_operation(struct narrator *narrator, const struct op *op);
 void narrate_birth(struct narrator *narrator, hl_ref created);
 void narrate_collection(struct narrator *narrator, bool finished);
+void narrate_event(struct narrator *narrator, struct hl_env *env, const struct event_call *call);
 void narrate_ending(struct narrator *narrator);
 
 /* The serial of the object that the judge's finding is about, or 0. */
@@ -66,7 +65,7 @@ static inline bool is_suspect(const struct narrator *narrator, uint64_t serial)
     return serial && serial == narrator->telling.object;
 }
 
-/* Stands between the hub and the callbacks that belong in a story. */
-void narrator_overhear(struct narrator *narrator, struct hl_profiler *profiler);
+/* Takes the place of the profiler's `died`. `user` is the narrator. */
+void narrate_deaths(void *user, const hl_id *ids, size_t count);
 
 #endif

@@ -223,10 +223,10 @@ static void push_event(lua_State *lua, const struct event_log *log, const struct
 static int list_events(lua_State *lua)
 {
     const struct event_log *log = script_begin(lua)->log;
-    const char *wanted =
-        lua_isnoneornil(lua, 1) ? NULL : logged_names[check_word(lua, 1, "an event", logged_names)];
     if (!log)
         script_error(lua, "nobody has heard any events; call listen() before they come");
+    const char *wanted =
+        lua_isnoneornil(lua, 1) ? NULL : log->names[check_word(lua, 1, "an event", log->names)];
     if (log->dropped)
         script_error(lua, "more than %d events have come since listen()", MOST_LOGGED);
     script_spend(lua, log->events.count);
