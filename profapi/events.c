@@ -3,10 +3,9 @@
 #include "profapi/clr_events.h"
 #include "profapi/jvmti_events.h"
 
-static void show_to_tap(const struct hub *hub, const struct event_call *call)
+static bool is_tapped(const struct hub *hub, enum event event)
 {
-    if (hub->tap && hub_listeners(hub, call->event))
-        hub->tap(hub->tap_user, call);
+    return hub->tap && hub_listeners(hub, event);
 }
 
 static profiler_set deliver_watched(struct hub_thread *thread, profiler_set to, enum moment moment,
@@ -40,8 +39,8 @@ static profiler_set deliver_watched(struct hub_thread *thread, profiler_set to, 
     raise_##Name(struct hub_thread *thread, profiler_set to PARAMETERS(__VA_ARGS__)) \
     { \
         to &= hub_listeners(thread->hub, EVENT_##Name); \
-        if (thread->hub->tap) \
-            show_to_tap(thread->hub, EVENT_CALL(Name, __VA_ARGS__)); \
+        if (is_tapped(thread->hub, EVENT_##Name)) \
+            thread->hub->tap(thread->hub->tap_user, EVENT_CALL(Name, __VA_ARGS__)); \
         if (to & thread->hub->watched) \
             return deliver_watched(thread, to, MOMENT_##its_moment, EVENT_CALL(Name, __VA_ARGS__)); \
         for (profiler_set left = to; left;) { \
@@ -77,12 +76,14 @@ void clr_object_allocated(struct hub_thread *thread, hl_address object, hl_class
     const struct hub *hub = thread->hub;
     profiler_set to = hub_listeners(hub, EVENT_ObjectAllocated) |
                       (large ? hub_listeners(hub, EVENT_LargeObjectAllocated) : 0);
-    if (hub->tap || hub->watched) {
+    if (to && (hub->tap || hub->watched)) {
         const struct event_call *call =
             EVENT_CALL(ObjectAllocated, VALUE(hl_address, object), VALUE(hl_class_id, type));
-        show_to_tap(hub, call);
-        if (large)
-            show_to_tap(hub, &(struct event_call){EVENT_LargeObjectAllocated, call->arguments});
+        if (is_tapped(hub, EVENT_ObjectAllocated))
+            hub->tap(hub->tap_user, call);
+        if (large && is_tapped(hub, EVENT_LargeObjectAllocated))
+            hub->tap(hub->tap_user,
+                     &(struct event_call){EVENT_LargeObjectAllocated, call->arguments});
         if (to & hub->watched) {
             deliver_watched(thread, to, (enum moment)MOMENT_OF_ObjectAllocated, call);
             return;
