@@ -2,7 +2,6 @@
 
 #include "lab/check/crash.h"
 #include "lab/check/narrator.h"
-#include "lab/run/child.h"
 #include "lab/run/trial.h"
 #include "profapi/loans.h"
 
@@ -254,29 +253,53 @@ static void credit_sanitizer(struct attempt *attempt)
     error_set(&attempt->finding.text, "a sanitizer reported: %.*s", (int)length, report);
 }
 
-hl_status attempt_run(const struct bench *bench, const struct check_case *test,
-                      const struct telling *telling, struct attempt *attempt,
-                      struct hl_error *error)
+hl_status attempt_start(const struct bench *bench, const struct check_case *test,
+                        const struct telling *telling, struct running_attempt *running,
+                        struct hl_error *error)
 {
     struct session session = {.bench = bench, .test = test, .telling = telling};
     struct child_task task = {run_session, &session, bench->limit_ms,
                               memfd_create("output", MFD_CLOEXEC)};
-    struct child_ending ending;
     if (task.output < 0)
         return FAIL(error, HL_IO, "cannot make a file for the profiler's output: %s",
                     strerror(errno));
-    memset(attempt, 0, sizeof *attempt);
+    running->output = task.output;
     crash_prepare();
-    hl_status status = run_in_child(&task, attempt, sizeof *attempt, &ending, error);
+    hl_status status = child_start(&task, NULL, sizeof(struct attempt), &running->child, error);
+    if (status != HL_OK)
+        close(task.output);
+    return status;
+}
+
+hl_status attempt_finish(struct running_attempt *running, struct attempt *attempt,
+                         struct hl_error *error)
+{
+    struct child_ending ending;
+    hl_status status = child_finish(&running->child, attempt, &ending, error);
     if (status == HL_OK) {
         find_misuse(attempt);
-        find_death(attempt, ending, bench->limit_ms);
+        find_death(attempt, ending, running->child.limit_ms);
         if (attempt->finding.kind)
-            keep_output(attempt, task.output);
+            keep_output(attempt, running->output);
         credit_sanitizer(attempt);
     }
-    close(task.output);
+    close(running->output);
     return status;
+}
+
+void attempt_abandon(struct running_attempt *running)
+{
+    child_kill(&running->child);
+    close(running->output);
+}
+
+hl_status attempt_run(const struct bench *bench, const struct check_case *test,
+                      const struct telling *telling, struct attempt *attempt,
+                      struct hl_error *error)
+{
+    struct running_attempt running;
+    TRY(attempt_start(bench, test, telling, &running, error));
+    return attempt_finish(&running, attempt, error);
 }
 
 /* One mistake in following objects shows as either of these, as the objects happen to lie. */

@@ -4,6 +4,7 @@
 
 #include "lab/check/case.h"
 #include "lab/check/story.h"
+#include "lab/run/child.h"
 #include "profapi/judge.h"
 
 enum finding_kind {
@@ -72,6 +73,20 @@ struct bench {
 hl_status attempt_run(const struct bench *bench, const struct check_case *test,
                       const struct telling *telling, struct attempt *attempt,
                       struct hl_error *error);
+
+struct running_attempt {
+    struct child child;
+    int output; /* the file that takes what the child prints */
+};
+
+/* The two halves of attempt_run. The child has its own copy of the case, so the caller may reuse it
+ * at once. An attempt that has started must be finished or abandoned. */
+hl_status attempt_start(const struct bench *bench, const struct check_case *test,
+                        const struct telling *telling, struct running_attempt *running,
+                        struct hl_error *error);
+hl_status attempt_finish(struct running_attempt *running, struct attempt *attempt,
+                         struct hl_error *error);
+void attempt_abandon(struct running_attempt *running);
 
 /* Whether a smaller case with the one finding may stand for a larger with the other. */
 bool finding_is_like(const struct finding *one, const struct finding *other);

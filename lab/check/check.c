@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "hosts/common/foreign.h"
 #include "lab/check/shrink.h"
+#include "lab/run/jobs.h"
 
 #include <stdlib.h>
 
@@ -139,8 +140,35 @@ static bool is_failure(const struct finding *finding)
     return finding->kind != FOUND_NOTHING && finding->kind != FOUND_REFUSAL;
 }
 
-/* Leaves the last case that it ran in `last`. */
-static hl_status run_cases(struct examiner *examiner, struct failure *last, struct hl_error *error)
+/* The cases that are running. Each is a process, and they are started and finished in the plan's
+ * order, so the result does not depend on how many go at once. */
+struct case_queue {
+    uint64_t started, finished; /* how many */
+    struct queued_case {
+        struct running_attempt attempt;
+        size_t schedule;
+        uint64_t started_ns;
+    } cases[MAX_JOBS]; /* case N is at N % MAX_JOBS */
+};
+
+/* Starts the cases before number `end`. They are drawn into `test`, unless `plan` is NULL. */
+static hl_status start_cases(const struct bench *bench, const struct plan *plan, uint64_t end,
+                             struct check_case *test, struct case_queue *queue,
+                             struct hl_error *error)
+{
+    for (; queue->started < end; queue->started++) {
+        struct queued_case *next = &queue->cases[queue->started % MAX_JOBS];
+        *next = (struct queued_case){.started_ns = monotonic_ns()};
+        if (plan)
+            TRY(plan_case(plan, queue->started, test, &next->schedule, error));
+        TRY(attempt_start(bench, test, NULL, &next->attempt, error));
+    }
+    return HL_OK;
+}
+
+/* Stops at the first case that fails, and leaves it in `last`. Later ones may still be running. */
+static hl_status run_cases(struct examiner *examiner, struct case_queue *queue,
+                           struct failure *last, struct hl_error *error)
 {
     const struct experiment *experiment = examiner->options->experiment;
     struct checkup *checkup = examiner->checkup;
@@ -152,16 +180,21 @@ static hl_status run_cases(struct examiner *examiner, struct failure *last, stru
         last->test = (struct check_case){experiment->settings, experiment->seed,
                                          .source = &experiment->source};
     for (uint64_t number = 0; number < length && !is_failure(&last->attempt.finding); number++) {
-        uint64_t started = monotonic_ns();
-        if (!has_source)
+        /* Case 0 goes alone, since the others depend on its interval. So do a foreign binary's
+         * runs, which would all write the same files. */
+        uint64_t width = number && !foreign_behind(checkup->strategy) ? experiment->jobs : 1;
+        TRY(start_cases(&examiner->bench, has_source ? NULL : &plan,
+                        min_u64(length, number + max_u64(width, 1)), &last->test, queue, error));
+        struct queued_case *oldest = &queue->cases[queue->finished++ % MAX_JOBS];
+        TRY(attempt_finish(&oldest->attempt, &last->attempt, error));
+        add_up(checkup, &last->attempt, oldest->schedule);
+        if (is_failure(&last->attempt.finding) && !has_source)
             TRY(plan_case(&plan, number, &last->test, &last->schedule, error));
-        TRY(attempt_run(&examiner->bench, &last->test, NULL, &last->attempt, error));
-        add_up(checkup, &last->attempt, last->schedule);
         if (number == 0 && !has_source)
             checkup->interval = plan.interval = last->attempt.interval;
         if (!is_failure(&last->attempt.finding))
             examiner->slowest_ms =
-                max_u64(examiner->slowest_ms, (monotonic_ns() - started) / 1000000);
+                max_u64(examiner->slowest_ms, (monotonic_ns() - oldest->started_ns) / 1000000);
         if (experiment->progress.report)
             experiment->progress.report(experiment->progress.user, checkup->strategy->name,
                                         checkup->objects);
@@ -219,7 +252,11 @@ hl_status check_profiler(const struct check_options *options, const struct hl_st
     *checkup = (struct checkup){.strategy = strategy, .failure = calloc(1, sizeof(struct failure))};
     if (!checkup->failure)
         return error_from_status(error, HL_NO_MEMORY);
-    TRY(run_cases(&examiner, checkup->failure, error));
+    struct case_queue queue = {0};
+    hl_status status = run_cases(&examiner, &queue, checkup->failure, error);
+    while (queue.finished < queue.started)
+        attempt_abandon(&queue.cases[queue.finished++ % MAX_JOBS].attempt);
+    TRY(status);
     if (is_failure(&checkup->failure->attempt.finding))
         TRY(investigate(&examiner, checkup->failure, &scratch, error));
     else

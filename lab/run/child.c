@@ -17,7 +17,7 @@
 
 enum { GLANCE_MS = 20, PATIENCE = 20 };
 
-struct shared {
+struct child_memory {
     bool returned; /* as opposed to a call of exit(0) */
     max_align_t result[];
 };
@@ -51,7 +51,8 @@ static bool is_interrupted(void)
     return false;
 }
 
-static _Noreturn void be_child(const struct child_task *task, pid_t parent, struct shared *shared)
+static _Noreturn void be_child(const struct child_task *task, pid_t parent,
+                               struct child_memory *shared)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) /* it died too soon for that */
@@ -98,56 +99,82 @@ static bool await(pid_t child, int lifeline, uint64_t limit_ms, int *status)
     }
 }
 
-static struct child_ending see_out(pid_t child, int lifeline, uint64_t limit_ms,
-                                   const struct shared *shared)
+static void kill_and_reap(pid_t child)
+{
+    kill(child, SIGKILL);
+    waitpid(child, NULL, 0);
+}
+
+static struct child_ending see_out(const struct child *child)
 {
     int status = 0;
-    if (!await(child, lifeline, limit_ms, &status)) {
-        kill(child, SIGKILL);
-        waitpid(child, NULL, 0);
+    if (!await(child->pid, child->lifeline, child->limit_ms, &status)) {
+        kill_and_reap(child->pid);
         return (struct child_ending){CHILD_HUNG, 0};
     }
     if (WIFSIGNALED(status))
         return (struct child_ending){CHILD_CRASHED, WTERMSIG(status)};
     /* ThreadSanitizer changes the status of a process in which it saw a race. */
-    bool clean = shared->returned && WEXITSTATUS(status) == 0;
+    bool clean = child->shared->returned && WEXITSTATUS(status) == 0;
     return (struct child_ending){clean ? CHILD_RETURNED : CHILD_EXITED, WEXITSTATUS(status)};
 }
 
-static hl_status fork_and_wait(const struct child_task *task, struct shared *shared,
-                               struct child_ending *ending)
+static void release(struct child *child)
 {
-    int lifeline[2];
-    if (pipe2(lifeline, O_CLOEXEC) != 0)
-        return HL_IO;
+    if (child->lifeline >= 0)
+        close(child->lifeline);
+    munmap(child->shared, sizeof *child->shared + child->result_size);
+}
+
+hl_status child_start(const struct child_task *task, const void *result, size_t size,
+                      struct child *child, struct hl_error *error)
+{
+    struct child_memory *shared = mmap(NULL, sizeof *shared + size, PROT_READ | PROT_WRITE,
+                                       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        return error_from_status(error, HL_NO_MEMORY);
+    if (result)
+        memcpy(shared->result, result, size);
     signal(SIGCHLD, SIG_DFL); /* if it came to us ignored, there would be no status to wait for */
     fflush(NULL);
-    pid_t parent = getpid(), child = fork();
-    if (child == 0)
+    int lifeline[2] = {-1, -1};
+    pid_t parent = getpid(), pid = pipe2(lifeline, O_CLOEXEC) == 0 ? fork() : -1;
+    if (pid == 0)
         be_child(task, parent, shared);
-    close(lifeline[1]);
-    if (child > 0)
-        *ending = see_out(child, lifeline[0], task->limit_ms, shared);
-    close(lifeline[0]);
-    return child > 0 ? HL_OK : HL_IO;
+    *child = (struct child){pid, lifeline[0], task->limit_ms, shared, size};
+    if (pid < 0) {
+        error_set(error, "cannot start a child process: %s", strerror(errno));
+        release(child);
+    } else {
+        /* A wild write in a later child must not reach this one's result. */
+        madvise(shared, sizeof *shared + size, MADV_DONTFORK);
+    }
+    if (lifeline[1] >= 0)
+        close(lifeline[1]);
+    return pid < 0 ? HL_IO : HL_OK;
+}
+
+hl_status child_finish(struct child *child, void *result, struct child_ending *ending,
+                       struct hl_error *error)
+{
+    *ending = see_out(child);
+    memcpy(result, child->shared->result, child->result_size);
+    release(child);
+    return is_interrupted() ? FAIL(error, HL_IO, "interrupted") : HL_OK;
+}
+
+void child_kill(struct child *child)
+{
+    kill_and_reap(child->pid);
+    release(child);
 }
 
 hl_status run_in_child(const struct child_task *task, void *result, size_t size,
                        struct child_ending *ending, struct hl_error *error)
 {
-    struct shared *shared = mmap(NULL, sizeof *shared + size, PROT_READ | PROT_WRITE,
-                                 MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (shared == MAP_FAILED)
-        return error_from_status(error, HL_NO_MEMORY);
-    memcpy(shared->result, result, size);
-    hl_status status = fork_and_wait(task, shared, ending);
-    if (status != HL_OK)
-        error_set(error, "cannot start a child process: %s", strerror(errno));
-    else if (is_interrupted())
-        status = FAIL(error, HL_IO, "interrupted");
-    memcpy(result, shared->result, size);
-    munmap(shared, sizeof *shared + size);
-    return status;
+    struct child child;
+    TRY(child_start(task, result, size, &child, error));
+    return child_finish(&child, result, ending, error);
 }
 
 void child_describe(struct child_ending ending, struct hl_error *text)

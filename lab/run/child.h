@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 struct child_task {
     /* `result` is shared memory that starts as a copy of the caller's. It may hold pointers only to
@@ -29,6 +30,23 @@ struct child_ending {
  * deferred interruption. */
 hl_status run_in_child(const struct child_task *task, void *result, size_t size,
                        struct child_ending *ending, struct hl_error *error);
+
+struct child {
+    pid_t pid;
+    int lifeline; /* a pipe whose other end closes as the child dies */
+    uint64_t limit_ms;
+    struct child_memory *shared;
+    size_t result_size;
+};
+
+/* The two halves of run_in_child, so that one thread can have several children at once. A child
+ * that has started must be finished or killed. With a NULL `result`, the child's starts as zeros.
+ */
+hl_status child_start(const struct child_task *task, const void *result, size_t size,
+                      struct child *child, struct hl_error *error);
+hl_status child_finish(struct child *child, void *result, struct child_ending *ending,
+                       struct hl_error *error);
+void child_kill(struct child *child);
 
 /* For a caller that has something to clear away. While they are deferred, Ctrl-C and the like end
  * only a child that has a limit, and fail its run. They take their course afterwards. */
