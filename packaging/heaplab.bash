@@ -13,15 +13,17 @@ _heaplab() {
     elif [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *" -- "* ]]; then
         return
     elif [[ $word == -* ]]; then
-        words=$("$program" "$verb" --help 2>/dev/null | sed -n 's/^  \(--[a-z-]*\).*/\1/p')
+        words=$("$program" "$verb" --help 2>/dev/null | sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p')
     elif [ "$previous" = --strategy ]; then
         prefix=${word%"${word##*,}"}
         words=$(_heaplab_listed "$program" Strategies)
     elif [ "$previous" = --set ] || [ "$previous" = --vary ]; then
         words=$(_heaplab_listed "$program" Settings | sed 's/$/=/')
         compopt -o nospace 2>/dev/null
-    elif [ "$previous" = --format ]; then
-        words=$("$program" "$verb" --format '?' 2>&1 | sed -n 's/,//g; s/.*the formats are //p')
+    elif [[ $previous == --* ]]; then
+        # Help shows an option's choices as a|b|c.
+        words=$("$program" "$verb" --help 2>/dev/null |
+            awk -v option="$previous" '$1 == option && gsub(/\|/, " ", $2) { print $2 }')
     elif [[ $previous != -* ]]; then
         words=$(_heaplab_listed "$program" Workloads)
     fi

@@ -25,6 +25,11 @@ def entries(help_text: str) -> list[tuple[str, str]]:
     return re.findall(r"^  (.{23}\S*) (.*)", help_text, re.MULTILINE)
 
 
+def shortened(head: str) -> str:
+    """An option's first spelling, and its choices if it has any: a verb's formats are its own."""
+    return head.strip() if "|" in head else head.split()[0].rstrip(",")
+
+
 def print_entry(head: str, text: str) -> None:
     print(f".TP\n.B {escaped(head.strip())}\n{escaped(text.strip())}")
 
@@ -37,7 +42,7 @@ def main() -> None:
     print(f".SH DESCRIPTION\n{escaped(DESCRIPTION)}\n.SH VERBS")
     for head, summary in entries(usage):
         if not head.startswith("-"):
-            options = (option.split()[0] for option, _ in entries(ask(head.split()[0], "--help")))
+            options = (shortened(option) for option, _ in entries(ask(head.split()[0], "--help")))
             print_entry(head, summary)
             print(f".br\n{escaped('Takes ' + ', '.join(options) + '.')}")
     print(".SH OPTIONS")

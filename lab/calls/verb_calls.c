@@ -1,21 +1,15 @@
 #include "lab/calls/report.h"
 #include "lab/command/command.h"
 #include "lab/command/output.h"
-#include "lab/command/progress.h"
 
-static hl_status find_view(const struct command *command, enum call_view *view,
-                           struct hl_error *error)
-{
-    static const char *const names[] = {
-        [VIEW_LOG] = "log", [VIEW_COUNTS] = "counts", [VIEW_TRACE] = "trace"};
-    for (*view = VIEW_LOG; command->view && strcmp(command->view, names[*view]) != 0;)
-        if (++*view == COUNT_OF(names))
-            return FAIL(error, HL_INVALID, "unknown view '%.40s'; the views are log, counts, trace",
-                        command->view);
-    if (*view == VIEW_TRACE && (command->given & OPTION_FORMAT) && command->format != FORMAT_JSON)
-        return FAIL(error, HL_INVALID, "a Chrome trace is JSON; leave out --format");
-    return HL_OK;
-}
+static const char *const views[] = {
+    [VIEW_LOG] = "log", [VIEW_COUNTS] = "counts", [VIEW_TRACE] = "trace"};
+
+static const struct verb_option view_option = {
+    "--view",    "VIEW",           "what to show (default log); a trace is Chrome's, for Perfetto",
+    read_choice, .choices = views, .choice_count = COUNT_OF(views)};
+static const struct verb_option filter_option = {
+    "--filter", "NAMESPACE", "show only these methods and classes, as A,B", read_namespaces};
 
 static hl_status write_result(const struct command *command, const struct call_log *log,
                               enum call_view view, struct hl_error *error)
@@ -26,18 +20,28 @@ static hl_status write_result(const struct command *command, const struct call_l
     return output_finish(&output, status, error);
 }
 
-hl_status run_calls(struct command *command, struct hl_error *error)
+static hl_status run_calls(struct command *command, struct hl_error *error)
 {
-    enum call_view view;
-    TRY(find_view(command, &view, error));
+    enum call_view view = (enum call_view)option_number(command, &view_option);
+    if (view == VIEW_TRACE && option_given(command, &format_option) &&
+        command->format != FORMAT_JSON)
+        return FAIL(error, HL_INVALID, "a Chrome trace is JSON; leave out --format");
     if (view == VIEW_TRACE)
         command->format = FORMAT_JSON;
     TRY(command_find_source(command, NULL, error));
     struct call_log log;
     hl_status status = call_log_read(&command->experiment, command->experiment.calls, &log, error);
-    progress_clear();
     if (status == HL_OK)
         status = write_result(command, &log, view, error);
     call_log_free(&log);
     return status;
 }
+
+const struct verb calls_verb = {
+    .name = "calls",
+    .operands = "SOURCE",
+    .summary = "what ran: class loads, compilations and calls, by thread",
+    .run = run_calls,
+    .options = {RUN_OPTIONS, &filter_option, &view_option},
+    .formats = {FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV},
+};

@@ -67,9 +67,9 @@ static void print_source(FILE *out, const struct command *command)
 {
     const struct experiment *experiment = &command->experiment;
     print_path(out, " ", experiment->source.name);
-    if (command->given & OPTION_SEED)
+    if (option_given(command, &seed_option))
         fprintf(out, " --seed %" PRIu64, experiment->seed);
-    for (size_t i = 0; (command->given & OPTION_SET) && i < experiment->settings.count; i++) {
+    for (size_t i = 0; option_given(command, &set_option) && i < experiment->settings.count; i++) {
         const struct setting_value *each = &experiment->settings.values[i];
         if (each->assigned)
             fprintf(out, " --set %s=%s", each->setting->key,
@@ -113,11 +113,11 @@ static hl_status compose(const struct checkup *checkup, char **text, size_t *len
 }
 
 /* The name holds a hash of the text, so it never replaces the case of another failure. */
-static hl_status write_case(const struct command *command, struct checkup *checkup,
-                            const char *text, size_t length, struct hl_error *error)
+static hl_status write_case(const struct command *command, const char *folder,
+                            struct checkup *checkup, const char *text, size_t length,
+                            struct hl_error *error)
 {
     struct failure *failure = checkup->failure;
-    const char *folder = command->save_folder;
     struct output output;
     if (folder && mkdir(folder, 0777) != 0 && errno != EEXIST)
         return FAIL(error, HL_IO, "cannot make %.1000s: %s", folder, strerror(errno));
@@ -145,7 +145,8 @@ bool is_saved_case(const struct source *source)
     return is_signed;
 }
 
-hl_status make_repeatable(const struct command *command, uint64_t limit_ms, struct checkup *checkup)
+hl_status make_repeatable(const struct command *command, const char *folder, uint64_t limit_ms,
+                          struct checkup *checkup)
 {
     struct failure *failure = checkup->failure;
     char *text = NULL;
@@ -154,7 +155,7 @@ hl_status make_repeatable(const struct command *command, uint64_t limit_ms, stru
         return word_command(command, limit_ms, checkup);
     hl_status status = error_from_status(&failure->unsaved, compose(checkup, &text, &length));
     if (status == HL_OK)
-        status = write_case(command, checkup, text, length, &failure->unsaved);
+        status = write_case(command, folder, checkup, text, length, &failure->unsaved);
     free(text);
     if (status == HL_OK)
         return word_command(command, limit_ms, checkup);

@@ -6,8 +6,8 @@
 #include "lab/command/command.h"
 
 /* Fills in the failure's `file` and `command`. A file that cannot be written goes into `unsaved`
- * and is no error, since the finding still has to be told. */
-hl_status make_repeatable(const struct command *command, uint64_t limit_ms,
+ * and is no error, since the finding still has to be told. A NULL `folder` is the current one. */
+hl_status make_repeatable(const struct command *command, const char *folder, uint64_t limit_ms,
                           struct checkup *checkup);
 
 /* Whether the source is a file that make_repeatable wrote. */

@@ -13,6 +13,21 @@
 /* The plan's runs take milliseconds, but a source may be a whole workload. */
 enum { PLAN_LIMIT_MS = 3000, SOURCE_LIMIT_MS = 60000, OPEN_FOLDERS = 16 };
 
+static hl_status read_folder(struct command *command, struct given_option *given,
+                             struct hl_error *error)
+{
+    (void)command;
+    return *given->text ? HL_OK : FAIL(error, HL_INVALID, "--save needs the name of a folder");
+}
+
+static const struct verb_option effort_option = {
+    "--effort", "N",          "check with N times as many programs (default 1)",
+    read_count, .initial = 1, .most = MAX_EFFORT};
+static const struct verb_option time_limit_option = {
+    "--time-limit", "TIME", "a run has hung after this (default 3s; 60s with a SOURCE)", read_time};
+static const struct verb_option save_option = {
+    "--save", "FOLDER", "where a failing case goes (default: here)", read_folder};
+
 /* `none` has nothing to check, and would make the whole inconclusive. */
 static void choose_built_ins(struct strategy_list *strategies)
 {
@@ -23,14 +38,11 @@ static void choose_built_ins(struct strategy_list *strategies)
 
 static hl_status prepare(struct command *command, struct hl_error *error)
 {
-    if (command->format != FORMAT_TEXT && command->format != FORMAT_JSON &&
-        command->format != FORMAT_JUNIT)
-        return FAIL(error, HL_INVALID, "check's formats are text, json and junit");
     if (command->strategies.count == 0)
         choose_built_ins(&command->strategies);
     if (command->operand_count == 0)
         return HL_OK;
-    if (command->effort)
+    if (option_given(command, &effort_option))
         return FAIL(error, HL_INVALID,
                     "--effort is for check's own programs, and a source is run once");
     TRY(command_find_source(command, NULL, error));
@@ -81,7 +93,9 @@ static hl_status check_each(struct command *command, const struct check_options 
                                      : check_profiler(options, strategy, checkup, error));
         if (checkup->verdict == CHECK_FAILED ||
             (checkup->failure && checkup->failure->attempt.started))
-            TRY(error_from_status(error, make_repeatable(command, options->limit_ms, checkup)));
+            TRY(error_from_status(error,
+                                  make_repeatable(command, option_text(command, &save_option),
+                                                  options->limit_ms, checkup)));
         if (checkup->verdict == CHECK_FAILED)
             command->exit_code = EXIT_WRONG;
         else if (checkup->verdict == CHECK_INCONCLUSIVE && command->exit_code == EXIT_DONE)
@@ -105,12 +119,13 @@ static hl_status write_report(const struct command *command, const struct check_
     return output_finish(&output, status, error);
 }
 
-hl_status run_check(struct command *command, struct hl_error *error)
+static hl_status run_check(struct command *command, struct hl_error *error)
 {
     TRY(prepare(command, error));
+    uint64_t limit_ms = option_number(command, &time_limit_option);
     uint64_t usual_limit = command->operand_count ? SOURCE_LIMIT_MS : PLAN_LIMIT_MS;
-    struct check_options options = {&command->experiment, command->effort ? command->effort : 1,
-                                    command->time_limit_ms ? command->time_limit_ms : usual_limit,
+    struct check_options options = {&command->experiment, option_number(command, &effort_option),
+                                    limit_ms ? limit_ms : usual_limit,
                                     .is_shrunk = is_saved_case(&command->experiment.source)};
     size_t count = command->strategies.count;
     struct checkup *checkups = calloc(MAX_COMPARED, sizeof *checkups);
@@ -124,3 +139,14 @@ hl_status run_check(struct command *command, struct hl_error *error)
     free(checkups);
     return status;
 }
+
+const struct verb check_verb = {
+    .name = "check",
+    .operands = "[SOURCE]",
+    .summary = "does this profiler survive every legal event stream?",
+    .run = run_check,
+    .options = {STRATEGY_OPTIONS, BINARY_OPTIONS, RUN_OPTIONS, &jobs_option, &effort_option,
+                &time_limit_option, &save_option},
+    .formats = {FORMAT_TEXT, FORMAT_JSON, FORMAT_JUNIT},
+    .distrusts_plugins = true,
+};

@@ -1,74 +1,80 @@
 #include "lab/cli/verbs.h"
 
-#include "lab/command/options.h"
+#include "adapters/common/options.h"
+#include "lab/command/command.h"
 #include "lab/command/output.h"
 #include "lab/command/progress.h"
 #include "lab/command/say.h"
+#include "lab/compare/compare.h"
 
-enum {
-    RESULT_OPTIONS = OPTION_FORMAT | OPTION_OUTPUT,
-    RUN_OPTIONS = RESULT_OPTIONS | OPTION_SEED | OPTION_SET,
-    STRATEGY_OPTIONS = OPTION_STRATEGY | OPTION_PLUGIN,
-    COMPARE_OPTIONS = RUN_OPTIONS | STRATEGY_OPTIONS | OPTION_FOREIGN | OPTION_TIME | OPTION_JOBS |
-                      OPTION_BASELINE | OPTION_TOLERANCE | OPTION_PAGE,
-};
+/* Each is defined in its feature's folder. */
+extern const struct verb compare_verb, sweep_verb, check_verb, run_verb, record_verb, gcstats_verb,
+    live_verb, diff_verb, why_verb, explain_verb, calls_verb, export_verb, list_verb;
 
-static const struct verb verbs[] = {
-    {"compare", "[SOURCE]", "what does each strategy cost, and is it right?",
-     COMPARE_OPTIONS | OPTION_SEEDS, run_compare},
-    {"sweep", "SOURCE", "where does the winner change? Needs --vary",
-     COMPARE_OPTIONS | OPTION_VARY | OPTION_SHARD, run_sweep},
-    {"check", "[SOURCE]", "does this profiler survive every legal event stream?",
-     RUN_OPTIONS | STRATEGY_OPTIONS | OPTION_FOREIGN | OPTION_CHECK, run_check},
-    {"run", "SOURCE", "run it, or a folder of scenarios, with no profiler but your own",
-     RUN_OPTIONS | OPTION_TIME | OPTION_PLUGIN | OPTION_FOREIGN, run_run},
-    {"record", "-- COMMAND...",
-     "profile a real .NET or Java program, or a SOURCE, into -o FILE.hlt",
-     OPTION_OUTPUT | OPTION_SEED | OPTION_SET | STRATEGY_OPTIONS | OPTION_VERIFY |
-         OPTION_SNAPSHOT_EVERY | OPTION_CAPTURE | OPTION_CALLS,
-     run_record},
-    {"gcstats", "SOURCE", "why does it pause, and who asked for each collection?",
-     RUN_OPTIONS | STRATEGY_OPTIONS | OPTION_TIME | OPTION_PAGE, run_gcstats},
-    {"live", "SOURCE", "what is alive, by type, site, generation or age?",
-     RUN_OPTIONS | STRATEGY_OPTIONS | OPTION_BY | OPTION_AT | OPTION_PAGE, run_live},
-    {"diff", "SOURCE", "what is new, what survived and died, and what leaks?",
-     RUN_OPTIONS | STRATEGY_OPTIONS | OPTION_SPAN, run_diff},
-    {"why", "SOURCE", "what holds the objects of --type NAME, and how much do they retain?",
-     RUN_OPTIONS | OPTION_TYPE | OPTION_AT, run_why},
-    {"explain", "SOURCE", "a collection, phase by phase",
-     RUN_OPTIONS | STRATEGY_OPTIONS | OPTION_GC | OPTION_PAGE, run_explain},
-    {"calls", "SOURCE", "what ran: class loads, compilations and calls, by thread",
-     RUN_OPTIONS | OPTION_FILTER | OPTION_VIEW, run_calls},
-    {"export", "SOURCE", "write it as a lifetimes file, for the toy: -o FILE.csv or FILE.csv.zst",
-     OPTION_OUTPUT | OPTION_SEED | OPTION_SET, run_export},
-    {"list", "", "workloads, strategies and settings, with defaults",
-     RESULT_OPTIONS | OPTION_PLUGIN, run_list},
-};
+static const struct verb *const verbs[] = {
+    &compare_verb, &sweep_verb, &check_verb,   &run_verb,   &record_verb, &gcstats_verb, &live_verb,
+    &diff_verb,    &why_verb,   &explain_verb, &calls_verb, &export_verb, &list_verb};
+
+/* The man page and bash completion read these lines, so they rely on the columns. */
+static void print_entry(FILE *out, const char *name, const char *value, const char *text)
+{
+    fprintf(out, "  %s %-*s %s\n", name, (int)(22 - strlen(name)), value ? value : "", text);
+}
+
+/* `verb` is NULL in the help for all verbs, whose formats differ. */
+static void print_option(FILE *out, const struct verb *verb, const struct verb_option *option)
+{
+    const char *formats[MOST_FORMATS];
+    bool lists_formats = verb && option == &format_option;
+    const char *const *choices = lists_formats ? formats : option->choices;
+    size_t count = lists_formats ? verb_formats(verb, formats) : option->choice_count;
+    struct hl_error name = {""}, value = {""};
+    if (option->letter)
+        error_set(&name, "-%c, ", option->letter);
+    error_append(&name, "%s", option->name);
+    for (size_t i = 0; i < count; i++)
+        error_append(&value, "%s%s", i ? "|" : "", choices[i]);
+    print_entry(out, name.message, count ? value.message : option->value, option->help);
+}
+
+static bool is_of_earlier_verb(const struct verb_option *option, size_t index)
+{
+    while (index-- > 0)
+        for (size_t i = 0; i < MOST_OPTIONS; i++)
+            if (verbs[index]->options[i] == option)
+                return true;
+    return false;
+}
 
 static void print_usage(FILE *out)
 {
     fputs("heaplab: a test bed for memory profilers\n\nUsage: heaplab VERB [OPTIONS]\n\n", out);
     for (size_t i = 0; i < COUNT_OF(verbs); i++)
-        fprintf(out, "  %s %-*s %s\n", verbs[i].name, (int)(22 - strlen(verbs[i].name)),
-                verbs[i].operands, verbs[i].summary);
+        print_entry(out, verbs[i]->name, verbs[i]->operands, verbs[i]->summary);
     fputs("\nA SOURCE is a built-in workload or a file; `heaplab list` shows both "
-          "kinds.\n\nOptions:\n",
+          "kinds.\n\nOptions (`heaplab VERB --help` lists those of one verb, and its formats):\n",
           out);
-    print_options(~0U, out);
-    fputs("  --version               show the version\n"
-          "\nExit status: 0 done; 1 a strategy was wrong or worse than the baseline, or an\n"
+    for (size_t i = 0; i < COUNT_OF(verbs); i++)
+        for (size_t j = 0; j < MOST_OPTIONS && verbs[i]->options[j]; j++)
+            if (!is_of_earlier_verb(verbs[i]->options[j], i))
+                print_option(out, NULL, verbs[i]->options[j]);
+    print_option(out, NULL, &help_option);
+    print_entry(out, "--version", NULL, "show the version");
+    fputs("\nExit status: 0 done; 1 a strategy was wrong or worse than the baseline, or an\n"
           "expectation failed; 2 bad usage or input, or the run could not finish.\n",
           out);
 }
 
 static hl_status find_verb(const char *name, const struct verb **verb, struct hl_error *error)
 {
-    for (*verb = verbs; *verb < verbs + COUNT_OF(verbs); ++*verb)
-        if (strcmp((*verb)->name, name) == 0)
+    for (size_t i = 0; i < COUNT_OF(verbs); i++) {
+        *verb = verbs[i];
+        if (strcmp(verbs[i]->name, name) == 0)
             return HL_OK;
+    }
     error_set(error, "unknown verb '%.100s'; the verbs are", name);
     for (size_t i = 0; i < COUNT_OF(verbs); i++)
-        error_append(error, "%s %s", i ? "," : "", verbs[i].name);
+        error_append(error, "%s %s", i ? "," : "", verbs[i]->name);
     return HL_INVALID;
 }
 
@@ -76,7 +82,18 @@ static void print_verb_help(const struct verb *verb, FILE *out)
 {
     fprintf(out, "heaplab %s: %s\n\nUsage: heaplab %s [OPTIONS] %s\n\n", verb->name, verb->summary,
             verb->name, verb->operands);
-    print_options(verb->options, out);
+    for (size_t i = 0; i < MOST_OPTIONS && verb->options[i]; i++)
+        print_option(out, verb, verb->options[i]);
+}
+
+/* Results and `list` show the settings in this order. */
+static hl_status declare_settings(const struct verb *verb, struct settings *settings)
+{
+    TRY(experiment_declare_settings(settings));
+    for (size_t i = 0; i < COUNT_OF(verbs); i++)
+        TRY(settings_declare(settings, verbs[i]->settings));
+    TRY(settings_declare(settings, compare_settings));
+    return verb->starts_program ? agent_declare_settings(settings) : HL_OK;
 }
 
 static bool asks_for_help(const char *word)
@@ -84,15 +101,17 @@ static bool asks_for_help(const char *word)
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;
 }
 
-static hl_status obey(struct command *command, char **arguments, struct hl_error *error)
+static hl_status obey(struct command *command, int count, char **arguments, struct hl_error *error)
 {
     const struct verb *verb = NULL;
     bool version = strcmp(arguments[0], "--version") == 0;
     if (!version && !asks_for_help(arguments[0])) {
         TRY(find_verb(arguments[0], &verb, error));
-        TRY(command_parse(command, verb, arguments, error));
+        command->verb = verb;
+        TRY(error_from_status(error, declare_settings(verb, &command->experiment.settings)));
+        TRY(command_parse(command, count, arguments, error));
         command->experiment.progress = progress_on_terminal();
-        if (!(command->given & OPTION_HELP))
+        if (!option_given(command, &help_option))
             return verb->run(command, error);
     }
     struct output output;
@@ -115,12 +134,12 @@ int run_command_line(int argc, char **argv)
     output_watch_limits();
     struct command command = {0};
     struct hl_error error = {""};
-    hl_status status = obey(&command, argv + 1, &error);
+    hl_status status = obey(&command, argc - 1, argv + 1, &error);
     progress_clear();
     if (command.recorded.warning.message[0])
         say("warning: %s: %s", command.experiment.source.name, command.recorded.warning.message);
     recording_free(&command.recorded.recording);
-    json_decref(command.baseline);
+    vec_free(&system_allocator, &command.given);
     binaries_free(&command.binaries);
     if (status == HL_OK)
         return command.exit_code;

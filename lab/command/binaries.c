@@ -14,29 +14,44 @@ static hl_status add(struct binaries *binaries, bool for_clr, const char *path, 
     return HL_OK;
 }
 
-hl_status take_agentpath(struct command *command, char *text, struct hl_error *error)
+/* This cuts the option's text down to the path. */
+static hl_status read_agentpath(struct command *command, struct given_option *given,
+                                struct hl_error *error)
 {
-    const char *path = strsep(&text, "=");
-    return add(&command->binaries, false, path, text, error);
+    char *options = given->text;
+    const char *path = strsep(&options, "=");
+    return add(&command->binaries, false, path, options, error);
 }
 
-hl_status take_clr_profiler(struct command *command, char *path, struct hl_error *error)
+static hl_status read_clr_profiler(struct command *command, struct given_option *given,
+                                   struct hl_error *error)
 {
     const char *guid = command->binaries.early_guid;
     command->binaries.early_guid = NULL;
-    return add(&command->binaries, true, path, guid, error);
+    return add(&command->binaries, true, given->text, guid, error);
 }
 
 /* It goes with the profiler before it, unless that has one. */
-hl_status take_clr_guid(struct command *command, char *guid, struct hl_error *error)
+static hl_status read_clr_guid(struct command *command, struct given_option *given,
+                               struct hl_error *error)
 {
     struct binaries *binaries = &command->binaries;
     struct named_binary *last = binaries->count ? &binaries->items[binaries->count - 1] : NULL;
     if (binaries->early_guid)
         return FAIL(error, HL_INVALID, "each --clr-guid goes with one --clr-profiler");
-    *(last && last->for_clr && !last->options ? &last->options : &binaries->early_guid) = guid;
+    *(last && last->for_clr && !last->options ? &last->options : &binaries->early_guid) =
+        given->text;
     return HL_OK;
 }
+
+const struct verb_option agentpath_option = {"--agentpath", "F.so[=OPTS]",
+                                             "also a JVMTI agent built for HotSpot", read_agentpath,
+                                             .input = "a profiler"};
+const struct verb_option clr_profiler_option = {"--clr-profiler", "F.so",
+                                                "also a profiler built for CoreCLR",
+                                                read_clr_profiler, .input = "a profiler"};
+const struct verb_option clr_guid_option = {"--clr-guid", "GUID", "that profiler's class id",
+                                            read_clr_guid};
 
 /* One file may be given twice, with different options. */
 static void tell_apart(struct binaries *binaries, size_t index)

@@ -16,12 +16,6 @@ struct binaries {
     const char *early_guid; /* one that came before its profiler */
 };
 
-struct command;
-
-hl_status take_agentpath(struct command *command, char *text, struct hl_error *error);
-hl_status take_clr_profiler(struct command *command, char *path, struct hl_error *error);
-hl_status take_clr_guid(struct command *command, char *guid, struct hl_error *error);
-
 /* After the last option. */
 hl_status binaries_open(struct binaries *binaries, struct hl_error *error);
 void binaries_free(struct binaries *binaries);

@@ -1,23 +1,40 @@
 #include "lab/command/command.h"
 
-#include "adapters/common/options.h"
 #include "adapters/common/replacing.h"
-#include "lab/command/options.h"
 #include "lab/command/output.h"
-#include "lab/command/strategy_choice.h"
-#include "lab/run/jobs.h"
 #include "workloads/scenario.h"
+
+const struct given_option *option_given(const struct command *command,
+                                        const struct verb_option *option)
+{
+    for (size_t i = command->given.count; i-- > 0;)
+        if (command->given.items[i].option == option)
+            return &command->given.items[i];
+    return NULL;
+}
+
+char *option_text(const struct command *command, const struct verb_option *option)
+{
+    const struct given_option *given = option_given(command, option);
+    return given ? given->text : NULL;
+}
+
+uint64_t option_number(const struct command *command, const struct verb_option *option)
+{
+    const struct given_option *given = option_given(command, option);
+    return given ? given->number : option->initial;
+}
 
 bool command_records_program(const struct command *command)
 {
-    return command->verb->run == run_record && command->operand_count &&
+    return command->verb->starts_program && command->operand_count &&
            !command->operands_before_dashes;
 }
 
 static hl_status spare(const char *input, const char *role, const char *path,
                        struct hl_error *error)
 {
-    return input && is_same_file(input, path)
+    return role && is_same_file(input, path)
                ? FAIL(error, HL_INVALID, "%.1000s is %s, so heaplab will not replace it", path,
                       role)
                : HL_OK;
@@ -29,52 +46,20 @@ hl_status command_spare_inputs(const struct command *command, const char *path,
     const char *role = command_records_program(command) ? "part of the command" : "the source";
     for (size_t i = 0; i < command->operand_count; i++)
         TRY(spare(command->operands[i], role, path, error));
-    for (size_t i = 0; i < command->plugin_count; i++)
-        TRY(spare(command->plugins[i].path, "a plug-in", path, error));
-    for (size_t i = 0; i < command->binaries.count; i++)
-        TRY(spare(command->binaries.items[i].path, "a profiler", path, error));
-    TRY(spare(command->baseline_path, "the baseline", path, error));
+    for (size_t i = 0; i < command->given.count; i++)
+        TRY(spare(command->given.items[i].text, command->given.items[i].option->input, path,
+                  error));
     return spare("/proc/self/exe", "this program", path, error);
 }
 
 /* An agent chooses its own file, and goes to another name if this one is taken. */
-static hl_status check_output(const struct command *command, struct hl_error *error)
+hl_status command_check_output(const struct command *command, struct hl_error *error)
 {
     if (!command->output)
         return HL_OK;
     if (!command_records_program(command))
         TRY(output_check(command->output, error));
     return command_spare_inputs(command, command->output, error);
-}
-
-hl_status command_parse(struct command *command, const struct verb *verb, char **arguments,
-                        struct hl_error *error)
-{
-    *command = (struct command){
-        .verb = verb, .experiment = {.seed = 1, .jobs = default_jobs()}, .operands = arguments};
-    TRY(error_from_status(error, experiment_declare_settings(&command->experiment.settings)));
-    if (verb->options & OPTION_VERIFY)
-        TRY(error_from_status(error, agent_declare_settings(&command->experiment.settings)));
-    if (verb->options & OPTION_PLUGIN)
-        TRY(load_plugins(command, arguments + 1, error));
-    bool after_dashes = false;
-    for (char **next = arguments + 1, *word; (word = *next++);) {
-        if (after_dashes || word[0] != '-') {
-            command->operands[command->operand_count++] = word;
-            command->operands_before_dashes += !after_dashes;
-        } else if (strcmp(word, "--") == 0) {
-            after_dashes = true;
-        } else {
-            TRY(take_option(command, word, &next, error));
-        }
-    }
-    command->operands[command->operand_count] = NULL;
-    for (size_t i = 0; i < command->plugin_count; i++)
-        TRY(add_strategy(&command->strategies, &command->plugins[i].strategy, error));
-    TRY(binaries_open(&command->binaries, error));
-    for (size_t i = 0; i < command->binaries.count; i++)
-        TRY(add_strategy(&command->strategies, &command->binaries.items[i].opened.strategy, error));
-    return check_output(command, error);
 }
 
 hl_status command_find_source(struct command *command, const char *fallback, struct hl_error *error)
@@ -86,19 +71,17 @@ hl_status command_find_source(struct command *command, const char *fallback, str
     if (!name)
         return FAIL(error, HL_INVALID, "%s needs a source; `heaplab list` shows them",
                     command->verb->name);
-    json_t *as_utf8 = json_string(name);
-    json_decref(as_utf8);
-    if (!as_utf8 && command->format != FORMAT_TEXT)
+    if (!is_utf8(name) && command->format != FORMAT_TEXT)
         return FAIL(error, HL_INVALID,
                     "%s: the path is not UTF-8, so it cannot go into this format", name);
     TRY(source_find(name, &command->experiment.source, error));
     if (command->experiment.source.kind == &scenario_file)
         return scenario_configure(name, &command->experiment.settings, &command->experiment.seed,
-                                  command->given & OPTION_SEED, error);
+                                  option_given(command, &seed_option), error);
     if (command->experiment.source.kind != &recording_file)
         return HL_OK;
     TRY(recorded_open(&command->recorded, &command->experiment, error));
-    if (!(command->given & OPTION_SEED))
+    if (!option_given(command, &seed_option))
         command->experiment.seed = command->recorded.recording.header.seed;
     return HL_OK;
 }

@@ -1,9 +1,9 @@
 lab_sources += files(
   'binaries.c',
   'command.c',
-  'loading.c',
   'options.c',
   'output.c',
+  'parse.c',
   'progress.c',
   'say.c',
   'strategy_choice.c',

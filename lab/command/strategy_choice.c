@@ -1,10 +1,16 @@
-#include "lab/command/strategy_choice.h"
-
-#include "lab/command/loading.h"
+/* Which strategies a command runs: built-in ones by name, plug-ins, and foreign binaries. */
+#include "lab/command/command.h"
+#include "lab/run/child.h"
 #include "profilers/registry.h"
 
-hl_status add_strategy(struct strategy_list *list, const struct hl_strategy *strategy,
-                       struct hl_error *error)
+#include <fcntl.h>
+#include <unistd.h>
+
+enum { LOADING_LIMIT_MS = 3000 };
+
+/* One that is on the list already keeps its place. */
+static hl_status add_strategy(struct strategy_list *list, const struct hl_strategy *strategy,
+                              struct hl_error *error)
 {
     for (size_t i = 0; i < list->count; i++)
         if (list->items[i] == strategy)
@@ -23,8 +29,10 @@ static const struct hl_strategy *plugin_named(const struct command *command, con
     return NULL;
 }
 
-hl_status take_strategies(struct command *command, char *names, struct hl_error *error)
+static hl_status read_strategies(struct command *command, struct given_option *given,
+                                 struct hl_error *error)
 {
+    char *names = given->text;
     for (const char *name; (name = strsep(&names, ","));) {
         name += strspn(name, " ");
         const struct hl_strategy *strategy = plugin_named(command, name);
@@ -46,13 +54,47 @@ hl_status command_add_built_ins(struct command *command, struct hl_error *error)
     return HL_OK;
 }
 
-static hl_status load_plugin(struct command *command, const char *path, struct hl_error *error)
+struct child_load {
+    const char *path;
+    struct settings settings;
+    struct plugin plugin;
+};
+
+/* What the plug-in prints is dropped, since standard output is for the report. */
+static void load_quietly(void *user, void *result)
 {
+    (void)result;
+    struct child_load *load = user;
+    dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
+    plugin_load(&load->plugin, load->path, &load->settings, &(struct hl_error){""});
+}
+
+/* heaplab must load a plug-in itself to read its settings, and that runs its static constructors.
+ * This fails only if they end a child or hang it; plugin_load reports every other flaw. */
+static hl_status load_in_child(const char *path, const struct settings *settings,
+                               struct hl_error *error)
+{
+    struct child_load load = {path, *settings};
+    struct child_task task = {load_quietly, &load, LOADING_LIMIT_MS};
+    struct child_ending ending;
+    TRY(run_in_child(&task, &(char){0}, 1, &ending, error));
+    if (ending.fate == CHILD_RETURNED)
+        return HL_OK;
+    child_describe(ending, error);
+    error_prefix(error, "%.1000s: it ", path);
+    error_append(error, "%s", " while it was being loaded; look at its static constructors");
+    return HL_INVALID;
+}
+
+static hl_status read_plugin(struct command *command, struct given_option *given,
+                             struct hl_error *error)
+{
+    const char *path = given->text;
     if (command->plugin_count == MAX_PLUGINS)
         return FAIL(error, HL_LIMIT, "one command takes at most %d plug-ins", MAX_PLUGINS);
     struct plugin *plugin = &command->plugins[command->plugin_count];
-    if (command->verb->options & OPTION_CHECK)
-        TRY(rehearse_loading(path, &command->experiment.settings, error));
+    if (command->verb->distrusts_plugins)
+        TRY(load_in_child(path, &command->experiment.settings, error));
     TRY(plugin_load(plugin, path, &command->experiment.settings, error));
     const char *name = plugin->strategy.name;
     if (hl_strategy_named(name) || plugin_named(command, name))
@@ -61,14 +103,28 @@ static hl_status load_plugin(struct command *command, const char *path, struct h
     return HL_OK;
 }
 
-hl_status load_plugins(struct command *command, char **words, struct hl_error *error)
+const struct verb_option strategy_option = {
+    "--strategy", "A,B", "which strategies; `heaplab list` names them", read_strategies};
+const struct verb_option plugin_option = {"--plugin", "FILE.so",
+                                          "also a strategy of your own; repeatable", read_plugin,
+                                          .input = "a plug-in"};
+
+hl_status command_add_own_strategies(struct command *command, struct hl_error *error)
 {
-    static const char joined[] = "--plugin=";
-    for (; *words && strcmp(*words, "--") != 0; words++) {
-        if (strcmp(*words, "--plugin") == 0 && words[1])
-            TRY(load_plugin(command, *++words, error));
-        else if (strncmp(*words, joined, strlen(joined)) == 0)
-            TRY(load_plugin(command, *words + strlen(joined), error));
-    }
+    for (size_t i = 0; i < command->plugin_count; i++)
+        TRY(add_strategy(&command->strategies, &command->plugins[i].strategy, error));
+    TRY(binaries_open(&command->binaries, error));
+    for (size_t i = 0; i < command->binaries.count; i++)
+        TRY(add_strategy(&command->strategies, &command->binaries.items[i].opened.strategy, error));
+    return HL_OK;
+}
+
+hl_status command_find_strategy(const struct command *command, const struct hl_strategy **strategy,
+                                struct hl_error *error)
+{
+    if (command->strategies.count > 1)
+        return FAIL(error, HL_INVALID, "%s takes one strategy; `heaplab compare` takes several",
+                    command->verb->name);
+    *strategy = command->strategies.count ? command->strategies.items[0] : NULL;
     return HL_OK;
 }

@@ -6,11 +6,6 @@
 extern const struct hl_setting timed_runs_setting;
 extern const struct hl_setting *const compare_settings[];
 
-struct strategy_list {
-    size_t count;
-    const struct hl_strategy *items[MAX_COMPARED];
-};
-
 /* Gives each strategy its own refereed run. The truth is that of `none`, which runs even if it is
  * not in the list. With `timed`, each is then run several more times with the referee off. */
 hl_status compare(const struct experiment *experiment, const struct strategy_list *strategies,

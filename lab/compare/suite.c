@@ -31,7 +31,7 @@ static hl_status run_one(const struct suite *suite, const char *path, uint64_t *
     struct experiment experiment = suite->command->experiment;
     TRY(source_find(path, &experiment.source, error));
     TRY(scenario_configure(path, &experiment.settings, &experiment.seed,
-                           suite->command->given & OPTION_SEED, error));
+                           option_given(suite->command, &seed_option), error));
     struct trial trial;
     hl_status status = trial_open(&trial, &experiment, suite->strategy, false, error);
     trial.player.may_lose_objects = true;
@@ -157,7 +157,7 @@ static hl_status conclude(const struct suite *suite)
 hl_status run_suite(struct command *command, const struct hl_strategy *strategy,
                     struct hl_error *error)
 {
-    if (command->given & OPTION_TIME)
+    if (option_given(command, &time_option))
         return FAIL(error, HL_INVALID, "--time is for one source, not a folder");
     struct output output;
     TRY(output_open(&output, command->output, error));

@@ -35,8 +35,8 @@ static hl_status play_and_print(const struct printing *printing,
     if (status == HL_OK && foreign_behind(strategy))
         isolated_conclude(experiment, trial.profiler, &trial.outcome);
     if (status == HL_OK)
-        status = error_from_status(
-            error, print_run(&trial, command->given & OPTION_TIME, command->format, printing->out));
+        status = error_from_status(error, print_run(&trial, option_given(command, &time_option),
+                                                    command->format, printing->out));
     trial_close(&trial);
     return status;
 }
@@ -54,7 +54,7 @@ static hl_status rerun_and_print(const struct printing *printing,
     if (status == HL_OK && foreign_behind(strategy))
         isolated_conclude(experiment, rerun.profiler, &rerun.outcome);
     if (status == HL_OK)
-        status = error_from_status(error, print_rerun(&rerun, command->given & OPTION_TIME,
+        status = error_from_status(error, print_rerun(&rerun, option_given(command, &time_option),
                                                       command->format, printing->out));
     rerun_close(&rerun);
     return status;
@@ -102,7 +102,7 @@ static hl_status run_foreign(struct printing *printing, const struct hl_strategy
     return status;
 }
 
-hl_status run_run(struct command *command, struct hl_error *error)
+static hl_status run_run(struct command *command, struct hl_error *error)
 {
     struct output output;
     if (command->strategies.count > 1)
@@ -122,3 +122,12 @@ hl_status run_run(struct command *command, struct hl_error *error)
             : run_and_print(&printing, &command->experiment, profiler_for(command), error);
     return output_close(&output, status, error);
 }
+
+const struct verb run_verb = {
+    .name = "run",
+    .operands = "SOURCE",
+    .summary = "run it, or a folder of scenarios, with no referee and one profiler at most",
+    .run = run_run,
+    .options = {STRATEGY_OPTIONS, BINARY_OPTIONS, RUN_OPTIONS, &time_option},
+    .formats = {FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV},
+};

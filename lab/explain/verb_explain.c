@@ -7,6 +7,9 @@
 
 #include <heaplab/strategies.h>
 
+static const struct verb_option gc_option = {"--gc", "N", "which collection to explain (default 1)",
+                                             read_count, .initial = 1};
+
 /* One of each kind: a tag, a table, weights and spans. */
 static struct strategy_list with_usual_strategies(struct strategy_list strategies, bool tag)
 {
@@ -57,10 +60,8 @@ static hl_status write_result(const struct command *command, json_t *result, str
     return output_finish(&output, status, error);
 }
 
-hl_status run_explain(struct command *command, struct hl_error *error)
+static hl_status run_explain(struct command *command, struct hl_error *error)
 {
-    if (command->format == FORMAT_CSV)
-        return FAIL(error, HL_INVALID, "an explanation is not a table; use text, json or html");
     TRY(command_find_source(command, NULL, error));
     if (command->experiment.recorded)
         return FAIL(error, HL_INVALID,
@@ -69,12 +70,22 @@ hl_status run_explain(struct command *command, struct hl_error *error)
                     command->experiment.source.name);
 
     json_t *result;
-    uint64_t number = command->collection ? command->collection : 1;
+    uint64_t number = option_number(command, &gc_option);
     hl_status ending =
-        command->given & OPTION_STRATEGY
+        option_given(command, &strategy_option)
             ? explain(&command->experiment, &command->strategies, number, &result, error)
             : explain_as_usual(command, number, &result, error);
     hl_status written = result ? write_result(command, result, error) : HL_OK;
     json_decref(result);
     return written == HL_OK ? ending : written;
 }
+
+const struct verb explain_verb = {
+    .name = "explain",
+    .operands = "SOURCE",
+    .summary = "a collection, phase by phase",
+    .run = run_explain,
+    .options = {STRATEGY_OPTIONS, RUN_OPTIONS, &gc_option},
+    .formats = {FORMAT_TEXT, FORMAT_JSON, FORMAT_HTML},
+    .why_no_csv = "an explanation is not a table; use text, json or html",
+};

@@ -3,7 +3,7 @@
 #include "lab/command/output.h"
 #include "lab/list/catalogue.h"
 
-hl_status run_list(struct command *command, struct hl_error *error)
+static hl_status run_list(struct command *command, struct hl_error *error)
 {
     if (command->operand_count > 0)
         return FAIL(error, HL_INVALID, "list takes no source");
@@ -14,3 +14,12 @@ hl_status run_list(struct command *command, struct hl_error *error)
         print_catalogue(&command->experiment.settings, command->format, output.stream);
     return output_finish(&output, status, error);
 }
+
+const struct verb list_verb = {
+    .name = "list",
+    .operands = "",
+    .summary = "workloads, strategies and settings, with defaults",
+    .run = run_list,
+    .options = {&plugin_option, &format_option, &output_option},
+    .formats = {FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV},
+};

@@ -1,6 +1,5 @@
 #include "lab/command/command.h"
 #include "lab/command/output.h"
-#include "lab/command/progress.h"
 #include "lab/pauses/report.h"
 
 static hl_status write_result(const struct command *command, const struct gcstats *stats,
@@ -15,20 +14,25 @@ static hl_status write_result(const struct command *command, const struct gcstat
     return output_finish(&output, status, error);
 }
 
-hl_status run_gcstats(struct command *command, struct hl_error *error)
+static hl_status run_gcstats(struct command *command, struct hl_error *error)
 {
-    const struct strategy_list *strategies = &command->strategies;
-    if (strategies->count > 1)
-        return FAIL(error, HL_INVALID,
-                    "gcstats takes one strategy; `heaplab compare` takes several");
+    const struct hl_strategy *strategy;
+    TRY(command_find_strategy(command, &strategy, error));
     TRY(command_find_source(command, NULL, error));
     struct gcstats stats;
-    hl_status status =
-        gcstats_find(&command->experiment, strategies->count ? strategies->items[0] : NULL,
-                     command->given & OPTION_TIME, &stats, error);
-    progress_clear();
+    hl_status status = gcstats_find(&command->experiment, strategy,
+                                    option_given(command, &time_option), &stats, error);
     if (status == HL_OK)
         status = write_result(command, &stats, error);
     gcstats_free(&stats);
     return status;
 }
+
+const struct verb gcstats_verb = {
+    .name = "gcstats",
+    .operands = "SOURCE",
+    .summary = "why does it pause, and who asked for each collection?",
+    .run = run_gcstats,
+    .options = {STRATEGY_OPTIONS, RUN_OPTIONS, &time_option},
+    .formats = {FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_HTML},
+};

@@ -17,7 +17,7 @@ static hl_status export_compressed(const struct command *command, FILE *out, str
     return status;
 }
 
-hl_status run_export(struct command *command, struct hl_error *error)
+static hl_status run_export(struct command *command, struct hl_error *error)
 {
     struct output output;
     if (command->output && ends_with(command->output, ".hlt"))
@@ -31,3 +31,12 @@ hl_status run_export(struct command *command, struct hl_error *error)
                            : export_lifetimes(&command->experiment, output.stream, error);
     return output_close(&output, status, error);
 }
+
+const struct verb export_verb = {
+    .name = "export",
+    .operands = "SOURCE",
+    .summary = "write it as a lifetimes file, for the toy: -o FILE.csv or FILE.csv.zst",
+    .run = run_export,
+    .options = {&seed_option, &set_option, &output_option},
+    .settings = export_settings,
+};

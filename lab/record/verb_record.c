@@ -12,6 +12,39 @@
 #include <heaplab/strategies.h>
 #include <unistd.h>
 
+static hl_status read_period(struct command *command, struct given_option *given,
+                             struct hl_error *error)
+{
+    TRY(read_time(command, given, error));
+    settings_set(&command->experiment.settings, &census_period_setting, given->number);
+    return HL_OK;
+}
+
+static hl_status read_stacks(struct command *command, struct given_option *given,
+                             struct hl_error *error)
+{
+    (void)given;
+    return settings_assign(&command->experiment.settings, "record.stacks=1", error);
+}
+
+static hl_status read_graph(struct command *command, struct given_option *given,
+                            struct hl_error *error)
+{
+    (void)given;
+    return settings_assign(&command->experiment.settings, "record.graph=1", error);
+}
+
+static const struct verb_option verify_option = {"--verify", NULL,
+                                                 "check the strategy against the real runtime"};
+static const struct verb_option period_option = {
+    "--snapshot-every", "TIME", "take a census this often, such as 30s or 5m", read_period};
+static const struct verb_option stacks_option = {
+    "--stacks", NULL, "keep each allocation's call stack, for sites", read_stacks};
+static const struct verb_option graph_option = {
+    "--graph", NULL, "keep the heap graph at full collections, for `why`", read_graph};
+static const struct verb_option calls_option = {
+    "--calls", "NAMESPACE", "record the calls of these methods, as A,B or '*'", read_namespaces};
+
 static hl_status copy_settings(const struct settings *given, const struct hl_strategy *strategy,
                                struct settings *settings, struct hl_error *error)
 {
@@ -39,7 +72,7 @@ static hl_status choose_options(const struct command *command, struct agent_opti
     if (command->plugin_count)
         options->plugin = command->plugins[0];
     TRY(copy_settings(&command->experiment.settings, options->strategy, &options->settings, error));
-    if (command->given & OPTION_VERIFY)
+    if (option_given(command, &verify_option))
         TRY(settings_assign(&options->settings, "record.verify=1", error));
     return destination_resolve(command->output, options->output, error);
 }
@@ -85,7 +118,7 @@ static hl_status record_source(struct command *command, struct hl_error *error)
     if (command->operand_count != 1)
         return FAIL(error, HL_INVALID, "record needs a SOURCE, or `--` and then a command");
     for (const struct hl_setting *const *each = agent_settings; *each; each++)
-        if (command->given & OPTION_VERIFY ||
+        if (option_given(command, &verify_option) ||
             settings_find(&command->experiment.settings, (*each)->key)->assigned)
             return FAIL(error, HL_INVALID,
                         "--verify, --snapshot-every and record.* are for a real program, after "
@@ -103,7 +136,7 @@ static hl_status record_source(struct command *command, struct hl_error *error)
     return output_close(&output, status, error);
 }
 
-hl_status run_record(struct command *command, struct hl_error *error)
+static hl_status run_record(struct command *command, struct hl_error *error)
 {
     if (!command->output)
         return FAIL(error, HL_INVALID, "record needs a file to write: -o FILE.hlt");
@@ -120,3 +153,13 @@ hl_status run_record(struct command *command, struct hl_error *error)
     close(journal);
     return status;
 }
+
+const struct verb record_verb = {
+    .name = "record",
+    .operands = "-- COMMAND...",
+    .summary = "profile a real .NET or Java program, or a SOURCE, into -o FILE.hlt",
+    .run = run_record,
+    .options = {STRATEGY_OPTIONS, &seed_option, &set_option, &output_option, &verify_option,
+                &period_option, &stacks_option, &graph_option, &calls_option},
+    .starts_program = true,
+};

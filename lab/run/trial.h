@@ -21,6 +21,11 @@ struct experiment {
     struct conduct *conduct;   /* if set, takes down how the strategy of one trial behaves */
 };
 
+struct strategy_list {
+    size_t count;
+    const struct hl_strategy *items[MAX_COMPARED];
+};
+
 /* Declares every setting there is. */
 hl_status experiment_declare_settings(struct settings *settings);
 

@@ -128,6 +128,9 @@ executable('app', 'embed.c', dependencies: dependency('heaplab', fallback: 'heap
         self.assertEqual(offers("compare", "--strategy", "none,side-t"), ["none,side-table"])
         self.assertEqual(offers("compare", "--set", "gc.gen0"), ["gc.gen0="])
         self.assertEqual(offers("live", "--format", "p"), ["pprof"])
+        self.assertEqual(offers("check", "--format", ""), ["text", "json", "junit"])
+        self.assertEqual(offers("live", "--by", "s"), ["site"])
+        self.assertEqual(offers("check", "--j"), ["--jobs"])
         self.assertEqual(offers("compare", "bin"), ["binary-trees"])
         self.assertEqual(offers("record", "--", "bin"), [])
 

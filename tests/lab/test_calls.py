@@ -74,7 +74,7 @@ class Views(Case):
                                for name, value in row.items()} for row in rows])
 
     def test_bad_options_are_refused(self):
-        for options, message in [(["--view", "tree"], "the views are log, counts, trace"),
+        for options, message in [(["--view", "tree"], "--view takes log, counts or trace"),
                                  (["--view", "trace", "--format", "csv"], "is JSON"),
                                  (["--filter", ""], "no list of namespaces"),
                                  (["--filter", "A,,B"], "no list of namespaces"),

@@ -94,7 +94,7 @@ class Usage(Case):
             (["compare", "leak", "server"], "one source"),
             (["compare", "--fast"], "no option '--fast'"),
             (["run"], "needs a source"),
-            (["run", "leak", "--strategy", "sampled"], "no option '--strategy'"),
+            (["why", "leak", "--strategy", "sampled"], "no option '--strategy'"),
             (["compar"], "compare, "),
             ([], "Usage"),
         ]:

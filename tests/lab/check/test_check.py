@@ -154,7 +154,7 @@ class Formats(CheckCase):
 
     def test_bad_usage(self):
         for arguments, words in [
-            (["check", "--format=csv"], "text, json and junit"),
+            (["check", "--format=csv"], "the formats are text, json, junit"),
             (["compare", "--format=junit"], "unknown format 'junit'"),
             (["check", "--effort=0"], "--effort cannot be '0'"),
             (["check", "--effort=2", "server"], "a source is run once"),
