@@ -1,5 +1,4 @@
 lab_sources += files(
-  'call_counts.c',
   'call_walk.c',
   'calls.c',
   'report.c',

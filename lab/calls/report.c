@@ -1,8 +1,6 @@
 /* The log and the trace are printed as they are walked. */
 #include "lab/calls/report.h"
 
-#include "base/text.h"
-#include "lab/output/rows.h"
 #include "lab/run/json_result.h"
 #include "trace/calls.h"
 
@@ -49,58 +47,56 @@ static void print_line(void *user, const struct call_step *step)
     fputc('\n', out);
 }
 
-static json_t *step_json(const struct call_log *log, const char *name, const struct call_step *step)
+static void describe_step(struct row row, const struct call_log *log, const char *name,
+                          const struct call_step *step)
 {
-    return json_pack("{s:o, s:o, s:s, s:s, s:o?, s:o?}", "thread", json_count(step->thread),
-                     "depth", json_count(step->depth), "event", step_names[step->kind], "name",
-                     name, "time_ns", log->timed ? json_count(step->time) : NULL, "duration_ns",
-                     log->timed && has_duration(step->kind) ? json_count(step->duration) : NULL);
+    COLUMN(row, "thread", AS_COUNT(step->thread));
+    COLUMN(row, "depth", AS_COUNT(step->depth));
+    COLUMN(row, "event", AS_TEXT(step_names[step->kind]));
+    COLUMN(row, "name", AS_TEXT(name));
+    COLUMN(row, "time_ns", AS_TIME(step->time), .unknown = !log->timed);
+    COLUMN(row, "duration_ns", AS_TIME(step->duration),
+           .unknown = !log->timed || !has_duration(step->kind));
 }
 
-static void add_row(void *user, const struct call_step *step)
+static void add_step(void *user, const struct call_step *step)
 {
     struct printer *printer = user;
-    rows_add(&printer->rows, step_json(printer->log, name_of(printer, step), step));
+    describe_step(next_row(printer->rows), printer->log, name_of(printer, step), step);
 }
 
 /* The trace format counts microseconds. Without times, each event takes one. */
-static json_t *microseconds(const struct call_log *log, uint64_t time)
+static struct value microseconds(const struct call_log *log, uint64_t time)
 {
-    return log->timed ? json_real((double)time / 1e3) : json_count(time);
+    return log->timed ? AS_JSON(json_real((double)time / 1e3)) : AS_COUNT(time);
 }
 
-static json_t *trace_details(const struct call_log *log, const struct call_step *step)
-{
-    if (step->kind == STEP_ENTER)
-        return json_pack("{s:s, s:s}", "ph", "B", "cat", "call");
-    if (step->kind == STEP_LEAVE)
-        return json_pack("{s:s, s:s}", "ph", "E", "cat", "call");
-    if (ends_call(step->kind))
-        return json_pack("{s:s, s:s, s:{s:s}}", "ph", "E", "cat", "call", "args", "ended",
-                         step_names[step->kind]);
-    if (step->kind == STEP_JIT)
-        return json_pack("{s:s, s:s, s:o, s:o}", "ph", "X", "cat", "jit", "ts",
-                         microseconds(log, step->time - step->duration), "dur",
-                         microseconds(log, step->duration));
-    return json_pack("{s:s, s:s, s:s}", "ph", "i", "cat", step_names[step->kind], "s", "t");
-}
-
+/* The keys and letters are those of Chrome's Trace Event Format. */
 static void add_trace_event(void *user, const struct call_step *step)
 {
     struct printer *printer = user;
     if (step->thread != printer->thread)
-        rows_add(&printer->rows,
-                 json_pack("{s:s, s:s, s:i, s:o, s:{s:o}}", "name", "thread_name", "ph", "M", "pid",
-                           1, "tid", json_count(step->thread), "args", "name",
-                           json_sprintf("thread %zu", step->thread)));
+        add_members(next_row(printer->rows),
+                    json_pack("{s:s, s:s, s:i, s:o, s:{s:o}}", "name", "thread_name", "ph", "M",
+                              "pid", 1, "tid", json_count(step->thread), "args", "name",
+                              json_sprintf("thread %zu", step->thread)));
     printer->thread = step->thread;
-    json_t *name = step->kind == STEP_ENTER || ends_call(step->kind)
-                       ? json_string(name_of(printer, step))
-                       : json_sprintf("%s %s", step_names[step->kind], name_of(printer, step));
-    json_t *event =
-        json_pack("{s:o, s:i, s:o, s:o}", "name", name, "pid", 1, "tid", json_count(step->thread),
-                  "ts", microseconds(printer->log, step->time));
-    rows_add(&printer->rows, json_merged(event, trace_details(printer->log, step)));
+    const char *kind = step_names[step->kind], *name = name_of(printer, step);
+    bool ends = ends_call(step->kind), call = ends || step->kind == STEP_ENTER,
+         jit = step->kind == STEP_JIT;
+    struct row row = next_row(printer->rows);
+    COLUMN(row, "name", call ? AS_TEXT(name) : AS_JSON(json_sprintf("%s %s", kind, name)));
+    COLUMN(row, "pid", AS_COUNT(1));
+    COLUMN(row, "tid", AS_COUNT(step->thread));
+    COLUMN(row, "ts", microseconds(printer->log, step->time - (jit ? step->duration : 0)));
+    COLUMN(row, "ph", AS_TEXT(ends ? "E" : call ? "B" : jit ? "X" : "i"));
+    COLUMN(row, "cat", AS_TEXT(call ? "call" : kind));
+    if (jit)
+        COLUMN(row, "dur", microseconds(printer->log, step->duration));
+    else if (!call)
+        COLUMN(row, "s", AS_TEXT("t"));
+    else if (ends && step->kind != STEP_LEAVE)
+        COLUMN(nested_row(row, "args"), "ended", AS_TEXT(kind));
 }
 
 static const char *recorded_namespaces(const struct call_log *log)
@@ -108,12 +104,15 @@ static const char *recorded_namespaces(const struct call_log *log)
     return log->names.count ? log->names.items->text : "";
 }
 
-static json_t *head_json(const struct experiment *experiment, const struct call_log *log)
+static struct row describe_log(struct row row, const struct experiment *experiment,
+                               const struct call_log *log)
 {
-    return json_merged(
-        json_result(experiment->source.name, experiment->seed, &experiment->settings),
-        json_pack("{s:[s*], s:s, s:s, s:b}", "warnings", log->warning, "recorded",
-                  recorded_namespaces(log), "filter", log->filter, "timed", log->timed));
+    add_members(row, json_result(experiment->source.name, experiment->seed, &experiment->settings));
+    describe_warning(row, log->warning);
+    COLUMN(row, "recorded", AS_TEXT(recorded_namespaces(log)));
+    COLUMN(row, "filter", AS_TEXT(log->filter));
+    COLUMN(row, "timed", AS_FLAG(log->timed));
+    return row;
 }
 
 static void print_heading(const struct experiment *experiment, const struct call_log *log,
@@ -137,46 +136,130 @@ static void print_absence(const struct experiment *experiment, const struct call
         print_wrapped(out, 0, "There are none.");
 }
 
-static hl_status print_counts(const struct experiment *experiment, const struct call_log *log,
-                              enum format format, FILE *out)
+static bool is_method(const struct call_tally *tally)
 {
-    struct call_counts counts;
-    hl_status status = call_log_count(log, &counts);
-    json_t *head = format == FORMAT_JSON && status == HL_OK ? head_json(experiment, log) : NULL;
-    if (status != HL_OK || (format == FORMAT_JSON && !head))
-        status = status == HL_OK ? HL_NO_MEMORY : status;
-    else if (format != FORMAT_TEXT)
-        status = print_call_counts_data(log, &counts, head, out);
-    else if (counts.threads.count)
-        status = print_call_counts_text(log, &counts, out);
-    else
-        print_absence(experiment, log, out);
-    call_counts_free(&counts);
+    return tally->calls || tally->compilations;
+}
+
+static void describe_tally(struct row row, const struct call_log *log,
+                           const struct call_tally *tally)
+{
+    bool untimed = !log->timed;
+    COLUMN(row, "calls", AS_COUNT(tally->calls));
+    COLUMN(row, "unwound", AS_COUNT(tally->unwound));
+    COLUMN(row, "compilations", AS_COUNT(tally->compilations), "compiled");
+    COLUMN(row, "loads", AS_COUNT(tally->loads), "loaded");
+    COLUMN(row, "throws", AS_COUNT(tally->throws), "thrown");
+    COLUMN(row, "total_ns", AS_TIME(tally->total), "total", .unknown = untimed, .hidden = untimed);
+    COLUMN(row, "self_ns", AS_TIME(tally->self), "self", .unknown = untimed, .hidden = untimed);
+}
+
+static void describe_name(struct row row, const struct call_log *log,
+                          const struct call_tally *tally)
+{
+    COLUMN(row, "name", AS_TEXT(log->names.count ? log->names.items[tally->subject].text : NULL));
+    COLUMN(row, "kind", AS_TEXT(is_method(tally) ? "method" : "class"));
+    COLUMN(row, "threads", AS_COUNT(tally->threads));
+    describe_tally(row, log, tally);
+}
+
+static void add_threads(struct rows rows, const struct call_log *log,
+                        const struct call_counts *counts)
+{
+    for (size_t i = 0; i < counts->threads.count; i++) {
+        struct row row = next_row(rows);
+        COLUMN(row, "thread", AS_COUNT(counts->threads.items[i].subject));
+        describe_tally(row, log, &counts->threads.items[i]);
+    }
+}
+
+static hl_status print_count_tables(const struct call_log *log, const struct call_counts *counts,
+                                    FILE *out)
+{
+    static const struct view views[] = {
+        {"thread|calls|unwound|compilations|loads|throws", "\n"},
+        {"calls|unwound|compilations|threads|total_ns|self_ns|name=method", "\n"},
+        {"loads|throws|name=class", "\n"}};
+    struct writer writers[COUNT_OF(views)];
+    add_threads(begin_text(&writers[0], views[0], out), log, counts);
+    struct rows methods = begin_text(&writers[1], views[1], out);
+    struct rows classes = begin_text(&writers[2], views[2], out);
+    for (size_t i = 0; i < counts->names.count; i++) {
+        const struct call_tally *each = &counts->names.items[i];
+        if (is_method(each))
+            describe_name(next_row(methods), log, each);
+        if (each->loads || each->throws)
+            describe_name(next_row(classes), log, each);
+    }
+    return finish_all(writers, COUNT_OF(writers));
+}
+
+static hl_status print_counts(const struct experiment *experiment, const struct call_log *log,
+                              const struct call_counts *counts, enum format format, FILE *out)
+{
+    if (format == FORMAT_TEXT) {
+        if (!counts->threads.count)
+            print_absence(experiment, log, out);
+        return print_count_tables(log, counts, out);
+    }
+    struct writer writer;
+    struct rows rows;
+    if (format == FORMAT_CSV) {
+        rows = begin_csv(&writer, out);
+        describe_name(heading_row(rows), log, &(struct call_tally){0});
+    } else {
+        struct row result = describe_log(begin_json(&writer, out), experiment, log);
+        add_threads(nested_rows(result, "threads"), log, counts);
+        rows = streamed_rows(result, "counts");
+    }
+    for (size_t i = 0; i < counts->names.count; i++)
+        describe_name(next_row(rows), log, &counts->names.items[i]);
+    return finish_writing(&writer);
+}
+
+static hl_status print_steps_as_data(const struct experiment *experiment,
+                                     const struct call_log *log, enum call_view view,
+                                     enum format format, FILE *out)
+{
+    struct printer printer = {log, out};
+    struct writer writer;
+    if (format == FORMAT_CSV && view != VIEW_TRACE) {
+        printer.rows = begin_csv(&writer, out);
+        describe_step(heading_row(printer.rows), log, "", &(struct call_step){0});
+    } else {
+        struct row result = begin_json(&writer, out);
+        describe_log(view == VIEW_TRACE ? nested_row(result, "otherData") : result, experiment,
+                     log);
+        printer.rows = streamed_rows(result, view == VIEW_TRACE ? "traceEvents" : "events");
+    }
+    hl_status status =
+        call_log_walk(log, view == VIEW_TRACE ? add_trace_event : add_step, &printer);
+    if (status == HL_OK)
+        return finish_writing(&writer);
+    /* The JSON is left open, so that nobody takes it for the whole log. */
+    json_decref(take_json(&writer));
     return status;
 }
 
 hl_status print_calls(const struct experiment *experiment, const struct call_log *log,
                       enum call_view view, enum format format, FILE *out)
 {
-    struct printer printer = {log, out};
     bool text = format == FORMAT_TEXT && view != VIEW_TRACE;
     if (text)
         print_heading(experiment, log, out);
-    if (view == VIEW_COUNTS)
-        return print_counts(experiment, log, format, out);
-    if (text) {
-        TRY(call_log_walk(log, print_line, &printer));
-        if (!printer.thread)
-            print_absence(experiment, log, out);
-        return HL_OK;
+    if (view == VIEW_COUNTS) {
+        struct call_counts counts;
+        hl_status status = call_log_count(log, &counts);
+        if (status == HL_OK)
+            status = print_counts(experiment, log, &counts, format, out);
+        call_counts_free(&counts);
+        return status;
     }
-    if (view == VIEW_TRACE)
-        rows_begin_json(&printer.rows, json_pack("{s:o}", "otherData", head_json(experiment, log)),
-                        "traceEvents", out);
-    else if (format == FORMAT_JSON)
-        rows_begin_json(&printer.rows, head_json(experiment, log), "events", out);
-    else
-        rows_begin_csv(&printer.rows, step_json(log, "", &(struct call_step){0}), out);
-    TRY(call_log_walk(log, view == VIEW_TRACE ? add_trace_event : add_row, &printer));
-    return rows_end(&printer.rows);
+    if (!text)
+        return print_steps_as_data(experiment, log, view, format, out);
+    struct printer printer = {log, out};
+    TRY(call_log_walk(log, print_line, &printer));
+    if (!printer.thread)
+        print_absence(experiment, log, out);
+    return HL_OK;
 }

@@ -11,10 +11,4 @@ enum call_view { VIEW_LOG, VIEW_COUNTS, VIEW_TRACE };
 hl_status print_calls(const struct experiment *experiment, const struct call_log *log,
                       enum call_view view, enum format format, FILE *out);
 
-/* For calls.c. `head` is the start of a JSON result, and is taken over; without one, it is CSV. */
-hl_status print_call_counts_text(const struct call_log *log, const struct call_counts *counts,
-                                 FILE *out);
-hl_status print_call_counts_data(const struct call_log *log, const struct call_counts *counts,
-                                 json_t *head, FILE *out);
-
 #endif

@@ -1,7 +1,5 @@
 #include "lab/compare/accuracy_report.h"
 
-#include "lab/output/table.h"
-
 #include <math.h>
 
 static double per_seed(double sum, uint64_t seeds)
@@ -9,41 +7,34 @@ static double per_seed(double sum, uint64_t seeds)
     return seeds ? sum / (double)seeds : 0;
 }
 
-static double bias_of(const struct score *score)
+/* `kind` goes before the score's name in text. */
+static void describe_score(struct row row, const struct score *score, const char *kind)
 {
-    return per_seed(score->error_sum, score->seeds);
-}
-
-static double error_of(const struct score *score)
-{
-    return sqrt(per_seed(score->squared_error_sum, score->seeds));
-}
-
-static double coverage_of(const struct score *score)
-{
-    return per_seed((double)score->intervals_that_held, score->seeds);
-}
-
-static void add_row(struct table *table, const char *kind, const struct score *score)
-{
-    table_cell(table, "  %s%s", kind, shortened(score->name ? score->name : "", 50).text);
-    table_cell(table, "%s", human_bytes((double)score->true_bytes).text);
-    table_cell(table, "%+.2f%%", 100 * bias_of(score));
-    table_cell(table, "%.1f%%", 100 * error_of(score));
-    table_cell(table, "%.1f%%", 100 * coverage_of(score));
+    bool none = !score->seeds;
+    double bias = per_seed(score->error_sum, score->seeds);
+    double error = sqrt(per_seed(score->squared_error_sum, score->seeds));
+    double coverage = per_seed((double)score->intervals_that_held, score->seeds);
+    COLUMN(row, "of", .heading = "  live bytes of", .align = 'l',
+           .shown =
+               formatted("  %s%s", kind, shortened(score->name ? score->name : "", 50).text).text);
+    COLUMN(row, "truth", .shown = human_bytes((double)score->true_bytes).text);
+    COLUMN(row, "bias", AS_SHARE(bias), .unknown = none,
+           .shown = formatted("%+.2f%%", 100 * bias).text);
+    COLUMN(row, "rms_error", AS_SHARE(error), "RMS error", .unknown = none);
+    COLUMN(row, "coverage", AS_SHARE(coverage), "interval held", .unknown = none);
 }
 
 static hl_status print_scores(const struct accuracy *accuracy, FILE *out)
 {
     enum { GROUPS_SHOWN = 5 };
-    struct table table = {0};
-    table_cells(&table, "  live bytes of|truth|bias|RMS error|interval held");
-    table_end_row(&table);
-    add_row(&table, "all objects", &accuracy->total);
+    struct writer writer;
+    struct rows rows = begin_text(&writer, (struct view){"of|truth|bias|rms_error|coverage"}, out);
+    describe_score(next_row(rows), &accuracy->total, "all objects");
     for (size_t by = 0; by < GROUPINGS; by++)
         for (size_t i = 0; i < min_u64(accuracy->group_count[by], GROUPS_SHOWN); i++)
-            add_row(&table, by == BY_TYPE ? "type " : "site ", &accuracy->groups[by][i]);
-    return table_print_text(&table, "lr", out);
+            describe_score(next_row(rows), &accuracy->groups[by][i],
+                           by == BY_TYPE ? "type " : "site ");
+    return finish_writing(&writer);
 }
 
 hl_status print_accuracy(const struct outcome *outcome, FILE *out)
@@ -69,50 +60,39 @@ hl_status print_accuracy(const struct outcome *outcome, FILE *out)
     return HL_OK;
 }
 
-static json_t *real_if(bool known, double value)
-{
-    return known ? json_real(value) : json_null();
-}
-
-static json_t *score_json(const struct score *score)
-{
-    return json_pack("{s:o, s:o, s:o}", "bias", real_if(score->seeds, bias_of(score)), "rms_error",
-                     real_if(score->seeds, error_of(score)), "coverage",
-                     real_if(score->seeds, coverage_of(score)));
-}
-
-json_t *accuracy_columns(const struct accuracy *accuracy)
+void describe_total_accuracy(struct row row, const struct accuracy *accuracy)
 {
     static const struct accuracy unmeasured;
     const struct accuracy *known = accuracy ? accuracy : &unmeasured;
-    json_t *columns =
-        json_merged(json_pack("{s:o}", "seeds", accuracy ? json_count(known->seeds) : json_null()),
-                    score_json(&known->total));
-    json_object_set_new(
-        columns, "leak_ranked_first",
-        real_if(known->has_leak, per_seed((double)known->leak_ranked_first, known->seeds)));
-    return columns;
+    double found = per_seed((double)known->leak_ranked_first, known->seeds);
+    COLUMN(row, "seeds", AS_COUNT(known->seeds), .unknown = !accuracy);
+    describe_score(row, &known->total, "");
+    COLUMN(row, "leak_ranked_first", AS_SHARE(found), .unknown = !known->has_leak);
 }
 
-json_t *accuracy_json(const struct accuracy *accuracy)
+void describe_accuracy(struct row row, const struct accuracy *accuracy)
 {
-    json_t *object = accuracy_columns(accuracy),
-           *tenths = accuracy->has_spread ? json_array() : json_null();
-    for (size_t tenth = 0; accuracy->has_spread && tenth < TENTHS; tenth++)
-        json_array_append_new(
+    json_t *tenths = json_array();
+    for (size_t tenth = 0; tenth < TENTHS; tenth++)
+        tenths = json_appended(
             tenths, json_real(per_seed((double)accuracy->samples_born_in[tenth], accuracy->seeds)));
-    json_object_set_new(object, "seeds_stopped", json_count(accuracy->stopped));
-    json_object_set_new(object, "samples_per_tenth", tenths);
+    describe_total_accuracy(row, accuracy);
+    COLUMN(row, "seeds_stopped", AS_COUNT(accuracy->stopped));
+    COLUMN(row, "samples_per_tenth", AS_JSON(tenths), .unknown = !accuracy->has_spread);
     for (size_t by = 0; by < GROUPINGS; by++) {
-        json_t *groups = json_array();
+        struct rows groups = nested_rows(row, by == BY_TYPE ? "types" : "sites");
         for (size_t i = 0; i < accuracy->group_count[by]; i++) {
             const struct score *score = &accuracy->groups[by][i];
-            json_array_append_new(
-                groups, json_merged(json_pack("{s:s, s:o}", "name", score->name, "true_bytes",
-                                              json_count(score->true_bytes)),
-                                    score_json(score)));
+            struct row group = next_row(groups);
+            COLUMN(group, "name", AS_TEXT(score->name));
+            COLUMN(group, "true_bytes", AS_BYTES(score->true_bytes));
+            describe_score(group, score, "");
         }
-        json_object_set_new(object, by == BY_TYPE ? "types" : "sites", groups);
     }
-    return object;
+}
+
+void describe_accuracy_table(struct row result)
+{
+    const char *keys = "seeds|bias|rms_error|coverage=intervals that held the truth";
+    describe_total_accuracy(page_table(result, "accuracy", keys), NULL);
 }

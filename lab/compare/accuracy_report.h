@@ -2,11 +2,13 @@
 #define LAB_COMPARE_ACCURACY_REPORT_H
 
 #include "lab/compare/accuracy.h"
-#include "lab/output/json.h"
+#include "lab/output/columns.h"
 
 hl_status print_accuracy(const struct outcome *outcome, FILE *out);
-json_t *accuracy_json(const struct accuracy *accuracy);
-/* The totals as one flat object. Every member is null if `accuracy` is NULL. */
-json_t *accuracy_columns(const struct accuracy *accuracy);
+void describe_accuracy(struct row row, const struct accuracy *accuracy);
+/* Only the figures for all objects together. They are unknown if `accuracy` is NULL. */
+void describe_total_accuracy(struct row row, const struct accuracy *accuracy);
+/* For the page. */
+void describe_accuracy_table(struct row result);
 
 #endif

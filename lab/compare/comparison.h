@@ -1,21 +1,26 @@
 #ifndef LAB_COMPARE_COMPARISON_H
 #define LAB_COMPARE_COMPARISON_H
 
-#include "lab/output/json.h"
-#include "lab/run/result.h"
+#include "lab/compare/outcome_columns.h"
 
-hl_status print_comparison_text(const struct comparison *comparison, FILE *out);
+hl_status print_comparison(const struct comparison *comparison, enum format format, FILE *out);
+json_t *comparison_json(const struct comparison *comparison);
 
+/* The rest are the parts of that report which `sweep` and `run` share. */
+
+/* All of the JSON result but the source, the seed and the settings. */
+void describe_findings(struct row result, const struct comparison *comparison);
+/* The same figures for one strategy with nothing nested, as CSV needs them. */
+void describe_flat_outcome(struct row row, const struct comparison *comparison,
+                           const struct outcome *outcome);
+
+/* The first line: the source, the seed and the settings that were assigned. */
+void print_what_ran(const char *source, uint64_t seed, const struct settings *settings, FILE *out);
 /* "NAME is wrong: ...", and the like; empty if all went well. */
 struct hl_error describe_trouble(const struct outcome *outcome);
-/* The settings that were assigned, each as KEY=VALUE after the separator. */
-struct hl_error describe_assigned(const struct settings *settings, const char *separator);
-
-json_t *outcome_json(const struct outcome *outcome);
-json_t *comparison_json(const struct comparison *comparison);
-/* The part of that which is not the source, the seed and the settings. */
-json_t *comparison_findings(const struct comparison *comparison);
-/* The same figures as an array of flat objects, one for each strategy, for CSV. */
-json_t *comparison_rows(const struct comparison *comparison);
+/* For a foreign binary: the functions that the host lacked, and the misuse that it saw. */
+void print_foreign_remarks(const struct outcome *outcome, FILE *out);
+/* Says what the + after a foreign binary's figures means. */
+void print_unknown_price(FILE *out);
 
 #endif

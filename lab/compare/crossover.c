@@ -4,7 +4,7 @@
 
 struct contest {
     const struct sweep *sweep;
-    enum measure measure;
+    enum cost cost;
     uint32_t answers;
     char title[100];
     sentence_visitor *say;
@@ -14,7 +14,7 @@ struct contest {
 static outcome_set winners_at(const struct contest *contest, size_t point)
 {
     const struct comparison *comparison = &contest->sweep->points[point].comparison;
-    return winners(comparison, contenders(comparison, contest->answers), contest->measure);
+    return winners(comparison, contenders(comparison, contest->answers), contest->cost);
 }
 
 static void append_result(const struct contest *contest, outcome_set set, struct hl_error *text)
@@ -98,16 +98,15 @@ void find_crossovers(const struct sweep *sweep, sentence_visitor *say, void *use
     }
     bool two_contests = exact != all && __builtin_popcount(exact) > 1;
     for (int timed = 0; timed <= sweep->timed; timed++) {
-        struct contest contest = {sweep, timed ? MEASURE_CPU : MEASURE_MEMORY, UINT32_MAX, "", say,
-                                  user};
-        const char *measure = timed ? "CPU" : "Memory";
-        snprintf(contest.title, sizeof contest.title, "%s%s", measure,
+        struct contest contest = {sweep, timed ? COST_CPU : COST_MEMORY, UINT32_MAX, "", say, user};
+        const char *cost = timed ? "CPU" : "Memory";
+        snprintf(contest.title, sizeof contest.title, "%s%s", cost,
                  two_contests ? ", samplers included" : "");
         describe_contest(&contest);
         if (!two_contests)
             continue;
         contest.answers = HL_ANSWERS_EXACT;
-        snprintf(contest.title, sizeof contest.title, "%s, samplers aside", measure);
+        snprintf(contest.title, sizeof contest.title, "%s, samplers aside", cost);
         describe_contest(&contest);
     }
 }

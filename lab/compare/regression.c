@@ -1,27 +1,9 @@
 #include "lab/compare/regression.h"
 
-#include "base/error.h"
-#include "lab/run/result.h"
+#include "lab/compare/outcome_columns.h"
 
 #include <errno.h>
-#include <stdbool.h>
 #include <stdlib.h>
-#include <string.h>
-
-static const struct {
-    const char *key;
-    bool may_be_unknown; /* as a foreign binary's own memory can be */
-} counted[] = {{"memory_peak_bytes", true},
-               {"heap_overhead_peak_bytes"},
-               {"runtime_peak_bytes"},
-               {"profiler_peak_bytes", true},
-               {"heap_overhead_bytes"},
-               {"runtime_bytes"},
-               {"profiler_bytes", true},
-               {"identity_bytes", true},
-               {"work"},
-               {"callbacks"},
-               {"collections"}};
 
 /* A comparison is a sweep of one point that has no values. */
 static json_t *point_at(json_t *result, size_t index)
@@ -55,8 +37,9 @@ static hl_status check_strategy(const json_t *strategy, struct hl_error *error)
         return FAIL(error, HL_INVALID, "\"name\" is missing or not a name");
     if (!has_verdict)
         return FAIL(error, HL_INVALID, "\"verdict\" is missing or not a verdict");
-    for (size_t i = 0; i < COUNT_OF(counted); i++)
-        TRY(check_count(strategy, counted[i].key, counted[i].may_be_unknown, error));
+    for (const struct baseline_cost *cost = baseline_costs; cost->key; cost++)
+        if (!cost->may_be_missing || json_object_get(strategy, cost->key))
+            TRY(check_count(strategy, cost->key, cost->may_be_unknown, error));
     return check_count(strategy, "stopped_after_objects", true, error);
 }
 
@@ -162,6 +145,12 @@ static void compare_figure(struct regression_check *check, json_t *point, const 
 {
     struct hl_error what;
     const json_t *before = json_object_get(old, key), *after = json_object_get(now, key);
+    if (!before) {
+        check->say(formatted("note: the baseline has no %s for %s, so that is not compared", key,
+                             text_of(now, "name"))
+                       .text);
+        return;
+    }
     if (json_is_null(before) != json_is_null(after))
         error_set(&what, "%s is unknown in %s, so it cannot be compared", key,
                   json_is_null(before) ? "the baseline" : "this run");
@@ -198,8 +187,8 @@ static void compare_strategy(struct regression_check *check, json_t *point, cons
             regress(check, point, now, &what);
         return;
     }
-    for (size_t i = 0; i < COUNT_OF(counted); i++)
-        compare_figure(check, point, old, now, counted[i].key);
+    for (const struct baseline_cost *cost = baseline_costs; cost->key; cost++)
+        compare_figure(check, point, old, now, cost->key);
 }
 
 static void note_differences(const struct regression_check *check, json_t *old, json_t *now,

@@ -2,34 +2,28 @@
 
 #include "lab/compare/comparison.h"
 #include "lab/compare/crossover.h"
-#include "lab/compare/foreign_report.h"
 #include "lab/compare/winners.h"
-#include "lab/output/table.h"
 #include "lab/run/json_result.h"
-
-#include <inttypes.h>
 
 enum { POINTS_IN_A_TABLE = 6 };
 
-static void add_figure(struct table *table, const struct comparison *comparison, size_t index,
-                       enum measure measure)
+static void add_figure(struct table *table, const struct outcome *outcome, enum cost cost)
 {
-    const struct outcome *outcome = &comparison->outcomes[index];
-    if (outcome->stopped || outcome->verdict == VERDICT_WRONG ||
-        outcome->verdict == VERDICT_NOT_APPLICABLE) {
-        table_cell(table, "%s", outcome->stopped ? "stopped" : verdict_name(outcome->verdict));
-    } else if (measure == MEASURE_CPU) {
-        table_cell(table, "%.2fx", outcome->timing.ratio);
-    } else {
-        double cost = (double)cost_in(outcome, measure);
-        table_cell(table, "%s%s", (measure == MEASURE_WORK ? human_count : human_bytes)(cost).text,
-                   (measure == MEASURE_WORK ? work_suffix : memory_suffix)(outcome));
-    }
+    bool failed = outcome->verdict == VERDICT_WRONG || outcome->verdict == VERDICT_NOT_APPLICABLE;
+    table_cell(table, "%s",
+               outcome->stopped ? "stopped"
+               : failed         ? verdict_name(outcome->verdict)
+                                : column_figure(cost_column(outcome, cost)).text);
+}
+
+static enum cost last_cost(const struct sweep *sweep)
+{
+    return sweep->timed ? COST_CPU : COST_WORK;
 }
 
 /* Points go across, a few at a time, under one heading row for each axis. */
-static hl_status print_slice(const struct sweep *sweep, size_t first, size_t end,
-                             enum measure measure, FILE *out)
+static hl_status print_slice(const struct sweep *sweep, size_t first, size_t end, enum cost cost,
+                             FILE *out)
 {
     const struct grid *grid = sweep->grid;
     struct table table = {0};
@@ -48,7 +42,7 @@ static hl_status print_slice(const struct sweep *sweep, size_t first, size_t end
             continue;
         table_cell(&table, "  %s", sweep->strategies->items[index]->name);
         for (size_t i = first; i < end; i++)
-            add_figure(&table, &sweep->points[i].comparison, index, measure);
+            add_figure(&table, &sweep->points[i].comparison.outcomes[index], cost);
     }
     return table_print_text(&table, "lr", out);
 }
@@ -92,23 +86,21 @@ static void print_binaries(const struct sweep *sweep, FILE *out)
         print_unknown_price(out);
 }
 
-hl_status print_sweep_text(const struct sweep *sweep, FILE *out)
+static hl_status print_text(const struct sweep *sweep, FILE *out)
 {
     static const char *const titles[] = {"Peak memory", "Work", "Median CPU, as a ratio to none"};
     const struct experiment *experiment = sweep->experiment;
-    print_wrapped(out, 0, "%s, seed %" PRIu64 "%s", experiment->source.name, experiment->seed,
-                  describe_assigned(&experiment->settings, ", ").message);
+    print_what_ran(experiment->source.name, experiment->seed, &experiment->settings, out);
     for (size_t i = 0; i < sweep->count; i++) {
         if (sweep->points[i].comparison.warning) {
             print_wrapped(out, 0, "Warning: %s.", sweep->points[i].comparison.warning);
             break;
         }
     }
-    for (enum measure measure = MEASURE_MEMORY;
-         measure <= (sweep->timed ? MEASURE_CPU : MEASURE_WORK); measure++) {
+    for (enum cost cost = COST_MEMORY; cost <= last_cost(sweep); cost++) {
         for (size_t first = 0; first < sweep->count; first += POINTS_IN_A_TABLE) {
-            fprintf(out, "\n%s%s\n", titles[measure], first ? ", continued" : "");
-            TRY(print_slice(sweep, first, min_u64(first + POINTS_IN_A_TABLE, sweep->count), measure,
+            fprintf(out, "\n%s%s\n", titles[cost], first ? ", continued" : "");
+            TRY(print_slice(sweep, first, min_u64(first + POINTS_IN_A_TABLE, sweep->count), cost,
                             out));
         }
     }
@@ -126,32 +118,26 @@ hl_status print_sweep_text(const struct sweep *sweep, FILE *out)
     return HL_OK;
 }
 
-static json_t *values_json(const struct grid *grid, size_t point)
+static void describe_values(struct row row, const struct grid *grid, size_t point)
 {
-    json_t *values = json_object();
     for (size_t axis = 0; axis < grid->count; axis++) {
         const struct hl_setting *setting = grid->axes[axis].setting;
-        json_object_set_new(values, setting->key,
-                            json_setting(setting, grid_value(grid, point, axis)));
+        COLUMN(row, setting->key, AS_JSON(json_setting(setting, grid_value(grid, point, axis))));
     }
-    return values;
 }
 
-static json_t *winners_json(const struct sweep *sweep, const struct comparison *comparison,
-                            uint32_t answers)
+static void describe_winners(struct row row, const struct sweep *sweep,
+                             const struct comparison *comparison, uint32_t answers)
 {
     static const char *const keys[] = {"memory", "work", "cpu"};
-    json_t *object = json_object();
-    for (enum measure measure = MEASURE_MEMORY;
-         measure <= (sweep->timed ? MEASURE_CPU : MEASURE_WORK); measure++) {
+    for (enum cost cost = COST_MEMORY; cost <= last_cost(sweep); cost++) {
         json_t *names = json_array();
-        for (outcome_set set = winners(comparison, contenders(comparison, answers), measure); set;
+        for (outcome_set set = winners(comparison, contenders(comparison, answers), cost); set;
              set &= set - 1)
-            json_array_append_new(
+            names = json_appended(
                 names, json_string(comparison->outcomes[__builtin_ctz(set)].strategy->name));
-        json_object_set_new(object, keys[measure], names);
+        COLUMN(row, keys[cost], AS_JSON(names));
     }
-    return object;
 }
 
 static void add_sentence(void *array, const char *sentence)
@@ -159,46 +145,68 @@ static void add_sentence(void *array, const char *sentence)
     json_array_append_new(array, json_string(sentence));
 }
 
-json_t *sweep_json(const struct sweep *sweep)
+static struct row describe_sweep(struct writer *writer, const struct sweep *sweep, FILE *out)
 {
-    json_t *axes = json_object(), *points = json_array(), *sentences = json_array();
-    for (const struct axis *axis = sweep->grid->axes; axis < sweep->grid->axes + sweep->grid->count;
-         axis++) {
+    const struct grid *grid = sweep->grid;
+    struct row result = begin_result(writer, sweep->experiment, out);
+    struct row axes = nested_row(result, "vary");
+    for (const struct axis *axis = grid->axes; axis < grid->axes + grid->count; axis++) {
         json_t *values = json_array();
         for (size_t i = 0; i < axis->count; i++)
-            json_array_append_new(values, json_setting(axis->setting, axis->values[i]));
-        json_object_set_new(axes, axis->setting->key, values);
+            values = json_appended(values, json_setting(axis->setting, axis->values[i]));
+        COLUMN(axes, axis->setting->key, AS_JSON(values));
     }
-    for (const struct sweep_point *point = sweep->points; point < sweep->points + sweep->count;
-         point++) {
-        json_t *place =
-            json_pack("{s:o, s:o, s:o, s:o}", "point", json_count(point->number), "values",
-                      values_json(sweep->grid, point->number), "winners",
-                      winners_json(sweep, &point->comparison, UINT32_MAX), "exact_winners",
-                      winners_json(sweep, &point->comparison, HL_ANSWERS_EXACT));
-        json_array_append_new(points, json_merged(place, comparison_findings(&point->comparison)));
+    COLUMN(result, "shard",
+           AS_JSON(json_pack("[o, o]", json_count(sweep->shard.index + 1),
+                             json_count(sweep->shard.count))));
+    struct rows points = nested_rows(result, "points");
+    for (size_t i = 0; i < sweep->count; i++) {
+        const struct comparison *comparison = &sweep->points[i].comparison;
+        struct row row = next_row(points);
+        COLUMN(row, "point", AS_COUNT(sweep->points[i].number));
+        describe_values(nested_row(row, "values"), grid, sweep->points[i].number);
+        describe_winners(nested_row(row, "winners"), sweep, comparison, UINT32_MAX);
+        describe_winners(nested_row(row, "exact_winners"), sweep, comparison, HL_ANSWERS_EXACT);
+        describe_findings(row, comparison);
     }
+    json_t *sentences = json_array();
     find_crossovers(sweep, add_sentence, sentences);
-    const struct experiment *experiment = sweep->experiment;
-    return json_merged(
-        json_result(experiment->source.name, experiment->seed, &experiment->settings),
-        json_pack("{s:o, s:[o, o], s:o, s:o}", "vary", axes, "shard",
-                  json_count(sweep->shard.index + 1), json_count(sweep->shard.count), "points",
-                  points, "crossovers", sentences));
+    COLUMN(result, "crossovers", AS_JSON(sentences));
+    return result;
 }
 
-json_t *sweep_rows(const struct sweep *sweep)
+json_t *sweep_json(const struct sweep *sweep)
 {
-    json_t *rows = json_array();
+    struct writer writer;
+    describe_sweep(&writer, sweep, NULL);
+    return take_json(&writer);
+}
+
+/* There is a row for each point and strategy. No row depends on the shard. */
+static hl_status print_csv(const struct sweep *sweep, FILE *out)
+{
+    struct writer writer;
+    struct rows rows = begin_csv(&writer, out);
     for (const struct sweep_point *point = sweep->points; point < sweep->points + sweep->count;
          point++) {
-        json_t *own = comparison_rows(&point->comparison);
-        for (size_t i = 0; i < json_array_size(own); i++) {
-            json_t *place = json_merged(json_pack("{s:o}", "point", json_count(point->number)),
-                                        values_json(sweep->grid, point->number));
-            json_array_append_new(rows, json_merged(place, json_incref(json_array_get(own, i))));
+        for (size_t i = 0; i < point->comparison.count; i++) {
+            struct row row = next_row(rows);
+            COLUMN(row, "point", AS_COUNT(point->number));
+            describe_values(row, sweep->grid, point->number);
+            describe_flat_outcome(row, &point->comparison, &point->comparison.outcomes[i]);
         }
-        json_decref(own);
     }
-    return rows;
+    return finish_writing(&writer);
+}
+
+hl_status print_sweep(const struct sweep *sweep, enum format format, FILE *out)
+{
+    if (format == FORMAT_TEXT || format == FORMAT_CSV)
+        return (format == FORMAT_TEXT ? print_text : print_csv)(sweep, out);
+    struct writer writer;
+    struct row result = describe_sweep(&writer, sweep, out);
+    if (format == FORMAT_JSON)
+        return finish_writing(&writer);
+    describe_outcome_tables(result);
+    return finish_page(&writer, "sweep", NULL);
 }

@@ -4,9 +4,7 @@
 #include "lab/compare/sweep.h"
 #include "lab/output/json.h"
 
-hl_status print_sweep_text(const struct sweep *sweep, FILE *out);
+hl_status print_sweep(const struct sweep *sweep, enum format format, FILE *out);
 json_t *sweep_json(const struct sweep *sweep);
-/* One flat object for each point and strategy. None depends on the shard. */
-json_t *sweep_rows(const struct sweep *sweep);
 
 #endif

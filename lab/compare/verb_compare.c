@@ -6,7 +6,6 @@
 #include "lab/compare/comparison.h"
 #include "lab/compare/regression.h"
 #include "lab/compare/sweep_report.h"
-#include "lab/output/html.h"
 
 static hl_status prepare(struct command *command, const char *default_source,
                          struct hl_error *error)
@@ -44,26 +43,14 @@ static hl_status check_baseline(struct command *command, json_t *result, struct 
     return status;
 }
 
-/* Of the comparison, or of the sweep if that is not NULL. */
-static hl_status print(enum format format, const struct comparison *comparison,
-                       const struct sweep *sweep, FILE *out)
-{
-    if (format == FORMAT_JSON)
-        return print_json(sweep ? sweep_json(sweep) : comparison_json(comparison), out);
-    if (format == FORMAT_HTML)
-        return sweep ? print_page("sweep", sweep_json(sweep), out)
-                     : print_page("compare", comparison_json(comparison), out);
-    if (format == FORMAT_CSV)
-        return print_json_as_csv(sweep ? sweep_rows(sweep) : comparison_rows(comparison), out);
-    return sweep ? print_sweep_text(sweep, out) : print_comparison_text(comparison, out);
-}
-
 static hl_status report(struct command *command, const struct comparison *comparison,
                         const struct sweep *sweep, struct hl_error *error)
 {
     struct output output;
     TRY(output_open(&output, command->output, error));
-    TRY(output_finish(&output, print(command->format, comparison, sweep, output.stream), error));
+    hl_status status = sweep ? print_sweep(sweep, command->format, output.stream)
+                             : print_comparison(comparison, command->format, output.stream);
+    TRY(output_finish(&output, status, error));
     if (!command->baseline)
         return HL_OK;
     return check_baseline(command, sweep ? sweep_json(sweep) : comparison_json(comparison), error);

@@ -16,29 +16,27 @@ outcome_set contenders(const struct comparison *comparison, uint32_t answers)
     return set;
 }
 
-uint64_t cost_in(const struct outcome *outcome, enum measure measure)
+static uint64_t cost_in(const struct outcome *outcome, enum cost cost)
 {
-    if (measure == MEASURE_CPU)
-        return outcome->timing.median_ns;
-    return measure == MEASURE_WORK ? work_of(&outcome->costs) : outcome->costs.peak_bytes;
+    return cost == COST_CPU ? outcome->timing.median_ns : cost_column(outcome, cost).value.whole;
 }
 
-static bool ties_with(const struct outcome *other, const struct outcome *best, enum measure measure)
+static bool ties_with(const struct outcome *other, const struct outcome *best, enum cost cost)
 {
-    if (measure == MEASURE_CPU)
+    if (cost == COST_CPU)
         return other->timing.runs < 2 || other->timing.min_ns <= best->timing.max_ns;
-    return cost_in(other, measure) == cost_in(best, measure);
+    return cost_in(other, cost) == cost_in(best, cost);
 }
 
-outcome_set winners(const struct comparison *comparison, outcome_set among, enum measure measure)
+outcome_set winners(const struct comparison *comparison, outcome_set among, enum cost cost)
 {
     const struct outcome *outcomes = comparison->outcomes, *best = NULL;
     outcome_set set = 0;
     for (size_t i = 0; i < comparison->count; i++)
-        if ((among >> i & 1) && (!best || cost_in(&outcomes[i], measure) < cost_in(best, measure)))
+        if ((among >> i & 1) && (!best || cost_in(&outcomes[i], cost) < cost_in(best, cost)))
             best = &outcomes[i];
     for (size_t i = 0; best && i < comparison->count; i++)
-        if ((among >> i & 1) && ties_with(&outcomes[i], best, measure))
+        if ((among >> i & 1) && ties_with(&outcomes[i], best, cost))
             set |= 1U << i;
     return set;
 }

@@ -67,20 +67,15 @@ struct hl_error labels_of(const struct explanation *page, const json_t *ids, uin
     return list;
 }
 
-static size_t rows_in(const struct table *table)
-{
-    return table->columns ? table->cells.count / table->columns - 1 : 0;
-}
-
 bool has_room(const struct table *table)
 {
-    return rows_in(table) < MOST_LINES;
+    return table_rows(table) <= MOST_LINES;
 }
 
 void print_rows(struct explanation *page, struct table *table, const char *alignment,
                 uint64_t total)
 {
-    size_t rows = rows_in(table), length;
+    size_t rows = max_u64(table_rows(table), 1) - 1, length;
     char *text = NULL;
     FILE *scratch = open_memstream(&text, &length);
     if (!scratch || table_print_text(table, alignment, scratch) != HL_OK)

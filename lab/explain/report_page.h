@@ -43,9 +43,9 @@ void print_rows(struct explanation *page, struct table *table, const char *align
                 uint64_t total);
 bool has_room(const struct table *table);
 
-/* explanation_heap.c. `when` is "before" or "after". */
+/* report_heap.c. `when` is "before" or "after". */
 void draw_heap(struct explanation *page, const char *when);
-/* explanation_profilers.c */
+/* report_profilers.c */
 void print_callbacks(const struct explanation *page, const char *phase);
 void print_strategies(struct explanation *page);
 

@@ -1,9 +1,7 @@
 #include "lab/heap/live_report.h"
 
-#include "lab/heap/amounts.h"
+#include "lab/heap/report_parts.h"
 #include "lab/output/html.h"
-#include "lab/output/long_names.h"
-#include "lab/output/table.h"
 #include "lab/run/json_result.h"
 
 #include <inttypes.h>
@@ -35,9 +33,8 @@ static void print_heading(const struct experiment *experiment, const struct live
             "The rows come from the %s objects that %s followed, scaled to the count of each type.",
             with_commas(total->tracked).text, witness->name);
     else if (witness->estimates && !set->samples_only && !isnan(total->low))
-        print_wrapped(out, 0, "Estimated from %s samples; the 95%% interval is %s - %s.",
-                      with_commas(total->tracked).text, human_bytes(total->low).text,
-                      human_bytes(total->high).text);
+        print_wrapped(out, 0, "Estimated from %s samples; the 95%% interval is %s.",
+                      with_commas(total->tracked).text, byte_range(total->low, total->high).text);
     if (set->by == LIVE_BY_SITE && source_hides_inlined(experiment))
         print_wrapped(out, 0, "%s", INLINING_CAVEAT);
     if (set->as_of.kind == LANDMARK_NONE)
@@ -46,147 +43,125 @@ static void print_heading(const struct experiment *experiment, const struct live
         print_wrapped(out, 0, "Warning: %s.", witness->warning);
 }
 
-static void add_amounts(struct table *table, const struct live_set *set, const struct tally *tally)
+static void describe_group(struct row row, const struct live_set *set, enum live_by by,
+                           const struct live_row *group)
 {
-    struct hl_live interval = interval_of(tally);
-    table_cell(table, "%s", with_commas(rounded(tally->objects)).text);
-    table_cell(table, "%s", human_bytes(tally->bytes).text);
-    if (witness_has_intervals(&set->witness) && isnan(interval.low))
-        table_cell(table, "not recorded");
-    else if (witness_has_intervals(&set->witness))
-        table_cell(table, "%s - %s", human_bytes(interval.low).text,
-                   human_bytes(interval.high).text);
-    table_cell(table, "%.1f%%", 100 * tally->bytes / fmax(set->total.bytes, 1));
+    struct hl_live interval = interval_of(&group->live);
+    if (by == LIVE_BY_AGE)
+        COLUMN(row, "age", AS_COUNT(group->key), "collections survived", .shown = group->name,
+               .align = 'l');
+    else
+        COLUMN(row, live_by_names[by], AS_TEXT(group->name),
+               .align = by == LIVE_BY_SITE ? 'm' : 't');
+    describe_tally(row, &group->live, "objects");
+    if (witness_has_intervals(&set->witness))
+        describe_interval(row, interval, isnan(interval.low) ? "not recorded" : NULL);
+    COLUMN(row, "share",
+           .shown = formatted("%.1f%%", 100 * group->live.bytes / fmax(set->total.bytes, 1)).text);
+}
+
+static void add_groups(struct rows rows, const struct live_set *set, enum live_by by)
+{
+    for (size_t i = 0; i < set->rows[by].list.count; i++)
+        describe_group(next_row(rows), set, by, &set->rows[by].list.items[i]);
 }
 
 /* Many ages are shown in bands, each twice as wide as the one before. */
-static void add_ages(struct table *table, const struct live_set *set)
+static void add_age_bands(struct rows rows, const struct live_set *set)
 {
-    const struct live_row *rows = set->rows[LIVE_BY_AGE].list.items;
+    const struct live_row *ages = set->rows[LIVE_BY_AGE].list.items;
     size_t count = set->rows[LIVE_BY_AGE].list.count;
     for (size_t next = 0; next < count;) {
-        uint64_t youngest = rows[next].key, oldest = youngest;
+        uint64_t youngest = ages[next].key, oldest = youngest;
         if (count > MOST_EXACT_AGES && youngest > 0) {
             youngest = UINT64_C(1) << (63 - __builtin_clzll(youngest));
             oldest = min_u64(2 * youngest - 1, set->as_of.collections);
         }
-        struct tally band = {0};
-        for (; next < count && rows[next].key <= oldest; next++)
-            tally_merge(&band, &rows[next].live);
-        add_amounts(table, set, &band);
-        if (oldest > youngest)
-            table_cell(table, "%" PRIu64 " - %" PRIu64, youngest, oldest);
-        else
-            table_cell(table, "%" PRIu64, youngest);
+        struct shown name = oldest > youngest
+                                ? formatted("%" PRIu64 " - %" PRIu64, youngest, oldest)
+                                : formatted("%" PRIu64, youngest);
+        struct live_row band = {name.text};
+        for (; next < count && ages[next].key <= oldest; next++)
+            tally_merge(&band.live, &ages[next].live);
+        describe_group(next_row(rows), set, LIVE_BY_AGE, &band);
     }
 }
 
 static hl_status print_text(const struct experiment *experiment, const struct live_set *set,
                             FILE *out)
 {
-    const struct live_rows *rows = &set->rows[set->by];
     print_heading(experiment, set, out);
-    if (rows->list.count == 0)
-        return HL_OK;
-
-    struct table table = {0};
-    table_cells(&table, witness_has_intervals(&set->witness) ? "objects|bytes|95% interval|share"
-                                                             : "objects|bytes|share");
-    table_cells(&table, set->by == LIVE_BY_AGE ? "collections survived" : live_by_names[set->by]);
-    table_end_row(&table);
+    struct writer writer;
+    struct view view = {"objects|bytes|interval|share|type|site|generation|age", "\n"};
+    struct rows rows = begin_text(&writer, view, out);
     if (set->by == LIVE_BY_AGE)
-        add_ages(&table, set);
-    for (size_t i = 0; set->by != LIVE_BY_AGE && i < rows->list.count; i++) {
-        const struct live_row *row = &rows->list.items[i];
-        add_amounts(&table, set, &row->live);
-        table_cell(&table, "%s", row->name);
-    }
-    fputc('\n', out);
-    const char *alignment = set->by == LIVE_BY_SITE ? "rrrrm" : "rrrrt";
-    return table_print_names(&table, alignment + !witness_has_intervals(&set->witness), out);
+        add_age_bands(rows, set);
+    else
+        add_groups(rows, set, set->by);
+    return finish_writing(&writer);
 }
 
-static json_t *row_json(const struct live_set *set, const struct live_row *row, enum live_by by)
+static void describe_live(struct row result, const struct live_set *set, size_t most_stacks)
 {
-    struct hl_live interval = interval_of(&row->live);
-    json_t *entry =
-        json_pack("{s:o, s:o, s:o}", live_by_names[by],
-                  by == LIVE_BY_AGE ? json_count(row->key) : json_string(row->name), "objects",
-                  json_rounded(row->live.objects), "bytes", json_rounded(row->live.bytes));
-    if (!witness_has_intervals(&set->witness))
-        return entry;
-    return json_merged(entry, json_pack("{s:o, s:o}", "bytes_low", json_rounded(interval.low),
-                                        "bytes_high", json_rounded(interval.high)));
-}
-
-static json_t *rows_json(const struct live_set *set, enum live_by by)
-{
-    json_t *rows = json_array();
-    for (size_t i = 0; i < set->rows[by].list.count; i++)
-        rows = json_appended(rows, row_json(set, &set->rows[by].list.items[i], by));
-    return rows;
-}
-
-static json_t *stacks_json(const struct live_set *set, size_t most)
-{
-    json_t *rows = json_array();
-    for (size_t i = 0; i < min_u64(set->stacks.list.count, most); i++) {
-        const struct live_row *row = &set->stacks.list.items[i];
-        rows = json_appended(rows, json_merged(row_json(set, row, LIVE_BY_TYPE),
-                                               json_pack("{s:o}", "frames",
-                                                         stack_json(&set->glossary, row->stack))));
-    }
-    return rows;
-}
-
-static json_t *total_json(const struct live_set *set, double value)
-{
-    return set->samples_only ? json_null() : json_rounded(value);
-}
-
-static json_t *result_json(const struct experiment *experiment, const struct live_set *set,
-                           size_t most_stacks)
-{
-    static const char *const plurals[] = {"types", "sites", "generations", "ages"};
     const struct hl_live *total = &set->total;
-    json_t *answer =
-        json_pack("{s:[s*], s:b, s:s, s:o, s:b, s:o, s:o, s:o, s:o, s:s, s:o}", "warnings",
-                  set->witness.warning, "samples_only", set->samples_only, "strategy",
-                  set->witness.name, "as_of", stop_json(set->as_of), "estimate",
-                  set->witness.estimates, "live_objects", total_json(set, total->objects),
-                  "live_bytes", total_json(set, total->bytes), "live_bytes_low",
-                  total_json(set, total->low), "live_bytes_high", total_json(set, total->high),
-                  "by", live_by_names[set->by], "types", rows_json(set, LIVE_BY_TYPE));
-    answer = json_merged(answer, json_pack("{s:b}", "counted", set->witness.counted));
+    bool no_total = set->samples_only;
+    describe_warning(result, set->witness.warning);
+    COLUMN(result, "samples_only", AS_FLAG(set->samples_only));
+    COLUMN(result, "strategy", AS_TEXT(set->witness.name));
+    COLUMN(result, "as_of", AS_JSON(stop_json(set->as_of)));
+    COLUMN(result, "estimate", AS_FLAG(set->witness.estimates));
+    COLUMN(result, "live_objects", estimated(UNIT_COUNT, total->objects), .unknown = no_total);
+    COLUMN(result, "live_bytes", estimated(UNIT_BYTES, total->bytes), .unknown = no_total);
+    COLUMN(result, "live_bytes_low", estimated(UNIT_BYTES, total->low), .unknown = no_total);
+    COLUMN(result, "live_bytes_high", estimated(UNIT_BYTES, total->high), .unknown = no_total);
+    COLUMN(result, "by", AS_TEXT(live_by_names[set->by]));
+    add_groups(nested_rows(result, "types"), set, LIVE_BY_TYPE);
+    COLUMN(result, "counted", AS_FLAG(set->witness.counted));
     if (set->by != LIVE_BY_TYPE)
-        answer = json_merged(answer, json_pack("{s:o}", plurals[set->by], rows_json(set, set->by)));
-    if (set->by == LIVE_BY_SITE)
-        answer =
-            json_merged(answer, json_pack("{s:o, s:o}", "stacks", stacks_json(set, most_stacks),
-                                          "stacks_total", json_count(set->stacks.list.count)));
-    return json_merged(
-        json_result(experiment->source.name, experiment->seed, &experiment->settings), answer);
+        add_groups(nested_rows(result, formatted("%ss", live_by_names[set->by]).text), set,
+                   set->by);
+    if (set->by != LIVE_BY_SITE)
+        return;
+    struct rows stacks = nested_rows(result, "stacks");
+    for (size_t i = 0; i < min_u64(set->stacks.list.count, most_stacks); i++) {
+        struct row row = next_row(stacks);
+        describe_group(row, set, LIVE_BY_TYPE, &set->stacks.list.items[i]);
+        COLUMN(row, "frames", AS_JSON(stack_json(&set->glossary, set->stacks.list.items[i].stack)));
+    }
+    COLUMN(result, "stacks_total", AS_COUNT(set->stacks.list.count));
+}
+
+static hl_status write_page(struct row result, const struct live_set *set)
+{
+    const char *keys = "type|site|generation|age|objects|bytes|interval|share";
+    describe_live(result, set, MOST_ROWS_IN_A_PAGE);
+    for (enum live_by by = LIVE_BY_TYPE; by < LIVE_BY_COUNT; by++)
+        describe_group(page_table(result, live_by_names[by], keys), set, by, &(struct live_row){0});
+    return finish_page(result.writer, "live", "stacks");
 }
 
 hl_status print_live(const struct experiment *experiment, const struct live_set *set,
                      enum format format, FILE *out)
 {
+    struct writer writer;
     switch (format) {
     case FORMAT_TEXT:
         return print_text(experiment, set, out);
-    case FORMAT_CSV:
-        return print_rows_as_csv(rows_json(set, set->by),
-                                 row_json(set, &(struct live_row){""}, set->by), out);
+    case FORMAT_CSV: {
+        struct rows rows = begin_csv(&writer, out);
+        describe_group(heading_row(rows), set, set->by, &(struct live_row){0});
+        add_groups(rows, set, set->by);
+        return finish_writing(&writer);
+    }
     case FORMAT_PPROF:
         return print_pprof(set, out);
     case FORMAT_FOLDED:
         print_folded(set, out);
         return HL_OK;
-    case FORMAT_HTML: {
-        json_t *result = result_json(experiment, set, MOST_ROWS_IN_A_PAGE);
-        return print_page_cut_to_fit("live", result, json_object_get(result, "stacks"), out);
-    }
+    case FORMAT_HTML:
+        return write_page(begin_result(&writer, experiment, out), set);
     default:
-        return print_json(result_json(experiment, set, SIZE_MAX), out);
+        describe_live(begin_result(&writer, experiment, out), set, SIZE_MAX);
+        return finish_writing(&writer);
     }
 }

@@ -10,8 +10,6 @@ extern const char *const live_by_names[LIVE_BY_COUNT];
 hl_status print_live(const struct experiment *experiment, const struct live_set *set,
                      enum format format, FILE *out);
 
-/* What --format json prints. NULL when memory runs out. */
-
 /* These two need a set by site, and the first one with what was allocated. */
 hl_status print_pprof(const struct live_set *set, FILE *out);
 void print_folded(const struct live_set *set, FILE *out);

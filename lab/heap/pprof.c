@@ -1,9 +1,9 @@
 /* A gzipped pprof profile, with the four measures of Go's heap profile. Each type is a label on its
  * samples. Protocol buffers that follow each other are read as one, with their lists joined, so the
  * profile is written an entry at a time. */
-#include "lab/heap/amounts.h"
 #include "lab/heap/live_report.h"
 #include "lab/heap/pprof.pb-c.h"
+#include "lab/heap/report_parts.h"
 
 #include <unistd.h>
 #include <zlib.h>
@@ -25,7 +25,7 @@ static const char *const fixed_strings[] = {
     "",      "alloc_objects", "alloc_space", "inuse_objects", "inuse_space",
     "count", "bytes",         "type",        UNKNOWN_NAME};
 
-struct writer {
+struct profile_builder {
     ProtobufCBuffer buffer;
     gzFile file;
 };
@@ -33,16 +33,16 @@ struct writer {
 /* A failure sticks to the file, and comes out when it is closed. */
 static void append(ProtobufCBuffer *buffer, size_t length, const uint8_t *bytes)
 {
-    gzfwrite(bytes, 1, length, ((struct writer *)buffer)->file);
+    gzfwrite(bytes, 1, length, ((struct profile_builder *)buffer)->file);
 }
 
 #define MESSAGE(Type, type, ...) \
     (&(Pprof__##Type){PROTOBUF_C_MESSAGE_INIT(&pprof__##type##__descriptor), __VA_ARGS__})
-#define WRITE_ONE(writer, list, entry)                                                         \
+#define WRITE_ONE(builder, list, entry)                                                        \
     pprof__profile__pack_to_buffer(MESSAGE(Profile, profile, .n_##list = 1, .list = &(entry)), \
-                                   &(writer)->buffer)
+                                   &(builder)->buffer)
 
-static void write_measures(struct writer *writer)
+static void write_measures(struct profile_builder *builder)
 {
     Pprof__Mapping *mapping = MESSAGE(Mapping, mapping, .id = 1, .has_functions = true);
     Pprof__Measure *measures[] = {MESSAGE(Measure, measure, ALLOC_OBJECTS, COUNT),
@@ -53,20 +53,20 @@ static void write_measures(struct writer *writer)
         MESSAGE(Profile, profile, .n_measures = COUNT_OF(measures), .measures = measures,
                 .n_mappings = 1, .mappings = &mapping, .n_strings = COUNT_OF(fixed_strings),
                 .strings = (char **)fixed_strings, .default_measure = INUSE_SPACE),
-        &writer->buffer);
+        &builder->buffer);
 }
 
 /* A function and its one location both have the index of its name as their id. */
-static void write_function(struct writer *writer, uint64_t name)
+static void write_function(struct profile_builder *builder, uint64_t name)
 {
     Pprof__Function *function = MESSAGE(Function, function, name, (int64_t)name);
     Pprof__Line *line = MESSAGE(Line, line, name);
     Pprof__Location *location = MESSAGE(Location, location, name, 1, 1, &line);
-    WRITE_ONE(writer, functions, function);
-    WRITE_ONE(writer, locations, location);
+    WRITE_ONE(builder, functions, function);
+    WRITE_ONE(builder, locations, location);
 }
 
-static void write_sample(struct writer *writer, const struct glossary *glossary,
+static void write_sample(struct profile_builder *builder, const struct glossary *glossary,
                          const struct live_row *row)
 {
     uint64_t locations[MAX_STACK_DEPTH] = {NO_SITE};
@@ -79,25 +79,25 @@ static void write_sample(struct writer *writer, const struct glossary *glossary,
     Pprof__Label *label = MESSAGE(Label, label, TYPE, (int64_t)(FIRST_NAME + row->key));
     Pprof__Sample *sample =
         MESSAGE(Sample, sample, max_u64(depth, 1), locations, COUNT_OF(values), values, 1, &label);
-    WRITE_ONE(writer, samples, sample);
+    WRITE_ONE(builder, samples, sample);
 }
 
 hl_status print_pprof(const struct live_set *set, FILE *out)
 {
     const struct names *names = &set->glossary.names;
     int file = dup(fileno(out));
-    struct writer writer = {{append}, gzdopen(file, "w")};
-    if (!writer.file) {
+    struct profile_builder builder = {{append}, gzdopen(file, "w")};
+    if (!builder.file) {
         close(file);
         return HL_NO_MEMORY;
     }
-    write_measures(&writer);
-    write_function(&writer, NO_SITE);
+    write_measures(&builder);
+    write_function(&builder, NO_SITE);
     for (size_t i = 0; i < names->texts.count; i++) {
-        WRITE_ONE(&writer, strings, names->texts.items[i]);
-        write_function(&writer, FIRST_NAME + i);
+        WRITE_ONE(&builder, strings, names->texts.items[i]);
+        write_function(&builder, FIRST_NAME + i);
     }
     for (size_t i = 0; i < set->stacks.list.count; i++)
-        write_sample(&writer, &set->glossary, &set->stacks.list.items[i]);
-    return gzclose(writer.file) == Z_OK ? HL_OK : HL_IO;
+        write_sample(&builder, &set->glossary, &set->stacks.list.items[i]);
+    return gzclose(builder.file) == Z_OK ? HL_OK : HL_IO;
 }

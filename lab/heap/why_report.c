@@ -1,8 +1,7 @@
 #include "lab/heap/why_report.h"
 
-#include "lab/heap/amounts.h"
+#include "lab/heap/report_parts.h"
 #include "lab/output/long_names.h"
-#include "lab/output/table.h"
 #include "lab/run/json_result.h"
 
 #include <stdlib.h>
@@ -83,22 +82,25 @@ static void print_path(const struct why *why, const struct path *path, FILE *out
     }
 }
 
+static void add_holders(struct rows rows, const struct why *why, size_t most)
+{
+    for (size_t i = 0; i < min_u64(why->holders.count, most); i++) {
+        const struct holder *holder = &why->holders.items[i];
+        struct row row = next_row(rows);
+        COLUMN(row, "type", AS_TEXT(holder->type), .align = 't');
+        COLUMN(row, "objects", AS_COUNT(holder->objects));
+        COLUMN(row, "holds", AS_COUNT(holder->held));
+        COLUMN(row, "retained_bytes", AS_BYTES(holder->retained), "retained");
+    }
+}
+
 static hl_status print_holders(const struct why *why, FILE *out)
 {
-    struct table table = {0};
-    if (why->holders.count == 0)
-        return HL_OK;
-    fputs("\nTheir dominators, without which they would be freed:\n", out);
-    table_cells(&table, "holds|objects|retained|type");
-    table_end_row(&table);
-    for (size_t i = 0; i < min_u64(why->holders.count, MOST_HOLDERS_IN_TEXT); i++) {
-        const struct holder *holder = &why->holders.items[i];
-        table_cell(&table, "%s", with_commas(holder->held).text);
-        table_cell(&table, "%s", with_commas(holder->objects).text);
-        table_cell(&table, "%s", human_bytes((double)holder->retained).text);
-        table_cell(&table, "%s", holder->type);
-    }
-    TRY(table_print_names(&table, "rrrt", out));
+    struct writer writer;
+    struct view view = {"holds|objects|retained_bytes|type",
+                        "\nTheir dominators, without which they would be freed:\n"};
+    add_holders(begin_text(&writer, view, out), why, MOST_HOLDERS_IN_TEXT);
+    TRY(finish_writing(&writer));
     print_rest(why->holders.count, MOST_HOLDERS_IN_TEXT, out);
     return HL_OK;
 }
@@ -132,17 +134,15 @@ static hl_status print_text(const struct experiment *experiment, const struct wh
     return print_holders(why, out);
 }
 
-static json_t *steps_json(const struct why *why, const struct path *path)
+static void add_steps(struct rows rows, const struct why *why, const struct path *path)
 {
-    json_t *steps = json_array();
     for (uint32_t i = 1; i <= path->end->length; i++) {
         const struct path_step *step = path->steps[i];
-        steps = json_appended(steps, json_pack("{s:s?, s:b, s:o}", "type",
-                                               step->gap ? NULL : name_of(why, step), "dependent",
-                                               step->dependent, "repeat",
-                                               json_count(repeat_on(path, step))));
+        struct row row = next_row(rows);
+        COLUMN(row, "type", AS_TEXT(name_of(why, step)), .unknown = step->gap);
+        COLUMN(row, "dependent", AS_FLAG(step->dependent));
+        COLUMN(row, "repeat", AS_COUNT(repeat_on(path, step)));
     }
-    return steps;
 }
 
 static json_t *steps_as_one_text(const struct why *why, const struct path *path)
@@ -161,59 +161,53 @@ static json_t *steps_as_one_text(const struct why *why, const struct path *path)
     return joined;
 }
 
-static json_t *path_json(const struct path *path, json_t *steps)
+/* CSV cannot nest, so there a path's steps are one text. */
+static void describe_path(struct row row, const struct why *why, struct path path,
+                          enum format format)
 {
-    const struct path_step *end = path->end;
-    return json_pack("{s:s, s:s?, s:o, s:o, s:o, s:o, s:o}", "root", path->root, "method",
-                     path->method, "objects", json_count(end->objects), "bytes",
-                     json_count(end->bytes), "shortest", json_count(end->shortest), "longest",
-                     json_count(end->longest), "steps", steps);
+    COLUMN(row, "root", AS_TEXT(path.root));
+    COLUMN(row, "method", AS_TEXT(path.method));
+    COLUMN(row, "objects", AS_COUNT(path.end->objects));
+    COLUMN(row, "bytes", AS_BYTES(path.end->bytes));
+    COLUMN(row, "shortest", AS_COUNT(path.end->shortest));
+    COLUMN(row, "longest", AS_COUNT(path.end->longest));
+    if (format == FORMAT_CSV)
+        COLUMN(row, "steps", AS_JSON(steps_as_one_text(why, &path)));
+    else
+        add_steps(nested_rows(row, "steps"), why, &path);
 }
 
-static json_t *paths_json(const struct why *why,
-                          json_t *(*steps)(const struct why *why, const struct path *path))
+static void add_paths(struct rows rows, const struct why *why, enum format format)
 {
-    json_t *paths = json_array();
-    for (size_t i = 0; i < min_u64(why->paths.count, MOST_PATHS); i++) {
-        struct path path = path_at(why, i);
-        paths = json_appended(paths, path_json(&path, steps(why, &path)));
-    }
-    return paths;
-}
-
-static json_t *holders_json(const struct why *why)
-{
-    json_t *holders = json_array();
-    for (size_t i = 0; i < why->holders.count; i++) {
-        const struct holder *holder = &why->holders.items[i];
-        holders = json_appended(holders, json_pack("{s:s, s:o, s:o, s:o}", "type", holder->type,
-                                                   "objects", json_count(holder->objects), "holds",
-                                                   json_count(holder->held), "retained_bytes",
-                                                   json_count(holder->retained)));
-    }
-    return holders;
+    for (size_t i = 0; i < min_u64(why->paths.count, MOST_PATHS); i++)
+        describe_path(next_row(rows), why, path_at(why, i), format);
 }
 
 hl_status print_why(const struct experiment *experiment, const struct why *why, enum format format,
                     FILE *out)
 {
+    struct writer writer;
     if (format == FORMAT_TEXT)
         return print_text(experiment, why, out);
-    if (format == FORMAT_CSV)
-        return print_rows_as_csv(
-            paths_json(why, steps_as_one_text),
-            path_json(&(struct path){.end = &(struct path_step){0}, .root = ""}, json_null()), out);
-    json_t *answer = json_pack(
-        "{s:[s*], s:o, s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "warnings",
-        why->warning, "as_of", stop_json(why->as_of), "type", why->type, "objects",
-        json_count(why->objects), "bytes", json_count(why->bytes), "retained_bytes",
-        json_count(why->retained), "largest_retained_bytes", json_count(why->largest_retained),
-        "objects_without_path", json_count(why->unheld), "heap_objects",
-        json_count(why->heap_objects), "heap_bytes", json_count(why->heap_bytes), "paths_total",
-        json_count(why->paths.count), "paths", paths_json(why, steps_json), "dominators",
-        holders_json(why));
-    return print_json(
-        json_merged(json_result(experiment->source.name, experiment->seed, &experiment->settings),
-                    answer),
-        out);
+    if (format == FORMAT_CSV) {
+        struct rows rows = begin_csv(&writer, out);
+        describe_path(heading_row(rows), why, (struct path){.end = &(struct path_step){0}}, format);
+        add_paths(rows, why, format);
+        return finish_writing(&writer);
+    }
+    struct row result = begin_result(&writer, experiment, out);
+    describe_warning(result, why->warning);
+    COLUMN(result, "as_of", AS_JSON(stop_json(why->as_of)));
+    COLUMN(result, "type", AS_TEXT(why->type));
+    COLUMN(result, "objects", AS_COUNT(why->objects));
+    COLUMN(result, "bytes", AS_BYTES(why->bytes));
+    COLUMN(result, "retained_bytes", AS_BYTES(why->retained));
+    COLUMN(result, "largest_retained_bytes", AS_BYTES(why->largest_retained));
+    COLUMN(result, "objects_without_path", AS_COUNT(why->unheld));
+    COLUMN(result, "heap_objects", AS_COUNT(why->heap_objects));
+    COLUMN(result, "heap_bytes", AS_BYTES(why->heap_bytes));
+    COLUMN(result, "paths_total", AS_COUNT(why->paths.count));
+    add_paths(nested_rows(result, "paths"), why, format);
+    add_holders(nested_rows(result, "dominators"), why, SIZE_MAX);
+    return finish_writing(&writer);
 }

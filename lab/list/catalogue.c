@@ -1,50 +1,38 @@
 #include "lab/list/catalogue.h"
 
-#include "lab/output/table.h"
-#include "lab/run/abilities.h"
-#include "lab/run/result.h"
+#include "lab/run/strategy_report.h"
 #include "workloads/source.h"
 
 #include <heaplab/strategies.h>
 
-static hl_status print_sources(const char *heading, const struct source_kind *const *kinds,
-                               FILE *out)
+/* Where the entries of one kind go. In CSV all kinds share a table, so each row names its kind. */
+struct section {
+    struct rows rows;
+    const char *csv_kind;
+};
+
+/* `in_text` may say more than the summary does. */
+static struct row add_entry(struct section section, const char *name, const char *summary,
+                            const char *in_text)
 {
-    struct table table = {0};
-    table_cells(&table, heading);
-    table_end_row(&table);
-    for (; *kinds; kinds++) {
-        table_cell(&table, "  %s", (*kinds)->name);
-        table_cell(&table, "%s", (*kinds)->summary);
-    }
-    TRY(table_print_text(&table, "lw", out));
-    fputc('\n', out);
-    return HL_OK;
+    struct row row = next_row(section.rows);
+    if (section.csv_kind)
+        COLUMN(row, "kind", AS_TEXT(section.csv_kind));
+    COLUMN(row, "name", AS_TEXT(name), .shown = formatted("  %s", name).text);
+    if (section.csv_kind)
+        COLUMN(row, "default", AS_JSON(json_null()));
+    COLUMN(row, "summary", AS_TEXT(summary), "", .shown = in_text, .align = 'w');
+    return row;
 }
 
-static hl_status print_strategies(FILE *out)
+static void add_sources(struct section section, const struct source_kind *const *kinds)
 {
-    struct table table = {0};
-    table_cells(&table, "Strategies|");
-    table_end_row(&table);
-    const struct hl_strategy *all[MAX_COMPARED];
-    size_t count = 0;
-    for (; (all[count] = hl_strategy_at(count)); count++) {
-        table_cell(&table, "  %s", all[count]->name);
-        table_cell(&table, "%s", all[count]->summary);
-    }
-    TRY(table_print_text(&table, "lw", out));
-    fputc('\n', out);
-    TRY(print_abilities(all, count, out));
-    fputc('\n', out);
-    return HL_OK;
+    for (; *kinds; kinds++)
+        add_entry(section, (*kinds)->name, (*kinds)->summary, NULL);
 }
 
-static hl_status print_settings(const struct settings *settings, FILE *out)
+static void add_settings(struct section section, const struct settings *settings)
 {
-    struct table table = {0};
-    table_cells(&table, "Settings|default|");
-    table_end_row(&table);
     for (size_t i = 0; i < settings->count; i++) {
         const struct hl_setting *setting = settings->values[i].setting;
         struct hl_error help;
@@ -52,63 +40,57 @@ static hl_status print_settings(const struct settings *settings, FILE *out)
         for (size_t choice = 0; setting->choices && setting->choices[choice]; choice++)
             error_append(&help, "%s%s%s", choice ? ", " : " (", setting->choices[choice],
                          setting->choices[choice + 1] ? "" : ")");
-        table_cell(&table, "  %s", setting->key);
-        table_cell(&table, "%s", setting_format(setting, setting->initial).text);
-        table_cell(&table, "%s", help.message);
+        struct row row = add_entry(section, setting->key, setting->help, help.message);
+        COLUMN(row, "default", AS_JSON(json_setting(setting, setting->initial)), .align = 'l',
+               .shown = setting_format(setting, setting->initial).text);
     }
-    return table_print_text(&table, "llw", out);
 }
 
-static json_t *sources_json(const struct source_kind *const *kinds)
+static hl_status print_text(const struct settings *settings, FILE *out)
 {
-    json_t *list = json_array();
-    for (; *kinds; kinds++)
-        json_array_append_new(
-            list, json_pack("{s:s, s:s}", "name", (*kinds)->name, "summary", (*kinds)->summary));
-    return list;
-}
-
-static json_t *catalogue_json(const struct settings *settings)
-{
-    json_t *strategies = json_array(), *keys = json_array();
+    const struct view views[] = {{"name=Workloads|summary"},
+                                 {"name=Files|summary", "\n"},
+                                 {"name=Strategies|summary", "\n"},
+                                 answers_view,
+                                 {"name=Settings|default|summary", "\n"}};
+    struct writer writers[COUNT_OF(views)];
+    add_sources((struct section){begin_text(&writers[0], views[0], out)}, workloads);
+    add_sources((struct section){begin_text(&writers[1], views[1], out)}, file_kinds);
+    struct section strategies = {begin_text(&writers[2], views[2], out)};
+    struct rows answers = begin_text(&writers[3], views[3], out);
     const struct hl_strategy *strategy;
-    for (size_t i = 0; (strategy = hl_strategy_at(i)); i++)
-        json_array_append_new(strategies,
-                              json_pack("{s:s, s:s, s:o}", "name", strategy->name, "summary",
-                                        strategy->summary, "answers", abilities_json(strategy)));
-    for (size_t i = 0; i < settings->count; i++) {
-        const struct hl_setting *setting = settings->values[i].setting;
-        json_array_append_new(keys, json_pack("{s:s, s:s, s:o}", "name", setting->key, "summary",
-                                              setting->help, "default",
-                                              json_setting(setting, setting->initial)));
+    for (size_t i = 0; (strategy = hl_strategy_at(i)); i++) {
+        add_entry(strategies, strategy->name, strategy->summary, NULL);
+        if (strategy->answers)
+            describe_answers(next_row(answers), strategy);
     }
-    return json_pack("{s:o, s:o, s:o, s:o}", "workloads", sources_json(workloads), "files",
-                     sources_json(file_kinds), "strategies", strategies, "settings", keys);
-}
-
-static json_t *catalogue_rows(json_t *catalogue)
-{
-    json_t *rows = json_array(), *list;
-    const char *kind;
-    json_object_foreach (catalogue, kind, list) {
-        for (size_t i = 0; i < json_array_size(list); i++) {
-            json_t *row =
-                json_pack("{s:s, s:n, s:n, s:n}", "kind", kind, "name", "default", "summary");
-            json_array_append_new(rows, json_merged(row, json_incref(json_array_get(list, i))));
-        }
-    }
-    json_decref(catalogue);
-    return rows;
+    add_settings((struct section){begin_text(&writers[4], views[4], out)}, settings);
+    return finish_all(writers, COUNT_OF(writers));
 }
 
 hl_status print_catalogue(const struct settings *settings, enum format format, FILE *out)
 {
-    if (format == FORMAT_JSON)
-        return print_json(catalogue_json(settings), out);
-    if (format == FORMAT_CSV)
-        return print_json_as_csv(catalogue_rows(catalogue_json(settings)), out);
-    TRY(print_sources("Workloads|", workloads, out));
-    TRY(print_sources("Files|", file_kinds, out));
-    TRY(print_strategies(out));
-    return print_settings(settings, out);
+    static const char *const kinds[] = {"workloads", "files", "strategies", "settings"};
+    if (format == FORMAT_TEXT)
+        return print_text(settings, out);
+    struct writer writer;
+    struct section sections[COUNT_OF(kinds)];
+    if (format == FORMAT_CSV) {
+        struct rows rows = begin_csv(&writer, out);
+        for (size_t i = 0; i < COUNT_OF(kinds); i++)
+            sections[i] = (struct section){rows, kinds[i]};
+    } else {
+        struct row result = begin_json(&writer, out);
+        for (size_t i = 0; i < COUNT_OF(kinds); i++)
+            sections[i] = (struct section){nested_rows(result, kinds[i])};
+    }
+    add_sources(sections[0], workloads);
+    add_sources(sections[1], file_kinds);
+    const struct hl_strategy *strategy;
+    for (size_t i = 0; (strategy = hl_strategy_at(i)); i++) {
+        struct row row = add_entry(sections[2], strategy->name, strategy->summary, NULL);
+        describe_answers(nested_row(row, "answers"), strategy);
+    }
+    add_settings(sections[3], settings);
+    return finish_writing(&writer);
 }

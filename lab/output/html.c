@@ -52,8 +52,10 @@ static unsigned char *deflated(const json_t *result, uLong *size)
     return packed;
 }
 
-hl_status print_page_cut_to_fit(const char *verb, json_t *result, json_t *list, FILE *out)
+hl_status print_page_with(const char *verb, json_t *result, const json_t *tables, const char *cut,
+                          FILE *out)
 {
+    json_t *list = cut ? json_object_get(result, cut) : NULL;
     uLong size = 0;
     unsigned char *packed = deflated(result, &size);
     while (packed && size > MOST_DEFLATED_BYTES && json_array_size(list) > 0) {
@@ -64,16 +66,22 @@ hl_status print_page_cut_to_fit(const char *verb, json_t *result, json_t *list, 
         packed = deflated(result, &size);
     }
     json_decref(result);
-    if (!packed)
-        return HL_NO_MEMORY;
-    fprintf(out, "%s<script id=\"result\" type=\"text/plain\" data-verb=\"%s\">", page_start, verb);
-    print_base64(packed, size, out);
-    fprintf(out, "</script>%s", page_end);
+    char *columns = tables ? json_dumps(tables, JSON_COMPACT | JSON_ENSURE_ASCII) : strdup("{}");
+    hl_status status = packed && columns ? HL_OK : HL_NO_MEMORY;
+    if (status == HL_OK) {
+        fprintf(out, "%s<script id=\"result\" type=\"text/plain\" data-verb=\"%s\" data-tables=\"",
+                page_start, verb);
+        print_base64((const unsigned char *)columns, strlen(columns), out);
+        fputs("\">", out);
+        print_base64(packed, size, out);
+        fprintf(out, "</script>%s", page_end);
+    }
+    free(columns);
     free(packed);
-    return HL_OK;
+    return status;
 }
 
 hl_status print_page(const char *verb, json_t *result, FILE *out)
 {
-    return print_page_cut_to_fit(verb, result, NULL, out);
+    return print_page_with(verb, result, NULL, NULL, out);
 }

@@ -1,5 +1,6 @@
 /* A result as one page that needs no other file. The page holds the verb's JSON, deflated and in
- * base 64, so no text from a result can be taken for markup. The scripts in pages/ draw it. */
+ * base 64, so no text from a result can be taken for markup. The scripts in the page/ folders
+ * draw it. */
 #ifndef LAB_OUTPUT_HTML_H
 #define LAB_OUTPUT_HTML_H
 
@@ -14,8 +15,9 @@ hl_status pages_check(struct hl_error *error);
 
 /* Frees the result, and fails if it is NULL. */
 hl_status print_page(const char *verb, json_t *result, FILE *out);
-/* The same, but `list`, an array in the result, loses rows from its end until the page is under 5
- * MB. */
-hl_status print_page_cut_to_fit(const char *verb, json_t *result, json_t *list, FILE *out);
+/* The same, with the tables' columns as columns.c describes them. If `cut` is the key of a list in
+ * the result, that list loses rows from its end until the page is under 5 MB. */
+hl_status print_page_with(const char *verb, json_t *result, const json_t *tables, const char *cut,
+                          FILE *out);
 
 #endif

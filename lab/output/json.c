@@ -78,29 +78,46 @@ hl_status print_json(json_t *value, FILE *out)
     return HL_OK;
 }
 
-static void add_cell(struct table *table, const json_t *value)
+void print_csv_heading(json_t *heading, FILE *out)
 {
-    if (json_is_integer(value))
-        table_cell(table, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
-    else if (json_is_real(value))
-        table_cell(table, "%.9g", json_real_value(value));
-    else if (json_is_boolean(value))
-        table_cell(table, "%s", json_is_true(value) ? "true" : "false");
-    else
-        table_cell(table, "%s", json_is_string(value) ? json_string_value(value) : "");
+    const char *key, *separator = "";
+    const json_t *value;
+    json_object_foreach (heading, key, value) {
+        fputs(separator, out);
+        print_csv_field(out, key);
+        separator = ",";
+    }
+    fputc('\n', out);
+}
+
+void print_csv_row(json_t *heading, const json_t *row, FILE *out)
+{
+    const char *key, *separator = "";
+    const json_t *value;
+    json_object_foreach (heading, key, value) {
+        value = json_object_get(row, key);
+        fputs(separator, out);
+        separator = ",";
+        if (json_is_integer(value))
+            fprintf(out, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+        else if (json_is_real(value))
+            fprintf(out, "%.9g", json_real_value(value));
+        else if (json_is_boolean(value))
+            fputs(json_is_true(value) ? "true" : "false", out);
+        else if (json_is_string(value))
+            print_csv_field(out, json_string_value(value));
+    }
+    fputc('\n', out);
 }
 
 hl_status print_json_as_csv(json_t *rows, FILE *out)
 {
-    struct table table = {.out_of_memory = !rows};
-    json_t *first = json_array_get(rows, 0), *value;
-    const char *key;
-    json_object_foreach (first, key, value)
-        table_cell(&table, "%s", key);
-    table_end_row(&table);
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        json_object_foreach (first, key, value)
-            add_cell(&table, json_object_get(json_array_get(rows, i), key));
+    hl_status status = rows ? HL_OK : HL_NO_MEMORY;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        if (i == 0)
+            print_csv_heading(json_array_get(rows, 0), out);
+        print_csv_row(json_array_get(rows, 0), json_array_get(rows, i), out);
+    }
     json_decref(rows);
-    return table_print_csv(&table, out);
+    return status;
 }

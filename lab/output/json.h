@@ -37,9 +37,14 @@ json_t *json_appended(json_t *array, json_t *value);
 void print_json_text(const char *text, size_t length, FILE *out);
 void print_json_value(const json_t *value, size_t flags, FILE *out);
 
+/* All JSON that becomes CSV goes through these. The keys of `heading` choose the columns. A real
+ * number has the nine digits that JSON gives it, and null, lists and objects are empty. */
+void print_csv_heading(json_t *heading, FILE *out);
+void print_csv_row(json_t *heading, const json_t *row, FILE *out);
+
 /* Both free the value, and fail if it is NULL. */
 hl_status print_json(json_t *value, FILE *out);
-/* An array of flat objects as CSV. The first object's keys are the heading; null is empty. */
+/* An array of flat objects as CSV. The first object's keys are the heading. */
 hl_status print_json_as_csv(json_t *rows, FILE *out);
 
 #endif

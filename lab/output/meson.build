@@ -1,9 +1,9 @@
 lab_sources += files(
+  'columns.c',
   'compressed.c',
   'html.c',
   'json.c',
   'long_names.c',
-  'rows.c',
   'table.c',
   'type_names.c',
 )

@@ -37,6 +37,21 @@ void table_end_row(struct table *table)
         table_cell(table, "%s", "");
 }
 
+size_t table_rows(const struct table *table)
+{
+    return table->columns ? table->cells.count / table->columns : 0;
+}
+
+void table_replace(struct table *table, size_t row, size_t column, const char *text)
+{
+    char *copy = table->out_of_memory ? NULL : strdup(text);
+    table->out_of_memory = !copy;
+    if (copy) {
+        free(table->cells.items[row * table->columns + column]);
+        table->cells.items[row * table->columns + column] = copy;
+    }
+}
+
 hl_status table_discard(struct table *table)
 {
     for (size_t i = 0; i < table->cells.count; i++)
@@ -109,13 +124,4 @@ void print_csv_field(FILE *out, const char *text)
         }
     }
     fputs(quote, out);
-}
-
-hl_status table_print_csv(struct table *table, FILE *out)
-{
-    for (size_t i = 0; !table->out_of_memory && i < table->cells.count; i++) {
-        print_csv_field(out, table->cells.items[i]);
-        fputc((i + 1) % table->columns ? ',' : '\n', out);
-    }
-    return table_discard(table);
 }

@@ -18,7 +18,7 @@ enum asker { ASKED_BY_NOBODY, ASKED_FORCED, ASKED_NOT_FORCED, ASKED_BY_HEAPLAB }
 /* What a pause is measured in. Work is the bytes that survived, which is what a tracing collector
  * visits, unless it runs in the background; the program's own work is the bytes that it allocates.
  */
-enum measure { MEASURE_NONE, MEASURE_WORK, MEASURE_TIME };
+enum pause_measure { MEASURE_NONE, MEASURE_WORK, MEASURE_TIME };
 
 struct gc_event {
     uint64_t index;
@@ -56,7 +56,7 @@ struct gc_caller {
 };
 
 struct gcstats {
-    enum measure measure;
+    enum pause_measure measure;
     bool knows_sizes, knows_allocation, knows_stacks;
     bool on_dotnet, has_gc_log;
     const char *warning; /* or NULL */

@@ -4,7 +4,7 @@ lab_sources += files(
   'events.c',
   'gcstats.c',
   'logged.c',
-  'report_data.c',
+  'report_tables.c',
   'report_text.c',
   'requests.c',
   'verb_gcstats.c',

@@ -10,14 +10,10 @@ hl_status print_gcstats_text(const struct experiment *experiment, const struct g
 hl_status print_gcstats_data(const struct experiment *experiment, const struct gcstats *stats,
                              enum format format, FILE *out);
 
-/* The JSON result without its `collections`, and one of those. */
-json_t *gcstats_json(const struct experiment *experiment, const struct gcstats *stats);
-json_t *gc_event_json(const struct gcstats *stats, const struct gc_event *event);
+/* The tables in the text. `noun` is "collection" or "pause". */
+hl_status print_gcstats_tables(const struct gcstats *stats, const char *noun, FILE *out);
 
 /* What a reader of a recording's figures should know: an array of texts with no final stop. */
 json_t *gcstats_notes(const struct recording *recording);
-
-/* NULL if it is unknown. */
-const char *gc_kind_name(enum gc_kind kind);
 
 #endif

@@ -1,21 +1,15 @@
-#include "lab/output/table.h"
+/* The sentences of `gcstats`. */
+#include "base/text.h"
 #include "lab/pauses/advice.h"
 #include "lab/pauses/report.h"
 
 enum { SHOWN_CALLERS = 10, SHOWN_FRAMES = 12 };
 
-static const struct figure unknown = {"?"};
-
-static struct figure bytes_if(bool known, uint64_t bytes)
-{
-    return known ? human_bytes((double)bytes) : unknown;
-}
-
 static struct figure in_measure(const struct gcstats *stats, uint64_t amount)
 {
     if (stats->measure == MEASURE_TIME)
         return human_time(amount);
-    return stats->measure == MEASURE_WORK ? human_count((double)amount) : unknown;
+    return stats->measure == MEASURE_WORK ? human_count((double)amount) : (struct figure){"?"};
 }
 
 static const char *noun(const struct gcstats *stats, uint64_t count)
@@ -109,99 +103,6 @@ static void print_summary(const struct experiment *experiment, const struct gcst
         print_wrapped(out, 0, "Warning: %s.", stats->warning);
 }
 
-static void add_rollup(struct table *table, const struct gcstats *stats, const char *name,
-                       const struct gc_rollup *rollup)
-{
-    if (rollup->count == 0)
-        return;
-    table_cell(table, "%s", name);
-    table_cell(table, "%s", with_commas(rollup->count).text);
-    table_cell(table, "%s", in_measure(stats, rollup->pause).text);
-    table_cell(table, "%s", in_measure(stats, rollup->pause / rollup->count).text);
-    table_cell(table, "%s", in_measure(stats, rollup->longest_pause).text);
-    table_cell(table, "%s",
-               bytes_if(stats->knows_sizes || stats->has_gc_log, rollup->peak_bytes).text);
-    table_cell(table, "%s",
-               bytes_if(stats->knows_allocation && rollup->sized, rollup->allocated).text);
-    table_cell(table, "%s", bytes_if(rollup->sized, rollup->promoted).text);
-    table_cell(table, "%s", with_commas(rollup->induced).text);
-    table_cell(table, "%s", with_commas(rollup->not_forced).text);
-}
-
-static const char *generation_name(unsigned generation)
-{
-    static const char *const names[] = {"0", "1", "2", [GENERATION_UNKNOWN] = "unknown"};
-    return names[generation];
-}
-
-static hl_status print_rollup(const struct gcstats *stats, FILE *out)
-{
-    struct table table = {0};
-    table_cells(&table, "Gen|Count|Pause|Mean|Max|Peak heap|Allocated|Promoted|"
-                        "Induced|Not forced");
-    table_end_row(&table);
-    for (unsigned generation = 0; generation <= GENERATION_UNKNOWN; generation++)
-        add_rollup(&table, stats, generation_name(generation), &stats->generations[generation]);
-    if (stats->own.count) {
-        add_rollup(&table, stats, "program", &stats->all);
-        add_rollup(&table, stats, "heaplab", &stats->own);
-    }
-    add_rollup(&table, stats, "all", &stats->total);
-    fputs("\nBy generation\n", out);
-    return table_print_text(&table, "lr", out);
-}
-
-static void add_event(struct table *table, const struct gcstats *stats,
-                      const struct gc_event *event)
-{
-    const struct hl_clr_heap_stats *heap = &event->stats;
-    uint64_t after = all_generations(heap->generation_bytes);
-    bool concurrent = event->kind == KIND_BACKGROUND || event->kind == KIND_FOREGROUND;
-    table_cell(table, "%s", with_commas(event->index).text);
-    if (stats->measure == MEASURE_TIME)
-        table_cell(table, "%.3f s", (double)event->start_ns / 1e9);
-    else
-        table_cell(table, "%s", bytes_if(heap->has_history, heap->allocated_bytes).text);
-    table_cell(table, "%s%s%s", generation_name(event->generation), concurrent ? " " : "",
-               concurrent ? gc_kind_name(event->kind) : "");
-    table_cell(table, "%s", event->reason ? event->reason : "unknown");
-    table_cell(table, "%s", in_measure(stats, gc_pause(stats, event)).text);
-    table_cell(table, "%s", bytes_if(event->has_before, all_generations(heap->bytes_before)).text);
-    table_cell(table, "%s", bytes_if(event->has_stats, after).text);
-    table_cell(table, "%s", bytes_if(event->has_stats, all_generations(heap->promoted_bytes)).text);
-    if (heap->has_history)
-        table_cell(table, "%.0f%%", 100 * ratio_of(all_generations(heap->free_bytes), after));
-    else
-        table_cell(table, "%s", unknown.text);
-}
-
-static void add_logged_event(struct table *table, const struct gcstats *stats,
-                             const struct gc_event *event)
-{
-    const struct hl_clr_heap_stats *heap = &event->stats;
-    table_cell(table, "%s", with_commas(event->index).text);
-    table_cell(table, "%.3f s", (double)event->start_ns / 1e9);
-    table_cell(table, "%s", in_measure(stats, gc_pause(stats, event)).text);
-    table_cell(table, "%s", bytes_if(event->has_before, heap->bytes_before[0]).text);
-    table_cell(table, "%s", bytes_if(event->has_before, heap->generation_bytes[0]).text);
-    table_cell(table, "%s (%s)", event->name ? event->name : "unknown",
-               event->asker == ASKED_BY_HEAPLAB ? "heaplab"
-               : event->cause && *event->cause  ? event->cause
-                                                : "unknown");
-}
-
-static hl_status print_events(const struct gcstats *stats, FILE *out)
-{
-    struct table table = {0};
-    table_cells(&table, stats->has_gc_log ? "Index|At|Pause|Before|After|Kind and cause"
-                                          : "Index|At|Gen|Reason|Pause|Before|After|Promoted|Frag");
-    table_end_row(&table);
-    for (size_t i = 0; i < stats->events.count; i++)
-        (stats->has_gc_log ? add_logged_event : add_event)(&table, stats, &stats->events.items[i]);
-    fprintf(out, "\nEvery %s\n", noun(stats, 1));
-    return table_print_text(&table, stats->has_gc_log ? "rrrrrw" : "rrllr", out);
-}
-
 static void print_caller(const struct gcstats *stats, const struct gc_caller *caller, FILE *out)
 {
     const char *stack = gc_stack(stats, caller->stack);
@@ -240,10 +141,7 @@ hl_status print_gcstats_text(const struct experiment *experiment, const struct g
                              FILE *out)
 {
     print_summary(experiment, stats, out);
-    if (stats->events.count) {
-        TRY(print_rollup(stats, out));
-        TRY(print_events(stats, out));
-    }
+    TRY(print_gcstats_tables(stats, noun(stats, 1), out));
     print_callers(stats, out);
 
     struct gc_advice advice;

@@ -1,5 +1,6 @@
 #include "lab/run/json_result.h"
 
+#include "lab/run/trial.h"
 #include "toyvm/host.h"
 
 enum { SCHEMA = 1 };
@@ -14,4 +15,17 @@ json_t *json_result(const char *source, uint64_t seed, const struct settings *se
     }
     return json_pack("{s:i, s:s, s:s, s:o, s:o}", "schema", SCHEMA, "version", hl_version(),
                      "source", source, "seed", json_count(seed), "settings", values);
+}
+
+struct row begin_result(struct writer *writer, const struct experiment *experiment, FILE *out)
+{
+    struct row result = begin_json(writer, out);
+    add_members(result,
+                json_result(experiment->source.name, experiment->seed, &experiment->settings));
+    return result;
+}
+
+void describe_warning(struct row result, const char *warning)
+{
+    COLUMN(result, "warnings", AS_JSON(json_pack("[s*]", warning)));
 }

@@ -1,5 +1,4 @@
 lab_sources += files(
-  'abilities.c',
   'calibration.c',
   'child.c',
   'digest.c',
@@ -13,6 +12,7 @@ lab_sources += files(
   'recorded.c',
   'recording_report.c',
   'result.c',
+  'strategy_report.c',
   'tour.c',
   'tour_recording.c',
   'tour_toy.c',

@@ -1,35 +1,15 @@
 // `compare`: memory against work, and the figures behind each point.
 import { addChart, addKey, addPointLabels, logAxis, roomForNames, symbolPath } from "../../output/page/chart.js";
-import { asBytes, asCount, asPercent, withCommas } from "../../output/page/format.js";
-import { OUTCOME_COLUMNS, describeCosts, ranToTheEnd, troublesOf } from "./outcomes.js";
+import { asBytes, asCount, withCommas } from "../../output/page/format.js";
+import { describeCosts, outcomeColumns, ranToTheEnd, troublesOf } from "./outcomes.js";
 import { addHeadlines, addRemarks, addSection } from "../../output/page/parts.js";
-import { addTable } from "../../output/page/table.js";
+import { addTable, describedColumns } from "../../output/page/table.js";
 
 const VERDICTS = [
   { name: "exact", shape: d3.symbolCircle, style: "hue0" },
   { name: "estimate", shape: d3.symbolDiamond, style: "hue1" },
   { name: "wrong", shape: d3.symbolCross, style: "hue3" },
   { name: "unchecked", shape: d3.symbolSquare, style: "hollow" },
-];
-
-const COST_COLUMNS = [
-  { title: "strategy", value: "name" },
-  { title: "surface", value: "surface" },
-  { title: "peak in the heap", value: "heap_overhead_peak_bytes", format: asBytes },
-  { title: "in the runtime", value: "runtime_peak_bytes", format: asBytes },
-  { title: "in the profiler", value: "profiler_peak_bytes", format: asBytes },
-  { title: "callbacks", value: "callbacks" },
-  { title: "queries", value: "queries" },
-  { title: "runtime visits", value: "runtime_visits" },
-  { title: "entries touched", value: "entries_touched" },
-];
-
-const ACCURACY_COLUMNS = [
-  { title: "strategy", value: "name" },
-  { title: "seeds", value: "seeds" },
-  { title: "bias", value: "bias", format: d3.format("+.1%") },
-  { title: "RMS error", value: "rms_error", format: asPercent },
-  { title: "intervals that held the truth", value: "coverage", format: asPercent },
 ];
 
 /** @type {function(d3.Selection, object[]): void} */
@@ -79,10 +59,15 @@ export function showComparison(main, result) {
   if (exact.length > 2 && plotted.some(outcome => outcome.verdict === "estimate"))
     plotCosts(addSection(main, "The exact ones, closer up"), exact);
 
-  addTable(addSection(main, "Results"), "strategies", strategies, OUTCOME_COLUMNS);
-  addTable(addSection(main, "Where the cost goes"), "costs", strategies, COST_COLUMNS);
+  addTable(addSection(main, "Results"), "strategies", strategies, outcomeColumns());
+  const inFull = column => column.format === asCount ? { ...column, format: withCommas } : column;
+  addTable(addSection(main, "Where the cost goes"), "costs", strategies,
+    describedColumns("costs").map(inFull));
   const measured = strategies.filter(outcome => outcome.accuracy)
     .map(outcome => ({ name: outcome.name, ...outcome.accuracy }));
-  if (measured.length)
-    addTable(addSection(main, "Accuracy of the live bytes"), "accuracy", measured, ACCURACY_COLUMNS);
+  if (measured.length === 0) return;
+  addTable(addSection(main, "Accuracy of the live bytes"), "accuracy", measured, [
+    { title: "strategy", value: "name" },
+    ...describedColumns("accuracy", { bias: { format: d3.format("+.1%") } }),
+  ]);
 }

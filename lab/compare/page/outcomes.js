@@ -1,5 +1,6 @@
 // What `compare` and `sweep` both say of a strategy's run.
-import { asBytes, asCount, asRatio, isKnown } from "../../output/page/format.js";
+import { asBytes, asCount, isKnown } from "../../output/page/format.js";
+import { describedColumns } from "../../output/page/table.js";
 
 /** @type {function(object): ?number} */
 export const cpuRatio = outcome => outcome.time ? outcome.time.ratio : null;
@@ -25,29 +26,18 @@ export const describeCosts = outcome =>
   `${outcome.name}: ${asBytes(outcome.memory_peak_bytes)} at the peak, ` +
   `${asCount(outcome.work)} of work`;
 
-export const OUTCOME_COLUMNS = [
-  { title: "strategy", value: "name" },
-  {
-    title: "verdict",
+/** @type {function(): Column[]} */
+export const outcomeColumns = () => describedColumns("results", {
+  verdict: {
     value: row => isKnown(row.stopped_after_objects) ? `${row.verdict}, stopped` : row.verdict,
   },
-  { title: "live objects", value: "live_objects" },
-  { title: "live bytes", value: "live_bytes", format: asBytes },
-  {
-    title: "95% interval",
+  interval: {
     value: row => row.verdict === "estimate" ? row.live_bytes_low : null,
     format: (low, row) => `${asBytes(low)} – ${asBytes(row.live_bytes_high)}`,
   },
-  { title: "GCs", value: "collections" },
-  {
-    title: "memory",
-    value: "memory_peak_bytes",
+  "memory_peak_bytes": {
     format: (bytes, row) => asBytes(bytes) + plusIfUnknown(row.profiler_peak_bytes),
   },
-  {
-    title: "work",
-    value: "work",
-    format: (work, row) => asCount(work) + plusIfUnknown(row.entries_touched),
-  },
-  { title: "CPU", value: cpuRatio, format: asRatio },
-];
+  work: { format: (work, row) => asCount(work) + plusIfUnknown(row.entries_touched) },
+  ratio: { value: cpuRatio },
+});

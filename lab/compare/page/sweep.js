@@ -4,7 +4,7 @@ import {
   addChart, addPointLabels, linearAxis, logAxis, roomForNames, spreadLabels, symbolPath,
 } from "../../output/page/chart.js";
 import { asBytes, asCount, asRatio } from "../../output/page/format.js";
-import { OUTCOME_COLUMNS, cpuRatio, describeCosts, ranToTheEnd, troublesOf } from "./outcomes.js";
+import { cpuRatio, describeCosts, outcomeColumns, ranToTheEnd, troublesOf } from "./outcomes.js";
 import { addMenu, addRemarks, addSection } from "../../output/page/parts.js";
 import { addTable } from "../../output/page/table.js";
 
@@ -160,5 +160,5 @@ export function showSweep(main, result) {
     "A run that was wrong or stopped leaves a gap."), result);
   const settings = Object.keys(result.vary)
     .map(key => ({ title: key, value: row => row.values[key], format: asSetting }));
-  addTable(addSection(main, "Every run"), "runs", rows, [...settings, ...OUTCOME_COLUMNS]);
+  addTable(addSection(main, "Every run"), "runs", rows, [...settings, ...outcomeColumns()]);
 }

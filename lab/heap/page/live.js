@@ -2,7 +2,7 @@
 import { addFlameGraph } from "./flame.js";
 import { asBytes, asPercent, withCommas } from "../../output/page/format.js";
 import { addHeadlines, addRemarks, addSection } from "../../output/page/parts.js";
-import { addTable } from "../../output/page/table.js";
+import { addTable, describedColumns } from "../../output/page/table.js";
 
 /** @type {function(object): object[]} without call stacks, each row is a stack of its own */
 function stacksOf(result) {
@@ -21,17 +21,14 @@ function stacksOf(result) {
 /** @type {function(d3.Selection, object, string): void} */
 function addLiveTable(main, result, by) {
   const rows = result[`${by}s`], total = d3.sum(rows, row => row.bytes) || 1;
-  addTable(addSection(main, `By ${by}`), `${by}s`, rows, [
-    { title: by === "age" ? "collections survived" : by, value: by },
-    { title: result.samples_only ? "samples" : "objects", value: "objects" },
-    { title: "bytes", value: "bytes", format: asBytes },
-    {
-      title: "95% interval",
+  addTable(addSection(main, `By ${by}`), `${by}s`, rows, describedColumns(by, {
+    objects: result.samples_only && { title: "samples" },
+    interval: {
       value: "bytes_low",
       format: (low, row) => `${asBytes(low)} – ${asBytes(row.bytes_high)}`,
     },
-    { title: "share", value: row => row.bytes / total, format: asPercent },
-  ]);
+    share: { value: row => row.bytes / total, format: asPercent },
+  }));
 }
 
 /** @type {function(d3.Selection, object): void} */

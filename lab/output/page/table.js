@@ -1,7 +1,8 @@
 // Tables that sort. Sorting is by value and over all rows, however few of them are shown.
-import { isKnown, withCommas } from "./format.js";
+import { asBytes, asCount, asPercent, asRatio, asTime, isKnown, withCommas } from "./format.js";
 
 const ROWS_AT_FIRST = 100;
+const UNIT_FORMATS = { bytes: asBytes, work: asCount, time: asTime, ratio: asRatio, share: asPercent };
 
 /**
  * @typedef {object} Column
@@ -9,6 +10,18 @@ const ROWS_AT_FIRST = 100;
  * @property {string|function(object): *} value a key of the row, or a function of it
  * @property {function(*, object): string} [format] of a known value and its row
  */
+
+/**
+ * The columns of a table, as the program described them with `page_table` (columns.h).
+ * @param {string} id
+ * @param {Object<string, object>} [changes] by key: the fields that this page sets for itself
+ * @returns {Column[]}
+ */
+export function describedColumns(id, changes = {}) {
+  const tables = JSON.parse(atob(document.getElementById("result").dataset.tables));
+  return Object.entries(tables[id]).sort(([, a], [, b]) => a.index - b.index).map(
+    ([key, { title, unit }]) => ({ title, value: key, format: UNIT_FORMATS[unit], ...changes[key] }));
+}
 
 /** @type {function(Column, object): *} */
 const valueIn = (column, row) =>

@@ -2,7 +2,7 @@
 import { addChart, addKey, linearAxis, symbolPath } from "../../output/page/chart.js";
 import { asBytes, asCount, asPercent, asTime, isKnown, withCommas } from "../../output/page/format.js";
 import { addHeadlines, addRemarks, addSection } from "../../output/page/parts.js";
-import { addTable } from "../../output/page/table.js";
+import { addTable, describedColumns } from "../../output/page/table.js";
 
 const ASKERS = [
   { name: "started by the runtime", shape: d3.symbolCircle, style: "hue0" },
@@ -85,41 +85,23 @@ function addTimeline(main, { collections, collections_total: total }, pause) {
   if (pause) plotPauses(section, collections, x, clock.key, pause);
 }
 
-/** @type {function(d3.Selection, object, object): void} */
-function addCollectionTables(main, result, { unit, title, format }) {
-  const generation = { title: "generation", value: "generation", format: number => `gen${number}` };
-  const pause = { title, value: `pause_${unit}`, format };
-  const sizes = names =>
-    names.map(name => ({ title: name, value: `${name}_bytes`, format: asBytes }));
+/** @type {function(d3.Selection, object): void} */
+function addCollectionTables(main, result) {
+  const generation = { format: number => `gen${number}` };
+  const add = (title, id, rows, changes) =>
+    addTable(addSection(main, title), id, rows, describedColumns(id, changes));
   if (result.induced_stacks.length) {
-    addTable(addSection(main, "Who induced collections"), "induced", result.induced_stacks, [
-      { title: "function", value: "function" },
-      { title: "kind", value: row => row.not_forced ? "not forced" : "forced" },
-      { title: "collections", value: "count" },
-      pause,
-      { title: "stack, innermost first", value: row => (row.stack || []).join(" ← ") || null },
-    ]);
+    add("Who induced collections", "induced", result.induced_stacks, {
+      "not_forced": { value: row => row.not_forced ? "not forced" : "forced" },
+      stack: { value: row => (row.stack || []).join(" ← ") || null },
+    });
   }
-  addTable(addSection(main, "By generation"), "generations", result.generations, [
+  add("By generation", "generations", result.generations, { generation });
+  add("Collections", "collections", result.collections, {
     generation,
-    { title: "collections", value: "count" },
-    { title: "induced", value: "induced" },
-    { title: "not forced", value: "not_forced" },
-    pause,
-    { title: "mean", value: `mean_pause_${unit}`, format },
-    { title: "longest", value: `max_pause_${unit}`, format },
-    ...sizes(["peak", "promoted"]),
-  ]);
-  addTable(addSection(main, "Collections"), "collections", result.collections, [
-    { title: "number", value: "index" },
-    { title: "at", value: "start_ns", format: asTime },
-    generation,
-    { title: "kind", value: row => row.name || row.kind },
-    { title: "reason", value: row => row.by_heaplab ? "heaplab" : row.reason },
-    pause,
-    ...sizes(["before", "after", "promoted"]),
-    { title: "asked for by", value: "function" },
-  ]);
+    kind: { value: row => row.name || row.kind },
+    reason: { value: row => row.by_heaplab ? "heaplab" : row.reason },
+  });
 }
 
 /** @type {function(d3.Selection, object): void} */
@@ -141,5 +123,5 @@ export function showCollections(main, result) {
   addRemarks(main, "warning", [...result.warnings, ...result.notes]);
   if (result.collections.length === 0) return;
   addTimeline(main, result, pause);
-  addCollectionTables(main, result, pause || PAUSES.time);
+  addCollectionTables(main, result);
 }

@@ -1,7 +1,20 @@
-#include "lab/heap/amounts.h"
+#include "lab/heap/report_parts.h"
 
-#include "lab/output/rows.h"
 #include "lab/run/recording_report.h"
+
+void describe_tally(struct row row, const struct tally *tally, const char *objects_heading)
+{
+    COLUMN(row, "objects", estimated(UNIT_COUNT, tally ? tally->objects : NAN), objects_heading);
+    COLUMN(row, "bytes", estimated(UNIT_BYTES, tally ? tally->bytes : NAN));
+}
+
+void describe_interval(struct row row, struct hl_live interval, const char *remark)
+{
+    COLUMN(row, "bytes_low", estimated(UNIT_BYTES, interval.low));
+    COLUMN(row, "bytes_high", estimated(UNIT_BYTES, interval.high));
+    COLUMN(row, "interval", .heading = "95% interval",
+           .shown = remark ? remark : byte_range(interval.low, interval.high).text);
+}
 
 json_t *stack_json(const struct glossary *glossary, uint32_t stack)
 {
@@ -46,17 +59,6 @@ json_t *stop_json(struct landmark stop)
         return point_json(stop);
     return json_merged(point_json(stop), json_pack("{s:b}", "before_stop_signal",
                                                    stop.shutdown == BEFORE_STOP_REQUEST));
-}
-
-hl_status print_rows_as_csv(json_t *list, json_t *model, FILE *out)
-{
-    struct rows rows;
-    rows_begin_csv(&rows, model, out);
-    rows.out_of_memory |= !list;
-    for (size_t i = 0; i < json_array_size(list); i++)
-        rows_add(&rows, json_incref(json_array_get(list, i)));
-    json_decref(list);
-    return rows_end(&rows);
 }
 
 void print_rest(size_t count, size_t shown, FILE *out)

@@ -1,0 +1,170 @@
+/* Users' scripts and stored baselines rely on these keys, so none may change its meaning. */
+#include "lab/compare/outcome_columns.h"
+
+#include "lab/run/strategy_report.h"
+
+#include <inttypes.h>
+
+#define RESULTS "name|verdict|live_objects|live_bytes|interval|collections|memory_peak_bytes|work"
+
+static const struct view results_view = {RESULTS, "\n", .unknown = "-"};
+static const struct view costs_view = {
+    "name|heap_overhead_peak_bytes|runtime_peak_bytes|profiler_peak_bytes|"
+    "callbacks|queries|runtime_visits|entries_touched",
+    "\n", .unknown = "unknown", .zero = "-"};
+static const struct view times_view = {"name|cpu_ns|min_ns|max_ns|runs|ratio", "\n"};
+
+static const char results_in_page[] = RESULTS "|ratio=CPU";
+static const char costs_in_page[] =
+    "name|surface|heap_overhead_peak_bytes=peak in the heap|runtime_peak_bytes=in the runtime|"
+    "profiler_peak_bytes=in the profiler|"
+    "callbacks|queries|runtime_visits|entries_touched=entries touched";
+
+const struct baseline_cost baseline_costs[] = {
+    {"memory_peak_bytes", .may_be_unknown = true},
+    {"heap_overhead_peak_bytes"},
+    {"runtime_peak_bytes"},
+    {"profiler_peak_bytes", .may_be_unknown = true},
+    {"heap_overhead_bytes"},
+    {"runtime_bytes"},
+    {"profiler_bytes", .may_be_unknown = true},
+    {"identity_bytes", .may_be_unknown = true},
+    {"work"},
+    {"callbacks"},
+    {"collections"},
+    {NULL},
+};
+
+bool has_figures(const struct outcome *outcome)
+{
+    return outcome->verdict != VERDICT_NOT_APPLICABLE &&
+           !(outcome->foreign && outcome->foreign->crashed);
+}
+
+/* A foreign binary may take memory in ways that its host cannot see. */
+static bool hides_memory(const struct outcome *outcome)
+{
+    return outcome->foreign && outcome->foreign->notes.memory_unknown;
+}
+
+struct column cost_column(const struct outcome *outcome, enum cost cost)
+{
+    if (cost == COST_MEMORY)
+        return (struct column){"memory_peak_bytes", AS_BYTES(outcome->costs.peak_bytes), "memory",
+                               .unknown = hides_memory(outcome), .too_low = hides_memory(outcome)};
+    if (cost == COST_WORK)
+        return (struct column){"work", AS_WORK(work_of(&outcome->costs)),
+                               .too_low = outcome->foreign};
+    return (struct column){"ratio", AS_RATIO(outcome->timing.ratio), "ratio to none",
+                           .unknown = !outcome->timing.runs};
+}
+
+static void describe_live_answer(struct row row, const struct outcome *outcome)
+{
+    const struct hl_live *live = &outcome->live;
+    bool none = !outcome->totals;
+    COLUMN(row, "live_objects", estimated(UNIT_COUNT, live->objects), "live objects",
+           .unknown = none);
+    COLUMN(row, "live_bytes", estimated(UNIT_BYTES, live->bytes), "live bytes", .unknown = none);
+    COLUMN(row, "live_bytes_low", estimated(UNIT_BYTES, live->low), .unknown = none);
+    COLUMN(row, "live_bytes_high", estimated(UNIT_BYTES, live->high), .unknown = none);
+    COLUMN(row, "interval", .heading = "95% interval",
+           .shown = none || !outcome->estimates ? "" : byte_range(live->low, live->high).text);
+    COLUMN(row, "tracked_objects", AS_COUNT(live->tracked), .unknown = !outcome->answered);
+}
+
+static void describe_costs(struct row row, const struct outcome *outcome)
+{
+    const struct hl_costs *costs = &outcome->costs;
+    bool foreign = outcome->foreign, unseen = hides_memory(outcome);
+    add_column(row, cost_column(outcome, COST_MEMORY));
+    COLUMN(row, "heap_overhead_bytes", AS_BYTES(costs->tag_bytes));
+    COLUMN(row, "heap_overhead_peak_bytes", AS_BYTES(costs->tag_peak_bytes), "object tags",
+           .group = "peak memory:");
+    COLUMN(row, "runtime_bytes", AS_BYTES(costs->runtime_bytes));
+    COLUMN(row, "runtime_peak_bytes", AS_BYTES(costs->runtime_peak_bytes), "runtime tables");
+    COLUMN(row, "profiler_bytes", AS_BYTES(costs->profiler_bytes), .unknown = unseen);
+    COLUMN(row, "profiler_peak_bytes", AS_BYTES(costs->profiler_peak_bytes), "own tables",
+           .unknown = unseen, .too_low = unseen);
+    COLUMN(row, "identity_bytes", AS_BYTES(costs->identity_bytes), .unknown = foreign);
+    COLUMN(row, "collections", AS_COUNT(outcome->collections), "GCs");
+    add_column(row, cost_column(outcome, COST_WORK));
+    COLUMN(row, "callbacks", AS_WORK(costs->callbacks), .group = "work:");
+    COLUMN(row, "queries", AS_WORK(costs->queries));
+    COLUMN(row, "runtime_visits", AS_WORK(costs->visits), "runtime visits");
+    COLUMN(row, "entries_touched", AS_WORK(costs->touched), "entries", .unknown = foreign);
+}
+
+static struct value message_if_any(const struct hl_error *message)
+{
+    return AS_TEXT(message && message->message[0] ? message->message : NULL);
+}
+
+void describe_outcome(struct row row, const struct outcome *outcome)
+{
+    const struct foreign_report *foreign = outcome->foreign;
+    bool went_on = !outcome->stopped;
+    COLUMN(row, "name", AS_TEXT(outcome->strategy->name), "strategy");
+    COLUMN(row, "verdict", AS_TEXT(verdict_name(outcome->verdict)));
+    COLUMN(row, "surface", AS_TEXT(outcome->surface));
+    row.blank = !has_figures(outcome);
+    describe_live_answer(row, outcome);
+    COLUMN(row, "own_run_live_objects", AS_COUNT(outcome->truth.live_objects));
+    COLUMN(row, "own_run_live_bytes", AS_BYTES(outcome->truth.live_bytes));
+    describe_costs(row, outcome);
+    COLUMN(row, "checks", AS_COUNT(outcome->checks));
+    COLUMN(row, "event_digest", AS_TEXT(formatted("%016" PRIx64, outcome->digest).text));
+    COLUMN(row, "stopped_after_objects", AS_COUNT(outcome->stopped_at), .unknown = went_on);
+    COLUMN(row, "stopped_tracking_objects", AS_COUNT(outcome->stopped_tracking),
+           .unknown = went_on);
+    COLUMN(row, "note", message_if_any(&outcome->note));
+    COLUMN(row, "unimplemented", message_if_any(foreign ? &foreign->notes.unimplemented : NULL));
+    COLUMN(row, "misuse", message_if_any(foreign ? &foreign->misuse : NULL));
+}
+
+void describe_timing(struct row row, const struct outcome *outcome)
+{
+    const struct timing *timing = &outcome->timing;
+    COLUMN(row, "cpu_ns", AS_TIME(timing->median_ns), "median CPU", .unknown = !timing->runs);
+    add_column(row, cost_column(outcome, COST_CPU));
+    COLUMN(row, "min_ns", AS_TIME(timing->min_ns), "fastest", .unknown = !timing->runs);
+    COLUMN(row, "max_ns", AS_TIME(timing->max_ns), "slowest", .unknown = !timing->runs);
+    COLUMN(row, "runs", AS_COUNT(timing->runs), .unknown = !timing->runs);
+}
+
+static void describe_timed_outcome(struct row row, const struct outcome *outcome)
+{
+    describe_outcome(row, outcome);
+    describe_timing(row, outcome);
+}
+
+hl_status print_outcome_tables(const struct comparison *comparison, FILE *out)
+{
+    struct writer writers[4];
+    struct rows results = begin_text(&writers[0], results_view, out);
+    struct rows costs = begin_text(&writers[1], costs_view, out);
+    struct rows answers = begin_text(&writers[2], answers_view, out);
+    struct rows times = begin_text(&writers[3], times_view, out);
+    bool any_answers = false;
+    for (size_t i = 0; i < comparison->count; i++)
+        any_answers |=
+            has_figures(&comparison->outcomes[i]) && comparison->outcomes[i].strategy->answers;
+    for (size_t i = 0; i < comparison->count; i++) {
+        const struct outcome *outcome = &comparison->outcomes[i];
+        describe_outcome(next_row(results), outcome);
+        if (has_figures(outcome) && (outcome->strategy->answers || outcome->foreign))
+            describe_outcome(next_row(costs), outcome);
+        if (any_answers && outcome->strategy->answers)
+            describe_answers(next_row(answers), outcome->strategy);
+        if (outcome->timing.runs)
+            describe_timed_outcome(next_row(times), outcome);
+    }
+    return finish_all(writers, COUNT_OF(writers));
+}
+
+void describe_outcome_tables(struct row result)
+{
+    const struct outcome any = {&(struct hl_strategy){0}};
+    describe_timed_outcome(page_table(result, "results", results_in_page), &any);
+    describe_outcome(page_table(result, "costs", costs_in_page), &any);
+}
