@@ -5,7 +5,7 @@
 #include "lab/command/strategy_choice.h"
 #include "lab/compare/accuracy.h"
 #include "lab/compare/regression.h"
-#include "lab/heap/live_report.h"
+#include "lab/heap/report.h"
 #include "lab/output/html.h"
 #include "lab/run/jobs.h"
 #include "workloads/text_file.h"

@@ -1,4 +1,6 @@
-#include "lab/compare/accuracy_report.h"
+/* What --seeds adds to a comparison. */
+#include "lab/compare/accuracy.h"
+#include "lab/compare/comparison.h"
 
 #include <math.h>
 

@@ -1,7 +1,6 @@
 /* A comparison as a whole: its sentences, its JSON result and its CSV rows. */
 #include "lab/compare/comparison.h"
 
-#include "lab/compare/accuracy_report.h"
 #include "lab/compare/winners.h"
 #include "lab/run/json_result.h"
 #include "lab/run/recording_report.h"
@@ -52,7 +51,7 @@ void print_foreign_remarks(const struct outcome *outcome, FILE *out)
                       report->misuse.message);
 }
 
-void print_unknown_price(FILE *out)
+void explain_plus_sign(FILE *out)
 {
     print_wrapped(out, 0,
                   "A + marks a figure of which part is unknown. What a foreign binary does inside "
@@ -135,7 +134,7 @@ static void print_remarks(const struct comparison *comparison, FILE *out)
             diverged |= 1U << i;
     }
     if (has_foreign)
-        print_unknown_price(out);
+        explain_plus_sign(out);
     struct hl_error names = {""};
     append_names(&names, comparison, diverged);
     if (diverged)

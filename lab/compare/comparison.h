@@ -6,7 +6,7 @@
 hl_status print_comparison(const struct comparison *comparison, enum format format, FILE *out);
 json_t *comparison_json(const struct comparison *comparison);
 
-/* The rest are the parts of that report which `sweep` and `run` share. */
+/* These parts of that report are shared with `sweep` and `run`. */
 
 /* All of the JSON result but the source, the seed and the settings. */
 void describe_findings(struct row result, const struct comparison *comparison);
@@ -21,6 +21,12 @@ struct hl_error describe_trouble(const struct outcome *outcome);
 /* For a foreign binary: the functions that the host lacked, and the misuse that it saw. */
 void print_foreign_remarks(const struct outcome *outcome, FILE *out);
 /* Says what the + after a foreign binary's figures means. */
-void print_unknown_price(FILE *out);
+void explain_plus_sign(FILE *out);
+
+/* From accuracy_report.c. The totals are for all objects together, and unknown if it is NULL. */
+hl_status print_accuracy(const struct outcome *outcome, FILE *out);
+void describe_accuracy(struct row row, const struct accuracy *accuracy);
+void describe_total_accuracy(struct row row, const struct accuracy *accuracy);
+void describe_accuracy_table(struct row result);
 
 #endif

@@ -1,5 +1,4 @@
-#include "lab/compare/crossover.h"
-
+#include "lab/compare/sweep_report.h"
 #include "lab/compare/winners.h"
 
 struct contest {

@@ -1,7 +1,6 @@
 #include "lab/compare/sweep_report.h"
 
 #include "lab/compare/comparison.h"
-#include "lab/compare/crossover.h"
 #include "lab/compare/winners.h"
 #include "lab/run/json_result.h"
 
@@ -83,7 +82,7 @@ static void print_binaries(const struct sweep *sweep, FILE *out)
         any |= shown != NULL;
     }
     if (any)
-        print_unknown_price(out);
+        explain_plus_sign(out);
 }
 
 static hl_status print_text(const struct sweep *sweep, FILE *out)

@@ -8,7 +8,7 @@ lab_sources += files(
   'opinions.c',
   'report.c',
   'report_heap.c',
-  'report_page.c',
+  'report_parts.c',
   'report_profilers.c',
   'subjects.c',
   'verb_explain.c',

@@ -1,7 +1,7 @@
 /* The collector's side of an explanation, phase by phase. */
 #include "lab/explain/report.h"
 
-#include "lab/explain/report_page.h"
+#include "lab/explain/report_parts.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 /* The heap as text: each region a line of objects and gaps, or for a large heap each generation a
  * bar. */
-#include "lab/explain/report_page.h"
+#include "lab/explain/report_parts.h"
 
 #include <inttypes.h>
 

@@ -1,5 +1,5 @@
 /* The profilers' side of an explanation: the callbacks, and what each strategy made of them. */
-#include "lab/explain/report_page.h"
+#include "lab/explain/report_parts.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,4 @@
-#include "lab/heap/diff_report.h"
-
-#include "lab/heap/live.h"
+#include "lab/heap/report.h"
 #include "lab/heap/report_parts.h"
 #include "lab/output/long_names.h"
 #include "lab/run/json_result.h"

@@ -1,5 +1,4 @@
-#include "lab/heap/live_report.h"
-
+#include "lab/heap/report.h"
 #include "lab/heap/report_parts.h"
 #include "lab/output/html.h"
 #include "lab/run/json_result.h"

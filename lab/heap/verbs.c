@@ -1,9 +1,7 @@
 /* The verbs that ask about the objects in a heap: live, diff and why. */
 #include "lab/command/command.h"
 #include "lab/command/output.h"
-#include "lab/heap/diff_report.h"
-#include "lab/heap/live_report.h"
-#include "lab/heap/why_report.h"
+#include "lab/heap/report.h"
 
 #include <unistd.h>
 

@@ -138,7 +138,8 @@ struct rows streamed_rows(struct row result, const char *key);
  * in `keys` from `describedColumns(id)`. */
 struct row page_table(struct row result, const char *id, const char *keys);
 
-/* Each of these ends the writer and frees what it holds. `cut` is for print_page_with. */
+/* Each of these ends the writer and frees what it holds. `finish_all` prints several text tables in
+ * order. `cut` names a list that may lose rows to keep the page small, or is NULL. */
 hl_status finish_writing(struct writer *writer);
 hl_status finish_all(struct writer writers[], size_t count);
 hl_status finish_page(struct writer *writer, const char *verb, const char *cut);

@@ -15,9 +15,9 @@ enum { GENERATION_UNKNOWN = 3 };
 enum gc_kind { KIND_UNKNOWN, KIND_BLOCKING, KIND_BACKGROUND, KIND_FOREGROUND };
 enum asker { ASKED_BY_NOBODY, ASKED_FORCED, ASKED_NOT_FORCED, ASKED_BY_HEAPLAB };
 
-/* What a pause is measured in. Work is the bytes that survived, which is what a tracing collector
- * visits, unless it runs in the background; the program's own work is the bytes that it allocates.
- */
+/* What a pause is measured in. Without times, a pause's work is the bytes that survived it, since a
+ * tracing collector visits those. A background collection pauses for no work. The program's own
+ * work is the bytes that it allocates. */
 enum pause_measure { MEASURE_NONE, MEASURE_WORK, MEASURE_TIME };
 
 struct gc_event {

@@ -48,9 +48,8 @@ static void describe_generation(struct row row, unsigned generation, const char 
 static void describe_culprit(struct row row, const char *stack)
 {
     struct frame_name api, culprit = culprit_of(stack, &api);
-    COLUMN(
-        row, "function",
-        AS_JSON(culprit.length ? json_stringn(culprit.text, (size_t)culprit.length) : json_null()));
+    COLUMN(row, "function", AS_JSON(json_stringn(culprit.text, (size_t)culprit.length)),
+           .unknown = !culprit.length);
 }
 
 static void describe_cause(struct row row, const struct gcstats *stats,
@@ -91,10 +90,10 @@ static void describe_sizes(struct row row, const struct gc_event *event)
     static const char *const prefixes[] = {"gen0_", "gen1_", "gen2_", "loh_", "poh_"};
     const struct hl_clr_heap_stats *heap = &event->stats;
     bool no_stats = !event->has_stats, no_history = !heap->has_history;
-    uint64_t before = all_generations(heap->bytes_before),
-             after = all_generations(heap->generation_bytes);
-    uint64_t promoted = all_generations(heap->promoted_bytes),
-             gaps = all_generations(heap->free_bytes);
+    uint64_t before = all_generations(heap->bytes_before);
+    uint64_t after = all_generations(heap->generation_bytes);
+    uint64_t promoted = all_generations(heap->promoted_bytes);
+    uint64_t gaps = all_generations(heap->free_bytes);
     COLUMN(row, "allocated_bytes", AS_BYTES(event->allocated), .unknown = no_history);
     COLUMN(row, "before_bytes", AS_BYTES(before), "Before", .unknown = !event->has_before);
     COLUMN(row, "after_bytes", AS_BYTES(after), "After", .unknown = !knows_after(event));
@@ -143,8 +142,8 @@ static void describe_rollup(struct row row, const struct gcstats *stats,
 {
     bool timed = stats->measure == MEASURE_TIME, no_work = stats->measure != MEASURE_WORK;
     bool sized = rollup->sized || !rollup->count;
-    uint64_t total = rollup->pause, mean = total / max_u64(rollup->count, 1),
-             most = rollup->longest_pause;
+    uint64_t total = rollup->pause, most = rollup->longest_pause;
+    uint64_t mean = total / max_u64(rollup->count, 1);
     COLUMN(row, "count", AS_COUNT(rollup->count), "Count");
     COLUMN(row, "induced", AS_COUNT(rollup->induced), "Induced");
     COLUMN(row, "not_forced", AS_COUNT(rollup->not_forced), "Not forced");

@@ -44,6 +44,8 @@ foreach name : ['gcstats', 'calls']
   test('lab/' + name, python, args: files('test_@0@.py'.format(name)), kwargs: tap)
 endforeach
 
+program = executable('test_columns', 'output/test_columns.c', dependencies: [test_support, lab_dep])
+test('lab/output/columns', program, kwargs: tap)
 test('lab/output/names', python, args: files('output/test_names.py'), kwargs: tap)
 if have_pages
   test('lab/output/html', python, args: files('output/test_html.py'), kwargs: tap)

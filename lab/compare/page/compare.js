@@ -1,5 +1,7 @@
 // `compare`: memory against work, and the figures behind each point.
-import { addChart, addKey, addPointLabels, logAxis, roomForNames, symbolPath } from "../../output/page/chart.js";
+import {
+  addChart, addKey, addPointLabels, logAxis, roomForNames, symbolPath,
+} from "../../output/page/chart.js";
 import { asBytes, asCount, withCommas } from "../../output/page/format.js";
 import { describeCosts, outcomeColumns, ranToTheEnd, troublesOf } from "./outcomes.js";
 import { addHeadlines, addRemarks, addSection } from "../../output/page/parts.js";

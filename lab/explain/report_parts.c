@@ -1,4 +1,4 @@
-#include "lab/explain/report_page.h"
+#include "lab/explain/report_parts.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* What the parts of an explanation's text share. */
-#ifndef LAB_EXPLAIN_REPORT_PAGE_H
-#define LAB_EXPLAIN_REPORT_PAGE_H
+#ifndef LAB_EXPLAIN_REPORT_PARTS_H
+#define LAB_EXPLAIN_REPORT_PARTS_H
 
 #include "lab/output/json.h"
 #include "lab/output/table.h"
