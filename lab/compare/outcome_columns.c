@@ -107,7 +107,7 @@ void describe_outcome(struct row row, const struct outcome *outcome)
     COLUMN(row, "name", AS_TEXT(outcome->strategy->name), "strategy");
     COLUMN(row, "verdict", AS_TEXT(verdict_name(outcome->verdict)));
     COLUMN(row, "surface", AS_TEXT(outcome->surface));
-    row.blank = !has_figures(outcome);
+    row.blank |= !has_figures(outcome);
     describe_live_answer(row, outcome);
     COLUMN(row, "own_run_live_objects", AS_COUNT(outcome->truth.live_objects));
     COLUMN(row, "own_run_live_bytes", AS_BYTES(outcome->truth.live_bytes));
@@ -145,6 +145,8 @@ hl_status print_outcome_tables(const struct comparison *comparison, FILE *out)
     struct rows costs = begin_text(&writers[1], costs_view, out);
     struct rows answers = begin_text(&writers[2], answers_view, out);
     struct rows times = begin_text(&writers[3], times_view, out);
+    if (comparison->timed)
+        describe_timed_outcome(heading_row(times), comparison->outcomes);
     bool any_answers = false;
     for (size_t i = 0; i < comparison->count; i++)
         any_answers |=

@@ -184,7 +184,7 @@ void add_column(struct row row, struct column column)
 
 struct rows begin_text(struct writer *writer, struct view view, FILE *out)
 {
-    *writer = (struct writer){FORMAT_TEXT, out, .view = view, .table.columns = 1};
+    *writer = (struct writer){out, FORMAT_TEXT, .view = view, .table.columns = 1};
     for (const char *each = view.keys; *each; each++)
         writer->table.columns += *each == '|';
     for (size_t i = 0; i < FIRST_ROW; i++)
@@ -194,13 +194,13 @@ struct rows begin_text(struct writer *writer, struct view view, FILE *out)
 
 struct rows begin_csv(struct writer *writer, FILE *out)
 {
-    *writer = (struct writer){FORMAT_CSV, out};
+    *writer = (struct writer){out, FORMAT_CSV};
     return (struct rows){writer};
 }
 
 struct row begin_json(struct writer *writer, FILE *out)
 {
-    *writer = (struct writer){FORMAT_JSON, out, .result = json_object()};
+    *writer = (struct writer){out, FORMAT_JSON, .result = json_object()};
     return (struct row){writer, writer->result};
 }
 
@@ -211,7 +211,7 @@ static void print_pending_row(struct writer *writer)
     if (row && !writer->out_of_memory && writer->format == FORMAT_CSV) {
         if (!writer->heading)
             print_csv_heading(writer->heading = json_incref(row), writer->out);
-        if (!writer->pending_is_heading)
+        if (!writer->heading_only)
             print_csv_row(writer->heading, row, writer->out);
     } else if (row && !writer->out_of_memory) {
         /* A trace gives nanoseconds as fractions of microseconds, which takes 15 digits. */
@@ -219,7 +219,7 @@ static void print_pending_row(struct writer *writer)
         print_json_value(row, JSON_REAL_PRECISION(15), writer->out);
         writer->separator = ",\n    ";
     }
-    writer->pending_is_heading = false;
+    writer->heading_only = false;
     json_decref(row);
 }
 
@@ -244,8 +244,9 @@ struct row next_row(struct rows rows)
 
 struct row heading_row(struct rows rows)
 {
-    struct row row = next_row(rows);
-    rows.writer->pending_is_heading = true;
+    bool text = rows.writer->format == FORMAT_TEXT;
+    struct row row = text ? (struct row){rows.writer, .blank = true} : next_row(rows);
+    rows.writer->heading_only = true;
     return row;
 }
 
@@ -302,11 +303,14 @@ static void drop_unused_cells(struct writer *writer)
     bool has_groups = false;
     for (size_t i = 0; i < table->columns; i++)
         has_groups |= table->cells.items[i][0] != '\0';
-    for (size_t i = 0; i < table->cells.count; i++) {
-        if (writer->alignment[i % table->columns] && (has_groups || i >= table->columns))
-            table->cells.items[kept++] = table->cells.items[i];
-        else
-            free(table->cells.items[i]);
+    for (size_t row = 0; row < table_rows(table); row++) {
+        for (size_t i = 0; i < table->columns; i++) {
+            char *cell = table->cells.items[row * table->columns + i];
+            if (writer->alignment[i] && (has_groups || row != GROUP_ROW))
+                table->cells.items[kept++] = cell;
+            else
+                free(cell);
+        }
     }
     for (size_t i = 0; i < table->columns; i++)
         if (writer->alignment[i])
@@ -317,7 +321,8 @@ static void drop_unused_cells(struct writer *writer)
 
 static hl_status finish_text(struct writer *writer)
 {
-    if (writer->table.out_of_memory || table_rows(&writer->table) == FIRST_ROW)
+    bool empty = table_rows(&writer->table) == FIRST_ROW && !writer->heading_only;
+    if (empty || writer->table.out_of_memory)
         return table_discard(&writer->table);
     drop_unused_cells(writer);
     fputs(writer->view.title ? writer->view.title : "", writer->out);

@@ -70,18 +70,18 @@ struct view {
 /* One result or table on its way out. Its fields are private to columns.c. A failure to get memory
  * is noted here and reported at the end, so the calls in between need no checks. */
 struct writer {
-    enum format format;
     FILE *out;
+    enum format format;
     bool out_of_memory;
+    bool heading_only;                     /* set by heading_row */
+    char alignment[MAX_TABLE_COLUMNS + 1]; /* of text; 0 for a column not yet described */
     json_t *result, *page_tables;
 
     const char *separator;     /* what comes before the next streamed row of JSON */
     json_t *pending, *heading; /* the streamed row being described, and the first row of CSV */
-    bool pending_is_heading;
 
     struct view view;
     struct table table;
-    char alignment[MAX_TABLE_COLUMNS + 1];
 };
 
 /* Where the rows of one table go. */
@@ -121,7 +121,7 @@ struct row begin_json(struct writer *writer, FILE *out);
 
 /* Ends the row before it, if there is one. */
 struct row next_row(struct rows rows);
-/* For CSV that may have no rows: describe any row into this, and only its keys are printed. */
+/* For a heading that is printed even with no rows under it: first describe any row into this. */
 struct row heading_row(struct rows rows);
 
 /* The same row, with the prefix before each key that is described into it. */
