@@ -1,5 +1,4 @@
 lab_sources += files(
-  'abilities.c',
   'calibration.c',
   'child.c',
   'digest.c',
@@ -13,6 +12,7 @@ lab_sources += files(
   'recording_report.c',
   'result.c',
   'source.c',
+  'strategy_report.c',
   'tour.c',
   'toy_source.c',
   'tour_recording.c',
