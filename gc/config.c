@@ -1,7 +1,4 @@
-#include "gc/config.h"
-
-#include "base/error.h"
-#include "base/memory.h"
+#include "gc/heap.h"
 
 static const char *const compactions[] = {"auto", "always", "never", "mixed", NULL};
 static const char *const layouts[] = {"shuffled", "packed", "scattered", "segment", "vast", NULL};

@@ -29,3 +29,9 @@ struct hl_object *heap_next_to_finalize(struct heap *heap)
         heap->finalized = heap->finalization_queue.count = 0;
     return object;
 }
+
+struct hl_object *heap_queued(const struct heap *heap, size_t index)
+{
+    index += heap->finalized;
+    return index < heap->finalization_queue.count ? heap->finalization_queue.items[index] : NULL;
+}

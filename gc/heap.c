@@ -38,8 +38,8 @@ static uint64_t fair_reservation(void)
     return limit.rlim_cur / 8;
 }
 
-hl_status heap_init(struct heap *heap, const struct heap_config *config,
-                    const struct heap_listener *listener, const struct hl_allocator *allocator)
+static hl_status init(struct heap *heap, const struct heap_config *config,
+                      const struct heap_listener *listener, const struct hl_allocator *allocator)
 {
     uint64_t machine = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     *heap = (struct heap){
@@ -65,6 +65,21 @@ hl_status heap_init(struct heap *heap, const struct heap_config *config,
                                                                                   : HL_NO_MEMORY;
 }
 
+hl_status heap_create(const struct settings *settings, uint64_t seed,
+                      const struct heap_listener *listener, const struct hl_allocator *allocator,
+                      struct heap **created, struct hl_error *error)
+{
+    struct heap_config config;
+    TRY(heap_config_read(&config, settings, seed, error));
+    struct heap *heap = memory_take(allocator, sizeof *heap);
+    hl_status status = heap ? init(heap, &config, listener, allocator) : HL_NO_MEMORY;
+    if (status == HL_OK)
+        *created = heap;
+    else if (heap)
+        heap_destroy(heap);
+    return error_from_status(error, status);
+}
+
 void heap_destroy(struct heap *heap)
 {
     for (int generation = GEN0; generation < GENERATIONS; generation++) {
@@ -82,4 +97,36 @@ void heap_destroy(struct heap *heap)
     map_free(heap->allocator, &heap->unit_shown_at);
     if (heap->base)
         munmap(heap->base, heap->mapping_size);
+    memory_free(heap->allocator, heap, sizeof *heap);
+}
+
+void heap_set_tag_bytes(struct heap *heap, uint64_t bytes)
+{
+    heap->tag_bytes = bytes;
+}
+
+bool heap_is_collecting(const struct heap *heap)
+{
+    return heap->collecting;
+}
+
+const struct collection *heap_collection(const struct heap *heap)
+{
+    return &heap->collection;
+}
+
+void heap_usage(const struct heap *heap, uint64_t *held, uint64_t *peak)
+{
+    *held = heap->held;
+    *peak = heap->peak_held;
+}
+
+const char *heap_corruption(const struct heap *heap)
+{
+    return heap->corruption.message;
+}
+
+const struct handle_table *heap_handle_tables(const struct heap *heap)
+{
+    return heap->handle_tables;
 }

@@ -1,5 +1,5 @@
-/* The managed heap: regions, each labelled with a generation, inside one reserved range of memory.
- * It knows nothing of threads, types or profilers, and reports through one listener.
+/* The inside of the heap, for gc/ alone: regions, each labelled with a generation, in one reserved
+ * range of memory.
  *
  * Between collections:
  * - each region is tiled with objects and gaps up to its top, except for allocation contexts that
@@ -9,27 +9,31 @@
 #ifndef GC_HEAP_H
 #define GC_HEAP_H
 
-#include "base/error.h"
 #include "base/map.h"
 #include "base/random.h"
-#include "gc/config.h"
-#include "gc/handles.h"
+#include "gc/gc.h"
 
-/* Nothing moves in the pinned heap. Frozen objects hold no references, and are never collected. */
-enum generation { GEN0, GEN1, GEN2, LOH, POH, FROZEN, GENERATIONS };
+enum { CARD_SHIFT = 9, CARD_SIZE = 1 << CARD_SHIFT };
 
-/* An age is a generation, with large and pinned objects counted as gen2, and frozen ones as older
- * than any collection. */
-enum { OLDEST = GEN2, CARD_SHIFT = 9, CARD_SIZE = 1 << CARD_SHIFT };
+enum compaction { COMPACT_AUTO, COMPACT_ALWAYS, COMPACT_NEVER, COMPACT_MIXED };
+enum address_layout {
+    ADDRESSES_SHUFFLED,
+    ADDRESSES_PACKED,
+    ADDRESSES_SCATTERED,
+    ADDRESSES_SEGMENT,
+    ADDRESSES_VAST
+};
 
-enum gc_reason {
-    GC_ALLOC_SMALL,
-    GC_ALLOC_LARGE,
-    GC_INDUCED,
-    GC_INDUCED_NOT_FORCED,
-    GC_OUT_OF_SPACE_SMALL,
-    GC_OUT_OF_SPACE_LARGE,
-    GC_STRESS
+/* The settings, read once. config.c says what each means. */
+struct heap_config {
+    uint64_t seed;
+    uint64_t budget[4]; /* by generation; each is the least that it can be */
+    uint64_t doubling;  /* 0 is never */
+    uint64_t limit, region_size, context_size, every, heaps;
+    uint64_t holdback; /* a fraction */
+    enum compaction compaction;
+    enum address_layout addresses;
+    bool verify, barrier;
 };
 
 struct region {
@@ -63,54 +67,6 @@ struct generation_space {
     struct region *first, *last;
     struct gap_list gaps;
     uint64_t budget, received; /* it is due when it has received its budget */
-};
-
-struct generation_stats {
-    uint64_t bytes_before, bytes_after; /* up to each region's top, gaps included */
-    uint64_t gap_bytes_after, objects_after;
-    uint64_t survived_bytes, survived_objects; /* of those that were in it; 0 if it was left out */
-    uint64_t collections;                      /* so far, this one included */
-    uint64_t received, budget;                 /* as the collection began */
-};
-
-struct collection {
-    uint64_t number; /* from 1 */
-    unsigned age;    /* everything this old or younger is collected */
-    enum gc_reason reason;
-    bool compacts, compacts_large;
-    uint64_t pinned_objects, moved_bytes;
-    uint64_t finalizable_objects, finalizable_bytes; /* newly queued, and all that they hold */
-    struct generation_stats generations[GENERATIONS];
-};
-
-typedef void root_visitor(void *context, struct hl_object **roots, size_t count);
-
-/* `compact` forces compaction of small objects, and `sweep` forbids it. `compact_large` forces that
- * of large ones, in a full collection. */
-struct collection_request {
-    unsigned age;
-    enum gc_reason reason;
-    bool compact, compact_large, sweep;
-};
-
-struct heap_listener {
-    /* May change the request, or run another collection first. */
-    hl_status (*requested)(void *user, struct collection_request *request);
-    /* Nothing has happened yet. Close every allocation context with fill_with_gap, and drop it. */
-    void (*starting)(void *user, const struct collection *collection);
-    /* Show every root that is not in a handle table, each once. Called several times. */
-    void (*roots)(void *user, root_visitor *visit, void *context);
-    /* Fates are decided and nothing has moved: the moment for heap_each_range. */
-    void (*planned)(void *user, const struct collection *collection);
-    void (*finished)(void *user, const struct collection *collection);
-    void *user;
-};
-
-/* Neighbouring survivors that move together. */
-struct plug {
-    char *from, *to;
-    uint64_t length;
-    bool pinned;
 };
 
 struct large_shape {
@@ -160,60 +116,14 @@ struct heap {
     struct hl_error corruption; /* the verifier's first finding, if gc.verify is on */
 };
 
-/* heap.c. The heap must not move afterwards. Destroy it even if this fails. */
-hl_status heap_init(struct heap *heap, const struct heap_config *config,
-                    const struct heap_listener *listener, const struct hl_allocator *allocator);
-void heap_destroy(struct heap *heap);
-
-/* allocate.c. Both may collect, and give HL_HEAP_FULL only after a last full collection. */
-
-/* Zeroed space in gen0, at least `extent` long. */
-hl_status heap_take_context(struct heap *heap, uint64_t extent, char **start, char **end);
-/* An object in LOH, POH or FROZEN. A frozen one must be small. */
-hl_status heap_allocate_old(struct heap *heap, enum generation generation, uint32_t type,
-                            uint64_t size, uint32_t slots, struct hl_object **object);
-
-/* collect.c */
-
-hl_status heap_collect(struct heap *heap, struct collection_request request);
-
-/* policy.c */
+hl_status heap_config_read(struct heap_config *config, const struct settings *settings,
+                           uint64_t seed, struct hl_error *error);
 
 /* Collects if a budget is spent, counting a large object of this extent that is about to come. */
 hl_status heap_collect_if_due(struct heap *heap, uint64_t large_extent);
-/* While postponing, spent budgets start no collection. One that fell due runs when it ends. */
-hl_status heap_postpone(struct heap *heap, bool postpone);
-/* Call before each allocation if config.every is set. */
-hl_status heap_stress(struct heap *heap);
-/* Memory outside the heap that objects hold on to. Enough of it starts a full collection. */
-hl_status heap_add_pressure(struct heap *heap, uint64_t bytes);
-void heap_remove_pressure(struct heap *heap, uint64_t bytes);
 
-/* finalize.c. Reserve first: registering then cannot fail, so a new object is never half made. */
-bool heap_reserve_finalizer(struct heap *heap);
-void heap_register_finalizer(struct heap *heap, struct hl_object *object);
-/* Takes the object that has waited longest off the queue; NULL if there is none. */
-struct hl_object *heap_next_to_finalize(struct heap *heap);
-
-/* walk.c. A walk needs every allocation context closed with fill_with_gap. */
-
-/* Oldest generation first. Return false to stop. */
-typedef bool object_visitor(void *context, struct hl_object *object);
 bool region_walk(const struct heap *heap, const struct region *region, object_visitor *visit,
                  void *context);
-void heap_walk(const struct heap *heap, object_visitor *visit, void *context);
-
-/* From the listener's `planned` only: each run of survivors of a generation. Those of swept
- * regions come first, then the plugs of the others in plan order. */
-typedef void range_visitor(void *context, const struct plug *range);
-void heap_each_range(const struct heap *heap, enum generation generation, range_visitor *visit,
-                     void *context);
-
-/* verify.c. HL_CORRUPT, with a sentence, if an invariant is broken. Needs closed contexts too. */
-hl_status heap_verify(struct heap *heap, struct hl_error *error);
-
-/* region.c. The memory behind a shown address, or NULL if that is in no region's used part. */
-struct hl_object *heap_resolve(struct heap *heap, uint64_t shown);
 
 static inline size_t offset_of(const struct heap *heap, const void *address)
 {
@@ -276,22 +186,19 @@ static inline uint64_t object_extent(const struct heap *heap, const struct hl_ob
     return extent_for(heap, object_size(heap, object));
 }
 
-static inline uint64_t *object_tags(const struct heap *heap, struct hl_object *object)
-{
-    return (uint64_t *)((char *)object + round_up(object_size(heap, object), WORD));
-}
-
 static inline void dirty_card(const struct heap *heap, struct hl_object **slot)
 {
     heap->cards[offset_of(heap, slot) >> CARD_SHIFT] = 1;
     region_of(heap, slot)->has_dirty_cards = true;
 }
 
-/* The write barrier: call after storing into a slot of an object that has HEADER_OLD. */
-static inline void heap_remember(const struct heap *heap, struct hl_object **slot)
+/* Shows the roots that are in no handle table: the listener's, and the finalization queue. */
+static inline void each_root(struct heap *heap, root_visitor *visit, void *context)
 {
-    if (*slot && age_of(heap, *slot) < age_of(heap, slot) && heap->config.barrier)
-        dirty_card(heap, slot);
+    heap->listener.roots(heap->listener.user, visit, context);
+    if (heap->finalization_queue.count)
+        visit(context, heap->finalization_queue.items + heap->finalized,
+              heap->finalization_queue.count - heap->finalized);
 }
 
 #endif

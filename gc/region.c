@@ -128,19 +128,6 @@ void region_release(struct heap *heap, struct region *region)
     memory_free(heap->allocator, region, sizeof *region);
 }
 
-struct hl_object *heap_resolve(struct heap *heap, uint64_t shown)
-{
-    const struct region *region = heap->last_resolved;
-    if (!region || shown - region->shown >= (uint64_t)(region->end - region->start)) {
-        const uint64_t *unit = map_find(&heap->unit_shown_at, shown >> heap->unit_shift);
-        if (!unit)
-            return NULL;
-        region = heap->last_resolved = heap->units[*unit].region;
-    }
-    char *address = region->start + (shown - region->shown);
-    return shown % WORD == 0 && address < region->top ? (struct hl_object *)address : NULL;
-}
-
 void gap_append(struct gap_list *list, char *start, char *end)
 {
     fill_with_gap(start, end);

@@ -25,11 +25,6 @@ void gap_rotate(struct gap_list *list);
  * What is left keeps its place in the list. */
 char *gap_carve(struct heap *heap, struct gap_list *list, struct gap *previous, uint64_t extent);
 
-static inline uint8_t age_of_generation(enum generation generation)
-{
-    return generation == FROZEN ? OLDEST + 1 : (uint8_t)min_u64(generation, OLDEST);
-}
-
 static inline size_t word_of(const struct heap *heap, const void *address)
 {
     return offset_of(heap, address) / WORD;

@@ -1,6 +1,7 @@
 /* The heap checks itself against the invariants in heap.h. It trusts no header until it has checked
  * it, and borrows the mark bitmap to note where objects start. */
-#include "gc/phases.h"
+#include "gc/bits.h"
+#include "gc/region.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "gc/phases.h"
+#include "gc/heap.h"
 
 bool region_walk(const struct heap *heap, const struct region *region, object_visitor *visit,
                  void *context)
@@ -13,26 +13,19 @@ bool region_walk(const struct heap *heap, const struct region *region, object_vi
     return true;
 }
 
+bool heap_walk_generation(const struct heap *heap, enum generation generation,
+                          object_visitor *visit, void *context)
+{
+    for (const struct region *region = heap->generations[generation].first; region;
+         region = region->next)
+        if (!region_walk(heap, region, visit, context))
+            return false;
+    return true;
+}
+
 void heap_walk(const struct heap *heap, object_visitor *visit, void *context)
 {
     for (int generation = FROZEN; generation >= GEN0; generation--)
-        for (const struct region *region = heap->generations[generation].first; region;
-             region = region->next)
-            if (!region_walk(heap, region, visit, context))
-                return;
-}
-
-void heap_each_range(const struct heap *heap, enum generation generation, range_visitor *visit,
-                     void *context)
-{
-    if (!is_condemned(heap, generation))
-        return;
-    for (const struct region *region = heap->generations[generation].first; region;
-         region = region->next)
-        if (!is_compacted(heap, region))
-            for (char *start, *end = region->start; next_marked_run(heap, region, &start, &end);)
-                visit(context, &(struct plug){start, start, (uint64_t)(end - start), false});
-    for (size_t i = 0; i < heap->plugs.count; i++)
-        if (region_of(heap, heap->plugs.items[i].from)->generation == generation)
-            visit(context, &heap->plugs.items[i]);
+        if (!heap_walk_generation(heap, (enum generation)generation, visit, context))
+            return;
 }

@@ -48,7 +48,7 @@ static bool ask(struct judge *judge, struct hub_thread *thread, const struct jud
 {
     hl_status status =
         profiler_find(judge->profiler, thread, object->address, object->handle, answer);
-    if (status != HL_OK && status != HL_NOT_FOUND && in_session(judge))
+    if (status != HL_OK && status != HL_NOT_FOUND && is_judging(judge))
         CONVICT(judge, NO_ANSWER, object->serial, 0,
                 "asked for " OBJECT ", the profiler failed: %s", OBJECT_ARGUMENTS(object),
                 hl_status_text(status));
@@ -61,7 +61,7 @@ hl_id judge_birth(struct judge *judge, struct hub_thread *thread,
     struct hl_tracked answer;
     bool passed_over =
         judge->profiler->host.share < 1 && !thread->envs[judge->profiler->index].chose;
-    if (!in_session(judge) || passed_over)
+    if (!is_judging(judge) || passed_over)
         return 0;
     if (!claims(judge, HL_ANSWERS_IDENTITY)) {
         /* In place of an id, the caller keeps what judge_freed must take off the sum. */
@@ -71,14 +71,14 @@ hl_id judge_birth(struct judge *judge, struct hub_thread *thread,
         return token;
     }
     if (!ask(judge, thread, object, &answer)) {
-        if (in_session(judge) && !claims(judge, HL_ANSWERS_BOUNDED) &&
+        if (is_judging(judge) && !claims(judge, HL_ANSWERS_BOUNDED) &&
             (sampled || claims(judge, HL_ANSWERS_EXACT)))
             CONVICT(judge, LIVENESS, object->serial, 0,
                     OBJECT " was announced, but the profiler does not know it",
                     OBJECT_ARGUMENTS(object));
         return 0;
     }
-    if (answer.id == 0 || map_find(&judge->ledger, answer.id)) {
+    if (answer.id == 0 || map_find(&judge->tracked, answer.id)) {
         CONVICT(judge, ID, object->serial, 0, OBJECT " was given id %" PRIu64 ", which %s",
                 OBJECT_ARGUMENTS(object), answer.id,
                 answer.id ? "another object has" : "is not allowed");
@@ -86,7 +86,7 @@ hl_id judge_birth(struct judge *judge, struct hub_thread *thread,
     }
     if (!check_description(judge, object, &answer))
         return 0;
-    if (!map_put(judge->allocator, &judge->ledger, answer.id, answer_fingerprint(judge, &answer)))
+    if (!map_put(judge->allocator, &judge->tracked, answer.id, answer_fingerprint(judge, &answer)))
         judge->out_of_memory = true;
     judge->checks++;
     return answer.id;
@@ -97,11 +97,11 @@ void judge_origin(struct judge *judge, struct hub_thread *thread,
 {
     struct hl_tracked answer;
     bool exact = claims(judge, HL_ANSWERS_EXACT);
-    if (!exact && !origin.sampled && in_session(judge))
+    if (!exact && !origin.sampled && is_judging(judge))
         CONVICT(judge, ID, object->serial, 0,
                 OBJECT " is tracked, but was not one of the profiler's samples",
                 OBJECT_ARGUMENTS(object));
-    if (!claims(judge, HL_ANSWERS_SITES | HL_ANSWERS_AGES) || !in_session(judge) ||
+    if (!claims(judge, HL_ANSWERS_SITES | HL_ANSWERS_AGES) || !is_judging(judge) ||
         !ask(judge, thread, object, &answer))
         return;
     if (claims(judge, HL_ANSWERS_SITES) && answer.site != origin.site)
@@ -120,7 +120,7 @@ static bool check_origin_kept(struct judge *judge, const struct judged_object *o
                               const struct hl_tracked *answer)
 {
     const uint64_t *entry = claims(judge, HL_ANSWERS_SITES | HL_ANSWERS_AGES)
-                                ? map_find(&judge->ledger, answer->id)
+                                ? map_find(&judge->tracked, answer->id)
                                 : NULL;
     if (!entry || is_unchanged(judge, *entry, answer))
         return true;
@@ -136,10 +136,10 @@ void judge_survivor(struct judge *judge, struct hub_thread *thread,
                     const struct judged_object *object, hl_id id)
 {
     struct hl_tracked answer;
-    if (!in_session(judge) || !claims(judge, HL_ANSWERS_IDENTITY))
+    if (!is_judging(judge) || !claims(judge, HL_ANSWERS_IDENTITY))
         return;
     bool tracked = ask(judge, thread, object, &answer);
-    if (!in_session(judge))
+    if (!is_judging(judge))
         return;
     if (id && !tracked && !claims(judge, HL_ANSWERS_BOUNDED))
         CONVICT(judge, LIVENESS, object->serial, 0,
@@ -160,14 +160,14 @@ void judge_survivor(struct judge *judge, struct hub_thread *thread,
 
 void judge_freed(struct judge *judge, hl_id id)
 {
-    if (!id || !in_session(judge))
+    if (!id || !is_judging(judge))
         return;
     if (!claims(judge, HL_ANSWERS_IDENTITY)) {
         judge->present.objects--;
         judge->present.fingerprints -= id;
         return;
     }
-    uint64_t *entry = map_find(&judge->ledger, id);
+    uint64_t *entry = map_find(&judge->tracked, id);
     if (!entry && claims(judge, HL_ANSWERS_BOUNDED))
         return;
     ASSERT(entry && !(*entry & FREED), "the truth frees an object once");
@@ -179,19 +179,19 @@ void judge_freed(struct judge *judge, hl_id id)
         judge->unreported++;
         return;
     }
-    map_remove(&judge->ledger, id);
+    map_remove(&judge->tracked, id);
 }
 
 void judge_reported(void *user, const hl_id *ids, size_t count)
 {
     struct judge *judge = user;
-    for (size_t i = 0; i < count && in_session(judge); i++) {
-        uint64_t *entry = map_find(&judge->ledger, ids[i]);
+    for (size_t i = 0; i < count && is_judging(judge); i++) {
+        uint64_t *entry = map_find(&judge->tracked, ids[i]);
         if (!entry || (*entry & REPORTED)) {
             CONVICT(judge, LIVENESS, 0, ids[i],
                     "id %" PRIu64 " was reported dead twice, or belongs to no object", ids[i]);
         } else if (*entry & FREED) {
-            map_remove(&judge->ledger, ids[i]);
+            map_remove(&judge->tracked, ids[i]);
             judge->unreported--;
             judge->checks++;
         } else {
@@ -204,8 +204,8 @@ void judge_reported(void *user, const hl_id *ids, size_t count)
 hl_id judge_first_with(const struct judge *judge, uint64_t mask, uint64_t state)
 {
     hl_id lowest = UINT64_MAX;
-    for (size_t i = 0; i < judge->ledger.capacity; i++) {
-        const struct map_entry *entry = &judge->ledger.entries[i];
+    for (size_t i = 0; i < judge->tracked.capacity; i++) {
+        const struct map_entry *entry = &judge->tracked.entries[i];
         if (entry->key && (entry->value & mask) == state && entry->key < lowest)
             lowest = entry->key;
     }
@@ -222,7 +222,7 @@ static void require_all_reported(struct judge *judge)
 void judge_deaths(struct judge *judge, bool all_shown)
 {
     judge->all_shown = all_shown;
-    if (!in_session(judge))
+    if (!is_judging(judge))
         return;
     /* A bounded profiler may have dropped the sample instead, which only its list can tell. */
     bool due = all_shown && !polls(judge) && !claims(judge, HL_ANSWERS_BOUNDED);
@@ -236,7 +236,7 @@ void judge_deaths(struct judge *judge, bool all_shown)
 void judge_last_deaths(struct judge *judge)
 {
     judge_deaths(judge, true);
-    if (in_session(judge) && polls(judge))
+    if (is_judging(judge) && polls(judge))
         require_all_reported(judge);
 }
 
@@ -251,5 +251,5 @@ void judge_init(struct judge *judge, struct hl_profiler *profiler,
 void judge_destroy(struct judge *judge)
 {
     judge->profiler->died = NULL;
-    map_free(judge->allocator, &judge->ledger);
+    map_free(judge->allocator, &judge->tracked);
 }

@@ -24,7 +24,7 @@ enum charge { CHARGE_ID, CHARGE_LIVENESS, CHARGE_WEIGHT, CHARGE_DESCRIPTION, CHA
 struct judge {
     struct hl_profiler *profiler;
     const struct hl_allocator *allocator;
-    struct map ledger;    /* id -> a fingerprint of its description, and state bits */
+    struct map tracked;   /* id -> a fingerprint of its description, and state bits */
     uint64_t unreported;  /* freed by the runtime, not yet reported */
     uint64_t unconfirmed; /* reported, not yet known to be freed */
     uint64_t checks;      /* answers that agreed */

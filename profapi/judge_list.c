@@ -1,15 +1,16 @@
-/* Holds a profiler's whole list against the ledger, or against the heap's sum if it has no ids. */
+/* Holds a profiler's whole list against the tracked ids, or against the heap's sum if it has none.
+ */
 #include "profapi/answers.h"
 #include "profapi/judging.h"
 
 static void check_listed(void *user, const struct hl_tracked *answer)
 {
     struct judge *judge = user;
-    if (!in_session(judge))
+    if (!is_judging(judge))
         return;
-    uint64_t *entry = map_find(&judge->ledger, answer->id);
-    /* The ledger forgets a dead object at once unless a report is due, but ObjectFree comes late.
-     */
+    uint64_t *entry = map_find(&judge->tracked, answer->id);
+    /* The judge forgets a dead object at once unless a report is due. ObjectFree comes late, so the
+     * profiler may still list it. */
     if (!entry && !judge->all_shown && !claims(judge, HL_ANSWERS_DEATHS))
         return;
     if (!entry) {
@@ -53,11 +54,11 @@ static void check_sum(struct judge *judge, struct heap_sum listed)
 /* Removing an entry can shift a later one into its place, so that place is looked at again. */
 static void forget_dropped(struct judge *judge)
 {
-    for (size_t i = 0; i < judge->ledger.capacity;) {
-        struct map_entry entry = judge->ledger.entries[i];
+    for (size_t i = 0; i < judge->tracked.capacity;) {
+        struct map_entry entry = judge->tracked.entries[i];
         if (entry.key && !(entry.value & (LISTED | REPORTED))) {
             judge->unreported -= entry.value & FREED;
-            map_remove(&judge->ledger, entry.key);
+            map_remove(&judge->tracked, entry.key);
         } else {
             i++;
         }
@@ -68,14 +69,14 @@ void judge_list(struct judge *judge, struct hub_thread *thread)
 {
     struct heap_sum listed = {0};
     bool by_id = claims(judge, HL_ANSWERS_IDENTITY);
-    if (!in_session(judge))
+    if (!is_judging(judge))
         return;
     hl_status status = profiler_list(judge->profiler, thread, by_id ? check_listed : add_to_sum,
                                      by_id ? (void *)judge : &listed);
-    if (status != HL_OK && in_session(judge))
+    if (status != HL_OK && is_judging(judge))
         CONVICT(judge, NO_ANSWER, 0, 0, "asked for its list, the profiler failed: %s",
                 hl_status_text(status));
-    if (!in_session(judge))
+    if (!is_judging(judge))
         return;
     if (!by_id)
         check_sum(judge, listed);
@@ -85,6 +86,6 @@ void judge_list(struct judge *judge, struct hub_thread *thread)
     if (missing != UINT64_MAX)
         CONVICT(judge, LIVENESS, 0, missing,
                 "id %" PRIu64 " is in the heap, but missing from the profiler's list", missing);
-    for (size_t i = 0; i < judge->ledger.capacity; i++)
-        judge->ledger.entries[i].value &= ~(uint64_t)LISTED;
+    for (size_t i = 0; i < judge->tracked.capacity; i++)
+        judge->tracked.entries[i].value &= ~(uint64_t)LISTED;
 }

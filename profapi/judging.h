@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-/* The low bits of a ledger entry. LISTED is set only during judge_list. */
+/* The low bits of an entry in `tracked`. LISTED is set only during judge_list. */
 enum { FREED = 1, REPORTED = 2, LISTED = 4, STATE_BITS = 7 };
 
 #define CONVICT(judge, charge_, serial, id, ...)                     \
@@ -15,7 +15,7 @@ enum { FREED = 1, REPORTED = 2, LISTED = 4, STATE_BITS = 7 };
      (judge)->suspect_serial = (serial), (judge)->suspect_id = (id), \
      error_set(&(judge)->finding, __VA_ARGS__))
 
-static inline bool in_session(const struct judge *judge)
+static inline bool is_judging(const struct judge *judge)
 {
     return !judge->wrong && !judge->out_of_memory && judge->profiler->stopped == HL_OK;
 }

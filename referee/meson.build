@@ -1,8 +1,10 @@
 toy_sources += files(
+  'case.c',
   'held.c',
   'model.c',
   'player.c',
   'referee.c',
+  'shrink.c',
   'signature.c',
   'survey.c',
 )

@@ -269,7 +269,8 @@ void referee_start(struct referee *referee, struct player *player, hl_profiler *
     if (referee->judging)
         judge_init(&referee->judge, profiler, &system_allocator);
     player->observer = (struct op_observer){before, after, finalizing, referee};
-    player->vm->observer = (struct vm_observer){adopt, collecting, collected, finalizing, referee};
+    vm_observe(player->vm,
+               (struct vm_observer){adopt, collecting, NULL, collected, finalizing, referee});
 }
 
 hl_status referee_finish(struct referee *referee, struct hl_error *error)

@@ -40,11 +40,10 @@ bool is_signed(const struct referee *referee, node_id id)
 
 node_id signer_of(const struct referee *referee, hl_ref object)
 {
-    const struct heap *heap = &referee->vm->heap;
-    if (!heap_contains(heap, object) || (object->header & HEADER_GAP) ||
-        ((object->header & HEADER_LARGE) && large_shape_index(object) >= heap->large_shapes.count))
+    struct span region;
+    if (!heap_locate(referee->vm->heap, object, &region))
         return 0;
     const uint64_t *payload = hl_payload(referee->vm, object);
-    node_id id = heap_contains(heap, payload) ? (node_id)*payload : 0;
+    node_id id = (const char *)payload < region.memory + region.used ? (node_id)*payload : 0;
     return id < referee->model.nodes.count ? id : 0;
 }

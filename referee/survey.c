@@ -3,7 +3,6 @@
  * a look at the reported ranges, and shows anything that the collector lost or damaged. */
 #include "referee/survey.h"
 
-#include "gc/bits.h"
 #include "toyvm/vm.h"
 
 struct walk {
@@ -17,20 +16,14 @@ struct walk {
 static bool is_intact(const struct referee *referee, node_id id)
 {
     const struct node *node = node_at(&referee->model, id);
-    const struct heap *heap = &referee->vm->heap;
+    const struct heap *heap = referee->vm->heap;
     hl_ref object = node->at;
-    bool large = node->size >= LARGE_OBJECT_SIZE;
-    if (!heap_contains(heap, object) || (object->header & HEADER_GAP) ||
-        (bool)(object->header & HEADER_LARGE) != large)
-        return false;
-    /* A lost object can lie untouched inside a gap. In gen0, check_counts catches that. */
-    if (age_of(heap, object) > 0 && !bit_is_set(heap->starts, offset_of(heap, object) / WORD))
-        return false;
-    if (large && large_shape_index(object) >= heap->large_shapes.count)
-        return false;
-    return object_type(object) == node->type && object_size(heap, object) == node->size &&
-           object_slots(heap, object) == node->slots &&
-           (char *)object + node->size <= region_of(heap, object)->top && is_signed(referee, id);
+    struct span region;
+    return heap_locate(heap, object, &region) && !(object->header & HEADER_GAP) &&
+           is_large(object) == (node->size >= LARGE_OBJECT_SIZE) &&
+           object_type(object) == node->type && heap_size_of(heap, object) == node->size &&
+           heap_slots_of(heap, object) == node->slots &&
+           (char *)object + node->size <= region.memory + region.used && is_signed(referee, id);
 }
 
 static bool is_alive(const struct walk *walk, node_id id)
@@ -66,7 +59,7 @@ static void meet(struct walk *walk, node_id id, hl_ref object, const char *where
                         node->serial, where);
         return;
     }
-    walk->found_in_gen0 += age_of(&referee->vm->heap, object) == 0;
+    walk->found_in_gen0 += hl_generation_of(referee->vm, object) == HL_GEN0;
     MODEL_PUSH(walk->model, &referee->unscanned, id);
 }
 
@@ -191,12 +184,12 @@ static void settle_weak(struct walk *walk, struct model_root *root, uint32_t num
  * Returns how many of them the model has queued too. */
 static uint64_t meet_finalization_queue(struct walk *walk)
 {
-    const struct heap *heap = &walk->referee->vm->heap;
+    const struct heap *heap = walk->referee->vm->heap;
     uint64_t agreed = 0;
-    for (size_t i = heap->finalized; i < heap->finalization_queue.count; i++) {
-        node_id id = signer_of(walk->referee, heap->finalization_queue.items[i]);
+    for (size_t i = 0; heap_queued(heap, i); i++) {
+        node_id id = signer_of(walk->referee, heap_queued(heap, i));
         if (id && node_at(walk->model, id)->finalizer == FINALIZER_QUEUED) {
-            meet(walk, id, heap->finalization_queue.items[i], "the finalization queue");
+            meet(walk, id, heap_queued(heap, i), "the finalization queue");
             agreed++;
         }
     }
@@ -206,7 +199,7 @@ static uint64_t meet_finalization_queue(struct walk *walk)
 static void queue_the_unreachable(struct walk *walk)
 {
     struct model *model = walk->model;
-    const struct heap *heap = &walk->referee->vm->heap;
+    const struct heap *heap = walk->referee->vm->heap;
     for (unsigned age = 0; age <= walk->scope; age++) {
         for (size_t i = 0; i < model->of_age[age].count; i++) {
             struct node *node = node_at(model, model->of_age[age].items[i]);
@@ -216,8 +209,9 @@ static void queue_the_unreachable(struct walk *walk)
             }
         }
     }
-    uint64_t agreed = meet_finalization_queue(walk),
-             actual = heap->finalization_queue.count - heap->finalized;
+    uint64_t agreed = meet_finalization_queue(walk), actual = 0;
+    while (heap_queued(heap, actual))
+        actual++;
     if (agreed != model->queued || actual != model->queued)
         BLAME_COLLECTOR(walk->referee,
                         "%" PRIu64 " objects should await finalization, but the queue has %" PRIu64
@@ -260,10 +254,9 @@ static bool count_object(void *context, hl_ref object)
  * meets no others, the counts agree. */
 static void check_counts(struct walk *walk)
 {
-    const struct heap *heap = &walk->referee->vm->heap;
+    const struct heap *heap = walk->referee->vm->heap;
     uint64_t in_gen0 = 0, in_heap = 0;
-    for (const struct region *region = heap->generations[GEN0].first; region; region = region->next)
-        region_walk(heap, region, count_object, &in_gen0);
+    heap_walk_generation(heap, GEN0, count_object, &in_gen0);
     if (in_gen0 != walk->found_in_gen0)
         BLAME_COLLECTOR(walk->referee,
                         "gen0 holds %" PRIu64 " objects, but references lead to %" PRIu64 " there",

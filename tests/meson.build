@@ -21,6 +21,7 @@ subdir('base')
 subdir('gc')
 subdir('toyvm')
 subdir('profilers')
+subdir('referee')
 if not have_program
   subdir_done()
 endif

@@ -5,7 +5,8 @@ import sys
 from pathlib import Path
 from typing import Iterator
 
-# The VM's other headers include the collector's.
+# The collector's interface, and what of the VM its users see. All other headers are private.
+GC = ["gc/gc.h", "gc/handles.h", "gc/object.h"]
 VM = ["toyvm/include", "toyvm/host.h"]
 SURFACES = ["profapi", "base"]
 AGENT = ["adapters/common", "runtimes", "profilers", "trace", *SURFACES]
@@ -21,9 +22,9 @@ MAY_INCLUDE: dict[str, list[str]] = {
     "base": [],
     "gc": ["base"],
     "profapi": ["base"],
-    "toyvm": ["gc", *SURFACES],
+    "toyvm": [*GC, *SURFACES],
     "profilers": SURFACES,
-    "referee": ["toyvm", "gc", *SURFACES],
+    "referee": ["toyvm", *GC, *SURFACES],
     "include": ["referee", "profilers", *VM, *SURFACES],
     "trace": SURFACES,
     "runtimes": SURFACES,
@@ -38,7 +39,7 @@ MAY_INCLUDE: dict[str, list[str]] = {
     "lab/run": RUN,
     "lab/command": ["lab/run", *RUN],
     **{name: FEATURE for name in FEATURES},
-    "lab/explain/inspect.c": ["lab/explain", "toyvm", "gc", *FEATURE],
+    "lab/explain": ["toyvm/inspect.h", *FEATURE],
     "lab/cli": [*FEATURES, *FEATURE],
 }
 

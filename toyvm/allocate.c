@@ -59,12 +59,13 @@ static profiler_set take_samples(hl_thread *thread)
 
 /* JVMTI comes last. It alone may collect from its callback, and by then every CLR profiler knows
  * the object and can follow it. */
-static hl_ref announce(hl_thread *thread, hl_ref object, uint64_t size, bool refilled)
+static hl_ref announce(hl_thread *thread, hl_ref object, uint64_t size, enum generation home,
+                       bool refilled)
 {
     hl_vm *vm = thread->vm;
     profiler_set sampled_by = take_samples(thread);
     hl_class_id type = class_of(object), clr_type = clr_class_of(vm, object);
-    hl_address address = shown_address(&vm->heap, object);
+    hl_address address = heap_address_of(vm->heap, object);
     thread->newborn = object;
     thread->hub->newborn_bytes = size;
     if (vm->observer.announcing)
@@ -78,8 +79,7 @@ static hl_ref announce(hl_thread *thread, hl_ref object, uint64_t size, bool ref
                                        attachment_at(vm, profiler)->interval};
         clr_allocation_sampled(thread->hub, UINT64_C(1) << profiler, &sample);
     }
-    clr_object_allocated(thread->hub, address, clr_type,
-                         region_of(&vm->heap, object)->generation == LOH);
+    clr_object_allocated(thread->hub, address, clr_type, home == LOH);
     for (profiler_set left = sampled_by & hub_listeners(&vm->hub, EVENT_SampledObjectAlloc);
          left;) {
         unsigned profiler = profiler_set_pop(&left);
@@ -107,19 +107,18 @@ static hl_status refill(hl_thread *thread, uint64_t extent)
     offer_pending_frees(vm);
     meter_tags(vm);
     thread_drop_context(thread);
-    return heap_take_context(&vm->heap, extent, &thread->fast.cursor, &thread->context_end);
+    return heap_take_context(vm->heap, extent, &thread->fast.cursor, &thread->context_end);
 }
 
 static bool fits_context(const hl_thread *thread, uint64_t size)
 {
-    return extent_for(&thread->vm->heap, size) <=
-           (uint64_t)(thread->context_end - thread->fast.cursor);
+    return vm_extent_for(thread->vm, size) <= (uint64_t)(thread->context_end - thread->fast.cursor);
 }
 
 static hl_status place_small(hl_thread *thread, const hl_type *type, uint64_t size, uint32_t slots,
                              hl_ref *object)
 {
-    uint64_t extent = extent_for(&thread->vm->heap, size);
+    uint64_t extent = vm_extent_for(thread->vm, size);
     if (!fits_context(thread, size))
         TRY(refill(thread, extent));
     *object = (hl_ref)thread->fast.cursor;
@@ -134,7 +133,7 @@ static void load(hl_thread *thread, hl_type *type)
     type->unloaded = false;
     if (type->fast.size < LARGE_OBJECT_SIZE && !type->spec.finalizer) {
         type->fast.header = small_header(type->index, type->fast.size, type->spec.slots);
-        type->fast.extent = extent_for(&thread->vm->heap, type->fast.size);
+        type->fast.extent = vm_extent_for(thread->vm, type->fast.size);
     }
     clr_class_load_finished(thread->hub, type->clr_id);
     if (!type->prepared) {
@@ -173,7 +172,7 @@ static hl_status allocate_slowly(hl_thread *thread, enum generation home, hl_typ
                                  uint64_t size, uint32_t slots, hl_ref *result)
 {
     hl_vm *vm = thread->vm;
-    if (vm->shut_down || vm->heap.collecting || thread->newborn)
+    if (vm->shut_down || vm_heap_is_busy(vm) || thread->newborn)
         return HL_FORBIDDEN;
     if (size > VM_MAX_OBJECT_SIZE)
         return HL_LIMIT;
@@ -182,29 +181,29 @@ static hl_status allocate_slowly(hl_thread *thread, enum generation home, hl_typ
     vm->collector = thread->hub;
     if (!type->loaded)
         load(thread, type);
-    if (vm->heap.config.every)
-        TRY(heap_stress(&vm->heap));
+    if (vm->stressed)
+        TRY(heap_stress(vm->heap));
     if (home == GEN0)
         home = choose_home(vm, type, size, slots);
     bool finalized = needs_finalizer(vm, type, size, slots, home);
-    if (finalized && !heap_reserve_finalizer(&vm->heap))
+    if (finalized && !heap_reserve_finalizer(vm->heap))
         return HL_NO_MEMORY;
 
     hl_ref object;
     bool refills = home != GEN0 || !fits_context(thread, size);
     hl_status placed = home == GEN0
                            ? place_small(thread, type, size, slots, &object)
-                           : heap_allocate_old(&vm->heap, home, type->index, size, slots, &object);
+                           : heap_allocate_old(vm->heap, home, type->index, size, slots, &object);
     if (placed == HL_HEAP_FULL)
         jvmti_resource_exhausted(thread->hub);
     TRY(placed);
     if (finalized)
-        heap_register_finalizer(&vm->heap, object);
+        heap_register_finalizer(vm->heap, object);
     thread->fast.allocated_bytes += size;
     vm->objects++;
     if (vm->taggers & vm->hub.limited)
         meter_tags(vm);
-    *result = announce(thread, object, size, refills);
+    *result = announce(thread, object, size, home, refills);
     thread_set_limit(thread);
     return HL_OK;
 }
@@ -234,7 +233,7 @@ hl_status hl_new_sized(hl_thread *thread, hl_type *type, uint64_t size, uint32_t
     struct hl_thread_fast *fast = &thread->fast;
     if (!holds_its_slots(size, slots))
         return HL_INVALID;
-    uint64_t extent = extent_for(&thread->vm->heap, size);
+    uint64_t extent = vm_extent_for(thread->vm, size);
     if (size >= LARGE_OBJECT_SIZE || extent > (uint64_t)(fast->limit - fast->cursor) ||
         !type->loaded || type->spec.finalizer)
         return allocate_slowly(thread, GEN0, type, size, slots, object);
@@ -260,5 +259,5 @@ hl_status hl_new_array(hl_thread *thread, hl_type *type, uint64_t length, hl_ref
 
 void hl_store_slow(hl_thread *thread, hl_ref *slot)
 {
-    heap_remember(&thread->vm->heap, slot);
+    heap_remember(thread->vm->heap, slot);
 }

@@ -2,8 +2,7 @@
  *
  *     Started(everything)  Finished       a young collection, with no Started of its own
  *     Started(young)       Finished       any number of these, while the program runs
- *                          Finished       on another thread: the full collection, which moves
- * nothing
+ *                          Finished       on another thread: the full one, which moves nothing
  *
  * Each Finished is a real collection. Only the concurrency is make-believe. As in .NET, a profiler
  * that takes ranges turns all of this off. */
@@ -46,7 +45,7 @@ hl_status defer_to_background(void *user, struct collection_request *request)
     if (schedule->background_phase == BACKGROUND_IDLE) {
         schedule->background_phase = BACKGROUND_STARTING;
         schedule->background_reason = request->reason;
-        schedule->background_number = (uint32_t)vm->heap.collection.number + 1;
+        schedule->background_number = (uint32_t)heap_collection(vm->heap)->number + 1;
         schedule->background_ends_at =
             schedule->allocations +
             random_between(&schedule->timing, 1, MOST_ALLOCATIONS_MEANWHILE);

@@ -1,22 +1,12 @@
 /* The toy's answers to the CLR surface's queries. */
-#include "gc/bits.h"
 #include "toyvm/surfaces.h"
 
-/* A real runtime would crash on a stale address; the toy refuses it. Gen0 keeps no map of object
- * starts, so there the header has to look right. */
+/* A real runtime would crash on a stale address; the toy refuses it. */
 static hl_status resolve(struct hl_env *env, hl_address address, hl_ref *object)
 {
     const hl_vm *vm = hub_runtime_of(env);
-    struct heap *heap = heap_of(env);
-    hl_ref found = *object = heap_resolve(heap, address);
-    if (!found)
-        return HL_INVALID;
-    if (age_of(heap, found) > 0)
-        return bit_is_set(heap->starts, offset_of(heap, found) / WORD) ? HL_OK : HL_INVALID;
-    bool plausible = (found->header & 0xFF) == 0 && object_type(found) < vm->types.count &&
-                     object_size(heap, found) >= MIN_OBJECT_SIZE &&
-                     (char *)found + object_extent(heap, found) <= region_of(heap, found)->top;
-    return plausible ? HL_OK : HL_INVALID;
+    *object = heap_object_at(vm->heap, address);
+    return *object && object_type(*object) < vm->types.count ? HL_OK : HL_INVALID;
 }
 
 /* Objects that exist have no room for another word. */
@@ -40,47 +30,24 @@ static hl_status get_size(struct hl_env *env, hl_address address, uint64_t *byte
 {
     hl_ref object;
     TRY(resolve(env, address, &object));
-    *bytes = object_size(heap_of(env), object);
+    *bytes = heap_size_of(heap_of(env), object);
     return HL_OK;
 }
 
-/* In a segment, neighbouring regions of one generation are shown as one. */
-static const struct region *joined_at(const struct heap *heap, const struct region *region,
-                                      const char *neighbour)
+static struct hl_clr_bound clr_bound(const struct span *bound)
 {
-    if (heap->config.addresses != ADDRESSES_SEGMENT ||
-        (uintptr_t)neighbour - (uintptr_t)heap->base >= heap->reserved)
-        return NULL;
-    const struct region *other = region_of(heap, neighbour);
-    return other && other->generation == region->generation ? other : NULL;
-}
-
-static const struct region *joined_before(const struct heap *heap, const struct region *region)
-{
-    return region->start == heap->base ? NULL : joined_at(heap, region, region->start - 1);
-}
-
-static struct hl_clr_bound bound_of(const struct heap *heap, const struct region *region)
-{
-    const struct region *first = region, *last = region;
-    for (const struct region *other; (other = joined_before(heap, first));)
-        first = other;
-    for (const struct region *other; (other = joined_at(heap, last, last->end));)
-        last = other;
-    uint64_t phantom = heap->config.addresses == ADDRESSES_VAST ? PHANTOM_LENGTH : 0;
-    return (struct hl_clr_bound){(int32_t)region->generation, first->shown - phantom,
-                                 phantom + (uint64_t)(last->top - first->start),
-                                 phantom + (uint64_t)(last->end - first->start)};
+    return (struct hl_clr_bound){(int32_t)bound->generation, bound->shown, bound->used,
+                                 bound->size};
 }
 
 static hl_status get_generation(struct hl_env *env, hl_address address, struct hl_clr_bound *bound)
 {
     hl_ref object;
     TRY(resolve(env, address, &object));
-    const struct region *region = region_of(heap_of(env), object);
-    if (region->generation == FROZEN)
+    struct span span = heap_bound_of(heap_of(env), object);
+    if (span.generation == FROZEN)
         return HL_NOT_FOUND;
-    *bound = bound_of(heap_of(env), region);
+    *bound = clr_bound(&span);
     return HL_OK;
 }
 
@@ -88,20 +55,28 @@ static hl_status is_frozen(struct hl_env *env, hl_address address, bool *frozen)
 {
     hl_ref object;
     TRY(resolve(env, address, &object));
-    *frozen = region_of(heap_of(env), object)->generation == FROZEN;
+    *frozen = heap_generation_of(heap_of(env), object) == FROZEN;
     return HL_OK;
+}
+
+struct bound_list {
+    struct hl_clr_bound *bounds;
+    uint32_t capacity, count;
+};
+
+static void add_bound(void *context, const struct span *bound)
+{
+    struct bound_list *list = context;
+    if (list->count++ < list->capacity)
+        list->bounds[list->count - 1] = clr_bound(bound);
 }
 
 static hl_status get_bounds(struct hl_env *env, uint32_t capacity, uint32_t *count,
                             struct hl_clr_bound bounds[])
 {
-    const struct heap *heap = heap_of(env);
-    *count = 0;
-    for (int generation = POH; generation >= GEN0; generation--)
-        for (const struct region *region = heap->generations[generation].first; region;
-             region = region->next)
-            if (!joined_before(heap, region) && ++*count <= capacity)
-                bounds[*count - 1] = bound_of(heap, region);
+    struct bound_list list = {bounds, capacity};
+    heap_each_bound(heap_of(env), add_bound, &list);
+    *count = list.count;
     return HL_OK;
 }
 
@@ -115,17 +90,18 @@ static bool enumerate_one(void *context, hl_ref object)
 {
     struct enumeration *enumeration = context;
     hub_env_of(enumeration->env)->visits++;
-    return enumeration->visit(enumeration->user, shown_address(heap_of(enumeration->env), object));
+    return enumeration->visit(enumeration->user,
+                              heap_address_of(heap_of(enumeration->env), object));
 }
 
 static hl_status enumerate_objects(struct hl_env *env, hl_clr_object_visitor *visit, void *user)
 {
-    struct heap *heap = heap_of(env);
-    bool was_collecting = heap->collecting;
-    vm_close_contexts(hub_runtime_of(env));
-    heap->collecting = true; /* so that the visitor cannot force a collection */
-    heap_walk(heap, enumerate_one, &(struct enumeration){env, visit, user});
-    heap->collecting = was_collecting;
+    hl_vm *vm = hub_runtime_of(env);
+    bool was_enumerating = vm->enumerating;
+    vm_close_contexts(vm);
+    vm->enumerating = true;
+    heap_walk(vm->heap, enumerate_one, &(struct enumeration){env, visit, user});
+    vm->enumerating = was_enumerating;
     return HL_OK;
 }
 
@@ -135,8 +111,8 @@ static hl_status enumerate_references(struct hl_env *env, hl_address address,
     const struct heap *heap = heap_of(env);
     hl_ref object;
     TRY(resolve(env, address, &object));
-    for (uint32_t i = 0; i < object_slots(heap, object); i++)
-        if (object->slots[i] && !visit(user, shown_address(heap, object->slots[i])))
+    for (uint32_t i = 0, slots = heap_slots_of(heap, object); i < slots; i++)
+        if (object->slots[i] && !visit(user, heap_address_of(heap, object->slots[i])))
             break;
     return HL_OK;
 }
@@ -187,15 +163,21 @@ static hl_status read_handle(struct hl_env *env, hl_clr_handle handle, hl_addres
     const struct handle_table *table = table_holding(env, handle, &index);
     if (!table)
         return HL_INVALID;
-    *address = shown_address(heap_of(env), handle_cells(table, index)->object);
+    *address = heap_address_of(heap_of(env), handle_cells(table, index)->object);
     return HL_OK;
+}
+
+static uint64_t *tag_word_of(struct hl_env *env, hl_ref object)
+{
+    char *tags = (char *)object + round_up(heap_size_of(heap_of(env), object), WORD);
+    return (uint64_t *)tags + attachment_of(env)->tag_word;
 }
 
 static hl_status get_tag(struct hl_env *env, hl_address address, uint64_t *tag)
 {
     hl_ref object;
     TRY(resolve(env, address, &object));
-    *tag = object_tags(heap_of(env), object)[attachment_of(env)->tag_word];
+    *tag = *tag_word_of(env, object);
     return HL_OK;
 }
 
@@ -203,7 +185,7 @@ static hl_status set_tag(struct hl_env *env, hl_address address, uint64_t tag)
 {
     hl_ref object;
     TRY(resolve(env, address, &object));
-    object_tags(heap_of(env), object)[attachment_of(env)->tag_word] = tag;
+    *tag_word_of(env, object) = tag;
     return HL_OK;
 }
 

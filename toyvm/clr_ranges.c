@@ -6,12 +6,6 @@
 /* As many as fit one EventPipe event. */
 enum { MOVED_PER_EVENT = 2677, SURVIVING_PER_EVENT = 4016 };
 
-struct range {
-    hl_address from, to;
-    uint64_t length;
-    bool compacted; /* and so reported as moved, even if it stays */
-};
-
 struct batch {
     struct hub_thread *thread;
     uint64_t most;
@@ -30,7 +24,7 @@ struct batch {
 struct report {
     hl_vm *vm;
     bool holding, out_of_memory;
-    VEC(struct range) held;
+    VEC(struct shown_range) held;
     struct batch batch;
 };
 
@@ -61,7 +55,7 @@ static void flush(struct batch *batch)
     batch->count = 0;
 }
 
-static void batch_add(struct batch *batch, struct range range)
+static void batch_add(struct batch *batch, struct shown_range range)
 {
     if (range.compacted != batch->moved)
         flush(batch);
@@ -82,15 +76,9 @@ static void batch_add(struct batch *batch, struct range range)
         flush(batch);
 }
 
-/* In the vast layout, a run from the start of one region to the start of another, or of the same,
- * takes the phantom objects before it along. */
 static void report_run(struct report *report, const char *from, const char *to, uint64_t length)
 {
-    const struct heap *heap = &report->vm->heap;
-    bool leads = from == region_of(heap, from)->start && to == region_of(heap, to)->start;
-    uint64_t phantom = leads && heap->config.addresses == ADDRESSES_VAST ? PHANTOM_LENGTH : 0;
-    struct range range = {shown_address(heap, from) - phantom, shown_address(heap, to) - phantom,
-                          length + phantom, unit_of(heap, from)->moving};
+    struct shown_range range = heap_show_range(report->vm->heap, from, to, length);
     if (!report->holding)
         batch_add(&report->batch, range);
     else if (!vec_push(report->vm->allocator, &report->held, range))
@@ -107,7 +95,7 @@ static void report_plug(void *context, const struct plug *plug)
             report_run(report, plug->from + start, plug->to + start, end - start);
             start = end;
         }
-        end += object_extent(&report->vm->heap, (const struct hl_object *)(plug->from + end));
+        end += vm_extent_for(report->vm, hl_size_of(report->vm, (hl_ref)(plug->from + end)));
     }
     report_run(report, plug->from + start, plug->to + start, plug->length - start);
 }
@@ -115,26 +103,26 @@ static void report_plug(void *context, const struct plug *plug)
 /* Large objects come first if they stay, and last, in the same batch, if they move. */
 static void report_all(struct report *report)
 {
-    const struct heap *heap = &report->vm->heap;
-    if (!heap->collection.compacts_large)
+    const struct heap *heap = report->vm->heap;
+    if (!heap_collection(heap)->compacts_large)
         heap_each_range(heap, LOH, report_plug, report);
     flush(&report->batch);
     heap_each_range(heap, POH, report_plug, report);
     flush(&report->batch);
     for (int generation = GEN2; generation >= GEN0; generation--)
         heap_each_range(heap, (enum generation)generation, report_plug, report);
-    if (heap->collection.compacts_large)
+    if (heap_collection(heap)->compacts_large)
         heap_each_range(heap, LOH, report_plug, report);
     flush(&report->batch);
 }
 
-static void reorder(struct schedule *schedule, struct range *ranges, size_t count)
+static void reorder(struct schedule *schedule, struct shown_range *ranges, size_t count)
 {
     bool shuffles = schedule->range_order == RANGES_SHUFFLED;
     for (size_t i = 0;
          schedule->range_order != RANGES_PLANNED && i < (shuffles ? count : count / 2); i++) {
         size_t other = shuffles ? random_between(&schedule->delivery, i, count - 1) : count - 1 - i;
-        struct range swapped = ranges[i];
+        struct shown_range swapped = ranges[i];
         ranges[i] = ranges[other];
         ranges[other] = swapped;
     }
@@ -145,7 +133,7 @@ struct share {
     const hl_vm *vm;
     struct hub_thread *thread;
     bool as_events;
-    const struct range *next, *end;
+    const struct shown_range *next, *end;
 };
 
 static void deliver_some(struct share *share, uint64_t most)
@@ -193,7 +181,7 @@ static void deliver_interleaved(struct schedule *schedule, struct share *shares,
     }
 }
 
-static void deliver_held(hl_vm *vm, struct range *ranges, size_t count, bool as_events)
+static void deliver_held(hl_vm *vm, struct shown_range *ranges, size_t count, bool as_events)
 {
     struct schedule *schedule = &vm->schedule;
     struct share shares[MAX_RANGE_THREADS];
@@ -234,11 +222,11 @@ static void raise_ranges(hl_vm *vm, bool as_events)
 
 void raise_clr_ranges(hl_vm *vm)
 {
-    const struct heap *heap = &vm->heap;
+    const struct heap *heap = vm->heap;
     if (hub_listeners(&vm->hub, EVENT_MovedReferences2)) {
-        for (size_t i = heap->finalized; i < heap->finalization_queue.count; i++)
+        for (size_t i = 0; heap_queued(heap, i); i++)
             clr_finalizeable_object_queued(vm->collector,
-                                           shown_address(heap, heap->finalization_queue.items[i]));
+                                           heap_address_of(heap, heap_queued(heap, i)));
         raise_ranges(vm, false);
     }
     if (hub_listeners(&vm->hub, EVENT_GCBulkMovedObjectRanges))

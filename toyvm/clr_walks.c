@@ -35,9 +35,7 @@ void raise_clr_young_census(hl_vm *vm)
         return;
     if (vec_reserve(vm->allocator, &census.types, vm->types.count) &&
         vec_reserve(vm->allocator, &census.objects, vm->types.count)) {
-        for (const struct region *region = vm->heap.generations[GEN0].first; region;
-             region = region->next)
-            region_walk(&vm->heap, region, count_young, &census);
+        heap_walk_generation(vm->heap, GEN0, count_young, &census);
         for (size_t i = 0; i < census.types.count; i++) {
             hl_type *type = vm->types_by_clr_id.items[census.types.items[i] - 1];
             census.objects.items[i] = type->young_objects;
@@ -109,7 +107,7 @@ static void add_handles(struct root_batch *batch)
                                      [HANDLE_WEAK_LONG] = HL_CLR_ROOT_WEAK,
                                      [HANDLE_DEPENDENT] = 0};
     uint64_t number = 0;
-    for (const struct handle_table *table = batch->vm->heap.handle_tables; table;
+    for (const struct handle_table *table = heap_handle_tables(batch->vm->heap); table;
          table = table->next, number++) {
         if (table->kind == HANDLE_FINALIZER || table == &batch->vm->tables[TABLE_UNSEEN] ||
             (table->kind == HANDLE_DEPENDENT) != batch->dependent)
@@ -140,8 +138,8 @@ static void raise_roots(hl_vm *vm)
         return;
     for (const hl_thread *thread = vm->threads; thread; thread = thread->next)
         add_stack(&batch, thread);
-    for (size_t i = vm->heap.finalized; i < vm->heap.finalization_queue.count; i++)
-        add_root(&batch, vm->heap.finalization_queue.items[i], HL_CLR_ROOT_FINALIZER, 0, 0);
+    for (size_t i = 0; heap_queued(vm->heap, i); i++)
+        add_root(&batch, heap_queued(vm->heap, i), HL_CLR_ROOT_FINALIZER, 0, 0);
     add_handles(&batch);
     batch.dependent = true;
     add_handles(&batch);
@@ -156,17 +154,17 @@ struct object_walk {
 static bool raise_object(void *context, hl_ref object)
 {
     struct object_walk *walk = context;
-    const struct heap *heap = &walk->vm->heap;
-    uint32_t slots = object_slots(heap, object), count = 0;
+    const struct heap *heap = walk->vm->heap;
+    uint32_t slots = heap_slots_of(heap, object), count = 0;
     if (!vec_reserve(walk->vm->allocator, &walk->references, (size_t)slots + 1)) {
         stop_for_want_of_memory(walk->vm, walk->walking);
         return false;
     }
     for (uint32_t i = 0; i < slots; i++)
         if (object->slots[i])
-            walk->references.items[count++] = shown_address(heap, object->slots[i]);
+            walk->references.items[count++] = heap_address_of(heap, object->slots[i]);
     walk->walking =
-        clr_object_references(walk->vm->collector, walk->walking, shown_address(heap, object),
+        clr_object_references(walk->vm->collector, walk->walking, heap_address_of(heap, object),
                               clr_class_of(walk->vm, object), count, walk->references.items);
     return walk->walking != 0;
 }
@@ -178,6 +176,6 @@ void raise_clr_heap_walk(hl_vm *vm)
     if (!walk.walking)
         return;
     raise_roots(vm);
-    heap_walk(&vm->heap, raise_object, &walk);
+    heap_walk(vm->heap, raise_object, &walk);
     vec_free(vm->allocator, &walk.references);
 }

@@ -59,7 +59,7 @@ struct heap_listener vm_heap_listener(hl_vm *vm)
 /* Names the thread on which the events of a collection would be raised. */
 static hl_status may_collect(hl_vm *vm, struct hub_thread *caller)
 {
-    if ((vm->shut_down && !vm->in_clr_shutdown) || vm->heap.collecting)
+    if ((vm->shut_down && !vm->in_clr_shutdown) || vm_heap_is_busy(vm))
         return HL_FORBIDDEN;
     vm->collector = caller;
     return HL_OK;
@@ -68,7 +68,7 @@ static hl_status may_collect(hl_vm *vm, struct hub_thread *caller)
 hl_status vm_collect(hl_vm *vm, struct hub_thread *caller, struct collection_request request)
 {
     TRY(may_collect(vm, caller));
-    return heap_collect(&vm->heap, request);
+    return heap_collect(vm->heap, request);
 }
 
 hl_status hl_collect(hl_thread *thread, enum hl_generation generation, unsigned flags)
@@ -89,18 +89,18 @@ hl_status hl_collect(hl_thread *thread, enum hl_generation generation, unsigned 
 hl_status vm_postpone_collections(hl_thread *thread, bool postpone)
 {
     TRY(may_collect(thread->vm, thread->hub));
-    return heap_postpone(&thread->vm->heap, postpone);
+    return heap_postpone(thread->vm->heap, postpone);
 }
 
 hl_status hl_add_memory_pressure(hl_thread *thread, uint64_t bytes)
 {
     TRY(may_collect(thread->vm, thread->hub));
-    return heap_add_pressure(&thread->vm->heap, bytes);
+    return heap_add_pressure(thread->vm->heap, bytes);
 }
 
 void hl_remove_memory_pressure(hl_vm *vm, uint64_t bytes)
 {
-    heap_remove_pressure(&vm->heap, bytes);
+    heap_remove_pressure(vm->heap, bytes);
 }
 
 hl_status hl_run_finalizers(hl_thread *thread)
@@ -108,7 +108,7 @@ hl_status hl_run_finalizers(hl_thread *thread)
     hl_ref *local = hl_push(thread, NULL);
     if (!local)
         return HL_LIMIT;
-    while ((*local = heap_next_to_finalize(&thread->vm->heap))) {
+    while ((*local = heap_next_to_finalize(thread->vm->heap))) {
         const struct hl_type_spec *spec = &hl_type_of(thread->vm, *local)->spec;
         const struct vm_observer *observer = &thread->vm->observer;
         if (spec->finalizer)
@@ -122,36 +122,35 @@ hl_status hl_run_finalizers(hl_thread *thread)
 
 hl_status hl_verify(hl_vm *vm, struct hl_error *error)
 {
-    if (vm->heap.collecting)
+    if (vm_heap_is_busy(vm))
         return error_from_status(error, HL_FORBIDDEN);
     vm_close_contexts(vm);
-    return heap_verify(&vm->heap, error);
+    return heap_verify(vm->heap, error);
 }
 
 uint64_t vm_collections(const hl_vm *vm)
 {
-    return vm->heap.collection.number;
+    return heap_collection(vm->heap)->number;
 }
 
 const char *vm_corruption(const hl_vm *vm)
 {
-    return vm->heap.corruption.message;
+    return heap_corruption(vm->heap);
 }
 
 void hl_vm_get_stats(const hl_vm *vm, struct hl_vm_stats *stats)
 {
-    const struct collection *last = &vm->heap.collection;
+    const struct collection *last = heap_collection(vm->heap);
     struct hl_vm_stats all = {
         .size = stats->size,
         .allocated_bytes = vm->ended_threads_bytes,
-        .region_bytes = vm->heap.held,
-        .peak_region_bytes = vm->heap.peak_held,
         .generation = (enum hl_generation)last->age,
         .reason = (enum hl_reason)last->reason,
         .compacted = last->compacts,
         .pinned_objects = last->pinned_objects,
         .moved_bytes = last->moved_bytes,
     };
+    heap_usage(vm->heap, &all.region_bytes, &all.peak_region_bytes);
     for (const hl_thread *thread = vm->threads; thread; thread = thread->next)
         all.allocated_bytes += thread->fast.allocated_bytes;
     for (int generation = GEN0; generation < GENERATIONS; generation++) {

@@ -19,7 +19,7 @@ static size_t index_of(hl_handle handle)
 static hl_status add(hl_vm *vm, unsigned table, hl_ref object, hl_ref value, hl_handle *handle)
 {
     size_t index;
-    if (!handle_add(&vm->heap, &vm->tables[table], object, value, &index))
+    if (!handle_add(vm->heap, &vm->tables[table], object, value, &index))
         return HL_NO_MEMORY;
     *handle = handle_at(table, index);
     return HL_OK;
@@ -77,7 +77,7 @@ hl_ref hl_handle_value(const hl_vm *vm, hl_handle dependent)
 void hl_handle_set(hl_vm *vm, hl_handle handle, hl_ref object)
 {
     if (exists(vm, handle))
-        handle_set(&vm->heap, &vm->tables[table_of(handle)], index_of(handle), object,
+        handle_set(vm->heap, &vm->tables[table_of(handle)], index_of(handle), object,
                    hl_handle_value(vm, handle));
 }
 

@@ -45,12 +45,9 @@ hl_status vm_postpone_collections(hl_thread *thread, bool postpone);
 /* A long weak handle that no profiler is shown, for following an object without a trace. */
 hl_status vm_handle_new_unseen(hl_vm *vm, hl_ref object, hl_handle *handle);
 
-static inline const char *vm_generation_name(enum hl_generation generation)
-{
-    static const char *const names[HL_GENERATIONS] = {"gen0", "gen1", "gen2",
-                                                      "loh",  "poh",  "frozen"};
-    return names[generation];
-}
+const char *vm_generation_name(enum hl_generation generation);
+/* Whether the current collection, or else the last, takes in this generation. */
+bool vm_takes_in(const hl_vm *vm, enum hl_generation generation);
 
 /* How many have started. */
 uint64_t vm_collections(const hl_vm *vm);

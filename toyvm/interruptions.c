@@ -33,7 +33,7 @@ static void unload_classes(hl_vm *vm)
 {
     vm->schedule.unloading_due = false;
     vm_close_contexts(vm);
-    heap_walk(&vm->heap, note_type, vm);
+    heap_walk(vm->heap, note_type, vm);
     hl_type *previous = NULL;
     for (size_t i = 0; i < vm->types.count; i++) {
         hl_type *type = vm->types.items[i];

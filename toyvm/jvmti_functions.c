@@ -87,7 +87,7 @@ static bool iterate_one(void *context, hl_ref object)
     uint64_t before = tag_get(tags, object), tag = before;
     hub_env_of(iteration->env)->visits++;
     bool more =
-        iteration->visit(iteration->user, class_of(object), object_size(heap, object), &tag);
+        iteration->visit(iteration->user, class_of(object), heap_size_of(heap, object), &tag);
     if (tag != before && !tag_set(heap, tags, object, tag))
         iteration->status = HL_NO_MEMORY;
     return more && iteration->status == HL_OK;
@@ -106,7 +106,7 @@ static hl_status get_size(struct hl_env *env, hl_jobject handle, uint64_t *bytes
     hl_ref object = referent_after_safepoint(env, handle);
     if (!object)
         return HL_INVALID;
-    *bytes = object_size(heap_of(env), object);
+    *bytes = heap_size_of(heap_of(env), object);
     return HL_OK;
 }
 

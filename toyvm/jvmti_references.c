@@ -35,12 +35,12 @@ static void show(struct traversal *traversal, struct hl_jvmti_reference referenc
 {
     if (!object || traversal->over)
         return;
-    const struct heap *heap = &traversal->vm->heap;
+    const struct heap *heap = traversal->vm->heap;
     struct tag_table *tags = &attachment_of(traversal->env)->tags;
     uint64_t tag = tag_get(tags, object), referrer_tag = referrer ? tag_get(tags, referrer) : 0;
     reference.size = sizeof reference;
     reference.type = class_of(object);
-    reference.bytes = object_size(heap, object);
+    reference.bytes = heap_size_of(heap, object);
     reference.tag = &tag;
     if (referrer) {
         reference.referrer_type = class_of(referrer);
@@ -93,13 +93,13 @@ static void show_handles(struct traversal *traversal, const struct handle_table 
 
 static void show_roots(struct traversal *traversal)
 {
-    const struct heap *heap = &traversal->vm->heap;
+    const struct heap *heap = traversal->vm->heap;
     for (const hl_thread *thread = traversal->vm->threads; thread; thread = thread->next)
         show_stack(traversal, thread);
-    for (const struct handle_table *table = heap->handle_tables; table; table = table->next)
+    for (const struct handle_table *table = heap_handle_tables(heap); table; table = table->next)
         show_handles(traversal, table);
-    for (size_t i = heap->finalized; i < heap->finalization_queue.count; i++)
-        show_root(traversal, HL_JVMTI_REFERENCE_OTHER, heap->finalization_queue.items[i]);
+    for (size_t i = 0; heap_queued(heap, i); i++)
+        show_root(traversal, HL_JVMTI_REFERENCE_OTHER, heap_queued(heap, i));
 }
 
 static void show_slots(struct traversal *traversal, hl_ref object)

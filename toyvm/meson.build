@@ -8,6 +8,7 @@ toy_sources += files(
   'collect.c',
   'frees.c',
   'handles.c',
+  'inspect.c',
   'interruptions.c',
   'jvmti_functions.c',
   'jvmti_references.c',

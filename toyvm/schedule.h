@@ -1,12 +1,12 @@
 /* Hard but legal things that real runtimes do to a profiler, each off unless a setting asks for it
  * and each drawn from the seed. schedule.c says what each means. Those that change where objects go
- * are the collector's own (gc/config.h). */
+ * are the collector's own (gc/config.c). */
 #ifndef TOYVM_SCHEDULE_H
 #define TOYVM_SCHEDULE_H
 
 #include "base/random.h"
 #include "base/settings.h"
-#include "gc/heap.h"
+#include "gc/gc.h"
 
 enum { MAX_RANGE_THREADS = 16 };
 

@@ -10,10 +10,10 @@ static hl_status attach(struct hl_profiler *profiler, struct hl_error *error)
     if (!attachment)
         return error_from_status(error, HL_NO_MEMORY);
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        handle_table_open(&vm->heap, &attachment->handles[i], kinds[i],
+        handle_table_open(vm->heap, &attachment->handles[i], kinds[i],
                           &profiler->runtime.allocator);
-    tag_table_open(&vm->heap, &attachment->tags, &profiler->runtime.allocator);
-    tag_table_open(&vm->heap, &attachment->hash_codes, vm->allocator);
+    tag_table_open(vm->heap, &attachment->tags, &profiler->runtime.allocator);
+    tag_table_open(vm->heap, &attachment->hash_codes, vm->allocator);
     attachment->gaps = random_stream(profiler->host.seed, "sample gaps");
     return HL_OK;
 }
@@ -31,9 +31,10 @@ static void subscriptions_changed(struct hl_profiler *profiler)
     struct attachment *attachment = profiler->runtime_data;
     set_member(&vm->taggers, profiler, profiler->mask_high & HL_CLR_HIGH_OBJECT_TAG);
     attachment->tag_word = (size_t)__builtin_popcountll(vm->taggers & (profiler_bit(profiler) - 1));
-    vm->heap.tag_bytes = WORD * (uint64_t)__builtin_popcountll(vm->taggers);
+    vm->tag_bytes = WORD * (uint64_t)__builtin_popcountll(vm->taggers);
+    heap_set_tag_bytes(vm->heap, vm->tag_bytes);
     vm->every_allocation_is_slow =
-        vm->taggers || vm->heap.config.every || vm->schedule.watches_allocations || vm->shut_down ||
+        vm->taggers || vm->stressed || vm->schedule.watches_allocations || vm->shut_down ||
         hub_listeners(&vm->hub, EVENT_ObjectAllocated) || hub_listeners(&vm->hub, EVENT_Tick);
 
     profiler_set sampling = hub_listeners(&vm->hub, EVENT_AllocationSampled) |
@@ -58,9 +59,9 @@ static void detach(struct hl_profiler *profiler)
     }
     set_member(&vm->samplers, profiler, false);
     for (size_t i = 0; i < COUNT_OF(attachment->handles); i++)
-        handle_table_close(&vm->heap, &attachment->handles[i]);
-    tag_table_close(&vm->heap, &attachment->tags);
-    tag_table_close(&vm->heap, &attachment->hash_codes);
+        handle_table_close(vm->heap, &attachment->handles[i]);
+    tag_table_close(vm->heap, &attachment->tags);
+    tag_table_close(vm->heap, &attachment->hash_codes);
     memory_free(vm->allocator, attachment, sizeof *attachment);
 }
 

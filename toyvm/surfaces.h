@@ -32,7 +32,7 @@ static inline struct attachment *attachment_of(struct hl_env *env)
 
 static inline struct heap *heap_of(struct hl_env *env)
 {
-    return &((hl_vm *)hub_runtime_of(env))->heap;
+    return ((hl_vm *)hub_runtime_of(env))->heap;
 }
 
 extern const struct hub_backend toy_backend;

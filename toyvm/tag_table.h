@@ -3,7 +3,8 @@
 #ifndef TOYVM_TAG_TABLE_H
 #define TOYVM_TAG_TABLE_H
 
-#include "gc/heap.h"
+#include "base/map.h"
+#include "gc/gc.h"
 
 struct tag_table {
     struct handle_table objects; /* a cleared entry is an ObjectFree that is still owed */

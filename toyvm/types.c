@@ -73,17 +73,17 @@ hl_type *hl_type_of(const hl_vm *vm, hl_ref object)
 
 uint64_t hl_size_of(const hl_vm *vm, hl_ref object)
 {
-    return object_size(&vm->heap, object);
+    return heap_size_of(vm->heap, object);
 }
 
 uint32_t hl_slot_count(const hl_vm *vm, hl_ref object)
 {
-    return object_slots(&vm->heap, object);
+    return heap_slots_of(vm->heap, object);
 }
 
 void *hl_payload(const hl_vm *vm, hl_ref object)
 {
-    return object->slots + object_slots(&vm->heap, object);
+    return object->slots + heap_slots_of(vm->heap, object);
 }
 
 /* An array of plain elements keeps its length in the first word of its payload. */
@@ -101,10 +101,10 @@ void *hl_array_elements(hl_ref array)
 
 enum hl_generation hl_generation_of(const hl_vm *vm, hl_ref object)
 {
-    return (enum hl_generation)region_of(&vm->heap, object)->generation;
+    return (enum hl_generation)heap_generation_of(vm->heap, object);
 }
 
 hl_address hl_address_of(const hl_vm *vm, hl_ref object)
 {
-    return shown_address(&vm->heap, object);
+    return heap_address_of(vm->heap, object);
 }

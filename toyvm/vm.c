@@ -29,28 +29,32 @@ static void open_tables(hl_vm *vm)
         [TABLE_UNSEEN] = HANDLE_WEAK_LONG,
     };
     for (size_t i = 0; i < VM_TABLES; i++)
-        handle_table_open(&vm->heap, &vm->tables[i], kinds[i], vm->allocator);
+        handle_table_open(vm->heap, &vm->tables[i], kinds[i], vm->allocator);
 }
 
 hl_status vm_create(const struct settings *given, uint64_t seed,
                     const struct hl_allocator *allocator, hl_vm **created, struct hl_error *error)
 {
     const struct settings in_force = vm_settings_in_force(given), *settings = &in_force;
-    struct heap_config config;
-    TRY(heap_config_read(&config, settings, seed, error));
     hl_vm *vm = memory_zeroed(allocator, sizeof *vm);
     if (!vm)
         return error_from_status(error, HL_NO_MEMORY);
+    struct heap_listener listener = vm_heap_listener(vm);
+    hl_status status = heap_create(settings, seed, &listener, allocator, &vm->heap, error);
+    if (status != HL_OK) {
+        memory_free(allocator, vm, sizeof *vm);
+        return status;
+    }
     vm->allocator = allocator;
+    vm->seed = seed;
+    vm->stressed = heap_is_stressed(vm->heap);
     vm->stack_slots = settings_get(settings, &stack_setting);
     vm->fixed_stride = settings_get(settings, &gaps_setting);
     vm->schedule = schedule_read(settings, seed);
-    vm->every_allocation_is_slow = config.every > 0 || vm->schedule.watches_allocations;
+    vm->every_allocation_is_slow = vm->stressed || vm->schedule.watches_allocations;
 
-    struct heap_listener listener = vm_heap_listener(vm);
-    hl_status heap_status = heap_init(&vm->heap, &config, &listener, allocator);
     open_tables(vm);
-    if (hub_init(&vm->hub, &toy_backend, vm, allocator) == HL_OK && heap_status == HL_OK)
+    if (hub_init(&vm->hub, &toy_backend, vm, allocator) == HL_OK)
         vm->service = hub_thread_acquire(&vm->hub, NULL);
     if (!vm->service) {
         vm->shut_down = true;
@@ -79,10 +83,10 @@ hl_status hl_vm_create(const struct hl_vm_config *config, hl_vm **vm, struct hl_
 hl_status vm_attach(hl_vm *vm, const struct hl_strategy *strategy, const struct settings *settings,
                     hl_profiler **profiler, struct hl_error *error)
 {
-    if (vm->shut_down || vm->heap.collecting)
+    if (vm->shut_down || vm_heap_is_busy(vm))
         return error_from_status(error, HL_FORBIDDEN);
     hl_profiler *attached;
-    TRY(hub_attach(&vm->hub, strategy, settings, vm->heap.config.seed, &attached, error));
+    TRY(hub_attach(&vm->hub, strategy, settings, vm->seed, &attached, error));
     jvmti_vm_init(vm->hub.control, profiler_bit(attached));
     if (profiler)
         *profiler = attached;
@@ -133,13 +137,13 @@ void hl_vm_destroy(hl_vm *vm)
     for (size_t i = 0; i < vm->methods.count; i++)
         memory_free(allocator, vm->methods.items[i], sizeof(hl_method));
     for (size_t i = 0; i < VM_TABLES; i++)
-        handle_table_close(&vm->heap, &vm->tables[i]);
+        handle_table_close(vm->heap, &vm->tables[i]);
     vec_free(allocator, &vm->types);
     vec_free(allocator, &vm->types_by_clr_id);
     vec_free(allocator, &vm->methods);
     names_free(allocator, &vm->names);
     names_free(allocator, &vm->static_names);
-    heap_destroy(&vm->heap);
+    heap_destroy(vm->heap);
     memory_free(allocator, vm, sizeof *vm);
 }
 

@@ -5,9 +5,7 @@
 
 #include "base/names.h"
 #include "base/random.h"
-#include "gc/heap.h"
-#include "profapi/hub.h"
-#include "toyvm/host.h"
+#include "toyvm/inspect.h"
 #include "toyvm/schedule.h"
 
 struct hl_type {
@@ -47,29 +45,15 @@ struct hl_thread {
     hl_thread *next;
 };
 
-/* Watches from outside, after the profilers. All are optional. */
-struct vm_observer {
-    /* The object exists, and profilers are about to hear of it. The fast path skips both.
-     * `sampled_by` includes those who get it as a context refill. */
-    void (*announcing)(void *user, hl_ref object, profiler_set sampled_by);
-    /* Unless `frees_pending`, every ObjectFree of earlier collections has been delivered. */
-    void (*collecting)(void *user, const struct collection *collection);
-    void (*collected)(void *user, const struct collection *collection);
-    /* An object that vm.resurrect chose leaves the finalization queue. */
-    void (*finalizing)(void *user, hl_ref object);
-    void *user;
-    /* Fates are decided and nothing has moved: the moment for heap_each_range. */
-    void (*planned)(void *user, const struct collection *collection);
-};
-
 /* A handle's low bits say which of these holds it; the first four are enum hl_handle_kind. */
 enum { TABLE_DEPENDENT = HL_HANDLE_WEAK_LONG + 1, TABLE_STATICS, TABLE_UNSEEN, VM_TABLES };
 
 struct hl_vm {
-    struct heap heap;
+    struct heap *heap;
     struct hub hub;
     const struct hl_allocator *allocator;
-    uint64_t stack_slots;
+    uint64_t seed, stack_slots;
+    uint64_t tag_bytes; /* in every object; fixed by the first allocation */
 
     VEC(hl_type *) types, types_by_clr_id;
     VEC(hl_method *) methods;
@@ -86,10 +70,26 @@ struct hl_vm {
     struct vm_observer observer;
     profiler_set samplers, taggers;
     bool fixed_stride;
+    bool stressed;    /* gc.every is set */
+    bool enumerating; /* a profiler is walking the heap, and must not force a collection */
     bool every_allocation_is_slow, has_allocated, frees_pending, shut_down;
     bool in_clr_shutdown; /* when .NET still collects for a thread of a profiler's own */
-    uint64_t objects; /* in the heap; right only while there are taggers, who shut the fast path */
+    /* How many are in the heap. Only the slow path updates this. Header tagging disables the fast
+     * path, so it is exact then. */
+    uint64_t objects;
 };
+
+/* The room that an object of this size takes up. */
+static inline uint64_t vm_extent_for(const hl_vm *vm, uint64_t size)
+{
+    return round_up(size, WORD) + vm->tag_bytes;
+}
+
+/* While it is, nothing may be allocated or collected. */
+static inline bool vm_heap_is_busy(const hl_vm *vm)
+{
+    return vm->enumerating || heap_is_collecting(vm->heap);
+}
 
 /* Class and function ids count from 1. Only the CLR surface ever uses a class id again. */
 static inline hl_class_id class_of(const struct hl_object *object)

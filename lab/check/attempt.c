@@ -124,8 +124,8 @@ static void play_case(struct player *player, const char *path)
 {
     struct session *session = player->observer.user;
     const struct check_case *test = session->test;
-    if (test->source)
-        test->source->kind->play(player, path);
+    if (session->bench->source)
+        session->bench->source->kind->play(player, path);
     for (size_t i = 0; i < test->ops.count; i++)
         play(player, &test->ops.items[i]);
     if (session->attempt->narrator)
@@ -151,7 +151,8 @@ static hl_status open_trial(struct session *session, struct hl_error *error)
 {
     static const struct source_kind kind = {"case", "", NULL, play_case};
     const struct check_case *test = session->test;
-    const char *folder = session->bench->folder, *name = test->source ? test->source->name : "";
+    const struct source *source = session->bench->source;
+    const char *folder = session->bench->folder, *name = source ? source->name : "";
     if (folder && realpath(name, session->path))
         name = session->path;
     if (folder && chdir(folder) != 0)

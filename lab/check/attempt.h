@@ -2,9 +2,10 @@
 #ifndef LAB_CHECK_ATTEMPT_H
 #define LAB_CHECK_ATTEMPT_H
 
-#include "lab/check/case.h"
 #include "lab/check/story.h"
 #include "profapi/judge.h"
+#include "referee/case.h"
+#include "workloads/source.h"
 
 enum finding_kind {
     FOUND_NOTHING,
@@ -66,7 +67,8 @@ struct telling {
 struct bench {
     const struct hl_strategy *strategy;
     uint64_t limit_ms;
-    const char *folder; /* where the child works, so that an agent's files do no harm */
+    const char *folder;          /* where the child works, so that an agent's files do no harm */
+    const struct source *source; /* if set, this is played in place of the case's operations */
 };
 
 /* `telling` is NULL for no story. Fails only as run_in_child does. */

@@ -2,11 +2,10 @@
 
 #include "base/clock.h"
 #include "hosts/common/foreign.h"
-#include "lab/check/shrink.h"
 
 #include <stdlib.h>
 
-enum { LEAST_PATIENCE_MS = 100, SHORT_ENOUGH = 20, MOST_TAKEN_DOWN = 1000000 };
+enum { LEAST_LIMIT_MS = 100, SHORT_ENOUGH = 20, MOST_COPIED = 1000000 };
 
 struct examiner {
     const struct check_options *options;
@@ -52,50 +51,53 @@ static void add_up(struct checkup *checkup, const struct attempt *attempt, size_
         checkup->refusal = attempt->finding.text;
 }
 
-struct dictation {
+struct op_copier {
     struct failure *failure;
     struct check_case *test;
     size_t wanted;
 };
 
-static hl_status take_down(void *user, const struct op *op, hl_ref created, struct hl_error *error)
+static hl_status copy_op(void *user, const struct op *op, hl_ref created, struct hl_error *error)
 {
     (void)created;
     (void)error;
-    struct dictation *dictation = user;
+    struct op_copier *copier = user;
     struct op copy = *op;
-    struct names *names = &dictation->failure->names;
+    struct names *names = &copier->failure->names;
     uint32_t index;
     if (is_definition(op)) {
         if (!names_intern(&system_allocator, names, op->name, strlen(op->name), &index))
             return HL_NO_MEMORY;
         copy.name = names->texts.items[index];
     }
-    if (!vec_push(&system_allocator, &dictation->test->ops, copy))
+    if (!vec_push(&system_allocator, &copier->test->ops, copy))
         return HL_NO_MEMORY;
-    return dictation->test->ops.count < dictation->wanted ? HL_OK : HL_LIMIT;
+    return copier->test->ops.count < copier->wanted ? HL_OK : HL_LIMIT;
 }
 
 /* A source can be shrunk as the list of what it does with no profiler, if that fails alike. */
-static hl_status replace_source(const struct examiner *examiner, struct failure *failure,
+static hl_status replace_source(struct examiner *examiner, struct failure *failure,
                                 struct attempt *scratch, struct hl_error *error)
 {
     const struct experiment *experiment = examiner->options->experiment;
     struct check_case listed = {.settings = experiment->settings, .seed = experiment->seed};
-    struct dictation dictation = {failure, &listed, failure->attempt.played};
+    struct op_copier copier = {failure, &listed, failure->attempt.played};
     struct trial trial;
     hl_status status = trial_open(&trial, experiment, NULL, false, error);
-    trial.player.observer = (struct op_observer){.after = take_down, .user = &dictation};
+    trial.player.observer = (struct op_observer){.after = copy_op, .user = &copier};
     if (status == HL_OK)
         experiment->source.kind->play(&trial.player, experiment->source.name);
     trial_close(&trial);
+    struct bench bench = examiner->bench;
+    bench.source = NULL;
     if (status == HL_OK)
-        status = attempt_run(&examiner->bench, &listed, NULL, scratch, error);
+        status = attempt_run(&bench, &listed, NULL, scratch, error);
     if (status != HL_OK || !finding_is_like(&scratch->finding, &failure->attempt.finding)) {
         case_free(&listed);
         return status;
     }
     failure->test = listed;
+    failure->source = examiner->bench.source = NULL;
     failure->attempt = *scratch;
     return HL_OK;
 }
@@ -116,21 +118,45 @@ static hl_status tell(const struct bench *bench, struct failure *failure, struct
     return HL_OK;
 }
 
-/* A hang is shrunk with less patience, and then told with all of it. */
-static hl_status investigate(const struct examiner *examiner, struct failure *failure,
+struct shrinking {
+    struct bench bench;
+    struct attempt *failure, *scratch;
+};
+
+static struct case_run run_of(const struct attempt *attempt, bool fails_alike)
+{
+    return (struct case_run){fails_alike, attempt->finding.kind == FOUND_HANG, attempt->played,
+                             attempt->interval};
+}
+
+static hl_status try_smaller(void *user, const struct check_case *test, struct case_run *run,
+                             struct hl_error *error)
+{
+    struct shrinking *shrinking = user;
+    struct attempt *attempt = shrinking->scratch;
+    TRY(attempt_run(&shrinking->bench, test, NULL, attempt, error));
+    *run = run_of(attempt, finding_is_like(&attempt->finding, &shrinking->failure->finding));
+    if (run->fails_alike)
+        *shrinking->failure = *attempt;
+    return HL_OK;
+}
+
+/* A hang is shrunk under a shorter time limit, and then told under the whole of it. */
+static hl_status investigate(struct examiner *examiner, struct failure *failure,
                              struct attempt *scratch, struct hl_error *error)
 {
-    struct bench hasty = examiner->bench;
     size_t played = failure->attempt.played;
-    if (failure->attempt.finding.kind == FOUND_HANG && !failure->test.source)
-        hasty.limit_ms = min_u64(hasty.limit_ms, LEAST_PATIENCE_MS + examiner->slowest_ms);
-    if (failure->test.source && !examiner->options->is_shrunk && played > SHORT_ENOUGH &&
-        played <= MOST_TAKEN_DOWN && failure->attempt.finding.kind != FOUND_HANG)
+    if (failure->source && !examiner->options->is_shrunk && played > SHORT_ENOUGH &&
+        played <= MOST_COPIED && failure->attempt.finding.kind != FOUND_HANG)
         TRY(replace_source(examiner, failure, scratch, error));
     failure->steps_at_first = case_steps(&failure->test);
-    if (!failure->test.source)
-        TRY(shrink(&hasty, &examiner->options->experiment->settings, &failure->test,
-                   &failure->attempt, error));
+    struct shrinking shrinking = {examiner->bench, &failure->attempt, scratch};
+    if (failure->attempt.finding.kind == FOUND_HANG)
+        shrinking.bench.limit_ms =
+            min_u64(examiner->bench.limit_ms, LEAST_LIMIT_MS + examiner->slowest_ms);
+    if (!failure->source)
+        TRY(case_shrink(&failure->test, run_of(&failure->attempt, true),
+                        &examiner->options->experiment->settings, try_smaller, &shrinking, error));
     return tell(&examiner->bench, failure, scratch, error);
 }
 
@@ -148,9 +174,10 @@ static hl_status run_cases(struct examiner *examiner, struct failure *last, stru
                         examiner->options->effort};
     bool has_source = experiment->source.kind;
     uint64_t length = has_source ? 1 : plan_length(&plan);
-    if (has_source)
-        last->test = (struct check_case){experiment->settings, experiment->seed,
-                                         .source = &experiment->source};
+    if (has_source) {
+        last->test = (struct check_case){experiment->settings, experiment->seed};
+        last->source = examiner->bench.source = &experiment->source;
+    }
     for (uint64_t number = 0; number < length && !is_failure(&last->attempt.finding); number++) {
         uint64_t started = monotonic_ns();
         if (!has_source)

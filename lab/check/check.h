@@ -23,8 +23,9 @@ struct failure {
     size_t schedule;
     uint64_t steps_at_first;
     struct check_case test;
+    const struct source *source; /* if set, this failed, and the test has no operations */
     struct attempt attempt;
-    struct names names; /* those in the test, if it was taken down from a source */
+    struct names names; /* those in the test, if it was copied from a source */
     bool repeats;       /* if not, it depends on timing or on addresses, and has no story */
     /* For the caller to fill in. */
     char *file, *command;

@@ -1,6 +1,5 @@
 lab_sources += files(
   'attempt.c',
-  'case.c',
   'check.c',
   'crash.c',
   'lender.c',
@@ -10,7 +9,6 @@ lab_sources += files(
   'repeat.c',
   'report_data.c',
   'report_text.c',
-  'shrink.c',
   'steps.c',
   'verb_check.c',
 )

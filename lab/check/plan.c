@@ -16,7 +16,7 @@ static const struct hard_schedule mixes = {
     "mixes", "", "several schedules at once, and small budgets", true, true};
 
 /* A mix takes each of these now and then. */
-static const char *const seasonings[] = {
+static const char *const extras_for_mixes[] = {
     "gc.gen0=2k gc.gen1=2k gc.gen2=4k gc.context=256",
     "gc.gen0=16k gc.gen1=16k",
     "gc.every=5",
@@ -72,9 +72,9 @@ static hl_status mix(struct settings *settings, struct random *random, struct hl
     for (uint64_t left = random_between(random, 2, MOST_IN_A_MIX); left > 0; left--)
         TRY(settings_parse(settings, hard_schedules[random_below(random, hard_count())].settings,
                            error));
-    for (size_t i = 0; i < COUNT_OF(seasonings); i++)
+    for (size_t i = 0; i < COUNT_OF(extras_for_mixes); i++)
         if (random_one_in(random, 4))
-            TRY(settings_parse(settings, seasonings[i], error));
+            TRY(settings_parse(settings, extras_for_mixes[i], error));
     return HL_OK;
 }
 

@@ -3,7 +3,7 @@
 #ifndef LAB_CHECK_PLAN_H
 #define LAB_CHECK_PLAN_H
 
-#include "lab/check/case.h"
+#include "referee/case.h"
 
 enum { MAX_SCHEDULES = 64 };
 

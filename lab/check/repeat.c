@@ -150,7 +150,7 @@ hl_status make_repeatable(const struct command *command, uint64_t limit_ms, stru
     struct failure *failure = checkup->failure;
     char *text = NULL;
     size_t length = 0;
-    if (failure->test.source)
+    if (failure->source)
         return word_command(command, limit_ms, checkup);
     hl_status status = error_from_status(&failure->unsaved, compose(checkup, &text, &length));
     if (status == HL_OK)

@@ -46,9 +46,9 @@ static json_t *failure_json(const struct failure *failure)
         what,
         json_pack("{s:s, s:o, s:o, s:o, s:o, s:b, s:o, s:o}", "schedule",
                   plan_schedule(failure->schedule)->name, "operations_at_first",
-                  test->source ? json_null() : json_count(failure->steps_at_first), "operations",
-                  test->source ? json_null() : json_count(case_steps(test)), "settings", settings,
-                  "seed", json_count(test->seed), "repeats", failure->repeats, "file",
+                  failure->source ? json_null() : json_count(failure->steps_at_first), "operations",
+                  failure->source ? json_null() : json_count(case_steps(test)), "settings",
+                  settings, "seed", json_count(test->seed), "repeats", failure->repeats, "file",
                   text_or_null(failure->file), "command", text_or_null(failure->command)));
 }
 

@@ -66,7 +66,7 @@ static void print_shrinking(const struct failure *failure, FILE *out)
 {
     struct hl_error text;
     size_t steps = case_steps(&failure->test);
-    if (failure->test.source || !failure->attempt.started || steps >= failure->steps_at_first)
+    if (failure->source || !failure->attempt.started || steps >= failure->steps_at_first)
         return;
     error_set(&text, "from %s operations to %s", with_commas(failure->steps_at_first).text,
               with_commas(steps).text);

@@ -31,18 +31,15 @@ static void reach_stage(struct scene *scene, enum scene_stage stage)
         event_log_stop(scene->log);
 }
 
-static void starting(struct inspector *inspector)
+static void starting(void *user, const struct collection *collection)
 {
-    struct scene *scene = (struct scene *)inspector;
+    struct scene *scene = user;
     if (scene->stage == SCENE_FINISHED) {
         ask_after_samples(scene);
         reach_stage(scene, SCENE_OVER);
     }
-    if (vm_collections(scene->vm) != scene->number)
+    if (collection->number != scene->number)
         return;
-    struct hl_vm_stats stats = {.size = sizeof stats};
-    hl_vm_get_stats(scene->vm, &stats);
-    scene->oldest_collected = stats.generation;
     line_up_subjects(scene);
     choose_shown(scene);
     describe_heap_before(scene);
@@ -52,10 +49,10 @@ static void starting(struct inspector *inspector)
     reach_stage(scene, SCENE_STARTED);
 }
 
-static void planned(struct inspector *inspector)
+static void planned(void *user, const struct collection *collection)
 {
-    struct scene *scene = (struct scene *)inspector;
-    if (scene->stage != SCENE_STARTED)
+    struct scene *scene = user;
+    if (collection->number != scene->number)
         return;
     describe_marking(scene);
     describe_plan(scene);
@@ -69,10 +66,10 @@ static void describe_outcome(struct scene *scene)
     reach_stage(scene, SCENE_FINISHED);
 }
 
-static void finished(struct inspector *inspector)
+static void finished(void *user, const struct collection *collection)
 {
-    struct scene *scene = (struct scene *)inspector;
-    if (scene->stage != SCENE_PLANNED)
+    struct scene *scene = user;
+    if (collection->number != scene->number)
         return;
     describe_outcome(scene);
     ask_after(scene);
@@ -91,9 +88,9 @@ static void note_birth(struct scene *scene, uint64_t serial, hl_ref object)
     scene->out_of_memory |= vm_handle_new_unseen(scene->vm, object, &scene->newest.handle) != HL_OK;
 }
 
-static void announcing(struct inspector *inspector, hl_ref object, profiler_set sampled_by)
+static void announcing(void *user, hl_ref object, profiler_set sampled_by)
 {
-    struct scene *scene = (struct scene *)inspector;
+    struct scene *scene = user;
     note_birth(scene, scene->trial.player.objects_allocated + 1, object);
     for (size_t i = 0; scene->stage == SCENE_FINISHED && i < scene->opinions.count; i++)
         scene->opinions.items[i].sampled =
@@ -153,7 +150,8 @@ static hl_status play_to_the_scene(struct scene *scene, struct hl_error *error)
     struct player *player = &scene->trial.player;
     scene->vm = scene->trial.vm;
     scene->log->merges_from = EVENTS_IN_FULL;
-    inspect(scene->vm, &scene->inspector);
+    vm_observe(scene->vm,
+               (struct vm_observer){announcing, starting, planned, finished, .user = scene});
     player->observer =
         (struct op_observer){.before = about_to_play, .after = played, .user = scene};
     player->named = named;
@@ -202,7 +200,6 @@ hl_status explain(const struct experiment *experiment, const struct strategy_lis
                   uint64_t number, json_t **result, struct hl_error *error)
 {
     struct scene scene = {
-        .inspector = {announcing, starting, planned, finished},
         .number = number,
         .json = json_result(experiment->source.name, experiment->seed, &experiment->settings)};
     hl_status status = open_run(&scene.trial, experiment, strategies, &scene.log, error);

@@ -1,5 +1,5 @@
-/* Roots, cards, marking and relocation, for the objects that are shown. Who survives is the
- * collector's word. The path to each survivor is found here, by taking the roots in its order. */
+/* Roots, cards, marking and relocation, for the objects that are shown. The collector says who
+ * survives. The path to each survivor is found here, by taking the roots in the same order. */
 #include "base/sort.h"
 #include "lab/explain/scene.h"
 
@@ -51,17 +51,17 @@ static size_t references_before(const struct scene *scene, hl_address address)
     return vec_count_up_to(&scene->references, address - 1);
 }
 
-static void add_card(void *user, const struct stretch *card)
+static void add_card(void *user, const struct span *card)
 {
     struct scene *scene = user;
     json_t *list = json_list_with_room(scene->json, "cards", MOST_CARDS);
     json_t *references = list ? json_array() : NULL;
-    for (size_t i = references_before(scene, card->start),
-                end = references_before(scene, card->start + card->length);
+    for (size_t i = references_before(scene, card->shown),
+                end = references_before(scene, card->shown + card->size);
          i < end; i++) {
         struct link *link = &scene->references.items[i];
         link->carded = true;
-        if (list && is_collected(scene, link->target->generation))
+        if (list && vm_takes_in(scene->vm, link->target->generation))
             json_array_append_new(references,
                                   json_pack("{s:o, s:o, s:o}", "from", json_id(link->holder),
                                             "slot", json_count(link->slot + UINT64_C(1)), "to",
@@ -69,9 +69,9 @@ static void add_card(void *user, const struct stretch *card)
     }
     if (list)
         json_array_append_new(
-            list, json_pack("{s:o, s:o, s:s, s:o}", "start", json_count(card->start), "length",
-                            json_count(card->length), "generation",
-                            vm_generation_name(card->generation), "references", references));
+            list, json_pack("{s:o, s:o, s:s, s:o}", "start", json_count(card->shown), "length",
+                            json_count(card->size), "generation", generation_name(card->generation),
+                            "references", references));
 }
 
 void describe_roots_and_cards(struct scene *scene)
@@ -79,11 +79,11 @@ void describe_roots_and_cards(struct scene *scene)
     json_object_set_new(scene->json, "root_counts", json_object());
     json_list_start(scene->json, "roots");
     json_list_start(scene->json, "cards");
-    inspect_roots(scene->vm, add_root, scene);
+    vm_each_root(scene->vm, add_root, scene);
     for (size_t i = 0; i < scene->subjects.count; i++)
         if (scene->subjects.items[i].shown)
             add_references(scene, &scene->subjects.items[i]);
-    inspect_cards(scene->vm, add_card, scene);
+    heap_each_card(vm_heap(scene->vm), add_card, scene);
 }
 
 struct marking {
@@ -94,7 +94,7 @@ struct marking {
 
 static bool is_marked(const struct scene *scene, const struct subject *subject)
 {
-    return !is_collected(scene, subject->generation) ||
+    return !vm_takes_in(scene->vm, subject->generation) ||
            json_is_object(json_object_get(subject->json, "reached"));
 }
 
@@ -169,7 +169,7 @@ static void find_paths(struct scene *scene)
     for (size_t i = 0; i < scene->roots.count; i++)
         scene->roots.items[i].cleared = scene->roots.items[i].kind == SEEN_WEAK &&
                                         !is_marked(scene, scene->roots.items[i].target);
-    inspect_roots(scene->vm, reach_if_queued, &marking);
+    vm_each_root(scene->vm, reach_if_queued, &marking);
     reach_dependents(&marking);
 }
 

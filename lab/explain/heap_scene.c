@@ -1,20 +1,17 @@
 /* The heap's layout before and after, why it was collected, and the plan. */
 #include "base/sort.h"
-#include "base/text.h"
 #include "lab/explain/scene.h"
 
 enum { MOST_TYPES = 50 };
 
-static struct hl_vm_stats stats_of(const hl_vm *vm)
+static const struct collection *collection_of(const hl_vm *vm)
 {
-    struct hl_vm_stats stats = {.size = sizeof stats};
-    hl_vm_get_stats(vm, &stats);
-    return stats;
+    return heap_collection(vm_heap(vm));
 }
 
 json_t *json_collection(const struct player *player)
 {
-    const hl_vm *vm = player->vm;
+    const struct collection *collection = collection_of(player->vm);
     static const char *const reasons[] = {[HL_REASON_ALLOC_SMALL] = "AllocSmall",
                                           [HL_REASON_ALLOC_LARGE] = "AllocLarge",
                                           [HL_REASON_INDUCED] = "Induced",
@@ -22,56 +19,17 @@ json_t *json_collection(const struct player *player)
                                           [HL_REASON_OUT_OF_SPACE_SMALL] = "OutOfSpaceSOH",
                                           [HL_REASON_OUT_OF_SPACE_LARGE] = "OutOfSpaceLOH",
                                           [HL_REASON_STRESS] = "Stress"};
-    struct hl_vm_stats stats = stats_of(vm);
-    return json_pack("{s:o, s:i, s:s, s:b}", "index", json_count(vm_collections(vm)), "generation",
-                     (int)stats.generation, "reason",
-                     player->ending ? "Heaplab" : reasons[stats.reason], "compacts",
-                     stats.compacted);
-}
-
-static void add_budget(const hl_vm *vm, enum hl_generation generation, struct hl_error *why)
-{
-    struct budget budget = inspect_budget(vm, generation);
-    error_append(why, " %s has received %s of its budget of %s", vm_generation_name(generation),
-                 human_bytes((double)budget.received).text, human_bytes((double)budget.limit).text);
-}
-
-static json_t *json_why(const hl_vm *vm, bool ending)
-{
-    static const char *const causes[] = {
-        [HL_REASON_ALLOC_SMALL] = "A thread needed more room, and",
-        [HL_REASON_ALLOC_LARGE] = "A large object did not fit the budget:",
-        [HL_REASON_INDUCED] = "The program asked for it.",
-        [HL_REASON_INDUCED_NOT_FORCED] = "The program asked for it, or added memory pressure.",
-        [HL_REASON_OUT_OF_SPACE_SMALL] = "The heap is at its limit, and gen0 has no room.",
-        [HL_REASON_OUT_OF_SPACE_LARGE] =
-            "The heap is at its limit, and no gap fits a large object.",
-        [HL_REASON_STRESS] = "The setting gc.every asked for it."};
-    struct hl_vm_stats stats = stats_of(vm);
-    struct hl_error why;
-    error_set(&why, "%s", ending ? "The run is ending." : causes[stats.reason]);
-    if (stats.reason == HL_REASON_ALLOC_LARGE) {
-        add_budget(vm, HL_LOH, &why);
-        error_append(&why, ", and is only ever collected with gen2.");
-    } else if (stats.reason == HL_REASON_ALLOC_SMALL) {
-        enum hl_generation older = stats.generation == HL_GEN0 ? HL_GEN1 : stats.generation;
-        add_budget(vm, HL_GEN0, &why);
-        error_append(&why, ";");
-        add_budget(vm, older, &why);
-        error_append(&why, ", so it %s.", older == stats.generation ? "is due too" : "can wait");
-    }
-    error_append(&why, " %s",
-                 stats.generation == HL_GEN0   ? "Only gen0 is collected."
-                 : stats.generation == HL_GEN1 ? "Both gen0 and gen1 are collected."
-                                               : "Everything is collected.");
-    return json_string(why.message);
+    return json_pack("{s:o, s:i, s:s, s:b}", "index", json_count(collection->number), "generation",
+                     (int)collection->age, "reason",
+                     player->ending ? "Heaplab" : reasons[collection->reason], "compacts",
+                     collection->compacts);
 }
 
 struct census_row {
     uint64_t key; /* for sorting */
     uint64_t objects, bytes, survived_objects, survived_bytes;
     union {
-        struct stretch region;
+        struct span region;
         const hl_type *type;
     };
 };
@@ -89,11 +47,11 @@ static void count_in(struct census_row *row, const struct subject *subject, uint
     row->survived_bytes += subject->survives ? bytes : 0;
 }
 
-static void add_region(void *user, const struct stretch *region)
+static void add_region(void *user, const struct span *region)
 {
     struct census_rows *regions = user;
     SCENE_PUSH(regions->scene, &regions->rows,
-               ((struct census_row){region->start, .region = *region}));
+               ((struct census_row){region->shown, .region = *region}));
 }
 
 static void count_in_regions(const struct scene *scene, struct census_rows *regions, bool after)
@@ -112,8 +70,8 @@ static void count_in_regions(const struct scene *scene, struct census_rows *regi
 static json_t *json_region(const struct census_row *row)
 {
     return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "generation",
-                     vm_generation_name(row->region.generation), "start",
-                     json_count(row->region.start), "used", json_count(row->region.length), "size",
+                     generation_name(row->region.generation), "start",
+                     json_count(row->region.shown), "used", json_count(row->region.used), "size",
                      json_count(row->region.size), "objects", json_count(row->objects),
                      "object_bytes", json_count(row->bytes), "survived_bytes",
                      json_count(row->survived_bytes));
@@ -124,11 +82,11 @@ static void describe_regions(struct scene *scene, const char *when, bool after)
 {
     struct census_rows regions = {scene};
     json_t *parent = json_object_get(scene->json, "regions");
-    inspect_regions(scene->vm, add_region, &regions);
+    heap_each_region(vm_heap(scene->vm), add_region, &regions);
     scene->out_of_memory |= !vec_sort(&system_allocator, &regions.rows);
     count_in_regions(scene, &regions, after);
     json_list_start(parent, when);
-    for (enum hl_generation generation = HL_GEN0; generation < HL_GENERATIONS; generation++) {
+    for (enum generation generation = 0; generation < GENERATIONS; generation++) {
         for (size_t i = 0; i < regions.rows.count; i++) {
             json_t *list = regions.rows.items[i].region.generation == generation
                                ? json_list_with_room(parent, when, MOST_STRETCHES)
@@ -148,7 +106,7 @@ static void describe_types(struct scene *scene)
         const struct subject *subject = &scene->subjects.items[i];
         hl_class_id id = hl_type_id(subject->type);
         scene->out_of_memory |= !vec_extend(&system_allocator, &rows, id);
-        if (rows.items && id <= rows.count && is_collected(scene, subject->generation)) {
+        if (rows.items && id <= rows.count && vm_takes_in(scene->vm, subject->generation)) {
             struct census_row *row = &rows.items[id - 1];
             count_in(row, subject, subject->size);
             row->type = subject->type;
@@ -184,32 +142,36 @@ void describe_heap_before(struct scene *scene)
                                               "after", "references", "reached"));
         scene->out_of_memory |= json_array_append_new(objects, subject->json) != 0;
     }
+    struct hl_error why;
+    heap_explain_collection(vm_heap(scene->vm),
+                            scene->trial.player.ending ? "The run is ending." : NULL, &why);
     scene->json = json_merged(
-        scene->json,
-        json_pack("{s:o, s:b, s:o, s:[], s:{}, s:o}", "collection",
-                  json_pack("{s:o}", "why", json_why(scene->vm, scene->trial.player.ending)),
-                  "complete", scene->complete, "tag_bytes",
-                  json_count(inspect_tag_bytes(scene->vm)), "generations", "regions", "objects",
-                  objects));
+        scene->json, json_pack("{s:o, s:b, s:o, s:[], s:{}, s:o}", "collection",
+                               json_pack("{s:s}", "why", why.message), "complete", scene->complete,
+                               "tag_bytes", json_count(vm_tag_bytes(scene->vm)), "generations",
+                               "regions", "objects", objects));
 }
 
-static void add_plug(void *user, const struct stretch *plug)
+static void add_plug(void *user, const struct plug *plug)
 {
     const struct scene *scene = user;
+    hl_ref first = (hl_ref)plug->from;
+    hl_address from = hl_address_of(scene->vm, first);
     json_t *list = json_list_with_room(scene->json, "plugs", MOST_STRETCHES);
     if (!list)
         return;
     json_t *objects = json_array();
     const struct subject *end = scene->subjects.items + scene->subjects.count;
-    for (const struct subject *subject = subject_at(scene, plug->start);
-         subject && subject < end && subject->address < plug->start + plug->length; subject++)
+    for (const struct subject *subject = subject_at(scene, from);
+         subject && subject < end && subject->address < from + plug->length; subject++)
         if (subject->shown)
             json_array_append_new(objects, json_id(subject));
-    json_array_append_new(list,
-                          json_pack("{s:o, s:o, s:o, s:b, s:s, s:o}", "from",
-                                    json_count(plug->start), "to", json_count(plug->to), "length",
-                                    json_count(plug->length), "pinned", plug->pinned, "generation",
-                                    vm_generation_name(plug->generation), "objects", objects));
+    json_array_append_new(
+        list,
+        json_pack("{s:o, s:o, s:o, s:b, s:s, s:o}", "from", json_count(from), "to",
+                  json_count(heap_address_of(vm_heap(scene->vm), plug->to)), "length",
+                  json_count(plug->length), "pinned", plug->pinned, "generation",
+                  vm_generation_name(hl_generation_of(scene->vm, first)), "objects", objects));
 }
 
 void describe_plan(struct scene *scene)
@@ -217,14 +179,16 @@ void describe_plan(struct scene *scene)
     describe_regions(scene, "before", false);
     describe_types(scene);
     json_list_start(scene->json, "plugs");
-    inspect_plugs(scene->vm, add_plug, scene);
+    /* The collector plans from the oldest small objects down, and then the other heaps. */
+    for (unsigned i = 0; i < GENERATIONS; i++)
+        heap_each_range(vm_heap(scene->vm), i <= OLDEST ? OLDEST - i : i, add_plug, scene);
 }
 
 static const char *fate_of(const struct scene *scene, const struct subject *subject)
 {
     if (!subject->survives)
         return "died";
-    if (!is_collected(scene, subject->generation))
+    if (!vm_takes_in(scene->vm, subject->generation))
         return "older";
     if (hl_address_of(scene->vm, subject_now(scene, subject)) != subject->address)
         return "moved";
@@ -234,18 +198,16 @@ static const char *fate_of(const struct scene *scene, const struct subject *subj
 static json_t *json_generation(const struct scene *scene, enum hl_generation generation,
                                const struct census_row *before)
 {
-    struct hl_vm_stats stats = stats_of(scene->vm);
-    struct budget budget = inspect_budget(scene->vm, generation);
-    return json_pack("{s:s, s:b, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "name",
-                     vm_generation_name(generation), "collected", is_collected(scene, generation),
-                     "received", json_count(budget.received), "budget", json_count(budget.limit),
-                     "objects_before", json_count(before->objects), "bytes_before",
-                     json_count(stats.bytes_before[generation]), "survived_objects",
-                     json_count(stats.survived_objects[generation]), "survived_bytes",
-                     json_count(stats.survived_bytes[generation]), "objects_after",
-                     json_count(stats.objects_after[generation]), "bytes_after",
-                     json_count(stats.bytes_after[generation]), "gap_bytes_after",
-                     json_count(stats.gap_bytes_after[generation]));
+    const struct generation_stats *stats = &collection_of(scene->vm)->generations[generation];
+    return json_pack(
+        "{s:s, s:b, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "name",
+        vm_generation_name(generation), "collected", vm_takes_in(scene->vm, generation), "received",
+        json_count(stats->received), "budget", json_count(stats->budget), "objects_before",
+        json_count(before->objects), "bytes_before", json_count(stats->bytes_before),
+        "survived_objects", json_count(stats->survived_objects), "survived_bytes",
+        json_count(stats->survived_bytes), "objects_after", json_count(stats->objects_after),
+        "bytes_after", json_count(stats->bytes_after), "gap_bytes_after",
+        json_count(stats->gap_bytes_after));
 }
 
 void describe_heap_after(struct scene *scene)
@@ -261,19 +223,19 @@ void describe_heap_after(struct scene *scene)
                                              json_place(scene->vm, subject_now(scene, subject))));
     }
     describe_regions(scene, "after", true);
-    struct hl_vm_stats stats = stats_of(scene->vm);
-    for (enum hl_generation each = HL_GEN0; each < HL_GENERATIONS; each++)
-        if (each <= HL_LOH || generations[each].objects)
+    const struct collection *collection = collection_of(scene->vm);
+    for (enum hl_generation each = 0; each < HL_GENERATIONS; each++)
+        if (collection->generations[each].budget || generations[each].objects)
             json_array_append_new(json_object_get(scene->json, "generations"),
                                   json_generation(scene, each, &generations[each]));
     json_object_update_new(
         json_object_get(scene->json, "collection"),
         json_merged(json_collection(&scene->trial.player),
                     json_pack("{s:b, s:o, s:o, s:o, s:o, s:o}", "compacts_large",
-                              inspect_compacts_large(scene->vm), "moved_bytes",
-                              json_count(stats.moved_bytes), "pinned_objects",
-                              json_count(stats.pinned_objects), "finalizable_objects",
-                              json_count(inspect_newly_finalizable(scene->vm)), "objects_before",
+                              collection->compacts_large, "moved_bytes",
+                              json_count(collection->moved_bytes), "pinned_objects",
+                              json_count(collection->pinned_objects), "finalizable_objects",
+                              json_count(collection->finalizable_objects), "objects_before",
                               json_count(all.objects), "objects_after",
                               json_count(all.survived_objects))));
 }

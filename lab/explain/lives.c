@@ -12,7 +12,6 @@ struct life {
 };
 
 struct biographer {
-    struct inspector inspector;
     struct player *player;
     hl_vm *vm;
     uint64_t number, born, seen; /* the explained collection; objects and collections so far */
@@ -68,9 +67,9 @@ static void note_birth(struct biographer *biographer, uint64_t serial, hl_ref ob
     note_place(biographer, &life, object);
 }
 
-static void announcing(struct inspector *inspector, hl_ref object, profiler_set sampled_by)
+static void announcing(void *user, hl_ref object, profiler_set sampled_by)
 {
-    struct biographer *biographer = (struct biographer *)inspector;
+    struct biographer *biographer = user;
     (void)sampled_by;
     note_birth(biographer, biographer->player->objects_allocated + 1, object);
 }
@@ -94,15 +93,10 @@ static void named(void *user, const char *name)
             life->json, json_pack("{s:s, s:o}", "name", name, "label", json_label(name, NULL, 0)));
 }
 
-static void pass_over(struct inspector *inspector)
+static void finished(void *user, const struct collection *collection)
 {
-    (void)inspector;
-}
-
-static void finished(struct inspector *inspector)
-{
-    struct biographer *biographer = (struct biographer *)inspector;
-    uint64_t index = biographer->seen = vm_collections(biographer->vm);
+    struct biographer *biographer = user;
+    uint64_t index = biographer->seen = collection->number;
     json_increase(biographer->result, "collections_total", 1);
     if (index + COLLECTIONS_AROUND > biographer->number &&
         index <= biographer->number + COLLECTIONS_AROUND)
@@ -136,11 +130,7 @@ static void conclude(struct biographer *biographer)
 
 hl_status trace_lives(struct trial *trial, uint64_t number, json_t *result, struct hl_error *error)
 {
-    struct biographer biographer = {{announcing, pass_over, pass_over, finished},
-                                    &trial->player,
-                                    trial->vm,
-                                    number,
-                                    .result = result};
+    struct biographer biographer = {&trial->player, trial->vm, number, .result = result};
     size_t i;
     json_t *object;
     json_array_foreach (json_object_get(result, "objects"), i, object)
@@ -148,13 +138,14 @@ hl_status trace_lives(struct trial *trial, uint64_t number, json_t *result, stru
             !map_put(&system_allocator, &biographer.shown,
                      (uint64_t)json_integer_value(json_object_get(object, "id")), i);
     json_list_start(result, "collections");
-    inspect(trial->vm, &biographer.inspector);
+    vm_observe(trial->vm,
+               (struct vm_observer){announcing, .collected = finished, .user = &biographer});
     trial->player.observer = (struct op_observer){.after = played, .user = &biographer};
     trial->player.named = named;
     trial->player.named_user = &biographer;
     hl_status status = trial_play(trial, error);
     if (biographer.seen < vm_collections(trial->vm))
-        finished(&biographer.inspector);
+        finished(&biographer, heap_collection(vm_heap(trial->vm)));
     conclude(&biographer);
     return status;
 }

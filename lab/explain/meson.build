@@ -3,7 +3,6 @@ lab_sources += files(
   'explain.c',
   'graph_scene.c',
   'heap_scene.c',
-  'inspect.c',
   'lives.c',
   'opinions.c',
   'report.c',

@@ -10,8 +10,8 @@
 
 #include "base/names.h"
 #include "lab/explain/explain.h"
-#include "lab/explain/inspect.h"
 #include "lab/run/trial.h"
+#include "toyvm/inspect.h"
 #include "workloads/event_log.h"
 
 /* They keep a result small whatever the heap. */
@@ -56,7 +56,6 @@ struct opinion {
 enum scene_stage { SCENE_AHEAD, SCENE_STARTED, SCENE_PLANNED, SCENE_FINISHED, SCENE_OVER };
 
 struct scene {
-    struct inspector inspector;
     struct trial trial;
     hl_vm *vm;
     uint64_t number, born;
@@ -68,7 +67,6 @@ struct scene {
     struct subject newest; /* born after the collection began, and so not among them */
     struct names names;
     bool complete; /* all in the heap are shown */
-    unsigned oldest_collected;
 
     VEC(struct link) roots, references;
     VEC(struct opinion) opinions;
@@ -90,7 +88,6 @@ void line_up_subjects(struct scene *scene);
 hl_ref subject_now(const struct scene *scene, const struct subject *subject);
 /* The one that began the collection at or last before this address; or NULL. */
 struct subject *subject_at(const struct scene *scene, hl_address address);
-bool is_collected(const struct scene *scene, enum hl_generation generation);
 
 /* Null unless it is shown. Accepts NULL. */
 json_t *json_id(const struct subject *subject);

@@ -56,11 +56,6 @@ struct subject *subject_at(const struct scene *scene, hl_address address)
     return before ? &scene->subjects.items[before - 1] : NULL;
 }
 
-bool is_collected(const struct scene *scene, enum hl_generation generation)
-{
-    return generation != HL_FROZEN && min_u64(generation, HL_GEN2) <= scene->oldest_collected;
-}
-
 json_t *json_id(const struct subject *subject)
 {
     return subject && subject->shown ? json_count(subject->serial) : json_null();
@@ -95,7 +90,7 @@ json_t *json_object_named(const hl_vm *vm, const struct subject *subject)
 
 uint64_t extent_of(const hl_vm *vm, uint64_t size)
 {
-    return round_up(size, VM_SLOT_SIZE) + inspect_tag_bytes(vm);
+    return round_up(size, VM_SLOT_SIZE) + vm_tag_bytes(vm);
 }
 
 void json_increase(json_t *parent, const char *key, uint64_t amount)

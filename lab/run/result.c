@@ -28,7 +28,7 @@ void outcome_conclude(struct outcome *outcome, hl_profiler *profiler, const stru
     } else if (outcome->stopped) {
         outcome->stopped_at = profiler->stopped_at;
         outcome->stopped_tracking =
-            judge ? judge->ledger.count - judge->unconfirmed + judge->present.objects : 0;
+            judge ? judge->tracked.count - judge->unconfirmed + judge->present.objects : 0;
         error_set(&outcome->note, "%s", profiler->stop_reason.message);
     } else if (judge && outcome->answered &&
                (judge->checks || !(profiler->strategy.answers & HL_ANSWERS_BOUNDED))) {

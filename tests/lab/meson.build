@@ -1,15 +1,10 @@
 subdir('heap')
 
-foreach name : ['pauses', 'referee', 'random_programs']
-  program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [test_support, lab_dep])
-  test('lab/' + name, program, kwargs: tap)
-endforeach
-test('lab/random_programs_more', program, args: '16', suite: 'release', kwargs: tap)
-test('lab/random_programs_long', program, args: '150', suite: 'long', kwargs: tap)
+test('lab/pauses', executable('test_pauses', 'test_pauses.c', dependencies: [test_support, lab_dep]), kwargs: tap)
 
 program = executable(
   'test_schedules',
-  ['test_schedules.c', 'schedule_witness.c'],
+  ['test_schedules.c', 'schedule_probes.c'],
   dependencies: [test_support, lab_dep],
 )
 test('lab/schedules', program, kwargs: tap)

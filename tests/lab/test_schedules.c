@@ -1,6 +1,6 @@
 /* Each hard schedule really does what it says, and every strategy is right under it. */
 #include "lab/run/trial.h"
-#include "tests/lab/schedule_witness.h"
+#include "tests/lab/schedule_probes.h"
 #include "tests/support/support.h"
 
 #include <heaplab/strategies.h>
@@ -28,17 +28,16 @@ static const char *settings_of(const char *name)
     return schedule->settings;
 }
 
-static uint64_t count_seen(const struct hl_strategy *witness, const char *settings,
-                           enum sight sight)
+static uint64_t count_seen(const struct hl_strategy *probe, const char *settings, enum sight sight)
 {
     struct experiment experiment;
     struct trial trial;
     struct hl_error error;
     set_up(&experiment, 1, settings);
-    assert_ok(trial_open(&trial, &experiment, witness, true, &error));
+    assert_ok(trial_open(&trial, &experiment, probe, true, &error));
     if (trial_play(&trial, &error) != HL_OK)
         fail_msg("%s: %s", settings, error.message);
-    uint64_t seen = witness_saw(trial.profiler, sight);
+    uint64_t seen = probe_saw(trial.profiler, sight);
     trial_close(&trial);
     return seen;
 }
@@ -48,58 +47,58 @@ TEST(each_schedule_shows_what_a_plain_run_does_not)
     static const char plain[] = "gc.compact=always gc.addresses=packed";
     static const struct {
         const char *name;
-        const struct hl_strategy *witness;
+        const struct hl_strategy *probe;
         enum sight sight;
     } cases[] = {
-        {"sweeping", &range_witness, SMALL_OBJECTS_SWEPT},
-        {"mixed", &range_witness, SWEPT_AND_COMPACTED},
-        {"upward", &range_witness, MANY_GEN0_BOUNDS},
-        {"shuffled", &range_witness, NEIGHBOURS_OUT_OF_ORDER},
-        {"reversed", &range_witness, NEIGHBOURS_OUT_OF_ORDER},
-        {"batches", &range_witness, RANGE_CONTINUED_IN_NEXT_CALL},
-        {"threads", &range_witness, RANGES_FROM_TWO_THREADS},
-        {"vast", &range_witness, RANGE_PAST_4_GIB},
-        {"holdback", &range_witness, DEMOTION},
-        {"pinned", &range_witness, PINNED_HEAP_OBJECT},
-        {"frozen", &range_witness, FROZEN_OBJECT_IN_NO_BOUND},
-        {"resurrection", &range_witness, PLAIN_OBJECT_QUEUED},
-        {"unloading", &range_witness, CLASS_ID_RENAMED},
-        {"attach", &range_witness, HEAP_NOT_EMPTY_AT_FIRST},
-        {"background", &basic_witness, FINISHED_WITHOUT_STARTED},
-        {"late-frees", &jvmti_witness, FREE_DURING_COLLECTION},
-        {"last-frees", &jvmti_witness, ALL_FREES_AT_DEATH},
-        {"interrupted", &jvmti_witness, COLLECTION_IN_CALLBACK},
+        {"sweeping", &range_probe, SMALL_OBJECTS_SWEPT},
+        {"mixed", &range_probe, SWEPT_AND_COMPACTED},
+        {"upward", &range_probe, MANY_GEN0_BOUNDS},
+        {"shuffled", &range_probe, NEIGHBOURS_OUT_OF_ORDER},
+        {"reversed", &range_probe, NEIGHBOURS_OUT_OF_ORDER},
+        {"batches", &range_probe, RANGE_CONTINUED_IN_NEXT_CALL},
+        {"threads", &range_probe, RANGES_FROM_TWO_THREADS},
+        {"vast", &range_probe, RANGE_PAST_4_GIB},
+        {"holdback", &range_probe, DEMOTION},
+        {"pinned", &range_probe, PINNED_HEAP_OBJECT},
+        {"frozen", &range_probe, FROZEN_OBJECT_IN_NO_BOUND},
+        {"resurrection", &range_probe, PLAIN_OBJECT_QUEUED},
+        {"unloading", &range_probe, CLASS_ID_RENAMED},
+        {"attach", &range_probe, HEAP_NOT_EMPTY_AT_FIRST},
+        {"background", &basic_probe, FINISHED_WITHOUT_STARTED},
+        {"late-frees", &jvmti_probe, FREE_DURING_COLLECTION},
+        {"last-frees", &jvmti_probe, ALL_FREES_AT_DEATH},
+        {"interrupted", &jvmti_probe, COLLECTION_IN_CALLBACK},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct hl_error settings;
         error_set(&settings, "%s %s", settings_of(cases[i].name),
                   cases[i].sight == CLASS_ID_RENAMED ? "random.roots=1 gc.every=2" : "");
-        if (count_seen(cases[i].witness, settings.message, cases[i].sight) == 0)
+        if (count_seen(cases[i].probe, settings.message, cases[i].sight) == 0)
             fail_msg("%s does not show what it should", cases[i].name);
-        if (count_seen(cases[i].witness, plain, cases[i].sight) != 0)
+        if (count_seen(cases[i].probe, plain, cases[i].sight) != 0)
             fail_msg("a plain run shows what %s should", cases[i].name);
     }
 }
 
 TEST(ranges_move_upward_and_threads_end_more_often)
 {
-    assert_true(count_seen(&range_witness, settings_of("upward"), MOVED_UPWARD) > 0);
-    assert_true(count_seen(&range_witness, settings_of("handover"), THREAD_ENDED) >
-                100 + count_seen(&range_witness, "", THREAD_ENDED));
+    assert_true(count_seen(&range_probe, settings_of("upward"), MOVED_UPWARD) > 0);
+    assert_true(count_seen(&range_probe, settings_of("handover"), THREAD_ENDED) >
+                100 + count_seen(&range_probe, "", THREAD_ENDED));
 }
 
 TEST(a_profiler_that_takes_ranges_sees_no_background_collection)
 {
-    assert_int_equal(
-        count_seen(&range_witness, settings_of("background"), FINISHED_WITHOUT_STARTED), 0);
+    assert_int_equal(count_seen(&range_probe, settings_of("background"), FINISHED_WITHOUT_STARTED),
+                     0);
 }
 
 TEST(a_segment_shows_neighbouring_regions_as_one_bound)
 {
-    assert_true(
-        count_seen(&range_witness, "gc.heaps=3 gc.addresses=segment", BOUND_PAST_ONE_REGION) > 0);
+    assert_true(count_seen(&range_probe, "gc.heaps=3 gc.addresses=segment", BOUND_PAST_ONE_REGION) >
+                0);
     assert_int_equal(
-        count_seen(&range_witness, "gc.heaps=3 gc.addresses=packed", BOUND_PAST_ONE_REGION), 0);
+        count_seen(&range_probe, "gc.heaps=3 gc.addresses=packed", BOUND_PAST_ONE_REGION), 0);
 }
 
 TEST(an_assigned_setting_beats_the_preset)

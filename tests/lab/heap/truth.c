@@ -79,7 +79,7 @@ static void copy_heap(void *user, bool finished)
     struct copying *copying = user;
     const struct referee *referee = &copying->trial.referee;
     const struct model *model = &referee->model;
-    struct true_heap heap = {referee->vm->heap.collection.age == OLDEST,
+    struct true_heap heap = {heap_collection(referee->vm->heap)->age == OLDEST,
                              model->born - (referee->newborn != 0)};
     if (!finished)
         return;

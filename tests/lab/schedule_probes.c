@@ -1,4 +1,4 @@
-#include "tests/lab/schedule_witness.h"
+#include "tests/lab/schedule_probes.h"
 
 #include "base/error.h"
 #include "base/memory.h"
@@ -7,7 +7,7 @@
 
 enum { MOST_BOUNDS = 256, MOST_CLASSES = 16, MOST_DESTINATIONS = 64, NEAR = 4096 };
 
-struct witness {
+struct probe {
     uint64_t seen[SIGHTS];
     bool collecting, in_callback, has_allocation, has_free;
     const char *class_names[MOST_CLASSES];
@@ -22,20 +22,20 @@ struct witness {
     } now;
 };
 
-uint64_t witness_saw(const struct hl_profiler *witness, enum sight sight)
+uint64_t probe_saw(const struct hl_profiler *probe, enum sight sight)
 {
-    return ((const struct witness *)witness->state)->seen[sight];
+    return ((const struct probe *)probe->state)->seen[sight];
 }
 
-static struct witness *read_bounds(struct hl_env *env)
+static struct probe *read_bounds(struct hl_env *env)
 {
-    struct witness *self = env->profiler;
+    struct probe *self = env->profiler;
     env->clr->GetGenerationBounds(env, MOST_BOUNDS, &self->bound_count, self->bounds);
     self->bound_count = (uint32_t)min_u64(self->bound_count, MOST_BOUNDS);
     return self;
 }
 
-static int generation_at(const struct witness *self, hl_address address)
+static int generation_at(const struct probe *self, hl_address address)
 {
     for (uint32_t i = 0; i < self->bound_count; i++)
         if (address - self->bounds[i].start < self->bounds[i].length)
@@ -46,7 +46,7 @@ static int generation_at(const struct witness *self, hl_address address)
 static void allocated(struct hl_env *env, hl_address object, hl_class_id type)
 {
     (void)type;
-    struct witness *self = read_bounds(env);
+    struct probe *self = read_bounds(env);
     bool frozen;
     env->clr->IsFrozenObject(env, object, &frozen);
     self->seen[FROZEN_OBJECT_IN_NO_BOUND] += frozen && generation_at(self, object) < 0;
@@ -57,7 +57,7 @@ static void allocated(struct hl_env *env, hl_address object, hl_class_id type)
 
 static void class_loaded(struct hl_env *env, hl_class_id type)
 {
-    struct witness *self = env->profiler;
+    struct probe *self = env->profiler;
     const char *before = self->class_names[type];
     env->clr->GetClassName(env, type, &self->class_names[type]);
     self->seen[CLASS_ID_RENAMED] += before && before != self->class_names[type];
@@ -66,14 +66,14 @@ static void class_loaded(struct hl_env *env, hl_class_id type)
 static void thread_ended(struct hl_env *env, uint64_t thread)
 {
     (void)thread;
-    ((struct witness *)env->profiler)->seen[THREAD_ENDED]++;
+    ((struct probe *)env->profiler)->seen[THREAD_ENDED]++;
 }
 
 static void started(struct hl_env *env, const bool collected[HL_CLR_GENERATIONS], bool induced)
 {
     (void)collected;
     (void)induced;
-    struct witness *self = read_bounds(env);
+    struct probe *self = read_bounds(env);
     memset(&self->now, 0, sizeof self->now);
     self->collecting = true;
     unsigned young = 0;
@@ -88,7 +88,7 @@ static void started(struct hl_env *env, const bool collected[HL_CLR_GENERATIONS]
 static void moved(struct hl_env *env, uint32_t count, const hl_address from[],
                   const hl_address to[], const uint64_t lengths[])
 {
-    struct witness *self = env->profiler;
+    struct probe *self = env->profiler;
     self->seen[RANGES_FROM_TWO_THREADS] += self->now.thread && self->now.thread != env;
     self->seen[RANGE_CONTINUED_IN_NEXT_CALL] +=
         from[0] == self->now.last_end && to[0] - from[0] == self->now.last_shift;
@@ -118,7 +118,7 @@ static void roots(struct hl_env *env, uint32_t count, const hl_address objects[]
 {
     (void)flags;
     (void)ids;
-    struct witness *self = env->profiler;
+    struct probe *self = env->profiler;
     hl_class_id type;
     for (uint32_t i = 0; i < count; i++)
         if (kinds[i] == HL_CLR_ROOT_FINALIZER &&
@@ -129,7 +129,7 @@ static void roots(struct hl_env *env, uint32_t count, const hl_address objects[]
 
 static void finished(struct hl_env *env)
 {
-    struct witness *self = read_bounds(env);
+    struct probe *self = read_bounds(env);
     self->seen[FINISHED_WITHOUT_STARTED] += !self->collecting;
     self->seen[SMALL_OBJECTS_SWEPT] += self->now.swept;
     self->seen[SWEPT_AND_COMPACTED] += self->now.swept && self->now.compacted;
@@ -140,7 +140,7 @@ static void finished(struct hl_env *env)
 
 static hl_status start_with(struct hl_env *env, uint32_t low, uint32_t high)
 {
-    env->profiler = calloc(1, sizeof(struct witness));
+    env->profiler = calloc(1, sizeof(struct probe));
     return env->clr->SetEventMask2(env, low, high);
 }
 
@@ -159,7 +159,7 @@ static hl_status start_basic(struct hl_env *env)
 
 static void sampled(struct hl_env *env, const struct hl_jvmti_sample *sample)
 {
-    struct witness *self = env->profiler;
+    struct probe *self = env->profiler;
     self->in_callback = true;
     env->jvmti->SetTag(env, sample->object, 1);
     self->in_callback = false;
@@ -167,7 +167,7 @@ static void sampled(struct hl_env *env, const struct hl_jvmti_sample *sample)
 
 static void pause_started(struct hl_env *env)
 {
-    struct witness *self = env->profiler;
+    struct probe *self = env->profiler;
     self->collecting = true;
     self->seen[COLLECTION_IN_CALLBACK] += self->in_callback;
     self->seen[ALL_FREES_AT_DEATH] = 0;
@@ -175,13 +175,13 @@ static void pause_started(struct hl_env *env)
 
 static void pause_finished(struct hl_env *env)
 {
-    ((struct witness *)env->profiler)->collecting = false;
+    ((struct probe *)env->profiler)->collecting = false;
 }
 
 static void freed(struct hl_env *env, uint64_t tag)
 {
     (void)tag;
-    struct witness *self = env->profiler;
+    struct probe *self = env->profiler;
     self->seen[FREE_DURING_COLLECTION] += self->collecting;
     self->seen[ALL_FREES_AT_DEATH] += !self->has_free;
     self->has_free = true;
@@ -192,7 +192,7 @@ static hl_status start_jvmti(struct hl_env *env)
     static const enum hl_jvmti_event events[] = {
         HL_JVMTI_SAMPLED_OBJECT_ALLOC, HL_JVMTI_OBJECT_FREE, HL_JVMTI_GARBAGE_COLLECTION_START,
         HL_JVMTI_GARBAGE_COLLECTION_FINISH};
-    env->profiler = calloc(1, sizeof(struct witness));
+    env->profiler = calloc(1, sizeof(struct probe));
     env->jvmti->AddCapabilities(env, 2 * HL_JVMTI_CAN_GENERATE_SAMPLED_OBJECT_ALLOC_EVENTS - 1);
     for (size_t i = 0; i < COUNT_OF(events); i++)
         env->jvmti->SetEventNotificationMode(env, true, events[i]);
@@ -225,9 +225,9 @@ static const struct hl_jvmti_callbacks on_jvmti = {.size = sizeof on_jvmti,
                                                    .GarbageCollectionFinish = pause_finished,
                                                    .ObjectFree = freed};
 
-const struct hl_strategy range_witness = {sizeof range_witness, "witness", .clr = &with_ranges,
-                                          .destroy = destroy};
-const struct hl_strategy basic_witness = {sizeof basic_witness, "witness", .clr = &basic,
-                                          .destroy = destroy};
-const struct hl_strategy jvmti_witness = {sizeof jvmti_witness, "witness", .jvmti = &on_jvmti,
-                                          .destroy = destroy};
+const struct hl_strategy range_probe = {sizeof range_probe, "probe", .clr = &with_ranges,
+                                        .destroy = destroy};
+const struct hl_strategy basic_probe = {sizeof basic_probe, "probe", .clr = &basic,
+                                        .destroy = destroy};
+const struct hl_strategy jvmti_probe = {sizeof jvmti_probe, "probe", .jvmti = &on_jvmti,
+                                        .destroy = destroy};

@@ -1,5 +1,11 @@
 /* A card covers 512 bytes, which is one 64-bit word of the bitmap of object starts. */
-#include "gc/phases.h"
+#include "gc/generational/phases.h"
+
+void heap_remember(const struct heap *heap, struct hl_object **slot)
+{
+    if (*slot && age_of(heap, *slot) < age_of(heap, slot) && heap->config.barrier)
+        dirty_card(heap, slot);
+}
 
 struct card_scan {
     struct heap *heap;
@@ -59,4 +65,16 @@ void each_carded_slot(struct heap *heap, bool clean, root_visitor *visit, void *
             }
         }
     }
+}
+
+void heap_each_card(const struct heap *heap, span_visitor *visit, void *context)
+{
+    for (enum generation generation = GEN1; generation < GENERATIONS; generation++)
+        for (const struct region *region = heap->generations[generation].first;
+             region && !is_condemned(heap, generation); region = region->next)
+            for (const char *card = region->start; region->has_dirty_cards && card < region->top;
+                 card += CARD_SIZE)
+                if (heap->cards[offset_of(heap, card) >> CARD_SHIFT])
+                    visit(context, &(struct span){shown_address(heap, card), CARD_SIZE, CARD_SIZE,
+                                                  card, generation});
 }

@@ -1,4 +1,4 @@
-#include "gc/phases.h"
+#include "gc/generational/phases.h"
 
 static void sweep_region(struct heap *heap, struct region *region)
 {

@@ -7,7 +7,7 @@
  *
  * A region that receives survivors takes their new generation, pins and all. A gen0 region left
  * with nothing but pins stays in gen0, so that allocation fills the gaps around them. */
-#include "gc/phases.h"
+#include "gc/generational/phases.h"
 
 /* Compaction must free at least this part of the regions that hold survivors. */
 enum { WORTHWHILE_GAIN_DIVISOR = 8 };
@@ -164,34 +164,34 @@ static void plan_compaction(struct planner *planner, struct region *source, enum
     }
 }
 
-struct survey {
+struct mark_totals {
     uint64_t runs, regions;
     uint64_t small_live, small_held; /* of the small regions that have survivors */
 };
 
-static struct survey survey_marks(struct heap *heap)
+static struct mark_totals add_up_marks(struct heap *heap)
 {
-    struct survey survey = {0};
+    struct mark_totals totals = {0};
     for (struct region *region = NULL; (region = next_condemned(heap, region));) {
         region->marked_bytes = 0;
         for (char *start, *end = region->start; next_marked_run(heap, region, &start, &end);) {
             region->marked_bytes += (uint64_t)(end - start);
-            survey.runs++;
+            totals.runs++;
         }
-        survey.regions++;
+        totals.regions++;
         heap->collection.generations[region->generation].survived_bytes += region->marked_bytes;
         if (region->marked_bytes > 0 && region->generation < LOH) {
-            survey.small_live += region->marked_bytes;
-            survey.small_held += heap->config.region_size;
+            totals.small_live += region->marked_bytes;
+            totals.small_held += heap->config.region_size;
         }
     }
-    return survey;
+    return totals;
 }
 
 /* A pin cuts a run into three, and the end of every destination cuts one into two. */
-static bool reserve_plugs(struct heap *heap, const struct survey *survey)
+static bool reserve_plugs(struct heap *heap, const struct mark_totals *totals)
 {
-    uint64_t most = survey->runs + 3 * heap->collection.pinned_objects + survey->regions +
+    uint64_t most = totals->runs + 3 * heap->collection.pinned_objects + totals->regions +
                     heap->generations[GEN1].gaps.count + heap->generations[GEN2].gaps.count;
     return most <= UINT32_MAX && vec_reserve(heap->allocator, &heap->plugs, most);
 }
@@ -199,15 +199,17 @@ static bool reserve_plugs(struct heap *heap, const struct survey *survey)
 static void choose_mechanism(struct heap *heap, struct collection_request request)
 {
     struct collection *collection = &heap->collection;
-    struct survey survey = survey_marks(heap);
+    struct mark_totals totals = add_up_marks(heap);
     bool worthwhile =
-        survey.small_held - survey.small_live >= survey.small_held / WORTHWHILE_GAIN_DIVISOR;
+        totals.small_held - totals.small_live >= totals.small_held / WORTHWHILE_GAIN_DIVISOR;
     bool chosen = heap->config.compaction == COMPACT_AUTO
                       ? worthwhile
                       : heap->config.compaction != COMPACT_NEVER;
     collection->compacts = request.compact || (chosen && !request.sweep);
     collection->compacts_large = request.compact_large && collection->age == OLDEST;
-    if ((collection->compacts || collection->compacts_large) && !reserve_plugs(heap, &survey))
+    collection->starved =
+        (collection->compacts || collection->compacts_large) && !reserve_plugs(heap, &totals);
+    if (collection->starved)
         collection->compacts = collection->compacts_large = false;
 }
 
@@ -250,4 +252,19 @@ void plan_phase(struct heap *heap, struct collection_request request)
     if (heap->config.compaction == COMPACT_MIXED)
         heap->collection.compacts = compacted;
     heap->generations[GEN0].received = 0; /* its budget is for allocation alone */
+}
+
+void heap_each_range(const struct heap *heap, enum generation generation, range_visitor *visit,
+                     void *context)
+{
+    if (!is_condemned(heap, generation))
+        return;
+    for (const struct region *region = heap->generations[generation].first; region;
+         region = region->next)
+        if (!is_compacted(heap, region))
+            for (char *start, *end = region->start; next_marked_run(heap, region, &start, &end);)
+                visit(context, &(struct plug){start, start, (uint64_t)(end - start), false});
+    for (size_t i = 0; i < heap->plugs.count; i++)
+        if (region_of(heap, heap->plugs.items[i].from)->generation == generation)
+            visit(context, &heap->plugs.items[i]);
 }

@@ -1,9 +1,9 @@
-/* The phases of a collection, in order. For gc/ alone.
+/* The generational mark-compact collector: the phases of a collection, in order.
  *
  * A collection never fails for want of memory: marking rescans the heap if its stack cannot grow,
  * and planning falls back to a sweep, which needs none. */
-#ifndef GC_PHASES_H
-#define GC_PHASES_H
+#ifndef GC_GENERATIONAL_PHASES_H
+#define GC_GENERATIONAL_PHASES_H
 
 #include "gc/bits.h"
 #include "gc/region.h"
@@ -78,15 +78,6 @@ static inline bool next_marked_run(const struct heap *heap, const struct region 
     *start = at_word(heap, first);
     *end = at_word(heap, bits_find(heap->marks, first, top, false));
     return first < top;
-}
-
-/* Shows the roots that are in no handle table: the listener's, and the finalization queue. */
-static inline void each_root(struct heap *heap, root_visitor *visit, void *context)
-{
-    heap->listener.roots(heap->listener.user, visit, context);
-    if (heap->finalization_queue.count)
-        visit(context, heap->finalization_queue.items + heap->finalized,
-              heap->finalization_queue.count - heap->finalized);
 }
 
 /* Shows the slots on the dirty cards of regions that are not condemned. With `clean`, each card is

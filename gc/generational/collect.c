@@ -1,5 +1,5 @@
 /* One collection from start to finish, with its statistics. */
-#include "gc/phases.h"
+#include "gc/generational/phases.h"
 
 static void measure(const struct generation_space *space, struct generation_stats *stats)
 {

@@ -1,6 +1,6 @@
 /* Profilers that track nothing, and count the odd things that they see through the surface. */
-#ifndef TESTS_LAB_SCHEDULE_WITNESS_H
-#define TESTS_LAB_SCHEDULE_WITNESS_H
+#ifndef TESTS_LAB_SCHEDULE_PROBES_H
+#define TESTS_LAB_SCHEDULE_PROBES_H
 
 #include "profapi/hub.h"
 
@@ -29,8 +29,8 @@ enum sight {
 };
 
 /* With MONITOR_GC, with BASIC_GC alone, and on the other surface. */
-extern const struct hl_strategy range_witness, basic_witness, jvmti_witness;
+extern const struct hl_strategy range_probe, basic_probe, jvmti_probe;
 
-uint64_t witness_saw(const struct hl_profiler *witness, enum sight sight);
+uint64_t probe_saw(const struct hl_profiler *probe, enum sight sight);
 
 #endif

@@ -1,7 +1,7 @@
 /* Random programs. Each leaves out some kinds of operation altogether, so that the others meet in
  * ways that an even mix would rarely give. Most of their work is on numbered roots of one thread,
  * since a failure made of those reads best. */
-#include "lab/check/case.h"
+#include "referee/case.h"
 
 enum { PLAIN_TYPES = 3, TYPES = PLAIN_TYPES + 2, METHODS = 2, LOCALS = 2, LARGE = 85000 };
 
@@ -209,7 +209,6 @@ hl_status case_copy(struct check_case *to, const struct check_case *from)
     to->ops.count = from->ops.count;
     to->settings = from->settings;
     to->seed = from->seed;
-    to->source = from->source;
     return HL_OK;
 }
 

@@ -1,5 +1,6 @@
 /* When to collect, and how much. A generation is due once it has received its budget. Allocation
  * starts a collection, which then takes in the oldest generation that is due. */
+#include "base/text.h"
 #include "gc/heap.h"
 
 static const uint64_t MIN_PRESSURE_BUDGET = 4 * MIB;
@@ -36,8 +37,13 @@ hl_status heap_postpone(struct heap *heap, bool postpone)
     return ending ? heap_collect_if_due(heap, 0) : HL_OK;
 }
 
-/* Budgets would seldom fill at this pace, so every fourth takes in gen1 and every sixteenth gen2.
- */
+bool heap_is_stressed(const struct heap *heap)
+{
+    return heap->config.every > 0;
+}
+
+/* Budgets would seldom fill at this pace, so every fourth of these collections takes in gen1, and
+ * every sixteenth gen2. */
 hl_status heap_stress(struct heap *heap)
 {
     if (heap->allocations_since_stress++ < heap->config.every)
@@ -67,4 +73,38 @@ hl_status heap_add_pressure(struct heap *heap, uint64_t bytes)
 void heap_remove_pressure(struct heap *heap, uint64_t bytes)
 {
     heap->pressure -= min_u64(bytes, heap->pressure);
+}
+
+static void add_budget(const struct heap *heap, enum generation generation, struct hl_error *text)
+{
+    const struct generation_stats *stats = &heap->collection.generations[generation];
+    error_append(text, " %s has received %s of its budget of %s", generation_name(generation),
+                 human_bytes((double)stats->received).text,
+                 human_bytes((double)stats->budget).text);
+}
+
+void heap_explain_collection(const struct heap *heap, const char *cause, struct hl_error *text)
+{
+    static const char *const causes[] = {
+        [GC_ALLOC_SMALL] = "A thread needed more room, and",
+        [GC_ALLOC_LARGE] = "A large object did not fit the budget:",
+        [GC_INDUCED] = "The program asked for it.",
+        [GC_INDUCED_NOT_FORCED] = "The program asked for it, or added memory pressure.",
+        [GC_OUT_OF_SPACE_SMALL] = "The heap is at its limit, and gen0 has no room.",
+        [GC_OUT_OF_SPACE_LARGE] = "The heap is at its limit, and no gap fits a large object.",
+        [GC_STRESS] = "The setting gc.every asked for it."};
+    static const char *const scopes[] = {
+        "Only gen0 is collected.", "Both gen0 and gen1 are collected.", "Everything is collected."};
+    const struct collection *collection = &heap->collection;
+    error_set(text, "%s", cause ? cause : causes[collection->reason]);
+    if (collection->reason == GC_ALLOC_LARGE) {
+        add_budget(heap, LOH, text);
+        error_append(text, ", and is only ever collected with gen2.");
+    } else if (collection->reason == GC_ALLOC_SMALL) {
+        add_budget(heap, GEN0, text);
+        error_append(text, ";");
+        add_budget(heap, collection->age == GEN2 ? GEN2 : GEN1, text);
+        error_append(text, ", so it %s.", collection->age == GEN0 ? "can wait" : "is due too");
+    }
+    error_append(text, " %s", scopes[collection->age]);
 }

@@ -1,26 +1,28 @@
-#include "lab/check/shrink.h"
+/* Any part of a valid list of operations is valid too, so shrinking only has to try. */
+#include "base/map.h"
+#include "referee/case.h"
 
-#include <stdlib.h>
-
-/* In operations played. Starting a child counts as some, and waiting out a hang as many more. */
+/* The budget is counted in operations played. Starting a run and waiting out a hang cost extra. */
 enum { BUDGET = 12000000, COST_OF_A_RUN = 4000, COST_OF_A_HANG = 300000 };
 
-/* A case longer than SHORT gets other seeds, and then rivals: fresh programs under its settings. */
+/* A case longer than SHORT is tried with other seeds. Then fresh programs are tried under its
+ * settings, in case a short one fails alike. */
 enum {
     SHORT = 5,
     OTHER_SEEDS = 4,
     FEW_OPERATIONS = 40,
-    RIVALS = 120,
-    RIVAL_STEPS = 12,
+    FRESH_PROGRAMS = 120,
+    FRESH_STEPS = 12,
     PLAIN_BYTES = 24,
     SPARE_ROOT = 10000
 };
 
 struct shrinker {
-    const struct bench *bench;
+    case_runner *runner;
+    void *user;
     const struct settings *fixed;
     struct check_case *best, candidate;
-    struct attempt *failure, attempt;
+    uint64_t interval; /* of the best case */
     int64_t budget;
     uint64_t gains;
     hl_status status;
@@ -45,21 +47,18 @@ static struct check_case *draft(struct shrinker *shrinker)
 static bool offer(struct shrinker *shrinker)
 {
     struct check_case *candidate = &shrinker->candidate, beaten;
-    const struct attempt *attempt = &shrinker->attempt;
+    struct case_run run = {0};
     if (!can_go_on(shrinker))
         return false;
-    shrinker->status =
-        attempt_run(shrinker->bench, candidate, NULL, &shrinker->attempt, shrinker->error);
-    shrinker->budget -= (int64_t)attempt->played +
-                        (attempt->finding.kind == FOUND_HANG ? COST_OF_A_HANG : COST_OF_A_RUN);
-    if (shrinker->status != HL_OK ||
-        !finding_is_like(&attempt->finding, &shrinker->failure->finding))
+    shrinker->status = shrinker->runner(shrinker->user, candidate, &run, shrinker->error);
+    shrinker->budget -= (int64_t)run.played + (run.hung ? COST_OF_A_HANG : COST_OF_A_RUN);
+    if (shrinker->status != HL_OK || !run.fails_alike)
         return false;
-    candidate->ops.count = min_u64(candidate->ops.count, attempt->played);
+    candidate->ops.count = min_u64(candidate->ops.count, run.played);
     beaten = *shrinker->best;
     *shrinker->best = *candidate;
     *candidate = beaten;
-    *shrinker->failure = *attempt;
+    shrinker->interval = run.interval;
     shrinker->gains++;
     return true;
 }
@@ -245,29 +244,28 @@ static void descend(struct shrinker *shrinker)
 }
 
 /* A case can be long for a reason that no small change removes, such as filling a budget. */
-static void try_rivals(struct shrinker *shrinker)
+static void try_fresh_programs(struct shrinker *shrinker)
 {
     struct random random = random_stream(shrinker->best->seed, "rivals");
     for (unsigned i = 0;
-         i < RIVALS && case_steps(shrinker->best) > SHORT + 1 && can_go_on(shrinker); i++) {
-        size_t steps = min_u64(RIVAL_STEPS, case_steps(shrinker->best) - 1);
+         i < FRESH_PROGRAMS && case_steps(shrinker->best) > SHORT + 1 && can_go_on(shrinker); i++) {
+        size_t steps = min_u64(FRESH_STEPS, case_steps(shrinker->best) - 1);
         draft(shrinker)->seed = i + 1;
-        if (case_draw_program(&shrinker->candidate, &random, steps, shrinker->failure->interval) ==
-                HL_OK &&
+        if (case_draw_program(&shrinker->candidate, &random, steps, shrinker->interval) == HL_OK &&
             offer(shrinker))
             descend(shrinker);
     }
 }
 
-hl_status shrink(const struct bench *bench, const struct settings *fixed, struct check_case *test,
-                 struct attempt *failure, struct hl_error *error)
+hl_status case_shrink(struct check_case *test, struct case_run first, const struct settings *fixed,
+                      case_runner *runner, void *user, struct hl_error *error)
 {
-    struct shrinker shrinker = {bench,         fixed, test, .failure = failure, .budget = BUDGET,
-                                .error = error};
-    test->ops.count = min_u64(test->ops.count, failure->played);
+    struct shrinker shrinker = {
+        runner, user, fixed, test, .interval = first.interval, .budget = BUDGET, .error = error};
+    test->ops.count = min_u64(test->ops.count, first.played);
     spell_out_preset(&shrinker);
     descend(&shrinker);
-    try_rivals(&shrinker);
+    try_fresh_programs(&shrinker);
     shrinker.budget = BUDGET / 10;
     drop_definitions(&shrinker);
     renumber_roots(&shrinker);

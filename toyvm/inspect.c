@@ -1,0 +1,49 @@
+#include "toyvm/vm.h"
+
+void vm_observe(hl_vm *vm, struct vm_observer observer)
+{
+    vm->observer = observer;
+}
+
+const struct heap *vm_heap(const hl_vm *vm)
+{
+    return vm->heap;
+}
+
+uint64_t vm_tag_bytes(const hl_vm *vm)
+{
+    return vm->tag_bytes;
+}
+
+const char *vm_generation_name(enum hl_generation generation)
+{
+    return generation_name((enum generation)generation);
+}
+
+bool vm_takes_in(const hl_vm *vm, enum hl_generation generation)
+{
+    return age_of_generation((enum generation)generation) <= heap_collection(vm->heap)->age;
+}
+
+void vm_each_root(const hl_vm *vm, seen_root_visitor *visit, void *user)
+{
+    static const size_t tables[SEEN_ROOT_KINDS] = {
+        [SEEN_STRONG] = HL_HANDLE_STRONG, [SEEN_STATIC] = TABLE_STATICS,
+        [SEEN_PINNED] = HL_HANDLE_PINNED, [SEEN_DEPENDENT] = TABLE_DEPENDENT,
+        [SEEN_WEAK] = HL_HANDLE_WEAK,     [SEEN_WEAK_LONG] = HL_HANDLE_WEAK_LONG};
+    for (const hl_thread *thread = vm->threads; thread; thread = thread->next) {
+        for (hl_ref *local = thread->stack; local < thread->fast.top; local++)
+            if (*local)
+                visit(user, SEEN_LOCAL, *local, NULL);
+        if (thread->newborn)
+            visit(user, SEEN_LOCAL, thread->newborn, NULL);
+    }
+    for (size_t i = 0; heap_queued(vm->heap, i); i++)
+        visit(user, SEEN_FINALIZER, heap_queued(vm->heap, i), NULL);
+    for (enum seen_root_kind kind = SEEN_STRONG; kind < SEEN_ROOT_KINDS; kind++) {
+        const struct handle_table *table = &vm->tables[tables[kind]];
+        for (size_t i = 0; (i = handle_next(table, i, OLDEST)) < table->entries; i++)
+            visit(user, kind, handle_cells(table, i)[0].object,
+                  kind == SEEN_DEPENDENT ? handle_cells(table, i)[1].object : NULL);
+    }
+}

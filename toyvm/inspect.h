@@ -1,0 +1,50 @@
+/* How the referee and `explain` watch a VM, without acting as profilers. */
+#ifndef TOYVM_INSPECT_H
+#define TOYVM_INSPECT_H
+
+#include "gc/gc.h"
+#include "profapi/hub.h"
+#include "toyvm/host.h"
+
+/* Every function is optional. */
+struct vm_observer {
+    /* The object exists, and profilers are about to hear of it. The fast path skips both.
+     * `sampled_by` includes those who get it as a context refill. */
+    void (*announcing)(void *user, hl_ref object, profiler_set sampled_by);
+    /* Unless `frees_pending`, every ObjectFree of earlier collections has been delivered. */
+    void (*collecting)(void *user, const struct collection *collection);
+    /* The dead are known and their weak handles cleared, but nothing has moved. This is the moment
+     * for heap_each_range. */
+    void (*planned)(void *user, const struct collection *collection);
+    /* The profilers have heard all of the collection. */
+    void (*collected)(void *user, const struct collection *collection);
+    /* An object that vm.resurrect chose leaves the finalization queue. */
+    void (*finalizing)(void *user, hl_ref object);
+    void *user;
+};
+
+/* A VM has one observer at a time. */
+void vm_observe(hl_vm *vm, struct vm_observer observer);
+
+const struct heap *vm_heap(const hl_vm *vm);
+/* The room for tags in every object. */
+uint64_t vm_tag_bytes(const hl_vm *vm);
+
+/* The order in which the collector takes them, but for the weak ones. */
+enum seen_root_kind {
+    SEEN_LOCAL,
+    SEEN_FINALIZER,
+    SEEN_STRONG,
+    SEEN_STATIC,
+    SEEN_PINNED,
+    SEEN_DEPENDENT,
+    SEEN_WEAK,
+    SEEN_WEAK_LONG,
+    SEEN_ROOT_KINDS
+};
+
+/* The program's roots that are not null. `value` is that of a dependent one. */
+typedef void seen_root_visitor(void *user, enum seen_root_kind kind, hl_ref object, hl_ref value);
+void vm_each_root(const hl_vm *vm, seen_root_visitor *visit, void *user);
+
+#endif
