@@ -132,6 +132,12 @@ void heap_remove_pressure(struct heap *heap, uint64_t bytes);
 bool heap_is_collecting(const struct heap *heap);
 /* The current collection, or the last. Its number is 0 before the first. */
 const struct collection *heap_collection(const struct heap *heap);
+/* The collector's stated policy on promotion: the ages that the current collection may give to a
+ * survivor of this age. Objects outside gen0, gen1 and gen2 never change their generation. */
+struct age_limits {
+    unsigned least, most;
+};
+struct age_limits heap_survivor_ages(const struct heap *heap, unsigned age, bool pinned);
 /* Says in words why it runs and what it takes in. A `cause` replaces the opening words. */
 void heap_explain_collection(const struct heap *heap, const char *cause, struct hl_error *text);
 

@@ -1,15 +1,17 @@
-/* A profiler's strong and pinning handles are roots that no operation of the source made. Before a
- * collection, while addresses are still good, each is matched to its node. */
+/* A profiler's strong and pinning handles are roots that no operation of the source made. Before
+ * anything moves, each is matched to its node. */
 #include "referee/survey.h"
 #include "toyvm/surfaces.h"
 
-/* `places` maps an address to its place in referee->held. */
+/* `places` maps an object to twice its place in referee->held, plus one if any handle pins it. */
 static void note_table(struct referee *referee, const struct handle_table *table, unsigned age,
                        struct map *places)
 {
     for (size_t index = 0; (index = handle_next(table, index, age)) < table->entries; index++) {
         uintptr_t address = (uintptr_t)handle_cells(table, index)->object;
-        if (!map_put(&system_allocator, places, address, referee->held.count) ||
+        const uint64_t *earlier = map_find(places, address);
+        bool pinned = table->kind == HANDLE_PINNED || (earlier && *earlier % 2);
+        if (!map_put(&system_allocator, places, address, 2 * referee->held.count + pinned) ||
             !vec_push(&system_allocator, &referee->held, ((struct held_object){table, index})))
             referee->model.out_of_memory = true;
     }
@@ -29,8 +31,10 @@ void note_held_objects(struct referee *referee, unsigned age)
         for (size_t i = 0; i < model->of_age[each].count; i++) {
             node_id id = model->of_age[each].items[i];
             const uint64_t *place = map_find(&places, (uintptr_t)node_at(model, id)->at);
-            if (place)
-                referee->held.items[*place].node = id;
+            if (place) {
+                referee->held.items[*place / 2].node = id;
+                node_at(model, id)->pinned = *place % 2;
+            }
         }
     }
     map_free(&system_allocator, &places);

@@ -21,8 +21,9 @@ enum { AGES = 3, INLINE_EDGES = 2 };
 enum finalizer_state { NO_FINALIZER, FINALIZER_PENDING, FINALIZER_QUEUED };
 
 struct node {
-    hl_ref at; /* where the referee last found it */
-    hl_id id;  /* the strategy's name for it, or 0 */
+    hl_ref at;          /* where the referee last found it */
+    hl_address address; /* and where profilers were shown it then */
+    hl_id id;           /* the strategy's name for it, or 0 */
     uint64_t serial, size;
     uint64_t born_at; /* on the allocation clock */
     union {
@@ -31,13 +32,14 @@ struct node {
         node_id next_free;
     } edges;
     uint32_t type, slots;
-    uint32_t site;      /* the method that allocated it + 1, or 0 */
-    bool offered;       /* to some profiler, as a sample */
-    bool fixed, frozen; /* it never moves; it never dies either */
-    bool elder;         /* born before the profiler attached, and not yet seen to be tracked */
-    uint8_t age;
-    uint8_t finalizer; /* enum finalizer_state */
-    bool found;        /* by the check that is under way */
+    uint32_t site; /* the method that allocated it + 1, or 0 */
+    bool offered;  /* to some profiler, as a sample */
+    bool frozen;
+    bool pinned;             /* in the collection that is being checked */
+    bool elder;              /* born before the profiler attached, and not yet seen to be tracked */
+    uint8_t generation, age; /* during a check, the first is the new one and the second the old */
+    uint8_t finalizer;       /* enum finalizer_state */
+    bool found;              /* by the check that is under way */
 };
 
 struct model_root {

@@ -1,24 +1,17 @@
 #include "profapi/answers.h"
 #include "referee/survey.h"
-#include "toyvm/vm.h"
 
 static const struct hl_setting full_setting = HL_SETTING(
     SWITCH, "referee.full", "check the whole heap after young collections too", .initial = 0);
 
 const struct hl_setting *const referee_settings[] = {&full_setting, NULL};
 
-static unsigned age_in_heap(const struct referee *referee, hl_ref object)
-{
-    return (unsigned)min_u64(hl_generation_of(referee->vm, object), OLDEST);
-}
-
 static struct judged_object truth_about(const struct referee *referee, struct node *node)
 {
     const hl_type *type = referee->vm->types.items[node->type];
     bool on_clr = referee->judging && referee->judge.profiler->surface == SURFACE_CLR;
-    return (struct judged_object){node->serial, hl_address_of(referee->vm, node->at),
-                                  jobject_for(&node->at), on_clr ? type->clr_id : hl_type_id(type),
-                                  node->size};
+    return (struct judged_object){node->serial, node->address, jobject_for(&node->at),
+                                  on_clr ? type->clr_id : hl_type_id(type), node->size};
 }
 
 static bool claims(const struct referee *referee, uint32_t answers)
@@ -34,14 +27,14 @@ static void adopt(void *user, hl_ref object, profiler_set sampled_by)
     referee->newborn_origin = (struct judged_origin){
         .sampled = referee->judging && (sampled_by & profiler_bit(referee->judge.profiler)),
         .earliest = referee->collections - referee->unheard_collections};
-    referee->newborn =
-        model_create(&referee->model, referee->playing, object, age_in_heap(referee, object));
+    unsigned age = (unsigned)min_u64(heap_generation_of(referee->vm->heap, object), OLDEST);
+    referee->newborn = model_create(&referee->model, referee->playing, object, age);
     if (!referee->newborn)
         return;
     struct node *node = node_at(&referee->model, referee->newborn);
     node->offered = sampled_by != 0;
-    node->fixed = hl_generation_of(referee->vm, object) >= HL_POH;
-    referee->has_frozen |= node->frozen = hl_generation_of(referee->vm, object) == HL_FROZEN;
+    place_newborn(referee, node);
+    referee->has_frozen |= node->frozen = node->generation == FROZEN;
     node->elder = referee->vm->hub.muted && claims(referee, HL_ANSWERS_IDENTITY);
     if (referee->vm->schedule.resurrects_newborn)
         node->finalizer = FINALIZER_PENDING;
@@ -52,9 +45,10 @@ static void before(void *user, const struct op *op)
 {
     struct referee *referee = user;
     referee->playing = op;
+    referee->request_open = op->kind == OP_COLLECT;
 }
 
-static hl_status standing(const struct referee *referee, struct hl_error *error)
+static hl_status referee_status(const struct referee *referee, struct hl_error *error)
 {
     if (referee->model.out_of_memory || referee->judge.out_of_memory)
         return FAIL(error, HL_NO_MEMORY, "the referee ran out of memory");
@@ -69,7 +63,9 @@ static hl_status after(void *user, const struct op *op, hl_ref created, struct h
     struct referee *referee = user;
     if (created && !referee->newborn)
         adopt(referee, created, 0);
-    TRY(standing(referee, error));
+    if (referee->request_open || referee->full_due_by)
+        check_requests_met(referee);
+    TRY(referee_status(referee, error));
     if (created && referee->judging && !node_at(&referee->model, referee->newborn)->elder) {
         struct node *node = node_at(&referee->model, referee->newborn);
         struct judged_object truth = truth_about(referee, node);
@@ -86,7 +82,7 @@ static hl_status after(void *user, const struct op *op, hl_ref created, struct h
     if (op->kind == OP_FINALIZE && referee->model.queued > 0)
         BLAME_COLLECTOR(referee, "%" PRIu64 " queued objects were not finalized",
                         referee->model.queued);
-    return standing(referee, error);
+    return referee_status(referee, error);
 }
 
 static void finalizing(void *user, hl_ref object)
@@ -188,8 +184,8 @@ static bool sort_out(struct referee *referee, unsigned scope, node_list *survivo
                 model_delete(model, id);
                 continue;
             }
-            node->found = false;
-            node->age = (uint8_t)age_in_heap(referee, node->at);
+            node->found = node->pinned = false;
+            node->age = (uint8_t)min_u64(node->generation, OLDEST);
             demoted |= age == OLDEST && node->age < OLDEST;
             MODEL_PUSH(model, survivors, id);
         }
@@ -207,7 +203,6 @@ static void show_onlooker(const struct referee *referee, bool finished)
 static void collecting(void *user, const struct collection *collection)
 {
     struct referee *referee = user;
-    note_held_objects(referee, collection->age);
     referee->unheard_collections += referee->vm->hub.muted;
     judge_elders(referee);
     if (referee->judging)
@@ -221,12 +216,33 @@ static void collecting(void *user, const struct collection *collection)
     show_onlooker(referee, false);
 }
 
+static void planned(void *user, const struct collection *collection)
+{
+    struct referee *referee = user;
+    note_held_objects(referee, collection->age);
+    referee->ranges[0].heard = hub_listeners(&referee->vm->hub, EVENT_MovedReferences2);
+    referee->ranges[1].heard = hub_listeners(&referee->vm->hub, EVENT_GCBulkMovedObjectRanges);
+}
+
+/* The figures that reports and profilers get. They also show garbage that a young collection has
+ * promoted, which the survey would have to walk the older generations to find. */
+static void check_statistics(struct referee *referee, const struct collection *collection)
+{
+    uint64_t objects = 0;
+    for (enum generation generation = 0; generation < GENERATIONS; generation++)
+        objects += collection->generations[generation].objects_after;
+    if (objects != referee->model.objects)
+        BLAME_COLLECTOR(referee, "it counts %" PRIu64 " objects, but %" PRIu64 " should be left",
+                        objects, referee->model.objects);
+}
+
 static void judge_collection(struct referee *referee, const struct collection *collection)
 {
     struct model *model = &referee->model;
     unsigned scope = referee->checks_everything ? OLDEST : collection->age;
+    check_collection_asked_for(referee, collection);
     if (referee_ok(referee))
-        survey(referee, collection->age, scope);
+        survey(referee, collection, scope);
     if (!referee_ok(referee))
         return;
 
@@ -237,6 +253,7 @@ static void judge_collection(struct referee *referee, const struct collection *c
     survivors->count = 0;
     for (uint32_t number = 0; demoted && number < model->roots.count; number++)
         model_file_root(model, number);
+    check_statistics(referee, collection);
 
     if (!is_listening(referee))
         return;
@@ -269,8 +286,8 @@ void referee_start(struct referee *referee, struct player *player, hl_profiler *
     if (referee->judging)
         judge_init(&referee->judge, profiler, &system_allocator);
     player->observer = (struct op_observer){before, after, finalizing, referee};
-    vm_observe(player->vm,
-               (struct vm_observer){adopt, collecting, NULL, collected, finalizing, referee});
+    vm_observe(player->vm, (struct vm_observer){adopt, collecting, add_up_range, planned, collected,
+                                                finalizing, referee});
 }
 
 hl_status referee_finish(struct referee *referee, struct hl_error *error)
@@ -280,7 +297,7 @@ hl_status referee_finish(struct referee *referee, struct hl_error *error)
         judge_last_deaths(&referee->judge);
         judge_list(&referee->judge, referee->vm->hub.control);
     }
-    return standing(referee, error);
+    return referee_status(referee, error);
 }
 
 hl_status referee_ask(const struct referee *referee, hl_profiler *profiler, node_id id,
@@ -304,4 +321,5 @@ void referee_destroy(struct referee *referee)
     model_destroy(&referee->model);
     vec_free(&system_allocator, &referee->unscanned);
     vec_free(&system_allocator, &referee->held);
+    vec_free(&system_allocator, &referee->regions);
 }

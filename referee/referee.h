@@ -1,6 +1,6 @@
 /* Knows the truth about a toy run, and holds both the collector and one profiler to it after every
- * collection. A fault in the collector ends the run. A fault in the profiler is the judge's
- * finding, and the run goes on. */
+ * collection. A fault in the collector or the VM ends the run, and no profiler is blamed for it. A
+ * fault in the profiler is the judge's finding, and the run goes on. */
 #ifndef REFEREE_REFEREE_H
 #define REFEREE_REFEREE_H
 
@@ -15,6 +15,14 @@ struct held_object {
     const struct handle_table *table;
     size_t index;
     node_id node;
+};
+
+/* Memory in which the referee has found objects. */
+struct known_region {
+    hl_address shown;
+    uint64_t size;
+    const char *memory;
+    uint8_t age;
 };
 
 struct referee {
@@ -44,7 +52,20 @@ struct referee {
     node_id newborn; /* made by the operation that is playing, and not yet stored */
     struct judged_origin newborn_origin;
     node_list unscanned;
-    VEC(struct held_object) held; /* as this collection started */
+    VEC(struct held_object) held; /* as this collection marked */
+
+    /* requests.c */
+    bool request_open;    /* an OP_COLLECT is playing, and its collection has not come yet */
+    uint64_t full_due_by; /* the serial by which a background collection must end, or 0 */
+
+    /* places.c */
+    VEC(struct known_region) regions; /* by shown address */
+    const char *last_region;          /* the memory of one of those, or NULL */
+    struct {
+        bool heard; /* by some profiler */
+        _Atomic uint64_t checksum;
+    } ranges[2]; /* of this collection: in callbacks, and in events */
+    uint64_t moves_checksum;
 };
 
 /* Before the first operation. `profiler` may be NULL. The referee must not move afterwards. */

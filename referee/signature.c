@@ -1,5 +1,4 @@
 #include "referee/survey.h"
-#include "toyvm/vm.h"
 
 static uint64_t signature_word(const struct node *node, node_id id, uint64_t index)
 {

@@ -3,27 +3,25 @@
  * a look at the reported ranges, and shows anything that the collector lost or damaged. */
 #include "referee/survey.h"
 
-#include "toyvm/vm.h"
-
 struct walk {
     struct referee *referee;
     struct model *model;
+    const struct collection *collection;
     unsigned scope;
     uint64_t found, found_in_gen0;
     struct map awaited_keys; /* a node -> the first dependent root that waits for it, + 1 */
 };
 
-static bool is_intact(const struct referee *referee, node_id id)
+static bool is_intact(const struct referee *referee, node_id id, struct span *region)
 {
     const struct node *node = node_at(&referee->model, id);
     const struct heap *heap = referee->vm->heap;
     hl_ref object = node->at;
-    struct span region;
-    return heap_locate(heap, object, &region) && !(object->header & HEADER_GAP) &&
+    return heap_locate(heap, object, region) && !(object->header & HEADER_GAP) &&
            is_large(object) == (node->size >= LARGE_OBJECT_SIZE) &&
            object_type(object) == node->type && heap_size_of(heap, object) == node->size &&
            heap_slots_of(heap, object) == node->slots &&
-           (char *)object + node->size <= region.memory + region.used && is_signed(referee, id);
+           (char *)object + node->size <= region->memory + region->used && is_signed(referee, id);
 }
 
 static bool is_alive(const struct walk *walk, node_id id)
@@ -48,18 +46,17 @@ static void meet(struct walk *walk, node_id id, hl_ref object, const char *where
                             where, node->serial);
         return;
     }
-    if (node->fixed && object != node->at)
-        BLAME_COLLECTOR(referee, "object %" PRIu64 " moved although its heap is pinned",
-                        node->serial);
     node->at = object;
     node->found = true;
     walk->found++;
-    if (!is_intact(referee, id)) {
+    struct span region;
+    if (!is_intact(referee, id, &region)) {
         BLAME_COLLECTOR(referee, "object %" PRIu64 ", reached through %s, was lost or corrupted",
                         node->serial, where);
         return;
     }
-    walk->found_in_gen0 += hl_generation_of(referee->vm, object) == HL_GEN0;
+    place_survivor(referee, node, &region, walk->collection);
+    walk->found_in_gen0 += region.generation == GEN0;
     MODEL_PUSH(walk->model, &referee->unscanned, id);
 }
 
@@ -147,16 +144,15 @@ static void for_each_root(struct walk *walk, unsigned kinds, root_action *act)
     }
 }
 
-static void check_pin(struct walk *walk, struct model_root *root, uint32_t number)
+static void note_pin(struct walk *walk, struct model_root *root, uint32_t number)
 {
-    if (root->object && peek(walk, ROOT(number)) != node_at(walk->model, root->object)->at)
-        BLAME_COLLECTOR(walk->referee, "object %" PRIu64 " moved although it is pinned",
-                        node_at(walk->model, root->object)->serial);
+    (void)number;
+    if (root->object && node_at(walk->model, root->object)->age <= walk->collection->age)
+        node_at(walk->model, root->object)->pinned = true;
 }
 
 static void meet_strong(struct walk *walk, struct model_root *root, uint32_t number)
 {
-
     meet(walk, root->object, peek(walk, ROOT(number)), "a strong handle");
 }
 
@@ -270,10 +266,12 @@ static void check_counts(struct walk *walk)
                         in_heap, walk->found);
 }
 
-void survey(struct referee *referee, unsigned collected, unsigned scope)
+void survey(struct referee *referee, const struct collection *collection, unsigned scope)
 {
-    struct walk walk = {.referee = referee, .model = &referee->model, .scope = scope};
-    for_each_root(&walk, PINS, check_pin);
+    struct walk walk = {referee, &referee->model, collection, scope};
+    unsigned collected = collection->age;
+    forget_regions(referee, collected);
+    for_each_root(&walk, PINS, note_pin);
     if (scope == OLDEST && referee->has_frozen)
         meet_frozen(&walk);
     meet_stacks(&walk);
@@ -299,6 +297,7 @@ void survey(struct referee *referee, unsigned collected, unsigned scope)
 
     if (referee_ok(referee))
         check_counts(&walk);
+    check_ranges(referee);
     if (scope == OLDEST) {
         referee->reachable = walk.found - from_older;
         referee->uncollected = from_older;

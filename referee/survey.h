@@ -1,8 +1,9 @@
-/* Finding the survivors of a collection. For lab/referee/ alone. */
+/* The checks of the collector. For this folder alone. */
 #ifndef REFEREE_SURVEY_H
 #define REFEREE_SURVEY_H
 
 #include "referee/referee.h"
+#include "toyvm/vm.h"
 
 #include <inttypes.h>
 
@@ -14,9 +15,9 @@ static inline bool referee_ok(const struct referee *referee)
 #define BLAME_COLLECTOR(referee, ...) \
     (referee_ok(referee) ? error_set(&(referee)->collector_fault, __VA_ARGS__) : (void)0)
 
-/* Decides which nodes up to age `scope` should have survived a collection up to age `collected`,
+/* Decides which nodes up to age `scope` should have survived the collection,
  * sets `found` and `at` in each, and checks the heap against them. */
-void survey(struct referee *referee, unsigned collected, unsigned scope);
+void survey(struct referee *referee, const struct collection *collection, unsigned scope);
 
 /* The payload of every object carries a pattern that tells it from all others. Signing also checks
  * that a new object is zeroed. */
@@ -25,7 +26,21 @@ bool is_signed(const struct referee *referee, node_id id);
 /* The node that an object with at least eight bytes of payload claims to be, or 0. */
 node_id signer_of(const struct referee *referee, hl_ref object);
 
-/* Before a collection: which of the objects that it takes in do profilers hold? */
+/* Before anything moves: notes which of the objects up to this age profilers hold or pin. */
 void note_held_objects(struct referee *referee, unsigned age);
+
+/* requests.c. Call these after each collection, and after each operation. */
+void check_collection_asked_for(struct referee *referee, const struct collection *collection);
+void check_requests_met(struct referee *referee);
+
+/* places.c. The first two check an object's place, and set its `generation` and `address`. */
+void place_newborn(struct referee *referee, struct node *node);
+void place_survivor(struct referee *referee, struct node *node, const struct span *region,
+                    const struct collection *collection);
+/* A collection may have released the regions that it took in. */
+void forget_regions(struct referee *referee, unsigned age);
+/* Hears each range of a collection. Once every survivor is placed, check_ranges compares. */
+void add_up_range(void *referee, struct shown_range range, bool as_event);
+void check_ranges(struct referee *referee);
 
 #endif

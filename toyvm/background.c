@@ -8,8 +8,6 @@
  * that takes ranges turns all of this off. */
 #include "toyvm/surfaces.h"
 
-enum { MOST_ALLOCATIONS_MEANWHILE = 40 };
-
 static bool may_run_in_background(const hl_vm *vm, const struct collection_request *request)
 {
     bool takes_ranges = hub_listeners(&vm->hub, EVENT_MovedReferences2) |
@@ -47,8 +45,7 @@ hl_status defer_to_background(void *user, struct collection_request *request)
         schedule->background_reason = request->reason;
         schedule->background_number = (uint32_t)heap_collection(vm->heap)->number + 1;
         schedule->background_ends_at =
-            schedule->allocations +
-            random_between(&schedule->timing, 1, MOST_ALLOCATIONS_MEANWHILE);
+            schedule->allocations + random_between(&schedule->timing, 1, LONGEST_BACKGROUND);
     }
     return HL_OK;
 }

@@ -7,6 +7,7 @@
 enum { MOVED_PER_EVENT = 2677, SURVIVING_PER_EVENT = 4016 };
 
 struct batch {
+    const struct vm_observer *observer;
     struct hub_thread *thread;
     uint64_t most;
     bool as_events, moved;
@@ -31,6 +32,7 @@ struct report {
 static void batch_open(struct batch *batch, const hl_vm *vm, struct hub_thread *thread,
                        bool as_events)
 {
+    batch->observer = &vm->observer;
     batch->thread = thread;
     batch->most = vm->schedule.range_batch;
     batch->as_events = as_events;
@@ -38,11 +40,28 @@ static void batch_open(struct batch *batch, const hl_vm *vm, struct hub_thread *
     batch->count = 0;
 }
 
+/* The observer gets the ranges from the arrays that profilers get them from. */
+static struct shown_range range_in(const struct batch *batch, uint32_t at)
+{
+    if (!batch->as_events)
+        return (struct shown_range){batch->classic.from[at],
+                                    (batch->moved ? batch->classic.to : batch->classic.from)[at],
+                                    batch->classic.length[at], batch->moved};
+    if (batch->moved) {
+        struct hl_clr_moved_range moved = batch->moved_ranges[at];
+        return (struct shown_range){moved.old_start, moved.new_start, moved.length, true};
+    }
+    struct hl_clr_surviving_range stayed = batch->surviving_ranges[at];
+    return (struct shown_range){stayed.start, stayed.start, stayed.length, false};
+}
+
 static void flush(struct batch *batch)
 {
     struct hub_thread *thread = batch->thread;
     if (batch->count == 0)
         return;
+    for (uint32_t at = 0; batch->observer->telling && at < batch->count; at++)
+        batch->observer->telling(batch->observer->user, range_in(batch, at), batch->as_events);
     if (batch->as_events && batch->moved)
         clr_gc_bulk_moved_object_ranges(thread, batch->count, batch->moved_ranges);
     else if (batch->as_events)

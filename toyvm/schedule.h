@@ -8,7 +8,7 @@
 #include "base/settings.h"
 #include "gc/gc.h"
 
-enum { MAX_RANGE_THREADS = 16 };
+enum { MAX_RANGE_THREADS = 16, LONGEST_BACKGROUND = 40 /* allocations */ };
 
 enum range_order { RANGES_PLANNED, RANGES_SHUFFLED, RANGES_REVERSED };
 enum free_timing { FREES_SOON, FREES_TRICKLE, FREES_LAST };
@@ -31,7 +31,7 @@ struct schedule {
 
     /* What happens to the program must not depend on who listens, so it has streams of its own. */
     struct random homes, handovers, delivery;
-    struct random timing; /* of collections: apart, so that an onlooker does not shift them */
+    struct random timing; /* of collections; `delivery` is drawn only if somebody listens */
     uint64_t allocations;
     bool resurrects_newborn, unloading_due;
     unsigned calls_until_collection; /* in this allocation's callbacks; 0 is never */

@@ -1,5 +1,6 @@
-/* When to collect, and how much. A generation is due once it has received its budget. Allocation
- * starts a collection, which then takes in the oldest generation that is due. */
+/* When to collect, how much, and what becomes of survivors. A generation is due once it has
+ * received its budget. Allocation starts a collection, which then takes in the oldest generation
+ * that is due. */
 #include "base/text.h"
 #include "gc/heap.h"
 
@@ -73,6 +74,23 @@ hl_status heap_add_pressure(struct heap *heap, uint64_t bytes)
 void heap_remove_pressure(struct heap *heap, uint64_t bytes)
 {
     heap->pressure -= min_u64(bytes, heap->pressure);
+}
+
+/* A survivor moves up one generation, or two if the heap is full. With gc.holdback it may stay or
+ * go down instead. A pinned object takes the generation of its region, and the survivors of any
+ * collected generation may slide into that. If none do, a gen0 region stays in gen0. */
+struct age_limits heap_survivor_ages(const struct heap *heap, unsigned age, bool pinned)
+{
+    const struct collection *collection = &heap->collection;
+    bool full =
+        collection->reason == GC_OUT_OF_SPACE_SMALL || collection->reason == GC_OUT_OF_SPACE_LARGE;
+    unsigned promoted = (unsigned)min_u64(age + 1 + full, OLDEST);
+    struct age_limits limits = {promoted, promoted};
+    if (pinned)
+        limits = (struct age_limits){age > GEN0, (unsigned)min_u64(collection->age + 1, OLDEST)};
+    if (heap->config.holdback)
+        limits.least = GEN0;
+    return limits;
 }
 
 static void add_budget(const struct heap *heap, enum generation generation, struct hl_error *text)

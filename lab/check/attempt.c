@@ -185,7 +185,9 @@ static void run_session(void *user, void *result)
     if (status == HL_OK)
         status = trial_play(&session->trial, &error);
     take_stock(session);
-    if (status != HL_OK && !attempt->finding.kind)
+    /* A profiler that was misled by a faulty collector is not to blame for its answers. */
+    attempt->corrupt = status == HL_CORRUPT;
+    if (attempt->corrupt || (status != HL_OK && !attempt->finding.kind))
         error_set(&found(attempt, FOUND_TROUBLE, "no-finish", NULL)->text,
                   "the run could not finish: %s", error.message);
     if (!attempt->finding.kind)

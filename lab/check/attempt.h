@@ -39,6 +39,7 @@ struct attempt {
     struct conduct conduct;
     struct finding finding;
     bool started;
+    bool corrupt; /* the referee or the heap verifier found a fault in the toy */
     enum surface surface;
     uint32_t answers;  /* what it claims */
     uint64_t interval; /* of its samples, or 0 */

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "hosts/common/foreign.h"
 
+#include <heaplab/strategies.h>
 #include <stdlib.h>
 
 enum { LEAST_LIMIT_MS = 100, SHORT_ENOUGH = 20, MOST_COPIED = 1000000 };
@@ -141,6 +142,25 @@ static hl_status try_smaller(void *user, const struct check_case *test, struct c
     return HL_OK;
 }
 
+static bool is_fatal(const struct attempt *attempt)
+{
+    return attempt->finding.kind == FOUND_CRASH || attempt->finding.kind == FOUND_HANG;
+}
+
+/* A crash or hang is not the profiler's fault if the toy fails as early without it. */
+static hl_status rule_out_the_toy(struct bench bench, struct failure *failure,
+                                  struct attempt *alone, struct hl_error *error)
+{
+    bench.strategy = hl_strategy_named("none");
+    TRY(attempt_run(&bench, &failure->test, NULL, alone, error));
+    if ((is_fatal(alone) || alone->corrupt) && alone->played <= failure->attempt.played) {
+        struct finding *finding = &failure->attempt.finding;
+        *finding = (struct finding){FOUND_TROUBLE, "no-finish", .text = alone->finding.text};
+        error_prefix(&finding->text, "without any profiler, ");
+    }
+    return HL_OK;
+}
+
 /* A hang is shrunk under a shorter time limit, and then told under the whole of it. */
 static hl_status investigate(struct examiner *examiner, struct failure *failure,
                              struct attempt *scratch, struct hl_error *error)
@@ -157,7 +177,9 @@ static hl_status investigate(struct examiner *examiner, struct failure *failure,
     if (!failure->source)
         TRY(case_shrink(&failure->test, run_of(&failure->attempt, true),
                         &examiner->options->experiment->settings, try_smaller, &shrinking, error));
-    return tell(&examiner->bench, failure, scratch, error);
+    TRY(tell(&examiner->bench, failure, scratch, error));
+    return is_fatal(&failure->attempt) ? rule_out_the_toy(examiner->bench, failure, scratch, error)
+                                       : HL_OK;
 }
 
 static bool is_failure(const struct finding *finding)

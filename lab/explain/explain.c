@@ -151,7 +151,7 @@ static hl_status play_to_the_scene(struct scene *scene, struct hl_error *error)
     scene->vm = scene->trial.vm;
     scene->log->merges_from = EVENTS_IN_FULL;
     vm_observe(scene->vm,
-               (struct vm_observer){announcing, starting, planned, finished, .user = scene});
+               (struct vm_observer){announcing, starting, NULL, planned, finished, .user = scene});
     player->observer =
         (struct op_observer){.before = about_to_play, .after = played, .user = scene};
     player->named = named;

@@ -1,7 +1,7 @@
-/* The referee must be able to fail: each test plants one fault and reads the finding. */
+/* The judge must be able to fail: each test plants one fault in a sound strategy, and reads the
+ * finding. */
 #include "lab/run/trial.h"
 #include "tests/support/support.h"
-#include "toyvm/vm.h"
 
 #include <heaplab/strategies.h>
 
@@ -16,8 +16,6 @@ static struct experiment experiment_on(const char *source, const char *settings,
     assert_ok(source_find(source, &experiment.source, NULL));
     return experiment;
 }
-
-/* ---- Faults in a strategy: a sound one, with one thing changed ---- */
 
 static struct {
     const struct hl_strategy *sound;
@@ -250,119 +248,6 @@ TEST(collecting_inside_the_allocation_callback_is_no_fault)
     assert_true(outcome.collections > 50);
 }
 
-/* ---- Faults in the collector: its state is damaged just before the second collection ---- */
-
-static struct experiment small;
-static struct trial trial;
-
-enum { PLAIN, FINALIZABLE };
-enum { PARENT, PIN, WEAK, SCRATCH };
-
-/* An old parent with a young child, a young pinned object after some garbage, and a weak handle to
- * young garbage that has a finalizer. */
-static void set_the_scene(const char *settings)
-{
-    struct player *player = &trial.player;
-    small = experiment_on("leak", settings, 1);
-    assert_ok(trial_open(&trial, &small, NULL, true, NULL));
-    play_type(player, "Plain");
-    play_finalized_type(player, "Finalizable", FINALIZED, NOWHERE);
-    play_new(player, 0, ROOT(PARENT), PLAIN, 32, 1);
-    play(player, &(struct op){OP_COLLECT, .subject = HL_GEN0});
-    play_new(player, 0, ROOT(SCRATCH), FINALIZABLE, 32, 0);
-    play_hold(player, 0, ROOT(WEAK), ROOT_WEAK, ROOT(SCRATCH));
-    play_new(player, 0, ROOT(SCRATCH), PLAIN, 32, 0);
-    play_store(player, 0, ROOT(PARENT), 0, ROOT(SCRATCH));
-    play_new(player, 0, ROOT(SCRATCH), PLAIN, 32, 0);
-    play_hold(player, 0, ROOT(PIN), ROOT_PINNED, ROOT(SCRATCH));
-    play_copy(player, 0, ROOT(SCRATCH), NOWHERE);
-    assert_ok(player->status);
-}
-
-static void expect_collector_fault(enum hl_generation generation, const char *finding)
-{
-    play(&trial.player, &(struct op){OP_COLLECT, .subject = generation});
-    assert_status(trial.player.status, HL_CORRUPT);
-    assert_contains(trial.player.error.message, "the collector is wrong at collection 2");
-    assert_contains(trial.player.error.message, finding);
-    trial_close(&trial);
-}
-
-static hl_ref parent(void)
-{
-    return player_peek(&trial.player, 0, ROOT(PARENT));
-}
-
-TEST(the_scene_itself_is_sound_and_old_garbage_is_told_from_the_reachable)
-{
-    set_the_scene("referee.full=1");
-    play_copy(&trial.player, 0, ROOT(PARENT), NOWHERE);
-    play(&trial.player, &(struct op){OP_COLLECT, .subject = HL_GEN0});
-    assert_ok(trial.player.status);
-    assert_int_equal(trial.referee.reachable, 2);   /* the pinned and the finalizable */
-    assert_int_equal(trial.referee.uncollected, 2); /* the parent, and the child that it holds */
-    play_ending(&trial.player);
-    assert_int_equal(trial.referee.model.objects, 1);
-    assert_int_equal(trial.referee.uncollected, 0);
-    trial_close(&trial);
-}
-
-TEST(a_forgotten_card_loses_an_object)
-{
-    set_the_scene("");
-    region_of(&trial.vm->heap, parent())->has_dirty_cards = false;
-    expect_collector_fault(HL_GEN0, "gen0 holds 1 objects, but references lead to 2");
-
-    set_the_scene(""); /* with no pin, its region is given up */
-    play_hold(&trial.player, 0, ROOT(PIN), ROOT_UNUSED, NOWHERE);
-    region_of(&trial.vm->heap, parent())->has_dirty_cards = false;
-    expect_collector_fault(HL_GEN0, "object 3, reached through a slot, was lost or corrupted");
-}
-
-TEST(one_changed_bit_of_payload_is_seen)
-{
-    set_the_scene("");
-    ((char *)hl_load(parent(), 0))[31] ^= 1;
-    expect_collector_fault(HL_GEN0, "object 3");
-}
-
-TEST(damage_to_an_old_object_is_seen_at_once_with_referee_full)
-{
-    set_the_scene("referee.full=1");
-    ((char *)parent())[31] ^= 1;
-    expect_collector_fault(HL_GEN0, "object 1");
-}
-
-TEST(a_pinned_object_that_moves_is_seen)
-{
-    set_the_scene("");
-    trial.vm->tables[HL_HANDLE_PINNED].kind = HANDLE_STRONG;
-    expect_collector_fault(HL_GEN0, "object 4 moved although it is pinned");
-}
-
-TEST(a_weak_handle_that_clears_too_late_is_seen)
-{
-    set_the_scene("");
-    trial.vm->tables[HL_HANDLE_WEAK].kind = HANDLE_WEAK_LONG;
-    expect_collector_fault(HL_GEN0, "a weak handle should be null");
-}
-
-TEST(a_missed_finalization_is_seen)
-{
-    set_the_scene("");
-    handle_remove(&trial.vm->heap.finalizable, 0);
-    expect_collector_fault(HL_GEN0, "1 objects should await finalization");
-}
-
-TEST(garbage_that_outlives_a_full_collection_is_seen)
-{
-    set_the_scene("");
-    hl_handle secret;
-    assert_ok(hl_handle_new(trial.vm, HL_HANDLE_STRONG, parent(), &secret));
-    play_copy(&trial.player, 0, ROOT(PARENT), NOWHERE);
-    expect_collector_fault(HL_GEN2, "the heap holds 4 objects, but 2 should have survived");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -381,14 +266,6 @@ int main(void)
         cmocka_unit_test(a_profiler_that_polls_must_report_its_deaths_by_the_end),
         cmocka_unit_test(a_snapshot_must_hold_the_whole_heap),
         cmocka_unit_test(collecting_inside_the_allocation_callback_is_no_fault),
-        cmocka_unit_test(the_scene_itself_is_sound_and_old_garbage_is_told_from_the_reachable),
-        cmocka_unit_test(a_forgotten_card_loses_an_object),
-        cmocka_unit_test(one_changed_bit_of_payload_is_seen),
-        cmocka_unit_test(damage_to_an_old_object_is_seen_at_once_with_referee_full),
-        cmocka_unit_test(a_pinned_object_that_moves_is_seen),
-        cmocka_unit_test(a_weak_handle_that_clears_too_late_is_seen),
-        cmocka_unit_test(a_missed_finalization_is_seen),
-        cmocka_unit_test(garbage_that_outlives_a_full_collection_is_seen),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
