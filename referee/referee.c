@@ -79,6 +79,10 @@ static hl_status after(void *user, const struct op *op, hl_ref created, struct h
     }
     model_apply(&referee->model, op, referee->newborn);
     referee->newborn = 0;
+    if (op->kind == OP_THROW && !referee->model.out_of_memory &&
+        hl_depth(referee->player->threads.items[op->thread].thread) !=
+            referee->model.threads.items[op->thread].frames.count)
+        BLAME_COLLECTOR(referee, "an exception unwound to the wrong method");
     if (op->kind == OP_FINALIZE && referee->model.queued > 0)
         BLAME_COLLECTOR(referee, "%" PRIu64 " queued objects were not finalized",
                         referee->model.queued);

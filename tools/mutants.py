@@ -13,16 +13,11 @@ import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-
-# These reach what check's own programs are too short for. The second strategy takes no ranges,
-# which lets collections run in the background.
 CORNERS = str(ROOT / "tests/referee/corners.lua")
-SOURCES = [[CORNERS, "--strategy", "side-table"],
-           [CORNERS, "--strategy", "sampled", "--set", "sample.interval=1k",
-            "--set", "vm.background=1"]]
 
 
 @dataclass
@@ -67,12 +62,20 @@ class Tester:
         self.build = build
         self.commands = [shlex.split(line) for line in subprocess.check_output(
             ["ninja", "-t", "commands", "heaplab"], cwd=build, text=True).splitlines()]
-        built_in = run_check(build / "heaplab", [])
-        others = [report for each in SOURCES for report in run_check(build / "heaplab", each)]
+
+    def choose_checks(self) -> list[list[str]]:
+        """Gives check's arguments for each run, having seen them all pass without a mutant."""
+        # These reach what check's own programs do not. A strategy that takes no ranges lets
+        # collections run in the background.
+        corners = [[CORNERS, "--strategy=side-table"],
+                   [CORNERS, "--strategy=sampled", "--set=vm.background=1"],
+                   [CORNERS, "--plugin", str(self.build / "tests/referee/forcer.so")]]
+        built_in = run_check(self.build / "heaplab", [])
+        others = [run_check(self.build / "heaplab", each)[0] for each in corners]
         if any(report["verdict"] != "passed" for report in built_in + others):
             sys.exit("check does not pass even without a mutant")
-        self.checks = [["--strategy", str(report["name"])] for report in built_in]
-        self.checks[1:1] = SOURCES  # early, since they are quick
+        first, *rest = ([f"--strategy={report['name']}"] for report in built_in)
+        return [first, *corners, *rest]
 
     def link(self, mutant: Mutant, folder: Path) -> Path:
         """The mutant's object comes before the archives, so the linker leaves the original out."""
@@ -88,10 +91,10 @@ class Tester:
                         *linker[output + 2:]], cwd=self.build, check=True)
         return program
 
-    def outcome(self, mutant: Mutant) -> tuple[str, str]:
+    def outcome(self, checks: list[list[str]], mutant: Mutant) -> tuple[str, str]:
         with tempfile.TemporaryDirectory() as folder:
             program = self.link(mutant, Path(folder))
-            for arguments in self.checks:
+            for arguments in checks:
                 report, = run_check(program, arguments)
                 failure = report["failure"]
                 if report["verdict"] == "inconclusive":
@@ -110,9 +113,10 @@ def main() -> None:
     if not mutants:
         sys.exit("no mutant has any of those words in its heading")
     tester = Tester(Path(build).resolve())
+    test = partial(tester.outcome, tester.choose_checks())
     totals: Counter[str] = Counter()
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        for mutant, (outcome, detail) in zip(mutants, pool.map(tester.outcome, mutants)):
+        for mutant, (outcome, detail) in zip(mutants, pool.map(test, mutants)):
             print(f"{mutant.heading}\n    {outcome}: {detail}", flush=True)
             totals[outcome] += 1
     print(f"{len(mutants)} mutants:", "; ".join(f"{n} {name}" for name, n in totals.most_common()))

@@ -13,6 +13,7 @@ struct examiner {
     struct bench bench;
     struct checkup *checkup;
     uint64_t slowest_ms; /* of the runs that ended well */
+    bool fails_alone;    /* the toy does, without the profiler */
 };
 
 const char *check_verdict_name(enum check_verdict verdict)
@@ -136,7 +137,8 @@ static hl_status try_smaller(void *user, const struct check_case *test, struct c
     struct shrinking *shrinking = user;
     struct attempt *attempt = shrinking->scratch;
     TRY(attempt_run(&shrinking->bench, test, NULL, attempt, error));
-    *run = run_of(attempt, finding_is_like(&attempt->finding, &shrinking->failure->finding));
+    *run = run_of(attempt, attempt->corrupt == shrinking->failure->corrupt &&
+                               finding_is_like(&attempt->finding, &shrinking->failure->finding));
     if (run->fails_alike)
         *shrinking->failure = *attempt;
     return HL_OK;
@@ -147,39 +149,53 @@ static bool is_fatal(const struct attempt *attempt)
     return attempt->finding.kind == FOUND_CRASH || attempt->finding.kind == FOUND_HANG;
 }
 
-/* A crash or hang is not the profiler's fault if the toy fails as early without it. */
-static hl_status rule_out_the_toy(struct bench bench, struct failure *failure,
-                                  struct attempt *alone, struct hl_error *error)
+/* A crash or hang is not the profiler's fault if the toy fails as early without it. That run is
+ * then the one to investigate. */
+static hl_status try_without_profiler(struct examiner *examiner, struct failure *failure,
+                                      struct attempt *alone, struct hl_error *error)
 {
+    struct bench bench = examiner->bench;
     bench.strategy = hl_strategy_named("none");
     TRY(attempt_run(&bench, &failure->test, NULL, alone, error));
     if ((is_fatal(alone) || alone->corrupt) && alone->played <= failure->attempt.played) {
-        struct finding *finding = &failure->attempt.finding;
-        *finding = (struct finding){FOUND_TROUBLE, "no-finish", .text = alone->finding.text};
-        error_prefix(&finding->text, "without any profiler, ");
+        examiner->bench = bench;
+        examiner->fails_alone = true;
+        failure->attempt = *alone;
     }
     return HL_OK;
+}
+
+/* A source is copied by playing it in this process, which a faulty toy could bring down. */
+static bool may_copy_source(const struct examiner *examiner, const struct attempt *attempt)
+{
+    return !examiner->options->is_shrunk && !examiner->fails_alone && !attempt->corrupt &&
+           attempt->played > SHORT_ENOUGH && attempt->played <= MOST_COPIED &&
+           attempt->finding.kind != FOUND_HANG;
 }
 
 /* A hang is shrunk under a shorter time limit, and then told under the whole of it. */
 static hl_status investigate(struct examiner *examiner, struct failure *failure,
                              struct attempt *scratch, struct hl_error *error)
 {
-    size_t played = failure->attempt.played;
-    if (failure->source && !examiner->options->is_shrunk && played > SHORT_ENOUGH &&
-        played <= MOST_COPIED && failure->attempt.finding.kind != FOUND_HANG)
+    struct finding *finding = &failure->attempt.finding;
+    if (is_fatal(&failure->attempt))
+        TRY(try_without_profiler(examiner, failure, scratch, error));
+    if (failure->source && may_copy_source(examiner, &failure->attempt))
         TRY(replace_source(examiner, failure, scratch, error));
     failure->steps_at_first = case_steps(&failure->test);
     struct shrinking shrinking = {examiner->bench, &failure->attempt, scratch};
-    if (failure->attempt.finding.kind == FOUND_HANG)
+    if (finding->kind == FOUND_HANG)
         shrinking.bench.limit_ms =
             min_u64(examiner->bench.limit_ms, LEAST_LIMIT_MS + examiner->slowest_ms);
     if (!failure->source)
         TRY(case_shrink(&failure->test, run_of(&failure->attempt, true),
                         &examiner->options->experiment->settings, try_smaller, &shrinking, error));
     TRY(tell(&examiner->bench, failure, scratch, error));
-    return is_fatal(&failure->attempt) ? rule_out_the_toy(examiner->bench, failure, scratch, error)
-                                       : HL_OK;
+    if (examiner->fails_alone) {
+        finding->kind = FOUND_TROUBLE;
+        error_prefix(&finding->text, "without any profiler, ");
+    }
+    return HL_OK;
 }
 
 static bool is_failure(const struct finding *finding)

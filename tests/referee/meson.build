@@ -14,4 +14,5 @@ foreach name : ['strategy_faults', 'random_programs']
 endforeach
 test('referee/random_programs_more', program, args: '16', suite: 'release', kwargs: tap)
 test('referee/random_programs_long', program, args: '150', suite: 'long', kwargs: tap)
+shared_module('forcer', 'forcer.c', kwargs: plugin_linking)
 test('referee/mutants', python, args: files('test_mutants.py'), suite: 'release', kwargs: tap)

@@ -21,6 +21,25 @@ static struct hl_error play_case(const struct check_case *test, const struct hl_
     return run.player.error;
 }
 
+static hl_status start_pinning(struct hl_env *env)
+{
+    return env->clr->SetEventMask2(
+        env, HL_CLR_MONITOR_OBJECT_ALLOCATED | HL_CLR_ENABLE_OBJECT_ALLOCATED, 0);
+}
+
+static void pin_some(struct hl_env *env, hl_address object, hl_class_id type)
+{
+    hl_clr_handle handle;
+    if (type != 1)
+        return;
+    assert_ok(env->clr->CreateHandle(env, object, HL_CLR_HANDLE_PINNED, &handle));
+    assert_ok(env->clr->CreateHandle(env, object, HL_CLR_HANDLE_STRONG, &handle));
+}
+
+static const struct hl_clr_callbacks pinning = {sizeof pinning, .Initialize = start_pinning,
+                                                .ObjectAllocated = pin_some};
+static const struct hl_strategy pinner = {sizeof pinner, "pinner", .clr = &pinning};
+
 TEST(a_sound_collector_raises_no_alarm_under_any_schedule)
 {
     static const char *const extras[] = {"", "referee.full=1", "gc.every=7 gc.loh=100k",
@@ -35,11 +54,13 @@ TEST(a_sound_collector_raises_no_alarm_under_any_schedule)
             test.settings = settings_from(text.message);
             test.seed = random_next(&random) >> 32;
             assert_ok(case_draw_program(&test, &random, 300, 0));
-            /* One takes ranges, and the other lets collections run in the background. */
-            const char *strategy = random_one_in(&random, 2) ? "side-table" : "none";
-            struct hl_error finding = play_case(&test, hl_strategy_named(strategy), &played);
+            /* One takes ranges. The other pins, and lets collections run in the background. */
+            const struct hl_strategy *strategy =
+                random_one_in(&random, 2) ? hl_strategy_named("side-table") : &pinner;
+            struct hl_error finding = play_case(&test, strategy, &played);
             if (finding.message[0])
-                fail_msg("%s, round %lu, %s: %s", strategy, round, text.message, finding.message);
+                fail_msg("%s, round %lu, %s: %s", strategy->name, round, text.message,
+                         finding.message);
         }
     }
     case_free(&test);
