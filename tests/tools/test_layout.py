@@ -5,7 +5,8 @@ from harness import ROOT, Case, main
 
 class Layout(Case):
     def check(self, source, include, status):
-        for name, text in [("gc/heap.h", ""), ("toyvm/include/heaplab/vm.h", ""),
+        for name, text in [("gc/heap.h", ""), ("gc/gc.h", ""),
+                           ("toyvm/include/heaplab/vm.h", ""),
                            ("lab/command/command.h", ""), (source, f"#include {include}\n")]:
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             self.write(name, text)
@@ -18,18 +19,22 @@ class Layout(Case):
         self.check("profilers/a.c", '"gc/heap.h"', 1)
         self.check("profilers/a.c", '"../gc/heap.h"', 1)
         self.check("profilers/a.c", "<heaplab/vm.h>", 1)
-        self.check("lab/report/a.c", '"gc/heap.h"', 1)
-        self.check("lab/report/a.c", '"lab/command/command.h"', 1)
+        self.check("lab/heap/a.c", '"gc/heap.h"', 1)
+        self.check("lab/heap/a.c", '"lab/command/command.h"', 1)
 
     def test_the_vm_s_insides_are_no_way_around_the_rule_for_gc(self):
         (self.folder / "toyvm").mkdir()
-        self.write("toyvm/vm.h", '#include "gc/heap.h"\n')
-        self.check("lab/report/a.c", '"toyvm/vm.h"', 1)
-        self.check("lab/referee/a.c", '"toyvm/vm.h"', 0)
+        self.write("toyvm/vm.h", '#include "gc/gc.h"\n')
+        self.check("lab/heap/a.c", '"toyvm/vm.h"', 1)
+        self.check("referee/a.c", '"toyvm/vm.h"', 0)
+
+    def test_only_the_collector_s_interface_is_open(self):
+        for folder in ["toyvm", "referee", "lab/explain"]:
+            self.check(f"{folder}/a.c", '"gc/heap.h"', 1)
 
     def test_allowed_includes_pass(self):
-        self.check("toyvm/a.c", '"gc/heap.h"', 0)
-        self.check("lab/referee/a.c", '"gc/heap.h"', 0)
+        self.check("toyvm/a.c", '"gc/gc.h"', 0)
+        self.check("referee/a.c", '"gc/gc.h"', 0)
         self.check("base/a.c", "<stdio.h>", 0)
 
 
