@@ -1,5 +1,5 @@
-/* A profiler's strong and pinning handles are roots that no operation of the source made. Before
- * anything moves, each is matched to its node. */
+/* A profiler's strong and pinning handles are roots that no operation of the source made. Each is
+ * matched to its node before anything moves, while addresses are still good. */
 #include "referee/survey.h"
 #include "toyvm/surfaces.h"
 

@@ -36,7 +36,7 @@ struct node {
     bool offered;  /* to some profiler, as a sample */
     bool frozen;
     bool pinned;             /* in the collection that is being checked */
-    bool elder;              /* born before the profiler attached, and not yet seen to be tracked */
+    bool preexisting;        /* born before the profiler attached, and not yet seen to be tracked */
     uint8_t generation, age; /* during a check, the first is the new one and the second the old */
     uint8_t finalizer;       /* enum finalizer_state */
     bool found;              /* by the check that is under way */

@@ -35,7 +35,7 @@ static void adopt(void *user, hl_ref object, profiler_set sampled_by)
     node->offered = sampled_by != 0;
     place_newborn(referee, node);
     referee->has_frozen |= node->frozen = node->generation == FROZEN;
-    node->elder = referee->vm->hub.muted && claims(referee, HL_ANSWERS_IDENTITY);
+    node->preexisting = referee->vm->hub.muted && claims(referee, HL_ANSWERS_IDENTITY);
     if (referee->vm->schedule.resurrects_newborn)
         node->finalizer = FINALIZER_PENDING;
     sign_object(referee, referee->newborn);
@@ -66,7 +66,7 @@ static hl_status after(void *user, const struct op *op, hl_ref created, struct h
     if (referee->request_open || referee->full_due_by)
         check_requests_met(referee);
     TRY(referee_status(referee, error));
-    if (created && referee->judging && !node_at(&referee->model, referee->newborn)->elder) {
+    if (created && referee->judging && !node_at(&referee->model, referee->newborn)->preexisting) {
         struct node *node = node_at(&referee->model, referee->newborn);
         struct judged_object truth = truth_about(referee, node);
         struct hub_thread *thread = referee->player->threads.items[op->thread].thread->hub;
@@ -140,23 +140,23 @@ static bool is_listening(const struct referee *referee)
 
 /* A profiler that attached late need not track the objects that were there. One that it takes up
  * is judged from then on. */
-static void judge_elder(struct referee *referee, node_id id)
+static void judge_preexisting(struct referee *referee, node_id id)
 {
     struct node *node = node_at(&referee->model, id);
     if (!referee_is_tracked(referee, referee->judge.profiler, id))
         return;
     struct judged_object truth = truth_about(referee, node);
     node->id = judge_birth(&referee->judge, referee->vm->hub.control, &truth, false);
-    node->elder = false;
+    node->preexisting = false;
 }
 
-static void judge_elders(struct referee *referee)
+static void judge_all_preexisting(struct referee *referee)
 {
     if (!referee->attaches_late || !is_listening(referee))
         return;
     for (node_id id = 1; id < referee->model.nodes.count; id++)
-        if (node_at(&referee->model, id)->elder)
-            judge_elder(referee, id);
+        if (node_at(&referee->model, id)->preexisting)
+            judge_preexisting(referee, id);
 }
 
 static void judge_node(struct referee *referee, node_id id)
@@ -164,9 +164,9 @@ static void judge_node(struct referee *referee, node_id id)
     struct node *node = node_at(&referee->model, id);
     if (!node->found) {
         judge_freed(&referee->judge, node->id);
-    } else if (node->elder) {
+    } else if (node->preexisting) {
         if (is_listening(referee))
-            judge_elder(referee, id);
+            judge_preexisting(referee, id);
     } else if (id != referee->newborn) {
         struct judged_object truth = truth_about(referee, node);
         judge_survivor(&referee->judge, referee->vm->hub.control, &truth, node->id);
@@ -208,7 +208,7 @@ static void collecting(void *user, const struct collection *collection)
 {
     struct referee *referee = user;
     referee->unheard_collections += referee->vm->hub.muted;
-    judge_elders(referee);
+    judge_all_preexisting(referee);
     if (referee->judging)
         judge_deaths(&referee->judge, !referee->vm->frees_pending);
     if (claims(referee, HL_ANSWERS_BOUNDED) && !referee->newborn)
@@ -296,7 +296,7 @@ void referee_start(struct referee *referee, struct player *player, hl_profiler *
 
 hl_status referee_finish(struct referee *referee, struct hl_error *error)
 {
-    judge_elders(referee);
+    judge_all_preexisting(referee);
     if (is_listening(referee)) {
         judge_last_deaths(&referee->judge);
         judge_list(&referee->judge, referee->vm->hub.control);

@@ -43,8 +43,7 @@ struct referee {
 
     struct hl_error collector_fault; /* empty while there is none */
 
-    /* If set, hears of each collection as it starts and once it is judged. The model is whole then.
-     */
+    /* Optional: hears of each collection as it starts, and again once it has been judged. */
     void (*onlooker)(void *user, bool finished);
     void *onlooker_user;
 

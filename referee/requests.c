@@ -1,6 +1,6 @@
 /* Holds the collector to what was asked of it. The survey shows that a collection left no garbage
- * in the generations that it says it took in; this shows that it took in the right ones. Every run
- * ends by asking for a full collection, so together they show that nothing unreachable is left. */
+ * in the generations that it says it took in, and this file that it took in the right ones. Every
+ * run ends by asking for a full collection, so together they show that no garbage is left then. */
 #include "referee/survey.h"
 
 /* With vm.background, a full collection that is not forced may start as one of gen1. */
@@ -56,7 +56,7 @@ void check_requests_met(struct referee *referee)
         BLAME_COLLECTOR(referee,
                         "the program asked to collect %s, but no collection had the generation, "
                         "reason and compaction that it asked for",
-                        generation_name(min_u64(referee->playing->subject, OLDEST)));
+                        generation_name((unsigned)min_u64(referee->playing->subject, OLDEST)));
     if (referee->full_due_by && referee->model.born > referee->full_due_by)
         BLAME_COLLECTOR(referee, "a background collection has not ended after %d allocations",
                         LONGEST_BACKGROUND);

@@ -15,8 +15,8 @@ static inline bool referee_ok(const struct referee *referee)
 #define BLAME_COLLECTOR(referee, ...) \
     (referee_ok(referee) ? error_set(&(referee)->collector_fault, __VA_ARGS__) : (void)0)
 
-/* Decides which nodes up to age `scope` should have survived the collection,
- * sets `found` and `at` in each, and checks the heap against them. */
+/* Decides which nodes up to age `scope` should have survived the collection, sets `found` and `at`
+ * in each, and checks the heap against them. */
 void survey(struct referee *referee, const struct collection *collection, unsigned scope);
 
 /* The payload of every object carries a pattern that tells it from all others. Signing also checks
@@ -39,8 +39,9 @@ void place_survivor(struct referee *referee, struct node *node, const struct spa
                     const struct collection *collection);
 /* A collection may have released the regions that it took in. */
 void forget_regions(struct referee *referee, unsigned age);
-/* Hears each range of a collection. Once every survivor is placed, check_ranges compares. */
-void add_up_range(void *referee, struct shown_range range, bool as_event);
+/* The observer of ranges, whose `user` is the referee. Once every survivor is placed, check_ranges
+ * compares. */
+void add_up_range(void *user, struct shown_range range, bool as_event);
 void check_ranges(struct referee *referee);
 
 #endif

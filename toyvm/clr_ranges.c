@@ -60,8 +60,8 @@ static void flush(struct batch *batch)
     struct hub_thread *thread = batch->thread;
     if (batch->count == 0)
         return;
-    for (uint32_t at = 0; batch->observer->telling && at < batch->count; at++)
-        batch->observer->telling(batch->observer->user, range_in(batch, at), batch->as_events);
+    for (uint32_t at = 0; batch->observer->range && at < batch->count; at++)
+        batch->observer->range(batch->observer->user, range_in(batch, at), batch->as_events);
     if (batch->as_events && batch->moved)
         clr_gc_bulk_moved_object_ranges(thread, batch->count, batch->moved_ranges);
     else if (batch->as_events)

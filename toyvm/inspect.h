@@ -15,7 +15,7 @@ struct vm_observer {
     void (*collecting)(void *user, const struct collection *collection);
     /* Profilers are about to get this range, in a callback or in an event. With ranges.parallel,
      * several threads call this at once. */
-    void (*telling)(void *user, struct shown_range range, bool as_event);
+    void (*range)(void *user, struct shown_range range, bool as_event);
     /* The dead are known and their weak handles cleared, but nothing has moved. This is the moment
      * for heap_each_range. */
     void (*planned)(void *user, const struct collection *collection);

@@ -1,6 +1,5 @@
 /* When to collect, how much, and what becomes of survivors. A generation is due once it has
- * received its budget. Allocation starts a collection, which then takes in the oldest generation
- * that is due. */
+ * received its budget. Allocation starts a collection, which takes in the oldest that is due. */
 #include "base/text.h"
 #include "gc/heap.h"
 

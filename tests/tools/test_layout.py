@@ -20,7 +20,7 @@ class Layout(Case):
         self.check("profilers/a.c", '"../gc/heap.h"', 1)
         self.check("profilers/a.c", "<heaplab/vm.h>", 1)
         self.check("lab/heap/a.c", '"gc/heap.h"', 1)
-        self.check("lab/heap/a.c", '"lab/command/command.h"', 1)
+        self.check("lab/output/a.c", '"lab/command/command.h"', 1)
 
     def test_the_vm_s_insides_are_no_way_around_the_rule_for_gc(self):
         (self.folder / "toyvm").mkdir()
