@@ -1,5 +1,4 @@
-/* Holds a profiler's whole list against the tracked ids, or against the heap's sum if it has none.
- */
+/* Holds a profiler's whole list against the tracked ids, or else against the heap's sum. */
 #include "profapi/answers.h"
 #include "profapi/judging.h"
 

@@ -1,5 +1,4 @@
-/* Random programs and shrinking, run in this process. The first argument is the number of rounds.
- */
+/* Random programs and shrinking, in this process. The first argument is the number of rounds. */
 #include "referee/case.h"
 #include "tests/referee/refereed.h"
 
