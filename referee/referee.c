@@ -1,24 +1,17 @@
 #include "profapi/answers.h"
 #include "referee/survey.h"
-#include "toyvm/vm.h"
 
 static const struct hl_setting full_setting = HL_SETTING(
     SWITCH, "referee.full", "check the whole heap after young collections too", .initial = 0);
 
 const struct hl_setting *const referee_settings[] = {&full_setting, NULL};
 
-static unsigned age_in_heap(const struct referee *referee, hl_ref object)
-{
-    return (unsigned)min_u64(hl_generation_of(referee->vm, object), OLDEST);
-}
-
 static struct judged_object truth_about(const struct referee *referee, struct node *node)
 {
     const hl_type *type = referee->vm->types.items[node->type];
     bool on_clr = referee->judging && referee->judge.profiler->surface == SURFACE_CLR;
-    return (struct judged_object){node->serial, hl_address_of(referee->vm, node->at),
-                                  jobject_for(&node->at), on_clr ? type->clr_id : hl_type_id(type),
-                                  node->size};
+    return (struct judged_object){node->serial, node->address, jobject_for(&node->at),
+                                  on_clr ? type->clr_id : hl_type_id(type), node->size};
 }
 
 static bool claims(const struct referee *referee, uint32_t answers)
@@ -34,15 +27,15 @@ static void adopt(void *user, hl_ref object, profiler_set sampled_by)
     referee->newborn_origin = (struct judged_origin){
         .sampled = referee->judging && (sampled_by & profiler_bit(referee->judge.profiler)),
         .earliest = referee->collections - referee->unheard_collections};
-    referee->newborn =
-        model_create(&referee->model, referee->playing, object, age_in_heap(referee, object));
+    unsigned age = (unsigned)min_u64(heap_generation_of(referee->vm->heap, object), OLDEST);
+    referee->newborn = model_create(&referee->model, referee->playing, object, age);
     if (!referee->newborn)
         return;
     struct node *node = node_at(&referee->model, referee->newborn);
     node->offered = sampled_by != 0;
-    node->fixed = hl_generation_of(referee->vm, object) >= HL_POH;
-    referee->has_frozen |= node->frozen = hl_generation_of(referee->vm, object) == HL_FROZEN;
-    node->elder = referee->vm->hub.muted && claims(referee, HL_ANSWERS_IDENTITY);
+    place_newborn(referee, node);
+    referee->has_frozen |= node->frozen = node->generation == FROZEN;
+    node->preexisting = referee->vm->hub.muted && claims(referee, HL_ANSWERS_IDENTITY);
     if (referee->vm->schedule.resurrects_newborn)
         node->finalizer = FINALIZER_PENDING;
     sign_object(referee, referee->newborn);
@@ -52,9 +45,10 @@ static void before(void *user, const struct op *op)
 {
     struct referee *referee = user;
     referee->playing = op;
+    referee->request_open = op->kind == OP_COLLECT;
 }
 
-static hl_status standing(const struct referee *referee, struct hl_error *error)
+static hl_status referee_status(const struct referee *referee, struct hl_error *error)
 {
     if (referee->model.out_of_memory || referee->judge.out_of_memory)
         return FAIL(error, HL_NO_MEMORY, "the referee ran out of memory");
@@ -69,8 +63,10 @@ static hl_status after(void *user, const struct op *op, hl_ref created, struct h
     struct referee *referee = user;
     if (created && !referee->newborn)
         adopt(referee, created, 0);
-    TRY(standing(referee, error));
-    if (created && referee->judging && !node_at(&referee->model, referee->newborn)->elder) {
+    if (referee->request_open || referee->full_due_by)
+        check_requests_met(referee);
+    TRY(referee_status(referee, error));
+    if (created && referee->judging && !node_at(&referee->model, referee->newborn)->preexisting) {
         struct node *node = node_at(&referee->model, referee->newborn);
         struct judged_object truth = truth_about(referee, node);
         struct hub_thread *thread = referee->player->threads.items[op->thread].thread->hub;
@@ -83,10 +79,14 @@ static hl_status after(void *user, const struct op *op, hl_ref created, struct h
     }
     model_apply(&referee->model, op, referee->newborn);
     referee->newborn = 0;
+    if (op->kind == OP_THROW && !referee->model.out_of_memory &&
+        hl_depth(referee->player->threads.items[op->thread].thread) !=
+            referee->model.threads.items[op->thread].frames.count)
+        BLAME_COLLECTOR(referee, "an exception unwound to the wrong method");
     if (op->kind == OP_FINALIZE && referee->model.queued > 0)
         BLAME_COLLECTOR(referee, "%" PRIu64 " queued objects were not finalized",
                         referee->model.queued);
-    return standing(referee, error);
+    return referee_status(referee, error);
 }
 
 static void finalizing(void *user, hl_ref object)
@@ -140,23 +140,23 @@ static bool is_listening(const struct referee *referee)
 
 /* A profiler that attached late need not track the objects that were there. One that it takes up
  * is judged from then on. */
-static void judge_elder(struct referee *referee, node_id id)
+static void judge_preexisting(struct referee *referee, node_id id)
 {
     struct node *node = node_at(&referee->model, id);
     if (!referee_is_tracked(referee, referee->judge.profiler, id))
         return;
     struct judged_object truth = truth_about(referee, node);
     node->id = judge_birth(&referee->judge, referee->vm->hub.control, &truth, false);
-    node->elder = false;
+    node->preexisting = false;
 }
 
-static void judge_elders(struct referee *referee)
+static void judge_all_preexisting(struct referee *referee)
 {
     if (!referee->attaches_late || !is_listening(referee))
         return;
     for (node_id id = 1; id < referee->model.nodes.count; id++)
-        if (node_at(&referee->model, id)->elder)
-            judge_elder(referee, id);
+        if (node_at(&referee->model, id)->preexisting)
+            judge_preexisting(referee, id);
 }
 
 static void judge_node(struct referee *referee, node_id id)
@@ -164,9 +164,9 @@ static void judge_node(struct referee *referee, node_id id)
     struct node *node = node_at(&referee->model, id);
     if (!node->found) {
         judge_freed(&referee->judge, node->id);
-    } else if (node->elder) {
+    } else if (node->preexisting) {
         if (is_listening(referee))
-            judge_elder(referee, id);
+            judge_preexisting(referee, id);
     } else if (id != referee->newborn) {
         struct judged_object truth = truth_about(referee, node);
         judge_survivor(&referee->judge, referee->vm->hub.control, &truth, node->id);
@@ -188,8 +188,8 @@ static bool sort_out(struct referee *referee, unsigned scope, node_list *survivo
                 model_delete(model, id);
                 continue;
             }
-            node->found = false;
-            node->age = (uint8_t)age_in_heap(referee, node->at);
+            node->found = node->pinned = false;
+            node->age = (uint8_t)min_u64(node->generation, OLDEST);
             demoted |= age == OLDEST && node->age < OLDEST;
             MODEL_PUSH(model, survivors, id);
         }
@@ -207,9 +207,8 @@ static void show_onlooker(const struct referee *referee, bool finished)
 static void collecting(void *user, const struct collection *collection)
 {
     struct referee *referee = user;
-    note_held_objects(referee, collection->age);
     referee->unheard_collections += referee->vm->hub.muted;
-    judge_elders(referee);
+    judge_all_preexisting(referee);
     if (referee->judging)
         judge_deaths(&referee->judge, !referee->vm->frees_pending);
     if (claims(referee, HL_ANSWERS_BOUNDED) && !referee->newborn)
@@ -221,12 +220,33 @@ static void collecting(void *user, const struct collection *collection)
     show_onlooker(referee, false);
 }
 
+static void planned(void *user, const struct collection *collection)
+{
+    struct referee *referee = user;
+    note_held_objects(referee, collection->age);
+    referee->ranges[0].heard = hub_listeners(&referee->vm->hub, EVENT_MovedReferences2);
+    referee->ranges[1].heard = hub_listeners(&referee->vm->hub, EVENT_GCBulkMovedObjectRanges);
+}
+
+/* The figures that reports and profilers get. They also show garbage that a young collection has
+ * promoted, which the survey would have to walk the older generations to find. */
+static void check_statistics(struct referee *referee, const struct collection *collection)
+{
+    uint64_t objects = 0;
+    for (enum generation generation = 0; generation < GENERATIONS; generation++)
+        objects += collection->generations[generation].objects_after;
+    if (objects != referee->model.objects)
+        BLAME_COLLECTOR(referee, "it counts %" PRIu64 " objects, but %" PRIu64 " should be left",
+                        objects, referee->model.objects);
+}
+
 static void judge_collection(struct referee *referee, const struct collection *collection)
 {
     struct model *model = &referee->model;
     unsigned scope = referee->checks_everything ? OLDEST : collection->age;
+    check_collection_asked_for(referee, collection);
     if (referee_ok(referee))
-        survey(referee, collection->age, scope);
+        survey(referee, collection, scope);
     if (!referee_ok(referee))
         return;
 
@@ -237,6 +257,7 @@ static void judge_collection(struct referee *referee, const struct collection *c
     survivors->count = 0;
     for (uint32_t number = 0; demoted && number < model->roots.count; number++)
         model_file_root(model, number);
+    check_statistics(referee, collection);
 
     if (!is_listening(referee))
         return;
@@ -269,17 +290,18 @@ void referee_start(struct referee *referee, struct player *player, hl_profiler *
     if (referee->judging)
         judge_init(&referee->judge, profiler, &system_allocator);
     player->observer = (struct op_observer){before, after, finalizing, referee};
-    player->vm->observer = (struct vm_observer){adopt, collecting, collected, finalizing, referee};
+    vm_observe(player->vm, (struct vm_observer){adopt, collecting, add_up_range, planned, collected,
+                                                finalizing, referee});
 }
 
 hl_status referee_finish(struct referee *referee, struct hl_error *error)
 {
-    judge_elders(referee);
+    judge_all_preexisting(referee);
     if (is_listening(referee)) {
         judge_last_deaths(&referee->judge);
         judge_list(&referee->judge, referee->vm->hub.control);
     }
-    return standing(referee, error);
+    return referee_status(referee, error);
 }
 
 hl_status referee_ask(const struct referee *referee, hl_profiler *profiler, node_id id,
@@ -303,4 +325,5 @@ void referee_destroy(struct referee *referee)
     model_destroy(&referee->model);
     vec_free(&system_allocator, &referee->unscanned);
     vec_free(&system_allocator, &referee->held);
+    vec_free(&system_allocator, &referee->regions);
 }

@@ -123,8 +123,8 @@ static void play_case(struct player *player, const char *path)
 {
     struct session *session = player->observer.user;
     const struct check_case *test = session->test;
-    if (test->source)
-        test->source->kind->play(player, path);
+    if (session->bench->source)
+        session->bench->source->kind->play(player, path);
     for (size_t i = 0; i < test->ops.count; i++)
         play(player, &test->ops.items[i]);
     if (session->attempt->narrator)
@@ -159,7 +159,8 @@ static hl_status open_trial(struct session *session, struct hl_error *error)
 {
     static const struct source_kind kind = {"case", "", NULL, play_case};
     const struct check_case *test = session->test;
-    const char *folder = session->bench->folder, *name = test->source ? test->source->name : "";
+    const struct source *source = session->bench->source;
+    const char *folder = session->bench->folder, *name = source ? source->name : "";
     if (folder && realpath(name, session->path))
         name = session->path;
     if (folder && chdir(folder) != 0)
@@ -192,7 +193,9 @@ static void run_session(void *user, void *result)
     if (status == HL_OK)
         status = trial_play(&session->trial, &error);
     take_stock(session);
-    if (status != HL_OK && !attempt->finding.kind)
+    /* A profiler that was misled by a faulty collector is not to blame for its answers. */
+    attempt->corrupt = status == HL_CORRUPT;
+    if (attempt->corrupt || (status != HL_OK && !attempt->finding.kind))
         error_set(&found(attempt, FOUND_TROUBLE, "no-finish", NULL)->text,
                   "the run could not finish: %s", error.message);
     if (!attempt->finding.kind)

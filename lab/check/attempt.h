@@ -2,10 +2,11 @@
 #ifndef LAB_CHECK_ATTEMPT_H
 #define LAB_CHECK_ATTEMPT_H
 
-#include "lab/check/case.h"
 #include "lab/check/story.h"
 #include "lab/run/child.h"
 #include "profapi/judge.h"
+#include "referee/case.h"
+#include "workloads/source.h"
 
 enum finding_kind {
     FOUND_NOTHING,
@@ -39,6 +40,7 @@ struct attempt {
     struct conduct conduct;
     struct finding finding;
     bool started;
+    bool corrupt; /* the referee or the heap verifier found a fault in the toy */
     enum surface surface;
     uint32_t answers;  /* what it claims */
     uint64_t interval; /* of its samples, or 0 */
@@ -66,7 +68,8 @@ struct telling {
 struct bench {
     const struct hl_strategy *strategy;
     uint64_t limit_ms;
-    const char *folder; /* where the child works, so that an agent's files do no harm */
+    const char *folder;          /* where the child works, so that an agent's files do no harm */
+    const struct source *source; /* if set, this is played in place of the case's operations */
 };
 
 /* `telling` is NULL for no story. Fails only as run_in_child does. */

@@ -5,6 +5,7 @@
 #include "lab/command/output.h"
 #include "lab/command/progress.h"
 #include "lab/run/json_result.h"
+#include "lab/run/trial.h"
 #include "workloads/scenario.h"
 
 #include <errno.h>

@@ -269,7 +269,7 @@ static void describe_gcstats(struct row result, const struct experiment *experim
 {
     static const char *const measures[] = {[MEASURE_WORK] = "work", [MEASURE_TIME] = "time"};
     json_t *notes =
-        experiment->recorded ? gcstats_notes(&experiment->recorded->recording) : json_array();
+        experiment->traits.is_fixed ? gcstats_notes(experiment->traits.recording) : json_array();
     describe_warning(result, stats->warning);
     COLUMN(result, "notes", AS_JSON(notes));
     COLUMN(result, "measure", AS_TEXT(measures[stats->measure]));
