@@ -6,7 +6,7 @@
  * objects are dead. Pages are added in id order and stay in it. */
 #include "base/sort.h"
 #include "base/vec.h"
-#include "profilers/support.h"
+#include "profilers/common/support.h"
 
 #include <heaplab/clr.h>
 #include <pthread.h>

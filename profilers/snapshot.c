@@ -5,7 +5,7 @@
  * cut short. If the last collection was not a full one, the heap is walked when someone asks. So it
  * always is on JVMTI, which has no walk in a collection. */
 #include "base/vec.h"
-#include "profilers/support.h"
+#include "profilers/common/support.h"
 
 #include <heaplab/clr.h>
 #include <heaplab/jvmti.h>

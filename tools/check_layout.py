@@ -54,7 +54,8 @@ def within(path: str, folder: str) -> bool:
 
 
 def folder_of(path: str) -> str | None:
-    return max((folder for folder in MAY_INCLUDE if within(path, folder)), key=len, default=None)
+    folders = [folder for folder in MAY_INCLUDE if within(path, folder)]
+    return max(folders, key=len) if folders else None
 
 
 def resolve(root: Path, source: Path, name: str) -> str | None:

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "profapi/answers.h"
 #include "profapi/clr_events.h"
-#include "profilers/range_source.h"
+#include "profilers/common/range_source.h"
 
 /* As many as .NET puts in one event. */
 enum { RANGES_PER_EVENT = 2677 };

@@ -26,24 +26,24 @@ struct matching {
     bool out_of_memory;
 };
 
-static struct diff_row *row_of(struct matching *matching, const struct sighting *object)
+static struct diff_row *row_of(struct matching *matching, const struct heap_entry *object)
 {
     struct diff *diff = matching->diff;
-    struct glossary *glossary = &diff->glossary;
-    uint32_t site = diff->sites ? glossary_site(glossary, object->stack) : 0;
+    struct symbols *symbols = &diff->symbols;
+    uint32_t site = diff->sites ? symbols_site(symbols, object->stack) : 0;
     size_t place;
-    if (glossary->out_of_memory ||
+    if (symbols->out_of_memory ||
         !row_for(&matching->rows, (uint64_t)object->type << 32 | site, &place) ||
         !vec_extend(&system_allocator, &diff->groups, place + 1))
         return NULL;
     struct diff_row *row = &diff->groups.items[place];
-    row->type = glossary_name(glossary, object->type);
-    row->site = diff->sites ? glossary_name(glossary, site) : NULL;
+    row->type = symbol_name(symbols, object->type);
+    row->site = diff->sites ? symbol_name(symbols, site) : NULL;
     return row;
 }
 
 static bool remember(struct matching *matching, const struct diff_row *row,
-                     const struct sighting *object)
+                     const struct heap_entry *object)
 {
     struct earlier entry = {object->id, (size_t)(row - matching->diff->groups.items),
                             object->tally};
@@ -52,7 +52,7 @@ static bool remember(struct matching *matching, const struct diff_row *row,
 }
 
 /* Boyer and Moore's majority vote, by weight. */
-static void vote_for_stack(struct diff_row *row, const struct sighting *object)
+static void vote_for_stack(struct diff_row *row, const struct heap_entry *object)
 {
     row->stack_lead += object->stack == row->stack ? object->tally.bytes : -object->tally.bytes;
     if (row->stack_lead < 0) {
@@ -61,7 +61,7 @@ static void vote_for_stack(struct diff_row *row, const struct sighting *object)
     }
 }
 
-static uint64_t date_of(const struct matching *matching, const struct sighting *object)
+static uint64_t date_of(const struct matching *matching, const struct heap_entry *object)
 {
     uint64_t dates = matching->diff->dates;
     if (!matching->by_clock)
@@ -70,7 +70,7 @@ static uint64_t date_of(const struct matching *matching, const struct sighting *
     return min_u64(since / ((matching->to_clock - matching->from_clock) / dates + 1), dates - 1);
 }
 
-static void match(struct matching *matching, struct diff_row *row, const struct sighting *object)
+static void match(struct matching *matching, struct diff_row *row, const struct heap_entry *object)
 {
     const uint64_t *place = map_find(&matching->places, object->id);
     tally_merge(&row->parts[place ? PART_SURVIVED : PART_NEW], &object->tally);
@@ -83,7 +83,7 @@ static void match(struct matching *matching, struct diff_row *row, const struct 
     vote_for_stack(row, object);
 }
 
-static void see(void *user, const struct sighting *object)
+static void see(void *user, const struct heap_entry *object)
 {
     struct matching *matching = user;
     struct diff_row *row = matching->out_of_memory ? NULL : row_of(matching, object);
@@ -127,12 +127,12 @@ static void note_drop(struct matching *matching, uint64_t stop, double bytes)
 }
 
 /* A bounded sampler also drops objects that live on. */
-static void count_the_dead(const struct matching *matching, const struct ledger *ledger)
+static void count_the_dead(const struct matching *matching, const struct origin_log *log)
 {
-    bool drops = matching->diff->witness.answers & HL_ANSWERS_BOUNDED;
+    bool drops = matching->diff->answerer.answers & HL_ANSWERS_BOUNDED;
     for (size_t i = 0; i < matching->earlier.count; i++) {
         const struct earlier *each = &matching->earlier.items[i];
-        if (each->id && !(drops && ledger_awaits_death(ledger, each->id)))
+        if (each->id && !(drops && origin_log_awaits_death(log, each->id)))
             tally_merge(&matching->diff->groups.items[each->row].parts[PART_DIED], &each->tally);
     }
 }
@@ -149,29 +149,29 @@ static void rebuild_earlier_heap(const struct diff *diff)
     }
 }
 
-static hl_status arrive(void *user, struct tour *tour, struct hl_error *error)
+static hl_status arrive(void *user, struct heap_query *query, struct hl_error *error)
 {
     struct matching *matching = user;
     struct diff *diff = matching->diff;
     struct hl_live total;
-    if (tour->at.collections == matching->skipped)
+    if (query->at.collections == matching->skipped)
         return HL_OK;
-    if (tour->census)
+    if (query->census)
         diff->identity = diff->sites = false;
-    if (tour->at.collections == matching->to)
+    if (query->at.collections == matching->to)
         matching->step = matching->steps;
-    *(matching->step ? &diff->to : &diff->from) = tour->at;
-    *(matching->step ? &matching->to_clock : &matching->from_clock) = tour->ledger.clock;
-    TRY(tour_list(tour, see, matching, &total, error));
+    *(matching->step ? &diff->to : &diff->from) = query->at;
+    *(matching->step ? &matching->to_clock : &matching->from_clock) = query->log.clock;
+    TRY(heap_query_list(query, see, matching, &total, error));
     if (matching->out_of_memory)
         return error_from_status(error, HL_NO_MEMORY);
     note_levels(matching);
-    note_drop(matching, tour->at.collections, total.bytes);
+    note_drop(matching, query->at.collections, total.bytes);
     if (matching->step++ == matching->steps && diff->identity) {
-        count_the_dead(matching, &tour->ledger);
-        if (tour->histogram && diff->from.kind != LANDMARK_CENSUS)
+        count_the_dead(matching, &query->log);
+        if (query->histogram && diff->from.kind != LANDMARK_CENSUS)
             rebuild_earlier_heap(diff);
-        diff->unseen_bytes = tally_result(&(struct tally){0}, tour->ledger.subject).high;
+        diff->unseen_bytes = tally_result(&(struct tally){0}, query->log.subject).high;
     }
     return HL_OK;
 }
@@ -239,7 +239,7 @@ static hl_status find_span(const struct experiment *experiment, struct matching 
                            struct hl_error *error)
 {
     struct timeline line;
-    hl_status status = timeline_find(experiment, &matching->diff->witness, &line, error);
+    hl_status status = timeline_find(experiment, &matching->diff->answerer, &line, error);
     if (status == HL_OK &&
         (status = choose_span(&line, experiment->traits.runtime, matching, error)) != HL_OK)
         error_prefix(error, "%s: ", experiment->source.name);
@@ -254,17 +254,17 @@ hl_status diff_find(const struct experiment *experiment, const struct diff_quest
     struct matching matching = {diff, question->from, question->to};
     if (question->to && question->from >= question->to)
         return FAIL(error, HL_INVALID, "--from must be an earlier collection than --to");
-    TRY(witness_choose(experiment, question->strategy, &diff->witness, error));
-    diff->identity = diff->witness.answers & HL_ANSWERS_IDENTITY;
+    TRY(answerer_choose(experiment, question->strategy, &diff->answerer, error));
+    diff->identity = diff->answerer.answers & HL_ANSWERS_IDENTITY;
     diff->sites = diff->identity && !experiment->traits.lacks_sites;
     diff->hides_inlined = source_hides_inlined(experiment);
     TRY(find_span(experiment, &matching, error));
-    struct tour tour = {
+    struct heap_query query = {
         experiment,
-        &diff->witness,
+        &diff->answerer,
         {.needs = (diff->sites ? NEEDS_STACKS : 0) | (diff->identity ? NEEDS_BIRTHS : 0) |
                   (matching.by_clock ? NEEDS_CLOCKS : 0),
-         .glossary = &diff->glossary},
+         .symbols = &diff->symbols},
         question->may_use_census ? CENSUS_IF_NO_REPLAY : CENSUS_NEVER,
         .may_use_histograms = question->may_use_census && !question->strategy,
         .from = matching.from,
@@ -273,8 +273,8 @@ hl_status diff_find(const struct experiment *experiment, const struct diff_quest
         .arrive = arrive,
         .user = &matching,
     };
-    hl_status status = tour_run(&tour, error);
-    timeline_free(&tour.passed);
+    hl_status status = heap_query_run(&query, error);
+    timeline_free(&query.passed);
     map_free(&system_allocator, &matching.rows);
     vec_free(&system_allocator, &matching.earlier);
     map_free(&system_allocator, &matching.places);
@@ -287,5 +287,5 @@ void diff_free(struct diff *diff)
     vec_free(&system_allocator, &diff->groups);
     vec_free(&system_allocator, &diff->types);
     vec_free(&system_allocator, &diff->suspects);
-    glossary_free(&diff->glossary);
+    symbols_free(&diff->symbols);
 }

@@ -3,7 +3,7 @@
 #define LAB_HEAP_DIFF_H
 
 #include "lab/heap/steadiness.h"
-#include "lab/run/tour.h"
+#include "lab/run/heap_query.h"
 
 struct diff_question {
     const struct hl_strategy *strategy; /* NULL: a recording's own, or else `side-table` */
@@ -29,7 +29,7 @@ typedef VEC(struct diff_row) diff_rows;
 
 /* All zeros is an empty one. */
 struct diff {
-    struct witness witness;
+    struct answerer answerer;
     struct landmark from, to;
     bool identity, sites;
     uint64_t dates; /* how many steps the time between the two is cut into, to date new objects */
@@ -39,7 +39,7 @@ struct diff {
     bool hides_inlined;      /* its sites include the methods inlined into them */
     double unseen_bytes;     /* the most that an estimate with no samples could have missed */
     uint64_t before_drop;    /* the stop before `to`, if most of its bytes are gone at `to`; or 0 */
-    struct glossary glossary;
+    struct symbols symbols;
 };
 
 static inline double growth_of(const struct diff_row *row)
@@ -51,7 +51,7 @@ static inline double growth_of(const struct diff_row *row)
 static inline bool is_known_exactly(const struct diff *diff, const struct diff_row *row,
                                     enum diff_part part)
 {
-    bool counted = diff->witness.counted && !row->site;
+    bool counted = diff->answerer.counted && !row->site;
     if (is_start(diff->from))
         return counted || (part != PART_AFTER && part != PART_NEW);
     return counted &&

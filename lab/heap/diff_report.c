@@ -34,16 +34,16 @@ static json_t *diff_caveats(const struct diff *diff)
                     "From the start, what the program loaded once is growth too. To start later, "
                     "record with --snapshot-every TIME.");
     list =
-        with_caveat(list, diff->witness.counted && diff->witness.estimates,
+        with_caveat(list, diff->answerer.counted && diff->answerer.estimates,
                     "At a census, totals by type are exact. The rest is estimated from samples.");
     list = with_caveat(list,
                        (diff->from.kind == LANDMARK_NONE && !is_start(diff->from)) ||
                            diff->to.kind == LANDMARK_NONE,
                        "After a collection that is not a full one, old garbage counts as alive.");
     list =
-        with_caveat(list, diff->witness.answers & HL_ANSWERS_BOUNDED,
+        with_caveat(list, diff->answerer.answers & HL_ANSWERS_BOUNDED,
                     "The strategy drops samples; one that it dropped neither survived nor died.");
-    list = with_caveat(list, !witness_gives_totals(&diff->witness),
+    list = with_caveat(list, !answerer_gives_totals(&diff->answerer),
                        "Its samples have no weights, so the figures count samples, not the heap.");
     return with_caveat(list, isnan(diff->total.steadiness),
                        "Too few collections lie between the two to tell what grows steadily.");
@@ -78,7 +78,7 @@ static void describe_part(struct row row, const struct diff *diff, const struct 
     if (tally->bytes == 0 && !exact)
         interval.high = diff->identity ? diff->unseen_bytes : NAN;
     describe_tally(row, known ? tally : NULL, part_names[part]);
-    if (witness_has_intervals(&diff->witness))
+    if (answerer_has_intervals(&diff->answerer))
         describe_interval(row, interval, exact ? "exact" : NULL);
 }
 
@@ -138,7 +138,7 @@ static void print_first_suspect(const struct diff *diff, FILE *out)
 {
     const struct diff_row *first = diff->suspects.items;
     uint64_t frames[MOST_FRAMES + 1];
-    uint32_t depth = stack_read(&diff->glossary.stacks, first->stack, MOST_FRAMES + 1, frames);
+    uint32_t depth = stack_read(&diff->symbols.stacks, first->stack, MOST_FRAMES + 1, frames);
     if (depth > 1)
         fputs("\nA stack that allocated the first:\n", out);
     for (uint32_t i = 0; depth > 1 && i < depth; i++) {
@@ -147,7 +147,7 @@ static void print_first_suspect(const struct diff *diff, FILE *out)
             out, 2, "%s",
             i == MOST_FRAMES
                 ? OMITTED_FRAMES
-                : fitted_method(glossary_name(&diff->glossary, frames[i]), TEXT_WIDTH - 2).text);
+                : fitted_method(symbol_name(&diff->symbols, frames[i]), TEXT_WIDTH - 2).text);
     }
     fputs("\n`heaplab why --type NAME` shows what holds them.\n", out);
 }
@@ -209,16 +209,16 @@ static hl_status print_text(const struct experiment *experiment, const struct di
     json_t *caveats = diff_caveats(diff);
     if (!caveats)
         return HL_NO_MEMORY;
-    bool exact = is_known_exactly(diff, &diff->total, PART_BEFORE) && diff->witness.counted;
+    bool exact = is_known_exactly(diff, &diff->total, PART_BEFORE) && diff->answerer.counted;
     print_wrapped(out, 0, "%s, by %s: %s%s from %s to %s", experiment->source.name,
-                  answered_by(&diff->witness), diff->witness.estimates && !exact ? "about " : "",
+                  answered_by(&diff->answerer), diff->answerer.estimates && !exact ? "about " : "",
                   net_bytes(&diff->total).text, describe_stop(diff->from).message,
                   describe_stop(diff->to).message);
     for (size_t i = 0; i < json_array_size(caveats); i++)
         print_wrapped(out, 0, "%s", json_string_value(json_array_get(caveats, i)));
     json_decref(caveats);
-    if (diff->witness.warning && !experiment->traits.is_fixed)
-        print_wrapped(out, 0, "Warning: %s.", diff->witness.warning);
+    if (diff->answerer.warning && !experiment->traits.is_fixed)
+        print_wrapped(out, 0, "Warning: %s.", diff->answerer.warning);
     TRY(print_totals(diff, out));
     TRY(print_changes(diff, out));
     return print_suspects(diff, out);
@@ -227,22 +227,22 @@ static hl_status print_text(const struct experiment *experiment, const struct di
 /* All of the JSON result but its `groups`. */
 static void describe_diff(struct row result, const struct diff *diff)
 {
-    const struct witness *witness = &diff->witness;
-    describe_warning(result, witness->warning);
+    const struct answerer *answerer = &diff->answerer;
+    describe_warning(result, answerer->warning);
     COLUMN(result, "notes", AS_JSON(diff_caveats(diff)));
-    COLUMN(result, "strategy", AS_TEXT(witness->name));
+    COLUMN(result, "strategy", AS_TEXT(answerer->name));
     COLUMN(result, "from", AS_JSON(stop_json(diff->from)));
     COLUMN(result, "to", AS_JSON(stop_json(diff->to)));
     COLUMN(result, "identity", AS_FLAG(diff->identity));
-    COLUMN(result, "estimate", AS_FLAG(witness->estimates));
-    COLUMN(result, "counted", AS_FLAG(witness->counted));
-    COLUMN(result, "samples_only", AS_FLAG(!witness_gives_totals(witness)));
+    COLUMN(result, "estimate", AS_FLAG(answerer->estimates));
+    COLUMN(result, "counted", AS_FLAG(answerer->counted));
+    COLUMN(result, "samples_only", AS_FLAG(!answerer_gives_totals(answerer)));
     describe_change(nested_row(result, "total"), diff, &diff->total);
     struct rows suspects = nested_rows(result, "suspects");
     for (size_t i = 0; i < diff->suspects.count; i++) {
         struct row row = next_row(suspects);
         describe_group(row, diff, &diff->suspects.items[i]);
-        COLUMN(row, "frames", AS_JSON(stack_json(&diff->glossary, diff->suspects.items[i].stack)));
+        COLUMN(row, "frames", AS_JSON(stack_json(&diff->symbols, diff->suspects.items[i].stack)));
     }
     struct rows types = nested_rows(result, "types");
     for (size_t i = 0; i < diff->types.count; i++) {

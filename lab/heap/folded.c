@@ -20,9 +20,9 @@ void print_folded(const struct live_set *set, FILE *out)
     for (size_t i = 0; i < set->stacks.list.count; i++) {
         const struct live_row *row = &set->stacks.list.items[i];
         uint64_t frames[MAX_STACK_DEPTH];
-        uint32_t depth = stack_read(&set->glossary.stacks, row->stack, MAX_STACK_DEPTH, frames);
+        uint32_t depth = stack_read(&set->symbols.stacks, row->stack, MAX_STACK_DEPTH, frames);
         while (depth > 0)
-            print_frame(glossary_name(&set->glossary, frames[--depth]), ';', out);
+            print_frame(symbol_name(&set->symbols, frames[--depth]), ';', out);
         print_frame(row->name, ' ', out);
         fprintf(out, "%" PRIu64 "\n", rounded(row->live.bytes));
     }

@@ -16,31 +16,31 @@ bool numbers_fill(number_list *list, size_t count, uint32_t value)
     return true;
 }
 
-static uint32_t number_of_class(struct glossary *glossary, const char *name)
+static uint32_t number_of_class(struct symbols *symbols, const char *name)
 {
     char *text = NULL;
     uint32_t number = 0;
     int length = asprintf(&text, "class %s", name);
-    glossary->out_of_memory |= length < 0 || !names_intern(&system_allocator, &glossary->names,
-                                                           text, (size_t)length, &number);
+    symbols->out_of_memory |= length < 0 || !names_intern(&system_allocator, &symbols->names, text,
+                                                          (size_t)length, &number);
     if (length >= 0)
         free(text);
     return number;
 }
 
-hl_status heap_graph_add(struct heap_graph *graph, struct glossary *glossary,
+hl_status heap_graph_add(struct heap_graph *graph, struct symbols *symbols,
                          const struct graph_item *item, const char *name)
 {
     const struct hl_allocator *memory = &system_allocator;
     uint32_t named =
-        name ? (item->is_class ? number_of_class : glossary_number)(glossary, name) : NO_METHOD;
+        name ? (item->is_class ? number_of_class : symbol_number)(symbols, name) : NO_METHOD;
     struct graph_node node = {item->key, item->bytes, named};
     struct graph_root_entry root = {item->key, item->root, named};
     struct loose_edge edge = {item->key, item->target};
     if (graph->nodes.count + graph->roots.count + graph->loose[0].count + graph->loose[1].count >=
         MOST_ITEMS)
         return HL_LIMIT;
-    bool added = vec_extend(memory, &graph->nodes, 1) && !glossary->out_of_memory;
+    bool added = vec_extend(memory, &graph->nodes, 1) && !symbols->out_of_memory;
     if (item->kind == GRAPH_OBJECT)
         added = added && vec_push(memory, &graph->nodes, node);
     else if (item->kind == GRAPH_ROOT)

@@ -3,7 +3,7 @@
 #ifndef LAB_HEAP_HEAP_GRAPH_H
 #define LAB_HEAP_HEAP_GRAPH_H
 
-#include "lab/run/glossary.h"
+#include "lab/run/symbols.h"
 #include "trace/graph.h"
 
 #define NO_NODE UINT32_MAX
@@ -16,13 +16,13 @@ typedef VEC(uint32_t) number_list;
 
 struct graph_node {
     uint64_t key, bytes;
-    uint32_t type; /* in the glossary */
+    uint32_t type; /* in the symbols */
 };
 
 struct graph_root_entry {
     uint64_t key;
     enum graph_root kind;
-    uint32_t method; /* in the glossary */
+    uint32_t method; /* in the symbols */
 };
 
 /* An edge as the walk gave it, between two keys. */
@@ -40,7 +40,7 @@ struct heap_graph {
 };
 
 /* `name` is the type of an object, or the method of a root, or NULL. */
-hl_status heap_graph_add(struct heap_graph *graph, struct glossary *glossary,
+hl_status heap_graph_add(struct heap_graph *graph, struct symbols *symbols,
                          const struct graph_item *item, const char *name);
 
 /* Once, after the last item. An edge or root whose end is no object is dropped. */

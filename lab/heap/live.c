@@ -27,13 +27,13 @@ static void add_to_row(struct live_set *set, struct live_rows *rows, uint64_t ke
         tally_merge(&row->live, tally);
 }
 
-static void add_live(void *user, const struct sighting *object)
+static void add_live(void *user, const struct heap_entry *object)
 {
     struct live_set *set = user;
     struct live_rows *rows = &set->rows[set->by];
     add_to_row(set, &set->rows[LIVE_BY_TYPE], object->type, 0, &object->tally);
     if (set->by == LIVE_BY_SITE) {
-        add_to_row(set, rows, glossary_site(&set->glossary, object->stack), 0, &object->tally);
+        add_to_row(set, rows, symbols_site(&set->symbols, object->stack), 0, &object->tally);
         add_to_row(set, &set->stacks, object->type, object->stack, &object->tally);
     } else if (set->by == LIVE_BY_GENERATION) {
         add_to_row(set, rows, min_u64(object->generation, GENERATION_FROZEN), 0, &object->tally);
@@ -42,7 +42,7 @@ static void add_live(void *user, const struct sighting *object)
     }
 }
 
-static void add_allocated(void *user, const struct sighting *sum)
+static void add_allocated(void *user, const struct heap_entry *sum)
 {
     struct live_set *set = user;
     struct live_row *row = find_row(set, &set->stacks, sum->type, sum->stack);
@@ -50,12 +50,12 @@ static void add_allocated(void *user, const struct sighting *sum)
         tally_merge(&row->allocated, &sum->tally);
 }
 
-static hl_status arrive(void *user, struct tour *tour, struct hl_error *error)
+static hl_status arrive(void *user, struct heap_query *query, struct hl_error *error)
 {
     struct live_set *set = user;
-    set->as_of = tour->at;
-    ledger_list_allocated(&tour->ledger, add_allocated, set);
-    TRY(tour_list(tour, add_live, set, &set->total, error));
+    set->as_of = query->at;
+    origin_log_list_allocated(&query->log, add_allocated, set);
+    TRY(heap_query_list(query, add_live, set, &set->total, error));
     return error_from_status(error, set->out_of_memory ? HL_NO_MEMORY : HL_OK);
 }
 
@@ -75,35 +75,34 @@ static int most_bytes_first(const void *left, const void *right)
 
 static void name_and_sort(const struct live_set *set, struct live_rows *rows, enum live_by by)
 {
-    bool in_glossary = by == LIVE_BY_TYPE || by == LIVE_BY_SITE;
+    bool in_symbols = by == LIVE_BY_TYPE || by == LIVE_BY_SITE;
     for (size_t i = 0; by != LIVE_BY_AGE && i < rows->list.count; i++) {
         struct live_row *row = &rows->list.items[i];
-        row->name =
-            in_glossary ? glossary_name(&set->glossary, row->key) : generation_names[row->key];
+        row->name = in_symbols ? symbol_name(&set->symbols, row->key) : generation_names[row->key];
     }
     if (rows->list.count)
         qsort(rows->list.items, rows->list.count, sizeof *rows->list.items,
-              in_glossary ? most_bytes_first : youngest_first);
+              in_symbols ? most_bytes_first : youngest_first);
 }
 
 bool live_knows_sites(const struct experiment *experiment, const struct hl_strategy *strategy)
 {
-    struct witness witness;
+    struct answerer answerer;
     struct hl_error unused;
     return !experiment->traits.lacks_sites &&
-           witness_choose(experiment, strategy, &witness, &unused) == HL_OK &&
-           (witness.answers & HL_ANSWERS_IDENTITY);
+           answerer_choose(experiment, strategy, &answerer, &unused) == HL_OK &&
+           (answerer.answers & HL_ANSWERS_IDENTITY);
 }
 
 static hl_status check_question(const struct experiment *experiment, const struct live_set *set,
                                 struct hl_error *error)
 {
     if ((set->by == LIVE_BY_SITE || set->by == LIVE_BY_AGE) &&
-        !(set->witness.answers & HL_ANSWERS_IDENTITY))
+        !(set->answerer.answers & HL_ANSWERS_IDENTITY))
         return FAIL(error, HL_INVALID,
                     "%s has no identity, so it cannot tell where or when an object was allocated; "
                     "choose another --strategy",
-                    set->witness.name);
+                    set->answerer.name);
     if (set->by == LIVE_BY_SITE && experiment->traits.lacks_sites)
         return FAIL(error, HL_INVALID, "%s: it holds no allocation sites; record with --stacks",
                     experiment->source.name);
@@ -117,28 +116,28 @@ hl_status live_find(const struct experiment *experiment, const struct live_quest
                                      [LIVE_BY_GENERATION] = NEEDS_GENERATIONS,
                                      [LIVE_BY_AGE] = NEEDS_BIRTHS};
     *set = (struct live_set){.by = question->by};
-    TRY(witness_choose(experiment, question->strategy, &set->witness, error));
+    TRY(answerer_choose(experiment, question->strategy, &set->answerer, error));
     TRY(check_question(experiment, set, error));
-    struct tour tour = {
+    struct heap_query query = {
         experiment,
-        &set->witness,
+        &set->answerer,
         {.needs = needs[set->by] | (question->with_allocated ? NEEDS_ALLOCATED : 0),
-         .glossary = &set->glossary},
+         .symbols = &set->symbols},
         set->by == LIVE_BY_TYPE && question->may_use_census ? CENSUS_FIRST : CENSUS_NEVER,
         .may_use_histograms = question->may_use_census && !question->strategy,
         .to = question->at,
         .arrive = arrive,
         .user = set,
     };
-    hl_status status = tour_run(&tour, error);
+    hl_status status = heap_query_run(&query, error);
     /* Without identity, all that a strategy has is its last walk of the whole heap. */
-    if (status == HL_OK && !(set->witness.answers & HL_ANSWERS_IDENTITY))
-        status = timeline_check(&tour.passed, question->at, true, error);
-    timeline_free(&tour.passed);
+    if (status == HL_OK && !(set->answerer.answers & HL_ANSWERS_IDENTITY))
+        status = timeline_check(&query.passed, question->at, true, error);
+    timeline_free(&query.passed);
     TRY(status);
-    for (size_t i = 0; set->witness.counted && i < set->rows[LIVE_BY_TYPE].list.count; i++)
+    for (size_t i = 0; set->answerer.counted && i < set->rows[LIVE_BY_TYPE].list.count; i++)
         set->rows[LIVE_BY_TYPE].list.items[i].live.variance = 0;
-    set->samples_only = !witness_gives_totals(&set->witness);
+    set->samples_only = !answerer_gives_totals(&set->answerer);
     for (enum live_by by = LIVE_BY_TYPE; by < LIVE_BY_COUNT; by++)
         name_and_sort(set, &set->rows[by], by);
     name_and_sort(set, &set->stacks, LIVE_BY_TYPE);
@@ -156,5 +155,5 @@ void live_free(struct live_set *set)
     for (size_t i = 0; i < LIVE_BY_COUNT; i++)
         free_rows(&set->rows[i]);
     free_rows(&set->stacks);
-    glossary_free(&set->glossary);
+    symbols_free(&set->symbols);
 }

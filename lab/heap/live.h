@@ -2,7 +2,7 @@
 #ifndef LAB_HEAP_LIVE_H
 #define LAB_HEAP_LIVE_H
 
-#include "lab/run/tour.h"
+#include "lab/run/heap_query.h"
 
 enum live_by { LIVE_BY_TYPE, LIVE_BY_SITE, LIVE_BY_GENERATION, LIVE_BY_AGE, LIVE_BY_COUNT };
 
@@ -28,7 +28,7 @@ struct live_rows {
 
 /* All zeros is an empty one. */
 struct live_set {
-    struct witness witness;
+    struct answerer answerer;
     struct landmark as_of;
     enum live_by by;
     bool samples_only; /* the rows count samples that have no weights, and add up to no total */
@@ -37,7 +37,7 @@ struct live_set {
      * first, and the others the youngest. */
     struct live_rows rows[LIVE_BY_COUNT];
     struct live_rows stacks; /* by site: one row for each pair of a type and a whole stack */
-    struct glossary glossary;
+    struct symbols symbols;
     bool out_of_memory;
 };
 

@@ -13,33 +13,35 @@ static void print_heading(const struct experiment *experiment, const struct live
                           FILE *out)
 {
     const struct hl_live *total = &set->total;
-    const struct witness *witness = &set->witness;
+    const struct answerer *answerer = &set->answerer;
     struct hl_error when = describe_stop(set->as_of);
     if (set->samples_only)
         print_wrapped(
             out, 0,
             "%s, by %s: %s samples live after %s. They have no weights, so the rows count "
             "samples, not the heap.",
-            experiment->source.name, witness->name, with_commas(total->tracked).text, when.message);
+            experiment->source.name, answerer->name, with_commas(total->tracked).text,
+            when.message);
     else
         print_wrapped(out, 0, "%s, by %s: %s%s objects (%s) live after %s", experiment->source.name,
-                      answered_by(witness), witness->estimates && !witness->counted ? "about " : "",
+                      answered_by(answerer),
+                      answerer->estimates && !answerer->counted ? "about " : "",
                       with_commas(rounded(total->objects)).text, human_bytes(total->bytes).text,
                       when.message);
-    if (witness->counted && set->by != LIVE_BY_TYPE)
+    if (answerer->counted && set->by != LIVE_BY_TYPE)
         print_wrapped(
             out, 0,
             "The rows come from the %s objects that %s followed, scaled to the count of each type.",
-            with_commas(total->tracked).text, witness->name);
-    else if (witness->estimates && !set->samples_only && !isnan(total->low))
+            with_commas(total->tracked).text, answerer->name);
+    else if (answerer->estimates && !set->samples_only && !isnan(total->low))
         print_wrapped(out, 0, "Estimated from %s samples; the 95%% interval is %s.",
                       with_commas(total->tracked).text, byte_range(total->low, total->high).text);
     if (set->by == LIVE_BY_SITE && source_hides_inlined(experiment))
         print_wrapped(out, 0, "%s", INLINING_CAVEAT);
     if (set->as_of.kind == LANDMARK_NONE)
         print_wrapped(out, 0, "That is not known to be a full one, so old garbage counts too.");
-    if (witness->warning && !experiment->traits.is_fixed)
-        print_wrapped(out, 0, "Warning: %s.", witness->warning);
+    if (answerer->warning && !experiment->traits.is_fixed)
+        print_wrapped(out, 0, "Warning: %s.", answerer->warning);
 }
 
 static void describe_group(struct row row, const struct live_set *set, enum live_by by,
@@ -53,7 +55,7 @@ static void describe_group(struct row row, const struct live_set *set, enum live
         COLUMN(row, live_by_names[by], AS_TEXT(group->name),
                .align = by == LIVE_BY_SITE ? 'm' : 't');
     describe_tally(row, &group->live, "objects");
-    if (witness_has_intervals(&set->witness))
+    if (answerer_has_intervals(&set->answerer))
         describe_interval(row, interval, isnan(interval.low) ? "not recorded" : NULL);
     COLUMN(row, "share",
            .shown = formatted("%.1f%%", 100 * group->live.bytes / fmax(set->total.bytes, 1)).text);
@@ -104,18 +106,18 @@ static void describe_live(struct row result, const struct live_set *set, size_t 
 {
     const struct hl_live *total = &set->total;
     bool no_total = set->samples_only;
-    describe_warning(result, set->witness.warning);
+    describe_warning(result, set->answerer.warning);
     COLUMN(result, "samples_only", AS_FLAG(set->samples_only));
-    COLUMN(result, "strategy", AS_TEXT(set->witness.name));
+    COLUMN(result, "strategy", AS_TEXT(set->answerer.name));
     COLUMN(result, "as_of", AS_JSON(stop_json(set->as_of)));
-    COLUMN(result, "estimate", AS_FLAG(set->witness.estimates));
+    COLUMN(result, "estimate", AS_FLAG(set->answerer.estimates));
     COLUMN(result, "live_objects", estimated(UNIT_COUNT, total->objects), .unknown = no_total);
     COLUMN(result, "live_bytes", estimated(UNIT_BYTES, total->bytes), .unknown = no_total);
     COLUMN(result, "live_bytes_low", estimated(UNIT_BYTES, total->low), .unknown = no_total);
     COLUMN(result, "live_bytes_high", estimated(UNIT_BYTES, total->high), .unknown = no_total);
     COLUMN(result, "by", AS_TEXT(live_by_names[set->by]));
     add_groups(nested_rows(result, "types"), set, LIVE_BY_TYPE);
-    COLUMN(result, "counted", AS_FLAG(set->witness.counted));
+    COLUMN(result, "counted", AS_FLAG(set->answerer.counted));
     if (set->by != LIVE_BY_TYPE)
         add_groups(nested_rows(result, formatted("%ss", live_by_names[set->by]).text), set,
                    set->by);
@@ -125,7 +127,7 @@ static void describe_live(struct row result, const struct live_set *set, size_t 
     for (size_t i = 0; i < min_u64(set->stacks.list.count, most_stacks); i++) {
         struct row row = next_row(stacks);
         describe_group(row, set, LIVE_BY_TYPE, &set->stacks.list.items[i]);
-        COLUMN(row, "frames", AS_JSON(stack_json(&set->glossary, set->stacks.list.items[i].stack)));
+        COLUMN(row, "frames", AS_JSON(stack_json(&set->symbols, set->stacks.list.items[i].stack)));
     }
     COLUMN(result, "stacks_total", AS_COUNT(set->stacks.list.count));
 }

@@ -8,7 +8,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-/* The string table starts with these. The glossary's names follow. */
+/* The string table starts with these. The symbols' names follow. */
 enum {
     EMPTY,
     ALLOC_OBJECTS,
@@ -66,11 +66,11 @@ static void write_function(struct profile_builder *builder, uint64_t name)
     WRITE_ONE(builder, locations, location);
 }
 
-static void write_sample(struct profile_builder *builder, const struct glossary *glossary,
+static void write_sample(struct profile_builder *builder, const struct symbols *symbols,
                          const struct live_row *row)
 {
     uint64_t locations[MAX_STACK_DEPTH] = {NO_SITE};
-    uint32_t depth = stack_read(&glossary->stacks, row->stack, MAX_STACK_DEPTH, locations);
+    uint32_t depth = stack_read(&symbols->stacks, row->stack, MAX_STACK_DEPTH, locations);
     for (uint32_t i = 0; i < depth; i++)
         locations[i] += FIRST_NAME;
     int64_t values[] = {(int64_t)rounded(row->allocated.objects),
@@ -84,7 +84,7 @@ static void write_sample(struct profile_builder *builder, const struct glossary 
 
 hl_status print_pprof(const struct live_set *set, FILE *out)
 {
-    const struct names *names = &set->glossary.names;
+    const struct names *names = &set->symbols.names;
     int file = dup(fileno(out));
     struct profile_builder builder = {{append}, gzdopen(file, "w")};
     if (!builder.file) {
@@ -98,6 +98,6 @@ hl_status print_pprof(const struct live_set *set, FILE *out)
         write_function(&builder, FIRST_NAME + i);
     }
     for (size_t i = 0; i < set->stacks.list.count; i++)
-        write_sample(&builder, &set->glossary, &set->stacks.list.items[i]);
+        write_sample(&builder, &set->symbols, &set->stacks.list.items[i]);
     return gzclose(builder.file) == Z_OK ? HL_OK : HL_IO;
 }

@@ -16,12 +16,12 @@ void describe_interval(struct row row, struct hl_live interval, const char *rema
            .shown = remark ? remark : byte_range(interval.low, interval.high).text);
 }
 
-json_t *stack_json(const struct glossary *glossary, uint32_t stack)
+json_t *stack_json(const struct symbols *symbols, uint32_t stack)
 {
     uint64_t frames[MAX_STACK_DEPTH];
     json_t *names = json_array();
-    for (uint32_t depth = stack_read(&glossary->stacks, stack, MAX_STACK_DEPTH, frames); depth > 0;)
-        names = json_appended(names, json_string(glossary_name(glossary, frames[--depth])));
+    for (uint32_t depth = stack_read(&symbols->stacks, stack, MAX_STACK_DEPTH, frames); depth > 0;)
+        names = json_appended(names, json_string(symbol_name(symbols, frames[--depth])));
     return names;
 }
 

@@ -3,7 +3,7 @@
 #define LAB_HEAP_REPORT_PARTS_H
 
 #include "lab/output/columns.h"
-#include "lab/run/tour.h"
+#include "lab/run/heap_query.h"
 
 #include <math.h>
 
@@ -20,11 +20,11 @@ static inline struct hl_live interval_of(const struct tally *tally)
 void describe_interval(struct row row, struct hl_live interval, const char *remark);
 
 /* Method names, outermost first. */
-json_t *stack_json(const struct glossary *glossary, uint32_t stack);
+json_t *stack_json(const struct symbols *symbols, uint32_t stack);
 
-static inline const char *answered_by(const struct witness *witness)
+static inline const char *answered_by(const struct answerer *answerer)
 {
-    return witness->counted ? "the JVM's own count" : witness->name;
+    return answerer->counted ? "the JVM's own count" : answerer->name;
 }
 
 /* Such as "collection 7 (full)", or "the start" for collection 0. */

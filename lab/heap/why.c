@@ -30,8 +30,8 @@ static enum fit fit_types(const struct heap_graph *graph, const struct why *why,
     enum fit best = FIT_NONE;
     for (size_t node = 1; node < graph->nodes.count; node++)
         fits[graph->nodes.items[node].type] = 1;
-    for (size_t type = 0; type < why->glossary.names.texts.count; type++) {
-        fits[type] = fits[type] ? fit_of(glossary_name(&why->glossary, type), why->type) : FIT_NONE;
+    for (size_t type = 0; type < why->symbols.names.texts.count; type++) {
+        fits[type] = fits[type] ? fit_of(symbol_name(&why->symbols, type), why->type) : FIT_NONE;
         best = fits[type] > best ? (enum fit)fits[type] : best;
     }
     return best;
@@ -41,7 +41,7 @@ static hl_status choose_type(const struct heap_graph *graph, struct why *why,
                              struct hl_error *error)
 {
     number_list fits = {0};
-    if (!numbers_fill(&fits, why->glossary.names.texts.count + 1, 0))
+    if (!numbers_fill(&fits, why->symbols.names.texts.count + 1, 0))
         return error_from_status(error, HL_NO_MEMORY);
     enum fit best = fit_types(graph, why, fits.items);
     size_t count = 0;
@@ -51,7 +51,7 @@ static hl_status choose_type(const struct heap_graph *graph, struct why *why,
             continue;
         if (count++ < MOST_NAMED)
             error_append(&why->alike, "%s%.200s", count > 1 ? "; " : "",
-                         glossary_name(&why->glossary, type));
+                         symbol_name(&why->symbols, type));
         why->type_number = best > FIT_ALIKE ? type : NO_NODE;
     }
     vec_free(&system_allocator, &fits);
@@ -59,7 +59,7 @@ static hl_status choose_type(const struct heap_graph *graph, struct why *why,
         return FAIL(error, HL_INVALID, "%zu types are called %.200s; name one in full: %s", count,
                     why->type, why->alike.message);
     if (why->type_number != NO_NODE)
-        why->type = glossary_name(&why->glossary, why->type_number);
+        why->type = symbol_name(&why->symbols, why->type_number);
     return HL_OK;
 }
 
@@ -79,7 +79,7 @@ static hl_status explain(const struct heap_graph *graph, struct why *why, struct
 
 struct taking {
     struct heap_graph *graph;
-    struct glossary *glossary;
+    struct symbols *symbols;
 };
 
 static void drop_graph(void *user)
@@ -90,16 +90,16 @@ static void drop_graph(void *user)
 static hl_status add_item(void *user, const struct graph_item *item, const char *name)
 {
     struct taking *taking = user;
-    return heap_graph_add(taking->graph, taking->glossary, item, name);
+    return heap_graph_add(taking->graph, taking->symbols, item, name);
 }
 
 hl_status why_take_graph(const struct experiment *experiment, uint64_t at, struct heap_graph *graph,
                          struct why *why, struct hl_error *error)
 {
-    struct taking taking = {graph, &why->glossary};
+    struct taking taking = {graph, &why->symbols};
     struct graph_request request = {at, drop_graph, add_item, &taking};
     hl_status status = source_read_graph(experiment, &request, error);
-    glossary_end_run(&why->glossary);
+    symbols_end_run(&why->symbols);
     TRY(status);
     why->as_of = request.as_of;
     why->warning = request.warning;
@@ -123,5 +123,5 @@ void why_free(struct why *why)
     vec_free(&system_allocator, &why->steps);
     vec_free(&system_allocator, &why->paths);
     vec_free(&system_allocator, &why->holders);
-    glossary_free(&why->glossary);
+    symbols_free(&why->symbols);
 }

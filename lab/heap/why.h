@@ -3,14 +3,14 @@
 #define LAB_HEAP_WHY_H
 
 #include "lab/heap/heap_graph.h"
-#include "lab/run/tour.h"
+#include "lab/run/heap_query.h"
 
 enum { MOST_STEPS = 32 };
 
 /* Paths are merged into a tree of steps. One with no parent is a root, and the rest are types. */
 struct path_step {
     uint32_t parent; /* or NO_NODE */
-    uint32_t name;   /* in the glossary: the type, or a root's method or NO_METHOD */
+    uint32_t name;   /* in the symbols: the type, or a root's method or NO_METHOD */
     enum graph_root root;
     uint32_t length; /* the steps up to here, not counting the root */
     bool dependent;  /* it is reached through a dependent handle */
@@ -44,7 +44,7 @@ struct why {
     number_list paths;          /* the steps at which objects lie, most bytes first */
     VEC(struct holder) holders; /* those that hold the most first; the nearest among equals */
     struct hl_error alike;      /* with no such object: names that are close, or empty */
-    struct glossary glossary;
+    struct symbols symbols;
 };
 
 /* `at` is a collection, or 0 for the last that has a graph. Free the result whatever the status. */

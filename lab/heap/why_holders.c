@@ -88,7 +88,7 @@ static void list_holders(struct why *why)
     size_t kept = 0;
     for (size_t type = 0; type < why->holders.count; type++) {
         struct holder holder = why->holders.items[type];
-        holder.type = glossary_name(&why->glossary, type);
+        holder.type = symbol_name(&why->symbols, type);
         if (holder.held && type != why->type_number)
             why->holders.items[kept++] = holder;
     }
@@ -100,7 +100,7 @@ static void list_holders(struct why *why)
 hl_status why_find_holders(const struct heap_graph *graph, struct why *why)
 {
     struct weighing weighing = {graph, why};
-    size_t types = why->glossary.names.texts.count;
+    size_t types = why->symbols.names.texts.count;
     bool ready = dominators_find(graph, &weighing.tree) == HL_OK &&
                  vec_extend(&system_allocator, &weighing.subtrees, weighing.tree.nodes.count) &&
                  vec_extend(&system_allocator, &why->holders, types) &&

@@ -34,7 +34,7 @@ static struct path path_at(const struct why *why, size_t index)
     for (; step->length > 0; step = &why->steps.items[step->parent])
         path.steps[step->length] = step;
     path.root = root_names[step->root];
-    path.method = step->name == NO_METHOD ? NULL : glossary_name(&why->glossary, step->name);
+    path.method = step->name == NO_METHOD ? NULL : symbol_name(&why->symbols, step->name);
     return path;
 }
 
@@ -46,7 +46,7 @@ static uint32_t repeat_on(const struct path *path, const struct path_step *step)
 
 static const char *name_of(const struct why *why, const struct path_step *step)
 {
-    return step->gap ? "..." : glossary_name(&why->glossary, step->name);
+    return step->gap ? "..." : symbol_name(&why->symbols, step->name);
 }
 
 static void print_remarks(const struct path *path, const struct path_step *step, FILE *out)

@@ -115,10 +115,9 @@ static bool is_over(const struct launched *launched)
     return !interrupted || signal_runtimes(launched, 0, false) == 0;
 }
 
-static void pass_on_signal(struct launched *launched, const siginfo_t *info)
+static void pass_on_signal(struct launched *launched, const siginfo_t *info, uint64_t arrival_ns)
 {
     int number = info->si_signo;
-    uint64_t arrival_ns = monotonic_ns();
     sigaddset(&launched->received, number);
     /* The terminal signals the whole group, but tells only a session's leader of a hang-up. */
     bool from_terminal = info->si_code == SI_KERNEL && !(number == SIGHUP && getsid(0) == getpid());
@@ -138,9 +137,13 @@ static void supervise(struct launched *launched)
     static const struct timespec poll = {.tv_nsec = 100000000};
     while (!is_over(launched)) {
         siginfo_t info;
+        uint64_t waited_ns = waited_for_core_ns();
         int number = sigtimedwait(&launched->awaited, &info, launched->ended ? &poll : NULL);
+        /* On a busy machine the program can hear a signal to the group, and collect what it held,
+         * before this process gets a core. So the signal is dated from when it woke us. */
+        uint64_t now_ns = monotonic_ns();
         if (number > 0 && number != SIGCHLD)
-            pass_on_signal(launched, &info);
+            pass_on_signal(launched, &info, now_ns - (waited_for_core_ns() - waited_ns));
         reap(launched);
     }
 }

@@ -11,7 +11,7 @@ struct type_sums {
 
 struct calibration {
     VEC(struct type_sums) types; /* by the number of the name */
-    sighting_visitor *visit;
+    heap_entry_visitor *visit;
     void *user;
     bool out_of_memory;
 };
@@ -28,7 +28,7 @@ static double own_bytes(const struct tally *sample)
     return sample->objects > 0 ? sample->bytes / sample->objects : 0;
 }
 
-static void add_sample(void *user, const struct sighting *sample)
+static void add_sample(void *user, const struct heap_entry *sample)
 {
     struct type_sums *sums = sums_of(user, sample->type);
     if (!sums)
@@ -54,13 +54,13 @@ static void choose_factors(struct type_sums *sums)
                                                                (double)sampled->tracked));
 }
 
-static void visit_scaled(void *user, const struct sighting *sample)
+static void visit_scaled(void *user, const struct heap_entry *sample)
 {
     struct calibration *calibration = user;
     struct type_sums *sums = sums_of(calibration, sample->type);
     if (!sums)
         return;
-    struct sighting scaled = *sample;
+    struct heap_entry scaled = *sample;
     double certain = own_bytes(&sample->tally);
     scaled.tally.objects = 1 + (sample->tally.objects - 1) * sums->objects_factor;
     scaled.tally.bytes = certain + (sample->tally.bytes - certain) * sums->bytes_factor;
@@ -70,33 +70,34 @@ static void visit_scaled(void *user, const struct sighting *sample)
     calibration->visit(calibration->user, &scaled);
 }
 
-static hl_status calibrate(struct calibration *calibration, struct ledger *ledger,
+static hl_status calibrate(struct calibration *calibration, struct origin_log *log,
                            const census_rows *histogram)
 {
     for (size_t i = 0; i < histogram->count; i++) {
         const struct census_row *row = &histogram->items[i];
-        struct type_sums *sums = sums_of(calibration, glossary_number(ledger->glossary, row->type));
+        struct type_sums *sums = sums_of(calibration, symbol_number(log->symbols, row->type));
         if (sums)
             tally_merge(&sums->left, &(struct tally){0, row->objects, row->bytes});
     }
-    TRY(ledger_list(ledger, add_sample, calibration));
+    TRY(origin_log_list(log, add_sample, calibration));
     for (size_t type = 0; type < calibration->types.count; type++)
         choose_factors(&calibration->types.items[type]);
-    TRY(ledger_list(ledger, visit_scaled, calibration));
+    TRY(origin_log_list(log, visit_scaled, calibration));
     for (uint32_t type = 0; type < calibration->types.count; type++) {
         struct tally left = calibration->types.items[type].left;
         left = (struct tally){0, fmax(left.objects, 0), fmax(left.bytes, 0)};
         if (left.objects >= 0.25 || left.bytes >= 0.25) /* Less is a rounding error. */
-            calibration->visit(calibration->user, &(struct sighting){.type = type, .tally = left});
+            calibration->visit(calibration->user,
+                               &(struct heap_entry){.type = type, .tally = left});
     }
     return calibration->out_of_memory ? HL_NO_MEMORY : HL_OK;
 }
 
-hl_status list_calibrated(struct ledger *ledger, const census_rows *histogram,
-                          sighting_visitor *visit, void *user)
+hl_status list_calibrated(struct origin_log *log, const census_rows *histogram,
+                          heap_entry_visitor *visit, void *user)
 {
     struct calibration calibration = {.visit = visit, .user = user};
-    hl_status status = calibrate(&calibration, ledger, histogram);
+    hl_status status = calibrate(&calibration, log, histogram);
     vec_free(&system_allocator, &calibration.types);
     return status;
 }

@@ -120,18 +120,18 @@ struct graph_request {
 hl_status source_read_graph(const struct experiment *experiment, struct graph_request *request,
                             struct hl_error *error);
 
-/* What a kind of source implements. The last two are those of tour.h. */
-struct tour;
+/* What a kind of source implements. The last two are those of heap_query.h. */
+struct heap_query;
 struct timeline;
-struct witness;
+struct answerer;
 struct source_driver {
     __typeof__(source_load) *load;
     __typeof__(source_run) *run;
     __typeof__(source_record) *record;
     __typeof__(source_read_graph) *read_graph;
-    hl_status (*list_collections)(const struct experiment *experiment, struct witness *witness,
+    hl_status (*list_collections)(const struct experiment *experiment, struct answerer *answerer,
                                   struct timeline *found, struct hl_error *error);
-    hl_status (*stop_at_collections)(struct tour *tour, struct hl_error *error);
+    hl_status (*stop_at_collections)(struct heap_query *query, struct hl_error *error);
 };
 
 const struct source_driver *source_driver(const struct experiment *experiment);

@@ -1,5 +1,5 @@
 /* A program for the toy as a source. Every question is answered by playing it on a fresh VM. */
-#include "lab/run/tour.h"
+#include "lab/run/heap_query.h"
 #include "lab/run/trial.h"
 #include "profapi/jvmti_events.h"
 #include "trace/recorder.h"

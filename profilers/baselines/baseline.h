@@ -7,9 +7,9 @@
 #ifndef PROFILERS_BASELINES_BASELINE_H
 #define PROFILERS_BASELINES_BASELINE_H
 
-#include "profilers/kinds.h"
-#include "profilers/range_log.h"
-#include "profilers/support.h"
+#include "profilers/common/kinds.h"
+#include "profilers/common/range_log.h"
+#include "profilers/common/support.h"
 
 /* An id leaves its top bit clear. */
 enum { KIND_BITS = 22, SERIAL_BITS = 41 };

@@ -10,7 +10,7 @@
 #include "base/map.h"
 #include "base/random.h"
 #include "base/vec.h"
-#include "profilers/support.h"
+#include "profilers/common/support.h"
 
 #include <heaplab/clr.h>
 #include <heaplab/jvmti.h>

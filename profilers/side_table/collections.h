@@ -8,7 +8,7 @@
 #ifndef PROFILERS_SIDE_TABLE_COLLECTIONS_H
 #define PROFILERS_SIDE_TABLE_COLLECTIONS_H
 
-#include "profilers/range_source.h"
+#include "profilers/common/range_source.h"
 #include "profilers/side_table/table.h"
 
 /* The strategy's state. A background collection is running while `table.may_hold_swept` is set. */

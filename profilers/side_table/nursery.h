@@ -10,7 +10,7 @@
 #define PROFILERS_SIDE_TABLE_NURSERY_H
 
 #include "base/vec.h"
-#include "profilers/kinds.h"
+#include "profilers/common/kinds.h"
 #include "profilers/side_table/journal.h"
 
 #include <heaplab/status.h>

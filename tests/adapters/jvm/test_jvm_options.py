@@ -1,6 +1,5 @@
 """Default answers when the JVM is started in a less usual way."""
 import shutil
-import subprocess
 import zipfile
 
 import harness
@@ -68,11 +67,8 @@ class Large(Started):
         self.assert_size("references", "shop.Cases$Quote[]", 2_400_000_016, "-Xmx3g")
 
     def test_a_jvm_without_diagnostic_commands_has_pauses_and_says_so(self):
-        runtime = self.folder / "runtime"
-        subprocess.run([self.home / "bin/jlink", "--add-modules", "java.base", "--output", runtime],
-                       check=True)
-        self.java = runtime / "bin/java"
-        self.assertIn("jdk.management", self.record(self.case("skewed collect")).stderr)
+        done = self.record(self.case("skewed collect", "--limit-modules", "java.base"))
+        self.assertIn("jdk.management", done.stderr)
         stats = self.json("gcstats", self.recording)
         self.assertEqual((stats["summary"]["induced"], stats["stalls"]), (1, None))
         self.assertEqual(self.json("diff", self.recording)["suspects"][0]["type"], "byte[]")

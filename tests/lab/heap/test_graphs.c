@@ -14,7 +14,7 @@ struct built {
 
 static void add(struct built *built, struct graph_item item, const char *name)
 {
-    if (heap_graph_add(&built->graph, &built->why.glossary, &item, name) != HL_OK)
+    if (heap_graph_add(&built->graph, &built->why.symbols, &item, name) != HL_OK)
         fail();
 }
 
@@ -35,7 +35,7 @@ static void edge(struct built *built, uint64_t from, uint64_t to)
 static const struct path_step *explain(struct built *built, const char *type)
 {
     struct why *why = &built->why;
-    why->type_number = glossary_number(&why->glossary, type);
+    why->type_number = symbol_number(&why->symbols, type);
     assert_ok(heap_graph_link(&built->graph));
     assert_ok(why_find_paths(&built->graph, why));
     assert_ok(why_find_holders(&built->graph, why));

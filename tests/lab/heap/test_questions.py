@@ -202,26 +202,26 @@ class LateAttach(QuestionCase):
           Make(function() keep(Late()).next = early end)
           collect()
         end"""
-    WITNESSES = [["--strategy", name, *settings(profiler_surface=surface)] for name, surface in [
+    ANSWERERS = [["--strategy", name, *settings(profiler_surface=surface)] for name, surface in [
         ("side-table", "clr"), ("header-tag", "clr"), ("sampled", "clr"), ("sampled", "jvmti")]]
 
     def ask(self, verb, *options):
         return self.json(verb, self.write("late.lua", self.STORY), *options)
 
     def test_later_objects_have_their_sites_and_ages(self):
-        for witness in self.WITNESSES:
-            with self.subTest(witness):
-                result = self.ask("live", *witness, "--by", "site")
+        for answerer in self.ANSWERERS:
+            with self.subTest(answerer):
+                result = self.ask("live", *answerer, "--by", "site")
                 self.assertIn("vm.attach", result["warnings"][0])
                 self.assertEqual([(row["type"], row["frames"], row["objects"])
                                   for row in result["stacks"]], [("Late", ["Make"], 4)])
-                ages = self.ask("live", *witness, "--by", "age", "--at", 4)["ages"]
+                ages = self.ask("live", *answerer, "--by", "age", "--at", 4)["ages"]
                 self.assertEqual([(row["age"], row["objects"]) for row in ages],
                                  [(1, 1), (2, 1), (3, 1), (4, 1)])
 
     def test_diff_tells_them_apart(self):
-        for witness in self.WITNESSES:
-            [row] = self.ask("diff", *witness, "--from", 1, "--to", 4)["groups"]
+        for answerer in self.ANSWERERS:
+            [row] = self.ask("diff", *answerer, "--from", 1, "--to", 4)["groups"]
             self.assertEqual((row["site"], row["survived_objects"], row["new_objects"]),
                              ("Make", 1, 3))
 

@@ -13,8 +13,8 @@ struct copying {
 
 static const char *kept(struct copying *copying, const char *name)
 {
-    struct glossary *names = &copying->history->names;
-    return glossary_name(names, glossary_number(names, name));
+    struct symbols *names = &copying->history->names;
+    return symbol_name(names, symbol_number(names, name));
 }
 
 static void copy_object(struct copying *copying, struct true_heap *heap, node_id id)
@@ -110,7 +110,7 @@ void history_free(struct history *history)
         vec_free(&system_allocator, &history->heaps.items[i].edges);
     }
     vec_free(&system_allocator, &history->heaps);
-    glossary_free(&history->names);
+    symbols_free(&history->names);
 }
 
 void true_distances(const struct true_heap *heap, size_t without, uint32_t distances[])

@@ -2,7 +2,7 @@
 #ifndef TESTS_LAB_HEAP_TRUTH_H
 #define TESTS_LAB_HEAP_TRUTH_H
 
-#include "lab/run/glossary.h"
+#include "lab/run/symbols.h"
 #include "lab/run/trial.h"
 
 struct true_object {
@@ -26,7 +26,7 @@ struct true_heap {
 
 struct history {
     VEC(struct true_heap) heaps; /* the first is that after collection 1 */
-    struct glossary names;
+    struct symbols names;
 };
 
 void history_take(const struct experiment *experiment, const struct hl_strategy *strategy,

@@ -1,4 +1,4 @@
-#include "profilers/range_source.h"
+#include "profilers/common/range_source.h"
 
 enum { FROM_EVENTS, FROM_CALLBACKS };
 static const char *const sources[] = {

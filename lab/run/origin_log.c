@@ -1,5 +1,5 @@
-/* The ledger's entries: made at each birth, and removed at each death. */
-#include "lab/run/ledger.h"
+/* The origin log's entries: made at each birth, and removed at each death. */
+#include "lab/run/origin_log.h"
 
 #include "base/sampling.h"
 
@@ -28,27 +28,27 @@ static bool wants_event(const struct hl_profiler *profiler, unsigned jvmti_event
 
 static uint32_t take_stack(struct hl_env *env)
 {
-    struct ledger *ledger = env->profiler;
+    struct origin_log *log = env->profiler;
     hl_function_id functions[MAX_STACK_DEPTH];
     uint32_t depth, stack = 0;
-    if ((ledger->needs & NEEDS_STACKS) &&
+    if ((log->needs & NEEDS_STACKS) &&
         stack_snapshot(env, MAX_STACK_DEPTH, &depth, functions) == HL_OK)
-        ledger->out_of_memory |=
-            !stack_intern(&system_allocator, &ledger->stacks, functions, depth, &stack);
+        log->out_of_memory |=
+            !stack_intern(&system_allocator, &log->stacks, functions, depth, &stack);
     return stack;
 }
 
 /* The class is named now, since its id may be another's by the time of the report. */
-static void count_allocated(struct ledger *ledger, const struct birth *birth, uint32_t stack)
+static void count_allocated(struct origin_log *log, const struct birth *birth, uint32_t stack)
 {
-    uint32_t type = ledger_type(ledger, birth->type);
+    uint32_t type = origin_log_type(log, birth->type);
     size_t row;
-    if (!row_for(&ledger->allocated_rows, (uint64_t)type << 32 | stack, &row) ||
-        !vec_extend(&system_allocator, &ledger->allocated, row + 1)) {
-        ledger->out_of_memory = true;
+    if (!row_for(&log->allocated_rows, (uint64_t)type << 32 | stack, &row) ||
+        !vec_extend(&system_allocator, &log->allocated, row + 1)) {
+        log->out_of_memory = true;
         return;
     }
-    struct allocated *sum = &ledger->allocated.items[row];
+    struct allocated *sum = &log->allocated.items[row];
     sum->type = type;
     sum->stack = stack;
     tally_add(&sum->tally,
@@ -59,35 +59,35 @@ static void count_allocated(struct ledger *ledger, const struct birth *birth, ui
 /* True if the subject tracks it. */
 static bool note_birth(struct hl_env *env, struct birth birth)
 {
-    struct ledger *ledger = env->profiler;
-    struct hl_profiler *subject = ledger->subject;
+    struct origin_log *log = env->profiler;
+    struct hl_profiler *subject = log->subject;
     struct hub_thread *thread = hub_env_of(env)->thread;
     struct hl_tracked found;
     bool tracked = (subject->host.share >= 1 || thread->envs[subject->index].chose) &&
                    profiler_find(subject, thread, birth.address, birth.handle, &found) == HL_OK;
-    if (ledger->needs & NEEDS_CLOCKS) {
-        ledger->out_of_memory |=
-            tracked && !map_put(&system_allocator, &ledger->clocks, found.id, ledger->clock);
-        ledger->clock +=
+    if (log->needs & NEEDS_CLOCKS) {
+        log->out_of_memory |=
+            tracked && !map_put(&system_allocator, &log->clocks, found.id, log->clock);
+        log->clock +=
             (uint64_t)((double)birth.bytes / sampling_chance(birth.bytes, birth.interval));
     }
-    if (!tracked && !(ledger->needs & NEEDS_ALLOCATED))
+    if (!tracked && !(log->needs & NEEDS_ALLOCATED))
         return false;
     uint32_t stack = take_stack(env);
-    if (ledger->needs & NEEDS_ALLOCATED)
-        count_allocated(ledger, &birth, stack);
+    if (log->needs & NEEDS_ALLOCATED)
+        count_allocated(log, &birth, stack);
     if (tracked)
-        ledger->out_of_memory |= !map_put(&system_allocator, &ledger->origins, found.id,
-                                          ledger->collections << 32 | stack);
+        log->out_of_memory |=
+            !map_put(&system_allocator, &log->origins, found.id, log->collections << 32 | stack);
     return tracked;
 }
 
 static void note_deaths(void *user, const hl_id *ids, size_t count)
 {
-    struct ledger *ledger = user;
+    struct origin_log *log = user;
     for (size_t i = 0; i < count; i++) {
-        map_remove(&ledger->origins, ids[i]);
-        map_remove(&ledger->clocks, ids[i]);
+        map_remove(&log->origins, ids[i]);
+        map_remove(&log->clocks, ids[i]);
     }
 }
 
@@ -100,14 +100,14 @@ static void object_allocated(struct hl_env *env, hl_address object, hl_class_id 
 
 static void allocation_sampled(struct hl_env *env, const struct hl_clr_sample *sample)
 {
-    struct ledger *ledger = env->profiler;
+    struct origin_log *log = env->profiler;
     hl_clr_handle handle;
     if (note_birth(env, (struct birth){sample->object, NULL, sample->type, sample->bytes,
                                        sample->interval}) &&
-        (ledger->needs & NEEDS_GENERATIONS))
-        ledger->out_of_memory |=
+        (log->needs & NEEDS_GENERATIONS))
+        log->out_of_memory |=
             env->clr->CreateHandle(env, sample->object, HL_CLR_HANDLE_WEAK, &handle) != HL_OK ||
-            !vec_push(&system_allocator, &ledger->samples, handle);
+            !vec_push(&system_allocator, &log->samples, handle);
 }
 
 /* The toy may stop a callback's calls for a collection. Looking on must not cause one. */
@@ -121,22 +121,22 @@ static void object_sampled(struct hl_env *env, const struct hl_jvmti_sample *sam
 }
 
 /* A heap walk gives the generations of a strategy that hears of every object. */
-static bool follows_births(const struct ledger *ledger)
+static bool follows_births(const struct origin_log *log)
 {
-    return (ledger->needs & ~(unsigned)NEEDS_GENERATIONS) ||
-           (ledger->needs && wants_clr_samples(ledger->subject));
+    return (log->needs & ~(unsigned)NEEDS_GENERATIONS) ||
+           (log->needs && wants_clr_samples(log->subject));
 }
 
 static hl_status initialize(struct hl_env *env)
 {
-    const struct ledger *ledger = client_adopt(env);
-    const struct hl_profiler *subject = ledger->subject;
+    const struct origin_log *log = client_adopt(env);
+    const struct hl_profiler *subject = log->subject;
     uint32_t low = HL_CLR_ENABLE_STACK_SNAPSHOT;
-    bool every = follows_births(ledger) && wants_every_object(subject);
+    bool every = follows_births(log) && wants_every_object(subject);
     if (every)
         low |= HL_CLR_ENABLE_OBJECT_ALLOCATED | HL_CLR_MONITOR_OBJECT_ALLOCATED;
     TRY(env->clr->SetEventMask2(env, low, HL_CLR_HIGH_BASIC_GC | HL_CLR_HIGH_MONITOR_EVENT_PIPE));
-    if (every || !follows_births(ledger) || !wants_clr_samples(subject))
+    if (every || !follows_births(log) || !wants_clr_samples(subject))
         return HL_OK;
     return env->clr->EventPipeStartSession(env, HL_CLR_KEYWORD_ALLOCATION_SAMPLING,
                                            subject->sample_interval);
@@ -144,12 +144,12 @@ static hl_status initialize(struct hl_env *env)
 
 static hl_status on_load(struct hl_env *env)
 {
-    const struct ledger *ledger = client_adopt(env);
-    const struct hl_profiler *subject = ledger->subject;
+    const struct origin_log *log = client_adopt(env);
+    const struct hl_profiler *subject = log->subject;
     const struct hl_jvmti_functions *jvmti = env->jvmti;
-    if (follows_births(ledger) && wants_event(subject, HL_JVMTI_CONTEXT_REFILL))
+    if (follows_births(log) && wants_event(subject, HL_JVMTI_CONTEXT_REFILL))
         return jvmti->SetEventNotificationMode(env, true, HL_JVMTI_CONTEXT_REFILL);
-    if (!follows_births(ledger) || !wants_event(subject, HL_JVMTI_SAMPLED_OBJECT_ALLOC))
+    if (!follows_births(log) || !wants_event(subject, HL_JVMTI_SAMPLED_OBJECT_ALLOC))
         return HL_OK;
     TRY(jvmti->AddCapabilities(env, HL_JVMTI_CAN_GENERATE_SAMPLED_OBJECT_ALLOC_EVENTS));
     TRY(jvmti->SetHeapSamplingInterval(env, (int32_t)subject->sample_interval));
@@ -165,51 +165,51 @@ static const struct hl_jvmti_callbacks on_jvmti = {.size = sizeof on_jvmti,
                                                    .SampledObjectAlloc = object_sampled,
                                                    .ContextRefill = object_sampled};
 
-hl_status ledger_attach(struct ledger *ledger, struct hl_profiler *subject, uint64_t seed,
-                        struct hl_error *error)
+hl_status origin_log_attach(struct origin_log *log, struct hl_profiler *subject, uint64_t seed,
+                            struct hl_error *error)
 {
     bool clr = subject->surface == SURFACE_CLR;
     const struct hl_strategy strategy = {
         .size = sizeof strategy,
         .name = subject->strategy.name, /* with the seed, this gives it the subject's samples */
-        .settings = ledger->client.no_settings,
+        .settings = log->client.no_settings,
         .clr = clr ? &on_clr : NULL,
         .jvmti = clr ? NULL : &on_jvmti,
     };
     struct hl_profiler *self;
-    ledger->subject = subject;
+    log->subject = subject;
     subject->died = note_deaths;
-    subject->died_user = ledger;
+    subject->died_user = log;
     TRY(hub_attach(subject->hub, &strategy, &subject->settings, seed, &self, error));
-    ledger->env = &subject->hub->control->envs[self->index].public;
+    log->env = &subject->hub->control->envs[self->index].public;
     return HL_OK;
 }
 
-void ledger_count_collection(struct ledger *ledger)
+void origin_log_count_collection(struct origin_log *log)
 {
-    struct hl_env *env = ledger->env;
-    ledger->collections++;
-    if (ledger->samples.count <= 2 * ledger->samples_kept)
+    struct hl_env *env = log->env;
+    log->collections++;
+    if (log->samples.count <= 2 * log->samples_kept)
         return;
-    ledger->samples_kept = 0;
-    for (size_t i = 0; i < ledger->samples.count; i++) {
-        hl_clr_handle handle = ledger->samples.items[i];
+    log->samples_kept = 0;
+    for (size_t i = 0; i < log->samples.count; i++) {
+        hl_clr_handle handle = log->samples.items[i];
         hl_address address;
         if (env->clr->GetObjectIDFromHandle(env, handle, &address) == HL_OK && address)
-            ledger->samples.items[ledger->samples_kept++] = handle;
+            log->samples.items[log->samples_kept++] = handle;
         else
             env->clr->DestroyHandle(env, handle);
     }
-    ledger->samples.count = ledger->samples_kept;
+    log->samples.count = log->samples_kept;
 }
 
-void ledger_free(struct ledger *ledger)
+void origin_log_free(struct origin_log *log)
 {
-    map_free(&system_allocator, &ledger->origins);
-    map_free(&system_allocator, &ledger->clocks);
-    stack_table_free(&system_allocator, &ledger->stacks);
-    vec_free(&system_allocator, &ledger->named);
-    vec_free(&system_allocator, &ledger->allocated);
-    map_free(&system_allocator, &ledger->allocated_rows);
-    vec_free(&system_allocator, &ledger->samples);
+    map_free(&system_allocator, &log->origins);
+    map_free(&system_allocator, &log->clocks);
+    stack_table_free(&system_allocator, &log->stacks);
+    vec_free(&system_allocator, &log->named);
+    vec_free(&system_allocator, &log->allocated);
+    map_free(&system_allocator, &log->allocated_rows);
+    vec_free(&system_allocator, &log->samples);
 }

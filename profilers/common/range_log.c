@@ -1,4 +1,4 @@
-#include "profilers/range_log.h"
+#include "profilers/common/range_log.h"
 
 #include "base/sort.h"
 

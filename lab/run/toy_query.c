@@ -1,11 +1,11 @@
-/* A tour of a toy run. It stops in GCEnd, where every profiler has finished with the collection and
- * the program has yet to resume. */
-#include "lab/run/tour.h"
+/* A query of a toy run. It stops in GCEnd, where every profiler has finished with the collection
+ * and the program has yet to resume. */
+#include "lab/run/heap_query.h"
 #include "lab/run/trial.h"
 
 struct guide {
     struct client client;
-    struct tour *tour;
+    struct heap_query *query;
     struct trial trial;
     hl_status status;
     struct hl_error *error;
@@ -13,25 +13,24 @@ struct guide {
 
 static hl_status pass(struct guide *guide, enum landmark_kind kind)
 {
-    struct tour *tour = guide->tour;
-    if (!vec_push(&system_allocator, &tour->passed.points, ((struct timeline_point){kind})))
+    struct heap_query *query = guide->query;
+    if (!vec_push(&system_allocator, &query->passed.points, ((struct timeline_point){kind})))
         return error_from_status(guide->error, HL_NO_MEMORY);
-    tour->at = (struct landmark){kind, 0, tour->passed.points.count};
-    ledger_count_collection(&tour->ledger);
-    if (!tour_stops_at(tour, tour->at))
+    query->at = (struct landmark){kind, 0, query->passed.points.count};
+    origin_log_count_collection(&query->log);
+    if (!query_stops_at(query, query->at))
         return HL_OK;
     profiler_catch_up(guide->trial.profiler);
-    return tour->arrive(tour->user, tour, guide->error);
+    return query->arrive(query->user, query, guide->error);
 }
 
 static void collection_ended(struct hl_env *env, uint32_t number, uint32_t generation)
 {
     (void)number;
     struct guide *guide = env->profiler;
-    struct ledger *ledger = &guide->tour->ledger;
+    struct origin_log *log = &guide->query->log;
     const struct hub_env *neighbours = hub_env_of(env)->thread->envs;
-    ledger->amid_birth =
-        ledger->needs && neighbours[ledger->subject->index].moment == MOMENT_RUNNING;
+    log->amid_birth = log->needs && neighbours[log->subject->index].moment == MOMENT_RUNNING;
     if (guide->status == HL_OK)
         guide->status =
             pass(guide, generation == HL_CLR_GEN2 ? LANDMARK_FULL_COLLECTION : LANDMARK_NONE);
@@ -52,51 +51,52 @@ static hl_status play_with_stops(struct guide *guide, struct hl_error *error)
                                          .name = "the guide",
                                          .settings = guide->client.no_settings,
                                          .clr = &callbacks};
-    struct tour *tour = guide->tour;
+    struct heap_query *query = guide->query;
     struct hub *hub = vm_hub(guide->trial.vm);
     const char *late = hub->muted ? "under vm.attach, collections are numbered from when profilers "
                                     "attach, and a strategy may not know the objects from before"
                                   : NULL;
-    if (tour->arrive)
-        TRY(tour_attach_ledger(tour, guide->trial.profiler, error));
-    if (tour->prepare)
-        TRY(tour->prepare(tour->user, hub, error));
-    TRY(hub_attach(hub, &strategy, &tour->experiment->settings, 0, NULL, error));
+    if (query->arrive)
+        TRY(query_attach_origin_log(query, guide->trial.profiler, error));
+    if (query->prepare)
+        TRY(query->prepare(query->user, hub, error));
+    TRY(hub_attach(hub, &strategy, &query->experiment->settings, 0, NULL, error));
     TRY(trial_play(&guide->trial, error));
     TRY(guide->status);
     if (hub->muted)
         return FAIL(error, HL_NOT_FOUND,
                     "the run ended before profilers attached; lower vm.attach");
-    if (tour->witness)
-        tour->witness->warning = guide->trial.outcome.warning ? guide->trial.outcome.warning : late;
-    if (tour->to)
-        return timeline_check(&tour->passed, tour->to, false, error);
-    return tour->arrive ? tour->arrive(tour->user, tour, error) : HL_OK;
+    if (query->answerer)
+        query->answerer->warning =
+            guide->trial.outcome.warning ? guide->trial.outcome.warning : late;
+    if (query->to)
+        return timeline_check(&query->passed, query->to, false, error);
+    return query->arrive ? query->arrive(query->user, query, error) : HL_OK;
 }
 
-hl_status toy_stop_at_collections(struct tour *tour, struct hl_error *error)
+hl_status toy_stop_at_collections(struct heap_query *query, struct hl_error *error)
 {
-    struct guide guide = {.tour = tour, .error = error};
-    hl_status status = trial_open(&guide.trial, tour->experiment,
-                                  tour->witness ? tour->witness->strategy : NULL, false, error);
+    struct guide guide = {.query = query, .error = error};
+    hl_status status = trial_open(&guide.trial, query->experiment,
+                                  query->answerer ? query->answerer->strategy : NULL, false, error);
     if (status == HL_OK)
         status = play_with_stops(&guide, error);
     trial_close(&guide.trial);
     return status;
 }
 
-hl_status toy_list_collections(const struct experiment *experiment, struct witness *witness,
+hl_status toy_list_collections(const struct experiment *experiment, struct answerer *answerer,
                                struct timeline *found, struct hl_error *error)
 {
-    struct tour tour = {experiment, witness};
-    hl_status status = tour_run(&tour, error);
-    *found = tour.passed;
+    struct heap_query query = {experiment, answerer};
+    hl_status status = heap_query_run(&query, error);
+    *found = query.passed;
     return status;
 }
 
 struct walk {
     struct graph_request *request;
-    struct tour tour;
+    struct heap_query query;
     struct graph_walker walker;
     hl_status status;
 };
@@ -105,7 +105,7 @@ static bool begin_graph(void *user)
 {
     struct walk *walk = user;
     struct graph_request *request = walk->request;
-    uint64_t number = walk->tour.passed.points.count + 1;
+    uint64_t number = walk->query.passed.points.count + 1;
     if (request->at && number != request->at)
         return false;
     request->restart(request->user);
@@ -143,14 +143,14 @@ static hl_status attach_walker(void *user, struct hub *hub, struct hl_error *err
 hl_status toy_read_graph(const struct experiment *experiment, struct graph_request *request,
                          struct hl_error *error)
 {
-    struct witness nobody = {0};
+    struct answerer nobody = {0};
     struct walk walk = {
         request, {experiment, &nobody, .to = request->at, .prepare = attach_walker, .user = &walk}};
-    hl_status status = tour_run(&walk.tour, error);
+    hl_status status = heap_query_run(&walk.query, error);
     request->warning = nobody.warning;
     if (status == HL_OK)
-        status = timeline_check(&walk.tour.passed, request->at, true, error);
-    timeline_free(&walk.tour.passed);
+        status = timeline_check(&walk.query.passed, request->at, true, error);
+    timeline_free(&walk.query.passed);
     TRY(status);
     return error_from_status(error, walk.status);
 }

@@ -4,10 +4,10 @@
  * With the log closed, an object's fate follows from its old address alone. Inside a range, it
  * survived and moved with the range. Otherwise, inside a collected bound, it died. Otherwise, it
  * was not looked at. */
-#ifndef PROFILERS_RANGE_LOG_H
-#define PROFILERS_RANGE_LOG_H
+#ifndef PROFILERS_COMMON_RANGE_LOG_H
+#define PROFILERS_COMMON_RANGE_LOG_H
 
-#include "profilers/range_source.h"
+#include "profilers/common/range_source.h"
 
 #include <pthread.h>
 

@@ -3,8 +3,8 @@
  *
  * Any thread may ask at any time. Only a new pair takes the lock: a full catalogue is replaced by a
  * larger copy, and stays readable until `kinds_tidy`. */
-#ifndef PROFILERS_KINDS_H
-#define PROFILERS_KINDS_H
+#ifndef PROFILERS_COMMON_KINDS_H
+#define PROFILERS_COMMON_KINDS_H
 
 #include <heaplab/allocator.h>
 #include <pthread.h>

@@ -1,6 +1,6 @@
 /* Small things that several strategies need. */
-#ifndef PROFILERS_SUPPORT_H
-#define PROFILERS_SUPPORT_H
+#ifndef PROFILERS_COMMON_SUPPORT_H
+#define PROFILERS_COMMON_SUPPORT_H
 
 #include "base/error.h"
 

@@ -1,39 +1,42 @@
-/* Takes a strategy through a source, toy or recorded, and stops after chosen collections to let an
- * analysis ask it. Collections are numbered from 1. */
-#ifndef LAB_RUN_TOUR_H
-#define LAB_RUN_TOUR_H
+/* Asks a strategy what is on the heap. The source is run from its start, and stops after chosen
+ * collections so that an analysis can list what the strategy tracks there. Collections are numbered
+ * from 1. */
+#ifndef LAB_RUN_HEAP_QUERY_H
+#define LAB_RUN_HEAP_QUERY_H
 
-#include "lab/run/ledger.h"
+#include "lab/run/origin_log.h"
 #include "lab/run/source.h"
 
-/* Who answers, and how far the answer goes. */
-struct witness {
+/* The strategy that answers a query, and what its answers are good for. */
+struct answerer {
     const struct hl_strategy *strategy; /* NULL if it is a recording's own, and not built in */
     const char *name;
-    uint32_t answers;    /* enum hl_answers */
-    bool is_own;         /* a recording's censuses are its answers */
-    bool by_count;       /* it follows a share of the objects, chosen whatever their size */
-    bool estimates;      /* known once it has answered */
-    bool counted;        /* the same: totals by type are the runtime's own count, and exact */
-    const char *warning; /* about the source, or NULL; the same */
+    uint32_t answers; /* enum hl_answers */
+    bool is_own;      /* a recording's censuses are its answers */
+    bool by_count;    /* it follows a share of the objects, chosen whatever their size */
+
+    /* These are known only once it has answered. */
+    bool estimates;
+    bool counted;        /* totals by type are the runtime's own count, and exact */
+    const char *warning; /* about the source, or NULL */
 };
 
 /* False if its samples have no weights. */
-static inline bool witness_gives_totals(const struct witness *witness)
+static inline bool answerer_gives_totals(const struct answerer *answerer)
 {
-    return gives_totals(&(struct hl_strategy){.answers = witness->answers});
+    return gives_totals(&(struct hl_strategy){.answers = answerer->answers});
 }
 
 /* For parts of its total. A share has none, since nothing says which part holds the large objects
  * that it passed over. */
-static inline bool witness_has_intervals(const struct witness *witness)
+static inline bool answerer_has_intervals(const struct answerer *answerer)
 {
-    return witness->estimates && witness_gives_totals(witness) && !witness->by_count;
+    return answerer->estimates && answerer_gives_totals(answerer) && !answerer->by_count;
 }
 
 /* With no strategy, it is a recording's own, or else `side-table`. */
-hl_status witness_choose(const struct experiment *experiment, const struct hl_strategy *strategy,
-                         struct witness *witness, struct hl_error *error);
+hl_status answerer_choose(const struct experiment *experiment, const struct hl_strategy *strategy,
+                          struct answerer *answerer, struct hl_error *error);
 
 /* The start of the program, when the heap was empty. */
 static inline bool is_start(struct landmark landmark)
@@ -69,18 +72,19 @@ static inline void timeline_free(struct timeline *line)
 }
 
 /* Fill in the first fields and leave the rest zero. */
-struct tour {
+struct heap_query {
     const struct experiment *experiment;
-    struct witness *witness; /* NULL runs a toy source under no strategy */
-    struct ledger ledger;
+    struct answerer *answerer; /* NULL runs a toy source under no strategy */
+    struct origin_log log;
     enum census_use census_use;
     bool may_use_histograms; /* The question is about the heap, and not about a strategy. */
     /* It stops at these two, and at every full collection between. With a `from` of 0 it stops only
      * at `to`, unless `from_start` is set. A `to` of 0 is the source's default collection. */
     uint64_t from, to;
     bool from_start;
-    hl_status (*arrive)(void *user, struct tour *tour, struct hl_error *error); /* or NULL */
-    hl_status (*prepare)(void *user, struct hub *hub, struct hl_error *error);  /* the same; toy */
+    hl_status (*arrive)(void *user, struct heap_query *query, struct hl_error *error); /* or NULL */
+    /* Called before a toy source runs, to attach more listeners. May be NULL. */
+    hl_status (*prepare)(void *user, struct hub *hub, struct hl_error *error);
     void *user;
 
     struct landmark at;
@@ -89,14 +93,14 @@ struct tour {
     const census_rows *histogram; /* if this stop has one that is to be used */
 };
 
-hl_status tour_run(struct tour *tour, struct hl_error *error);
+hl_status heap_query_run(struct heap_query *query, struct hl_error *error);
 
-/* From `arrive`: visits what the witness holds alive, and adds it up. */
-hl_status tour_list(struct tour *tour, sighting_visitor *visit, void *user, struct hl_live *total,
-                    struct hl_error *error);
+/* From `arrive`: visits what the answerer holds alive, and adds it up. */
+hl_status heap_query_list(struct heap_query *query, heap_entry_visitor *visit, void *user,
+                          struct hl_live *total, struct hl_error *error);
 
 /* Every collection of the source. For the toy that takes a run. Free it whatever the status. */
-hl_status timeline_find(const struct experiment *experiment, struct witness *witness,
+hl_status timeline_find(const struct experiment *experiment, struct answerer *answerer,
                         struct timeline *found, struct hl_error *error);
 
 /* Fails unless the timeline has that collection, and with `full`, unless it is a full one. */
@@ -109,8 +113,9 @@ void timeline_name_full(const struct timeline *line, uint64_t near, struct hl_er
 /* For the drivers. */
 __typeof__(source_read_graph) toy_read_graph, recording_read_graph;
 __typeof__(timeline_find) toy_list_collections, recording_list_collections;
-__typeof__(tour_run) toy_stop_at_collections, recording_stop_at_collections;
-bool tour_stops_at(const struct tour *tour, struct landmark landmark);
-hl_status tour_attach_ledger(struct tour *tour, hl_profiler *profiler, struct hl_error *error);
+__typeof__(heap_query_run) toy_stop_at_collections, recording_stop_at_collections;
+bool query_stops_at(const struct heap_query *query, struct landmark landmark);
+hl_status query_attach_origin_log(struct heap_query *query, hl_profiler *profiler,
+                                  struct hl_error *error);
 
 #endif

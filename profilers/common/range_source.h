@@ -1,9 +1,9 @@
 /* What every side table asks of the CLR surface. */
-#ifndef PROFILERS_RANGE_SOURCE_H
-#define PROFILERS_RANGE_SOURCE_H
+#ifndef PROFILERS_COMMON_RANGE_SOURCE_H
+#define PROFILERS_COMMON_RANGE_SOURCE_H
 
 #include "base/vec.h"
-#include "profilers/support.h"
+#include "profilers/common/support.h"
 
 #include <heaplab/clr.h>
 

@@ -1,6 +1,6 @@
-/* A tour of a recording: a replay, or else the answers that its own strategy gave at the time. */
+/* A query of a recording: a replay, or else the answers that its own strategy gave at the time. */
+#include "lab/run/heap_query.h"
 #include "lab/run/recorded.h"
-#include "lab/run/tour.h"
 
 #include <inttypes.h>
 
@@ -44,23 +44,23 @@ static hl_status read_on_to_census(struct census_reader *self, uint64_t census_r
     return HL_OK;
 }
 
-/* Gives the census at this stop, and sets the tour's histogram. */
-static hl_status load_census(struct tour *tour, struct census_reader *self,
+/* Gives the census at this stop, and sets the query's histogram. */
+static hl_status load_census(struct heap_query *query, struct census_reader *self,
                              const struct census **census, struct hl_error *error)
 {
-    const struct recording *recording = &tour->experiment->recorded->recording;
+    const struct recording *recording = &query->experiment->recorded->recording;
     *census = &recording->census;
-    if (tour->at.collections && tour->at.record != recording->settled.record) {
+    if (query->at.collections && query->at.record != recording->settled.record) {
         bool opens = !self->opened;
         self->opened = true;
         if (opens)
-            TRY(reader_open(&self->reader, tour->experiment->source.name, &system_allocator,
+            TRY(reader_open(&self->reader, query->experiment->source.name, &system_allocator,
                             error));
-        TRY(read_on_to_census(self, tour->at.record, error));
+        TRY(read_on_to_census(self, query->at.record, error));
         *census = &self->census;
     }
-    bool usable = tour->may_use_histograms && (*census)->histogram.count > 0;
-    tour->histogram = usable ? &(*census)->histogram : NULL;
+    bool usable = query->may_use_histograms && (*census)->histogram.count > 0;
+    query->histogram = usable ? &(*census)->histogram : NULL;
     return HL_OK;
 }
 
@@ -72,193 +72,195 @@ static void close_censuses(struct census_reader *self)
         reader_close(&self->reader);
 }
 
-/* Replays so many records, and tells the ledger of each collection on the way. On a JVM, later ones
- * may come and go before a concurrent one ends. */
-static hl_status advance(struct tour *tour, struct replay *replay, uint64_t records,
+/* Replays so many records, and tells the origin log of each collection on the way. On a JVM, later
+ * ones may come and go before a concurrent one ends. */
+static hl_status advance(struct heap_query *query, struct replay *replay, uint64_t records,
                          struct hl_error *error)
 {
     const struct recording *recording = replay->recording;
-    while (tour->ledger.collections < recording->marks.count) {
-        uint64_t finish = recording->marks.items[tour->ledger.collections].finish;
+    while (query->log.collections < recording->marks.count) {
+        uint64_t finish = recording->marks.items[query->log.collections].finish;
         if (finish > records)
             break;
         TRY(replay_until(replay, finish, error));
-        ledger_count_collection(&tour->ledger);
+        origin_log_count_collection(&query->log);
     }
     return replay_until(replay, min_u64(records, recording->whole_records), error);
 }
 
-static hl_status reach(struct tour *tour, struct replay *replay, const struct collection_mark *mark,
-                       struct hl_error *error)
+static hl_status reach(struct heap_query *query, struct replay *replay,
+                       const struct collection_mark *mark, struct hl_error *error)
 {
-    if (replay->recording->header.surface == SURFACE_CLR || tour->at.kind == LANDMARK_CENSUS)
-        return advance(tour, replay, tour->at.record, error);
-    TRY(advance(tour, replay, mark->end, error));
-    return tour->at.collections == tour->to ? replay_late_deaths(replay, error)
-                                            : advance(tour, replay, mark->before_next, error);
+    if (replay->recording->header.surface == SURFACE_CLR || query->at.kind == LANDMARK_CENSUS)
+        return advance(query, replay, query->at.record, error);
+    TRY(advance(query, replay, mark->end, error));
+    return query->at.collections == query->to ? replay_late_deaths(replay, error)
+                                              : advance(query, replay, mark->before_next, error);
 }
 
-static bool stops_at_background(const struct tour *tour)
+static bool stops_at_background(const struct heap_query *query)
 {
-    const struct recording *recording = &tour->experiment->recorded->recording;
+    const struct recording *recording = &query->experiment->recorded->recording;
     for (size_t i = 0; i < recording->backgrounds.count; i++) {
         uint64_t number = recording->backgrounds.items[i].number;
-        if (tour_stops_at(tour, (struct landmark){LANDMARK_FULL_COLLECTION, 0, number}))
+        if (query_stops_at(query, (struct landmark){LANDMARK_FULL_COLLECTION, 0, number}))
             return true;
     }
     return false;
 }
 
-static hl_status replay_with_stops(struct tour *tour, struct rerun *rerun,
+static hl_status replay_with_stops(struct heap_query *query, struct rerun *rerun,
                                    struct census_reader *censuses, struct hl_error *error)
 {
     const struct recording *recording = rerun->replay.recording;
     /* What was born while a concurrent collection ran must be told from what survived it. */
-    tour->ledger.needs |= recording->has_gc_log || stops_at_background(tour) ? NEEDS_BIRTHS : 0;
-    TRY(tour_attach_ledger(tour, rerun->profiler, error));
-    for (size_t i = 0; i < tour->to; i++) {
+    query->log.needs |= recording->has_gc_log || stops_at_background(query) ? NEEDS_BIRTHS : 0;
+    TRY(query_attach_origin_log(query, rerun->profiler, error));
+    for (size_t i = 0; i < query->to; i++) {
         const struct collection_mark *mark = &recording->marks.items[i];
         const struct census *census;
-        tour->at = landmark_of(recording, mark);
-        if (!tour_stops_at(tour, tour->at))
+        query->at = landmark_of(recording, mark);
+        if (!query_stops_at(query, query->at))
             continue;
-        TRY(reach(tour, &rerun->replay, mark, error));
-        tour->histogram = NULL;
-        if (tour->may_use_histograms && tour->at.kind == LANDMARK_CENSUS)
-            TRY(load_census(tour, censuses, &census, error));
-        TRY(tour->arrive(tour->user, tour, error));
+        TRY(reach(query, &rerun->replay, mark, error));
+        query->histogram = NULL;
+        if (query->may_use_histograms && query->at.kind == LANDMARK_CENSUS)
+            TRY(load_census(query, censuses, &census, error));
+        TRY(query->arrive(query->user, query, error));
     }
     rerun_take_warning(rerun);
     return HL_OK;
 }
 
-static hl_status from_replay(struct tour *tour, struct hl_error *error)
+static hl_status from_replay(struct heap_query *query, struct hl_error *error)
 {
-    const struct witness *witness = tour->witness;
-    const char *path = tour->experiment->source.name;
-    if (!witness->strategy)
+    const struct answerer *answerer = query->answerer;
+    const char *path = query->experiment->source.name;
+    if (!answerer->strategy)
         return FAIL(error, HL_UNSUPPORTED,
                     "%s: its strategy, %s, is not built in; choose one with --strategy", path,
-                    witness->name);
+                    answerer->name);
     struct rerun rerun;
     struct census_reader censuses = {0};
-    hl_status status = rerun_open(&rerun, tour->experiment, witness->strategy, false, error);
+    hl_status status = rerun_open(&rerun, query->experiment, answerer->strategy, false, error);
     bool names_file = status != HL_OK;
     if (status == HL_OK)
-        status = replay_with_stops(tour, &rerun, &censuses, error);
-    tour->histogram = NULL;
+        status = replay_with_stops(query, &rerun, &censuses, error);
+    query->histogram = NULL;
     close_censuses(&censuses);
     if (status == HL_UNSUPPORTED)
-        error_prefix(error, "%s: %s cannot run on it: ", path, witness->name);
+        error_prefix(error, "%s: %s cannot run on it: ", path, answerer->name);
     else if (status != HL_OK && !names_file)
         error_prefix(error, "%s: ", path);
     rerun_close(&rerun);
     return status;
 }
 
-static hl_status stop_at_censuses(struct tour *tour, struct census_reader *censuses,
+static hl_status stop_at_censuses(struct heap_query *query, struct census_reader *censuses,
                                   struct hl_error *error)
 {
-    const struct recording *recording = &tour->experiment->recorded->recording;
-    for (size_t number = tour->to ? 1 : 0; number <= tour->to; number++) {
-        tour->at = number ? recording->marks.items[number - 1].landmark
-                          : (struct landmark){LANDMARK_CENSUS};
-        if (tour->at.kind != LANDMARK_CENSUS || !tour_stops_at(tour, tour->at))
+    const struct recording *recording = &query->experiment->recorded->recording;
+    for (size_t number = query->to ? 1 : 0; number <= query->to; number++) {
+        query->at = number ? recording->marks.items[number - 1].landmark
+                           : (struct landmark){LANDMARK_CENSUS};
+        if (query->at.kind != LANDMARK_CENSUS || !query_stops_at(query, query->at))
             continue;
-        TRY(load_census(tour, censuses, &tour->census, error));
-        TRY(tour->arrive(tour->user, tour, error));
+        TRY(load_census(query, censuses, &query->census, error));
+        TRY(query->arrive(query->user, query, error));
     }
     return HL_OK;
 }
 
-static hl_status from_censuses(struct tour *tour, struct hl_error *error)
+static hl_status from_censuses(struct heap_query *query, struct hl_error *error)
 {
     struct census_reader censuses = {0};
-    hl_status status = stop_at_censuses(tour, &censuses, error);
-    tour->census = NULL;
-    tour->histogram = NULL;
+    hl_status status = stop_at_censuses(query, &censuses, error);
+    query->census = NULL;
+    query->histogram = NULL;
     close_censuses(&censuses);
     return status;
 }
 
 /* True for 0 too, which asks for no collection. */
-static bool is_census(const struct tour *tour, uint64_t number)
+static bool is_census(const struct heap_query *query, uint64_t number)
 {
-    return !number || tour->passed.points.items[number - 1].kind == LANDMARK_CENSUS;
+    return !number || query->passed.points.items[number - 1].kind == LANDMARK_CENSUS;
 }
 
-static bool censuses_will_do(const struct tour *tour)
+static bool censuses_will_do(const struct heap_query *query)
 {
-    const struct recording *recording = &tour->experiment->recorded->recording;
-    return tour->census_use != CENSUS_NEVER && tour->witness->is_own &&
-           recording->census.answered && is_census(tour, tour->to) && is_census(tour, tour->from);
+    const struct recording *recording = &query->experiment->recorded->recording;
+    return query->census_use != CENSUS_NEVER && query->answerer->is_own &&
+           recording->census.answered && is_census(query, query->to) &&
+           is_census(query, query->from);
 }
 
-static hl_status answer(struct tour *tour, struct hl_error *error)
+static hl_status answer(struct heap_query *query, struct hl_error *error)
 {
-    const struct recording *recording = &tour->experiment->recorded->recording;
-    bool wants_last = !tour->to;
-    bool must_be_full = !(tour->witness->answers & HL_ANSWERS_IDENTITY);
-    tour->to = wants_last ? default_collection(recording, must_be_full) : tour->to;
-    tour->may_use_histograms &= recording->census.histogram.count > 0 &&
-                                is_census(tour, tour->to) && witness_gives_totals(tour->witness);
-    if (censuses_will_do(tour) && (tour->census_use == CENSUS_FIRST || !tour->to))
-        return from_censuses(tour, error);
-    if (!tour->to)
+    const struct recording *recording = &query->experiment->recorded->recording;
+    bool wants_last = !query->to;
+    bool must_be_full = !(query->answerer->answers & HL_ANSWERS_IDENTITY);
+    query->to = wants_last ? default_collection(recording, must_be_full) : query->to;
+    query->may_use_histograms &= recording->census.histogram.count > 0 &&
+                                 is_census(query, query->to) &&
+                                 answerer_gives_totals(query->answerer);
+    if (censuses_will_do(query) && (query->census_use == CENSUS_FIRST || !query->to))
+        return from_censuses(query, error);
+    if (!query->to)
         return FAIL(error, HL_NOT_FOUND, "%s: it holds no collection",
-                    tour->experiment->source.name);
-    hl_status status = from_replay(tour, error);
+                    query->experiment->source.name);
+    hl_status status = from_replay(query, error);
     if (status != HL_UNSUPPORTED)
         return status;
     /* An earlier census is better than no answer. */
-    tour->to = wants_last ? recording->census.collections : tour->to;
-    return censuses_will_do(tour) ? from_censuses(tour, error) : status;
+    query->to = wants_last ? recording->census.collections : query->to;
+    return censuses_will_do(query) ? from_censuses(query, error) : status;
 }
 
-static hl_status check_found_garbage(const struct tour *tour, uint64_t number,
+static hl_status check_found_garbage(const struct heap_query *query, uint64_t number,
                                      struct hl_error *error)
 {
-    const struct collection_mark *marks = tour->experiment->recorded->recording.marks.items;
+    const struct collection_mark *marks = query->experiment->recorded->recording.marks.items;
     if (number && marks[number - 1].never_finished) {
         error_set(error,
                   "collection %" PRIu64 " never ran to its end; .NET also uses a number up when a "
                   "no-GC region starts",
                   number);
-        timeline_name_full(&tour->passed, number, error);
+        timeline_name_full(&query->passed, number, error);
         return HL_NOT_FOUND;
     }
-    if (!number || !marks[number - 1].found_nothing || timeline_is_full(&tour->passed, number))
+    if (!number || !marks[number - 1].found_nothing || timeline_is_full(&query->passed, number))
         return HL_OK;
     error_set(error,
               "collection %" PRIu64 " does not tell the living from garbage, because it was cut "
               "short, or because ZGC kept the sampled objects until they were old",
               number);
-    timeline_name_full(&tour->passed, number, error);
+    timeline_name_full(&query->passed, number, error);
     return HL_NOT_FOUND;
 }
 
-hl_status recording_stop_at_collections(struct tour *tour, struct hl_error *error)
+hl_status recording_stop_at_collections(struct heap_query *query, struct hl_error *error)
 {
-    const struct recording *recording = &tour->experiment->recorded->recording;
-    if (!tour->to && recording->settled.kind == LANDMARK_NONE && !recording->before_stop)
+    const struct recording *recording = &query->experiment->recorded->recording;
+    if (!query->to && recording->settled.kind == LANDMARK_NONE && !recording->before_stop)
         return FAIL(error, HL_NOT_FOUND,
                     "%s: it holds no full collection, so nothing tells the living from garbage; "
                     "record with --snapshot-every TIME, or have the program call %s",
-                    tour->experiment->source.name,
+                    query->experiment->source.name,
                     recording->header.runtime == RECORDED_JVM ? "System.gc()" : "GC.Collect()");
-    TRY(timeline_find(tour->experiment, NULL, &tour->passed, error));
-    TRY(timeline_check(&tour->passed, tour->to, false, error));
-    TRY(check_found_garbage(tour, tour->from, error));
-    TRY(check_found_garbage(tour, tour->to, error));
-    TRY(answer(tour, error));
-    tour->witness->warning = source_warning(tour->experiment);
+    TRY(timeline_find(query->experiment, NULL, &query->passed, error));
+    TRY(timeline_check(&query->passed, query->to, false, error));
+    TRY(check_found_garbage(query, query->from, error));
+    TRY(check_found_garbage(query, query->to, error));
+    TRY(answer(query, error));
+    query->answerer->warning = source_warning(query->experiment);
     return HL_OK;
 }
 
-hl_status recording_list_collections(const struct experiment *experiment, struct witness *witness,
+hl_status recording_list_collections(const struct experiment *experiment, struct answerer *answerer,
                                      struct timeline *found, struct hl_error *error)
 {
-    (void)witness;
+    (void)answerer;
     const struct recording *recording = &experiment->recorded->recording;
     *found = (struct timeline){0};
     if (recording->out_of_memory || recording->before_stop) {

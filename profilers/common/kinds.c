@@ -1,4 +1,4 @@
-#include "profilers/kinds.h"
+#include "profilers/common/kinds.h"
 
 #include "base/memory.h"
 
