@@ -1,5 +1,5 @@
 /* How the agent is loaded and started. */
-#include "adapters/clr/subscriptions.h"
+#include "adapters/clr/agent.h"
 #include "base/error.h"
 
 #include <stdio.h>

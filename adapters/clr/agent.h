@@ -5,7 +5,6 @@
 #ifndef ADAPTERS_CLR_AGENT_H
 #define ADAPTERS_CLR_AGENT_H
 
-#include "adapters/clr/census.h"
 #include "adapters/clr/collections.h"
 #include "adapters/clr/com_server.h"
 #include "adapters/clr/frames.h"
@@ -99,5 +98,33 @@ void catch_entered(struct clr_agent *agent, struct hub_thread *thread, hl_functi
 void handler_entered(struct clr_agent *agent, struct hub_thread *thread, hl_function_id function);
 void handler_left(struct hub_thread *thread);
 void handlers_free(struct hub_thread *thread);
+
+/* calls.c */
+/* What the runtime's mask needs beside MONITOR_ENTERLEAVE: frames for hooks written in C, and JIT
+ * events for the say in inlining. */
+#define CALL_HOOK_FLAGS \
+    (HL_CLR_MONITOR_ENTERLEAVE | COR_PRF_ENABLE_FRAME_INFO | HL_CLR_MONITOR_JIT_COMPILATION)
+
+/* In Initialize, once the mask is set. */
+hresult calls_install_hooks(struct clr_agent *agent);
+
+/* A hooked method that was inlined would never be seen to be called. */
+JITInlining_method calls_judge_inlining;
+
+/* subscriptions.c */
+/* The backend's two functions. */
+hl_status subscriptions_set_mask(struct hl_env *env, uint32_t low, uint32_t high);
+hl_status subscriptions_start_session(struct hl_env *env, uint64_t keywords,
+                                      uint64_t sample_interval);
+
+/* At the end of Initialize. Notes in the recording what this changes for the program. */
+hl_status subscriptions_apply(struct clr_agent *agent, struct hl_error *error);
+
+void subscriptions_drop_decoy(struct clr_agent *agent);
+
+static inline bool ranges_come_as_events(const struct clr_agent *agent)
+{
+    return agent->subscriptions.keywords & HL_CLR_KEYWORD_GC_RANGES;
+}
 
 #endif

@@ -1,7 +1,6 @@
 /* The surface's queries, answered by the runtime. The hub has already checked the moment. */
 #include "adapters/clr/agent.h"
 #include "adapters/clr/layout.h"
-#include "adapters/clr/subscriptions.h"
 #include "base/error.h"
 
 #define ASK(Name, ...) status_of(COM_CALL(Name, clr_agent_of(env)->info, __VA_ARGS__))

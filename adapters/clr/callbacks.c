@@ -2,9 +2,6 @@
  * Any thread may call, the collector's own included, and none takes a lock after its first call. */
 #include "adapters/clr/agent.h"
 #include "adapters/clr/allocations.h"
-#include "adapters/clr/calls.h"
-#include "adapters/clr/event_pipe.h"
-#include "adapters/clr/subscriptions.h"
 #include "base/error.h"
 #include "profapi/clr_events.h"
 

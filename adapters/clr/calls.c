@@ -1,4 +1,6 @@
-#include "adapters/clr/calls.h"
+/* The enter and leave hooks. The runtime compiles them into each method for which its mapper asks,
+ * so a method outside the namespaces of `record --calls` costs nothing when it runs. */
+#include "adapters/clr/agent.h"
 
 #include "profapi/clr_events.h"
 

@@ -1,3 +1,9 @@
+/* When a census is taken. A strategy may be asked only while none of its callbacks runs, so the
+ * census itself is written inside a blocking full collection's GarbageCollectionFinished.
+ *
+ * The agent forces that collection, unless the program uses no-GC regions: a collection inside one
+ * makes GC.EndNoGCRegion throw. The runtime shows when a region starts, but not when it ends, and
+ * another may start at any moment. So the census then waits for a collection of the program's. */
 #include "adapters/clr/agent.h"
 
 #include <time.h>

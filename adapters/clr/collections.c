@@ -1,6 +1,5 @@
 #include "adapters/clr/agent.h"
 #include "adapters/clr/allocations.h"
-#include "adapters/clr/subscriptions.h"
 #include "profapi/clr_events.h"
 
 static bool is_collectors(uint32_t pause)

@@ -12,6 +12,7 @@
 #include "adapters/clr/heap_history.h"
 #include "base/vec.h"
 #include "profapi/hub.h"
+#include "runtimes/com.h"
 
 struct clr_agent;
 
@@ -53,5 +54,25 @@ void collection_finished(struct clr_agent *agent, struct hub_thread *thread);
  * the heap at that moment, so the addresses come from its MONITOR_GC walk, or else from
  * heap_walk.c. NULL at any other moment, and while a background collection is sweeping. */
 address_list *collection_heap(struct clr_agent *agent);
+
+/* census.c */
+struct census_plan {
+    atomic_bool wanted;       /* the next blocking full collection ends in a census */
+    atomic_bool uses_regions; /* the program has started a no-GC region */
+    atomic_bool in_region;    /* it has, and no ordinary collection has run since */
+    _Atomic pthread_t asker;  /* the thread that caused the latest collection or region */
+    atomic_bool noted;        /* the recording says why censuses are waiting */
+};
+
+/* While the program runs, from a thread that never runs managed code. */
+void census_take(struct clr_agent *agent);
+
+/* On the thread that is ending the process. Leaves a note in the recording if it takes none. */
+void census_take_last(struct clr_agent *agent);
+
+/* event_pipe.c */
+/* False, with nothing raised, if the payload is too short for its event. */
+bool event_pipe_raise(struct collections *collections, struct census_plan *census,
+                      struct hub_thread *thread, uint32_t id, const uint8_t *payload, size_t size);
 
 #endif

@@ -1,4 +1,6 @@
-#include "adapters/clr/event_pipe.h"
+/* Decodes the runtime provider's events, and raises those that the surface has. Payloads are
+ * packed and unaligned. A newer version of an event only adds fields at its end. */
+#include "adapters/clr/collections.h"
 
 #include "base/sampling.h"
 #include "profapi/clr_events.h"

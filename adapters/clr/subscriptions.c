@@ -1,7 +1,12 @@
-#include "adapters/clr/subscriptions.h"
+/* What the runtime is asked for.
+ *
+ * A background collection frees objects while the program allocates, and sends its ranges later. A
+ * strategy that takes ranges, and does not declare that it handles these, needs background
+ * collections off. The runtime turns them off for good if MONITOR_GC is set when Initialize
+ * returns, so the agent sets it as a decoy, and drops it at the first module load, before there is
+ * a heap to walk. */
 
 #include "adapters/clr/agent.h"
-#include "adapters/clr/calls.h"
 #include "base/error.h"
 
 struct mask {

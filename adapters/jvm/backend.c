@@ -2,7 +2,6 @@
  * a local reference or a Java exception behind. */
 #include "adapters/jvm/jvm.h"
 
-#include "adapters/jvm/events.h"
 #include "adapters/jvm/tags.h"
 #include "base/error.h"
 

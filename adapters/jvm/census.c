@@ -1,6 +1,5 @@
-#include "adapters/jvm/census.h"
+/* When the strategy is asked, and checked. One thread does so at a time. */
 
-#include "adapters/jvm/events.h"
 #include "adapters/jvm/jvm.h"
 #include "base/clock.h"
 

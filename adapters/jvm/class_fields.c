@@ -1,4 +1,7 @@
-#include "adapters/jvm/class_fields.h"
+/* The instance fields of java.lang.Class, which FollowReferences does not follow. They hold the
+ * values of every ClassValue, and the caches of reflection. Nothing here runs Java code or
+ * allocates an object. */
+#include "adapters/jvm/marks.h"
 
 #include "base/error.h"
 

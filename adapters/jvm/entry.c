@@ -1,9 +1,5 @@
 /* The agent's life: Agent_OnLoad, VMInit and VMDeath. */
-#include "adapters/jvm/census.h"
-#include "adapters/jvm/events.h"
 #include "adapters/jvm/jvm.h"
-#include "adapters/jvm/log_outputs.h"
-#include "adapters/jvm/program.h"
 #include "base/error.h"
 
 #include <stdio.h>

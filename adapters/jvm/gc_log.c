@@ -1,6 +1,6 @@
 #include "adapters/jvm/gc_log.h"
 
-#include "adapters/jvm/log_outputs.h"
+#include "adapters/jvm/jvm.h"
 
 #include <errno.h>
 #include <fcntl.h>

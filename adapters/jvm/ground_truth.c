@@ -6,7 +6,6 @@
  * shows the strategy exactly the deaths of the others. */
 #include "adapters/jvm/jvm.h"
 
-#include "adapters/jvm/events.h"
 #include "base/error.h"
 
 enum { FEWEST_BIRTHS_BETWEEN_CHECKS = 1000000 };

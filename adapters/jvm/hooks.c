@@ -2,8 +2,6 @@
  * and the start of its exit or halt. No bytecode is changed. */
 #include "adapters/jvm/jvm.h"
 
-#include "adapters/jvm/census.h"
-
 /* Whether the last call threw nothing. No JNI call may follow one that did. */
 static bool calm(JNIEnv *jni)
 {

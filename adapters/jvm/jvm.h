@@ -147,4 +147,80 @@ bool ground_truth_is_due(const struct jvm *jvm);
  * Samples must be held, and the flush safe. */
 void ground_truth_check(struct jvm *jvm, JNIEnv *jni, struct hub_thread *thread);
 
+/* events.c */
+hl_status events_init(struct jvm *jvm);
+void events_open(struct jvm *jvm, JNIEnv *jni);
+/* Raises VMDeath and ends the recording, the first time. */
+void events_close(struct jvm *jvm);
+
+/* Brackets anything that reaches a profiler. NULL, with nothing to leave, outside the live phase.
+ */
+struct hub_thread *events_enter(struct jvm *jvm);
+void events_leave(struct jvm *jvm);
+
+/* Asks HotSpot for the union of what the profilers want. */
+void events_subscribe(struct hl_profiler *changed);
+
+/* Makes threads wait at their next sample, but for ten seconds at most: the wait is for a
+ * collection, which a JVM that is exiting may never finish. It needs the census lock. */
+void samples_delay(struct jvm *jvm, bool delay);
+void wait_while_delayed(struct jvm *jvm);
+
+/* Gives the threads that are busy allocating a moment to reach that wait. */
+void samples_let_threads_arrive(const struct jvm *jvm);
+
+/* Waits until no thread is inside a sample, and keeps it so. False if one stays there, as under a
+ * debugger. */
+bool samples_hold(struct jvm *jvm);
+void samples_release(struct jvm *jvm);
+
+/* Delivers every profiler's pending ObjectFree events. Safe only once marker_await has said so. */
+void flush_object_frees(struct jvm *jvm, bool keep_enabled);
+
+hl_status force_collection(struct jvm *jvm, enum cause cause);
+
+void JNICALL on_sampled_object_alloc(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jobject object,
+                                     jclass type, jlong size);
+void JNICALL on_thread_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread);
+void JNICALL on_thread_end(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread);
+void JNICALL on_pause_start(jvmtiEnv *jvmti);
+void JNICALL on_pause_finish(jvmtiEnv *jvmti);
+void JNICALL on_object_free(jvmtiEnv *jvmti, jlong tag);
+
+/* census.c */
+/* From a thread that the JVM does not know. `user` is the struct jvm. */
+void census_on_timer(void *user);
+
+/* The program's own full collection is a census for free. This makes the real call. */
+void census_with_runtime_gc(struct jvm *jvm, JNIEnv *jni, jobject runtime);
+
+/* Takes a census if the verifier has enough new objects to check. From a sample, before it is
+ * raised. */
+void census_if_check_is_due(struct jvm *jvm, JNIEnv *jni);
+
+/* Takes a census at the program's first OutOfMemoryError for the heap, before it is thrown. */
+void JNICALL on_resource_exhausted(jvmtiEnv *jvmti, JNIEnv *jni, jint flags, const void *reserved,
+                                   const char *description);
+
+/* Takes the last census, and ends the recording with it. VMDeath would be too late: a concurrent
+ * collector's threads have stopped by then, and a forced collection would never end. */
+void census_at_exit(struct jvm *jvm, JNIEnv *jni);
+
+/* log_outputs.c */
+/* The JVM opens the file anew. `selection` holds the command's arguments `what` and `decorators`.
+ */
+bool log_output_add(jvmtiEnv *jvmti, JNIEnv *jni, int file, const char *selection);
+
+/* HotSpot logs an error whenever it tells an agent of an OutOfMemoryError. This keeps that line out
+ * of the program's stdout and stderr, unless the user asked for JVMTI's messages there. */
+void log_outputs_mute_jvmti(jvmtiEnv *jvmti, JNIEnv *jni);
+
+/* program.c */
+enum { PROGRAM_NAME_BYTES = 256 };
+
+/* Gives "java" and the main class, module, jar or source file, from the JVM's system properties
+ * sun.java.command and java.class.path. The launcher has by then read its options and argument
+ * files, which a command line alone does not tell apart. Empty if no launcher started the JVM. */
+void name_java_program(const char *command, const char *class_path, char name[PROGRAM_NAME_BYTES]);
+
 #endif

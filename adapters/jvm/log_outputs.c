@@ -1,4 +1,5 @@
-#include "adapters/jvm/log_outputs.h"
+/* Changes where HotSpot logs what, with the diagnostic command VM.log. A JVM without the module
+ * jdk.management has no way in, and then these do nothing. Call them at VMInit. */
 
 #include "adapters/jvm/jvm.h"
 

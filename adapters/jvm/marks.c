@@ -1,8 +1,5 @@
 #include "adapters/jvm/marks.h"
 
-#include "adapters/jvm/class_fields.h"
-#include "adapters/jvm/jvm.h"
-#include "adapters/jvm/referents.h"
 #include "base/error.h"
 
 /* Room for the local references that the work on one class takes. */

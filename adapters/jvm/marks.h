@@ -54,4 +54,31 @@ static inline struct marked *marked_with(const struct marks *marks, jlong tag)
     return index < marks->marked.count ? &marks->marked.items[index] : NULL;
 }
 
+/* class_fields.c */
+struct class_field {
+    jfieldID id;
+    jint index; /* as FollowReferences would number it */
+};
+
+typedef VEC(struct class_field) class_field_list;
+
+/* Adds those that hold references. `meta` is the class java.lang.Class. */
+hl_status class_fields_find(jvmtiEnv *jvmti, jclass meta, class_field_list *list);
+
+/* referents.c */
+enum { NO_FIELD = -1 };
+
+/* All zeros finds no weak field in any class. */
+struct referents {
+    jclass reference, soft;
+    jint place; /* of `referent` among the fields of Reference */
+};
+
+hl_status referents_find(struct jvm *jvm, const jclass loaded[], size_t count,
+                         struct referents *referents);
+
+/* The index of the field that holds nothing, or NO_FIELD. */
+hl_status weak_field_of(const struct jvm *jvm, JNIEnv *jni, const struct referents *referents,
+                        jclass type, jint *index);
+
 #endif

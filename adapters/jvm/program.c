@@ -1,4 +1,5 @@
-#include "adapters/jvm/program.h"
+/* The name of a Java program, without its options and arguments, which may hold passwords. */
+#include "adapters/jvm/jvm.h"
 
 #include <stdbool.h>
 #include <stdio.h>

@@ -1,6 +1,8 @@
-#include "adapters/jvm/referents.h"
+/* FollowReferences shows a Reference's referent as a field like any other, known only by its index.
+ * A soft referent is held until memory runs short. A weak, phantom or finalizer's one is not held.
+ * Nothing here runs Java code or allocates an object, and the caller frees the local references. */
+#include "adapters/jvm/marks.h"
 
-#include "adapters/jvm/jvm.h"
 #include "base/error.h"
 
 typedef VEC(jclass) class_list;

@@ -3,7 +3,7 @@
  * .NET rounds a sample's size up to 8, and picks bytes where the surface draws gaps. A profiler
  * cannot know better, so an answer that is right by those rules is put into the surface's terms. */
 #include "base/sampling.h"
-#include "hosts/clr/event_pipe.h"
+#include "hosts/clr/slots.h"
 
 #include <math.h>
 

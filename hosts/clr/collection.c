@@ -1,7 +1,6 @@
 /* A collection, told through the classic callbacks. Where a callback has an older form, the batch
  * is repeated through that unless the newer one fails, and a profiler too old for the newer gets
  * only the older. */
-#include "hosts/clr/event_pipe.h"
 #include "hosts/clr/slots.h"
 
 enum { FIRST_VERSION_WITH_LONG_RANGES = 4, FIRST_VERSION_WITH_DEPENDENT_HANDLES = 5 };

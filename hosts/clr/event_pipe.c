@@ -1,4 +1,5 @@
-#include "hosts/clr/event_pipe.h"
+/* The runtime's EventPipe provider: sessions (sessions.c), and events with .NET's own payloads
+ * (event_pipe.c). Each event goes once to every session that asked for it. */
 #include "hosts/clr/slots.h"
 
 enum { MOVED_PER_EVENT = 2677, SURVIVING_PER_EVENT = 4016, PAYLOAD_BYTES = 64 * 1024 };

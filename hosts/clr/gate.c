@@ -1,7 +1,5 @@
 #include "hosts/clr/gate.h"
 
-#include "hosts/clr/persona.h"
-
 static struct {
     pthread_mutex_t lock; /* guards the rest, and all of the host */
     pthread_cond_t changed, milestone;

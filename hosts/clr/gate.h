@@ -67,4 +67,14 @@ bool gate_is_held(void);
 /* Later calls are refused, except from inside a question. */
 void gate_close(void);
 
+/* persona.c */
+void persona_start(void);
+
+/* The persona is kept in the env's slot. If none can be made, the caller stays itself. */
+void persona_assume(struct hl_env *env);
+void persona_drop(void);
+
+/* Ends the persona's thread, which runs its thread-local destructors. Not while it is assumed. */
+void persona_end(struct hl_env *env);
+
 #endif

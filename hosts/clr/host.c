@@ -1,8 +1,6 @@
 /* Loads, starts and ends a profiler, by the same calls and in the same order as CoreCLR. */
 #include "hosts/clr/host.h"
 
-#include "hosts/clr/event_pipe.h"
-#include "hosts/clr/persona.h"
 #include "hosts/clr/slots.h"
 
 #include <inttypes.h>

@@ -1,8 +1,14 @@
-#include "hosts/clr/persona.h"
+/* Makes each of the surface's virtual threads look like a thread of its own, since profilers keep
+ * buffers and shadow stacks in thread-local storage.
+ *
+ * A persona is a real thread that does nothing. Its thread pointer is borrowed for the length of a
+ * callback, which gives the profiler its `thread_local`s, its pthread keys and its pthread_self, at
+ * none of the cost or chance of a hand-over. Only the thread that ran Initialize borrows: any other
+ * is real already. */
+#include "hosts/clr/gate.h"
 
 #include "base/memory.h"
 #include "hosts/common/foreign_memory.h"
-#include "profapi/hub.h"
 
 #include <linux/futex.h>
 #include <signal.h>

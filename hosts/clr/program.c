@@ -1,5 +1,4 @@
 /* What the running program does: it allocates, compiles and throws. */
-#include "hosts/clr/event_pipe.h"
 #include "hosts/clr/slots.h"
 
 static bool is_told_of(struct hl_env *env, hl_address object)

@@ -1,5 +1,4 @@
 /* A session keeps only what it asks of the runtime's own provider: no other has events here. */
-#include "hosts/clr/event_pipe.h"
 #include "hosts/clr/slots.h"
 
 enum { FIRST_VERSION_WITH_EVENTS = 10, LEVEL_ALWAYS = 0 };

@@ -1,5 +1,4 @@
 /* The profiler's event mask, and what the host asks of the surface to honour it. */
-#include "hosts/clr/event_pipe.h"
 #include "hosts/clr/slots.h"
 
 #define ALLOCATIONS (HL_CLR_ENABLE_OBJECT_ALLOCATED | HL_CLR_MONITOR_OBJECT_ALLOCATED)

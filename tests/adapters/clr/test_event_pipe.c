@@ -1,5 +1,5 @@
 /* Payloads that a real runtime never sends, and batches larger than the agent's buffer. */
-#include "adapters/clr/event_pipe.h"
+#include "adapters/clr/collections.h"
 #include "tests/support/support.h"
 
 enum { MOST_RANGES = 2677, RANGES_HEADER = 10 };
