@@ -63,11 +63,6 @@ static hl_status start(struct clr_agent *agent, struct com *unknown, struct hl_e
     return subscriptions_apply(agent, error);
 }
 
-static void take_timed_census(void *agent)
-{
-    census_take(agent);
-}
-
 hresult clr_agent_initialize(struct com *self, struct com *unknown)
 {
     struct clr_agent *agent = (struct clr_agent *)self;
@@ -78,7 +73,7 @@ hresult clr_agent_initialize(struct com *self, struct com *unknown)
     }
     if (agent_wants_last_census(&agent->common))
         stop_requests_listen(&agent->common);
-    agent_start_timer(&agent->common, take_timed_census);
+    agent_start_timer(&agent->common, census_take);
     return S_OK;
 }
 

@@ -59,6 +59,14 @@ extern com_method *const clr_agent_callbacks[COM_CALLBACK_SLOTS];
 struct hub_thread *clr_agent_thread(struct clr_agent *agent);
 void clr_agent_thread_ended(void *thread);
 
+/* The first line of a callback that raises an event. Declares `agent` and `thread`, and returns
+ * `result` if there is no memory for the thread. */
+#define IN_CALLBACK(result)                              \
+    struct clr_agent *agent = (struct clr_agent *)self;  \
+    struct hub_thread *thread = clr_agent_thread(agent); \
+    if (!thread)                                         \
+    return (result)
+
 /* backend.c */
 extern const struct hub_backend clr_backend;
 hl_status status_of(hresult result);
@@ -88,15 +96,12 @@ hl_status stacks_take(struct hl_env *env, uint32_t capacity, uint32_t *count,
                       hl_function_id frames[]);
 
 /* handlers.c */
-/* These three raise their events. */
-void handlers_thrown(struct hub_thread *thread, hl_address exception);
-void handlers_unwinding(struct hub_thread *thread, hl_function_id function);
-void catch_entered(struct clr_agent *agent, struct hub_thread *thread, hl_function_id function,
-                   hl_address exception);
-
-/* For either kind of block. */
-void handler_entered(struct clr_agent *agent, struct hub_thread *thread, hl_function_id function);
-void handler_left(struct hub_thread *thread);
+ExceptionThrown_method exception_thrown;
+ExceptionUnwindFunctionEnter_method unwind_entered;
+ExceptionCatcherEnter_method catcher_entered;
+/* For catch and finally blocks alike. */
+ExceptionUnwindFinallyEnter_method handler_entered;
+ExceptionUnwindFinallyLeave_method handler_left;
 void handlers_free(struct hub_thread *thread);
 
 /* calls.c */

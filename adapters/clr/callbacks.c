@@ -35,11 +35,10 @@ void clr_agent_thread_ended(void *thread)
     hub_thread_release(thread);
 }
 
-/* The body of a callback: `call` may use `thread`. */
-#define RAISE(call, result)                                       \
-    struct hub_thread *thread = clr_agent_thread(agent_of(self)); \
-    if (thread)                                                   \
-        (call);                                                   \
+/* The body of a callback: `call` may use `agent` and `thread`. */
+#define RAISE(call, result) \
+    IN_CALLBACK(result);    \
+    (call);                 \
     return (result)
 
 /* Success would make the runtime send the batch again, through an older callback. */
@@ -48,7 +47,7 @@ void clr_agent_thread_ended(void *thread)
 __attribute__((noinline)) static hresult object_allocated_apart(struct com *self, hl_address object,
                                                                 hl_class_id type)
 {
-    RAISE(announce_carefully(agent_of(self), thread, object, type), S_OK);
+    RAISE(announce_carefully(agent, thread, object, type), S_OK);
 }
 
 static hresult object_allocated(struct com *self, hl_address object, hl_class_id type)
@@ -115,49 +114,9 @@ static hresult thread_destroyed(struct com *self, uint64_t id)
     RAISE(clr_thread_destroyed(thread, id), S_OK);
 }
 
-static hresult exception_thrown(struct com *self, hl_address exception)
-{
-    RAISE(handlers_thrown(thread, exception), S_OK);
-}
-
-static hresult unwind_entered(struct com *self, hl_function_id function)
-{
-    RAISE(handlers_unwinding(thread, function), S_OK);
-}
-
 static hresult unwind_left(struct com *self)
 {
     RAISE(clr_exception_unwind_function_leave(thread), S_OK);
-}
-
-static hresult catcher_entered(struct com *self, hl_function_id function, hl_address exception)
-{
-    RAISE(catch_entered(agent_of(self), thread, function, exception), S_OK);
-}
-
-static hresult finally_entered(struct com *self, hl_function_id function)
-{
-    RAISE(handler_entered(agent_of(self), thread, function), S_OK);
-}
-
-static hresult block_left(struct com *self)
-{
-    RAISE(handler_left(thread), S_OK);
-}
-
-static hresult suspend_started(struct com *self, uint32_t reason)
-{
-    RAISE(pause_starting(agent_of(self), thread, reason), S_OK);
-}
-
-static hresult suspend_finished(struct com *self)
-{
-    RAISE(pause_started(agent_of(self), thread), S_OK);
-}
-
-static hresult resume_started(struct com *self)
-{
-    RAISE(pause_ending(agent_of(self), thread), S_OK);
 }
 
 static hresult resume_finished(struct com *self)
@@ -165,34 +124,16 @@ static hresult resume_finished(struct com *self)
     RAISE(clr_runtime_resume_finished(thread), S_OK);
 }
 
-static hresult gc_started(struct com *self, int32_t generations, const com_bool flags[],
-                          uint32_t reason)
+static hresult allocated_by_class(struct com *self, uint32_t count, const hl_class_id types[],
+                                  const uint32_t objects[])
 {
-    bool collected[HL_CLR_GENERATIONS];
-    for (int32_t generation = 0; generation < HL_CLR_GENERATIONS; generation++)
-        collected[generation] = generation < generations && flags[generation];
-    RAISE(collection_started(agent_of(self), thread, collected, reason != 0), S_OK);
-}
-
-static hresult gc_finished(struct com *self)
-{
-    RAISE(collection_finished(agent_of(self), thread), S_OK);
-}
-
-static void count_by_class(struct hub_thread *thread, uint32_t count, const hl_class_id types[],
-                           const uint32_t objects[])
-{
+    IN_CALLBACK(S_OK);
     uint64_t visits = 0;
     for (uint32_t i = 0; i < count; i++)
         visits += objects[i];
     hub_charge_visits(thread, hub_listeners(thread->hub, EVENT_ObjectsAllocatedByClass), visits);
     clr_objects_allocated_by_class(thread, count, types, objects);
-}
-
-static hresult allocated_by_class(struct com *self, uint32_t count, const hl_class_id types[],
-                                  const uint32_t objects[])
-{
-    RAISE(count_by_class(thread, count, types, objects), S_OK);
+    return S_OK;
 }
 
 static hresult queued_for_finalizer(struct com *self, uint32_t flags, hl_address object)
@@ -204,13 +145,21 @@ static hresult queued_for_finalizer(struct com *self, uint32_t flags, hl_address
 static hresult moved(struct com *self, uint32_t count, const hl_address old_starts[],
                      const hl_address new_starts[], const uint64_t lengths[])
 {
-    RAISE(collection_ranges(thread, count, old_starts, new_starts, lengths), NO_REPEAT);
+    IN_CALLBACK(NO_REPEAT);
+    for (uint32_t at = 0; at < count; at += HL_CLR_BATCH)
+        clr_moved_references(thread, (uint32_t)min_u64(count - at, HL_CLR_BATCH), old_starts + at,
+                             new_starts + at, lengths + at);
+    return NO_REPEAT;
 }
 
 static hresult surviving(struct com *self, uint32_t count, const hl_address starts[],
                          const uint64_t lengths[])
 {
-    RAISE(collection_ranges(thread, count, starts, NULL, lengths), NO_REPEAT);
+    IN_CALLBACK(NO_REPEAT);
+    for (uint32_t at = 0; at < count; at += HL_CLR_BATCH)
+        clr_surviving_references(thread, (uint32_t)min_u64(count - at, HL_CLR_BATCH), starts + at,
+                                 lengths + at);
+    return NO_REPEAT;
 }
 
 static hresult roots(struct com *self, uint32_t count, const hl_address objects[],
@@ -223,16 +172,6 @@ static hresult dependent_handles(struct com *self, uint32_t count, const hl_addr
                                  const hl_address values[], const uint64_t root_ids[])
 {
     RAISE(clr_dependent_handles(thread, count, keys, values, root_ids), S_OK);
-}
-
-/* Failure ends this collection's walk. */
-static hresult object_walked(struct com *self, hl_address object, hl_class_id type, uint32_t count,
-                             const hl_address references[])
-{
-    struct clr_agent *agent = agent_of(self);
-    struct hub_thread *thread = clr_agent_thread(agent);
-    return thread && collection_walked(agent, thread, object, type, count, references) ? S_OK
-                                                                                       : E_FAIL;
 }
 
 /* The only other provider is EventPipe's own, and its only event says that a session is ending. */
@@ -259,11 +198,10 @@ static hresult event_delivered(struct com *self, uint64_t provider, uint32_t id,
 {
     (void)version, (void)metadata_size, (void)metadata, (void)activity, (void)related_activity;
     (void)event_thread, (void)frame_count, (void)frames;
-    struct clr_agent *agent = agent_of(self);
-    if (!is_runtime_provider(agent, provider))
+    if (!is_runtime_provider(agent_of(self), provider))
         return S_OK;
-    struct hub_thread *thread = clr_agent_thread(agent);
-    if (thread && !event_pipe_raise(&agent->collections, &agent->census, thread, id, payload, size))
+    IN_CALLBACK(S_OK);
+    if (!event_pipe_raise(&agent->collections, &agent->census, thread, id, payload, size))
         clr_agent_give_up(agent, "this .NET sent an event in a layout that heaplab does not know");
     return S_OK;
 }
@@ -280,22 +218,22 @@ com_method *const clr_agent_callbacks[COM_CALLBACK_SLOTS] = {
     COM_ENTRY(JITInlining, calls_judge_inlining),
     COM_ENTRY(ThreadCreated, thread_created),
     COM_ENTRY(ThreadDestroyed, thread_destroyed),
-    COM_ENTRY(RuntimeSuspendStarted, suspend_started),
-    COM_ENTRY(RuntimeSuspendFinished, suspend_finished),
-    COM_ENTRY(RuntimeResumeStarted, resume_started),
+    COM_ENTRY(RuntimeSuspendStarted, pause_starting),
+    COM_ENTRY(RuntimeSuspendFinished, pause_started),
+    COM_ENTRY(RuntimeResumeStarted, pause_ending),
     COM_ENTRY(RuntimeResumeFinished, resume_finished),
     COM_ENTRY(ObjectAllocated, object_allocated),
     COM_ENTRY(ObjectsAllocatedByClass, allocated_by_class),
-    COM_ENTRY(ObjectReferences, object_walked),
+    COM_ENTRY(ObjectReferences, collection_walked),
     COM_ENTRY(ExceptionThrown, exception_thrown),
     COM_ENTRY(ExceptionUnwindFunctionEnter, unwind_entered),
     COM_ENTRY(ExceptionUnwindFunctionLeave, unwind_left),
     COM_ENTRY(ExceptionCatcherEnter, catcher_entered),
-    COM_ENTRY(ExceptionCatcherLeave, block_left),
-    COM_ENTRY(ExceptionUnwindFinallyEnter, finally_entered),
-    COM_ENTRY(ExceptionUnwindFinallyLeave, block_left),
-    COM_ENTRY(GarbageCollectionStarted, gc_started),
-    COM_ENTRY(GarbageCollectionFinished, gc_finished),
+    COM_ENTRY(ExceptionCatcherLeave, handler_left),
+    COM_ENTRY(ExceptionUnwindFinallyEnter, handler_entered),
+    COM_ENTRY(ExceptionUnwindFinallyLeave, handler_left),
+    COM_ENTRY(GarbageCollectionStarted, collection_started),
+    COM_ENTRY(GarbageCollectionFinished, collection_finished),
     COM_ENTRY(FinalizeableObjectQueued, queued_for_finalizer),
     COM_ENTRY(RootReferences2, roots),
     COM_ENTRY(MovedReferences2, moved),

@@ -45,8 +45,9 @@ static void force_census(struct clr_agent *agent, const atomic_bool *forbidden)
     }
 }
 
-void census_take(struct clr_agent *agent)
+void census_take(void *user)
 {
+    struct clr_agent *agent = user;
     struct census_plan *plan = &agent->census;
     force_census(agent, &plan->uses_regions);
     if (plan->wanted && plan->uses_regions && !atomic_exchange(&plan->noted, true))

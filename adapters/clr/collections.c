@@ -7,25 +7,30 @@ static bool is_collectors(uint32_t pause)
     return pause == HL_CLR_SUSPEND_FOR_GC || pause == HL_CLR_SUSPEND_FOR_GC_PREP;
 }
 
-void pause_starting(struct clr_agent *agent, struct hub_thread *thread, uint32_t reason)
+hresult pause_starting(struct com *self, uint32_t reason)
 {
+    IN_CALLBACK(S_OK);
     agent->collections.pause = reason;
     clr_runtime_suspend_started(thread, reason);
+    return S_OK;
 }
 
 /* The collector may take the threads' allocation contexts away in any pause of its own, even one
  * with no collection. This is the last moment at which their objects are sure to be in place. */
-void pause_started(struct clr_agent *agent, struct hub_thread *thread)
+hresult pause_started(struct com *self)
 {
+    IN_CALLBACK(S_OK);
     if (agent->collections.pause == HL_CLR_SUSPEND_FOR_GC_PREP) {
         announce_stragglers(agent, thread);
         agent->collections.history.gen0_was_swept = true;
     }
     clr_runtime_suspend_finished(thread);
+    return S_OK;
 }
 
-void pause_ending(struct clr_agent *agent, struct hub_thread *thread)
+hresult pause_ending(struct com *self)
 {
+    IN_CALLBACK(S_OK);
     struct collections *now = &agent->collections;
     bool heaps_changed = now->pause == HL_CLR_SUSPEND_FOR_GC_PREP && !now->background;
     if (is_collectors(now->pause)) {
@@ -37,38 +42,34 @@ void pause_ending(struct clr_agent *agent, struct hub_thread *thread)
         agent->census.in_region = agent->census.uses_regions = true;
     clr_runtime_resume_started(thread);
     now->pause = 0;
+    return S_OK;
 }
 
-void collection_started(struct clr_agent *agent, struct hub_thread *thread,
-                        const bool collected[HL_CLR_GENERATIONS], bool induced)
+hresult collection_started(struct com *self, int32_t generations, const com_bool flags[],
+                           uint32_t reason)
 {
+    IN_CALLBACK(S_OK);
+    bool collected[HL_CLR_GENERATIONS];
+    for (int32_t generation = 0; generation < HL_CLR_GENERATIONS; generation++)
+        collected[generation] = generation < generations && flags[generation];
     struct collections *now = &agent->collections;
     now->ends_in_census = collected[HL_CLR_GEN2] && agent->census.wanted;
     now->awaits_ranges = ranges_come_as_events(agent);
     announce_stragglers(agent, thread);
     forget_contexts(thread->hub, EVERY_CONTEXT);
     now->triggered = false;
-    clr_garbage_collection_started(thread, collected, induced);
+    clr_garbage_collection_started(thread, collected, reason != 0);
 
     now->walking = hub_listeners(thread->hub, EVENT_ObjectReferences);
     now->keeps_walk = now->walking && (now->ends_in_census || agent->common.ground_truth);
+    return S_OK;
 }
 
-void collection_ranges(struct hub_thread *thread, uint32_t count, const hl_address old_starts[],
-                       const hl_address new_starts[], const uint64_t lengths[])
+/* Failure ends this collection's walk. */
+hresult collection_walked(struct com *self, hl_address object, hl_class_id type, uint32_t count,
+                          const hl_address references[])
 {
-    for (uint32_t at = 0; at < count; at += HL_CLR_BATCH) {
-        uint32_t batch = (uint32_t)min_u64(count - at, HL_CLR_BATCH);
-        if (new_starts)
-            clr_moved_references(thread, batch, old_starts + at, new_starts + at, lengths + at);
-        else
-            clr_surviving_references(thread, batch, old_starts + at, lengths + at);
-    }
-}
-
-bool collection_walked(struct clr_agent *agent, struct hub_thread *thread, hl_address object,
-                       hl_class_id type, uint32_t count, const hl_address references[])
-{
+    IN_CALLBACK(E_FAIL);
     struct collections *now = &agent->collections;
     if (now->keeps_walk && !vec_push(thread->hub->allocator, &now->walk, object)) {
         now->keeps_walk = false;
@@ -76,7 +77,7 @@ bool collection_walked(struct clr_agent *agent, struct hub_thread *thread, hl_ad
     }
     if (now->walking)
         now->walking = clr_object_references(thread, now->walking, object, type, count, references);
-    return now->walking || now->keeps_walk;
+    return now->walking || now->keeps_walk ? S_OK : E_FAIL;
 }
 
 address_list *collection_heap(struct clr_agent *agent)
@@ -89,8 +90,9 @@ address_list *collection_heap(struct clr_agent *agent)
     return now->keeps_walk ? &now->walk : NULL;
 }
 
-void collection_finished(struct clr_agent *agent, struct hub_thread *thread)
+hresult collection_finished(struct com *self)
 {
+    IN_CALLBACK(S_OK);
     struct collections *now = &agent->collections;
     now->finishing = now->pause == HL_CLR_SUSPEND_FOR_GC;
     bool lacks_late_ranges = !now->finishing && !now->has_late_ranges;
@@ -103,4 +105,5 @@ void collection_finished(struct clr_agent *agent, struct hub_thread *thread)
     }
     now->ends_in_census = now->keeps_walk = now->finishing = false;
     vec_free(thread->hub->allocator, &now->walk);
+    return S_OK;
 }

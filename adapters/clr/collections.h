@@ -36,19 +36,12 @@ struct collections {
     address_list walk; /* empty outside a collection */
 };
 
-void pause_starting(struct clr_agent *agent, struct hub_thread *thread, uint32_t reason);
-void pause_started(struct clr_agent *agent, struct hub_thread *thread);
-void pause_ending(struct clr_agent *agent, struct hub_thread *thread);
-
-void collection_started(struct clr_agent *agent, struct hub_thread *thread,
-                        const bool collected[HL_CLR_GENERATIONS], bool induced);
-/* `new_starts` is NULL for ranges that survived in place. */
-void collection_ranges(struct hub_thread *thread, uint32_t count, const hl_address old_starts[],
-                       const hl_address new_starts[], const uint64_t lengths[]);
-/* Returns whether the walk should go on. */
-bool collection_walked(struct clr_agent *agent, struct hub_thread *thread, hl_address object,
-                       hl_class_id type, uint32_t count, const hl_address references[]);
-void collection_finished(struct clr_agent *agent, struct hub_thread *thread);
+RuntimeSuspendStarted_method pause_starting;
+RuntimeSuspendFinished_method pause_started;
+RuntimeResumeStarted_method pause_ending;
+GarbageCollectionStarted_method collection_started;
+ObjectReferences_method collection_walked;
+GarbageCollectionFinished_method collection_finished;
 
 /* Every object in the heap, as a blocking collection finishes. The runtime refuses to enumerate
  * the heap at that moment, so the addresses come from its MONITOR_GC walk, or else from
@@ -64,8 +57,8 @@ struct census_plan {
     atomic_bool noted;        /* the recording says why censuses are waiting */
 };
 
-/* While the program runs, from a thread that never runs managed code. */
-void census_take(struct clr_agent *agent);
+/* While the program runs, from a thread that never runs managed code. `user` is the agent. */
+void census_take(void *user);
 
 /* On the thread that is ending the process. Leaves a note in the recording if it takes none. */
 void census_take_last(struct clr_agent *agent);

@@ -22,12 +22,6 @@ static hresult create_instance(struct com *self, struct com *outer, const struct
     return query_callbacks(&server->callbacks, iid, out);
 }
 
-static hresult one_reference(struct com *self)
-{
-    (void)self;
-    return 1;
-}
-
 /* Fits any slot: under System V, the caller clears up the arguments. */
 static hresult ignore(void)
 {
@@ -57,15 +51,15 @@ static hresult load_as_main_profiler(struct com *self, com_bool *notification_on
 }
 
 static com_method *const factory_table[] = {
-    COM_ENTRY(QueryInterface, query_factory), COM_ENTRY(AddRef, one_reference),
-    COM_ENTRY(Release, one_reference),        COM_ENTRY(CreateInstance, create_instance),
+    COM_ENTRY(QueryInterface, query_factory), COM_ENTRY(AddRef, com_one_reference),
+    COM_ENTRY(Release, com_one_reference),    COM_ENTRY(CreateInstance, create_instance),
     [SLOT_LockServer] = (com_method *)ignore,
 };
 
 static com_method *const defaults[COM_CALLBACK_SLOTS] = {
     COM_ENTRY(QueryInterface, query_callbacks),
-    COM_ENTRY(AddRef, one_reference),
-    COM_ENTRY(Release, one_reference),
+    COM_ENTRY(AddRef, com_one_reference),
+    COM_ENTRY(Release, com_one_reference),
     COM_ENTRY(JITCachedFunctionSearchStarted, use_cached_code),
     COM_ENTRY(JITInlining, allow_inlining),
     COM_ENTRY(LoadAsNotificationOnly, load_as_main_profiler),

@@ -4,7 +4,6 @@
 
 #include "base/sampling.h"
 #include "profapi/clr_events.h"
-#include "runtimes/com.h"
 
 struct payload {
     const uint8_t *next;

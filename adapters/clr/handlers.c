@@ -16,20 +16,24 @@ struct handler {
 /* The blocks that a thread is running, innermost last. They are its `runtime_thread`. */
 typedef VEC(struct handler) handler_stack;
 
-void handlers_thrown(struct hub_thread *thread, hl_address exception)
+hresult exception_thrown(struct com *self, hl_address exception)
 {
+    IN_CALLBACK(S_OK);
     handler_stack *running = thread->runtime_thread;
     for (size_t i = 0; running && i < running->count; i++)
         running->items[i].unwound = 0;
     clr_exception_thrown(thread, exception);
+    return S_OK;
 }
 
-void handlers_unwinding(struct hub_thread *thread, hl_function_id function)
+hresult unwind_entered(struct com *self, hl_function_id function)
 {
+    IN_CALLBACK(S_OK);
     handler_stack *running = thread->runtime_thread;
     for (size_t i = 0; running && i < running->count; i++)
         running->items[i].unwound += running->items[i].function == function;
     clr_exception_unwind_function_enter(thread, function);
+    return S_OK;
 }
 
 /* Forgets the blocks that the exception has left. True if one's frame went unreported. */
@@ -44,12 +48,13 @@ static bool leave_behind(handler_stack *running, struct handler next)
     return missed;
 }
 
-void handler_entered(struct clr_agent *agent, struct hub_thread *thread, hl_function_id function)
+hresult handler_entered(struct com *self, hl_function_id function)
 {
+    IN_CALLBACK(S_OK);
     struct com_clause clause;
     if (!agent->subscriptions.hooked ||
         com_failed(COM_CALL(GetNotifiedExceptionClauseInfo, agent->info, &clause)))
-        return;
+        return S_OK;
     if (!thread->runtime_thread)
         thread->runtime_thread = memory_zeroed(&system_allocator, sizeof(handler_stack));
     handler_stack *running = thread->runtime_thread;
@@ -60,20 +65,24 @@ void handler_entered(struct clr_agent *agent, struct hub_thread *thread, hl_func
     }
     if (!running || !vec_push(&system_allocator, running, next))
         clr_agent_give_up(agent, "the agent ran out of memory during an exception");
+    return S_OK;
 }
 
-void catch_entered(struct clr_agent *agent, struct hub_thread *thread, hl_function_id function,
-                   hl_address exception)
+hresult catcher_entered(struct com *self, hl_function_id function, hl_address exception)
 {
-    handler_entered(agent, thread, function);
+    IN_CALLBACK(S_OK);
+    handler_entered(self, function);
     clr_exception_catcher_enter(thread, function, exception);
+    return S_OK;
 }
 
-void handler_left(struct hub_thread *thread)
+hresult handler_left(struct com *self)
 {
+    IN_CALLBACK(S_OK);
     handler_stack *running = thread->runtime_thread;
     if (running && running->count)
         running->count--;
+    return S_OK;
 }
 
 void handlers_free(struct hub_thread *thread)

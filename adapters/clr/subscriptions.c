@@ -42,11 +42,6 @@ static hresult set_mask(struct clr_agent *agent, struct mask mask)
     return COM_CALL(SetEventMask2, agent->info, mask.low, mask.high & ~HL_CLR_HIGH_OBJECT_TAG);
 }
 
-static hresult refresh_mask(struct clr_agent *agent)
-{
-    return set_mask(agent, wanted_by_profilers(&agent->common.hub, NULL));
-}
-
 hl_status subscriptions_set_mask(struct hl_env *env, uint32_t low, uint32_t high)
 {
     struct clr_agent *agent = clr_agent_of(env);
@@ -131,5 +126,5 @@ void subscriptions_drop_decoy(struct clr_agent *agent)
 {
     /* If this fails, collections are slower and no less right. */
     if (atomic_exchange(&agent->subscriptions.decoy, false))
-        refresh_mask(agent);
+        set_mask(agent, wanted_by_profilers(&agent->common.hub, NULL));
 }

@@ -53,16 +53,6 @@ static hl_status get_class(struct hl_env *env, hl_jobject object, hl_class_id *i
     return status;
 }
 
-static hl_status get_class_name(struct hl_env *env, hl_class_id type, const char **name)
-{
-    return class_name_of(hub_runtime_of(env), type, name);
-}
-
-static hl_status get_method_name(struct hl_env *env, hl_function_id method, const char **name)
-{
-    return method_name_of(hub_runtime_of(env), method, name);
-}
-
 static hl_status get_stack(struct hl_env *env, uint32_t capacity, uint32_t *count,
                            hl_function_id frames[])
 {
@@ -141,8 +131,8 @@ static const struct hl_jvmti_functions functions = {
     .ForceGarbageCollection = collect,
     .GetObjectSize = get_size,
     .GetObjectClass = get_class,
-    .GetClassName = get_class_name,
-    .GetMethodName = get_method_name,
+    .GetClassName = class_name_of,
+    .GetMethodName = method_name_of,
     .GetStackTrace = get_stack,
     .NewWeakGlobalRef = new_weak,
     .DeleteWeakGlobalRef = delete_weak,

@@ -103,8 +103,9 @@ static void tell_recorder(struct jvm *jvm, void (*tell)(struct recorder *, struc
     events_leave(jvm);
 }
 
-void census_with_runtime_gc(struct jvm *jvm, JNIEnv *jni, jobject runtime)
+void JNICALL census_with_runtime_gc(JNIEnv *jni, jobject runtime)
 {
+    struct jvm *jvm = loaded_jvm;
     bool census = agent_takes_censuses(&jvm->agent) && begin_census(jvm);
     if (census)
         marker_drop(&jvm->marker, jni);

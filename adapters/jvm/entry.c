@@ -82,26 +82,12 @@ static hl_status connect_to_jvm(struct jvm *jvm, struct hl_error *error)
     return HL_OK;
 }
 
-static void describe_jvm(const struct jvm *jvm, char *name, size_t capacity)
-{
-    char version[64];
-    read_property(jvm, "java.vm.version", version, sizeof version);
-    snprintf(name, capacity, "Java %s", version[0] ? version : "of unknown version");
-}
-
-static void describe_program(const struct jvm *jvm, char name[PROGRAM_NAME_BYTES])
-{
-    char command[PATH_MAX], class_path[PATH_MAX];
-    read_property(jvm, "sun.java.command", command, sizeof command);
-    read_property(jvm, "java.class.path", class_path, sizeof class_path);
-    name_java_program(command, class_path, name);
-}
-
 static hl_status start(struct jvm *jvm, const char *options, struct hl_error *error)
 {
     static const jvmtiEvent always[] = {JVMTI_EVENT_VM_INIT, JVMTI_EVENT_VM_DEATH,
                                         JVMTI_EVENT_GARBAGE_COLLECTION_START,
                                         JVMTI_EVENT_GARBAGE_COLLECTION_FINISH};
+    char version[64], command[PATH_MAX], class_path[PATH_MAX];
     char name[128], program[PROGRAM_NAME_BYTES];
     struct agent_runtime runtime = {.kind = RECORDED_JVM,
                                     .name = name,
@@ -116,8 +102,11 @@ static hl_status start(struct jvm *jvm, const char *options, struct hl_error *er
     TRY(error_from_status(error, events_init(jvm)));
     TRY(connect_to_jvm(jvm, error));
     TRY(error_from_status(error, marker_init(&jvm->marker, jvm->vm)));
-    describe_jvm(jvm, name, sizeof name);
-    describe_program(jvm, program);
+    read_property(jvm, "java.vm.version", version, sizeof version);
+    snprintf(name, sizeof name, "Java %s", version[0] ? version : "of unknown version");
+    read_property(jvm, "sun.java.command", command, sizeof command);
+    read_property(jvm, "java.class.path", class_path, sizeof class_path);
+    name_java_program(command, class_path, program);
     TRY(agent_start(&jvm->agent, &runtime, options, error));
     for (size_t i = 0; i < COUNT_OF(always); i++)
         TRY(error_from_status(error, notify(jvm->jvmti, true, always[i])));

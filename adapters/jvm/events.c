@@ -7,6 +7,8 @@
 #include "base/clock.h"
 #include "profapi/jvmti_events.h"
 
+#include <unistd.h>
+
 enum { LONGEST_DELAY_S = 10, LONGEST_WAIT_S = 5 };
 #define SECOND_NS UINT64_C(1000000000)
 
@@ -138,16 +140,11 @@ void samples_delay(struct jvm *jvm, bool delay)
     jvm->hold_until_ns = delay ? monotonic_ns() + LONGEST_DELAY_S * SECOND_NS : 0;
 }
 
-static void sleep_a_millisecond(void)
-{
-    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
-}
-
 void wait_while_delayed(struct jvm *jvm)
 {
     jvm->delayed++;
     while (jvm->hold_until_ns && monotonic_ns() < jvm->hold_until_ns)
-        sleep_a_millisecond();
+        usleep(1000);
 }
 
 void samples_let_threads_arrive(const struct jvm *jvm)
@@ -155,7 +152,7 @@ void samples_let_threads_arrive(const struct jvm *jvm)
     enum { QUIET_MS = 3, LONGEST_MS = 50 };
     for (int waited = 0, quiet = 0; quiet < QUIET_MS && waited < LONGEST_MS; waited++) {
         uint64_t delayed = jvm->delayed;
-        sleep_a_millisecond();
+        usleep(1000);
         quiet = jvm->delayed == delayed ? quiet + 1 : 0;
     }
 }

@@ -129,11 +129,6 @@ void JNICALL on_class_prepare(jvmtiEnv *jvmti, JNIEnv *jni, UNUSED jthread threa
     agent_program_started(&loaded_jvm->agent);
 }
 
-static void JNICALL instead_of_gc(JNIEnv *jni, jobject runtime)
-{
-    census_with_runtime_gc(loaded_jvm, jni, runtime);
-}
-
 /* Runtime.halt runs no shutdown hook. */
 static void JNICALL instead_of_halt(JNIEnv *jni, jclass shutdown, jint status)
 {
@@ -148,7 +143,7 @@ void JNICALL on_native_method_bind(UNUSED jvmtiEnv *jvmti, UNUSED JNIEnv *jni,
     struct jvm *jvm = loaded_jvm;
     if (method == jvm->runtime_gc) {
         memcpy(&jvm->real_runtime_gc, &address, sizeof address);
-        *new_address = __extension__(void *) instead_of_gc;
+        *new_address = __extension__(void *) census_with_runtime_gc;
     } else if (method == jvm->halt) {
         memcpy(&jvm->real_halt, &address, sizeof address);
         *new_address = __extension__(void *) instead_of_halt;

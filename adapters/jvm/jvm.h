@@ -128,9 +128,9 @@ hl_status class_id_of(struct jvm *jvm, jclass type, hl_class_id *id);
 hl_status class_id_named(struct jvm *jvm, const char *name, hl_class_id *id);
 
 /* Names last for ever. */
-hl_status class_name_of(struct jvm *jvm, hl_class_id id, const char **name);
+hl_status class_name_of(struct hl_env *env, hl_class_id id, const char **name);
 /* Such as "java.lang.String.concat". */
-hl_status method_name_of(struct jvm *jvm, hl_function_id method, const char **name);
+hl_status method_name_of(struct hl_env *env, hl_function_id method, const char **name);
 
 /* walks.c */
 hl_status walk_heap(struct hl_env *env, hl_jvmti_heap_visitor *visit, void *user);
@@ -192,7 +192,7 @@ void JNICALL on_object_free(jvmtiEnv *jvmti, jlong tag);
 void census_on_timer(void *user);
 
 /* The program's own full collection is a census for free. This makes the real call. */
-void census_with_runtime_gc(struct jvm *jvm, JNIEnv *jni, jobject runtime);
+void JNICALL census_with_runtime_gc(JNIEnv *jni, jobject runtime);
 
 /* Takes a census if the verifier has enough new objects to check. From a sample, before it is
  * raised. */

@@ -49,7 +49,7 @@ static hl_status mark_class(struct marks *marks, JNIEnv *jni, const struct refer
     struct marked marked = {0};
     const char *name;
     TRY(class_id_of(jvm, type, &marked.id));
-    TRY(class_name_of(jvm, marked.id, &name));
+    TRY(class_name_of(marks->env, marked.id, &name));
     marked.element_bytes = element_bytes_of(jvm, name);
     marked.is_filler = strncmp(name, filler, strlen(filler)) == 0;
     if (strcmp(name, "java.lang.Class") == 0)

@@ -15,8 +15,9 @@ hl_status class_id_named(struct jvm *jvm, const char *name, hl_class_id *id)
     return known ? HL_OK : HL_NO_MEMORY;
 }
 
-hl_status class_name_of(struct jvm *jvm, hl_class_id id, const char **name)
+hl_status class_name_of(struct hl_env *env, hl_class_id id, const char **name)
 {
+    struct jvm *jvm = hub_runtime_of(env);
     pthread_mutex_lock(&jvm->names_lock);
     *name = id - 1 < jvm->names.texts.count ? jvm->names.texts.items[id - 1] : NULL;
     pthread_mutex_unlock(&jvm->names_lock);
@@ -71,8 +72,9 @@ static hl_status number_method(struct jvm *jvm, hl_function_id id, uint64_t *num
     return status;
 }
 
-hl_status method_name_of(struct jvm *jvm, hl_function_id method, const char **name)
+hl_status method_name_of(struct hl_env *env, hl_function_id method, const char **name)
 {
+    struct jvm *jvm = hub_runtime_of(env);
     if (!method)
         return HL_INVALID;
     pthread_mutex_lock(&jvm->names_lock);
@@ -85,5 +87,5 @@ hl_status method_name_of(struct jvm *jvm, hl_function_id method, const char **na
         map_put(&system_allocator, &jvm->method_names, method, number); /* only a cache */
         pthread_mutex_unlock(&jvm->names_lock);
     }
-    return class_name_of(jvm, number, name);
+    return class_name_of(env, number, name);
 }

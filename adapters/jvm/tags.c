@@ -13,19 +13,14 @@ hl_status new_tag_environment(JavaVM *vm, jvmtiEventObjectFree on_free, jvmtiEnv
     return notify(*tags, true, JVMTI_EVENT_OBJECT_FREE);
 }
 
-static hl_status read_tag(jvmtiEnv *tags, jobject object, uint64_t *tag)
-{
-    return status_of(CALL(tags, GetTag, object, (jlong *)tag));
-}
-
 /* During a walk, a class carries a mark (marks.h) in place of its tag. */
 hl_status tags_get(struct hl_env *env, hl_jobject object, uint64_t *tag)
 {
-    hl_status status = read_tag(tags_of(env), (jobject)object, tag);
+    hl_status status = status_of(CALL(tags_of(env), GetTag, (jobject)object, (jlong *)tag));
     if (status == HL_OK && *tag >> SALT_SHIFT == FIRST_SALT) {
         struct jvm *jvm = hub_runtime_of(env);
         pthread_mutex_lock(&jvm->walk_lock);
-        status = read_tag(tags_of(env), (jobject)object, tag);
+        status = status_of(CALL(tags_of(env), GetTag, (jobject)object, (jlong *)tag));
         pthread_mutex_unlock(&jvm->walk_lock);
     }
     if (status == HL_OK && *tag)

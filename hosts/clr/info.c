@@ -34,8 +34,8 @@ static hresult query(struct com *self, const struct guid *iid, struct com **out)
 
 #define FILLED_ENTRY(Name) COM_ENTRY(Name, info_##Name),
 static com_method *const table[] = {
-    COM_ENTRY(QueryInterface, query), COM_ENTRY(AddRef, constant_count),
-    COM_ENTRY(Release, constant_count),
+    COM_ENTRY(QueryInterface, query), COM_ENTRY(AddRef, com_one_reference),
+    COM_ENTRY(Release, com_one_reference),
     FILLED_INFO_SLOTS(FILLED_ENTRY) LACKING_INFO_SLOTS(LACKING_ENTRY)};
 
 #define ONE_MORE(...) 1,

@@ -141,8 +141,8 @@ static hresult query(struct com *self, const struct guid *iid, struct com **out)
 }
 
 static com_method *const table[] = {COM_ENTRY(QueryInterface, query),
-                                    COM_ENTRY(AddRef, constant_count),
-                                    COM_ENTRY(Release, constant_count),
+                                    COM_ENTRY(AddRef, com_one_reference),
+                                    COM_ENTRY(Release, com_one_reference),
                                     COM_ENTRY(FindTypeDefByName, find_type),
                                     COM_ENTRY(GetScopeProps, get_scope),
                                     COM_ENTRY(GetTypeDefProps, get_type),

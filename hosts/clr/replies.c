@@ -68,12 +68,6 @@ hresult offer_interface(struct com *object, const struct guid known[], size_t co
                : com_offer(object, known, count, iid, out);
 }
 
-hresult constant_count(struct com *self)
-{
-    (void)self;
-    return 1;
-}
-
 bool give_utf16(const char *text, uint32_t capacity, uint32_t *length, char16_t buffer[])
 {
     char16_t units[LONGEST_NAME];
