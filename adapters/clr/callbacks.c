@@ -142,24 +142,25 @@ static hresult queued_for_finalizer(struct com *self, uint32_t flags, hl_address
     RAISE(clr_finalizeable_object_queued(thread, object), S_OK);
 }
 
-static hresult moved(struct com *self, uint32_t count, const hl_address old_starts[],
-                     const hl_address new_starts[], const uint64_t lengths[])
+/* `new_starts` is NULL for ranges that survived in place. */
+static hresult ranges(struct com *self, uint32_t count, const hl_address old_starts[],
+                      const hl_address new_starts[], const uint64_t lengths[])
 {
     IN_CALLBACK(NO_REPEAT);
-    for (uint32_t at = 0; at < count; at += HL_CLR_BATCH)
-        clr_moved_references(thread, (uint32_t)min_u64(count - at, HL_CLR_BATCH), old_starts + at,
-                             new_starts + at, lengths + at);
+    for (uint32_t at = 0; at < count; at += HL_CLR_BATCH) {
+        uint32_t batch = (uint32_t)min_u64(count - at, HL_CLR_BATCH);
+        if (new_starts)
+            clr_moved_references(thread, batch, old_starts + at, new_starts + at, lengths + at);
+        else
+            clr_surviving_references(thread, batch, old_starts + at, lengths + at);
+    }
     return NO_REPEAT;
 }
 
 static hresult surviving(struct com *self, uint32_t count, const hl_address starts[],
                          const uint64_t lengths[])
 {
-    IN_CALLBACK(NO_REPEAT);
-    for (uint32_t at = 0; at < count; at += HL_CLR_BATCH)
-        clr_surviving_references(thread, (uint32_t)min_u64(count - at, HL_CLR_BATCH), starts + at,
-                                 lengths + at);
-    return NO_REPEAT;
+    return ranges(self, count, starts, NULL, lengths);
 }
 
 static hresult roots(struct com *self, uint32_t count, const hl_address objects[],
@@ -236,7 +237,7 @@ com_method *const clr_agent_callbacks[COM_CALLBACK_SLOTS] = {
     COM_ENTRY(GarbageCollectionFinished, collection_finished),
     COM_ENTRY(FinalizeableObjectQueued, queued_for_finalizer),
     COM_ENTRY(RootReferences2, roots),
-    COM_ENTRY(MovedReferences2, moved),
+    COM_ENTRY(MovedReferences2, ranges),
     COM_ENTRY(SurvivingReferences2, surviving),
     COM_ENTRY(ConditionalWeakTableElementReferences, dependent_handles),
     COM_ENTRY(EventPipeEventDelivered, event_delivered),

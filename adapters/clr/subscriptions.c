@@ -5,7 +5,6 @@
  * collections off. The runtime turns them off for good if MONITOR_GC is set when Initialize
  * returns, so the agent sets it as a decoy, and drops it at the first module load, before there is
  * a heap to walk. */
-
 #include "adapters/clr/agent.h"
 #include "base/error.h"
 

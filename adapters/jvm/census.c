@@ -1,5 +1,4 @@
 /* When the strategy is asked, and checked. One thread does so at a time. */
-
 #include "adapters/jvm/jvm.h"
 #include "base/clock.h"
 

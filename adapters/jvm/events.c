@@ -1,7 +1,6 @@
 /* HotSpot's events become the surface's. Profilers hear nothing before VMInit or after VMDeath,
  * although HotSpot's other threads raise events at both times. The surface's VMDeath follows the
  * last census, and so may come before HotSpot's. */
-
 #include "adapters/jvm/jvm.h"
 #include "adapters/jvm/tags.h"
 #include "base/clock.h"

@@ -206,7 +206,7 @@ void JNICALL on_resource_exhausted(jvmtiEnv *jvmti, JNIEnv *jni, jint flags, con
  * collector's threads have stopped by then, and a forced collection would never end. */
 void census_at_exit(struct jvm *jvm, JNIEnv *jni);
 
-/* log_outputs.c */
+/* log_outputs.c. Call these at VMInit. */
 /* The JVM opens the file anew. `selection` holds the command's arguments `what` and `decorators`.
  */
 bool log_output_add(jvmtiEnv *jvmti, JNIEnv *jni, int file, const char *selection);

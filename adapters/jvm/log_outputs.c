@@ -1,6 +1,5 @@
 /* Changes where HotSpot logs what, with the diagnostic command VM.log. A JVM without the module
- * jdk.management has no way in, and then these do nothing. Call them at VMInit. */
-
+ * jdk.management has no way in, and then these do nothing. */
 #include "adapters/jvm/jvm.h"
 
 #include <dlfcn.h>

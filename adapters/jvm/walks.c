@@ -1,5 +1,4 @@
 /* The surface's two heap walks. The profiler never sees a mark (marks.h), or a salt. */
-
 #include "adapters/jvm/marks.h"
 #include "base/error.h"
 
