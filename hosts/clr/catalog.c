@@ -56,6 +56,12 @@ static uint32_t number_in(const struct map *map, uint64_t key)
     return number ? (uint32_t)*number : 0;
 }
 
+/* Passes the number on, or gives 0 if that is 0 or memory runs out. */
+static uint32_t file_under(struct map *map, uint64_t key, uint32_t number)
+{
+    return number && map_put(&system_allocator, map, key, number) ? number : 0;
+}
+
 /* Gives the text's place + 1. */
 static uint32_t intern(struct catalog *catalog, struct text text)
 {
@@ -87,9 +93,7 @@ static uint32_t define(struct catalog *catalog, uint32_t enclosing, struct text 
         .in_core_library = enclosing ? definition_numbered(catalog, enclosing)->in_core_library
                                      : strncmp(spelled, "System.", strlen("System.")) == 0,
     };
-    number = ADD(&catalog->definitions, definition);
-    return number && map_put(&system_allocator, &catalog->definitions_by_name, key, number) ? number
-                                                                                            : 0;
+    return file_under(&catalog->definitions_by_name, key, ADD(&catalog->definitions, definition));
 }
 
 /* The first `wanted` outside all brackets, or the text's end. */
@@ -249,9 +253,7 @@ static uint32_t class_named(struct catalog *catalog, struct text name, unsigned 
     struct class_entry class;
     if (number || !key || !read_class(catalog, name, depth, &class))
         return number;
-    number = ADD(&catalog->classes, class);
-    return number && map_put(&system_allocator, &catalog->classes_by_name, key, number) ? number
-                                                                                        : 0;
+    return file_under(&catalog->classes_by_name, key, ADD(&catalog->classes, class));
 }
 
 static uint32_t part_named(struct catalog *catalog, struct text name, unsigned depth)
@@ -296,7 +298,7 @@ static uint32_t place_class(struct catalog *catalog, hl_class_id source, struct 
 uint32_t catalog_add_class(struct catalog *catalog, hl_class_id source, const char *name)
 {
     uint32_t number = place_class(catalog, source, text_of(name));
-    if (!number || !map_put(&system_allocator, &catalog->classes_by_source, source, number))
+    if (!file_under(&catalog->classes_by_source, source, number))
         return 0;
     class_numbered(catalog, number)->source = source;
     return number;
@@ -330,10 +332,7 @@ uint32_t catalog_add_function(struct catalog *catalog, hl_function_id source, co
     if (!place || !owner)
         return 0;
     struct function function = {.name = catalog->names.texts.items[place - 1], .owner = owner};
-    uint32_t number = ADD(&catalog->functions, function);
-    return number && map_put(&system_allocator, &catalog->functions_by_source, source, number)
-               ? number
-               : 0;
+    return file_under(&catalog->functions_by_source, source, ADD(&catalog->functions, function));
 }
 
 uint32_t catalog_find_function(const struct catalog *catalog, hl_function_id source)

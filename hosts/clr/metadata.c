@@ -51,7 +51,7 @@ static const struct definition *definition_in(const struct com *self, uint32_t t
 
 static hresult give_name(const char *text, char16_t name[], uint32_t capacity, uint32_t *length)
 {
-    return give_utf16(text, capacity, length, name) ? S_OK : CLDB_S_TRUNCATION;
+    return give_utf16(text, capacity, length, name) == S_OK ? S_OK : CLDB_S_TRUNCATION;
 }
 
 /* A base in another module is a reference, and no base is the reference with the number 0. */

@@ -35,11 +35,6 @@ void announce_modules(void)
         announce_module(number);
 }
 
-static hresult give_name(const char *text, uint32_t capacity, uint32_t *length, char16_t name[])
-{
-    return give_utf16(text, capacity, length, name) ? S_OK : E_INSUFFICIENT_BUFFER;
-}
-
 hresult info_GetModuleInfo2(struct com *self, uint64_t module, uint64_t *base, uint32_t capacity,
                             uint32_t *length, char16_t name[], uint64_t *assembly, uint32_t *flags)
 {
@@ -52,7 +47,7 @@ hresult info_GetModuleInfo2(struct com *self, uint64_t module, uint64_t *base, u
     GIVE(base, module);
     GIVE(assembly, id_in(ASSEMBLIES, number));
     GIVE(flags, MODULE_IS_ON_DISK);
-    return give_name(path, capacity, length, name);
+    return give_utf16(path, capacity, length, name);
 }
 
 hresult info_GetModuleInfo(struct com *self, uint64_t module, uint64_t *base, uint32_t capacity,
@@ -90,7 +85,7 @@ hresult info_GetAssemblyInfo(struct com *self, uint64_t assembly, uint32_t capac
     snprintf(stem, sizeof stem, "%.*s", (int)(strlen(file) - strlen(".dll")), file);
     GIVE(domain, id_in(DOMAINS, 1));
     GIVE(module, id_in(MODULES, number));
-    return give_name(stem, capacity, length, name);
+    return give_utf16(stem, capacity, length, name);
 }
 
 hresult info_GetAppDomainInfo(struct com *self, uint64_t domain, uint32_t capacity,
@@ -100,7 +95,7 @@ hresult info_GetAppDomainInfo(struct com *self, uint64_t domain, uint32_t capaci
     if (domain != id_in(DOMAINS, 1))
         return unknown_id(env, "GetAppDomainInfo", "AppDomainID", domain);
     GIVE(process, PROCESS);
-    return give_name("clrhost", capacity, length, name);
+    return give_utf16("clrhost", capacity, length, name);
 }
 
 hresult info_GetRuntimeInformation(struct com *self, uint16_t *instance, uint32_t *kind,
@@ -115,5 +110,5 @@ hresult info_GetRuntimeInformation(struct com *self, uint16_t *instance, uint32_
     GIVE(minor, 0);
     GIVE(build, 0);
     GIVE(revision, 0);
-    return give_name("10.0.0", capacity, length, version);
+    return give_utf16("10.0.0", capacity, length, version);
 }

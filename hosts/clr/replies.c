@@ -68,7 +68,7 @@ hresult offer_interface(struct com *object, const struct guid known[], size_t co
                : com_offer(object, known, count, iid, out);
 }
 
-bool give_utf16(const char *text, uint32_t capacity, uint32_t *length, char16_t buffer[])
+hresult give_utf16(const char *text, uint32_t capacity, uint32_t *length, char16_t buffer[])
 {
     char16_t units[LONGEST_NAME];
     char *from = (char *)text, *to = (char *)units;
@@ -77,11 +77,11 @@ bool give_utf16(const char *text, uint32_t capacity, uint32_t *length, char16_t 
     size_t needed = (size_t)(to - (char *)units) / sizeof *units + 1;
     GIVE(length, (uint32_t)needed);
     if (!buffer || capacity == 0)
-        return true;
+        return S_OK;
     size_t fitting = min_u64(needed, capacity) - 1;
     memcpy(buffer, units, fitting * sizeof *units);
     buffer[fitting] = 0;
-    return needed <= capacity;
+    return needed <= capacity ? S_OK : E_INSUFFICIENT_BUFFER;
 }
 
 struct lent lend(struct hl_env *env, const char *what, void *array, size_t size)

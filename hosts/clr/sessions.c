@@ -134,6 +134,5 @@ hresult info_EventPipeGetProviderInfo(struct com *self, uint64_t provider, uint3
     uint32_t number = number_in_zone(PROVIDERS, provider, EVENT_PIPE_PROVIDER);
     if (!number)
         return unknown_id(env, "EventPipeGetProviderInfo", "provider", provider);
-    return give_utf16(provider_names[number], capacity, length, name) ? S_OK
-                                                                      : E_INSUFFICIENT_BUFFER;
+    return give_utf16(provider_names[number], capacity, length, name);
 }

@@ -165,8 +165,8 @@ hresult unavailable(struct hl_env *env, const char *slot);
 hresult reply(struct hl_env *env, const char *call, hl_status status);
 hresult offer_interface(struct com *object, const struct guid known[], size_t count,
                         const struct guid *iid, struct com **out);
-/* `length` gets the units needed, NUL included. False if a buffer was given and is too short. */
-bool give_utf16(const char *text, uint32_t capacity, uint32_t *length, char16_t buffer[]);
+/* `length` gets the units needed, NUL included. Fails if a buffer was given and is too short. */
+hresult give_utf16(const char *text, uint32_t capacity, uint32_t *length, char16_t buffer[]);
 bool text_is(const char16_t *units, const char *text);
 hresult give_enumerator(const uint64_t ids[], size_t count, struct com **out);
 

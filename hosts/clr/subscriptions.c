@@ -22,23 +22,18 @@ static const struct {
     {HL_CLR_MONITOR_ENTERLEAVE, "COR_PRF_MONITOR_ENTERLEAVE"},
 };
 
-static hl_status set_mask(struct hl_env *env, struct mask mask)
-{
-    return env->clr->SetEventMask2(env, mask.low, mask.high);
-}
-
 /* A recording refuses the walk to whoever would read its roots. */
 static hl_status set_needed_mask(struct hl_env *env, struct mask mask)
 {
     struct hl_clr_callbacks *callbacks = &profiler_of(env)->clr;
-    hl_status status = set_mask(env, mask);
+    hl_status status = env->clr->SetEventMask2(env, mask.low, mask.high);
     if (status != HL_UNSUPPORTED || !(mask.low & HL_CLR_MONITOR_GC))
         return status;
     callbacks->RootReferences2 = NULL;
     callbacks->ConditionalWeakTableElementReferences = NULL;
     callbacks->FinalizeableObjectQueued = NULL;
     callbacks->ObjectsAllocatedByClass = NULL;
-    return set_mask(env, mask);
+    return env->clr->SetEventMask2(env, mask.low, mask.high);
 }
 
 static void add_dispensable(struct hl_env *env, struct mask mask)
@@ -46,7 +41,7 @@ static void add_dispensable(struct hl_env *env, struct mask mask)
     uint32_t wanted = clr_host.mask.low | HL_CLR_MONITOR_CLASS_LOADS | HL_CLR_MONITOR_THREADS;
     for (size_t i = 0; i < COUNT_OF(dispensable); i++) {
         uint32_t flag = dispensable[i].flag & wanted;
-        if (flag && set_mask(env, (struct mask){mask.low | flag, mask.high}) == HL_OK)
+        if (flag && env->clr->SetEventMask2(env, mask.low | flag, mask.high) == HL_OK)
             mask.low |= flag;
         else if (wants(flag) && dispensable[i].missed)
             unavailable(env, dispensable[i].missed);

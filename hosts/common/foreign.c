@@ -157,13 +157,3 @@ void foreign_unload(struct foreign *binary)
     foreign_memory_forget();
     map_free(&system_allocator, &binary->types);
 }
-
-void foreign_abort(struct foreign *binary, const char *reason)
-{
-    char *words = binary->notes->last_words.message;
-    error_set(&binary->notes->last_words, "%.300s", reason);
-    foreign_make_printable(words);
-    conduct_note(binary->conduct, MISUSE_OTHER, "abort", "%s", words);
-    fflush(NULL);
-    abort();
-}

@@ -76,9 +76,6 @@ void foreign_note_unimplemented(struct foreign *binary, const char *slot);
  */
 void foreign_unload(struct foreign *binary);
 
-/* Ends the process, where the real runtime would have ended it or hung. */
-_Noreturn void foreign_abort(struct foreign *binary, const char *reason);
-
 /* For a binary's text, which can hold any byte and goes into tables and JSON. */
 void foreign_make_printable(char *text);
 

@@ -144,30 +144,26 @@ static bool is_library_delete(const char *rest)
 /* The forms of new and delete that take more arguments ignore them. */
 static any_function *replacement_for(const char *symbol)
 {
-#define REPLACE(symbol, function)          \
-    {                                      \
-        symbol, (any_function *)(function) \
-    }
     static const struct {
         const char *symbol;
         any_function *function;
     } replacements[] = {
-        REPLACE("malloc", foreign_malloc),
-        REPLACE("free", foreign_free),
-        REPLACE("calloc", counted_calloc),
-        REPLACE("realloc", counted_realloc),
-        REPLACE("aligned_alloc", counted_aligned_alloc),
-        REPLACE("memalign", counted_aligned_alloc),
-        REPLACE("posix_memalign", counted_posix_memalign),
-        REPLACE("strdup", counted_strdup),
-        REPLACE("mmap", noted_mmap),
-        REPLACE("mmap64", noted_mmap),
-        REPLACE("_Znwm", counted_new),
-        REPLACE("_Znam", counted_new),
-        REPLACE("_ZnwmRKSt9nothrow_t", foreign_malloc),
-        REPLACE("_ZnamRKSt9nothrow_t", foreign_malloc),
-        REPLACE("_ZnwmSt11align_val_t", counted_aligned_new),
-        REPLACE("_ZnamSt11align_val_t", counted_aligned_new),
+        {"malloc", (any_function *)foreign_malloc},
+        {"free", (any_function *)foreign_free},
+        {"calloc", (any_function *)counted_calloc},
+        {"realloc", (any_function *)counted_realloc},
+        {"aligned_alloc", (any_function *)counted_aligned_alloc},
+        {"memalign", (any_function *)counted_aligned_alloc},
+        {"posix_memalign", (any_function *)counted_posix_memalign},
+        {"strdup", (any_function *)counted_strdup},
+        {"mmap", (any_function *)noted_mmap},
+        {"mmap64", (any_function *)noted_mmap},
+        {"_Znwm", (any_function *)counted_new},
+        {"_Znam", (any_function *)counted_new},
+        {"_ZnwmRKSt9nothrow_t", (any_function *)foreign_malloc},
+        {"_ZnamRKSt9nothrow_t", (any_function *)foreign_malloc},
+        {"_ZnwmSt11align_val_t", (any_function *)counted_aligned_new},
+        {"_ZnamSt11align_val_t", (any_function *)counted_aligned_new},
     };
     if (strncmp(symbol, "_ZdlPv", strlen("_ZdlPv")) == 0 ||
         strncmp(symbol, "_ZdaPv", strlen("_ZdaPv")) == 0)

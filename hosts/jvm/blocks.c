@@ -24,9 +24,7 @@ static void *give_block(size_t size)
 static bool strike_out(void *block)
 {
     pthread_mutex_lock(&given.lock);
-    bool known = map_find(&given.blocks, (uintptr_t)block);
-    if (known)
-        map_remove(&given.blocks, (uintptr_t)block);
+    bool known = map_remove(&given.blocks, (uintptr_t)block);
     pthread_mutex_unlock(&given.lock);
     return known;
 }

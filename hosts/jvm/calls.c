@@ -3,18 +3,23 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 struct host host;
 _Thread_local bool on_hosted_thread;
 
 void host_abort(const char *format, ...)
 {
-    struct hl_error reason;
+    enum { LONGEST_REASON = 300 };
+    char *words = host.binary->notes->last_words.message;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(reason.message, sizeof reason.message, format, arguments);
+    vsnprintf(words, LONGEST_REASON + 1, format, arguments);
     va_end(arguments);
-    foreign_abort(host.binary, reason.message);
+    foreign_make_printable(words);
+    MISUSE(OTHER, "abort", "%s", words);
+    fflush(NULL);
+    abort();
 }
 
 void unimplemented(const char *name)

@@ -168,7 +168,7 @@ extern _Thread_local bool on_hosted_thread;
 
 /* calls.c */
 
-/* Ends the process, as a JVM would. */
+/* Ends the process, where a real JVM would have ended it or hung. */
 _Noreturn void host_abort(const char *format, ...) PRINTF_LIKE(1);
 /* MISUSE(LEAK, "what it is about", "a clause", ...) */
 #define MISUSE(kind, ...) conduct_note(host.binary->conduct, MISUSE_##kind, __VA_ARGS__)
