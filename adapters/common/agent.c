@@ -183,6 +183,9 @@ void agent_finish(struct agent *agent)
 {
     if (atomic_exchange(&agent->finished, true))
         return;
+    /* On a busy machine a signal to the group can end the program before the launcher has run. */
+    if (agent->stop_requests.listening)
+        journal_await_launcher();
     stop_requests_serve(agent, false);
     if (!write_verification(agent))
         agent_note(agent, "the verifier ran out of memory, and checked only the start of the run");

@@ -1,5 +1,7 @@
 #include "adapters/common/journal.h"
 
+#include "adapters/common/process.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -39,6 +41,17 @@ int journal_create(void)
 bool journal_expected(void)
 {
     return getenv(JOURNAL_VARIABLE) != NULL;
+}
+
+void journal_await_launcher(void)
+{
+    enum { POLLS = 2000, POLL_MICROSECONDS = 1000 };
+    const char *path = getenv(JOURNAL_VARIABLE);
+    if (!path || strncmp(path, "/proc/", strlen("/proc/")) != 0)
+        return;
+    pid_t launcher = (pid_t)strtol(path + strlen("/proc/"), NULL, 10);
+    for (int polls = 0; polls < POLLS && process_status(launcher).state == 'R'; polls++)
+        usleep(POLL_MICROSECONDS);
 }
 
 int journal_open(void)

@@ -38,6 +38,8 @@ int journal_create(void);
 
 /* Whether a launcher started this process, even one that has ended since. */
 bool journal_expected(void);
+/* Waits, for two seconds at most, while the launcher is awake and so may have something to say. */
+void journal_await_launcher(void);
 /* Locks the journal until it is closed. -1 if no launcher is listening. */
 int journal_open(void);
 

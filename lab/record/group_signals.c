@@ -56,26 +56,31 @@ static uint64_t pending_in(pid_t process)
     return pending;
 }
 
-/* A pending signal cannot be cleared from outside, so a fresh process takes over. */
-static void collect_pending(struct group_signals *group)
+static uint64_t bit_of(int number)
 {
-    if (!group->process || !pending_in(group->process))
-        return;
-    struct group_signals spent = *group;
-    group_signals_watch(group);
-    group->pending |= pending_in(spent.process);
-    group_signals_end(&spent);
+    return UINT64_C(1) << (number - 1);
 }
 
-bool group_signals_got(struct group_signals *group, int number)
+static bool is_pending(const struct group_signals *group, int number)
 {
-    uint64_t bit = UINT64_C(1) << (number - 1);
-    collect_pending(group);
-    if (!(group->pending & bit)) {
+    return (group->pending | pending_in(group->process)) & bit_of(number);
+}
+
+bool group_signals_got(const struct group_signals *group, int number)
+{
+    if (!is_pending(group, number))
         usleep(GRACE_MICROSECONDS);
-        collect_pending(group);
+    return is_pending(group, number);
+}
+
+/* A pending signal cannot be cleared from outside, so a fresh process takes over. */
+void group_signals_forget(struct group_signals *group, int number)
+{
+    if (pending_in(group->process)) {
+        struct group_signals spent = *group;
+        group_signals_watch(group);
+        group->pending |= pending_in(spent.process);
+        group_signals_end(&spent);
     }
-    bool got = group->pending & bit;
-    group->pending &= ~bit;
-    return got;
+    group->pending &= ~bit_of(number);
 }

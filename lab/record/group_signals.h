@@ -20,7 +20,8 @@ struct group_signals {
 void group_signals_watch(struct group_signals *group);
 void group_signals_end(struct group_signals *group);
 
-/* Call it once for each signal that heaplab receives. */
-bool group_signals_got(struct group_signals *group, int number);
+/* Whether the group has been sent this signal since it was last forgotten. */
+bool group_signals_got(const struct group_signals *group, int number);
+void group_signals_forget(struct group_signals *group, int number);
 
 #endif

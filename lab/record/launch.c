@@ -124,6 +124,10 @@ static void pass_on_signal(struct launched *launched, const siginfo_t *info, uin
     bool group_has_it = group_signals_got(&launched->group, number) || from_terminal;
     if (number == SIGTERM || number == SIGINT || number == SIGQUIT)
         warn_agents(launched, arrival_ns, !group_has_it);
+    /* This sleeps, so it comes after the warning: an agent waits only for a launcher that is awake.
+     */
+    if (group_has_it)
+        group_signals_forget(&launched->group, number);
     if (from_terminal)
         return;
     signal_runtimes(launched, number, group_has_it);
