@@ -4,6 +4,7 @@
 #ifndef LAB_CALLS_CALLS_H
 #define LAB_CALLS_CALLS_H
 
+#include "lab/output/json.h"
 #include "lab/run/source.h"
 
 struct call_thread {
@@ -83,5 +84,12 @@ struct call_counts {
 /* Free the counts whatever the status. */
 hl_status call_log_count(const struct call_log *log, struct call_counts *counts);
 void call_counts_free(struct call_counts *counts);
+
+/* report.c */
+enum call_view { VIEW_LOG, VIEW_COUNTS, VIEW_TRACE };
+
+/* A trace is JSON, whatever the format. */
+hl_status print_calls(const struct experiment *experiment, const struct call_log *log,
+                      enum call_view view, enum format format, FILE *out);
 
 #endif

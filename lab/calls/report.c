@@ -1,7 +1,9 @@
-/* The log and the trace are printed as they are walked. */
-#include "lab/calls/report.h"
+/* The three views of `calls`.
+ *
+ * The log and the trace are printed as they are walked. */
+#include "lab/calls/calls.h"
 
-#include "lab/run/json_result.h"
+#include "lab/run/report_parts.h"
 #include "trace/calls.h"
 
 /* Past this the depth is written out, so that deep recursion does not print its square. */

@@ -1,4 +1,4 @@
-#include "lab/calls/report.h"
+#include "lab/calls/calls.h"
 #include "lab/command/command.h"
 #include "lab/command/output.h"
 

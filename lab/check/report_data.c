@@ -1,5 +1,5 @@
 #include "lab/check/report.h"
-#include "lab/run/json_result.h"
+#include "lab/run/report_parts.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

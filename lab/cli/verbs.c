@@ -3,8 +3,6 @@
 #include "adapters/common/options.h"
 #include "lab/command/command.h"
 #include "lab/command/output.h"
-#include "lab/command/progress.h"
-#include "lab/command/say.h"
 
 /* Each is defined in its feature's folder. */
 extern const struct verb compare_verb, sweep_verb, check_verb, run_verb, record_verb, gcstats_verb,

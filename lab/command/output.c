@@ -2,7 +2,6 @@
 
 #include "adapters/common/replacing.h"
 #include "base/error.h"
-#include "lab/command/progress.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,6 +3,8 @@
 #ifndef LAB_COMMAND_OUTPUT_H
 #define LAB_COMMAND_OUTPUT_H
 
+#include "base/error.h"
+#include "referee/player.h"
 #include <heaplab/status.h>
 #include <stdio.h>
 #include <sys/types.h>
@@ -35,5 +37,21 @@ hl_status output_close(struct output *output, hl_status written, struct hl_error
 
 /* The same after a printer, which gives a status but no message. */
 hl_status output_finish(struct output *output, hl_status printed, struct hl_error *error);
+
+/* progress.c */
+struct progress progress_on_terminal(void);
+
+/* Call before printing anything else. */
+void progress_clear(void);
+
+/* say.c */
+void say_line(const char *line);
+
+#define say(...)                        \
+    do {                                \
+        struct hl_error line_;          \
+        error_set(&line_, __VA_ARGS__); \
+        say_line(line_.message);        \
+    } while (0)
 
 #endif

@@ -1,4 +1,5 @@
-#include "lab/command/progress.h"
+/* One line on standard error that shows a long run is moving. Only on a terminal. */
+#include "lab/command/output.h"
 
 #include "base/clock.h"
 #include "base/text.h"

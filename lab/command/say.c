@@ -1,4 +1,5 @@
-#include "lab/command/say.h"
+/* The program's own remarks: a line each, on stderr, in which control characters do nothing. */
+#include "lab/command/output.h"
 
 #include "base/text.h"
 

@@ -1,4 +1,6 @@
-#include "lab/compare/accuracy.h"
+/* How near an estimator comes to the truth, over many seeds. The program stays the same and only
+ * the profiler's seed changes, so on the toy many seeds share one run of the heap. */
+#include "lab/compare/compare.h"
 
 #include "lab/run/jobs.h"
 #include "lab/run/trial.h"

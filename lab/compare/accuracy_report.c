@@ -1,6 +1,6 @@
 /* What --seeds adds to a comparison. */
-#include "lab/compare/accuracy.h"
-#include "lab/compare/comparison.h"
+#include "lab/compare/compare.h"
+#include "lab/compare/report.h"
 
 #include <math.h>
 

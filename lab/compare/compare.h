@@ -2,10 +2,43 @@
 #define LAB_COMPARE_COMPARE_H
 
 #include "lab/run/source.h"
+#include "lab/run/trial.h"
 
 /* Gives each strategy its own refereed run. The truth is that of `none`, which runs even if it is
  * not in the list. With `timed`, each is then run several more times with the referee off. */
 hl_status compare(const struct experiment *experiment, const struct strategy_list *strategies,
                   bool timed, struct comparison *comparison, struct hl_error *error);
+
+/* accuracy.c */
+enum { MAX_SEEDS = 100000, TENTHS = 10, GROUPS_SCORED = 10 };
+
+enum grouping { BY_TYPE, BY_SITE, GROUPINGS };
+
+/* Estimates of one quantity of live bytes. Errors are relative to the truth. */
+struct score {
+    char *name; /* of the type or site */
+    uint64_t true_bytes;
+    uint64_t seeds, intervals_that_held;
+    double error_sum, squared_error_sum;
+};
+
+struct accuracy {
+    uint64_t seeds, stopped; /* those that gave an answer, and the rest */
+    struct score total;
+    /* Those with the most live bytes. A recording's truth has neither. */
+    size_t group_count[GROUPINGS];
+    struct score groups[GROUPINGS][GROUPS_SCORED];
+
+    /* For a bounded sampler on the toy. Each is summed over the seeds. */
+    bool has_spread, has_leak;
+    uint64_t samples_born_in[TENTHS]; /* each tenth of the allocation clock */
+    uint64_t leak_ranked_first;
+};
+
+/* For each outcome of the comparison that estimates, rightly or not, runs seeds `seed` to
+ * `seed + seeds - 1` and sets its `accuracy`. Free them whatever the status. */
+hl_status measure_accuracy(const struct experiment *experiment, uint64_t seeds,
+                           struct comparison *comparison, struct hl_error *error);
+void accuracy_free(struct comparison *comparison);
 
 #endif

@@ -1,10 +1,7 @@
 /* A comparison as a whole: its sentences, its JSON result and its CSV rows. */
-#include "lab/compare/comparison.h"
+#include "lab/compare/report.h"
 
-#include "lab/compare/winners.h"
-#include "lab/run/json_result.h"
-#include "lab/run/recording_report.h"
-#include "lab/run/strategy_report.h"
+#include "lab/run/report_parts.h"
 
 #include <inttypes.h>
 

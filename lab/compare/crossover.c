@@ -1,5 +1,4 @@
-#include "lab/compare/sweep_report.h"
-#include "lab/compare/winners.h"
+#include "lab/compare/report.h"
 
 struct contest {
     const struct sweep *sweep;

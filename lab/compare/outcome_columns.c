@@ -1,7 +1,7 @@
 /* Users' scripts and stored baselines rely on these keys, so none may change its meaning. */
 #include "lab/compare/outcome_columns.h"
 
-#include "lab/run/strategy_report.h"
+#include "lab/run/report_parts.h"
 
 #include <inttypes.h>
 

@@ -3,9 +3,7 @@
 #include "adapters/common/replacing.h"
 #include "base/text.h"
 #include "lab/command/output.h"
-#include "lab/command/progress.h"
-#include "lab/run/json_result.h"
-#include "lab/run/trial.h"
+#include "lab/run/report_parts.h"
 #include "workloads/scenario.h"
 
 #include <errno.h>
@@ -32,13 +30,10 @@ static hl_status run_one(const struct suite *suite, const char *path, uint64_t *
     struct experiment experiment = suite->command->experiment;
     TRY(source_find(path, &experiment.source, error));
     TRY(source_load(&experiment, option_given(suite->command, &seed_option), error));
-    struct trial trial;
-    hl_status status = trial_open(&trial, &experiment, suite->strategy, false, error);
-    trial.player.may_lose_objects = true;
-    if (status == HL_OK)
-        status = trial_play(&trial, error);
-    *expectations = trial.player.expectations;
-    trial_close(&trial);
+    struct run_request request = {suite->strategy, .must_attach = true, .may_lose_objects = true};
+    struct outcome outcome;
+    hl_status status = source_run(&experiment, &request, &outcome, error);
+    *expectations = outcome.expectations;
     progress_clear();
     return status;
 }

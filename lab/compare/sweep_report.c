@@ -1,8 +1,6 @@
-#include "lab/compare/sweep_report.h"
 
-#include "lab/compare/comparison.h"
-#include "lab/compare/winners.h"
-#include "lab/run/json_result.h"
+#include "lab/compare/report.h"
+#include "lab/run/report_parts.h"
 
 enum { POINTS_IN_A_TABLE = 6 };
 

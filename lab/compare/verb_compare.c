@@ -1,11 +1,9 @@
 /* `compare` and `sweep`, which is a comparison at each point of a grid. */
 #include "lab/command/command.h"
 #include "lab/command/output.h"
-#include "lab/command/say.h"
-#include "lab/compare/accuracy.h"
-#include "lab/compare/comparison.h"
+#include "lab/compare/compare.h"
 #include "lab/compare/regression.h"
-#include "lab/compare/sweep_report.h"
+#include "lab/compare/report.h"
 
 static hl_status read_baseline(struct command *command, struct given_option *given,
                                struct hl_error *error)

@@ -1,10 +1,9 @@
 #include "lab/command/command.h"
 #include "lab/command/output.h"
-#include "lab/command/progress.h"
-#include "lab/compare/run_report.h"
+#include "lab/compare/report.h"
 #include "lab/compare/suite.h"
 #include "lab/run/isolated.h"
-#include "lab/run/recording_report.h"
+#include "lab/run/report_parts.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -19,52 +18,22 @@ struct printing {
     FILE *out;
 };
 
-static hl_status play_and_print(const struct printing *printing,
-                                const struct experiment *experiment,
-                                const struct hl_strategy *strategy, struct hl_error *error)
-{
-    const struct command *command = printing->command;
-    struct trial trial;
-    hl_status status = trial_open(&trial, experiment, strategy, false, error);
-    if (status == HL_OK) {
-        trial.player.may_lose_objects = true;
-        trial.player.transcript = command->format == FORMAT_TEXT ? printing->out : NULL;
-        status = trial_play(&trial, error);
-    }
-    progress_clear();
-    if (status == HL_OK && foreign_behind(strategy))
-        isolated_conclude(experiment, trial.profiler, &trial.outcome);
-    if (status == HL_OK)
-        status = error_from_status(error, print_run(&trial, option_given(command, &time_option),
-                                                    command->format, printing->out));
-    trial_close(&trial);
-    return status;
-}
-
-static hl_status rerun_and_print(const struct printing *printing,
-                                 const struct experiment *experiment,
-                                 const struct hl_strategy *strategy, struct hl_error *error)
-{
-    const struct command *command = printing->command;
-    struct rerun rerun;
-    hl_status status = rerun_open(&rerun, experiment, strategy, true, error);
-    if (status == HL_OK)
-        status = rerun_play(&rerun, error);
-    progress_clear();
-    if (status == HL_OK && foreign_behind(strategy))
-        isolated_conclude(experiment, rerun.profiler, &rerun.outcome);
-    if (status == HL_OK)
-        status = error_from_status(error, print_rerun(&rerun, option_given(command, &time_option),
-                                                      command->format, printing->out));
-    rerun_close(&rerun);
-    return status;
-}
-
 static hl_status run_and_print(const struct printing *printing, const struct experiment *experiment,
                                const struct hl_strategy *strategy, struct hl_error *error)
 {
-    return (experiment->traits.is_fixed ? rerun_and_print : play_and_print)(printing, experiment,
-                                                                            strategy, error);
+    enum format format = printing->command->format;
+    /* A recording's totals are taken where a checked run takes them, so that `compare` agrees. */
+    struct run_request request = {strategy, .checked = experiment->traits.is_fixed,
+                                  .must_attach = true, .may_lose_objects = true,
+                                  .transcript = format == FORMAT_TEXT ? printing->out : NULL};
+    struct outcome outcome;
+    hl_status status = source_run(experiment, &request, &outcome, error);
+    progress_clear();
+    TRY(status);
+    if (foreign_behind(strategy))
+        outcome.foreign = isolated_report(experiment);
+    bool timed = option_given(printing->command, &time_option);
+    return error_from_status(error, print_run(experiment, &outcome, timed, format, printing->out));
 }
 
 /* JSON and CSV have standard output to themselves, so what the binary prints goes elsewhere. */

@@ -1,4 +1,6 @@
-#include "lab/compare/winners.h"
+/* Which strategy is cheapest. Only one that was right, gave totals and can tell its objects apart
+ * can win. */
+#include "lab/compare/report.h"
 
 #include "base/error.h"
 

@@ -1,6 +1,6 @@
 /* The first run, which takes down the scene, and the whole explanation. */
 #include "lab/explain/scene.h"
-#include "lab/run/json_result.h"
+#include "lab/run/report_parts.h"
 #include "workloads/scenario.h"
 
 #include <inttypes.h>

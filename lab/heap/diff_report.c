@@ -1,7 +1,7 @@
 #include "lab/heap/report.h"
 #include "lab/heap/report_parts.h"
 #include "lab/output/long_names.h"
-#include "lab/run/json_result.h"
+#include "lab/run/report_parts.h"
 
 #include <inttypes.h>
 

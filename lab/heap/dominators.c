@@ -1,6 +1,9 @@
-/* Lengauer and Tarjan's algorithm, with path compression alone. A place is a node's number in
+/* One object dominates another if every path from the roots to that other goes through it, so that
+ * the other would be freed with it.
+ *
+ * Lengauer and Tarjan's algorithm, with path compression alone. A place is a node's number in
  * depth-first order, and every array but `place_of` is indexed by it. */
-#include "lab/heap/dominators.h"
+#include "lab/heap/heap_graph.h"
 
 struct search {
     const struct heap_graph *graph;

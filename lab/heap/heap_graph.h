@@ -57,4 +57,15 @@ static inline uint32_t edge_target(const struct heap_graph *graph, uint32_t edge
 /* Makes an empty list `count` copies of the value. False when memory runs out. */
 bool numbers_fill(number_list *list, size_t count, uint32_t value);
 
+/* dominators.c */
+/* The reachable nodes, in places from 0, where each comes after all that dominate it. */
+struct dominators {
+    number_list nodes;   /* by place */
+    number_list nearest; /* by place: the place of its nearest dominator; place 0 has itself */
+};
+
+/* Takes O(edges log nodes), and no recursion. Free the tree whatever the status. */
+hl_status dominators_find(const struct heap_graph *graph, struct dominators *tree);
+void dominators_free(struct dominators *tree);
+
 #endif

@@ -1,6 +1,6 @@
 #include "lab/heap/report_parts.h"
 
-#include "lab/run/recording_report.h"
+#include "lab/run/report_parts.h"
 
 void describe_tally(struct row row, const struct tally *tally, const char *objects_heading)
 {

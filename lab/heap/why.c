@@ -1,6 +1,6 @@
 #include "lab/heap/why.h"
 
-#include "lab/output/type_names.h"
+#include "lab/output/long_names.h"
 
 #include <stdlib.h>
 

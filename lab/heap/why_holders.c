@@ -1,6 +1,6 @@
 /* Retained sizes. An object retains itself and all that it dominates. A type retains what its
  * outermost objects do, so that nothing is counted twice. */
-#include "lab/heap/dominators.h"
+#include "lab/heap/heap_graph.h"
 #include "lab/heap/why.h"
 
 #include <stdlib.h>

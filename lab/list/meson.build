@@ -1,4 +1,3 @@
 lab_sources += files(
-  'catalogue.c',
   'verb_list.c',
 )

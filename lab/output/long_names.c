@@ -1,7 +1,5 @@
 #include "lab/output/long_names.h"
 
-#include "lab/output/type_names.h"
-
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,4 +1,5 @@
-#include "lab/output/type_names.h"
+/* Type names as people shorten them. */
+#include "lab/output/long_names.h"
 
 #include <stdlib.h>
 #include <string.h>

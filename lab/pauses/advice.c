@@ -1,4 +1,5 @@
-#include "lab/pauses/advice.h"
+/* What to look at first, from a source's collections. docs/pauses.md gives the thresholds. */
+#include "lab/pauses/report.h"
 
 #include "base/text.h"
 

@@ -4,7 +4,7 @@
  * RuntimeResumeStarted. Each moment of a pause is charged to one collection: the latest to have
  * started in it, or else the background one that is running. On the JVMTI surface there are only
  * pauses, unless the recording has a JVM's GC log. Then everything comes from that. */
-#include "lab/pauses/logged.h"
+#include "lab/pauses/gcstats.h"
 #include "lab/pauses/requests.h"
 
 enum { TOY_ENDING_COLLECTIONS = 2 };

@@ -129,4 +129,12 @@ struct frame_name next_frame(const char **stack);
  * API which it called. Either may be empty. */
 struct frame_name culprit_of(const char *stack, struct frame_name *api);
 
+/* logged.c */
+/* Starts an event from a collection's first step. `stats` keeps its texts. */
+hl_status gc_logged_begin(struct gcstats *stats, const struct gc_step *step, uint64_t at_ns,
+                          struct gc_event *event);
+
+/* For every step, the first included. */
+void gc_logged_add(struct gc_event *event, const struct gc_step *step, uint64_t at_ns);
+
 #endif

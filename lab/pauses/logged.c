@@ -1,4 +1,5 @@
-#include "lab/pauses/logged.h"
+/* Puts a collection together from its steps in a JVM's GC log. */
+#include "lab/pauses/gcstats.h"
 
 static hl_status keep_text(struct gcstats *stats, const char *text, const char **kept)
 {

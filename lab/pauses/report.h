@@ -16,4 +16,18 @@ hl_status print_gcstats_tables(const struct gcstats *stats, const char *noun, FI
 /* What a reader of a recording's figures should know: an array of texts with no final stop. */
 json_t *gcstats_notes(const struct recording *recording);
 
+/* advice.c */
+enum { MAX_ADVICE = 8 };
+
+struct gc_advice {
+    size_t count; /* at least 1 */
+    struct gc_finding {
+        const char *topic; /* a fixed word, for scripts */
+        double weight;
+        struct hl_error text;
+    } findings[MAX_ADVICE]; /* the weightiest first */
+};
+
+void gc_advise(const struct gcstats *stats, struct gc_advice *advice);
+
 #endif

@@ -1,8 +1,7 @@
 /* The columns of `gcstats`, and its tables in every format. */
 #include "lab/output/html.h"
-#include "lab/pauses/advice.h"
 #include "lab/pauses/report.h"
-#include "lab/run/json_result.h"
+#include "lab/run/report_parts.h"
 
 #include <math.h>
 

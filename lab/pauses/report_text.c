@@ -1,6 +1,5 @@
 /* The sentences of `gcstats`. */
 #include "base/text.h"
-#include "lab/pauses/advice.h"
 #include "lab/pauses/report.h"
 
 enum { SHOWN_CALLERS = 10, SHOWN_FRAMES = 12 };

@@ -1,4 +1,5 @@
-#include "lab/record/agent_environment.h"
+/* Sets this process's environment so that whichever runtime starts in it loads our agent. */
+#include "lab/record/launch.h"
 
 #include "adapters/common/destination.h"
 #include "base/error.h"

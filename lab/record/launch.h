@@ -3,7 +3,10 @@
 #ifndef LAB_RECORD_LAUNCH_H
 #define LAB_RECORD_LAUNCH_H
 
+#include "adapters/common/options.h"
 #include <heaplab/status.h>
+#include <stdbool.h>
+#include <stdint.h>
 
 /* Waits for the command, and gives its status as waitpid does. The journal says which runtimes
  * stand behind a script. Those signals stay blocked afterwards, so that a second Ctrl-C cannot take
@@ -12,5 +15,19 @@ hl_status launch(char *const command[], int journal, int *ending, struct hl_erro
 
 /* The command's exit status. If a signal killed the command, this process dies of it too. */
 int launch_pass_on(int ending);
+
+/* agent_environment.c */
+/* `remark` gets a sentence about a runtime that cannot be recorded, or is left empty. */
+hl_status agent_environment_set(const struct agent_options *options, struct hl_error *remark,
+                                struct hl_error *error);
+
+/* record_outcome.c */
+struct record_outcome {
+    bool loaded, refused, recorded;
+    bool wrong;      /* in any process */
+    uint64_t agreed; /* in all of them */
+};
+
+void record_outcome_report(int journal, struct record_outcome *outcome);
 
 #endif

@@ -1,8 +1,10 @@
-#include "lab/record/record_outcome.h"
+/* What `record` says once the program has ended. All of it comes from the journal and the files,
+ * and goes to stderr, since stdout is the program's. */
+#include "lab/record/launch.h"
 
 #include "adapters/common/journal.h"
 #include "base/text.h"
-#include "lab/command/say.h"
+#include "lab/command/output.h"
 #include "trace/recording.h"
 
 #include <math.h>

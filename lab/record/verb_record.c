@@ -2,11 +2,7 @@
 #include "adapters/common/journal.h"
 #include "lab/command/command.h"
 #include "lab/command/output.h"
-#include "lab/command/progress.h"
-#include "lab/command/say.h"
-#include "lab/record/agent_environment.h"
 #include "lab/record/launch.h"
-#include "lab/record/record_outcome.h"
 #include "lab/run/trial.h"
 
 #include <errno.h>

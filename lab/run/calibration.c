@@ -1,4 +1,10 @@
-#include "lab/run/calibration.h"
+/* Makes a sampler's answer agree with the runtime's own count of each type.
+ *
+ * A sample stands for itself, which is certain, and for others like it, which is an estimate. For
+ * each type, the estimated part of every sample is scaled by one factor, so that the bytes add up
+ * to the count. It is scaled up no further than chance could explain. Whatever the samples then
+ * leave over is visited as one more entry of that type, which has no id, stack or birth. */
+#include "lab/run/heap_query.h"
 
 #include <math.h>
 

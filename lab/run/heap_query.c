@@ -1,8 +1,6 @@
 /* What a query does the same way for every source. */
 #include "lab/run/heap_query.h"
 
-#include "lab/run/calibration.h"
-
 #include <heaplab/strategies.h>
 #include <inttypes.h>
 #include <math.h>

@@ -6,6 +6,7 @@
 
 #include "lab/run/origin_log.h"
 #include "lab/run/source.h"
+#include "trace/recording.h"
 
 /* The strategy that answers a query, and what its answers are good for. */
 struct answerer {
@@ -117,5 +118,10 @@ __typeof__(heap_query_run) toy_stop_at_collections, recording_stop_at_collection
 bool query_stops_at(const struct heap_query *query, struct landmark landmark);
 hl_status query_attach_origin_log(struct heap_query *query, hl_profiler *profiler,
                                   struct hl_error *error);
+
+/* calibration.c */
+/* Visits what origin_log_list would, scaled, and then what is left of each row of the histogram. */
+hl_status list_calibrated(struct origin_log *log, const census_rows *histogram,
+                          heap_entry_visitor *visit, void *user);
 
 #endif

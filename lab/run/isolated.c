@@ -28,15 +28,11 @@ static void list_misuses(struct child_result *child)
             error_append(text, "%s%s", text->message[0] ? "; " : "", conduct->misuses[i].text);
 }
 
-void isolated_conclude(const struct experiment *experiment, hl_profiler *profiler,
-                       struct outcome *outcome)
+const struct foreign_report *isolated_report(const struct experiment *experiment)
 {
     struct child_result *child = (struct child_result *)experiment->conduct;
-    if (profiler->state)
-        profiler->strategy.destroy(&profiler->hub->control->envs[profiler->index].public);
-    profiler->state = NULL;
     list_misuses(child);
-    outcome->foreign = &child->report;
+    return &child->report;
 }
 
 static uint64_t other_threads_cpu_ns(void)

@@ -4,7 +4,7 @@
 #ifndef LAB_RUN_ISOLATED_H
 #define LAB_RUN_ISOLATED_H
 
-#include "lab/run/trial.h"
+#include "lab/run/source.h"
 
 typedef hl_status isolated_body(void *user, const struct experiment *experiment,
                                 const struct hl_strategy *strategy, struct outcome *outcome,
@@ -23,9 +23,8 @@ struct isolated_run {
 hl_status run_isolated(const struct isolated_run *run, struct outcome *outcome,
                        struct hl_error *error);
 
-/* For a body that prints its own result: unloads the binary now, and completes the outcome. */
-void isolated_conclude(const struct experiment *experiment, hl_profiler *profiler,
-                       struct outcome *outcome);
+/* For a body that prints its own result, once its run is over. */
+const struct foreign_report *isolated_report(const struct experiment *experiment);
 
 /* For a run that failed, since a missing slot may be why. */
 void append_unimplemented(struct hl_error *error, const struct foreign_report *report);

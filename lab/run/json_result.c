@@ -1,4 +1,4 @@
-#include "lab/run/json_result.h"
+#include "lab/run/report_parts.h"
 
 #include "lab/run/trial.h"
 #include "toyvm/host.h"

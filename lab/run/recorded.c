@@ -82,16 +82,15 @@ static hl_status load(struct experiment *experiment, bool seed_given, struct hl_
     return error_from_status(error, note_toy_settings(recorded, &experiment->settings));
 }
 
-void source_unload(struct experiment *experiment)
+static void unload(struct experiment *experiment)
 {
     if (experiment->recorded)
         recording_free(&experiment->recorded->recording);
     memory_free(&system_allocator, experiment->recorded, sizeof *experiment->recorded);
     experiment->recorded = NULL;
-    experiment->traits = (struct source_traits){0};
 }
 
-const char *source_warning(const struct experiment *experiment)
+static const char *warning(const struct experiment *experiment)
 {
     const struct recorded *recorded = experiment->recorded;
     return recorded && recorded->warning.message[0] ? recorded->warning.message : NULL;
@@ -216,6 +215,9 @@ hl_status rerun_play(struct rerun *rerun, struct hl_error *error)
     outcome->collections = finished_collections(replay->recording);
     outcome->truth.objects_allocated = replay->contract.born.objects;
     outcome->truth.bytes_allocated = replay->contract.born.bytes;
+    outcome->heap = (struct heap_summary){outcome->truth, replay->contract.surface == SURFACE_CLR};
+    memcpy(outcome->heap.collections, replay->contract.figures.collections,
+           sizeof outcome->heap.collections);
     if (rerun->digest) {
         digest_add(rerun->digest, &outcome->truth, sizeof outcome->truth);
         outcome->digest = digest_value(rerun->digest);
@@ -241,8 +243,6 @@ static hl_status run(const struct experiment *experiment, const struct run_reque
     hl_status status = rerun_open(&rerun, experiment, request->strategy, request->checked, error);
     if (status == HL_OK)
         status = rerun_play(&rerun, error);
-    else
-        status = outcome_excuse(&rerun.outcome, status, error);
     *outcome = rerun.outcome;
     rerun_close(&rerun);
     return status;
@@ -258,6 +258,8 @@ static hl_status record(const struct experiment *experiment, const struct record
 }
 
 const struct source_driver recording_driver = {load,
+                                               unload,
+                                               warning,
                                                run,
                                                record,
                                                recording_read_graph,

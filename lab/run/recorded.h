@@ -7,7 +7,6 @@
 #include "trace/replay.h"
 
 extern const struct source_kind recording_file;
-extern const struct source_driver recording_driver;
 
 /* What the runs of one recording share. */
 struct recorded {

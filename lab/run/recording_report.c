@@ -1,4 +1,5 @@
-#include "lab/run/recording_report.h"
+/* What reports say when their source is a recording. */
+#include "lab/run/report_parts.h"
 
 /* Such as "after collection 9, the last full one". */
 static struct hl_error describe_landmark(struct landmark landmark)

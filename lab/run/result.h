@@ -34,6 +34,14 @@ struct foreign_report {
     struct foreign_report *next;
 };
 
+/* What the runtime itself counted in one run, which needs no referee. */
+struct heap_summary {
+    struct truth totals; /* without the live bytes, on the toy */
+    bool has_generations;
+    uint64_t collections[HL_CLR_GEN2 + 1]; /* by the oldest generation that they took in */
+    uint64_t peak_bytes;                   /* 0 unless it is the toy's */
+};
+
 /* One strategy's run. */
 struct outcome {
     const struct hl_strategy *strategy;
@@ -48,7 +56,9 @@ struct outcome {
     struct hl_live live;
     struct hl_costs costs;
     struct truth truth; /* of this run */
+    struct heap_summary heap;
     uint64_t collections, checks;
+    uint64_t expectations; /* of a scenario, that held */
     uint64_t digest;
     const char *warning; /* about the source */
     bool needs_heap;     /* on a recording: it cannot be timed without the derived heap */

@@ -2,8 +2,8 @@
 
 #include "hosts/jvm/host.h"
 #include "lab/run/recorded.h"
-#include "lab/run/trial.h"
 #include "profilers/registry.h"
+#include "referee/referee.h"
 #include "workloads/scenario.h"
 
 #include <errno.h>
@@ -83,10 +83,24 @@ hl_status source_load(struct experiment *experiment, bool seed_given, struct hl_
     return source_driver(experiment)->load(experiment, seed_given, error);
 }
 
+void source_unload(struct experiment *experiment)
+{
+    if (source_driver(experiment)->unload)
+        source_driver(experiment)->unload(experiment);
+    experiment->traits = (struct source_traits){0};
+}
+
+const char *source_warning(const struct experiment *experiment)
+{
+    const struct source_driver *driver = source_driver(experiment);
+    return driver->warning ? driver->warning(experiment) : NULL;
+}
+
 hl_status source_run(const struct experiment *experiment, const struct run_request *request,
                      struct outcome *outcome, struct hl_error *error)
 {
-    return source_driver(experiment)->run(experiment, request, outcome, error);
+    hl_status status = source_driver(experiment)->run(experiment, request, outcome, error);
+    return request->must_attach ? status : outcome_excuse(outcome, status, error);
 }
 
 hl_status source_read_graph(const struct experiment *experiment, struct graph_request *request,

@@ -67,9 +67,11 @@ const char *source_warning(const struct experiment *experiment);
 struct run_request {
     const struct hl_strategy *strategy; /* may be NULL */
     bool checked;                       /* the strategy is held to the truth */
+    bool must_attach;      /* a strategy that cannot run on this source is a failure, not n/a */
+    bool may_lose_objects; /* as in player.h: a scenario may show a fault on purpose */
+    FILE *transcript;      /* for what a scenario prints, or NULL */
 };
 
-/* A strategy that cannot run on this source is an outcome, not a failure. */
 hl_status source_run(const struct experiment *experiment, const struct run_request *request,
                      struct outcome *outcome, struct hl_error *error);
 
@@ -126,6 +128,8 @@ struct timeline;
 struct answerer;
 struct source_driver {
     __typeof__(source_load) *load;
+    __typeof__(source_unload) *unload;   /* may be NULL */
+    __typeof__(source_warning) *warning; /* may be NULL */
     __typeof__(source_run) *run;
     __typeof__(source_record) *record;
     __typeof__(source_read_graph) *read_graph;
@@ -133,6 +137,8 @@ struct source_driver {
                                   struct timeline *found, struct hl_error *error);
     hl_status (*stop_at_collections)(struct heap_query *query, struct hl_error *error);
 };
+
+extern const struct source_driver toy_driver, recording_driver;
 
 const struct source_driver *source_driver(const struct experiment *experiment);
 

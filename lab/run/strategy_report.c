@@ -1,4 +1,6 @@
-#include "lab/run/strategy_report.h"
+/* What reports say of a strategy itself: what it can answer, and which real runtimes can host it.
+ */
+#include "lab/run/report_parts.h"
 
 const struct view answers_view = {
     "name|counts|identity|deaths|ages|sites|bounded|on_java|on_dotnet", "\n"};

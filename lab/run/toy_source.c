@@ -22,11 +22,12 @@ static hl_status run(const struct experiment *experiment, const struct run_reque
 {
     struct trial trial;
     hl_status status = trial_open(&trial, experiment, request->strategy, request->checked, error);
+    trial.player.may_lose_objects = request->may_lose_objects;
+    trial.player.transcript = request->transcript;
     if (status == HL_OK)
         status = trial_play(&trial, error);
-    else
-        status = outcome_excuse(&trial.outcome, status, error);
     *outcome = trial.outcome;
+    outcome->expectations = trial.player.expectations;
     trial_close(&trial);
     return status;
 }
@@ -98,4 +99,4 @@ static hl_status record(const struct experiment *experiment, const struct record
 }
 
 const struct source_driver toy_driver = {
-    load, run, record, toy_read_graph, toy_list_collections, toy_stop_at_collections};
+    load, .run = run, record, toy_read_graph, toy_list_collections, toy_stop_at_collections};

@@ -51,6 +51,22 @@ static uint64_t finish_digest(const struct trial *trial, const struct hl_vm_stat
     return digest_value(trial->digest);
 }
 
+static struct heap_summary summarise_heap(const struct trial *trial,
+                                          const struct hl_vm_stats *stats)
+{
+    struct heap_summary heap = {{trial->player.objects_allocated, stats->allocated_bytes},
+                                .has_generations = true,
+                                .peak_bytes = stats->peak_region_bytes};
+    for (int generation = HL_GEN0; generation < HL_GENERATIONS; generation++)
+        heap.totals.live_objects += stats->objects_after[generation];
+    /* The VM counts a collection for each generation that it takes in. */
+    for (int generation = HL_GEN0; generation <= HL_GEN2; generation++)
+        heap.collections[generation] =
+            stats->collections[generation] -
+            (generation < HL_GEN2 ? stats->collections[generation + 1] : 0);
+    return heap;
+}
+
 hl_status trial_play(struct trial *trial, struct hl_error *error)
 {
     const struct source *source = &trial->experiment->source;
@@ -71,6 +87,7 @@ hl_status trial_play(struct trial *trial, struct hl_error *error)
     struct hl_vm_stats stats = {.size = sizeof stats};
     hl_vm_get_stats(trial->vm, &stats);
     outcome->collections = stats.collections[HL_GEN0];
+    outcome->heap = summarise_heap(trial, &stats);
     outcome->warning =
         player->objects_allocated ? player->warning : "the source allocates no objects";
     outcome->truth = (struct truth){player->objects_allocated, player->bytes_allocated,

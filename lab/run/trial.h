@@ -7,8 +7,6 @@
 #include "lab/run/source.h"
 #include "referee/referee.h"
 
-extern const struct source_driver toy_driver;
-
 struct trial {
     const struct experiment *experiment;
     struct hl_allocator allocator; /* the VM's */

@@ -32,6 +32,24 @@ class Layout(Case):
         for folder in ["toyvm", "referee", "lab/explain"]:
             self.check(f"{folder}/a.c", '"gc/heap.h"', 1)
 
+    def complaint(self, files):
+        for name, text in files.items():
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            self.write(name, text)
+        return self.heaplab(ROOT / "tools/check_layout.py", self.folder, program=sys.executable,
+                            status=1).stderr
+
+    def test_a_circle_is_found_even_inside_one_folder(self):
+        self.assertIn("in a circle", self.complaint({"trace/a.h": '#include "trace/inner/b.h"\n',
+                                                     "trace/inner/b.h": '#include "trace/a.h"\n'}))
+
+    def test_a_feature_may_not_include_another(self):
+        self.assertIn("lab/heap/a.h:1: may not include lab/calls/b.h", self.complaint(
+            {"lab/heap/a.h": '#include "lab/calls/b.h"\n', "lab/calls/b.h": ""}))
+
+    def test_a_new_folder_needs_a_rule(self):
+        self.assertIn("lab/new/a.c: its folder has no rule", self.complaint({"lab/new/a.c": ""}))
+
     def test_allowed_includes_pass(self):
         self.check("toyvm/a.c", '"gc/gc.h"', 0)
         self.check("referee/a.c", '"gc/gc.h"', 0)

@@ -113,6 +113,19 @@ class Cell(DotnetCase):
         self.assertIn("before the program was told to stop",
                       " ".join(self.heaplab("live", self.recording).stdout.split()))
 
+    def test_a_signal_to_the_group_is_dated_rightly_when_the_launcher_gets_no_core(self):
+        def starve_and_signal(launcher, number):
+            core = min(os.sched_getaffinity(0))
+            os.sched_setaffinity(launcher, {core})
+            os.sched_setscheduler(launcher, os.SCHED_IDLE, os.sched_param(0))
+            with subprocess.Popen(["taskset", "-c", str(core), "timeout", "0.3", "sh", "-c",
+                                   "echo; while :; do :; done"], stdout=subprocess.PIPE) as rival:
+                rival.stdout.readline()
+                os.killpg(launcher, number)
+
+        last = self.stop_host(starve_and_signal, signal.SIGINT)
+        self.assertEqual(self.json("live", self.recording)["as_of"]["collection"], last)
+
     def test_no_gc_regions_are_left_alone_and_keep_their_numbers(self):
         done = self.record_service("regions", "--snapshot-every", "200ms")
         first, second = map(int, done.stdout.split())

@@ -1,7 +1,7 @@
 /* Paths and dominators on graphs that are made by hand: random, deep and huge. With an argument,
  * the last two have their full size. */
 #include "base/random.h"
-#include "lab/heap/dominators.h"
+#include "lab/heap/heap_graph.h"
 #include "lab/heap/why.h"
 #include "tests/support/support.h"
 

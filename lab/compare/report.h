@@ -1,8 +1,12 @@
-#ifndef LAB_COMPARE_COMPARISON_H
-#define LAB_COMPARE_COMPARISON_H
+/* What `compare`, `sweep` and `run` print. */
+#ifndef LAB_COMPARE_REPORT_H
+#define LAB_COMPARE_REPORT_H
 
 #include "lab/compare/outcome_columns.h"
+#include "lab/compare/sweep.h"
+#include "lab/output/json.h"
 
+/* comparison.c */
 hl_status print_comparison(const struct comparison *comparison, enum format format, FILE *out);
 json_t *comparison_json(const struct comparison *comparison);
 
@@ -28,5 +32,33 @@ hl_status print_accuracy(const struct outcome *outcome, FILE *out);
 void describe_accuracy(struct row row, const struct accuracy *accuracy);
 void describe_total_accuracy(struct row row, const struct accuracy *accuracy);
 void describe_accuracy_table(struct row result);
+
+/* winners.c */
+/* Bit i stands for the comparison's outcome i. */
+typedef uint32_t outcome_set;
+
+/* Those that can win, among the strategies with any of these answers. */
+outcome_set contenders(const struct comparison *comparison, uint32_t answers);
+
+/* More than one is a tie. Counts tie when they are equal. Times tie when the spread of one's runs
+ * reaches into the best's, and always when there was one run, which has no spread to go by. */
+outcome_set winners(const struct comparison *comparison, outcome_set among, enum cost cost);
+
+/* Appends "a", "a and b" or "a, b and c". */
+void append_names(struct hl_error *text, const struct comparison *comparison, outcome_set set);
+
+/* run_report.c */
+hl_status print_run(const struct experiment *experiment, const struct outcome *outcome, bool timed,
+                    enum format format, FILE *out);
+
+/* sweep_report.c */
+hl_status print_sweep(const struct sweep *sweep, enum format format, FILE *out);
+json_t *sweep_json(const struct sweep *sweep);
+
+typedef void sentence_visitor(void *user, const char *sentence);
+
+/* Says in words where the winner changes, in memory and, if the sweep was timed, in CPU: among the
+ * strategies that can follow every object, and among all. A shard has too few points to tell. */
+void find_crossovers(const struct sweep *sweep, sentence_visitor *say, void *user);
 
 #endif
