@@ -26,6 +26,7 @@ if not have_program
   subdir_done()
 endif
 
+subdir('workloads')
 subdir('lab')
 test('examples', python, args: files('examples/test_examples.py'), kwargs: tap)
 test('examples/walkthrough', python, args: files('examples/test_walkthrough.py'), suite: 'release', kwargs: tap)
@@ -36,7 +37,6 @@ subdir('adapters/common')
 subdir('adapters/jvm')
 subdir('hosts/jvm')
 test('lab/cli/record', python, args: files('lab/cli/test_record.py'), kwargs: tap)
-test('lab/cli/options', python, args: files('lab/cli/test_options.py'), kwargs: tap)
 test('lab/cli/outputs', python, args: files('lab/cli/test_outputs.py'), kwargs: tap)
 test('lab/cli/recordings', python, args: files('lab/cli/test_recordings.py'), kwargs: tap)
 subdir('adapters/clr')

@@ -1,6 +1,6 @@
 /* Faults that real samplers have had, each as the small input that would show it. Three more are
  * elsewhere: two filters in test_long.py, a leak sampler's spread over a run in
- * tests/lab/test_accuracy_full.py, and a report that races with samples in
+ * tests/lab/compare/test_accuracy_full.py, and a report that races with samples in
  * tests/profilers/test_threads.c. With an argument, this runs those that allocate gigabytes. */
 #include "profapi/answers.h"
 #include "tests/support/world.h"

@@ -1,6 +1,6 @@
 /* Profilers that track nothing, and count the odd things that they see through the surface. */
-#ifndef TESTS_LAB_SCHEDULE_PROBES_H
-#define TESTS_LAB_SCHEDULE_PROBES_H
+#ifndef TESTS_LAB_RUN_SCHEDULE_PROBES_H
+#define TESTS_LAB_RUN_SCHEDULE_PROBES_H
 
 #include "profapi/hub.h"
 

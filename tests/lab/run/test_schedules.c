@@ -1,6 +1,6 @@
 /* Each hard schedule really does what it says, and every strategy is right under it. */
 #include "lab/run/trial.h"
-#include "tests/lab/schedule_probes.h"
+#include "tests/lab/run/schedule_probes.h"
 #include "tests/support/support.h"
 
 #include <heaplab/strategies.h>

@@ -1,4 +1,4 @@
-#include "tests/lab/schedule_probes.h"
+#include "tests/lab/run/schedule_probes.h"
 
 #include "base/error.h"
 #include "base/memory.h"
