@@ -254,25 +254,13 @@ static hl_status decode_census(struct cursor *fields, struct census *census)
 {
     *census = (struct census){.live.size = sizeof census->live, .costs.size = sizeof census->costs};
     struct hl_live *live = &census->live;
-    struct hl_costs *costs = &census->costs;
     census->time_ns = take_number(fields);
     census->answered = take_number(fields) != 0;
     live->tracked = take_number(fields);
     double *const estimates[] = {&live->objects, &live->bytes, &live->low, &live->high};
     for (size_t i = 0; i < COUNT_OF(estimates); i++)
         TRY(take_real(fields, estimates[i]));
-    uint64_t *const counts[] = {&costs->tag_bytes,
-                                &costs->runtime_bytes,
-                                &costs->profiler_bytes,
-                                &costs->identity_bytes,
-                                &costs->tag_peak_bytes,
-                                &costs->runtime_peak_bytes,
-                                &costs->profiler_peak_bytes,
-                                &costs->peak_bytes,
-                                &costs->callbacks,
-                                &costs->queries,
-                                &costs->visits,
-                                &costs->touched};
+    uint64_t *const counts[] = {CENSUS_COSTS(&census->costs)};
     for (size_t i = 0; i < COUNT_OF(counts); i++)
         *counts[i] = take_number(fields);
     return HL_OK;

@@ -39,7 +39,8 @@ bool recorder_check(struct recorder *recorder, hl_status status)
     return false;
 }
 
-void recorder_write_stop(struct recorder *recorder)
+/* Writes the subject's reason for stopping, once, if it has one. Needs the lock. */
+static void write_stop(struct recorder *recorder)
 {
     if (recorder->stop_written || recorder->subject->stopped == HL_OK)
         return;
@@ -48,10 +49,11 @@ void recorder_write_stop(struct recorder *recorder)
     sink_record(&recorder->sink, RECORD_STOPPED);
 }
 
-void recorder_checkpoint(struct recorder *recorder)
+/* After a collection: flushes, unless it has just done so. Needs the lock. */
+static void checkpoint(struct recorder *recorder)
 {
     uint64_t now = recorder_clock(recorder);
-    recorder_write_stop(recorder);
+    write_stop(recorder);
     if (now - recorder->flushed_ns < CHECKPOINT_NS)
         return;
     recorder->flushed_ns = now;
@@ -61,7 +63,7 @@ void recorder_checkpoint(struct recorder *recorder)
 void recorder_flush(struct recorder *recorder)
 {
     struct sink *sink = recorder_lock(recorder);
-    recorder_write_stop(recorder);
+    write_stop(recorder);
     sink_flush(sink);
     recorder_unlock(recorder);
 }
@@ -108,8 +110,35 @@ void recorder_signal(struct hl_env *env, struct signal signal)
         sink_number(sink, signal.values[i]);
     sink_record(sink, RECORD_SIGNAL);
     if (signal.code == SIGNAL_RESUME_FINISHED)
-        recorder_checkpoint(recorder);
+        checkpoint(recorder);
     recorder_unlock(recorder);
+}
+
+void recorder_edge(struct hl_env *env, enum record_kind kind, uint64_t collected, bool induced)
+{
+    struct recorder *recorder = env->profiler;
+    bound_list bounds = {0};
+    if (env->clr)
+        recorder_check(recorder, bounds_read(env, recorder->allocator, &bounds));
+    struct sink *sink = recorder_lock(recorder);
+    sink_number(sink, recorder_clock(recorder));
+    sink_number(sink, collected);
+    sink_number(sink, induced);
+    sink_number(sink, bounds.count);
+    hl_address previous = 0;
+    for (size_t i = 0; i < bounds.count; i++) {
+        const struct hl_clr_bound *bound = &bounds.items[i];
+        sink_number(sink, (uint32_t)bound->generation);
+        sink_number(sink, fold(bound->start - previous));
+        sink_number(sink, bound->length);
+        sink_number(sink, bound->reserved);
+        previous = bound->start;
+    }
+    sink_record(sink, kind);
+    if (env->jvmti && kind == RECORD_FINISHED)
+        checkpoint(recorder);
+    recorder_unlock(recorder);
+    vec_free(recorder->allocator, &bounds);
 }
 
 void recorder_stop_requested(struct recorder *recorder, uint64_t when_ns)
@@ -172,7 +201,7 @@ static void write_header(struct recorder *recorder, const struct recorder_option
 hl_status recorder_finish(struct recorder *recorder, struct hl_error *error)
 {
     struct sink *sink = recorder_lock(recorder);
-    recorder_write_stop(recorder);
+    write_stop(recorder);
     sink_record(sink, RECORD_END);
     sink_close(sink);
     enum halt halt = sink->halt;

@@ -15,20 +15,9 @@ static void write_totals(struct recorder *recorder, const struct type_tallies *t
     const double estimates[] = {live.objects, live.bytes, live.low, live.high};
     for (size_t i = 0; i < COUNT_OF(estimates); i++)
         sink_real(sink, estimates[i]);
-    const uint64_t counts[] = {costs->tag_bytes,
-                               costs->runtime_bytes,
-                               costs->profiler_bytes,
-                               costs->identity_bytes,
-                               costs->tag_peak_bytes,
-                               costs->runtime_peak_bytes,
-                               costs->profiler_peak_bytes,
-                               costs->peak_bytes,
-                               costs->callbacks,
-                               costs->queries,
-                               costs->visits,
-                               costs->touched};
+    const uint64_t *const counts[] = {CENSUS_COSTS(costs)};
     for (size_t i = 0; i < COUNT_OF(counts); i++)
-        sink_number(sink, counts[i]);
+        sink_number(sink, *counts[i]);
     sink_record(sink, RECORD_CENSUS);
 }
 

@@ -37,37 +37,13 @@ static hl_status initialize(struct hl_env *env)
     return env->clr->EventPipeStartSession(env, keywords, subject->sample_interval);
 }
 
-static void write_edge(struct hl_env *env, enum record_kind kind, uint64_t collected, bool induced)
-{
-    struct recorder *recorder = env->profiler;
-    bound_list bounds = {0};
-    recorder_check(recorder, bounds_read(env, recorder->allocator, &bounds));
-    struct sink *sink = recorder_lock(recorder);
-    sink_number(sink, recorder_clock(recorder));
-    sink_number(sink, collected);
-    sink_number(sink, induced);
-    sink_number(sink, bounds.count);
-    hl_address previous = 0;
-    for (size_t i = 0; i < bounds.count; i++) {
-        const struct hl_clr_bound *bound = &bounds.items[i];
-        sink_number(sink, (uint32_t)bound->generation);
-        sink_number(sink, fold(bound->start - previous));
-        sink_number(sink, bound->length);
-        sink_number(sink, bound->reserved);
-        previous = bound->start;
-    }
-    sink_record(sink, kind);
-    recorder_unlock(recorder);
-    vec_free(recorder->allocator, &bounds);
-}
-
 static void collection_started(struct hl_env *env, const bool collected[HL_CLR_GENERATIONS],
                                bool induced)
 {
     uint64_t bits = 0;
     for (unsigned generation = 0; generation < HL_CLR_GENERATIONS; generation++)
         bits |= (uint64_t)collected[generation] << generation;
-    write_edge(env, RECORD_STARTED, bits, induced);
+    recorder_edge(env, RECORD_STARTED, bits, induced);
 }
 
 /* Reads each handle, writes what changed, and leaves the living in the list. */
@@ -133,7 +109,7 @@ static void collection_finished(struct hl_env *env)
     for (size_t i = 0; i < newer.count; i++)
         follow(env, newer.items[i]);
     vec_free(recorder->allocator, &newer);
-    write_edge(env, RECORD_FINISHED, 0, false);
+    recorder_edge(env, RECORD_FINISHED, 0, false);
 }
 
 static void allocation_sampled(struct hl_env *env, const struct hl_clr_sample *event)
@@ -243,15 +219,6 @@ static void heap_stats(struct hl_env *env, const struct hl_clr_heap_stats *stats
     sink_record(sink, RECORD_HEAP_STATS);
     recorder_unlock(env->profiler);
 }
-
-/* SIGNALLER(name, parameters, the function that it names or 0, code, values) */
-#define SIGNALLER(name, parameters, function, ...) \
-    static void name parameters                    \
-    {                                              \
-        recorder_name_function(env, function);     \
-        SIGNAL(env, __VA_ARGS__);                  \
-    }
-#define ENV struct hl_env *env
 
 SIGNALLER(shutdown, (ENV), 0, SIGNAL_RUNTIME_ENDED)
 SIGNALLER(suspend_started, (ENV, uint32_t reason), 0, SIGNAL_SUSPEND_STARTED, {reason})

@@ -2,17 +2,13 @@
  * only once its record is written, so its ObjectFree always comes later in the file. */
 #include "trace/recorder_state.h"
 
-static bool enabled(const struct hl_profiler *profiler, enum hl_jvmti_event event)
-{
-    return profiler->jvmti_events >> (event - HL_JVMTI_VM_INIT) & 1;
-}
-
 uint32_t recorder_plan_jvmti(const struct hl_profiler *subject)
 {
     uint32_t captured = CAPTURED_COLLECTIONS;
     if (subject->capabilities & HL_JVMTI_CAN_GENERATE_SAMPLED_OBJECT_ALLOC_EVENTS)
         captured |= CAPTURED_SAMPLES;
-    if (enabled(subject, HL_JVMTI_THREAD_START) || enabled(subject, HL_JVMTI_THREAD_END))
+    if (profiler_subscribes(subject, EVENT_ThreadStart) ||
+        profiler_subscribes(subject, EVENT_ThreadEnd))
         captured |= CAPTURED_THREADS;
     return captured;
 }
@@ -62,48 +58,20 @@ static void object_free(struct hl_env *env, uint64_t tag)
     recorder_unlock(recorder);
 }
 
-static void write_edge(struct recorder *recorder, enum record_kind kind)
-{
-    struct sink *sink = recorder_lock(recorder);
-    sink_number(sink, recorder_clock(recorder));
-    sink_number(sink, 0); /* no generations, */
-    sink_number(sink, 0); /* not known to be induced, */
-    sink_number(sink, 0); /* and no bounds */
-    sink_record(sink, kind);
-    if (kind == RECORD_FINISHED)
-        recorder_checkpoint(recorder);
-    recorder_unlock(recorder);
-}
-
 static void collection_start(struct hl_env *env)
 {
-    write_edge(env->profiler, RECORD_STARTED);
+    recorder_edge(env, RECORD_STARTED, 0, false);
 }
 
 static void collection_finish(struct hl_env *env)
 {
-    write_edge(env->profiler, RECORD_FINISHED);
+    recorder_edge(env, RECORD_FINISHED, 0, false);
 }
 
-static void vm_init(struct hl_env *env)
-{
-    SIGNAL(env, SIGNAL_RUNTIME_STARTED);
-}
-
-static void vm_death(struct hl_env *env)
-{
-    SIGNAL(env, SIGNAL_RUNTIME_ENDED);
-}
-
-static void thread_start(struct hl_env *env)
-{
-    SIGNAL(env, SIGNAL_THREAD_STARTED);
-}
-
-static void thread_end(struct hl_env *env)
-{
-    SIGNAL(env, SIGNAL_THREAD_ENDED);
-}
+SIGNALLER(vm_init, (ENV), 0, SIGNAL_RUNTIME_STARTED)
+SIGNALLER(vm_death, (ENV), 0, SIGNAL_RUNTIME_ENDED)
+SIGNALLER(thread_start, (ENV), 0, SIGNAL_THREAD_STARTED)
+SIGNALLER(thread_end, (ENV), 0, SIGNAL_THREAD_ENDED)
 
 const struct hl_jvmti_callbacks recorder_jvmti_callbacks = {
     .size = sizeof recorder_jvmti_callbacks,

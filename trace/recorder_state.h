@@ -112,10 +112,8 @@ void recorder_unlock(struct recorder *recorder);
 /* Nanoseconds since the recording began, or 0 without CAPTURED_TIMES. */
 uint64_t recorder_clock(const struct recorder *recorder);
 
-/* These two need the lock. */
+/* Needs the lock. */
 void recorder_drain(struct recorder *recorder, struct lane *lane);
-/* After a collection: flushes, unless it has just done so. */
-void recorder_checkpoint(struct recorder *recorder);
 
 /* The rest take the lock themselves. */
 
@@ -138,6 +136,20 @@ bool recorder_enter(struct recorder *recorder, struct map *table, uint64_t key, 
 
 void recorder_signal(struct hl_env *env, struct signal signal);
 #define SIGNAL(env, ...) recorder_signal((env), (struct signal){__VA_ARGS__})
+
+/* Defines a callback that only writes a signal.
+ * SIGNALLER(name, parameters, the function that it names or 0, code, values) */
+#define SIGNALLER(name, parameters, function, ...) \
+    static void name parameters                    \
+    {                                              \
+        recorder_name_function(env, function);     \
+        SIGNAL(env, __VA_ARGS__);                  \
+    }
+#define ENV struct hl_env *env
+
+/* The start or finish of a collection. `collected` has a bit for each generation. JVMTI tells
+ * neither that nor whether it was induced, and has no bounds. */
+void recorder_edge(struct hl_env *env, enum record_kind kind, uint64_t collected, bool induced);
 
 struct taken_sample {
     hl_class_id type;
@@ -168,8 +180,5 @@ void recorder_trigger(struct hl_env *env, uint32_t reason);
 
 /* ObjectAllocated. */
 void recorder_allocation(struct hl_env *env, hl_address object, hl_class_id type);
-
-/* Writes the subject's reason for stopping, once, if it has one. Needs the lock. */
-void recorder_write_stop(struct recorder *recorder);
 
 #endif

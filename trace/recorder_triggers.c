@@ -15,8 +15,7 @@ static void write_trigger(struct hl_env *env, uint32_t reason, bool own)
     hl_function_id frames[MAX_TRIGGER_FRAMES];
     const char *names[MAX_TRIGGER_FRAMES];
     uint32_t count = 0;
-    if (!own && (env->clr ? env->clr->DoStackSnapshot : env->jvmti->GetStackTrace)(
-                    env, COUNT_OF(frames), &count, frames) != HL_OK)
+    if (!own && stack_snapshot(env, COUNT_OF(frames), &count, frames) != HL_OK)
         count = 0;
     for (uint32_t i = 0; i < count; i++)
         names[i] = frame_name(env, frames[i]);

@@ -68,6 +68,13 @@ struct census {
     census_rows histogram; /* the runtime's own count of its heap, or empty */
 };
 
+/* The address of each cost, in the order that a file has them. */
+#define CENSUS_COSTS(costs)                                                               \
+    &(costs)->tag_bytes, &(costs)->runtime_bytes, &(costs)->profiler_bytes,               \
+        &(costs)->identity_bytes, &(costs)->tag_peak_bytes, &(costs)->runtime_peak_bytes, \
+        &(costs)->profiler_peak_bytes, &(costs)->peak_bytes, &(costs)->callbacks,         \
+        &(costs)->queries, &(costs)->visits, &(costs)->touched
+
 /* Replaces the figures of `total` with the histogram's, unless that is empty. */
 void histogram_total(const census_rows *histogram, struct hl_live *total);
 
