@@ -1,12 +1,52 @@
-/* Follows each object from its birth to the report of its death. */
+/* Follows each object from its birth to the report of its death, and holds the profiler's whole
+ * list against the tracked ids, or else against the heap's sum. */
+#include "profapi/judge.h"
+
+#include "base/error.h"
 #include "base/sampling.h"
 #include "profapi/answers.h"
-#include "profapi/judging.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #define OBJECT "object %" PRIu64 " (%" PRIu64 " bytes at 0x%" PRIx64 ")"
 #define OBJECT_ARGUMENTS(object) (object)->serial, (object)->bytes, (object)->address
+
+/* The low bits of an entry in `tracked`. LISTED is set only during judge_list. */
+enum { FREED = 1, REPORTED = 2, LISTED = 4, STATE_BITS = 7 };
+
+#define CONVICT(judge, charge_, serial, id, ...)                     \
+    ((judge)->wrong = true, (judge)->charge = CHARGE_##charge_,      \
+     (judge)->suspect_serial = (serial), (judge)->suspect_id = (id), \
+     error_set(&(judge)->finding, __VA_ARGS__))
+
+static bool is_judging(const struct judge *judge)
+{
+    return !judge->wrong && !judge->out_of_memory && judge->profiler->stopped == HL_OK;
+}
+
+static bool claims(const struct judge *judge, uint32_t answers)
+{
+    return judge->profiler->strategy.answers & answers;
+}
+
+static uint64_t fingerprint(hl_class_id type, uint64_t bytes)
+{
+    return mix64(mix64(type) + bytes) & ~(uint64_t)STATE_BITS;
+}
+
+/* All of an answer that must stay the same for life. */
+static uint64_t answer_fingerprint(const struct judge *judge, const struct hl_tracked *answer)
+{
+    uint64_t site = claims(judge, HL_ANSWERS_SITES) ? answer->site : 0;
+    uint64_t birth = claims(judge, HL_ANSWERS_AGES) ? answer->birth : 0;
+    return fingerprint(answer->type ^ mix64(mix64(site) + birth), answer->bytes);
+}
+
+static bool is_unchanged(const struct judge *judge, uint64_t entry, const struct hl_tracked *answer)
+{
+    return (entry & ~(uint64_t)STATE_BITS) == answer_fingerprint(judge, answer);
+}
 
 /* A JVMTI profiler without ObjectFree can learn of a death only by asking. */
 static bool polls(const struct judge *judge)
@@ -15,7 +55,8 @@ static bool polls(const struct judge *judge)
            !(judge->profiler->capabilities & HL_JVMTI_CAN_GENERATE_OBJECT_FREE_EVENTS);
 }
 
-bool judge_weight(struct judge *judge, const struct hl_tracked *answer)
+/* False after a conviction. */
+static bool judge_weight(struct judge *judge, const struct hl_tracked *answer)
 {
     double expected = 1 / sampling_chance(answer->bytes, profiler_interval(judge->profiler)) /
                       judge->profiler->host.share;
@@ -201,7 +242,8 @@ void judge_reported(void *user, const hl_id *ids, size_t count)
     }
 }
 
-hl_id judge_first_with(const struct judge *judge, uint64_t mask, uint64_t state)
+/* The lowest id whose state, under the mask, is as given, or UINT64_MAX. */
+static hl_id judge_first_with(const struct judge *judge, uint64_t mask, uint64_t state)
 {
     hl_id lowest = UINT64_MAX;
     for (size_t i = 0; i < judge->tracked.capacity; i++) {
@@ -238,6 +280,93 @@ void judge_last_deaths(struct judge *judge)
     judge_deaths(judge, true);
     if (is_judging(judge) && polls(judge))
         require_all_reported(judge);
+}
+
+static void check_listed(void *user, const struct hl_tracked *answer)
+{
+    struct judge *judge = user;
+    if (!is_judging(judge))
+        return;
+    uint64_t *entry = map_find(&judge->tracked, answer->id);
+    /* The judge forgets a dead object at once unless a report is due. ObjectFree comes late, so the
+     * profiler may still list it. */
+    if (!entry && !judge->all_shown && !claims(judge, HL_ANSWERS_DEATHS))
+        return;
+    if (!entry) {
+        CONVICT(judge, LIVENESS, 0, answer->id,
+                "the profiler lists id %" PRIu64 ", which is not in the heap", answer->id);
+    } else if ((*entry & FREED) && judge->all_shown) {
+        CONVICT(judge, LIVENESS, 0, answer->id,
+                "the profiler lists id %" PRIu64 ", which has been collected", answer->id);
+    } else if (*entry & LISTED) {
+        CONVICT(judge, ID, 0, answer->id, "the profiler lists id %" PRIu64 " twice", answer->id);
+    } else if (!is_unchanged(judge, *entry, answer)) {
+        CONVICT(judge, DESCRIPTION, 0, answer->id,
+                "the profiler lists id %" PRIu64 " with the wrong type, size, site or age",
+                answer->id);
+    } else if (judge_weight(judge, answer)) {
+        *entry |= LISTED;
+        judge->checks++;
+    }
+}
+
+static void add_to_sum(void *user, const struct hl_tracked *answer)
+{
+    struct heap_sum *sum = user;
+    sum->objects++;
+    sum->fingerprints += answer->weight == 1 ? fingerprint(answer->type, answer->bytes) | 1 : 0;
+}
+
+static void check_sum(struct judge *judge, struct heap_sum listed)
+{
+    if (listed.objects != judge->present.objects)
+        CONVICT(judge, LIVENESS, 0, 0,
+                "the profiler lists %" PRIu64 " objects, but the heap has %" PRIu64, listed.objects,
+                judge->present.objects);
+    else if (listed.fingerprints != judge->present.fingerprints)
+        CONVICT(judge, DESCRIPTION, 0, 0, "%s",
+                "the profiler lists an object with the wrong type, size or weight");
+    else
+        judge->checks += listed.objects;
+}
+
+/* Removing an entry can shift a later one into its place, so that place is looked at again. */
+static void forget_dropped(struct judge *judge)
+{
+    for (size_t i = 0; i < judge->tracked.capacity;) {
+        struct map_entry entry = judge->tracked.entries[i];
+        if (entry.key && !(entry.value & (LISTED | REPORTED))) {
+            judge->unreported -= entry.value & FREED;
+            map_remove(&judge->tracked, entry.key);
+        } else {
+            i++;
+        }
+    }
+}
+
+void judge_list(struct judge *judge, struct hub_thread *thread)
+{
+    struct heap_sum listed = {0};
+    bool by_id = claims(judge, HL_ANSWERS_IDENTITY);
+    if (!is_judging(judge))
+        return;
+    hl_status status = profiler_list(judge->profiler, thread, by_id ? check_listed : add_to_sum,
+                                     by_id ? (void *)judge : &listed);
+    if (status != HL_OK && is_judging(judge))
+        CONVICT(judge, NO_ANSWER, 0, 0, "asked for its list, the profiler failed: %s",
+                hl_status_text(status));
+    if (!is_judging(judge))
+        return;
+    if (!by_id)
+        check_sum(judge, listed);
+    if (claims(judge, HL_ANSWERS_BOUNDED))
+        forget_dropped(judge);
+    hl_id missing = judge_first_with(judge, STATE_BITS, 0);
+    if (missing != UINT64_MAX)
+        CONVICT(judge, LIVENESS, 0, missing,
+                "id %" PRIu64 " is in the heap, but missing from the profiler's list", missing);
+    for (size_t i = 0; i < judge->tracked.capacity; i++)
+        judge->tracked.entries[i].value &= ~(uint64_t)LISTED;
 }
 
 void judge_init(struct judge *judge, struct hl_profiler *profiler,

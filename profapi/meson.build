@@ -5,7 +5,6 @@ core_sources += files(
   'events.c',
   'hub.c',
   'judge.c',
-  'judge_list.c',
   'jvmti_guards.c',
   'loans.c',
   'plugin.c',

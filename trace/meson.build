@@ -8,7 +8,6 @@ trace = static_library(
     'contract.c',
     'contract_ranges.c',
     'decode.c',
-    'decode_collections.c',
     'derived.c',
     'dotnet_marks.c',
     'format.c',

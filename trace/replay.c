@@ -72,8 +72,7 @@ void replay_close(struct replay *replay)
     hub_destroy(&replay->hub);
     contract_free(&replay->contract);
     reader_close(&replay->reader);
-    if (replay->scout.allocator)
-        reader_close(&replay->scout);
+    reader_close(&replay->scout);
     vec_free(allocator, &replay->threads);
     vec_free(allocator, &replay->bounds);
 }

@@ -54,7 +54,7 @@ size_t weak_next(const struct weak_table *table, size_t index)
     return table->targets.count;
 }
 
-void weak_free(struct hl_profiler *owner, struct weak_table *table)
+static void weak_free(struct hl_profiler *owner, struct weak_table *table)
 {
     vec_free(&owner->runtime.allocator, &table->targets);
     vec_free(&owner->runtime.allocator, &table->marks);

@@ -28,7 +28,6 @@ void weak_remove(struct weak_table *table, size_t index);
 void weak_clear(struct weak_table *table, size_t index);
 /* The first entry from `index` on that is neither free nor cleared, or targets.count. */
 size_t weak_next(const struct weak_table *table, size_t index);
-void weak_free(struct hl_profiler *owner, struct weak_table *table);
 
 struct guest {
     struct weak_table handles;

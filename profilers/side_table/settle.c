@@ -1,7 +1,7 @@
 /* The second half of a collection. Sliding fills one tile after another, so nearly every loose
  * block has its tile to itself and is entered as it is. The others are merged. */
 #include "base/sort.h"
-#include "profilers/side_table/phases.h"
+#include "profilers/side_table/table.h"
 
 struct merger {
     struct id_table *table;

@@ -2,7 +2,7 @@
  * gather in a draft of the tile that they land in, which is packed when one lands elsewhere. A
  * block is freed as soon as it is read, so the table is never held twice. */
 #include "base/sort.h"
-#include "profilers/side_table/phases.h"
+#include "profilers/side_table/table.h"
 
 enum { DEATHS_AT_A_TIME = 256, RUNS_AHEAD = 2, KNOWN_LABEL_BITS = 11 };
 

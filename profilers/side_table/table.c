@@ -1,4 +1,4 @@
-#include "profilers/side_table/phases.h"
+#include "profilers/side_table/table.h"
 
 void id_table_init(struct id_table *table, struct table_memory memory)
 {

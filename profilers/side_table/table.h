@@ -57,6 +57,18 @@ hl_status id_table_finish_collection(struct id_table *table, struct table_report
  * collections, with no thread adding objects. It fails as id_table_finish_collection does. */
 hl_status id_table_evict_overwritten(struct id_table *table, struct table_report *report);
 
+/* The two halves of a collection. Ranges land on each other's sources, so all survivors are lifted
+ * out before any is put back. Both return false if memory ran out, and leave every block either in
+ * the directory or in `loose`. */
+
+/* Empties the collected tiles, reads the nurseries if asked to, reports the dead, and packs the
+ * others into loose blocks at their new addresses. */
+bool sift_survivors(struct id_table *table, bool with_nurseries, block_list *loose,
+                    struct table_report *report);
+
+/* Moves the loose blocks into the directory, merging those that share a tile. */
+bool settle_blocks(struct id_table *table, block_list *loose, struct table_report *report);
+
 /* The slow path of id_table_find. */
 bool id_table_find_young(const struct id_table *table, uint64_t address,
                          struct table_object *found);
