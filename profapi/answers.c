@@ -9,16 +9,14 @@ static struct hub_env begin_question(struct hub_env *env, const char *name)
 {
     struct hub_env before = *env;
     env->moment = MOMENT_IDLE;
-    if (env->conduct)
-        conduct_enter(env, name);
+    conduct_enter(env, name);
     return before;
 }
 
 static void end_question(struct hub_env *env, const struct hub_env *before)
 {
     *env = *before;
-    if (env->conduct)
-        conduct_leave(env, before->inside);
+    conduct_leave(env, before->inside);
 }
 
 hl_status profiler_list(struct hl_profiler *profiler, struct hub_thread *thread,

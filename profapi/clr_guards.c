@@ -64,11 +64,19 @@ static hl_status start_session(struct hl_env *env, uint64_t keywords, uint64_t s
     return HL_OK;
 }
 
-static hl_status get_class(struct hl_env *env, hl_address object, hl_class_id *type)
-{
-    TRY(admit(env, "GetClassFromObject", NO_OBJECTS, true));
-    return ABOUT_OBJECT(GetClassFromObject, env, object, type);
-}
+/* Defines the guard of a call that takes an object and one more argument, of the given type. */
+#define OBJECT_GUARD(name, Function, type, enabled)                             \
+    static hl_status name(struct hl_env *env, hl_address object, type argument) \
+    {                                                                           \
+        TRY(admit(env, #Function, NO_OBJECTS, enabled));                        \
+        return ABOUT_OBJECT(Function, env, object, argument);                   \
+    }
+
+OBJECT_GUARD(get_class, GetClassFromObject, hl_class_id *, true)
+OBJECT_GUARD(get_generation, GetObjectGeneration, struct hl_clr_bound *, has_bounds(env))
+OBJECT_GUARD(is_frozen, IsFrozenObject, bool *, true)
+OBJECT_GUARD(get_tag, GetObjectTag, uint64_t *, has_high(env, HL_CLR_HIGH_OBJECT_TAG))
+OBJECT_GUARD(set_tag, SetObjectTag, uint64_t, has_high(env, HL_CLR_HIGH_OBJECT_TAG))
 
 static hl_status get_size(struct hl_env *env, hl_address object, uint64_t *bytes)
 {
@@ -79,18 +87,6 @@ static hl_status get_size(struct hl_env *env, hl_address object, uint64_t *bytes
         return HL_OK;
     }
     return ABOUT_OBJECT(GetObjectSize2, env, object, bytes);
-}
-
-static hl_status get_generation(struct hl_env *env, hl_address object, struct hl_clr_bound *bound)
-{
-    TRY(admit(env, "GetObjectGeneration", NO_OBJECTS, has_bounds(env)));
-    return ABOUT_OBJECT(GetObjectGeneration, env, object, bound);
-}
-
-static hl_status is_frozen(struct hl_env *env, hl_address object, bool *frozen)
-{
-    TRY(admit(env, "IsFrozenObject", NO_OBJECTS, true));
-    return ABOUT_OBJECT(IsFrozenObject, env, object, frozen);
 }
 
 static hl_status get_bounds(struct hl_env *env, uint32_t capacity, uint32_t *count,
@@ -160,18 +156,6 @@ static hl_status force_gc(struct hl_env *env)
     hl_status status = FORWARD(ForceGC, env);
     hub_env_of(env)->thread->forcing = false;
     return status;
-}
-
-static hl_status get_tag(struct hl_env *env, hl_address object, uint64_t *tag)
-{
-    TRY(admit(env, "GetObjectTag", NO_OBJECTS, has_high(env, HL_CLR_HIGH_OBJECT_TAG)));
-    return ABOUT_OBJECT(GetObjectTag, env, object, tag);
-}
-
-static hl_status set_tag(struct hl_env *env, hl_address object, uint64_t tag)
-{
-    TRY(admit(env, "SetObjectTag", NO_OBJECTS, has_high(env, HL_CLR_HIGH_OBJECT_TAG)));
-    return ABOUT_OBJECT(SetObjectTag, env, object, tag);
 }
 
 static hl_status enumerate_references(struct hl_env *env, hl_address object,

@@ -91,17 +91,19 @@ static hl_status set_sampling_interval(struct hl_env *env, int32_t interval)
     return HL_OK;
 }
 
-static hl_status get_tag(struct hl_env *env, hl_jobject object, uint64_t *tag)
-{
-    TRY(admit(env, "GetTag", NOT_LIVE, can(env, HL_JVMTI_CAN_TAG_OBJECTS)));
-    return ABOUT_OBJECT(GetTag, env, object, tag);
-}
+/* Defines the guard of a call that takes an object and one more argument, of the given type. */
+#define OBJECT_GUARD(name, Function, type, enabled)                             \
+    static hl_status name(struct hl_env *env, hl_jobject object, type argument) \
+    {                                                                           \
+        TRY(admit(env, #Function, NOT_LIVE, enabled));                          \
+        return ABOUT_OBJECT(Function, env, object, argument);                   \
+    }
 
-static hl_status set_tag(struct hl_env *env, hl_jobject object, uint64_t tag)
-{
-    TRY(admit(env, "SetTag", NOT_LIVE, can(env, HL_JVMTI_CAN_TAG_OBJECTS)));
-    return ABOUT_OBJECT(SetTag, env, object, tag);
-}
+OBJECT_GUARD(get_tag, GetTag, uint64_t *, can(env, HL_JVMTI_CAN_TAG_OBJECTS))
+OBJECT_GUARD(set_tag, SetTag, uint64_t, can(env, HL_JVMTI_CAN_TAG_OBJECTS))
+OBJECT_GUARD(get_size, GetObjectSize, uint64_t *, true)
+OBJECT_GUARD(get_class, GetObjectClass, hl_class_id *, true)
+OBJECT_GUARD(get_hash_code, GetObjectHashCode, uint32_t *, true)
 
 static hl_status iterate_heap(struct hl_env *env, hl_jvmti_heap_visitor *visit, void *user)
 {
@@ -122,18 +124,6 @@ static hl_status force_collection(struct hl_env *env)
     hl_status status = FORWARD(ForceGarbageCollection, env);
     hub_env_of(env)->thread->forcing = false;
     return status;
-}
-
-static hl_status get_size(struct hl_env *env, hl_jobject object, uint64_t *bytes)
-{
-    TRY(admit(env, "GetObjectSize", NOT_LIVE, true));
-    return ABOUT_OBJECT(GetObjectSize, env, object, bytes);
-}
-
-static hl_status get_class(struct hl_env *env, hl_jobject object, hl_class_id *type)
-{
-    TRY(admit(env, "GetObjectClass", NOT_LIVE, true));
-    return ABOUT_OBJECT(GetObjectClass, env, object, type);
 }
 
 static hl_status get_class_name(struct hl_env *env, hl_class_id type, const char **name)
@@ -176,12 +166,6 @@ static hl_status is_same(struct hl_env *env, hl_jobject a, hl_jobject b, bool *s
     check_reference(env, "IsSameObject", a);
     check_reference(env, "IsSameObject", b);
     return FORWARD(IsSameObject, env, a, b, same);
-}
-
-static hl_status get_hash_code(struct hl_env *env, hl_jobject object, uint32_t *hash)
-{
-    TRY(admit(env, "GetObjectHashCode", NOT_LIVE, true));
-    return ABOUT_OBJECT(GetObjectHashCode, env, object, hash);
 }
 
 static hl_status follow_references(struct hl_env *env, hl_jobject from,
