@@ -106,7 +106,7 @@ static hl_status get_class_name(struct hl_env *env, hl_class_id type, const char
 {
     TRY(admit(env, "GetClassName", 0, true));
     hl_status status = FORWARD(GetClassName, env, type, name);
-    return status == HL_INVALID ? refuse_class(env, "GetClassName", type, status) : status;
+    return status == HL_INVALID ? refuse_class(env, "GetClassName", type) : status;
 }
 
 static hl_status get_function_name(struct hl_env *env, hl_function_id function, const char **name)

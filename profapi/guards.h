@@ -10,12 +10,12 @@
 extern const struct hl_clr_info clr_guards;
 extern const struct hl_jvmti_functions jvmti_guards;
 
-/* These put the refusal of `call` into the conduct, and return `status`. */
+/* These put the refusal of `call` into the conduct. The first returns `status`, and the others
+ * HL_INVALID. */
 hl_status refuse_call(struct hl_env *env, const char *call, hl_status status);
-hl_status refuse_address(struct hl_env *env, const char *call, hl_address address,
-                         hl_status status);
-hl_status refuse_class(struct hl_env *env, const char *call, hl_class_id type, hl_status status);
-hl_status refuse_handle(struct hl_env *env, const char *call, hl_status status);
+hl_status refuse_address(struct hl_env *env, const char *call, hl_address address);
+hl_status refuse_class(struct hl_env *env, const char *call, hl_class_id type);
+hl_status refuse_handle(struct hl_env *env, const char *call);
 
 /* `forbidden` is a set of moments; `enabled` says whether the needed flag was asked for. */
 static inline hl_status admit(struct hl_env *env, const char *call, unsigned forbidden,
@@ -32,12 +32,12 @@ static inline hl_status admit(struct hl_env *env, const char *call, unsigned for
 static inline hl_status of_address(struct hl_env *env, const char *call, hl_address address,
                                    hl_status status)
 {
-    return status == HL_INVALID ? refuse_address(env, call, address, status) : status;
+    return status == HL_INVALID ? refuse_address(env, call, address) : status;
 }
 
 static inline hl_status of_handle(struct hl_env *env, const char *call, hl_status status)
 {
-    return status == HL_INVALID ? refuse_handle(env, call, status) : status;
+    return status == HL_INVALID ? refuse_handle(env, call) : status;
 }
 
 /* Takes the status of a call that makes a handle or ends one. */

@@ -11,7 +11,7 @@ static void check_reference(struct hl_env *env, const char *call, hl_jobject ref
     const struct hub_env *caller = hub_env_of(env);
     const struct hub_backend *backend = caller->conduct ? caller->thread->hub->backend : NULL;
     if (backend && backend->has_ended && backend->has_ended(env, reference))
-        refuse_handle(env, call, HL_INVALID);
+        refuse_handle(env, call);
 }
 
 static bool can(struct hl_env *env, uint32_t capabilities)

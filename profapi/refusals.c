@@ -37,23 +37,23 @@ hl_status refuse_call(struct hl_env *env, const char *call, hl_status status)
     return status;
 }
 
-hl_status refuse_address(struct hl_env *env, const char *call, hl_address address, hl_status status)
+hl_status refuse_address(struct hl_env *env, const char *call, hl_address address)
 {
     conduct_note(conduct_of(env), MISUSE_STALE_ADDRESS, call,
                  "%s was called from %s with 0x%" PRIx64 ", where no object is now", call,
                  caller_of(env), address);
-    return status;
+    return HL_INVALID;
 }
 
-hl_status refuse_class(struct hl_env *env, const char *call, hl_class_id type, hl_status status)
+hl_status refuse_class(struct hl_env *env, const char *call, hl_class_id type)
 {
     conduct_note(conduct_of(env), MISUSE_BAD_HANDLE, call,
                  "%s was called from %s with the class id %" PRIu64 ", which no loaded class has",
                  call, caller_of(env), type);
-    return status;
+    return HL_INVALID;
 }
 
-hl_status refuse_handle(struct hl_env *env, const char *call, hl_status status)
+hl_status refuse_handle(struct hl_env *env, const char *call)
 {
     conduct_note(conduct_of(env), MISUSE_BAD_HANDLE, call, "%s was called from %s with %s", call,
                  caller_of(env),
@@ -61,5 +61,5 @@ hl_status refuse_handle(struct hl_env *env, const char *call, hl_status status)
                      ? "a handle that was destroyed or never created"
                      : "a reference that has ended: a local one kept past its callback, or one "
                        "that was deleted");
-    return status;
+    return HL_INVALID;
 }
