@@ -8,6 +8,7 @@
 #define TRACE_GRAPH_H
 
 #include "trace/client.h"
+#include "trace/recording.h"
 
 /* The numbers of these two are part of the format. */
 enum graph_item_kind {
@@ -68,6 +69,16 @@ hl_status graph_walker_attach(struct graph_walker *walker, struct hub *hub, enum
 /* JVMTI has no walk inside a collection, so there this must be called after one. On the CLR surface
  * it does nothing. `thread` is the caller's own. */
 void graph_walk_now(struct graph_walker *walker, struct hub_thread *thread);
+
+/* `name` is an object's type or a root's method, and otherwise NULL. It is the same pointer for the
+ * same text, until graph_read returns. Keys are as the file has them, and may match no object. */
+typedef hl_status graph_visitor(void *user, const struct graph_item *item, const char *name);
+
+/* Takes one graph out of a recording. `recording` is what recording_read gave for the path.
+ * Messages do not name the file. */
+hl_status graph_read(const char *path, const struct recording *recording,
+                     const struct collection_mark *mark, graph_visitor *visit, void *user,
+                     struct hl_error *error);
 
 /* For graph.c. */
 extern const struct hl_clr_callbacks graph_clr_callbacks;

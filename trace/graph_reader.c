@@ -1,4 +1,4 @@
-#include "trace/graph_reader.h"
+#include "trace/graph.h"
 
 #include "trace/reader.h"
 

@@ -82,7 +82,7 @@ struct record {
         struct census_row row;
         struct census census; /* without its rows or its count of collections */
         struct verification verification;
-        struct cursor graph_run; /* for graph_reader.h, which checks it */
+        struct cursor graph_run; /* for graph_read, which checks it */
         bool graph_is_whole;
     };
 };

@@ -4,7 +4,7 @@
 #define LAB_RUN_SOURCE_H
 
 #include "lab/run/result.h"
-#include "trace/graph_reader.h"
+#include "trace/graph.h"
 #include "trace/reader.h"
 #include "workloads/source.h"
 
