@@ -1,6 +1,5 @@
 #include "lab/check/attempt.h"
 
-#include "lab/check/crash.h"
 #include "lab/check/narrator.h"
 #include "lab/run/trial.h"
 #include "profapi/loans.h"
@@ -24,12 +23,13 @@ struct session {
     struct op_observer referee; /* which hears of each operation through us */
 };
 
-static struct finding *found(struct attempt *attempt, enum finding_kind kind, const char *name,
-                             const char *about)
+/* Returns the text of the finding, to be filled in. */
+static struct hl_error *found(struct attempt *attempt, enum finding_kind kind, const char *name,
+                              const char *about)
 {
     attempt->finding = (struct finding){kind, name};
     snprintf(attempt->finding.about, sizeof attempt->finding.about, "%s", about ? about : "");
-    return &attempt->finding;
+    return &attempt->finding.text;
 }
 
 /* A misuse comes before whatever else went wrong in the same step, since it is the likely cause. */
@@ -37,8 +37,8 @@ static void find_misuse(struct attempt *attempt)
 {
     const struct misuse *misuse = conduct_fault(&attempt->conduct);
     if (misuse && !attempt->finding.kind)
-        error_set(&found(attempt, FOUND_MISUSE, misuse_name(misuse->kind), misuse->call)->text,
-                  "%s", misuse->text);
+        error_set(found(attempt, FOUND_MISUSE, misuse_name(misuse->kind), misuse->call), "%s",
+                  misuse->text);
 }
 
 static void find_wrong_answer(struct attempt *attempt, const struct judge *judge)
@@ -50,7 +50,7 @@ static void find_wrong_answer(struct attempt *attempt, const struct judge *judge
                                         [CHARGE_NO_ANSWER] = "no-answer"};
     if (!judge->wrong || attempt->finding.kind)
         return;
-    found(attempt, FOUND_WRONG_ANSWER, names[judge->charge], NULL)->text = judge->finding;
+    *found(attempt, FOUND_WRONG_ANSWER, names[judge->charge], NULL) = judge->finding;
     if (attempt->narrator)
         attempt->finding.object = narrator_suspect(attempt->narrator);
 }
@@ -60,13 +60,13 @@ static void find_stop(struct attempt *attempt, hl_status status, const struct hl
     if (status == HL_OK || attempt->finding.kind)
         return;
     if (status == HL_UNSUPPORTED || status == HL_LIMIT)
-        found(attempt, FOUND_REFUSAL, "refused", NULL)->text = *reason;
+        *found(attempt, FOUND_REFUSAL, "refused", NULL) = *reason;
     else if (attempt->started)
-        error_set(&found(attempt, FOUND_SURRENDER, "gave-up", NULL)->text,
-                  "the profiler gave up: %s", reason->message);
+        error_set(found(attempt, FOUND_SURRENDER, "gave-up", NULL), "the profiler gave up: %s",
+                  reason->message);
     else
-        error_set(&found(attempt, FOUND_TROUBLE, "no-start", NULL)->text,
-                  "the run could not start: %s", reason->message);
+        error_set(found(attempt, FOUND_TROUBLE, "no-start", NULL), "the run could not start: %s",
+                  reason->message);
 }
 
 /* The parent can read only what is in the attempt, and the child may die at any moment. */
@@ -128,13 +128,14 @@ static void play_case(struct player *player, const char *path)
     for (size_t i = 0; i < test->ops.count; i++)
         play(player, &test->ops.items[i]);
     if (session->attempt->narrator)
-        narrate_ending(session->attempt->narrator);
+        session->attempt->narrator->ending = true;
 }
 
 static bool narrate_and_lend(struct hl_env *env, const struct event_call *call)
 {
-    if (attempt_of(env)->narrator)
-        narrate_event(attempt_of(env)->narrator, env, call);
+    const struct attempt *attempt = (struct attempt *)hub_env_of(env)->profiler->conduct;
+    if (attempt->narrator)
+        narrate_event(attempt->narrator, env, call);
     return loans_pass_on(env, call);
 }
 
@@ -196,8 +197,8 @@ static void run_session(void *user, void *result)
     /* A profiler that was misled by a faulty collector is not to blame for its answers. */
     attempt->corrupt = status == HL_CORRUPT;
     if (attempt->corrupt || (status != HL_OK && !attempt->finding.kind))
-        error_set(&found(attempt, FOUND_TROUBLE, "no-finish", NULL)->text,
-                  "the run could not finish: %s", error.message);
+        error_set(found(attempt, FOUND_TROUBLE, "no-finish", NULL), "the run could not finish: %s",
+                  error.message);
     if (!attempt->finding.kind)
         trial_close(&session->trial);
 }
@@ -208,15 +209,14 @@ static void find_death(struct attempt *attempt, struct child_ending ending, uint
     if (ending.fate == CHILD_RETURNED || attempt->finding.kind)
         return;
     if (attempt->crash.lent) {
-        error_set(&found(attempt, FOUND_MISUSE, misuse_name(MISUSE_KEPT_ARRAY), attempt->crash.lent)
-                       ->text,
+        error_set(found(attempt, FOUND_MISUSE, misuse_name(MISUSE_KEPT_ARRAY), attempt->crash.lent),
                   "%s read %s, which was lent for that call only",
                   inside ? inside : "a thread of its own", attempt->crash.lent);
         return;
     }
     bool hung = ending.fate == CHILD_HUNG;
     struct hl_error *text =
-        &found(attempt, hung ? FOUND_HANG : FOUND_CRASH, hung ? "hang" : "crash", inside)->text;
+        found(attempt, hung ? FOUND_HANG : FOUND_CRASH, hung ? "hang" : "crash", inside);
     child_describe(ending, text);
     error_prefix(text, inside ? "the profiler " : "the run ");
     error_append(text, " %s%s", inside ? "in " : "outside the profiler's callbacks",

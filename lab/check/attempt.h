@@ -37,7 +37,7 @@ struct crash_site {
 };
 
 struct attempt {
-    struct conduct conduct;
+    struct conduct conduct; /* first, so that a callback can find the attempt from its profiler */
     struct finding finding;
     bool started;
     bool corrupt; /* the referee or the heap verifier found a fault in the toy */
@@ -53,12 +53,6 @@ struct attempt {
     /* Good only in the child. */
     struct narrator *narrator;
 };
-
-/* The attempt that a profiler's callback runs in. */
-static inline struct attempt *attempt_of(struct hl_env *env)
-{
-    return (struct attempt *)hub_env_of(env)->profiler->conduct;
-}
 
 struct telling {
     uint64_t object; /* the serial to mark, or 0 */
@@ -93,5 +87,12 @@ void attempt_abandon(struct running_attempt *running);
 
 /* Whether a smaller case with the one finding may stand for a larger with the other. */
 bool finding_is_like(const struct finding *one, const struct finding *other);
+
+/* crash.c */
+/* In the parent, so that no child has to load the unwinder. */
+void crash_prepare(void);
+
+/* In the child. */
+void crash_watch(struct attempt *attempt);
 
 #endif

@@ -17,12 +17,6 @@ struct examiner {
     bool fails_alone;    /* the toy does, without the profiler */
 };
 
-const char *check_verdict_name(enum check_verdict verdict)
-{
-    static const char *const names[] = {"passed", "failed", "inconclusive"};
-    return names[verdict];
-}
-
 /* All that a real agent hears at a tick of its host's clock is this. */
 const char *checkup_event_name(const struct checkup *checkup, int event)
 {
@@ -34,7 +28,6 @@ static void add_up(struct checkup *checkup, const struct attempt *attempt, size_
 {
     const struct conduct *conduct = &attempt->conduct;
     checkup->runs++;
-    checkup->runs_under[schedule]++;
     checkup->objects += attempt->objects;
     checkup->collections += attempt->collections;
     checkup->checks += attempt->checks;
@@ -48,9 +41,8 @@ static void add_up(struct checkup *checkup, const struct attempt *attempt, size_
             conduct_note(&checkup->unimplemented, MISUSE_UNIMPLEMENTED, conduct->misuses[i].call,
                          "%s", "");
     if (attempt->finding.kind != FOUND_REFUSAL)
-        return;
-    checkup->refused_under[schedule]++;
-    if (checkup->refused++ == 0)
+        checkup->accepted_under[schedule]++;
+    else if (checkup->refused++ == 0)
         checkup->refusal = attempt->finding.text;
 }
 
@@ -298,8 +290,9 @@ static void conclude(struct checkup *checkup)
         checkup->verdict = CHECK_PASSED;
 }
 
-static void failure_free(struct failure *failure)
+void checkup_free(struct checkup *checkup)
 {
+    struct failure *failure = checkup->failure;
     if (!failure)
         return;
     case_free(&failure->test);
@@ -307,6 +300,7 @@ static void failure_free(struct failure *failure)
     free(failure->file);
     free(failure->command);
     free(failure);
+    checkup->failure = NULL;
 }
 
 hl_status check_profiler(const struct check_options *options, const struct hl_strategy *strategy,
@@ -328,10 +322,4 @@ hl_status check_profiler(const struct check_options *options, const struct hl_st
         checkup_free(checkup);
     conclude(checkup);
     return HL_OK;
-}
-
-void checkup_free(struct checkup *checkup)
-{
-    failure_free(checkup->failure);
-    checkup->failure = NULL;
 }

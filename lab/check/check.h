@@ -5,9 +5,28 @@
 
 #include "base/names.h"
 #include "lab/check/attempt.h"
-#include "lab/check/plan.h"
+#include "lab/command/command.h"
 #include "lab/run/trial.h"
 
+/* plan.c */
+enum { MAX_SCHEDULES = 64 };
+
+/* The plain one, the VM's hard ones, and the mixes. NULL past the last. */
+const struct hard_schedule *plan_schedule(size_t index);
+
+struct plan {
+    const struct hl_strategy *strategy;
+    const struct settings *given; /* those that are assigned hold in every case */
+    uint64_t seed, effort;
+    uint64_t interval; /* of the profiler's samples under the given settings, once that is known */
+};
+
+/* Case 0 is the least that shows whether the profiler starts, and what it samples. */
+uint64_t plan_length(const struct plan *plan);
+hl_status plan_case(const struct plan *plan, uint64_t number, struct check_case *test,
+                    size_t *schedule, struct hl_error *error);
+
+/* check.c */
 enum { MAX_EFFORT = 100000 };
 
 struct check_options {
@@ -41,7 +60,7 @@ struct checkup {
     uint64_t interval; /* that sizes were scaled to, or 0 */
     uint64_t runs, objects, collections, checks;
     uint64_t events[EVENT_COUNT];
-    uint64_t runs_under[MAX_SCHEDULES], refused_under[MAX_SCHEDULES];
+    uint64_t accepted_under[MAX_SCHEDULES]; /* the runs that it did not refuse */
     uint64_t refused;
     struct hl_error refusal;      /* the first */
     struct conduct unimplemented; /* its misuses are the calls that the host lacks */
@@ -54,6 +73,29 @@ hl_status check_profiler(const struct check_options *options, const struct hl_st
 void checkup_free(struct checkup *checkup);
 
 const char *checkup_event_name(const struct checkup *checkup, int event);
-const char *check_verdict_name(enum check_verdict verdict);
+
+/* repeat.c */
+/* Fills in the failure's `file` and `command`. A file that cannot be written goes into `unsaved`
+ * and is no error, since the finding still has to be told. A NULL `folder` is the current one. */
+hl_status make_repeatable(const struct command *command, const char *folder, uint64_t limit_ms,
+                          struct checkup *checkup);
+
+/* Whether the source is a file that make_repeatable wrote. */
+bool is_saved_case(const struct source *source);
+
+/* What `check` found, as text, JSON and JUnit XML. */
+struct check_report {
+    const struct check_options *options;
+    const struct checkup *checkups;
+    size_t count;
+};
+
+void print_check_text(const struct check_report *report, FILE *out);
+hl_status print_check_json(const struct check_report *report, FILE *out);
+hl_status print_check_junit(const struct check_report *report, FILE *out);
+
+/* The two parts of one profiler's text, which JUnit carries too. */
+void print_failure(const struct checkup *checkup, FILE *out);
+void print_evidence(const struct checkup *checkup, FILE *out);
 
 #endif

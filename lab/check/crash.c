@@ -1,4 +1,5 @@
-#include "lab/check/crash.h"
+/* Notes where a child was when a fatal signal came. The signal then takes its course. */
+#include "lab/check/attempt.h"
 
 #include "profapi/loans.h"
 

@@ -1,7 +1,7 @@
 #include "lab/check/narrator.h"
 
 #include "base/sort.h"
-#include "base/text.h"
+#include "lab/output/columns.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -9,9 +9,10 @@
 
 const char *heap_name(unsigned generation)
 {
-    static const char *const names[] = {"gen0", "gen1", "gen2", "the large object heap",
-                                        "the pinned heap"};
-    return generation < COUNT_OF(names) ? names[generation] : "the frozen heap";
+    static const char *const heaps[] = {"the large object heap", "the pinned heap",
+                                        "the frozen heap"};
+    return generation < HL_LOH ? vm_generation_name(generation)
+                               : heaps[min_u64(generation, HL_FROZEN) - HL_LOH];
 }
 
 static void add_line(struct narrator *narrator, const struct story_line *line)
@@ -49,26 +50,22 @@ void narrate_heading(struct narrator *narrator, uint64_t step, const char *text)
 }
 
 /* What the profiler says of the object now, as a clause to follow what really became of it. */
-static struct label belief_about(struct narrator *narrator, node_id id)
+static struct shown belief_about(struct narrator *narrator, node_id id)
 {
     struct referee *referee = &narrator->trial->referee;
     const struct node *node = node_at(&referee->model, id);
-    struct label belief = {""};
     struct hl_tracked answer;
     if (!(narrator->attempt->answers & HL_ANSWERS_IDENTITY) || id == referee->newborn ||
         (narrator->telling.brief && !is_suspect(narrator, node->serial)))
-        return belief;
+        return (struct shown){""};
     if (vm_hub(referee->vm)->muted)
-        snprintf(belief.text, sizeof belief.text, "; the profiler is not attached yet");
-    else if (referee_ask(referee, narrator->trial->profiler, id, &answer) != HL_OK)
-        snprintf(belief.text, sizeof belief.text, "; the profiler %s",
-                 node->id ? "does not know it" : "does not track it");
-    else if (answer.weight == 1)
-        snprintf(belief.text, sizeof belief.text, "; the profiler calls it id %" PRIu64, answer.id);
-    else
-        snprintf(belief.text, sizeof belief.text,
-                 "; the profiler calls it id %" PRIu64 ", weight %.4g", answer.id, answer.weight);
-    return belief;
+        return formatted("; the profiler is not attached yet");
+    if (referee_ask(referee, narrator->trial->profiler, id, &answer) != HL_OK)
+        return formatted("; the profiler does not %s it", node->id ? "know" : "track");
+    if (answer.weight == 1)
+        return formatted("; the profiler calls it id %" PRIu64, answer.id);
+    return formatted("; the profiler calls it id %" PRIu64 ", weight %.4g", answer.id,
+                     answer.weight);
 }
 
 static struct object_place place_of(const struct referee *referee, node_id id)
@@ -110,29 +107,23 @@ static void note_start(struct narrator *narrator)
 {
     const struct referee *referee = &narrator->trial->referee;
     const struct model *model = &referee->model;
-    struct hl_vm_stats stats = {.size = sizeof stats};
-    hl_vm_get_stats(referee->vm, &stats);
-    narrator->generation = stats.generation;
     narrator->before.count = 0;
     for (unsigned age = 0; age < AGES; age++)
         for (size_t i = 0; i < model->of_age[age].count; i++)
             (void)vec_push(&system_allocator, &narrator->before,
                            place_of(referee, model->of_age[age].items[i]));
-    sort_by_key(&system_allocator, narrator->before.items, narrator->before.count,
-                sizeof(struct object_place));
+    vec_sort(&system_allocator, &narrator->before);
     narrate(narrator, false, "collection %" PRIu64 " starts, of %s%s", referee->collections,
-            stats.generation == HL_GEN0   ? "gen0"
-            : stats.generation == HL_GEN1 ? "gen0 and gen1"
-                                          : "the whole heap",
+            vm_takes_in(referee->vm, HL_GEN2)   ? "the whole heap"
+            : vm_takes_in(referee->vm, HL_GEN1) ? "gen0 and gen1"
+                                                : "gen0",
             referee->newborn ? ", inside the allocation's callback" : "");
 }
 
 static void narrate_fate(struct narrator *narrator, const struct object_place *was, bool survived)
 {
     bool marked = is_suspect(narrator, was->serial);
-    bool collected =
-        was->generation != HL_FROZEN && min_u64(was->generation, HL_GEN2) <= narrator->generation;
-    struct hl_error fate;
+    bool collected = vm_takes_in(narrator->trial->vm, was->generation);
     if (!survived) {
         narrate(narrator, marked, "object %" PRIu64 " died at 0x%" PRIx64, was->serial,
                 was->address);
@@ -143,13 +134,11 @@ static void narrate_fate(struct narrator *narrator, const struct object_place *w
         map_put(&system_allocator, &narrator->serials, now.id, now.serial);
     if (!collected && !marked)
         return;
-    error_set(&fate, "%s 0x%" PRIx64 " in %s",
-              !collected                    ? "was left out, at"
-              : now.address == was->address ? "stayed at"
-                                            : "moved to",
-              now.address, heap_name(now.generation));
-    narrate(narrator, marked, "object %" PRIu64 " %s%s", was->serial, fate.message,
-            belief_about(narrator, was->node).text);
+    const char *fate = !collected                    ? "was left out, at"
+                       : now.address == was->address ? "stayed at"
+                                                     : "moved to";
+    narrate(narrator, marked, "object %" PRIu64 " %s 0x%" PRIx64 " in %s%s", was->serial, fate,
+            now.address, heap_name(now.generation), belief_about(narrator, was->node).text);
 }
 
 static void note_finish(struct narrator *narrator)

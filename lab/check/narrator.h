@@ -3,7 +3,6 @@
 #ifndef LAB_CHECK_NARRATOR_H
 #define LAB_CHECK_NARRATOR_H
 
-#include "base/names.h"
 #include "lab/check/attempt.h"
 #include "lab/run/trial.h"
 
@@ -23,16 +22,14 @@ struct narrator {
     pthread_mutex_t lock;   /* guards the story: ranges may come on real threads */
     struct story_line held; /* in a brief story: the heading that a marked line would bring along */
     uint64_t steps;
-    bool ending, names_threads;
+    bool ending; /* the case is over, and what follows is how every run ends */
+    bool names_threads;
 
-    struct names names;
-    VEC(const char *) types, methods;
     struct map watches;              /* a scenario's unseen root + 1 -> the serial of its object */
     struct map roots;                /* its other roots + 1 -> their numbers in the story */
     uint64_t just_born;              /* by the last operation, into an unseen root */
     struct map serials;              /* the profiler's id -> the object that last had it */
     VEC(struct object_place) before; /* as the collection started, by serial */
-    unsigned generation;             /* that is being collected */
 
     /* Whoever heard of the profiler's deaths before the narrator did. */
     void (*died)(void *user, const hl_id *ids, size_t count);
@@ -47,7 +44,6 @@ void narrate_operation(struct narrator *narrator, const struct op *op);
 void narrate_birth(struct narrator *narrator, hl_ref created);
 void narrate_collection(struct narrator *narrator, bool finished);
 void narrate_event(struct narrator *narrator, struct hl_env *env, const struct event_call *call);
-void narrate_ending(struct narrator *narrator);
 
 /* The serial of the object that the judge's finding is about, or 0. */
 uint64_t narrator_suspect(const struct narrator *narrator);

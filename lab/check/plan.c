@@ -1,4 +1,6 @@
-#include "lab/check/plan.h"
+/* The cases that a check goes through. Short programs come first, under each schedule in turn, so
+ * that the first failure is a simple one. Then come random mixes of the schedules. */
+#include "lab/check/check.h"
 
 #include "hosts/common/foreign.h"
 

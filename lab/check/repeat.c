@@ -1,4 +1,5 @@
-#include "lab/check/repeat.h"
+/* Saves the case in which a check failed, and words the command that runs it again. */
+#include "lab/check/check.h"
 
 #include "hosts/common/foreign.h"
 #include "lab/command/output.h"

@@ -1,105 +1,106 @@
-#include "lab/check/report.h"
+#include "lab/check/check.h"
 #include "lab/run/json_result.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
-static json_t *text_or_null(const char *text)
+static struct value text_or_null(const char *text)
 {
-    return text && *text ? json_text(text) : json_null();
+    return AS_TEXT(text && *text ? text : NULL);
 }
 
-static json_t *story_json(const struct story *story)
+static void describe_story(struct rows rows, const struct story *story)
 {
-    json_t *lines = json_array();
     const struct story_line *line;
-    for (size_t i = 0; (line = story_at(story, i)); i++)
-        json_array_append_new(lines,
-                              json_pack("{s:o, s:b, s:b, s:o}", "step",
-                                        line->step ? json_count(line->step) : json_null(),
-                                        "heading", line->heading, "marked", line->marked, "text",
-                                        text_or_null(line->text + strspn(line->text, " "))));
-    return lines;
+    for (size_t i = 0; (line = story_at(story, i)); i++) {
+        struct row row = next_row(rows);
+        COLUMN(row, "step", AS_COUNT(line->step), .unknown = !line->step);
+        COLUMN(row, "heading", AS_FLAG(line->heading));
+        COLUMN(row, "marked", AS_FLAG(line->marked));
+        COLUMN(row, "text", text_or_null(line->text + strspn(line->text, " ")));
+    }
 }
 
-static json_t *failure_json(const struct failure *failure)
+static void describe_failure(struct row row, const struct failure *failure)
 {
     const struct attempt *attempt = &failure->attempt;
     const struct finding *finding = &attempt->finding;
     const struct check_case *test = &failure->test;
-    json_t *settings = json_object();
-    for (const struct setting_value *each = test->settings.values;
-         each < test->settings.values + test->settings.count; each++)
+    COLUMN(row, "kind", AS_TEXT(finding->name));
+    COLUMN(row, "about", text_or_null(finding->about));
+    COLUMN(row, "message", text_or_null(finding->text.message));
+    COLUMN(row, "object", AS_COUNT(finding->object), .unknown = !finding->object);
+    describe_story(nested_rows(row, "story"), &attempt->story);
+    json_t *code = json_pack("{s:o, s:o}", "binary", json_text(attempt->crash.binary), "offset",
+                             json_count(attempt->crash.offset));
+    COLUMN(row, "code", AS_JSON(code), .unknown = !attempt->crash.binary[0]);
+    COLUMN(row, "output", text_or_null(attempt->output));
+    COLUMN(row, "schedule", AS_TEXT(plan_schedule(failure->schedule)->name));
+    COLUMN(row, "operations_at_first", AS_COUNT(failure->steps_at_first),
+           .unknown = failure->source);
+    COLUMN(row, "operations", AS_COUNT(case_steps(test)), .unknown = failure->source);
+    struct row settings = nested_row(row, "settings");
+    for (size_t i = 0; i < test->settings.count; i++) {
+        const struct setting_value *each = &test->settings.values[i];
         if (each->assigned)
-            json_object_set_new(settings, each->setting->key,
-                                json_setting(each->setting, each->value));
-    json_t *code = attempt->crash.binary[0]
-                       ? json_pack("{s:o, s:o}", "binary", text_or_null(attempt->crash.binary),
-                                   "offset", json_count(attempt->crash.offset))
-                       : json_null();
-    json_t *what = json_pack(
-        "{s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "kind", finding->name, "about",
-        text_or_null(finding->about), "message", text_or_null(finding->text.message), "object",
-        finding->object ? json_count(finding->object) : json_null(), "story",
-        story_json(&attempt->story), "code", code, "output", text_or_null(attempt->output));
-    return json_merged(
-        what,
-        json_pack("{s:s, s:o, s:o, s:o, s:o, s:b, s:o, s:o}", "schedule",
-                  plan_schedule(failure->schedule)->name, "operations_at_first",
-                  failure->source ? json_null() : json_count(failure->steps_at_first), "operations",
-                  failure->source ? json_null() : json_count(case_steps(test)), "settings",
-                  settings, "seed", json_count(test->seed), "repeats", failure->repeats, "file",
-                  text_or_null(failure->file), "command", text_or_null(failure->command)));
+            COLUMN(settings, each->setting->key, AS_JSON(json_setting(each->setting, each->value)));
+    }
+    COLUMN(row, "seed", AS_JSON(json_count(test->seed)));
+    COLUMN(row, "repeats", AS_FLAG(failure->repeats));
+    COLUMN(row, "file", text_or_null(failure->file));
+    COLUMN(row, "command", text_or_null(failure->command));
 }
 
-static json_t *checkup_json(const struct checkup *checkup)
+static void describe_checkup(struct row row, const struct checkup *checkup)
 {
-    json_t *events = json_object(), *schedules = json_object(), *unimplemented = json_array(),
-           *surfaces = json_array();
+    static const char *const verdicts[] = {"passed", "failed", "inconclusive"};
+    COLUMN(row, "name", text_or_null(checkup->strategy->name));
+    COLUMN(row, "verdict", AS_TEXT(verdicts[checkup->verdict]));
+    COLUMN(row, "note", text_or_null(checkup->note.message));
+    COLUMN(row, "surfaces",
+           AS_JSON(json_pack("[s*, s*]", checkup->on_clr ? "clr" : NULL,
+                             checkup->on_jvmti ? "jvmti" : NULL)));
+    COLUMN(row, "runs", AS_COUNT(checkup->runs));
+    COLUMN(row, "refused", AS_COUNT(checkup->refused));
+    COLUMN(row, "refusal", text_or_null(checkup->refusal.message));
+    struct row schedules = nested_row(row, "schedules");
+    for (size_t i = 0; plan_schedule(i); i++)
+        COLUMN(schedules, plan_schedule(i)->name, AS_COUNT(checkup->accepted_under[i]));
+    COLUMN(row, "objects", AS_COUNT(checkup->objects));
+    COLUMN(row, "collections", AS_COUNT(checkup->collections));
+    COLUMN(row, "sample_interval", AS_COUNT(checkup->interval));
+    COLUMN(row, "answers_checked", AS_COUNT(checkup->checks));
+    struct row events = nested_row(row, "events");
     for (int event = 0; event < EVENT_COUNT; event++)
         if (checkup->events[event])
-            json_object_set_new(events, checkup_event_name(checkup, event),
-                                json_count(checkup->events[event]));
-    for (size_t i = 0; plan_schedule(i); i++)
-        json_object_set_new(schedules, plan_schedule(i)->name,
-                            json_count(checkup->runs_under[i] - checkup->refused_under[i]));
+            COLUMN(events, checkup_event_name(checkup, event), AS_COUNT(checkup->events[event]));
+    json_t *calls = json_array();
     for (size_t i = 0; i < checkup->unimplemented.count; i++)
-        json_array_append_new(unimplemented, text_or_null(checkup->unimplemented.misuses[i].call));
-    if (checkup->on_clr)
-        json_array_append_new(surfaces, json_string("clr"));
-    if (checkup->on_jvmti)
-        json_array_append_new(surfaces, json_string("jvmti"));
-    json_t *verdict =
-        json_pack("{s:o, s:s, s:o, s:o, s:o, s:o, s:o}", "name",
-                  text_or_null(checkup->strategy->name), "verdict",
-                  check_verdict_name(checkup->verdict), "note", text_or_null(checkup->note.message),
-                  "surfaces", surfaces, "runs", json_count(checkup->runs), "refused",
-                  json_count(checkup->refused), "refusal", text_or_null(checkup->refusal.message));
-    return json_merged(
-        verdict,
-        json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "schedules", schedules, "objects",
-                  json_count(checkup->objects), "collections", json_count(checkup->collections),
-                  "sample_interval", json_count(checkup->interval), "answers_checked",
-                  json_count(checkup->checks), "events", events, "unimplemented", unimplemented,
-                  "failure", checkup->failure ? failure_json(checkup->failure) : json_null()));
+        calls = json_appended(calls, json_text(checkup->unimplemented.misuses[i].call));
+    COLUMN(row, "unimplemented", AS_JSON(calls));
+    if (checkup->failure)
+        describe_failure(nested_row(row, "failure"), checkup->failure);
+    else
+        COLUMN(row, "failure", AS_JSON(json_null()));
 }
 
-json_t *check_json(const struct check_report *report)
+hl_status print_check_json(const struct check_report *report, FILE *out)
 {
     const struct experiment *experiment = report->options->experiment;
-    json_t *profilers = json_array();
+    struct writer writer;
+    struct row result = begin_json(&writer, out);
+    add_members(result, json_result(experiment->source.kind ? experiment->source.name : "",
+                                    experiment->seed, &experiment->settings));
+    COLUMN(result, "effort", AS_COUNT(report->options->effort));
+    struct rows profilers = nested_rows(result, "profilers");
     for (size_t i = 0; i < report->count; i++)
-        json_array_append_new(profilers, checkup_json(&report->checkups[i]));
-    return json_merged(json_result(experiment->source.kind ? experiment->source.name : "",
-                                   experiment->seed, &experiment->settings),
-                       json_pack("{s:o, s:o}", "effort", json_count(report->options->effort),
-                                 "profilers", profilers));
+        describe_checkup(next_row(profilers), &report->checkups[i]);
+    return finish_writing(&writer);
 }
 
 /* XML 1.0 has no way to write most control characters, nor U+FFFE and U+FFFF. */
 static void print_xml(FILE *out, const char *before, const char *text)
 {
-    json_t *valid = text_or_null(text);
+    json_t *valid = json_text(text ? text : "");
     fputs(before, out);
     for (const char *each = json_string_value(valid); each && *each; each++) {
         bool excluded =

@@ -1,12 +1,12 @@
-#include "base/text.h"
-#include "lab/check/report.h"
+#include "lab/check/check.h"
+#include "lab/output/columns.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 
-static const char *plural(uint64_t count)
+static struct shown counted(uint64_t count, const char *noun)
 {
-    return count == 1 ? "" : "s";
+    return formatted("%s %s%s", with_commas(count).text, noun, count == 1 ? "" : "s");
 }
 
 static void print_sentence(FILE *out, const char *clause)
@@ -33,13 +33,11 @@ static void print_story(const struct story *story, FILE *out)
 {
     const struct story_line *line;
     for (size_t i = 0; (line = story_at(story, i)); i++) {
-        char step[24] = "";
         if (i == STORY_OPENING && story_gap(story))
             fprintf(out, "        (%s lines left out)\n", with_commas(story_gap(story)).text);
-        if (line->step)
-            snprintf(step, sizeof step, "%" PRIu64 ".", line->step);
+        struct shown step = line->step ? formatted("%" PRIu64 ".", line->step) : (struct shown){""};
         int depth = (line->heading ? 0 : 2) + (int)strspn(line->text, " ");
-        int column = fprintf(out, "  %c %3s %*s", line->marked ? '>' : ' ', step, depth, "");
+        int column = fprintf(out, "  %c %3s %*s", line->marked ? '>' : ' ', step.text, depth, "");
         print_wrapped(out, (size_t)column, "%s", line->text + strspn(line->text, " "));
     }
 }
@@ -50,27 +48,16 @@ static void print_settings(const struct check_case *test, FILE *out)
     const char *label = "settings";
     for (size_t i = 0; i < test->settings.count; i++) {
         const struct setting_value *each = &test->settings.values[i];
-        struct hl_error text;
         if (!each->assigned)
             continue;
-        error_set(&text, "%s=%s (%s)", each->setting->key,
-                  setting_format(each->setting, each->value).text, each->setting->help);
-        print_labelled(out, label, text.message);
+        struct shown text =
+            formatted("%s=%s (%s)", each->setting->key,
+                      setting_format(each->setting, each->value).text, each->setting->help);
+        print_labelled(out, label, text.text);
         label = "";
     }
     if (*label)
         print_labelled(out, label, "the usual ones");
-}
-
-static void print_shrinking(const struct failure *failure, FILE *out)
-{
-    struct hl_error text;
-    size_t steps = case_steps(&failure->test);
-    if (failure->source || !failure->attempt.started || steps >= failure->steps_at_first)
-        return;
-    error_set(&text, "from %s operations to %s", with_commas(failure->steps_at_first).text,
-              with_commas(steps).text);
-    print_labelled(out, "shrunk", text.message);
 }
 
 static void print_output(const char *output, FILE *out)
@@ -105,7 +92,11 @@ void print_failure(const struct checkup *checkup, FILE *out)
     }
     if (finding->kind != FOUND_WRONG_ANSWER)
         print_output(attempt->output, out);
-    print_shrinking(failure, out);
+    size_t steps = case_steps(&failure->test);
+    error_set(&text, "from %s operations to %s", with_commas(failure->steps_at_first).text,
+              with_commas(steps).text);
+    if (!failure->source && attempt->started && steps < failure->steps_at_first)
+        print_labelled(out, "shrunk", text.message);
     print_settings(&failure->test, out);
     if (failure->unsaved.message[0])
         print_labelled(out, "not saved", failure->unsaved.message);
@@ -118,7 +109,7 @@ static void print_runs(const struct checkup *checkup, FILE *out)
     struct hl_error text;
     uint64_t schedules = 0;
     for (size_t i = 0; plan_schedule(i); i++)
-        schedules += checkup->runs_under[i] > checkup->refused_under[i];
+        schedules += checkup->accepted_under[i] > 0;
     error_set(&text, "%s", with_commas(checkup->runs).text);
     if (schedules > 1)
         error_append(&text, " under %" PRIu64 " schedules", schedules);
@@ -127,15 +118,13 @@ static void print_runs(const struct checkup *checkup, FILE *out)
                      !checkup->on_jvmti ? "the CLR surface"
                      : !checkup->on_clr ? "JVMTI"
                                         : "both surfaces");
-    error_append(&text, ": %s object%s, %s collection%s", with_commas(checkup->objects).text,
-                 plural(checkup->objects), with_commas(checkup->collections).text,
-                 plural(checkup->collections));
+    error_append(&text, ": %s, %s", counted(checkup->objects, "object").text,
+                 counted(checkup->collections, "collection").text);
     if (checkup->interval)
         error_append(&text, "; sizes scaled to its sampling interval of %s",
                      human_bytes((double)checkup->interval).text);
     print_labelled(out, "runs", text.message);
-    error_set(&text, "%s run%s: %s", with_commas(checkup->refused).text, plural(checkup->refused),
-              checkup->refusal.message);
+    error_set(&text, "%s: %s", counted(checkup->refused, "run").text, checkup->refusal.message);
     if (checkup->refused && checkup->refused < checkup->runs)
         print_labelled(out, "it refused", text.message);
 }

@@ -3,8 +3,8 @@
  * A scenario follows each object with a root that no profiler sees, allocates into that, and copies
  * from it. Such a root is called by its object's name, and the others are numbered as they appear.
  */
-#include "base/text.h"
 #include "lab/check/narrator.h"
+#include "lab/output/columns.h"
 
 #include <inttypes.h>
 
@@ -29,9 +29,8 @@ static struct figure place_name(struct narrator *narrator, struct place place)
     return name;
 }
 
-#define NAME_IN(list, number) ((number) < (list).count ? (list).items[number] : "?")
-
-static void describe_hold(struct narrator *narrator, const struct op *op, struct hl_error *text)
+static struct shown describe_hold(struct narrator *narrator, const struct op *op, const char *to,
+                                  const char *from)
 {
     static const char *const kinds[] = {"",
                                         "strong handle",
@@ -41,59 +40,56 @@ static void describe_hold(struct narrator *narrator, const struct op *op, struct
                                         "long weak handle",
                                         "dependent handle"};
     if (op->mode == ROOT_UNUSED)
-        error_set(text, "drop %s", place_name(narrator, op->to).text);
-    else if (op->mode == ROOT_PINNED && op->from.kind == PLACE_ROOT &&
-             op->from.index == op->to.index)
-        error_set(text, "pin %s", place_name(narrator, op->to).text);
-    else if (op->mode < COUNT_OF(kinds))
-        error_set(text, "%s = a %s to %s", place_name(narrator, op->to).text, kinds[op->mode],
-                  place_name(narrator, op->from).text);
+        return formatted("drop %s", to);
+    if (op->mode == ROOT_PINNED && op->from.kind == PLACE_ROOT && op->from.index == op->to.index)
+        return formatted("pin %s", to);
     if (op->mode == ROOT_DEPENDENT)
-        error_append(text, ", with the value %s", place_name(narrator, op->value).text);
+        return formatted("%s = a %s to %s, with the value %s", to, kinds[op->mode], from,
+                         place_name(narrator, op->value).text);
+    return op->mode < COUNT_OF(kinds) ? formatted("%s = a %s to %s", to, kinds[op->mode], from)
+                                      : (struct shown){""};
 }
 
-static void describe(struct narrator *narrator, const struct op *op, struct hl_error *text)
+static struct shown describe(struct narrator *narrator, const struct op *op)
 {
+    const struct player *player = &narrator->trial->player;
     struct figure from = place_name(narrator, op->from), to = place_name(narrator, op->to);
     switch (op->kind) {
-    case OP_NEW:
-        error_set(text, "new %.60s of %s bytes", NAME_IN(narrator->types, op->subject),
-                  with_commas(op->bytes).text);
-        if (op->to.kind && !watched_by(narrator, op->to))
-            error_prefix(text, "%s = ", to.text);
-        return;
+    case OP_NEW: {
+        const char *type = op->subject < player->types.count
+                               ? hl_type_name(player->types.items[op->subject].type)
+                               : "?";
+        struct shown made = formatted("new %.60s of %s bytes", type, with_commas(op->bytes).text);
+        return op->to.kind && !watched_by(narrator, op->to)
+                   ? formatted("%s = %s", to.text, made.text)
+                   : made;
+    }
     case OP_COPY:
-        error_set(text, "%s = %s", to.text, from.text);
-        return;
+        return formatted("%s = %s", to.text, from.text);
     case OP_LOAD:
-        error_set(text, "%s = slot %" PRIu32 " of %s", to.text, op->slots + 1, from.text);
-        return;
+        return formatted("%s = slot %" PRIu32 " of %s", to.text, op->slots + 1, from.text);
     case OP_STORE:
-        error_set(text, "slot %" PRIu32 " of %s = %s", op->slots + 1, to.text, from.text);
-        return;
+        return formatted("slot %" PRIu32 " of %s = %s", op->slots + 1, to.text, from.text);
     case OP_HOLD:
-        describe_hold(narrator, op, text);
-        return;
+        return describe_hold(narrator, op, to.text, from.text);
     case OP_ENTER:
-        error_set(text, "call %.60s", NAME_IN(narrator->methods, op->subject));
-        return;
+        return formatted("call %.60s", op->subject < player->methods.count
+                                           ? hl_method_name(player->methods.items[op->subject])
+                                           : "?");
     case OP_THROW:
-        error_set(text, "throw %s", from.text);
-        return;
+        return formatted("throw %s", from.text);
     case OP_COLLECT:
-        error_set(text, "collect %s%s%s%s%s", heap_name(op->subject),
-                  op->mode & HL_COLLECT_SWEEP ? ", sweeping" : "",
-                  op->mode & HL_COLLECT_COMPACT ? ", compacting" : "",
-                  op->mode & HL_COLLECT_COMPACT_LARGE ? ", moving large objects" : "",
-                  op->mode & HL_COLLECT_NOT_FORCED ? ", not forced" : "");
-        return;
+        return formatted("collect %s%s%s%s%s", heap_name(op->subject),
+                         op->mode & HL_COLLECT_SWEEP ? ", sweeping" : "",
+                         op->mode & HL_COLLECT_COMPACT ? ", compacting" : "",
+                         op->mode & HL_COLLECT_COMPACT_LARGE ? ", moving large objects" : "",
+                         op->mode & HL_COLLECT_NOT_FORCED ? ", not forced" : "");
     default:
-        error_set(text, "%s",
-                  op->kind == OP_LEAVE        ? "return"
-                  : op->kind == OP_CATCH      ? "set up a catch"
-                  : op->kind == OP_END_THREAD ? "end the thread"
-                  : op->kind == OP_FINALIZE   ? "run finalizers"
-                                              : "change when collections are due");
+        return formatted("%s", op->kind == OP_LEAVE        ? "return"
+                               : op->kind == OP_CATCH      ? "set up a catch"
+                               : op->kind == OP_END_THREAD ? "end the thread"
+                               : op->kind == OP_FINALIZE   ? "run finalizers"
+                                                           : "change when collections are due");
     }
 }
 
@@ -131,35 +127,14 @@ static bool follow_scenario(struct narrator *narrator, const struct op *op)
     return true;
 }
 
-/* A story that ran out of memory is only less complete. */
-static void note_definition(struct narrator *narrator, const struct op *op)
-{
-    uint32_t index;
-    if (!names_intern(&system_allocator, &narrator->names, op->name, strlen(op->name), &index))
-        return;
-    const char *name = narrator->names.texts.items[index];
-    (void)(op->kind == OP_TYPE ? vec_push(&system_allocator, &narrator->types, name)
-                               : vec_push(&system_allocator, &narrator->methods, name));
-}
-
 void narrate_operation(struct narrator *narrator, const struct op *op)
 {
-    struct hl_error text = {""};
-    if (is_definition(op)) {
-        note_definition(narrator, op);
+    if (is_definition(op) || follow_scenario(narrator, op))
         return;
-    }
-    if (follow_scenario(narrator, op))
-        return;
-    describe(narrator, op, &text);
+    struct hl_error text;
+    error_set(&text, "%s%s", narrator->ending ? "as every run ends: " : "",
+              describe(narrator, op).text);
     if (op->thread)
         error_append(&text, ", on thread %" PRIu32, op->thread + 1);
-    if (narrator->ending)
-        error_prefix(&text, "as every run ends: ");
     narrate_heading(narrator, narrator->ending ? 0 : ++narrator->steps, text.message);
-}
-
-void narrate_ending(struct narrator *narrator)
-{
-    narrator->ending = true;
 }

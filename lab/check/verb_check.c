@@ -1,7 +1,5 @@
 #include "hosts/common/foreign.h"
-#include "lab/check/repeat.h"
-#include "lab/check/report.h"
-#include "lab/command/command.h"
+#include "lab/check/check.h"
 #include "lab/command/output.h"
 #include "lab/run/child.h"
 
@@ -111,7 +109,7 @@ static hl_status write_report(const struct command *command, const struct check_
     hl_status status = HL_OK;
     TRY(output_open(&output, command->output, error));
     if (command->format == FORMAT_JSON)
-        status = print_json(check_json(report), output.stream);
+        status = print_check_json(report, output.stream);
     else if (command->format == FORMAT_JUNIT)
         status = print_check_junit(report, output.stream);
     else
