@@ -79,9 +79,8 @@ const struct hub_backend toy_backend = {
 
 void meter_tags(hl_vm *vm)
 {
-    for (profiler_set left = vm->taggers; left;) {
+    for (profiler_set left = vm->taggers; left;)
         profiler_set_tag_bytes(vm->hub.profilers[profiler_set_pop(&left)], vm->objects * WORD);
-    }
 }
 
 /* The CLR files handles by age and visits the young ones; HotSpot visits every tag and weak

@@ -58,9 +58,9 @@ static void add_text(json_t *entry)
                  {"ObjectReferences", "reference", "references"},
                  {"ObjectsAllocatedByClass", "class", "classes"},
                  {"ConditionalWeakTableElementReferences", "pair", "pairs"}};
-    uint64_t items = (uint64_t)json_integer_value(json_object_get(entry, "items"));
+    uint64_t items = count_at(entry, "items");
     for (size_t i = 0; i < COUNT_OF(nouns); i++)
-        if (strcmp(json_string_value(json_object_get(entry, "name")), nouns[i].callback) == 0)
+        if (is_at(entry, "name", nouns[i].callback))
             json_object_set_new(entry, "text",
                                 json_sprintf("%s %s", with_commas(items).text,
                                              items == 1 ? nouns[i].one : nouns[i].many));
@@ -68,14 +68,13 @@ static void add_text(json_t *entry)
 
 void describe_callbacks(struct scene *scene)
 {
-    json_t *by_name = json_object(), *list = json_array(), *entry;
+    json_t *by_name = json_object(), *list = json_array();
     for (size_t i = 0; i < scene->log->events.count; i++) {
         const struct logged *event = &scene->log->events.items[i];
         add_details(scene, entry_for(by_name, list, phase_of(scene, i), event), event);
     }
-    size_t i;
-    json_array_foreach (list, i, entry)
-        add_text(entry);
+    for (size_t i = 0; i < json_array_size(list); i++)
+        add_text(json_array_get(list, i));
     json_decref(by_name);
     scene->out_of_memory |= json_object_set_new(scene->json, "callbacks", list) != 0;
 }

@@ -13,4 +13,20 @@
 hl_status explain(const struct experiment *experiment, const struct strategy_list *strategies,
                   uint64_t number, json_t **result, struct hl_error *error);
 
+/* report.c */
+/* As text, from what `explain` made. */
+hl_status print_explanation(const json_t *result, FILE *out);
+
+/* For reading a result. What is missing reads as 0, "" or false. */
+uint64_t count_at(const json_t *object, const char *key);
+const char *text_at(const json_t *object, const char *key);
+bool is_at(const json_t *object, const char *key, const char *text);
+bool flag_at(const json_t *object, const char *key);
+
+#define FOR_EACH(item, parent, key)                                                             \
+    for (size_t item##_index = 0; item##_index < json_array_size(json_object_get(parent, key)); \
+         item##_index++)                                                                        \
+        for (const json_t *(item) = json_array_get(json_object_get(parent, key), item##_index); \
+             item; (item) = NULL)
+
 #endif

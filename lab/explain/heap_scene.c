@@ -136,10 +136,7 @@ void describe_heap_before(struct scene *scene)
         struct subject *subject = &scene->subjects.items[i];
         if (!subject->shown)
             continue;
-        subject->json = json_merged(json_object_named(scene->vm, subject),
-                                    json_pack("{s:n, s:o, s:n, s:[], s:n}", "fate", "before",
-                                              json_place(scene->vm, subject_now(scene, subject)),
-                                              "after", "references", "reached"));
+        subject->json = json_subject(scene->vm, subject, NULL, subject_now(scene, subject));
         scene->out_of_memory |= json_array_append_new(objects, subject->json) != 0;
     }
     struct hl_error why;

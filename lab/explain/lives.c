@@ -37,25 +37,18 @@ static void note_place(const struct biographer *biographer, const struct life *l
         places, json_merged(json_pack("{s:o}", "collection", json_count(biographer->seen)), place));
 }
 
-static json_t *json_extra(const struct biographer *biographer, uint64_t serial, hl_ref object)
-{
-    struct subject subject = subject_for(biographer->vm, serial, object);
-    return json_merged(json_object_named(biographer->vm, &subject),
-                       json_pack("{s:s, s:n, s:n, s:[], s:n}", "fate",
-                                 biographer->seen < biographer->number ? "gone" : "unborn",
-                                 "before", "after", "references", "reached"));
-}
-
 static void note_birth(struct biographer *biographer, uint64_t serial, hl_ref object)
 {
     const uint64_t *index = map_find(&biographer->shown, serial);
     biographer->born = serial;
     if (!index && serial > MOST_OBJECTS)
         return;
-    json_t *shown =
-        index ? json_array_get(json_object_get(biographer->result, "objects"), *index) : NULL;
+    struct subject subject = subject_for(biographer->vm, serial, object);
+    const char *fate = biographer->seen < biographer->number ? "gone" : "unborn";
     struct life life = {serial, .extra = !index};
-    life.json = index ? json_incref(shown) : json_extra(biographer, serial, object);
+    life.json =
+        index ? json_incref(json_array_get(json_object_get(biographer->result, "objects"), *index))
+              : json_subject(biographer->vm, &subject, fate, NULL);
     if (vm_handle_new_unseen(biographer->vm, object, &life.handle) != HL_OK ||
         !vec_push(&system_allocator, &biographer->lives, life)) {
         biographer->out_of_memory = true;
@@ -131,12 +124,9 @@ static void conclude(struct biographer *biographer)
 hl_status trace_lives(struct trial *trial, uint64_t number, json_t *result, struct hl_error *error)
 {
     struct biographer biographer = {&trial->player, trial->vm, number, .result = result};
-    size_t i;
-    json_t *object;
-    json_array_foreach (json_object_get(result, "objects"), i, object)
+    FOR_EACH (object, result, "objects")
         biographer.out_of_memory |=
-            !map_put(&system_allocator, &biographer.shown,
-                     (uint64_t)json_integer_value(json_object_get(object, "id")), i);
+            !map_put(&system_allocator, &biographer.shown, count_at(object, "id"), object_index);
     json_list_start(result, "collections");
     vm_observe(trial->vm,
                (struct vm_observer){announcing, .collected = finished, .user = &biographer});

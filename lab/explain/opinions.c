@@ -152,16 +152,11 @@ void ask_before(struct scene *scene)
             add_opinion(scene, hub->profilers[i]);
 }
 
-static uint64_t tracked_in(const struct opinion *opinion, const char *state)
-{
-    return (uint64_t)json_integer_value(
-        json_object_get(json_object_get(opinion->json, state), "tracked"));
-}
-
 static json_t *json_deeds(const struct opinion *opinion)
 {
     const hl_profiler *profiler = opinion->profiler;
-    uint64_t before = tracked_in(opinion, "before"), after = tracked_in(opinion, "after");
+    uint64_t before = count_at(json_object_get(opinion->json, "before"), "tracked");
+    uint64_t after = count_at(json_object_get(opinion->json, "after"), "tracked");
     const char *how = "It had the runtime update its handles, and then read them.";
     if (profiler->stopped)
         return json_sprintf("It had stopped: %s.", profiler->stop_reason.message);

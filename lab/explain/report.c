@@ -1,6 +1,4 @@
 /* The collector's side of an explanation, phase by phase. */
-#include "lab/explain/report.h"
-
 #include "lab/explain/report_parts.h"
 
 #include <inttypes.h>
@@ -12,22 +10,15 @@ static const json_t *collection_of(const struct explanation *page)
     return json_object_get(page->result, "collection");
 }
 
-static void start_table(struct table *table, const char *heading)
-{
-    *table = (struct table){0};
-    table_cells(table, heading);
-    table_end_row(table);
-}
-
 static void print_title(const struct explanation *page)
 {
     const json_t *result = page->result, *collection = collection_of(page);
-    print_wrapped(page->out, 0,
-                  "%s, seed %" JSON_INTEGER_FORMAT ": collection %s of %s (gen%" PRIu64 ", %s)",
+    print_wrapped(page->out, 0, "%s, seed %" JSON_INTEGER_FORMAT ": collection %s of %s (%s, %s)",
                   text_at(result, "source"), json_integer_value(json_object_get(result, "seed")),
                   with_commas(count_at(collection, "index")).text,
                   with_commas(count_at(result, "collections_total")).text,
-                  count_at(collection, "generation"), text_at(collection, "reason"));
+                  vm_generation_name((enum hl_generation)count_at(collection, "generation")),
+                  text_at(collection, "reason"));
     if (count_at(result, "tag_bytes"))
         print_wrapped(
             page->out, 0,
@@ -55,10 +46,8 @@ static void print_roots_of_kind(const struct explanation *page, const char *kind
     FOR_EACH (root, page->result, "roots")
         if (page->drawn && is_at(root, "kind", kind))
             json_array_append(ids, json_object_get(root, "object"));
-    struct hl_error noun;
-    error_set(&noun, "%s root", kind);
-    SAY(page, "%s%s%s", counted(count, noun.message).text, json_array_size(ids) ? ": " : "",
-        labels_of(page, ids, count).message);
+    SAY(page, "%s%s%s", counted(count, formatted("%s root", kind).text).text,
+        json_array_size(ids) ? ": " : "", labels_of(page, ids, count).message);
     json_decref(ids);
 }
 
@@ -70,8 +59,7 @@ static void print_cards(struct explanation *page)
     else
         SAY(page, "%s in the older generations, which are not otherwise read%s",
             counted(cards, "dirty card").text, cards && page->drawn ? ":" : ".");
-    struct table table;
-    start_table(&table, "card|generation|holder|slot|holds");
+    struct table table = table_headed("card|generation|holder|slot|holds");
     FOR_EACH (card, page->result, "cards") {
         FOR_EACH (reference, card, "references") {
             references++;
@@ -116,8 +104,7 @@ static void add_reason(const struct explanation *page, struct table *table, cons
 
 static void print_marked(struct explanation *page, uint64_t survivors)
 {
-    struct table table;
-    start_table(&table, "marked|because");
+    struct table table = table_headed("marked|because");
     for (uint64_t order = 1; order <= MOST_LINES; order++) {
         FOR_EACH (object, page->result, "objects") {
             if (count_at(json_object_get(object, "reached"), "order") == order) {
@@ -149,8 +136,7 @@ static void print_the_dead(const struct explanation *page)
 
 static void print_types(struct explanation *page)
 {
-    struct table table;
-    start_table(&table, "type|objects|survive|bytes|survive");
+    struct table table = table_headed("type|objects|survive|bytes|survive");
     FOR_EACH (type, page->result, "types") {
         if (type_index >= MOST_SUMMARY_LINES)
             continue;
@@ -194,8 +180,7 @@ static void print_plan(struct explanation *page)
                                         : "Sweep: small objects stay where they are.",
         flag_at(collection, "compacts_large") ? " Large objects are compacted." : "",
         counted(plugs, "plug").text, counted(count_at(collection, "pinned_objects"), "pin").text);
-    struct table table;
-    start_table(&table, page->drawn ? "from|length|to|objects" : "from|length|to");
+    struct table table = table_headed(page->drawn ? "from|length|to|objects" : "from|length|to");
     FOR_EACH (plug, page->result, "plugs") {
         const json_t *ids = json_object_get(plug, "objects");
         if (plug_index >= (page->drawn ? MOST_LINES : MOST_SUMMARY_LINES))
@@ -224,8 +209,7 @@ static void print_relocation(struct explanation *page)
     SAY(page, "Each reference into a plug that moves is shifted by that plug's distance.");
     if (!page->drawn)
         return;
-    struct table table;
-    start_table(&table, "in|to|was|becomes");
+    struct table table = table_headed("in|to|was|becomes");
     FOR_EACH (change, page->result, "relocations") {
         if (!has_room(&table))
             continue;

@@ -2,8 +2,6 @@
  * bar. */
 #include "lab/explain/report_parts.h"
 
-#include <inttypes.h>
-
 enum { BAR_WIDTH = 40, MARGIN = 2 * INDENT - 1 };
 
 struct pen {
@@ -48,17 +46,14 @@ static void draw_region(const struct explanation *page, const json_t *region, co
     pen.start = pen.column = (size_t)fprintf(page->out, "%*s%-6s %s  ", MARGIN, "",
                                              text_at(region, "generation"), hex(at).text);
     for (const json_t *object; (object = next_object(page, when, at, end));) {
-        struct hl_error word;
-        if (address_of(object, when) > at) {
-            error_set(&word, "..%s..", human_bytes((double)(address_of(object, when) - at)).text);
-            draw(&pen, word.message);
-        }
+        uint64_t gap = address_of(object, when) - at;
+        if (gap)
+            draw(&pen, formatted("..%s..", human_bytes((double)gap).text).text);
         const char *brackets = is_at(object, "fate", "died")     ? "()"
                                : is_at(object, "fate", "pinned") ? "<>"
                                                                  : "[]";
-        error_set(&word, "%c%s%c", brackets[0], label_of(page, count_at(object, "id")).text,
-                  brackets[1]);
-        draw(&pen, word.message);
+        struct label label = label_of(page, count_at(object, "id"));
+        draw(&pen, formatted("%c%s%c", brackets[0], label.text, brackets[1]).text);
         at = address_of(object, when) + count_at(object, "extent");
     }
     fputc('\n', page->out);
@@ -76,14 +71,12 @@ static void add_bar(struct table *table, uint64_t kept, uint64_t all, uint64_t w
 static void draw_bars(struct explanation *page, bool after)
 {
     uint64_t widest = 0;
-    struct table table = {0};
     FOR_EACH (generation, page->result, "generations")
         widest = max_u64(widest, max_u64(count_at(generation, "bytes_before"),
                                          count_at(generation, "bytes_after")));
-    table_cells(&table,
-                after ? "generation|objects|bytes|# objects, . gaps"
-                      : "generation|objects|bytes|# survives or is not collected, . is freed");
-    table_end_row(&table);
+    struct table table =
+        table_headed(after ? "generation|objects|bytes|# objects, . gaps"
+                           : "generation|objects|bytes|# survives or is not collected, . is freed");
     FOR_EACH (generation, page->result, "generations") {
         uint64_t bytes = count_at(generation, after ? "bytes_after" : "bytes_before");
         uint64_t kept = after ? bytes - count_at(generation, "gap_bytes_after")

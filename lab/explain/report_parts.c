@@ -26,19 +26,14 @@ bool flag_at(const json_t *object, const char *key)
     return json_is_true(json_object_get(object, key));
 }
 
-struct figure hex(uint64_t address)
+struct shown hex(uint64_t address)
 {
-    struct figure figure;
-    snprintf(figure.text, sizeof figure.text, "0x%" PRIx64, address);
-    return figure;
+    return formatted("0x%" PRIx64, address);
 }
 
-struct label counted(uint64_t count, const char *noun)
+struct shown counted(uint64_t count, const char *noun)
 {
-    struct label label;
-    snprintf(label.text, sizeof label.text, "%s %s%s", with_commas(count).text, noun,
-             count == 1 ? "" : "s");
-    return label;
+    return formatted("%s %s%s", with_commas(count).text, noun, count == 1 ? "" : "s");
 }
 
 struct label label_of(const struct explanation *page, uint64_t id)
@@ -50,9 +45,7 @@ struct label label_of(const struct explanation *page, uint64_t id)
         if (count_at(json_object_get(strategy, "next_sample"), "object") == id)
             return shortened(text_at(json_object_get(strategy, "next_sample"), "label"),
                              LABEL_WIDTH);
-    struct label label;
-    snprintf(label.text, sizeof label.text, "#%" PRIu64, id);
-    return label;
+    return shortened(formatted("#%" PRIu64, id).text, LABEL_WIDTH);
 }
 
 struct hl_error labels_of(const struct explanation *page, const json_t *ids, uint64_t total)
@@ -65,6 +58,14 @@ struct hl_error labels_of(const struct explanation *page, const json_t *ids, uin
     if (count && total > count)
         error_append(&list, " and %s more", with_commas(total - count).text);
     return list;
+}
+
+struct table table_headed(const char *heading)
+{
+    struct table table = {0};
+    table_cells(&table, heading);
+    table_end_row(&table);
+    return table;
 }
 
 bool has_room(const struct table *table)

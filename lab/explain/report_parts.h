@@ -2,10 +2,9 @@
 #ifndef LAB_EXPLAIN_REPORT_PARTS_H
 #define LAB_EXPLAIN_REPORT_PARTS_H
 
-#include "lab/output/json.h"
-#include "lab/output/table.h"
-
-#include <heaplab/vm.h>
+#include "lab/explain/explain.h"
+#include "lab/output/columns.h"
+#include "toyvm/host.h"
 
 enum { INDENT = 3, MOST_LINES = 24 }; /* of a list; the JSON has more */
 
@@ -16,28 +15,18 @@ struct explanation {
     hl_status status;
 };
 
-#define FOR_EACH(item, parent, key)                                                             \
-    for (size_t item##_index = 0; item##_index < json_array_size(json_object_get(parent, key)); \
-         item##_index++)                                                                        \
-        for (const json_t *(item) = json_array_get(json_object_get(parent, key), item##_index); \
-             item; (item) = NULL)
-
 #define SAY(page, ...) \
     (fprintf((page)->out, "%*s", INDENT, ""), print_wrapped((page)->out, INDENT, __VA_ARGS__))
 
-/* What is missing reads as 0, "" or false. */
-uint64_t count_at(const json_t *object, const char *key);
-const char *text_at(const json_t *object, const char *key);
-bool is_at(const json_t *object, const char *key, const char *text);
-bool flag_at(const json_t *object, const char *key);
-
-struct figure hex(uint64_t address);
+struct shown hex(uint64_t address);
 /* Such as "1 plug" and "1,200 plugs". */
-struct label counted(uint64_t count, const char *noun);
+struct shown counted(uint64_t count, const char *noun);
 struct label label_of(const struct explanation *page, uint64_t id);
 /* The first few labels for a list of ids, of which there are `total` in all. */
 struct hl_error labels_of(const struct explanation *page, const json_t *ids, uint64_t total);
 
+/* Takes "a|b|c". */
+struct table table_headed(const char *heading);
 /* Prints and frees it. If it has fewer rows than `total`, a line says so. */
 void print_rows(struct explanation *page, struct table *table, const char *alignment,
                 uint64_t total);

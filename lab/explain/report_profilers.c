@@ -88,11 +88,10 @@ static void print_entries(struct explanation *page, const json_t *strategy)
 {
     size_t columns = json_is_object(json_object_get(strategy, "next")) ? 3 : 2, total = 0;
     bool all = count_at(json_object_get(strategy, "before"), "tracked") <= MOST_LINES;
-    struct table table = {0};
-    table_cells(&table, is_at(strategy, "kind", "tag") ? "tag" : "id");
-    table_cells(&table,
-                columns == 3 ? "object|before|after|after the next sample" : "object|before|after");
-    table_end_row(&table);
+    struct shown heading =
+        formatted("%s|object|before|after%s", is_at(strategy, "kind", "tag") ? "tag" : "id",
+                  columns == 3 ? "|after the next sample" : "");
+    struct table table = table_headed(heading.text);
     for (size_t i = 0; i < columns; i++) {
         FOR_EACH (entry, json_object_get(strategy, states[i]), "entries") {
             if (!count_at(entry, "id") ||

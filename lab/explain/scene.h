@@ -93,8 +93,9 @@ struct subject *subject_at(const struct scene *scene, hl_address address);
 json_t *json_id(const struct subject *subject);
 json_t *json_place(const hl_vm *vm, hl_ref object);
 json_t *json_label(const char *name, const hl_type *type, uint64_t serial);
-/* All that is fixed from its birth. */
-json_t *json_object_named(const hl_vm *vm, const struct subject *subject);
+/* Its entry in the result, which later stages fill in. `fate` and `before` may be NULL. */
+json_t *json_subject(const hl_vm *vm, const struct subject *subject, const char *fate,
+                     hl_ref before);
 uint64_t extent_of(const hl_vm *vm, uint64_t size);
 
 /* A count that is not there is 0. */

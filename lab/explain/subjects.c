@@ -79,13 +79,15 @@ json_t *json_label(const char *name, const hl_type *type, uint64_t serial)
     return json_text(label.message);
 }
 
-json_t *json_object_named(const hl_vm *vm, const struct subject *subject)
+json_t *json_subject(const hl_vm *vm, const struct subject *subject, const char *fate,
+                     hl_ref before)
 {
-    return json_pack("{s:o, s:s?, s:o, s:o, s:o, s:o}", "id", json_count(subject->serial), "name",
-                     subject->name, "label",
+    return json_pack("{s:o, s:s?, s:o, s:o, s:o, s:o, s:s?, s:o, s:n, s:[], s:n}", "id",
+                     json_count(subject->serial), "name", subject->name, "label",
                      json_label(subject->name, subject->type, subject->serial), "type",
                      json_text(hl_type_name(subject->type)), "size", json_count(subject->size),
-                     "extent", json_count(extent_of(vm, subject->size)));
+                     "extent", json_count(extent_of(vm, subject->size)), "fate", fate, "before",
+                     json_place(vm, before), "after", "references", "reached");
 }
 
 uint64_t extent_of(const hl_vm *vm, uint64_t size)

@@ -1,7 +1,6 @@
 #include "lab/command/command.h"
 #include "lab/command/output.h"
 #include "lab/explain/explain.h"
-#include "lab/explain/report.h"
 #include "lab/output/html.h"
 #include "workloads/scenario.h"
 
@@ -19,16 +18,13 @@ static struct strategy_list with_usual_strategies(struct strategy_list strategie
     return strategies;
 }
 
-static bool were_all_asked_for(const json_t *collections)
+static bool were_all_asked_for(const json_t *result)
 {
-    const json_t *each;
-    size_t index;
-    json_array_foreach (collections, index, each) {
-        const char *reason = json_string_value(json_object_get(each, "reason"));
-        if (!reason || (strcmp(reason, "Induced") != 0 && strcmp(reason, "InducedNotForced") != 0 &&
-                        strcmp(reason, "Heaplab") != 0))
+    FOR_EACH (collection, result, "collections")
+        if (!is_at(collection, "reason", "Induced") &&
+            !is_at(collection, "reason", "InducedNotForced") &&
+            !is_at(collection, "reason", "Heaplab"))
             return false;
-    }
     return true;
 }
 
@@ -41,7 +37,7 @@ static hl_status explain_as_usual(const struct command *command, uint64_t number
     if (experiment->source.kind == &scenario_file) {
         struct strategy_list tagged = with_usual_strategies(command->strategies, true);
         hl_status ending = explain(experiment, &tagged, number, result, error);
-        if (*result && were_all_asked_for(json_object_get(*result, "collections")))
+        if (*result && were_all_asked_for(*result))
             return ending;
         json_decref(*result);
     }

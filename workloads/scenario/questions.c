@@ -4,8 +4,6 @@
 #include "profilers/registry.h"
 #include "workloads/scenario/script.h"
 
-#include <inttypes.h>
-
 enum { STEPS_IN_AN_EVENT = 50 };
 
 static const char *push_quoted(lua_State *lua, int index)

@@ -4,7 +4,6 @@
 #include "workloads/text_file.h"
 
 #include <stdarg.h>
-#include <stdlib.h>
 
 /* Lua would cut a long path short, so its messages begin with this instead. */
 #define CHUNK "scenario"

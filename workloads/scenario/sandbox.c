@@ -3,7 +3,6 @@
  * last bits, or loops in C without being charged for it. */
 #include "base/text.h"
 #include "workloads/scenario/script.h"
-#include "workloads/source.h"
 
 #include <lualib.h>
 

@@ -3,6 +3,7 @@
  * operation that does nothing, and so that much is always written. */
 #include "base/names.h"
 #include "base/text.h"
+#include "referee/case.h"
 #include "workloads/scenario/language.h"
 
 #include <ctype.h>
@@ -13,7 +14,7 @@ enum { NO_THREAD = VM_MAX_THREADS, LONGEST_VARIABLE = 40, LINE_WIDTH = 88 };
 struct writer {
     FILE *out;
     struct names variables;
-    VEC(uint32_t) classes, methods; /* each one's variable */
+    VEC(const char *) classes, methods; /* each one's variable */
     uint32_t thread;
 };
 
@@ -29,8 +30,9 @@ static void write_string(FILE *out, const char *text)
     fputc('"', out);
 }
 
-/* The name's last part, with a capital, which no keyword or function of ours has. */
-static hl_status new_variable(struct writer *writer, const char *name, uint32_t *variable)
+/* The name's last part, with a capital, which no keyword or function of ours has. NULL when memory
+ * runs out. */
+static const char *new_variable(struct writer *writer, const char *name)
 {
     char text[LONGEST_VARIABLE + 24] = "X";
     name = strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
@@ -39,23 +41,23 @@ static hl_status new_variable(struct writer *writer, const char *name, uint32_t 
         if (isalnum((unsigned char)*name))
             text[length++] = *name;
     text[0] = (char)toupper((unsigned char)text[0]);
-    if (!names_intern(&system_allocator, &writer->variables, text, length, variable))
-        return HL_NO_MEMORY;
-    if (*variable == known)
-        return HL_OK;
-    snprintf(text + length, sizeof text - length, "_%zu", known + 1);
-    return names_intern(&system_allocator, &writer->variables, text, strlen(text), variable)
-               ? HL_OK
-               : HL_NO_MEMORY;
+    uint32_t index;
+    bool noted = names_intern(&system_allocator, &writer->variables, text, length, &index);
+    if (noted && index != known) {
+        snprintf(text + length, sizeof text - length, "_%zu", known + 1);
+        noted = names_intern(&system_allocator, &writer->variables, text, strlen(text), &index);
+    }
+    return noted ? writer->variables.texts.items[index] : NULL;
 }
 
 static hl_status write_definition(struct writer *writer, const struct op *op)
 {
-    uint32_t variable;
-    TRY(new_variable(writer, op->name, &variable));
+    const char *variable = new_variable(writer, op->name);
+    if (!variable)
+        return HL_NO_MEMORY;
     bool is_class = op->kind == OP_TYPE, has_options = is_class && op->mode != NOT_FINALIZED;
-    fprintf(writer->out, "%s = %s%s", writer->variables.texts.items[variable],
-            is_class ? "class" : "method", has_options ? "(" : " ");
+    fprintf(writer->out, "%s = %s%s", variable, is_class ? "class" : "method",
+            has_options ? "(" : " ");
     write_string(writer->out, op->name);
     if (has_options && op->mode == RESURRECTED && op->to.kind == PLACE_ROOT)
         fprintf(writer->out, ", { resurrect = %" PRIu64 " })", op->to.index + UINT64_C(1));
@@ -67,13 +69,9 @@ static hl_status write_definition(struct writer *writer, const struct op *op)
     return noted ? HL_OK : HL_NO_MEMORY;
 }
 
-struct phrase {
-    char text[32];
-};
-
-static struct phrase place_text(struct place place)
+static struct figure place_text(struct place place)
 {
-    struct phrase phrase = {"nil"};
+    struct figure phrase = {"nil"};
     if (place.kind != PLACE_NULL)
         snprintf(phrase.text, sizeof phrase.text, "%s%" PRIu64 "%s",
                  place.kind == PLACE_LOCAL  ? "locals["
@@ -90,9 +88,7 @@ static bool is_writable(struct place place)
 
 static const char *class_variable(const struct writer *writer, uint32_t number)
 {
-    return number < writer->classes.count
-               ? writer->variables.texts.items[writer->classes.items[number]]
-               : NULL;
+    return number < writer->classes.count ? writer->classes.items[number] : NULL;
 }
 
 static hl_status write_new(const struct writer *writer, const struct op *op)
@@ -113,7 +109,7 @@ static hl_status write_new(const struct writer *writer, const struct op *op)
 
 static void write_assignment(FILE *out, const struct op *op)
 {
-    struct phrase to = place_text(op->to), from = place_text(op->from);
+    struct figure to = place_text(op->to), from = place_text(op->from);
     uint64_t slot = op->slots + UINT64_C(1);
     if (op->kind == OP_STORE && op->to.kind != PLACE_NULL)
         fprintf(out, "%s[%" PRIu64 "] = %s\n", to.text, slot, from.text);
@@ -175,8 +171,7 @@ static hl_status write_statement(struct writer *writer, const struct op *op)
     case OP_ENTER:
         if (op->subject >= writer->methods.count)
             return HL_INVALID;
-        fprintf(out, "enter(%s, %" PRIu32 ")\n",
-                writer->variables.texts.items[writer->methods.items[op->subject]], op->slots);
+        fprintf(out, "enter(%s, %" PRIu32 ")\n", writer->methods.items[op->subject], op->slots);
         break;
     case OP_LEAVE:
         fputs("leave()\n", out);
@@ -206,11 +201,6 @@ static hl_status write_statement(struct writer *writer, const struct op *op)
         break;
     }
     return HL_OK;
-}
-
-static bool is_definition(const struct op *op)
-{
-    return op->kind == OP_TYPE || op->kind == OP_METHOD;
 }
 
 /* Whether it could meet a null, a missing local or a slot past the end. */
