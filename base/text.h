@@ -3,6 +3,8 @@
 #define BASE_TEXT_H
 
 #include "base/error.h"
+#include <stdbool.h>
+#include <string.h>
 
 #include <stdint.h>
 #include <stdio.h>
@@ -44,5 +46,13 @@ size_t text_width(const char *text, size_t length);
 /* Prints harmlessly, wrapped at TEXT_WIDTH, with a final newline. The cursor is taken to be at
  * column `indent`, and later lines start there too. */
 void print_wrapped(FILE *out, size_t indent, const char *format, ...) PRINTF_LIKE(3);
+
+/* In CSV, text that a spreadsheet would run gets a leading apostrophe. Text that already looks
+ * guarded gets one more, so that a reader can always take exactly one off. */
+static inline bool needs_formula_guard(const char *text)
+{
+    text += strspn(text, "'");
+    return *text && strchr("=+-@\t\r", *text);
+}
 
 #endif

@@ -1,7 +1,7 @@
 /* Keeps every sample for as long as its object lives. One of s bytes, taken at a mean interval of
  * R, had the chance P = 1 - exp(-s / R), and stands for 1 / P objects. */
 #include "base/sampling.h"
-#include "profilers/roster/sample_feed.h"
+#include "profilers/roster/bindings.h"
 
 static const char *const weightings[] = {"inverse", "max", NULL};
 static const struct hl_setting weight_setting = HL_SETTING(

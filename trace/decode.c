@@ -1,8 +1,8 @@
 /* The fields of each kind of record. Nothing in a file is trusted: every count is checked before it
  * sizes anything, and every number before it indexes anything. No address plus length overflows. */
 #include "trace/calls.h"
-#include "trace/program_name.h"
 #include "trace/reader.h"
+#include "trace/recorder.h"
 
 #include <stdio.h>
 

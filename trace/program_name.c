@@ -1,4 +1,6 @@
-#include "trace/program_name.h"
+/* What a recording says of the program that it was taken from. A command line may hold passwords,
+ * so only the words that name the program are kept, unless the user asks for the rest. */
+#include "trace/recorder.h"
 
 #include "base/error.h"
 

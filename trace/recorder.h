@@ -88,4 +88,13 @@ void recorder_flush(struct recorder *recorder);
  * running. hub_destroy calls it too. Fails, with the reason, if the recorder had to stop early. */
 hl_status recorder_finish(struct recorder *recorder, struct hl_error *error);
 
+/* program_name.c */
+/* A separator that, unlike a space, does not occur inside the words of a command line. */
+enum { WORD_SEPARATOR = '\x1f' };
+
+/* Cuts a command line down to the name of its executable and of the assembly, jar or main class
+ * that this runs: "dotnet Shop.dll", or "java shop.jar". If `separator` is a space, part of an
+ * option's value could pass for a main class, so none is kept. */
+void keep_program_name(char *command_line, char separator);
+
 #endif

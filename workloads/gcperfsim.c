@@ -2,7 +2,7 @@
  * an array with its share of the live bytes. After that every Nth object survives, in the place of
  * a random older one, so the live size holds steady while old objects die singly.
  *
- * The toy has no pinned heap, so an object meant for it is an ordinary one that is pinned for life.
+ * An object meant for the pinned heap is an ordinary one here, which is pinned for life.
  */
 #include "workloads/source.h"
 

@@ -1,6 +1,6 @@
 #include "workloads/lifetimes_reader.h"
 
-#include "base/formula_guard.h"
+#include "base/text.h"
 
 #include <jansson.h>
 #include <stdlib.h>

@@ -16,7 +16,7 @@ struct com_server {
 hresult com_serve(struct com_server *server, com_method *const callbacks[COM_CALLBACK_SLOTS],
                   const struct guid *iid, struct com **out);
 
-/* From Initialize's argument. NULL if the runtime is too old to have ICorProfilerInfo15. */
+/* From Initialize's argument. NULL if the runtime is too old to have ICorProfilerInfo14. */
 struct com *com_profiler_info(struct com *unknown);
 
 #endif

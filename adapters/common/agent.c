@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "profapi/answers.h"
 #include "profilers/registry.h"
-#include "trace/program_name.h"
+#include "trace/recorder.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

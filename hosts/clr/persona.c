@@ -8,7 +8,7 @@
 #include "hosts/clr/gate.h"
 
 #include "base/memory.h"
-#include "hosts/common/foreign_memory.h"
+#include "hosts/common/foreign.h"
 
 #include <linux/futex.h>
 #include <signal.h>

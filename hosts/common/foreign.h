@@ -9,6 +9,7 @@
 #define HOSTS_COMMON_FOREIGN_H
 
 #include "base/map.h"
+#include "base/meter.h"
 #include "profapi/hub.h"
 
 #include <heaplab/query.h>
@@ -78,5 +79,21 @@ void foreign_unload(struct foreign *binary);
 
 /* For a binary's text, which can hold any byte and goes into tables and JSON. */
 void foreign_make_printable(char *text);
+
+/* foreign_memory.c */
+/* `library` is dlopen's. `*unknown` is set if it ever gets memory in a way that is not counted.
+ * Turns counting on for this thread. */
+void foreign_memory_watch(void *library, struct meter *meter, bool *unknown);
+
+/* Whether this thread's allocations count; returns what it was. Threads start with it off, since
+ * what the binary's own threads do depends on timing. */
+bool foreign_memory_count(bool on);
+
+/* For memory that the runtime gives the binary to keep, as JVMTI's Allocate does. */
+void *foreign_malloc(size_t size);
+void foreign_free(void *block);
+
+/* Call before the meter goes: the binary's threads and destructors may outlast it. */
+void foreign_memory_forget(void);
 
 #endif

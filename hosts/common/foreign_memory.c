@@ -1,4 +1,7 @@
-#include "hosts/common/foreign_memory.h"
+/* Counts a foreign binary's own memory: its writable segments, and the bytes that it asks of malloc
+ * and operator new, directly or through a library that it brought in. Its imports of those are
+ * rebound to functions that count and pass on. One binary to a process. */
+#include "hosts/common/foreign.h"
 
 #include "base/error.h"
 #include "base/map.h"

@@ -1,6 +1,6 @@
 /* Memory that the agent is given, and gives back with Deallocate. That works on any thread, at any
  * time. A block that never comes back is no finding: an agent may keep names until it exits. */
-#include "hosts/common/foreign_memory.h"
+#include "hosts/common/foreign.h"
 #include "hosts/jvm/state.h"
 
 #include <pthread.h>

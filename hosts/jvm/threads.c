@@ -2,7 +2,7 @@
  * RunAgentThread starts is real, but runs only when the runtime's thread gives it the turn, which
  * is at the end of a callback or while that thread waits for a monitor. It gives the turn back when
  * it must wait itself. So the order of everything follows from the source and the seed. */
-#include "hosts/common/foreign_memory.h"
+#include "hosts/common/foreign.h"
 #include "hosts/jvm/state.h"
 
 #include <stdio.h>

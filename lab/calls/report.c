@@ -124,8 +124,7 @@ static void print_heading(const struct experiment *experiment, const struct call
         strcmp(log->filter, EVERY_NAMESPACE) != 0 ? log->filter : recorded_namespaces(log);
     print_wrapped(out, 0, "%s: calls in %s", experiment->source.name,
                   strcmp(namespaces, EVERY_NAMESPACE) == 0 ? "every namespace" : namespaces);
-    if (log->warning && !experiment->traits.is_fixed)
-        print_wrapped(out, 0, "Warning: %s.", log->warning);
+    print_warning(experiment, log->warning, out);
 }
 
 static void print_absence(const struct experiment *experiment, const struct call_log *log,

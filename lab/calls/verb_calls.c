@@ -11,15 +11,6 @@ static const struct verb_option view_option = {
 static const struct verb_option filter_option = {
     "--filter", "NAMESPACE", "show only these methods and classes, as A,B", read_namespaces};
 
-static hl_status write_result(const struct command *command, const struct call_log *log,
-                              enum call_view view, struct hl_error *error)
-{
-    struct output output;
-    TRY(output_open(&output, command->output, error));
-    hl_status status = print_calls(&command->experiment, log, view, command->format, output.stream);
-    return output_finish(&output, status, error);
-}
-
 static hl_status run_calls(struct command *command, struct hl_error *error)
 {
     enum call_view view = (enum call_view)option_number(command, &view_option);
@@ -30,9 +21,12 @@ static hl_status run_calls(struct command *command, struct hl_error *error)
         command->format = FORMAT_JSON;
     TRY(command_find_source(command, NULL, error));
     struct call_log log;
+    struct output output;
     hl_status status = call_log_read(&command->experiment, command->experiment.calls, &log, error);
-    if (status == HL_OK)
-        status = write_result(command, &log, view, error);
+    if (status == HL_OK && (status = output_open(&output, command->output, error)) == HL_OK) {
+        status = print_calls(&command->experiment, &log, view, command->format, output.stream);
+        status = output_finish(&output, status, error);
+    }
     call_log_free(&log);
     return status;
 }

@@ -3,7 +3,7 @@
 #include "hosts/clr/host.h"
 #include "hosts/jvm/host.h"
 #include "lab/command/command.h"
-#include "lab/run/isolated.h"
+#include "lab/run/child.h"
 
 static hl_status add(struct binaries *binaries, bool for_clr, const char *path, const char *options,
                      struct hl_error *error)

@@ -4,7 +4,6 @@ lab_sources += files(
   'options.c',
   'output.c',
   'parse.c',
-  'progress.c',
-  'say.c',
+  'remarks.c',
   'strategy_choice.c',
 )

@@ -38,13 +38,12 @@ hl_status output_close(struct output *output, hl_status written, struct hl_error
 /* The same after a printer, which gives a status but no message. */
 hl_status output_finish(struct output *output, hl_status printed, struct hl_error *error);
 
-/* progress.c */
+/* remarks.c */
 struct progress progress_on_terminal(void);
 
 /* Call before printing anything else. */
 void progress_clear(void);
 
-/* say.c */
 void say_line(const char *line);
 
 #define say(...)                        \

@@ -1,7 +1,7 @@
 #include "lab/compare/compare.h"
 
 #include "base/sort.h"
-#include "lab/run/isolated.h"
+#include "lab/run/child.h"
 #include "lab/run/jobs.h"
 
 #include <fcntl.h>

@@ -1,6 +1,8 @@
-#include "lab/compare/regression.h"
+/* Compares a result with an earlier one, both as the JSON of `compare` or `sweep`. Only counted
+ * figures and verdicts are compared, so the answer is the same on every machine. */
+#include "lab/compare/report.h"
 
-#include "lab/compare/outcome_columns.h"
+#include "lab/command/output.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -133,10 +135,9 @@ static void regress(struct regression_check *check, json_t *point, const json_t 
                     struct hl_error *what)
 {
     char *values = json_dumps(json_object_get(point, "values"), JSON_REAL_PRECISION(9));
-    error_prefix(what, "regression: %s%s%s: ", text_of(strategy, "name"), values ? " at " : "",
-                 values ? values : "");
+    say("regression: %s%s%s: %s", text_of(strategy, "name"), values ? " at " : "",
+        values ? values : "", what->message);
     free(values);
-    check->say(what->message);
     check->regressions++;
 }
 
@@ -146,9 +147,8 @@ static void compare_figure(struct regression_check *check, json_t *point, const 
     struct hl_error what;
     const json_t *before = json_object_get(old, key), *after = json_object_get(now, key);
     if (!before) {
-        check->say(formatted("note: the baseline has no %s for %s, so that is not compared", key,
-                             text_of(now, "name"))
-                       .text);
+        say("note: the baseline has no %s for %s, so that is not compared", key,
+            text_of(now, "name"));
         return;
     }
     if (json_is_null(before) != json_is_null(after))
@@ -191,27 +191,23 @@ static void compare_strategy(struct regression_check *check, json_t *point, cons
         compare_figure(check, point, old, now, cost->key);
 }
 
-static void note_differences(const struct regression_check *check, json_t *old, json_t *now,
-                             const char *const *only)
+static void note_differences(json_t *old, json_t *now, const char *const *only)
 {
     const char *key;
     json_t *value;
     json_object_foreach (old, key, value) {
         bool wanted = !only || strcmp(key, only[0]) == 0 || strcmp(key, only[1]) == 0;
-        if (wanted && json_object_get(now, key) && !is_same(value, json_object_get(now, key))) {
-            struct hl_error note;
-            error_set(&note, "note: the baseline was made with another %s", key);
-            check->say(note.message);
-        }
+        if (wanted && json_object_get(now, key) && !is_same(value, json_object_get(now, key)))
+            say("note: the baseline was made with another %s", key);
     }
 }
 
 hl_status find_regressions(struct regression_check *check, json_t *baseline, json_t *result,
                            struct hl_error *error)
 {
-    note_differences(check, baseline, result, (const char *[]){"source", "seed"});
-    note_differences(check, json_object_get(baseline, "settings"),
-                     json_object_get(result, "settings"), NULL);
+    note_differences(baseline, result, (const char *[]){"source", "seed"});
+    note_differences(json_object_get(baseline, "settings"), json_object_get(result, "settings"),
+                     NULL);
     json_t *point, *strategy;
     size_t index;
     for (size_t i = 0; (point = point_at(result, i)); i++) {

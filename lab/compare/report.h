@@ -5,6 +5,8 @@
 #include "lab/compare/outcome_columns.h"
 #include "lab/compare/sweep.h"
 #include "lab/output/json.h"
+#include <heaplab/status.h>
+#include <jansson.h>
 
 /* comparison.c */
 hl_status print_comparison(const struct comparison *comparison, enum format format, FILE *out);
@@ -60,5 +62,18 @@ typedef void sentence_visitor(void *user, const char *sentence);
 /* Says in words where the winner changes, in memory and, if the sweep was timed, in CPU: among the
  * strategies that can follow every object, and among all. A shard has too few points to tell. */
 void find_crossovers(const struct sweep *sweep, sentence_visitor *say, void *user);
+
+/* regression.c */
+hl_status baseline_load(const char *path, json_t **baseline, struct hl_error *error);
+
+struct regression_check {
+    double tolerance; /* 0.05 lets a figure grow by 5% */
+    size_t compared, unmatched, regressions;
+};
+
+/* Strategies are matched by name, at points with the same values. Says each regression, and each
+ * difference in what was run. It is an error if nothing matches, since that would pass for ever. */
+hl_status find_regressions(struct regression_check *check, json_t *baseline, json_t *result,
+                           struct hl_error *error);
 
 #endif

@@ -2,7 +2,6 @@
 #include "lab/command/command.h"
 #include "lab/command/output.h"
 #include "lab/compare/compare.h"
-#include "lab/compare/regression.h"
 #include "lab/compare/report.h"
 
 static hl_status read_baseline(struct command *command, struct given_option *given,
@@ -76,7 +75,7 @@ static void note_wrong(struct command *command, const struct comparison *compari
 static hl_status check_baseline(struct command *command, const struct baseline *baseline,
                                 json_t *result, struct hl_error *error)
 {
-    struct regression_check check = {.tolerance = baseline->tolerance, .say = say_line};
+    struct regression_check check = {.tolerance = baseline->tolerance};
     hl_status status = result ? find_regressions(&check, baseline->result, result, error)
                               : error_from_status(error, HL_NO_MEMORY);
     json_decref(result);

@@ -2,7 +2,7 @@
 #include "lab/command/output.h"
 #include "lab/compare/report.h"
 #include "lab/compare/suite.h"
-#include "lab/run/isolated.h"
+#include "lab/run/child.h"
 #include "lab/run/report_parts.h"
 
 #include <errno.h>

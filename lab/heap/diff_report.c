@@ -1,5 +1,4 @@
 #include "lab/heap/report.h"
-#include "lab/heap/report_parts.h"
 #include "lab/output/long_names.h"
 #include "lab/run/report_parts.h"
 
@@ -217,8 +216,7 @@ static hl_status print_text(const struct experiment *experiment, const struct di
     for (size_t i = 0; i < json_array_size(caveats); i++)
         print_wrapped(out, 0, "%s", json_string_value(json_array_get(caveats, i)));
     json_decref(caveats);
-    if (diff->answerer.warning && !experiment->traits.is_fixed)
-        print_wrapped(out, 0, "Warning: %s.", diff->answerer.warning);
+    print_warning(experiment, diff->answerer.warning, out);
     TRY(print_totals(diff, out));
     TRY(print_changes(diff, out));
     return print_suspects(diff, out);

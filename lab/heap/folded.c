@@ -1,7 +1,6 @@
 /* Folded stacks, as flame graph tools read them: frames from the outermost, the type, and the live
  * bytes. The format has no escapes, so a semicolon in a name becomes a colon. */
 #include "lab/heap/report.h"
-#include "lab/heap/report_parts.h"
 
 #include <inttypes.h>
 

@@ -1,5 +1,4 @@
 #include "lab/heap/report.h"
-#include "lab/heap/report_parts.h"
 #include "lab/output/html.h"
 #include "lab/run/report_parts.h"
 
@@ -40,8 +39,7 @@ static void print_heading(const struct experiment *experiment, const struct live
         print_wrapped(out, 0, "%s", INLINING_CAVEAT);
     if (set->as_of.kind == LANDMARK_NONE)
         print_wrapped(out, 0, "That is not known to be a full one, so old garbage counts too.");
-    if (answerer->warning && !experiment->traits.is_fixed)
-        print_wrapped(out, 0, "Warning: %s.", answerer->warning);
+    print_warning(experiment, answerer->warning, out);
 }
 
 static void describe_group(struct row row, const struct live_set *set, enum live_by by,

@@ -3,7 +3,6 @@
  * profile is written an entry at a time. */
 #include "lab/heap/pprof.pb-c.h"
 #include "lab/heap/report.h"
-#include "lab/heap/report_parts.h"
 
 #include <unistd.h>
 #include <zlib.h>

@@ -1,4 +1,5 @@
-#include "lab/heap/report_parts.h"
+/* What the reports of `live`, `diff` and `why` share. */
+#include "lab/heap/report.h"
 
 #include "lab/run/report_parts.h"
 

@@ -1,5 +1,4 @@
 #include "lab/heap/report.h"
-#include "lab/heap/report_parts.h"
 #include "lab/output/long_names.h"
 #include "lab/run/report_parts.h"
 
@@ -110,8 +109,7 @@ static hl_status print_text(const struct experiment *experiment, const struct wh
                   with_commas(why->objects).text, why->objects == 1 ? "" : "s",
                   fitted_type(why->type, TEXT_WIDTH).text, human_bytes((double)why->bytes).text,
                   describe_stop(why->as_of).message);
-    if (why->warning && !experiment->traits.is_fixed)
-        print_wrapped(out, 0, "Warning: %s.", why->warning);
+    print_warning(experiment, why->warning, out);
     if (why->objects == 0 && why->alike.message[0])
         print_wrapped(out, 0, "Types with such a name: %s", why->alike.message);
     if (why->objects == 0 && why->as_of.collections > 1)

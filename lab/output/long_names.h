@@ -17,7 +17,6 @@ struct fitted fitted_method(const char *name, size_t width);
  * or of methods. Those share what the other columns leave of the line. */
 hl_status table_print_names(struct table *table, const char *alignment, FILE *out);
 
-/* type_names.c */
 /* Keeps the last `parts` of every dotted name inside it: with 1, "A.List<B.C>.Node" becomes
  * "List<C>.Node". Free it. NULL when memory runs out. */
 char *without_namespaces(const char *name, unsigned parts);

@@ -3,7 +3,6 @@ lab_sources += files(
   'compressed.c',
   'html.c',
   'json.c',
-  'long_names.c',
   'table.c',
-  'type_names.c',
+  'long_names.c',
 )

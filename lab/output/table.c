@@ -1,6 +1,6 @@
 #include "lab/output/table.h"
 
-#include "base/formula_guard.h"
+#include "base/text.h"
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdlib.h>

@@ -5,7 +5,6 @@
  * started in it, or else the background one that is running. On the JVMTI surface there are only
  * pauses, unless the recording has a JVM's GC log. Then everything comes from that. */
 #include "lab/pauses/gcstats.h"
-#include "lab/pauses/requests.h"
 
 enum { TOY_ENDING_COLLECTIONS = 2 };
 

@@ -7,8 +7,8 @@
 
 hl_status print_gcstats_text(const struct experiment *experiment, const struct gcstats *stats,
                              FILE *out);
-hl_status print_gcstats_data(const struct experiment *experiment, const struct gcstats *stats,
-                             enum format format, FILE *out);
+hl_status print_gcstats(const struct experiment *experiment, const struct gcstats *stats,
+                        enum format format, FILE *out);
 
 /* The tables in the text. `noun` is "collection" or "pause". */
 hl_status print_gcstats_tables(const struct gcstats *stats, const char *noun, FILE *out);

@@ -312,10 +312,12 @@ static hl_status write_page(struct row result, const struct gcstats *stats)
     return finish_page(result.writer, "gcstats", NULL);
 }
 
-hl_status print_gcstats_data(const struct experiment *experiment, const struct gcstats *stats,
-                             enum format format, FILE *out)
+hl_status print_gcstats(const struct experiment *experiment, const struct gcstats *stats,
+                        enum format format, FILE *out)
 {
     struct writer writer;
+    if (format == FORMAT_TEXT)
+        return print_gcstats_text(experiment, stats, out);
     if (format == FORMAT_CSV) {
         struct rows rows = begin_csv(&writer, out);
         describe_event(heading_row(rows), stats, &(struct gc_event){0});

@@ -1,4 +1,6 @@
-#include "lab/pauses/requests.h"
+/* The calls that have asked for a collection and are still waiting, so that each collection can be
+ * put down to one. Only on a JVM can several wait at once. */
+#include "lab/pauses/gcstats.h"
 
 enum { MAX_ASKING_THREADS = 4096 };
 

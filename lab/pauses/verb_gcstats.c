@@ -2,28 +2,19 @@
 #include "lab/command/output.h"
 #include "lab/pauses/report.h"
 
-static hl_status write_result(const struct command *command, const struct gcstats *stats,
-                              struct hl_error *error)
-{
-    struct output output;
-    TRY(output_open(&output, command->output, error));
-    hl_status status =
-        command->format == FORMAT_TEXT
-            ? print_gcstats_text(&command->experiment, stats, output.stream)
-            : print_gcstats_data(&command->experiment, stats, command->format, output.stream);
-    return output_finish(&output, status, error);
-}
-
 static hl_status run_gcstats(struct command *command, struct hl_error *error)
 {
     const struct hl_strategy *strategy;
     TRY(command_find_strategy(command, &strategy, error));
     TRY(command_find_source(command, NULL, error));
     struct gcstats stats;
+    struct output output;
     hl_status status = gcstats_find(&command->experiment, strategy,
                                     option_given(command, &time_option), &stats, error);
-    if (status == HL_OK)
-        status = write_result(command, &stats, error);
+    if (status == HL_OK && (status = output_open(&output, command->output, error)) == HL_OK) {
+        status = print_gcstats(&command->experiment, &stats, command->format, output.stream);
+        status = output_finish(&output, status, error);
+    }
     gcstats_free(&stats);
     return status;
 }

@@ -1,9 +1,8 @@
 lab_sources += files(
   'agent_environment.c',
-  'export.c',
+  'verb_export.c',
   'group_signals.c',
   'launch.c',
   'record_outcome.c',
-  'verb_export.c',
   'verb_record.c',
 )

@@ -1,4 +1,5 @@
-#include "lab/run/digest.h"
+/* A hash of every event that a hub delivered, so that two runs can be compared at a glance. */
+#include "lab/run/result.h"
 
 #include <xxhash.h>
 

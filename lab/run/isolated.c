@@ -1,4 +1,6 @@
-#include "lab/run/isolated.h"
+/* A run of a foreign binary. It has globals and may crash, so each run gets a child process.
+ * Start one only while no other thread runs: a lock that is held at the fork stays held in the
+ * child, and two runs would write the binary's files at once. */
 
 #include "base/clock.h"
 #include "lab/run/child.h"
@@ -37,10 +39,8 @@ const struct foreign_report *isolated_report(const struct experiment *experiment
 
 static uint64_t other_threads_cpu_ns(void)
 {
-    struct timespec all;
     uint64_t own = thread_cpu_ns();
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &all);
-    return max_u64((uint64_t)all.tv_sec * 1000000000 + (uint64_t)all.tv_nsec, own) - own;
+    return max_u64(clock_ns(CLOCK_PROCESS_CPUTIME_ID), own) - own;
 }
 
 static void run_body(void *user, void *result)

@@ -2,7 +2,7 @@
 #ifndef LAB_RUN_RECORDED_H
 #define LAB_RUN_RECORDED_H
 
-#include "lab/run/digest.h"
+#include "lab/run/result.h"
 #include "lab/run/source.h"
 #include "trace/replay.h"
 

@@ -14,6 +14,14 @@ struct row begin_result(struct writer *writer, const struct experiment *experime
 /* Adds `warnings`, a list that is empty if `warning` is NULL. */
 void describe_warning(struct row result, const char *warning);
 
+/* The same for text. It leaves out a recording's warning, which goes to standard error.
+ */
+void print_warning(const struct experiment *experiment, const char *warning, FILE *out);
+
+extern const struct view answers_view;
+
+void describe_answers(struct row row, const struct hl_strategy *strategy);
+
 /* recording_report.c */
 json_t *landmark_json(struct landmark landmark);
 
@@ -22,10 +30,5 @@ void print_derived_truth(const struct recording *recording, const struct truth *
 /* The same label, for JSON and CSV. */
 void describe_derivation(struct row row, const struct recording *recording);
 json_t *recording_json(const struct recording *recording);
-
-/* strategy_report.c */
-extern const struct view answers_view;
-
-void describe_answers(struct row row, const struct hl_strategy *strategy);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/settings.h"
 #include "hosts/common/foreign.h"
+#include "profapi/hub.h"
 #include "profapi/judge.h"
 
 enum verdict {
@@ -96,5 +97,15 @@ void outcome_conclude(struct outcome *outcome, hl_profiler *profiler, const stru
 /* For a run that failed to start. If the strategy declined, HL_UNSUPPORTED becomes the verdict n/a,
  * HL_LIMIT a stop before the first object, and both HL_OK. Any other failure is the whole run's. */
 hl_status outcome_excuse(struct outcome *outcome, hl_status status, const struct hl_error *reason);
+
+/* digest.c */
+struct digest;
+
+/* Taps the hub. NULL when memory runs out. */
+struct digest *digest_start(struct hub *hub);
+void digest_add(void *digest, const void *bytes, size_t size);
+uint64_t digest_value(const struct digest *digest);
+/* Accepts NULL. The hub must raise no more events. */
+void digest_free(struct digest *digest);
 
 #endif

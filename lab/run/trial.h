@@ -3,7 +3,7 @@
 #ifndef LAB_RUN_TRIAL_H
 #define LAB_RUN_TRIAL_H
 
-#include "lab/run/digest.h"
+#include "lab/run/result.h"
 #include "lab/run/source.h"
 #include "referee/referee.h"
 

@@ -4,7 +4,7 @@
  *
  * A newcomer's span is all that no queued sample owns. Samples carry no weight. */
 #include "profilers/bounded/ranking.h"
-#include "profilers/roster/sample_feed.h"
+#include "profilers/roster/bindings.h"
 
 enum rule {
     RULE_FIXED, /* HotSpot now: a span goes to the younger neighbour */

@@ -7,7 +7,7 @@
  */
 #include "base/sampling.h"
 #include "profilers/bounded/ranking.h"
-#include "profilers/roster/sample_feed.h"
+#include "profilers/roster/bindings.h"
 
 struct priority {
     struct ranking ranking; /* of slots */

@@ -1,4 +1,5 @@
-#include "profilers/roster/sample_feed.h"
+/* Feeds a roster with the runtime's samples, on either surface. */
+#include "profilers/roster/bindings.h"
 
 #include "base/sampling.h"
 

@@ -1,5 +1,5 @@
 #include "tests/support/support.h"
-#include "trace/program_name.h"
+#include "trace/recorder.h"
 
 #include <stdio.h>
 

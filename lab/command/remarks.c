@@ -1,9 +1,11 @@
-/* One line on standard error that shows a long run is moving. Only on a terminal. */
+/* What the program itself says on standard error: remarks, in which control characters do nothing,
+ * and on a terminal, one line that shows a long run is moving. */
 #include "lab/command/output.h"
 
 #include "base/clock.h"
 #include "base/text.h"
 
+#include <string.h>
 #include <unistd.h>
 
 static const uint64_t NS_BETWEEN_UPDATES = 250000000;
@@ -40,4 +42,11 @@ struct progress progress_on_terminal(void)
 {
     line.updated_at = monotonic_ns();
     return (struct progress){.report = isatty(STDERR_FILENO) ? report : NULL};
+}
+
+void say_line(const char *text)
+{
+    fputs("heaplab: ", stderr);
+    print_harmless(stderr, text, strlen(text));
+    fputc('\n', stderr);
 }
