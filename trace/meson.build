@@ -38,7 +38,6 @@ trace = static_library(
     'replay_sweep.c',
     'sink.c',
     'stacks.c',
-    'type_tallies.c',
   ),
   dependencies: trace_needs,
 )

@@ -1,8 +1,44 @@
 /* A census is written as its rows and then its totals, under one hold of the lock. */
 #include "base/clock.h"
+#include "profapi/answers.h"
 #include "trace/recorder_state.h"
 
 #include <math.h>
+
+struct type_tally {
+    hl_class_id type;
+    struct tally tally;
+};
+
+/* An answer, added up by class. Set the allocator, and leave the rest zero. */
+struct type_tallies {
+    const struct hl_allocator *allocator;
+    struct tally total;
+    VEC(struct type_tally) types; /* in the order they were first met */
+    struct map places;
+    bool out_of_memory;
+};
+
+static void type_tallies_add(void *user, const struct hl_tracked *object)
+{
+    struct type_tallies *tallies = user;
+    hl_class_id type = object->type ? object->type : UNKNOWN_CLASS;
+    const uint64_t *known = map_find(&tallies->places, type);
+    size_t place = known ? *known : tallies->types.count;
+    if (!known && !(vec_push(tallies->allocator, &tallies->types, (struct type_tally){type}) &&
+                    map_put(tallies->allocator, &tallies->places, type, place))) {
+        tallies->out_of_memory = true;
+        return;
+    }
+    tally_add(&tallies->types.items[place].tally, object);
+    tally_add(&tallies->total, object);
+}
+
+static void type_tallies_free(struct type_tallies *tallies)
+{
+    vec_free(tallies->allocator, &tallies->types);
+    map_free(tallies->allocator, &tallies->places);
+}
 
 static void write_totals(struct recorder *recorder, const struct type_tallies *tallies,
                          bool answered, const struct hl_costs *costs)

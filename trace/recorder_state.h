@@ -14,7 +14,9 @@
 #include "trace/recorder.h"
 #include "trace/sink.h"
 #include "trace/stacks.h"
-#include "trace/type_tallies.h"
+
+/* Stands for a class of 0, which cannot be a key. */
+#define UNKNOWN_CLASS UINT64_MAX
 
 enum { LANE_BYTES = 8192, SHAPE_CACHE_BITS = 10 };
 

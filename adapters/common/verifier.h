@@ -35,8 +35,6 @@ struct verifier {
 
 /* Takes over the subject's `died` hook. */
 void verifier_init(struct verifier *verifier, struct hl_profiler *subject);
-/* Leaves the agent's handles alone. */
-void verifier_destroy(struct verifier *verifier);
 
 /* As judge_birth; `serial` is filled in. False if the object was not entered, because the judging
  * is over: the caller then destroys `weak`. */

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "hosts/common/loaded.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -96,4 +96,17 @@ void foreign_free(void *block);
 /* Call before the meter goes: the binary's threads and destructors may outlast it. */
 void foreign_memory_forget(void);
 
+/* loaded.c */
+typedef void any_function(void);
+
+/* Points each import at its replacement, if that is not NULL: in the library, in those that it
+ * brought in, and in the C++ library, which works on its behalf. False if some could not be. */
+bool loaded_rebind(void *library, any_function *(*replacement_for)(const char *symbol));
+
+uint64_t loaded_writable_bytes(void *library);
+
+/* dlclose would not do: it leaves most C++ libraries loaded, and unmaps code that a thread is in.
+ */
+void loaded_run_destructors(void *library);
+
 #endif

@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "base/map.h"
 #include "base/memory.h"
-#include "hosts/common/loaded.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -1,4 +1,5 @@
-#include "hosts/common/loaded.h"
+/* What the hosts do to a 64-bit ELF library that glibc has loaded. `library` is dlopen's handle. */
+#include "hosts/common/foreign.h"
 
 #include <dlfcn.h>
 #include <link.h>

@@ -1,6 +1,6 @@
 /* An agent's thread that slept would keep the turn, and one that polls would keep it for good. So
  * on such a thread libc's sleeps become timed waits, on the allocation clock. */
-#include "hosts/common/loaded.h"
+#include "hosts/common/foreign.h"
 #include "hosts/jvm/state.h"
 
 #include <time.h>

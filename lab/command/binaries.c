@@ -1,4 +1,4 @@
-#include "lab/command/binaries.h"
+/* --agentpath, --clr-profiler and --clr-guid: binaries that were built for a real runtime. */
 
 #include "hosts/clr/host.h"
 #include "hosts/jvm/host.h"

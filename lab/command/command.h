@@ -2,11 +2,28 @@
 #ifndef LAB_COMMAND_COMMAND_H
 #define LAB_COMMAND_COMMAND_H
 
-#include "lab/command/binaries.h"
+#include "hosts/common/foreign.h"
 #include "lab/command/options.h"
 #include "lab/output/json.h"
 #include "lab/run/source.h"
 #include "profapi/plugin.h"
+
+/* binaries.c */
+enum { MAX_BINARIES = 8 };
+
+struct binaries {
+    size_t count;
+    struct named_binary {
+        bool for_clr;
+        const char *path, *options;
+        struct foreign opened; /* by binaries_open */
+    } items[MAX_BINARIES];
+    const char *early_guid; /* one that came before its profiler */
+};
+
+/* After the last option. */
+hl_status binaries_open(struct binaries *binaries, struct hl_error *error);
+void binaries_free(struct binaries *binaries);
 
 enum exit_code { EXIT_DONE = 0, EXIT_WRONG = 1, EXIT_TROUBLE = 2 };
 

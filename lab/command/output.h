@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "referee/player.h"
-#include <heaplab/status.h>
+
 #include <stdio.h>
 #include <sys/types.h>
 

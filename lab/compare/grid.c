@@ -1,4 +1,6 @@
-#include "lab/compare/grid.h"
+/* The points of a sweep: every combination of the values of some settings. The last axis changes
+ * fastest. */
+#include "lab/compare/sweep.h"
 
 static const struct hl_setting seed_setting = HL_SETTING(COUNT, "seed", "", .initial = 1);
 

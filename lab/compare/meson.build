@@ -8,10 +8,9 @@ lab_sources += files(
   'outcome_columns.c',
   'regression.c',
   'run_report.c',
-  'suite.c',
+  'verb_run.c',
   'sweep.c',
   'sweep_report.c',
   'verb_compare.c',
-  'verb_run.c',
   'winners.c',
 )

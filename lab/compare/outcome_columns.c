@@ -1,5 +1,7 @@
-/* Users' scripts and stored baselines rely on these keys, so none may change its meaning. */
-#include "lab/compare/outcome_columns.h"
+/* The columns of one strategy's run, for `compare`, `sweep` and `run` in every format.
+ *
+ * Users' scripts and stored baselines rely on these keys, so none may change its meaning. */
+#include "lab/compare/report.h"
 
 #include "lab/run/report_parts.h"
 

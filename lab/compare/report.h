@@ -1,12 +1,33 @@
-/* What `compare`, `sweep` and `run` print. */
+/* What `compare`, `sweep` and `run` make of their outcomes: columns, winners, reports and
+ * regressions. */
 #ifndef LAB_COMPARE_REPORT_H
 #define LAB_COMPARE_REPORT_H
 
-#include "lab/compare/outcome_columns.h"
 #include "lab/compare/sweep.h"
-#include "lab/output/json.h"
-#include <heaplab/status.h>
-#include <jansson.h>
+#include "lab/output/columns.h"
+
+/* outcome_columns.c */
+void describe_outcome(struct row row, const struct outcome *outcome);
+/* Every column is unknown if the run was not timed. */
+void describe_timing(struct row row, const struct outcome *outcome);
+
+/* The columns by which strategies are ranked. */
+enum cost { COST_MEMORY, COST_WORK, COST_CPU };
+struct column cost_column(const struct outcome *outcome, enum cost cost);
+
+/* The columns that must not grow past a baseline's. The last has no key. */
+extern const struct baseline_cost {
+    const char *key;
+    bool may_be_unknown; /* as a foreign binary's own memory can be */
+    bool may_be_missing; /* since it is newer than some baselines that must still open */
+} baseline_costs[];
+
+/* False if the strategy could not run, or was a foreign binary that crashed. */
+bool has_figures(const struct outcome *outcome);
+
+/* The tables of the text report, and those of a page. */
+hl_status print_outcome_tables(const struct comparison *comparison, FILE *out);
+void describe_outcome_tables(struct row result);
 
 /* comparison.c */
 hl_status print_comparison(const struct comparison *comparison, enum format format, FILE *out);
@@ -57,6 +78,7 @@ hl_status print_run(const struct experiment *experiment, const struct outcome *o
 hl_status print_sweep(const struct sweep *sweep, enum format format, FILE *out);
 json_t *sweep_json(const struct sweep *sweep);
 
+/* crossover.c */
 typedef void sentence_visitor(void *user, const char *sentence);
 
 /* Says in words where the winner changes, in memory and, if the sweep was timed, in CPU: among the

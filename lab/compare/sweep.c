@@ -47,7 +47,7 @@ hl_status sweep_run(struct sweep *sweep, struct hl_error *error)
     unsigned jobs = sweep->experiment->jobs;
     bool points_at_once = !sweep->timed && count >= jobs;
     for (size_t i = 0; i < sweep->strategies->count; i++)
-        points_at_once &= !foreign_behind(sweep->strategies->items[i]); /* see isolated.h */
+        points_at_once &= !foreign_behind(sweep->strategies->items[i]); /* see isolated.c */
     for (size_t i = 0; i < count; i++) {
         struct sweep_point *point = &sweep->points[i];
         point->number = shard.index + i * shard.count;

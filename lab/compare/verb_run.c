@@ -1,12 +1,177 @@
-#include "lab/command/command.h"
+/* `run`: one source with no referee, or every scenario in a folder and below it, as a regression
+ * suite. */
+#include "adapters/common/replacing.h"
+#include "base/text.h"
 #include "lab/command/output.h"
-#include "lab/compare/report.h"
-#include "lab/compare/suite.h"
-#include "lab/run/child.h"
 #include "lab/run/report_parts.h"
+#include "workloads/scenario.h"
 
+#include "lab/command/command.h"
+#include "lab/compare/report.h"
+#include "lab/run/child.h"
 #include <errno.h>
+#include <fts.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+struct suite {
+    const struct command *command;
+    const struct hl_strategy *strategy;
+    FILE *out;
+    json_t *rows;
+    size_t ended[EXIT_TROUBLE + 1]; /* how many, by exit code */
+};
+
+static bool is_folder(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+static hl_status run_one(const struct suite *suite, const char *path, uint64_t *expectations,
+                         struct hl_error *error)
+{
+    struct experiment experiment = suite->command->experiment;
+    TRY(source_find(path, &experiment.source, error));
+    TRY(source_load(&experiment, option_given(suite->command, &seed_option), error));
+    struct run_request request = {suite->strategy, .must_attach = true, .may_lose_objects = true};
+    struct outcome outcome;
+    hl_status status = source_run(&experiment, &request, &outcome, error);
+    *expectations = outcome.expectations;
+    progress_clear();
+    return status;
+}
+
+static void add_result(struct suite *suite, const char *path, hl_status status,
+                       uint64_t expectations, const struct hl_error *error)
+{
+    static const char *const results[] = {"passed", "failed", "error"};
+    enum exit_code code = exit_code_for(status);
+    suite->ended[code]++;
+    json_array_append_new(suite->rows,
+                          json_pack("{s:o, s:s, s:o, s:o?}", "scenario", json_text(path), "result",
+                                    results[code], "expectations_held", json_count(expectations),
+                                    "message", status == HL_OK ? NULL : json_text(error->message)));
+    if (suite->command->format != FORMAT_TEXT)
+        return;
+    struct hl_error line;
+    if (status == HL_OK)
+        error_set(&line, "%s: %s expectation%s held", path, with_commas(expectations).text,
+                  expectations == 1 ? "" : "s");
+    else if (strncmp(error->message, path, strlen(path)) == 0)
+        line = *error;
+    else
+        error_set(&line, "%s: %s", path, error->message);
+    fprintf(suite->out, "%-8s", results[code]);
+    print_harmless(suite->out, line.message, strlen(line.message));
+    fputc('\n', suite->out);
+    fflush(suite->out);
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b)
+{
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+/* `problem` is the errno of an entry that cannot be read, and 0 for a scenario. */
+typedef hl_status entry_visitor(struct suite *suite, const char *path, int problem,
+                                struct hl_error *error);
+
+/* Hidden files are editors' locks and the like, and are passed over. */
+static hl_status visit_folder(struct suite *suite, entry_visitor *visit, struct hl_error *error)
+{
+    char *folder = suite->command->operands[0];
+    FTS *tree = fts_open((char *[]){folder, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
+    if (!tree)
+        return FAIL(error, HL_IO, "%s: %s", folder, strerror(errno));
+    hl_status status = HL_OK;
+    for (FTSENT *entry; status == HL_OK && (entry = fts_read(tree));) {
+        const char *path = entry->fts_path;
+        if (entry->fts_level > 0 && entry->fts_name[0] == '.')
+            fts_set(tree, entry, FTS_SKIP);
+        else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR)
+            status = visit(suite, path, entry->fts_errno, error);
+        else if (ends_with(path, scenario_file.name) && !is_folder(path))
+            status = visit(suite, path, 0, error);
+    }
+    fts_close(tree);
+    return status;
+}
+
+static hl_status spare_scenario(struct suite *suite, const char *path, int problem,
+                                struct hl_error *error)
+{
+    const char *output = suite->command->output;
+    return !problem && is_same_file(path, output)
+               ? FAIL(error, HL_INVALID, "%.1000s is a scenario, so heaplab will not replace it",
+                      output)
+               : HL_OK;
+}
+
+static hl_status run_entry(struct suite *suite, const char *path, int problem,
+                           struct hl_error *error)
+{
+    (void)error;
+    struct hl_error failure;
+    uint64_t expectations = 0;
+    hl_status status = HL_IO;
+    if (problem)
+        error_set(&failure, "%s", strerror(problem));
+    else
+        status = run_one(suite, path, &expectations, &failure);
+    add_result(suite, path, status, expectations, &failure);
+    return HL_OK;
+}
+
+static hl_status run_all(struct suite *suite, struct hl_error *error)
+{
+    if (suite->command->output)
+        TRY(visit_folder(suite, spare_scenario, error));
+    TRY(visit_folder(suite, run_entry, error));
+    return json_array_size(suite->rows)
+               ? HL_OK
+               : FAIL(error, HL_INVALID, "%s: there is no .lua scenario in this folder",
+                      suite->command->operands[0]);
+}
+
+static hl_status conclude(const struct suite *suite)
+{
+    const struct experiment *experiment = &suite->command->experiment;
+    size_t passed = suite->ended[EXIT_DONE], failed = suite->ended[EXIT_WRONG],
+           errors = suite->ended[EXIT_TROUBLE];
+    if (suite->command->format == FORMAT_CSV)
+        return print_json_as_csv(json_incref(suite->rows), suite->out);
+    if (suite->command->format == FORMAT_JSON)
+        return print_json(
+            json_merged(
+                json_result(suite->command->operands[0], experiment->seed, &experiment->settings),
+                json_pack("{s:o, s:o, s:o, s:O}", "passed", json_count(passed), "failed",
+                          json_count(failed), "errors", json_count(errors), "scenarios",
+                          suite->rows)),
+            suite->out);
+    fprintf(suite->out, "\n%zu passed, %zu failed, %zu could not finish\n", passed, failed, errors);
+    return HL_OK;
+}
+
+/* The command's operand is the folder. One scenario's failure does not stop the others; the exit
+ * code is that of the worst. `strategy` may be NULL. */
+static hl_status run_suite(struct command *command, const struct hl_strategy *strategy,
+                           struct hl_error *error)
+{
+    if (option_given(command, &time_option))
+        return FAIL(error, HL_INVALID, "--time is for one source, not a folder");
+    struct output output;
+    TRY(output_open(&output, command->output, error));
+    struct suite suite = {command, strategy, output.stream, json_array()};
+    hl_status status = run_all(&suite, error);
+    if (status == HL_OK)
+        status = error_from_status(error, conclude(&suite));
+    json_decref(suite.rows);
+    command->exit_code = suite.ended[EXIT_TROUBLE] ? EXIT_TROUBLE
+                         : suite.ended[EXIT_WRONG] ? EXIT_WRONG
+                                                   : EXIT_DONE;
+    return output_close(&output, status, error);
+}
 
 static const struct hl_strategy *profiler_for(const struct command *command)
 {

@@ -6,8 +6,8 @@
 #include "lab/heap/live.h"
 #include "lab/heap/why.h"
 #include "lab/output/columns.h"
-#include "lab/output/json.h"
 #include "lab/run/heap_query.h"
+
 #include <math.h>
 
 /* What --by takes. */

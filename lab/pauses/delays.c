@@ -1,4 +1,5 @@
-#include "lab/pauses/delays.h"
+/* Adds up stretches of time that may overlap, as the stalls of several threads do. */
+#include "lab/pauses/gcstats.h"
 
 void gc_delays_add(struct gc_delays *delays, uint64_t start_ns, uint64_t end_ns)
 {

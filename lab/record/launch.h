@@ -4,9 +4,6 @@
 #define LAB_RECORD_LAUNCH_H
 
 #include "adapters/common/options.h"
-#include <heaplab/status.h>
-#include <stdbool.h>
-#include <stdint.h>
 
 /* Waits for the command, and gives its status as waitpid does. The journal says which runtimes
  * stand behind a script. Those signals stay blocked afterwards, so that a second Ctrl-C cannot take

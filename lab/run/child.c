@@ -1,5 +1,6 @@
 #include "lab/run/child.h"
 
+#include "base/clock.h"
 #include "base/error.h"
 
 #include <errno.h>
@@ -69,20 +70,13 @@ static _Noreturn void be_child(const struct child_task *task, pid_t parent,
     _exit(0);
 }
 
-static uint64_t microseconds(clockid_t clock)
-{
-    struct timespec now = {0};
-    clock_gettime(clock, &now);
-    return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
-}
-
 /* False if it must be killed. The child's end of `lifeline` closes as it dies, which spares a whole
  * glance. */
 static bool await(pid_t child, int lifeline, uint64_t limit_ms, int *status)
 {
     clockid_t cpu = CLOCK_MONOTONIC;
     clock_getcpuclockid(child, &cpu);
-    uint64_t limit = limit_ms * 1000, born = microseconds(CLOCK_MONOTONIC);
+    uint64_t limit = limit_ms * 1000000, born = monotonic_ns();
     for (uint64_t used = 0, stirred = born;;) {
         if (poll(&(struct pollfd){lifeline, POLLIN, 0}, 1, GLANCE_MS) > 0)
             nanosleep(&(struct timespec){0, 100000}, NULL);
@@ -90,8 +84,8 @@ static bool await(pid_t child, int lifeline, uint64_t limit_ms, int *status)
             return true;
         if (is_interrupted())
             return false;
-        uint64_t now = microseconds(CLOCK_MONOTONIC), before = used;
-        used = microseconds(cpu);
+        uint64_t now = monotonic_ns(), before = used;
+        used = clock_ns(cpu);
         if (used != before)
             stirred = now;
         if (limit && (used > limit || now - stirred > limit || now - born > PATIENCE * limit))

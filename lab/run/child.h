@@ -3,10 +3,7 @@
 #define LAB_RUN_CHILD_H
 
 #include "lab/run/source.h"
-#include <heaplab/status.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+
 #include <sys/types.h>
 
 struct child_task {
@@ -66,7 +63,7 @@ struct isolated_run {
     const struct hl_strategy *strategy; /* a foreign one */
     isolated_body *body;                /* runs in the child */
     void *user;
-    int output; /* as in child.h */
+    int output; /* as in a child_task */
 };
 
 /* A binary that ends its process is an outcome, not a failure. The outcome gets a report, which

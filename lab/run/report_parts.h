@@ -4,7 +4,6 @@
 
 #include "lab/output/columns.h"
 #include "lab/run/recorded.h"
-#include <heaplab/strategy.h>
 
 /* An object with the schema, the version, and all that is needed to repeat the run. */
 json_t *json_result(const char *source, uint64_t seed, const struct settings *settings);

@@ -1,7 +1,7 @@
 #include "tests/fuzz/readers.h"
 
 #include "lab/cli/verbs.h"
-#include "lab/compare/grid.h"
+#include "lab/compare/sweep.h"
 
 #include <stdlib.h>
 
