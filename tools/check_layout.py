@@ -36,7 +36,7 @@ MAY_INCLUDE: dict[str, list[str]] = {
     "hosts/jvm": HOST,
     "workloads": ["referee", "profilers", *VM, *SURFACES],
     "lab/output": ["base"],
-    "lab/run": RUN,
+    "lab/run": ["toyvm/inspect.h", *RUN],
     "lab/command": ["lab/run", *RUN],
     **{name: FEATURE for name in FEATURES},
     "lab/explain": ["toyvm/inspect.h", *FEATURE],

@@ -1,6 +1,5 @@
 #include "lab/compare/compare.h"
 
-#include "base/sort.h"
 #include "lab/run/child.h"
 #include "lab/run/jobs.h"
 
@@ -12,13 +11,12 @@ static hl_status run_here(void *checked, const struct experiment *experiment,
                           const struct hl_strategy *strategy, struct outcome *outcome,
                           struct hl_error *error)
 {
-    return source_run(experiment, &(struct run_request){strategy, *(bool *)checked}, outcome,
-                      error);
+    struct run_request request = {strategy, *(bool *)checked, .times_pauses = !*(bool *)checked};
+    return source_run(experiment, &request, outcome, error);
 }
 
-/* What a foreign binary prints is no part of the result, and is shown only once. */
-static hl_status run_once(const struct experiment *experiment, const struct hl_strategy *strategy,
-                          bool checked, struct outcome *outcome, struct hl_error *error)
+hl_status run_once(const struct experiment *experiment, const struct hl_strategy *strategy,
+                   bool checked, struct outcome *outcome, struct hl_error *error)
 {
     if (!foreign_behind(strategy))
         return run_here(&checked, experiment, strategy, outcome, error);
@@ -29,46 +27,6 @@ static hl_status run_once(const struct experiment *experiment, const struct hl_s
     if (nowhere > 0)
         close(nowhere);
     return status;
-}
-
-static hl_status summarise(uint64_t times[], unsigned runs, struct timing *timing)
-{
-    if (!sort_by_key(&system_allocator, times, runs, sizeof *times))
-        return HL_NO_MEMORY;
-    *timing = (struct timing){runs, (times[(runs - 1) / 2] + times[runs / 2]) / 2, times[0],
-                              times[runs - 1], 0};
-    return HL_OK;
-}
-
-/* One at a time and round by round, so that a slow spell of the machine falls on all strategies
- * alike. */
-static hl_status time_all(const struct experiment *experiment, struct outcome *outcomes[],
-                          size_t count, struct hl_error *error)
-{
-    unsigned runs = (unsigned)settings_get(&experiment->settings, &timed_runs_setting);
-    uint64_t times[MAX_COMPARED + 1][MAX_TIMED_RUNS] = {0};
-    /* All or none, since the ratios must have one baseline. */
-    struct experiment timing_alone = *experiment;
-    timing_alone.lean = true;
-    for (size_t i = 0; i < count; i++)
-        timing_alone.lean &= !outcomes[i]->needs_heap;
-    for (unsigned run = 0; run < runs; run++) {
-        for (size_t i = 0; i < count; i++) {
-            struct outcome timed;
-            TRY(run_once(&timing_alone, outcomes[i]->strategy, false, &timed, error));
-            if (timed.foreign && timed.foreign->crashed)
-                return FAIL(error, HL_INVALID, "while timing %s: %.1000s", timed.strategy->name,
-                            timed.note.message);
-            times[i][run] = timed.cpu_ns;
-        }
-    }
-    for (size_t i = 0; i < count; i++) {
-        struct timing *timing = &outcomes[i]->timing;
-        TRY(error_from_status(error, summarise(times[i], runs, timing)));
-        timing->ratio =
-            (double)timing->median_ns / (double)max_u64(outcomes[0]->timing.median_ns, 1);
-    }
-    return HL_OK;
 }
 
 /* The baseline comes first. */

@@ -9,6 +9,15 @@
 hl_status compare(const struct experiment *experiment, const struct strategy_list *strategies,
                   bool timed, struct comparison *comparison, struct hl_error *error);
 
+/* One run, in a child if it is a foreign binary's. What that prints is shown only if `checked`. */
+hl_status run_once(const struct experiment *experiment, const struct hl_strategy *strategy,
+                   bool checked, struct outcome *outcome, struct hl_error *error);
+
+/* timing.c */
+/* Sets the timing of each outcome of a refereed run. The first is the baseline of the ratios. */
+hl_status time_all(const struct experiment *experiment, struct outcome *outcomes[], size_t count,
+                   struct hl_error *error);
+
 /* accuracy.c */
 enum { MAX_SEEDS = 100000, TENTHS = 10, GROUPS_SCORED = 10 };
 

@@ -51,8 +51,8 @@ void print_foreign_remarks(const struct outcome *outcome, FILE *out)
 void explain_plus_sign(FILE *out)
 {
     print_wrapped(out, 0,
-                  "A + marks a figure of which part is unknown. What a foreign binary does inside "
-                  "itself cannot be counted, so it is left out of the ranking.");
+                  "What a foreign binary does inside itself cannot be counted, so it is left out "
+                  "of the ranking. A + marks a figure of which part is unknown.");
 }
 
 void print_what_ran(const char *source, uint64_t seed, const struct settings *settings, FILE *out)
@@ -78,39 +78,48 @@ static void print_heading(const struct comparison *comparison, FILE *out)
         print_wrapped(out, 0, "Warning: %s.", comparison->warning);
 }
 
-static void print_winners(const struct comparison *comparison, enum verdict verdict,
-                          const char *one, const char *many, FILE *out)
+/* Such as "a took the least CPU (1.20x)". */
+static void append_winners(struct hl_error *text, const struct comparison *comparison,
+                           outcome_set set, enum cost cost)
 {
-    outcome_set among = contenders(comparison, UINT32_MAX);
-    for (size_t i = 0; i < comparison->count; i++)
-        if (comparison->outcomes[i].verdict != verdict)
-            among &= ~(1U << i);
-    if (!among)
+    append_names(text, comparison, set);
+    if (cost == COST_CPU && !is_one(set)) {
+        error_append(text, " are too close to rank by CPU");
         return;
-    outcome_set memory = winners(comparison, among, COST_MEMORY),
-                work = winners(comparison, among, COST_WORK);
-    const struct outcome *outcomes = comparison->outcomes;
-    struct figure bytes = column_figure(cost_column(&outcomes[__builtin_ctz(memory)], COST_MEMORY));
-    struct figure steps = column_figure(cost_column(&outcomes[__builtin_ctz(work)], COST_WORK));
-    struct hl_error in_memory = {""}, in_work = {""};
-    append_names(&in_memory, comparison, memory);
-    append_names(&in_work, comparison, work);
-    const char *was = memory & (memory - 1) ? "were" : "was";
-    if (!(among & (among - 1)))
-        print_wrapped(out, 0, "The only %s, %s, took %s of memory and %s of work.", one,
-                      in_memory.message, bytes.text, steps.text);
-    else if (memory == work)
-        print_wrapped(out, 0, "Of the %s, %s %s cheapest both in memory (%s) and in work (%s).",
-                      many, in_memory.message, was, bytes.text, steps.text);
-    else
-        print_wrapped(out, 0, "Of the %s, %s %s cheapest in memory (%s) and %s in work (%s).", many,
-                      in_memory.message, was, bytes.text, in_work.message, steps.text);
+    }
+    const struct outcome *first = &comparison->outcomes[__builtin_ctz(set)];
+    error_append(text, " took the least %s (%s)", cost == COST_CPU ? "CPU" : "memory",
+                 column_figure(cost_column(first, cost)).text);
+}
+
+static void print_conclusion(const struct comparison *comparison, FILE *out)
+{
+    bool any_contest = false;
+    for (enum group group = 0; group < GROUP_NONE; group++) {
+        outcome_set memory = winners(comparison, group, COST_MEMORY);
+        outcome_set cpu = comparison->timed ? winners(comparison, group, COST_CPU) : 0;
+        struct hl_error text = {""};
+        any_contest |= is_contested(comparison, group);
+        if (!memory)
+            continue;
+        append_winners(&text, comparison, memory, COST_MEMORY);
+        if (cpu) {
+            error_append(&text, "; ");
+            append_winners(&text, comparison, cpu, COST_CPU);
+        }
+        print_wrapped(out, 0, "Of %s, %s.", group_names[group].members, text.message);
+    }
+    if (!any_contest)
+        print_wrapped(out, 0, "No two of these answer the same questions, so none is ranked.");
+    else if (!comparison->timed)
+        print_wrapped(out, 0,
+                      "The counts of work do not show which is faster; --time measures that.");
 }
 
 static void print_remarks(const struct comparison *comparison, FILE *out)
 {
     bool has_foreign = false;
-    outcome_set diverged = 0, can_win = contenders(comparison, UINT32_MAX);
+    outcome_set diverged = 0;
     for (size_t i = 0; i < comparison->count; i++) {
         const struct outcome *outcome = &comparison->outcomes[i];
         if (outcome->note.message[0])
@@ -118,12 +127,14 @@ static void print_remarks(const struct comparison *comparison, FILE *out)
         else if (outcome->answered && !outcome->totals)
             print_wrapped(out, 0, "%s holds %s samples, which have no weights and give no totals.",
                           outcome->strategy->name, with_commas(outcome->live.tracked).text);
-        else if (outcome->totals && !outcome->foreign && !(can_win >> i & 1))
+        else if (outcome->totals && !outcome->foreign && why_unranked(comparison, outcome))
             print_wrapped(out, 0, "%s %s, so it is left out of the ranking.",
-                          outcome->strategy->name,
-                          outcome->strategy->answers & HL_ANSWERS_IDENTITY
-                              ? "gave no answer that could be checked"
-                              : "cannot tell which object is which");
+                          outcome->strategy->name, why_unranked(comparison, outcome));
+        if (outcome->timing.did_other_job)
+            print_wrapped(out, 0,
+                          "%s gave another answer or did other work with the referee off, so its "
+                          "time is left out of the ranking.",
+                          outcome->strategy->name);
         print_foreign_remarks(outcome, out);
         has_foreign |= outcome->foreign && has_figures(outcome);
         if (outcome->verdict == VERDICT_EXACT &&
@@ -150,8 +161,7 @@ static hl_status print_text(const struct comparison *comparison, FILE *out)
             TRY(print_accuracy(&comparison->outcomes[i], out));
     fputc('\n', out);
     print_remarks(comparison, out);
-    print_winners(comparison, VERDICT_EXACT, "exact strategy", "exact strategies", out);
-    print_winners(comparison, VERDICT_ESTIMATE, "estimator", "estimators", out);
+    print_conclusion(comparison, out);
     return HL_OK;
 }
 
@@ -170,19 +180,29 @@ static void describe_truth(struct row row, const struct comparison *comparison,
         describe_derivation(row, comparison->recording);
 }
 
+static void describe_time(struct row row, const struct outcome *outcome)
+{
+    json_t *samples = json_array();
+    for (unsigned run = 0; run < outcome->timing.runs; run++)
+        samples = json_appended(samples, json_count(outcome->timing.samples_ns[run]));
+    describe_timing(row, outcome);
+    COLUMN(row, "samples_ns", AS_JSON(samples));
+}
+
 void describe_findings(struct row result, const struct comparison *comparison)
 {
     describe_warning(result, comparison->warning);
     if (comparison->recording)
         COLUMN(result, "recording", AS_JSON(recording_json(comparison->recording)));
     describe_truth(nested_row(result, "truth"), comparison, NULL);
+    describe_winners(nested_row(result, "winners"), comparison, GROUP_NONE);
     struct rows strategies = nested_rows(result, "strategies");
     for (size_t i = 0; i < comparison->count; i++) {
         const struct outcome *outcome = &comparison->outcomes[i];
         struct row row = next_row(strategies);
         describe_outcome(row, outcome);
         if (outcome->timing.runs)
-            describe_timing(nested_row(row, "time"), outcome);
+            describe_time(nested_row(row, "time"), outcome);
         describe_answers(nested_row(row, "answers"), outcome->strategy);
         if (outcome->accuracy)
             describe_accuracy(nested_row(row, "accuracy"), outcome->accuracy);

@@ -1,27 +1,26 @@
+/* Where the winner changes along a sweep. A point that is a tie has no winner, and gets no word. */
 #include "lab/compare/report.h"
 
 struct contest {
     const struct sweep *sweep;
+    enum group group;
     enum cost cost;
-    uint32_t answers;
-    char title[100];
+    struct shown title;
     sentence_visitor *say;
     void *user;
 };
 
-static outcome_set winners_at(const struct contest *contest, size_t point)
+/* The set has one member, or none. */
+static outcome_set winner_at(const struct contest *contest, size_t point)
 {
     const struct comparison *comparison = &contest->sweep->points[point].comparison;
-    return winners(comparison, contenders(comparison, contest->answers), contest->cost);
+    outcome_set set = winners(comparison, contest->group, contest->cost);
+    return is_one(set) ? set : 0;
 }
 
-static void append_result(const struct contest *contest, outcome_set set, struct hl_error *text)
+static const char *name_of(const struct contest *contest, outcome_set winner)
 {
-    append_names(text, &contest->sweep->points[0].comparison, set);
-    error_append(text, "%s",
-                 !set              ? "no strategy finishes rightly"
-                 : set & (set - 1) ? " tie"
-                                   : " wins");
+    return contest->sweep->strategies->items[__builtin_ctz(winner)]->name;
 }
 
 static struct setting_text value_at(const struct grid *grid, size_t point, size_t axis)
@@ -29,82 +28,90 @@ static struct setting_text value_at(const struct grid *grid, size_t point, size_
     return setting_format(grid->axes[axis].setting, grid_value(grid, point, axis));
 }
 
-/* One line of the grid, as runs of points with the same result. A line with one run says nothing.
- */
-static void describe_line(const struct contest *contest, size_t first, size_t axis)
+/* One line of the grid, as runs of points with the same winner. It is said, and the result is true,
+ * if at least `fewest` strategies win along it. */
+static bool describe_line(const struct contest *contest, size_t first, size_t axis, int fewest)
 {
     const struct grid *grid = contest->sweep->grid;
     size_t stride = grid_stride(grid, axis), end = first + stride * grid->axes[axis].count;
+    outcome_set seen = 0;
     struct hl_error text, others;
     describe_point(grid, first, axis, &others);
-    error_set(&text, "%s%s%s: ", contest->title, others.message[0] ? ", with " : "",
+    error_set(&text, "%s%s%s", contest->title.text, others.message[0] ? ", with " : "",
               others.message);
     for (size_t from = first, to; from < end; from = to + stride) {
-        outcome_set set = winners_at(contest, from);
-        for (to = from; to + stride < end && winners_at(contest, to + stride) == set;)
+        outcome_set winner = winner_at(contest, from);
+        for (to = from; to + stride < end && winner_at(contest, to + stride) == winner;)
             to += stride;
-        if (from == first && to + stride == end)
-            return;
-        append_result(contest, set, &text);
-        error_append(&text, " %s %s=%s", from == to ? "at" : "from", grid->axes[axis].setting->key,
+        if (!winner)
+            continue;
+        error_append(&text, "%s %s wins %s %s=%s", seen ? ";" : ":", name_of(contest, winner),
+                     from == to ? "at" : "from", grid->axes[axis].setting->key,
                      value_at(grid, from, axis).text);
         if (from != to)
             error_append(&text, " to %s", value_at(grid, to, axis).text);
-        error_append(&text, "%s", to + stride < end ? "; " : ".");
+        seen |= winner;
     }
+    if (__builtin_popcount(seen) < fewest)
+        return false;
+    error_append(&text, ".");
     contest->say(contest->user, text.message);
+    return true;
+}
+
+static bool describe_lines(const struct contest *contest, size_t axis, int fewest)
+{
+    const struct grid *grid = contest->sweep->grid;
+    bool said = false;
+    for (size_t point = 0; point < contest->sweep->count; point++)
+        if (point / grid_stride(grid, axis) % grid->axes[axis].count == 0)
+            said |= describe_line(contest, point, axis, fewest);
+    return said;
 }
 
 static void describe_contest(const struct contest *contest)
 {
     const struct sweep *sweep = contest->sweep;
-    outcome_set always = UINT32_MAX;
-    bool changes = false;
+    outcome_set ever = 0;
+    size_t won = 0;
     for (size_t point = 0; point < sweep->count; point++) {
-        always &= winners_at(contest, point);
-        changes |= winners_at(contest, point) != winners_at(contest, 0);
+        ever |= winner_at(contest, point);
+        won += winner_at(contest, point) != 0;
     }
-    struct hl_error text;
-    error_set(&text, "%s: ", contest->title);
-    if (!changes) {
-        append_result(contest, always, &text);
-        error_append(&text, " at every point.");
-        contest->say(contest->user, text.message);
+    if (is_one(ever)) {
+        struct shown where =
+            won == sweep->count
+                ? formatted("every point")
+                : formatted("%zu of the %zu points, and no other wins at any", won, sweep->count);
+        contest->say(contest->user, formatted("%s: %s wins at %s.", contest->title.text,
+                                              name_of(contest, ever), where.text)
+                                        .text);
         return;
     }
-    for (size_t axis = sweep->grid->count; axis-- > 0;) {
-        size_t stride = grid_stride(sweep->grid, axis);
-        for (size_t point = 0; point < sweep->count; point++)
-            if (point / stride % sweep->grid->axes[axis].count == 0)
-                describe_line(contest, point, axis);
-    }
-    if (always) {
-        append_names(&text, &sweep->points[0].comparison, always);
-        error_append(&text, " never lost, so every change is to or from a tie.");
-        contest->say(contest->user, text.message);
-    }
+    bool said = false;
+    for (size_t axis = sweep->grid->count; axis-- > 0;)
+        said |= describe_lines(contest, axis, 2);
+    /* Ties can keep two winners apart on every line. */
+    if (!said)
+        describe_lines(contest, sweep->grid->count - 1, 1);
 }
 
 void find_crossovers(const struct sweep *sweep, sentence_visitor *say, void *user)
 {
     if (sweep->shard.count > 1)
         return;
-    outcome_set exact = 0, all = 0;
-    for (size_t point = 0; point < sweep->count; point++) {
-        exact |= contenders(&sweep->points[point].comparison, HL_ANSWERS_EXACT);
-        all |= contenders(&sweep->points[point].comparison, UINT32_MAX);
-    }
-    bool two_contests = exact != all && __builtin_popcount(exact) > 1;
+    unsigned contested = 0;
+    for (size_t point = 0; point < sweep->count; point++)
+        for (enum group group = 0; group < GROUP_NONE; group++)
+            contested |= (unsigned)is_contested(&sweep->points[point].comparison, group) << group;
     for (int timed = 0; timed <= sweep->timed; timed++) {
-        struct contest contest = {sweep, timed ? COST_CPU : COST_MEMORY, UINT32_MAX, "", say, user};
-        const char *cost = timed ? "CPU" : "Memory";
-        snprintf(contest.title, sizeof contest.title, "%s%s", cost,
-                 two_contests ? ", samplers included" : "");
-        describe_contest(&contest);
-        if (!two_contests)
-            continue;
-        contest.answers = HL_ANSWERS_EXACT;
-        snprintf(contest.title, sizeof contest.title, "%s, samplers aside", cost);
-        describe_contest(&contest);
+        for (enum group group = 0; group < GROUP_NONE; group++) {
+            const char *cost = timed ? "CPU" : "Memory";
+            struct shown title = __builtin_popcount(contested) > 1
+                                     ? formatted("%s, of %s", cost, group_names[group].members)
+                                     : formatted("%s", cost);
+            describe_contest(
+                &(struct contest){sweep, group, timed ? COST_CPU : COST_MEMORY, title, say, user});
+        }
     }
 }

@@ -11,6 +11,7 @@ lab_sources += files(
   'verb_run.c',
   'sweep.c',
   'sweep_report.c',
+  'timing.c',
   'verb_compare.c',
   'winners.c',
 )

@@ -7,16 +7,17 @@
 
 #include <inttypes.h>
 
-#define RESULTS "name|verdict|live_objects|live_bytes|interval|collections|memory_peak_bytes|work"
+#define RESULTS "name|verdict|live_objects|live_bytes|interval|collections|memory_peak_bytes"
 
-static const struct view results_view = {RESULTS, "\n", .unknown = "-"};
+static const struct view results_view = {RESULTS "|group", "\n", .unknown = "-"};
 static const struct view costs_view = {
     "name|heap_overhead_peak_bytes|runtime_peak_bytes|profiler_peak_bytes|"
     "callbacks|queries|runtime_visits|entries_touched",
     "\n", .unknown = "unknown", .zero = "-"};
-static const struct view times_view = {"name|cpu_ns|min_ns|max_ns|runs|ratio", "\n"};
+static const struct view times_view = {
+    "name|cpu_ns|pause_ns|min_ns|max_ns|runs|ratio|ratio_interval", "\n"};
 
-static const char results_in_page[] = RESULTS "|ratio=CPU";
+static const char results_in_page[] = RESULTS "|work|ratio=CPU|group";
 static const char costs_in_page[] =
     "name|surface|heap_overhead_peak_bytes=peak in the heap|runtime_peak_bytes=in the runtime|"
     "profiler_peak_bytes=in the profiler|"
@@ -122,6 +123,8 @@ void describe_outcome(struct row row, const struct outcome *outcome)
     COLUMN(row, "note", message_if_any(&outcome->note));
     COLUMN(row, "unimplemented", message_if_any(foreign ? &foreign->notes.unimplemented : NULL));
     COLUMN(row, "misuse", message_if_any(foreign ? &foreign->misuse : NULL));
+    const struct group_names *group = &group_names[group_of(outcome->strategy)];
+    COLUMN(row, "group", AS_TEXT(group->key), "answers", .shown = group->label);
 }
 
 void describe_timing(struct row row, const struct outcome *outcome)
@@ -132,12 +135,30 @@ void describe_timing(struct row row, const struct outcome *outcome)
     COLUMN(row, "min_ns", AS_TIME(timing->min_ns), "fastest", .unknown = !timing->runs);
     COLUMN(row, "max_ns", AS_TIME(timing->max_ns), "slowest", .unknown = !timing->runs);
     COLUMN(row, "runs", AS_COUNT(timing->runs), .unknown = !timing->runs);
+    COLUMN(row, "ratio_low", AS_RATIO(timing->ratio_low), .unknown = !timing->runs);
+    COLUMN(row, "ratio_high", AS_RATIO(timing->ratio_high), .unknown = !timing->runs);
+    COLUMN(row, "ratio_interval", .heading = "95% interval", .hidden = timing->runs == 1,
+           .shown = formatted("%.2f - %.2f", timing->ratio_low, timing->ratio_high).text);
+    COLUMN(row, "pause_ns", AS_TIME(timing->pause_ns), "in pauses", .unknown = !timing->pause_ns);
+    COLUMN(row, "same_job", AS_FLAG(!timing->did_other_job),
+           .unknown = !timing->runs || outcome->foreign);
 }
 
 static void describe_timed_outcome(struct row row, const struct outcome *outcome)
 {
     describe_outcome(row, outcome);
     describe_timing(row, outcome);
+}
+
+/* The baseline comes first, and then the groups in their order. */
+static void sort_by_group(const struct comparison *comparison, const struct outcome *sorted[])
+{
+    for (unsigned turn = 0; turn <= GROUP_NONE; turn++) {
+        enum group group = turn == 0 ? GROUP_NONE : (enum group)(turn - 1);
+        for (size_t i = 0; i < comparison->count; i++)
+            if (group_of(comparison->outcomes[i].strategy) == group)
+                *sorted++ = &comparison->outcomes[i];
+    }
 }
 
 hl_status print_outcome_tables(const struct comparison *comparison, FILE *out)
@@ -153,8 +174,10 @@ hl_status print_outcome_tables(const struct comparison *comparison, FILE *out)
     for (size_t i = 0; i < comparison->count; i++)
         any_answers |=
             has_figures(&comparison->outcomes[i]) && comparison->outcomes[i].strategy->answers;
-    for (size_t i = 0; i < comparison->count; i++) {
-        const struct outcome *outcome = &comparison->outcomes[i];
+    const struct outcome *sorted[MAX_COMPARED] = {0};
+    sort_by_group(comparison, sorted);
+    for (size_t i = 0; i < MAX_COMPARED && sorted[i]; i++) {
+        const struct outcome *outcome = sorted[i];
         describe_outcome(next_row(results), outcome);
         if (has_figures(outcome) && (outcome->strategy->answers || outcome->foreign))
             describe_outcome(next_row(costs), outcome);

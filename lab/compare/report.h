@@ -11,7 +11,7 @@ void describe_outcome(struct row row, const struct outcome *outcome);
 /* Every column is unknown if the run was not timed. */
 void describe_timing(struct row row, const struct outcome *outcome);
 
-/* The columns by which strategies are ranked. */
+/* Memory and CPU rank strategies. Work adds up unlike counts, so it is only shown. */
 enum cost { COST_MEMORY, COST_WORK, COST_CPU };
 struct column cost_column(const struct outcome *outcome, enum cost cost);
 
@@ -60,12 +60,35 @@ void describe_accuracy_table(struct row result);
 /* Bit i stands for the comparison's outcome i. */
 typedef uint32_t outcome_set;
 
-/* Those that can win, among the strategies with any of these answers. */
-outcome_set contenders(const struct comparison *comparison, uint32_t answers);
+/* What a strategy can answer, from the most to the least. It is ranked only against its own group.
+ */
+enum group { GROUP_DEATHS, GROUP_IDENTITY, GROUP_COUNTS, GROUP_ESTIMATES, GROUP_NONE };
 
-/* More than one is a tie. Counts tie when they are equal. Times tie when the spread of one's runs
- * reaches into the best's, and always when there was one run, which has no spread to go by. */
-outcome_set winners(const struct comparison *comparison, outcome_set among, enum cost cost);
+extern const struct group_names {
+    const char *key;     /* in JSON and CSV */
+    const char *label;   /* in a table */
+    const char *members; /* in a sentence */
+} group_names[GROUP_NONE + 1];
+
+enum group group_of(const struct hl_strategy *strategy);
+
+/* Whether the group has two entrants or more. One that has no rival wins nothing. */
+bool is_contested(const struct comparison *comparison, enum group group);
+
+/* Why a strategy that was right is not ranked, as the end of a sentence about it; or NULL. */
+const char *why_unranked(const struct comparison *comparison, const struct outcome *outcome);
+
+/* By memory or by CPU. More than one is a tie. Memory ties when it is equal, and CPU when the 95%
+ * interval reaches into the best one's, or there is no interval. */
+outcome_set winners(const struct comparison *comparison, enum group group, enum cost cost);
+
+/* The names of the winners of the groups before `end`, by memory and, if it was timed, by CPU. */
+void describe_winners(struct row row, const struct comparison *comparison, enum group end);
+
+static inline bool is_one(outcome_set set)
+{
+    return __builtin_popcount(set) == 1;
+}
 
 /* Appends "a", "a and b" or "a, b and c". */
 void append_names(struct hl_error *text, const struct comparison *comparison, outcome_set set);
@@ -81,8 +104,8 @@ json_t *sweep_json(const struct sweep *sweep);
 /* crossover.c */
 typedef void sentence_visitor(void *user, const char *sentence);
 
-/* Says in words where the winner changes, in memory and, if the sweep was timed, in CPU: among the
- * strategies that can follow every object, and among all. A shard has too few points to tell. */
+/* Says in words where each group's winner changes, in memory and, if the sweep was timed, in CPU.
+ * It says nothing of ties. A shard has too few points to tell. */
 void find_crossovers(const struct sweep *sweep, sentence_visitor *say, void *user);
 
 /* regression.c */

@@ -85,7 +85,7 @@ static void print_binaries(const struct sweep *sweep, FILE *out)
 
 static hl_status print_text(const struct sweep *sweep, FILE *out)
 {
-    static const char *const titles[] = {"Peak memory", "Work", "Median CPU, as a ratio to none"};
+    static const char *const titles[] = {"Peak memory", "Work", "CPU, as a ratio to none"};
     const struct experiment *experiment = sweep->experiment;
     print_what_ran(experiment->source.name, experiment->seed, &experiment->settings, out);
     for (size_t i = 0; i < sweep->count; i++) {
@@ -123,20 +123,6 @@ static void describe_values(struct row row, const struct grid *grid, size_t poin
     }
 }
 
-static void describe_winners(struct row row, const struct sweep *sweep,
-                             const struct comparison *comparison, uint32_t answers)
-{
-    static const char *const keys[] = {"memory", "work", "cpu"};
-    for (enum cost cost = COST_MEMORY; cost <= last_cost(sweep); cost++) {
-        json_t *names = json_array();
-        for (outcome_set set = winners(comparison, contenders(comparison, answers), cost); set;
-             set &= set - 1)
-            names = json_appended(
-                names, json_string(comparison->outcomes[__builtin_ctz(set)].strategy->name));
-        COLUMN(row, keys[cost], AS_JSON(names));
-    }
-}
-
 static void add_sentence(void *array, const char *sentence)
 {
     json_array_append_new(array, json_string(sentence));
@@ -162,8 +148,7 @@ static struct row describe_sweep(struct writer *writer, const struct sweep *swee
         struct row row = next_row(points);
         COLUMN(row, "point", AS_COUNT(sweep->points[i].number));
         describe_values(nested_row(row, "values"), grid, sweep->points[i].number);
-        describe_winners(nested_row(row, "winners"), sweep, comparison, UINT32_MAX);
-        describe_winners(nested_row(row, "exact_winners"), sweep, comparison, HL_ANSWERS_EXACT);
+        describe_winners(nested_row(row, "exact_winners"), comparison, GROUP_ESTIMATES);
         describe_findings(row, comparison);
     }
     json_t *sentences = json_array();

@@ -19,10 +19,16 @@ struct truth {
     uint64_t objects_allocated, bytes_allocated, live_objects, live_bytes;
 };
 
+enum { MAX_TIMED_RUNS = 99 };
+
 struct timing {
-    unsigned runs; /* 0 if it was not timed */
+    unsigned runs;                       /* 0 if it was not timed */
+    uint64_t samples_ns[MAX_TIMED_RUNS]; /* one for each round */
     uint64_t median_ns, min_ns, max_ns;
-    double ratio; /* of the median to that of `none` */
+    uint64_t pause_ns; /* the median of the runs' time in collections; 0 if it is not known */
+    /* To `none` in the same round. The 95% interval is NaN after a single round. */
+    double ratio, ratio_low, ratio_high;
+    bool did_other_job; /* a timed run's answer or counts were not those of the refereed run */
 };
 
 /* What one run showed of a foreign binary. */
@@ -61,9 +67,9 @@ struct outcome {
     uint64_t collections, checks;
     uint64_t expectations; /* of a scenario, that held */
     uint64_t digest;
-    const char *warning; /* about the source */
-    bool needs_heap;     /* on a recording: it cannot be timed without the derived heap */
-    uint64_t cpu_ns;
+    const char *warning;       /* about the source */
+    bool needs_heap;           /* on a recording: it cannot be timed without the derived heap */
+    uint64_t cpu_ns, pause_ns; /* the second is part of the first; 0 if it was not measured */
     struct timing timing;
     struct accuracy *accuracy;            /* with --seeds */
     const struct foreign_report *foreign; /* NULL for any other strategy */

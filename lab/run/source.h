@@ -41,7 +41,6 @@ struct strategy_list {
     const struct hl_strategy *items[MAX_COMPARED];
 };
 
-enum { MAX_TIMED_RUNS = 99 };
 extern const struct hl_setting timed_runs_setting;
 extern const struct hl_setting *const timing_settings[];
 
@@ -67,6 +66,7 @@ const char *source_warning(const struct experiment *experiment);
 struct run_request {
     const struct hl_strategy *strategy; /* may be NULL */
     bool checked;                       /* the strategy is held to the truth */
+    bool times_pauses;                  /* only if it is not checked */
     bool must_attach;      /* a strategy that cannot run on this source is a failure, not n/a */
     bool may_lose_objects; /* as in player.h: a scenario may show a fault on purpose */
     FILE *transcript;      /* for what a scenario prints, or NULL */

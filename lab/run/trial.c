@@ -1,6 +1,7 @@
 #include "lab/run/trial.h"
 
 #include "base/clock.h"
+#include "toyvm/inspect.h"
 
 #include <inttypes.h>
 
@@ -39,6 +40,26 @@ hl_status trial_open(struct trial *trial, const struct experiment *experiment,
     if (refereed)
         referee_start(&trial->referee, &trial->player, trial->profiler);
     return HL_OK;
+}
+
+static void start_pause(void *user, const struct collection *collection)
+{
+    (void)collection;
+    struct trial *trial = user;
+    trial->pause_started_ns = thread_cpu_ns();
+}
+
+static void end_pause(void *user, const struct collection *collection)
+{
+    (void)collection;
+    struct trial *trial = user;
+    trial->outcome.pause_ns += thread_cpu_ns() - trial->pause_started_ns;
+}
+
+void trial_time_pauses(struct trial *trial)
+{
+    vm_observe(trial->vm, (struct vm_observer){
+                              .collecting = start_pause, .collected = end_pause, .user = trial});
 }
 
 /* The heap's final state goes in too, so that runs differ even under a profiler that hears nothing.

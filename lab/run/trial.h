@@ -17,6 +17,7 @@ struct trial {
     bool refereed;
     struct referee referee;
     struct digest *digest;
+    uint64_t pause_started_ns;
     struct outcome outcome;
 };
 
@@ -24,6 +25,10 @@ struct trial {
  * be closed whether or not this succeeds. */
 hl_status trial_open(struct trial *trial, const struct experiment *experiment,
                      const struct hl_strategy *strategy, bool refereed, struct hl_error *error);
+
+/* For an open trial with no referee: adds up the time in collections, as the outcome's `pause_ns`.
+ */
+void trial_time_pauses(struct trial *trial);
 
 /* Plays the source and the ending, shuts the VM down, and fills in the outcome. */
 hl_status trial_play(struct trial *trial, struct hl_error *error);

@@ -13,11 +13,14 @@ test('lab/run/schedules', program, kwargs: tap)
 test('lab/run/schedules_more', program, args: '20', suite: 'release', kwargs: tap)
 test('lab/run/schedules_long', program, args: '300', suite: 'long', kwargs: tap)
 
+program = executable('test_timing', 'compare/test_timing.c', dependencies: [test_support, lab_dep])
+test('lab/compare/timing', program, kwargs: tap)
+
 # The sanitizers end a program that asks for too much memory.
 program = executable('test_trial', 'run/test_trial.c', dependencies: [test_support, lab_dep])
 test('lab/run/trial', program, suite: 'release', kwargs: tap)
 
-foreach path : ['calls/calls', 'cli/cli', 'compare/sweep', 'explain/explain', 'pauses/gcstats']
+foreach path : ['calls/calls', 'cli/cli', 'compare/ranking', 'compare/sweep', 'explain/explain', 'pauses/gcstats']
   test('lab/' + path, python, args: files(path.replace('/', '/test_') + '.py'), kwargs: tap)
 endforeach
 test('lab/cli/options', python, args: files('cli/test_options.py'), suite: 'release', kwargs: tap)

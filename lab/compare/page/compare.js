@@ -54,7 +54,8 @@ export function showComparison(main, result) {
     outcome => ranToTheEnd(outcome) && outcome.work > 0 && outcome.memory_peak_bytes > 0);
   const others = strategies.filter(each => !plotted.includes(each) && each.name !== "none")
     .map(each => each.name);
-  const section = addSection(main, "Memory against work", "Lower and further left is cheaper." +
+  const section = addSection(main, "Memory against work",
+    "Lower is less memory. Work adds up unlike counts, so it does not show which is faster." +
     (others.length ? ` Not plotted, having no cost or no whole run: ${others.join(", ")}.` : ""));
   if (plotted.length) plotCosts(section.attr("id", "all"), plotted);
   const exact = plotted.filter(outcome => outcome.verdict === "exact");

@@ -1,5 +1,5 @@
 // What `compare` and `sweep` both say of a strategy's run.
-import { asBytes, asCount, isKnown } from "../../output/page/format.js";
+import { asBytes, asCount, asRatio, isKnown } from "../../output/page/format.js";
 import { describedColumns } from "../../output/page/table.js";
 
 /** @type {function(object): ?number} */
@@ -39,5 +39,9 @@ export const outcomeColumns = () => describedColumns("results", {
     format: (bytes, row) => asBytes(bytes) + plusIfUnknown(row.profiler_peak_bytes),
   },
   work: { format: (work, row) => asCount(work) + plusIfUnknown(row.entries_touched) },
-  ratio: { value: cpuRatio },
+  ratio: {
+    value: cpuRatio,
+    format: (ratio, { time }) => asRatio(ratio) +
+      (isKnown(time.ratio_low) ? ` (${time.ratio_low.toFixed(2)} – ${time.ratio_high.toFixed(2)})` : ""),
+  },
 });

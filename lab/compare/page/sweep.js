@@ -34,20 +34,24 @@ function settingAxis(title, values) {
   return { title, scale, format: asSetting, ticks };
 }
 
+/** @type {function(object, string, string): ?string} null for a tie, and for a count of work */
+function winnerOf(point, measure, group) {
+  const names = point.strategies.filter(outcome => outcome.group === group)
+    .map(outcome => outcome.name).filter(name => (point.winners[measure] || []).includes(name));
+  return names.length === 1 ? names[0] : null;
+}
+
 /**
  * @param {object[]} points one line of the grid, in order
  * @param {string} measure
  * @returns {{from: object, to: object, text: string}[]}
  */
 function crossoversAlong(points, measure) {
-  const names = winners => winners[measure].length > 2
-    ? `a tie of ${winners[measure].length}` : winners[measure].join(" = ") || "nobody";
-  return d3.pairs(points).flatMap(([from, to]) => {
-    const [all, exact] = ["winners", "exact_winners"].map(contest =>
-      String(from[contest][measure]) === String(to[contest][measure])
-        ? "" : `${names(from[contest])} → ${names(to[contest])}`);
-    return [all, exact && exact !== all ? `samplers aside: ${exact}` : ""].filter(Boolean)
-      .map(text => ({ from, to, text }));
+  const groups = new Set(points[0].strategies.map(outcome => outcome.group));
+  return [...groups].flatMap(group => {
+    const winner = point => winnerOf(point, measure, group);
+    return d3.pairs(points.filter(winner)).filter(([from, to]) => winner(from) !== winner(to))
+      .map(([from, to]) => ({ from, to, text: `${winner(from)} → ${winner(to)}` }));
   });
 }
 
@@ -102,8 +106,7 @@ function plotMeasure(parent, points, key, measure) {
     .attr("d", stop => symbolPath(d3.symbols[stop.index % d3.symbols.length], 70))
     .attr("transform", stop => `translate(${place(stop.point)},${y.scale(stop.cost)})`)
     .append("title").text(stop => describeCosts(stop.outcome));
-  const wins = ({ point, outcome }) => [point.winners, point.exact_winners]
-    .some(winners => winners[measure.key].includes(outcome.name));
+  const wins = ({ point, outcome }) => winnerOf(point, measure.key, outcome.group) === outcome.name;
   svg.append("g").selectAll("circle").data(curves.flatMap(stopsOf).filter(wins)).join("circle")
     .attr("class", "winner").attr("r", 9)
     .attr("cx", stop => place(stop.point)).attr("cy", stop => y.scale(stop.cost));
@@ -156,7 +159,8 @@ export function showSweep(main, result) {
   ]);
   if (points.length === 0) return;
   addCurves(addSection(main, "Cost curves",
-    "Lower is cheaper. Winners are ringed, and change somewhere in each shaded stretch. " +
+    "Lower is cheaper. The winner of each group is ringed, and changes somewhere in each shaded " +
+    "stretch. Work adds up unlike counts, so it has no winner. " +
     "A run that was wrong or stopped leaves a gap."), result);
   const settings = Object.keys(result.vary)
     .map(key => ({ title: key, value: row => row.values[key], format: asSetting }));

@@ -38,8 +38,8 @@ class Compare(Case):
         text = self.heaplab("compare", *SMALL, *THREE, "--time", *settings(time_runs=1)).stdout
         self.assertLessEqual(max(map(len, text.splitlines())), 100)
         self.assertRegex(" ".join(text.split()),
-                         f"Of the exact strategies, {least_memory} was cheapest.*in work.*"
-                         r"The only estimator, sampled, .*\.$")
+                         f"Of those that report every death, {least_memory} took the least memory "
+                         r"\(.*\); header-tag and side-table are too close to rank by CPU\.$")
 
     def test_csv_has_the_same_figures_as_json(self):
         rows = list(csv.DictReader(
@@ -54,12 +54,10 @@ class Compare(Case):
 
     def test_time_adds_a_median_and_leaves_the_counts_alone(self):
         timed = self.json("compare", "leak", *SMALL, *THREE, "--time", *settings(time_runs=3))
-        baseline = timed["strategies"][0]["time"]["cpu_ns"]
         for strategy in timed["strategies"]:
             time = strategy.pop("time")
             self.assertEqual(time["runs"], 3)
             self.assertTrue(time["min_ns"] <= time["cpu_ns"] <= time["max_ns"])
-            self.assertAlmostEqual(time["ratio"], time["cpu_ns"] / baseline, places=5)
         self.assertEqual(timed["strategies"],
                          self.json("compare", "leak", *SMALL, *THREE)["strategies"])
 

@@ -41,14 +41,19 @@ class Sweep(Case):
         self.assertIn(sentence, " ".join(text.split()))
         self.assertLessEqual(max(map(len, text.splitlines())), 100)
 
-    def test_times_whose_spreads_meet_are_a_tie(self):
+    def test_it_is_silent_about_ties(self):
         once = self.json(*GRID, "--time", *settings(time_runs=1))
-        self.assertIn("CPU: header-tag and side-sorted tie at every point.", once["crossovers"])
-        for point in self.json(*GRID, "--time", *settings(time_runs=3))["points"]:
-            times = {name: each["time"] for name, each in by_name(point).items()}
-            best = min(times.values(), key=lambda time: time["cpu_ns"])
-            self.assertEqual(point["winners"]["cpu"],
-                             [name for name in times if times[name]["min_ns"] <= best["max_ns"]])
+        self.assertEqual({len(point["winners"]["cpu"]) for point in once["points"]}, {2})
+        self.assertEqual({sentence[:6] for sentence in once["crossovers"]}, {"Memory"})
+
+    def test_each_group_is_a_contest_of_its_own(self):
+        result = self.json("sweep", "leak", *SMALL, "--vary", "seed=1,2", "--strategy",
+                           "side-sorted,side-hash,snapshot,sampled,priority")
+        deaths, samplers = result["crossovers"]
+        self.assertEqual(deaths, "Memory, of those that report every death: side-sorted wins at "
+                                 "every point.")
+        self.assertRegex(samplers, "^Memory, of the samplers: (sampled|priority) wins")
+        self.assertEqual(result["points"][0]["exact_winners"], {"memory": ["side-sorted"]})
 
     def test_the_shards_rows_together_are_the_whole(self):
         def lines(*options):
@@ -121,13 +126,15 @@ class Baseline(Case):
                 return {key for each in value for key in keys(each, path)}
             return {path} | {key for name in (value if isinstance(value, dict) else [])
                              for key in keys(value[name], f"{path}/{name}")}
+        # Work names no winner; the changelog has the upgrade step.
+        withdrawn = {"/points/winners/work", "/points/exact_winners/work"}
         for verb, *options in [["compare", "--seeds", 2], ["sweep", "--vary", "seed=1,2"]]:
             stored = ROOT / f"tests/lab/schema1/{verb}.json"
             done = self.heaplab(verb, "leak", "--strategy", "priority", *settings(leak_pages=5000),
                                 *options, "--baseline", stored, "--tolerance", "900%",
                                 "--format", "json")
             self.assertRegex(done.stderr, "compared with the baseline: [12]; not in it: 0;")
-            self.assertLessEqual(keys(json.loads(stored.read_text())),
+            self.assertLessEqual(keys(json.loads(stored.read_text())) - withdrawn,
                                  keys(json.loads(done.stdout)))
 
     def test_a_figure_that_cannot_be_compared_is_an_error(self):
