@@ -28,7 +28,8 @@ class ScenarioCase(Case):
 
 class Stories(ScenarioCase):
     def test_the_referee_and_the_collector_agree_on_a_long_chain_of_dependent_handles(self):
-        result = self.json("compare", ROOT / "tests/workloads/dependent-chain.lua", "--strategy", "none")
+        result = self.json("compare", ROOT / "tests/workloads/dependent-chain.lua",
+                           "--strategy", "none")
         self.assertEqual(result["truth"]["live_objects"], 32001)
 
     def test_the_manuals_examples_run(self):
