@@ -6,6 +6,7 @@
  * objects are dead. Pages are added in id order and stay in it. */
 #include "base/sort.h"
 #include "base/vec.h"
+#include "profilers/common/header_word.h"
 #include "profilers/common/support.h"
 
 #include <heaplab/clr.h>
@@ -138,42 +139,6 @@ static void collection_finished(struct hl_env *env)
     self->walking = false;
 }
 
-static hl_status find_address(struct hl_env *env, hl_address object, struct hl_tracked *found)
-{
-    TRY(env->clr->GetObjectTag(env, object, &found->id));
-    if (found->id == 0)
-        return HL_NOT_FOUND;
-    found->weight = weight_of_followed(env);
-    TRY(env->clr->GetClassFromObject(env, object, &found->type));
-    return env->clr->GetObjectSize2(env, object, &found->bytes);
-}
-
-struct listing {
-    struct hl_env *env;
-    hl_tracked_visitor *visit;
-    void *user;
-    hl_status status;
-};
-
-static bool list_object(void *user, hl_address object)
-{
-    struct listing *listing = user;
-    struct hl_tracked tracked = {.size = sizeof tracked};
-    hl_status status = find_address(listing->env, object, &tracked);
-    if (status == HL_OK)
-        listing->visit(listing->user, &tracked);
-    else if (status != HL_NOT_FOUND)
-        listing->status = status;
-    return listing->status == HL_OK;
-}
-
-static hl_status list(struct hl_env *env, hl_tracked_visitor *visit, void *user)
-{
-    struct listing listing = {env, visit, user, HL_OK};
-    TRY(env->clr->EnumerateGCHeapObjects(env, list_object, &listing));
-    return listing.status;
-}
-
 static hl_status initialize(struct hl_env *env)
 {
     struct header_tag *self = env->profiler = memory_zeroed(env->host->memory, sizeof *self);
@@ -213,7 +178,7 @@ const struct hl_strategy header_tag_strategy = {
     .answers = HL_ANSWERS_EXACT | HL_ANSWERS_IDENTITY | HL_ANSWERS_DEATHS | HL_ANSWERS_SHARE,
     .clr = &callbacks,
     .destroy = destroy,
-    .list = list,
-    .find_address = find_address,
+    .list = header_word_list,
+    .find_address = header_word_find,
     .flags = HL_NEEDS_HEADER_TAG,
 };

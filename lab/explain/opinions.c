@@ -160,8 +160,11 @@ static json_t *json_deeds(const struct opinion *opinion)
     const char *how = "It had the runtime update its handles, and then read them.";
     if (profiler->stopped)
         return json_sprintf("It had stopped: %s.", profiler->stop_reason.message);
-    if (profiler->mask_high & HL_CLR_HIGH_OBJECT_TAG)
+    bool has_tags = profiler->mask_high & HL_CLR_HIGH_OBJECT_TAG;
+    if (has_tags && (profiler->mask_low & HL_CLR_MONITOR_GC))
         how = "Its tags moved with their objects. It walked the whole heap to see which were left.";
+    else if (has_tags)
+        how = "Its tags moved with their objects. It did nothing, and heard of no deaths.";
     else if (profiler->surface == SURFACE_JVMTI)
         how = "It saw no addresses: the runtime followed its objects, and tells of deaths later.";
     else if (!(profiler->strategy.answers & HL_ANSWERS_IDENTITY))

@@ -185,10 +185,53 @@ hl_status origin_log_attach(struct origin_log *log, struct hl_profiler *subject,
     return HL_OK;
 }
 
+struct pruning {
+    const struct origin_log *log;
+    struct map origins, clocks;
+    bool out_of_memory;
+};
+
+static bool copy_entry(const struct map *from, struct map *to, hl_id id)
+{
+    const uint64_t *value = map_find(from, id);
+    return !value || map_put(&system_allocator, to, id, *value);
+}
+
+static void keep_listed(void *user, const struct hl_tracked *object)
+{
+    struct pruning *pruning = user;
+    pruning->out_of_memory |= !copy_entry(&pruning->log->origins, &pruning->origins, object->id) ||
+                              !copy_entry(&pruning->log->clocks, &pruning->clocks, object->id);
+}
+
+static void replace_map(struct map *map, struct map *newer, bool is_whole)
+{
+    map_free(&system_allocator, is_whole ? map : newer);
+    if (is_whole)
+        *map = *newer;
+}
+
+/* A subject that reports no deaths would leave an entry for every object ever allocated. So each
+ * time the entries have doubled, only those of the objects that it still lists are kept. */
+static void forget_unlisted(struct origin_log *log)
+{
+    struct hl_profiler *subject = log->subject;
+    if (log->origins.count <= 2 * log->origins_kept || subject->surface != SURFACE_CLR ||
+        (subject->strategy.answers & (HL_ANSWERS_DEATHS | HL_ANSWERS_BOUNDED)))
+        return;
+    struct pruning pruning = {log};
+    bool is_whole = profiler_list(subject, subject->hub->control, keep_listed, &pruning) == HL_OK &&
+                    !pruning.out_of_memory;
+    replace_map(&log->origins, &pruning.origins, is_whole);
+    replace_map(&log->clocks, &pruning.clocks, is_whole);
+    log->origins_kept = log->origins.count;
+}
+
 void origin_log_count_collection(struct origin_log *log)
 {
     struct hl_env *env = log->env;
     log->collections++;
+    forget_unlisted(log);
     if (log->samples.count <= 2 * log->samples_kept)
         return;
     log->samples_kept = 0;

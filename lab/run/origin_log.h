@@ -54,7 +54,7 @@ struct origin_log {
     VEC(struct allocated) allocated;
     struct map allocated_rows;
     VEC(hl_clr_handle) samples; /* a sampler's objects cannot be found by walking a recording */
-    size_t samples_kept;
+    size_t samples_kept, origins_kept; /* how many were left when the dead were last dropped */
     bool out_of_memory;
 };
 

@@ -17,3 +17,4 @@ program = executable('test_samplers', 'test_samplers.c', dependencies: test_supp
 test('profilers/samplers', program, kwargs: tap)
 program = executable('test_answers', 'test_answers.c', dependencies: [test_support, toy_dep])
 test('profilers/answers', program, kwargs: tap)
+test('profilers/header_tags', python, args: files('test_header_tags.py'), kwargs: tap)

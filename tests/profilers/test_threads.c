@@ -72,10 +72,10 @@ static void join(struct program *program)
         pthread_join(program->threads[i], NULL);
 }
 
-TEST(header_tags_from_many_threads_are_all_different)
+static void assert_tags_differ(const char *strategy)
 {
     struct program program = {0};
-    start(&program, "header-tag");
+    start(&program, strategy);
     join(&program);
     bool *seen = calloc(2 * (size_t)OBJECTS, sizeof *seen);
     assert_non_null(seen);
@@ -86,6 +86,12 @@ TEST(header_tags_from_many_threads_are_all_different)
     }
     free(seen);
     hub_destroy(&program.hub);
+}
+
+TEST(header_tags_from_many_threads_are_all_different)
+{
+    assert_tags_differ("header-tag");
+    assert_tags_differ("header-id");
 }
 
 TEST(a_report_made_while_threads_add_samples_sees_only_whole_ones)

@@ -39,6 +39,7 @@ static const struct {
     {"side-table", "side.ranges=callbacks"},
     {"side-table", "track.fraction=0.5"},
     {"header-tag", ""},
+    {"header-id", ""},
     {"sampled", "sample.interval=4k"},
     {"sampled", "sample.interval=0"},
     {"sampled", "sample.interval=4k profiler.surface=clr"},

@@ -7,7 +7,7 @@ from harness import settings
 class Strategies(DotnetCase):
     def test_each_agrees_with_the_runtime_under_server_gc(self):
         for strategy, *options in [
-                ["side-sorted"], ["side-hash"], ["side-shadow"], ["weak-handle"],
+                ["side-sorted"], ["side-hash"], ["side-shadow"], ["weak-handle"], ["header-id"],
                 ["side-table", *settings(track_fraction=0.1)],
                 ["priority", *settings(sample_interval="100k", sample_queue=16)],
                 ["old-object", *settings(sample_interval="100k", sample_queue=16)]]:
@@ -17,7 +17,7 @@ class Strategies(DotnetCase):
                 self.assertGreater(self.agreed(done), 50)
 
     def test_exact_ones_count_what_was_kept(self):
-        for strategy in ["snapshot", "weak-handle"]:
+        for strategy in ["snapshot", "weak-handle", "header-id"]:
             with self.subTest(strategy):
                 self.record(scene("keep 12344"), "--strategy", strategy)
                 self.assertEqual(self.orders(), 12344)

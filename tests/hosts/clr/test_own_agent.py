@@ -6,7 +6,7 @@ from strangers import HostCase
 class OwnAgent(HostCase):
     def test_with_each_strategy(self):
         for strategy in ("side-table", "side-sorted", "side-hash", "side-shadow", "header-tag",
-                         "weak-handle", "sampled", "priority", "old-object"):
+                         "header-id", "weak-handle", "sampled", "priority", "old-object"):
             self.assert_agent_passes(HEAPLAB_STRATEGY=strategy)
         for strategy in ("snapshot", "none"):
             self.assert_agent_passes("NOT checked", HEAPLAB_STRATEGY=strategy)

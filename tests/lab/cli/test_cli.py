@@ -83,7 +83,7 @@ class Compare(Case):
 class Usage(Case):
     def test_a_mistake_lists_what_would_do(self):
         for arguments, hint in [
-            (["compare", "--strategy", "side_table"], "header-tag, side-table"),
+            (["compare", "--strategy", "side_table"], "side-table, side-sorted"),
             (["compare", "--set", "gc.gen=1"], "gc.gen0, gc.gen1"),
             (["compare", "--set", "gc.compact=yes"], "auto, always, never"),
             (["compare", "--format", "xml"], "text, json, csv"),
