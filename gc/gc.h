@@ -1,6 +1,6 @@
 /* All that the rest of heaplab sees of the heap and its collector, apart from the layout of an
- * object (object.h) and the tables of handles (handles.h). The heap knows nothing of threads, types
- * or profilers, and reports through one listener.
+ * object (object.h), the tables of handles (handles.h) and the spare words (spare.h). The heap
+ * knows nothing of threads, types or profilers, and reports through one listener.
  *
  * A pointer is an object's real memory. A *shown address* is what profilers see in its place, and
  * is the same on every machine. */
@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/settings.h"
 #include "gc/handles.h"
+#include "gc/spare.h"
 
 /* Nothing moves in the pinned heap. Frozen objects hold no references, and are never collected. */
 enum generation { GEN0, GEN1, GEN2, LOH, POH, FROZEN, GENERATIONS };

@@ -113,7 +113,8 @@ struct heap {
     struct random choices; /* for gc.compact=mixed and gc.holdback */
     uint64_t allocations_since_stress, stress_collections;
     uint64_t pressure, new_pressure, pressure_budget;
-    struct hl_error corruption; /* the verifier's first finding, if gc.verify is on */
+    struct spare_words *spare_words; /* the open ones, linked by `next` */
+    struct hl_error corruption;      /* the verifier's first finding, if gc.verify is on */
 };
 
 hl_status heap_config_read(struct heap_config *config, const struct settings *settings,

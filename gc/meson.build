@@ -13,6 +13,7 @@ toy_sources += files(
   'heap.c',
   'queries.c',
   'region.c',
+  'spare.c',
   'verify.c',
   'walk.c',
 )

@@ -1,4 +1,5 @@
 /* An object is [header][reference slots][payload][padding to 8][one tag word per tagging profiler].
+ * With tag.bytes=0 the tag words lie elsewhere (spare.h).
  * Its size runs from the header to the end of the payload; its extent covers all of it.
  *
  * The header is one word:

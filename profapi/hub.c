@@ -21,8 +21,13 @@ static const struct hl_setting share_setting =
     HL_SETTING(FRACTION, "track.fraction", "the share of objects that exact strategies follow",
                .initial = HL_FRACTION_ONE, .min = 1);
 
+static const char *const tag_widths[] = {"0", "8", NULL};
+const struct hl_setting tag_bytes_setting = HL_SETTING(
+    CHOICE, "tag.bytes", "what a header tag adds to each object; 0 is a spare word, as on .NET",
+    .initial = TAG_IN_EXTRA_WORD, .choices = tag_widths);
+
 const struct hl_setting *const profiler_settings[] = {&surface_setting, &limit_setting,
-                                                      &share_setting, NULL};
+                                                      &share_setting, &tag_bytes_setting, NULL};
 
 static void env_init(struct hub_thread *thread, struct hl_profiler *profiler)
 {
@@ -190,6 +195,12 @@ static hl_status choose_surface(struct hl_profiler *profiler, struct hl_error *e
                    strategy->jvmti->size);
     }
     return HL_OK;
+}
+
+uint64_t profiler_tag_width(const struct hl_profiler *profiler)
+{
+    bool is_extra = settings_get(&profiler->settings, &tag_bytes_setting) == TAG_IN_EXTRA_WORD;
+    return is_extra ? sizeof(uint64_t) : 0;
 }
 
 void profiler_set_tag_bytes(struct hl_profiler *profiler, uint64_t bytes)

@@ -30,6 +30,10 @@ enum surface { SURFACE_JVMTI, SURFACE_CLR };
 /* The settings that apply to every strategy. */
 extern const struct hl_setting *const profiler_settings[];
 
+/* One of them, tag.bytes, and its values. */
+extern const struct hl_setting tag_bytes_setting;
+enum { TAG_IN_SPARE_WORD, TAG_IN_EXTRA_WORD };
+
 /* One profiler on one thread. */
 struct hub_env {
     struct hl_env public;
@@ -174,6 +178,8 @@ void profiler_stop(struct hl_profiler *profiler, hl_status status, const char *r
 
 /* The tag words that are in the heap for this profiler now. One that has stopped keeps its last. */
 void profiler_set_tag_bytes(struct hl_profiler *profiler, uint64_t bytes);
+/* The bytes that its tag adds to each object, if it asks for a tag. */
+uint64_t profiler_tag_width(const struct hl_profiler *profiler);
 
 static inline profiler_set hub_listeners(const struct hub *hub, enum event event)
 {

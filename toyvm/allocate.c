@@ -201,6 +201,8 @@ static hl_status allocate_slowly(hl_thread *thread, enum generation home, hl_typ
         heap_register_finalizer(vm->heap, object);
     thread->fast.allocated_bytes += size;
     vm->objects++;
+    for (profiler_set left = vm->spare_taggers; left;)
+        *tag_word_of(vm, attachment_at(vm, profiler_set_pop(&left)), object) = 0;
     if (vm->taggers & vm->hub.limited)
         meter_tags(vm);
     *result = announce(thread, object, size, home, refills);

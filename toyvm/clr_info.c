@@ -14,8 +14,16 @@ static hl_status set_event_mask(struct hl_env *env, uint32_t low, uint32_t high)
 {
     (void)low;
     const hl_vm *vm = hub_runtime_of(env);
-    bool changes_tag = (high ^ hub_env_of(env)->profiler->mask_high) & HL_CLR_HIGH_OBJECT_TAG;
-    return changes_tag && vm->has_allocated ? HL_FORBIDDEN : HL_OK;
+    const struct hl_profiler *profiler = hub_env_of(env)->profiler;
+    if (!((high ^ profiler->mask_high) & HL_CLR_HIGH_OBJECT_TAG))
+        return HL_OK;
+    if (vm->has_allocated)
+        return HL_FORBIDDEN;
+    struct spare_words *spare = &attachment_of(env)->spare;
+    if ((high & HL_CLR_HIGH_OBJECT_TAG) && profiler_tag_width(profiler) == 0)
+        return spare_words_open(vm->heap, spare) ? HL_OK : HL_NO_MEMORY;
+    spare_words_close(vm->heap, spare);
+    return HL_OK;
 }
 
 static hl_status get_class(struct hl_env *env, hl_address address, hl_class_id *type)
@@ -167,17 +175,11 @@ static hl_status read_handle(struct hl_env *env, hl_clr_handle handle, hl_addres
     return HL_OK;
 }
 
-static uint64_t *tag_word_of(struct hl_env *env, hl_ref object)
-{
-    char *tags = (char *)object + round_up(heap_size_of(heap_of(env), object), WORD);
-    return (uint64_t *)tags + attachment_of(env)->tag_word;
-}
-
 static hl_status get_tag(struct hl_env *env, hl_address address, uint64_t *tag)
 {
     hl_ref object;
     TRY(resolve(env, address, &object));
-    *tag = *tag_word_of(env, object);
+    *tag = *tag_word_of(hub_runtime_of(env), attachment_of(env), object);
     return HL_OK;
 }
 
@@ -185,7 +187,7 @@ static hl_status set_tag(struct hl_env *env, hl_address address, uint64_t tag)
 {
     hl_ref object;
     TRY(resolve(env, address, &object));
-    *tag_word_of(env, object) = tag;
+    *tag_word_of(hub_runtime_of(env), attachment_of(env), object) = tag;
     return HL_OK;
 }
 

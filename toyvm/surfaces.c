@@ -30,8 +30,11 @@ static void subscriptions_changed(struct hl_profiler *profiler)
     hl_vm *vm = profiler->hub->runtime;
     struct attachment *attachment = profiler->runtime_data;
     set_member(&vm->taggers, profiler, profiler->mask_high & HL_CLR_HIGH_OBJECT_TAG);
-    attachment->tag_word = (size_t)__builtin_popcountll(vm->taggers & (profiler_bit(profiler) - 1));
-    vm->tag_bytes = WORD * (uint64_t)__builtin_popcountll(vm->taggers);
+    set_member(&vm->spare_taggers, profiler,
+               (vm->taggers & profiler_bit(profiler)) && attachment->spare.words);
+    profiler_set in_object = vm->taggers & ~vm->spare_taggers;
+    attachment->tag_word = (size_t)__builtin_popcountll(in_object & (profiler_bit(profiler) - 1));
+    vm->tag_bytes = WORD * (uint64_t)__builtin_popcountll(in_object);
     heap_set_tag_bytes(vm->heap, vm->tag_bytes);
     vm->every_allocation_is_slow =
         vm->taggers || vm->stressed || vm->schedule.watches_allocations || vm->shut_down ||
@@ -60,6 +63,7 @@ static void detach(struct hl_profiler *profiler)
     set_member(&vm->samplers, profiler, false);
     for (size_t i = 0; i < COUNT_OF(attachment->handles); i++)
         handle_table_close(vm->heap, &attachment->handles[i]);
+    spare_words_close(vm->heap, &attachment->spare);
     tag_table_close(vm->heap, &attachment->tags);
     tag_table_close(vm->heap, &attachment->hash_codes);
     memory_free(vm->allocator, attachment, sizeof *attachment);
@@ -77,9 +81,17 @@ const struct hub_backend toy_backend = {
     .has_ended = toy_reference_has_ended,
 };
 
+uint64_t *tag_word_of(const hl_vm *vm, const struct attachment *attachment, hl_ref object)
+{
+    if (attachment->spare.words)
+        return spare_word_of(vm->heap, &attachment->spare, object);
+    char *tags = (char *)object + round_up(heap_size_of(vm->heap, object), WORD);
+    return (uint64_t *)tags + attachment->tag_word;
+}
+
 void meter_tags(hl_vm *vm)
 {
-    for (profiler_set left = vm->taggers; left;)
+    for (profiler_set left = vm->taggers & ~vm->spare_taggers; left;)
         profiler_set_tag_bytes(vm->hub.profilers[profiler_set_pop(&left)], vm->objects * WORD);
 }
 

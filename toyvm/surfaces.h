@@ -11,7 +11,8 @@ struct attachment {
     struct tag_table tags;
     struct tag_table hash_codes; /* not charged: a real header has room for one */
     uint64_t objects_hashed;
-    size_t tag_word; /* which of an object's tag words is its own */
+    size_t tag_word;          /* which of an object's tag words is its own */
+    struct spare_words spare; /* holds its tags instead with tag.bytes=0 */
     struct random gaps;
     size_t next_free;  /* no dead entry in `tags` comes before this one */
     uint64_t interval; /* the one that its pending gaps were drawn for */
@@ -52,6 +53,8 @@ bool toy_reference_has_ended(struct hl_env *env, hl_jobject handle);
 hl_status toy_follow_references(struct hl_env *env, hl_ref from, hl_jvmti_reference_visitor *visit,
                                 void *user);
 
+/* Where a tagger's tag for the object lies. */
+uint64_t *tag_word_of(const hl_vm *vm, const struct attachment *attachment, hl_ref object);
 /* Charges the taggers for the objects that are in the heap now. */
 void meter_tags(hl_vm *vm);
 

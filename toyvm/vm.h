@@ -69,6 +69,7 @@ struct hl_vm {
     struct schedule schedule;
     struct vm_observer observer;
     profiler_set samplers, taggers;
+    profiler_set spare_taggers; /* the taggers whose tags take no room */
     bool fixed_stride;
     bool stressed;    /* gc.every is set */
     bool enumerating; /* a profiler is walking the heap, and must not force a collection */

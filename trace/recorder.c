@@ -267,7 +267,8 @@ static struct recorder *create(const struct hl_allocator *allocator,
         .captured = events | CAPTURED_TRIGGERS | (toy && !options->timed ? 0 : CAPTURED_TIMES) |
                     (sites ? CAPTURED_SITES : 0),
         /* A real runtime's tag lies in a word that is there anyway. */
-        .tag_bytes = toy && (subject->mask_high & HL_CLR_HIGH_OBJECT_TAG) ? sizeof(uint64_t) : 0,
+        .tag_bytes =
+            toy && (subject->mask_high & HL_CLR_HIGH_OBJECT_TAG) ? profiler_tag_width(subject) : 0,
         .began_ns = monotonic_ns(),
         .one_thread = toy,
         /* A JVM announces only some objects. A strategy with no identity walks the heap itself. */

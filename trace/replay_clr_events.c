@@ -6,7 +6,8 @@
 void replay_meter_tags(struct replay *replay)
 {
     if (replay->tagger)
-        profiler_set_tag_bytes(replay->tagger, replay->contract.present.objects * sizeof(uint64_t));
+        profiler_set_tag_bytes(replay->tagger, replay->contract.present.objects *
+                                                   profiler_tag_width(replay->tagger));
 }
 
 hl_status replay_keep_bounds(struct replay *replay, const struct collection_edge *edge)

@@ -71,6 +71,12 @@ hl_status agent_start(struct agent *agent, const struct agent_runtime *runtime, 
     if (!getenv(PARENT_VARIABLE))
         journal_tell(JOURNAL_LOADED, "");
     TRY(agent_options_read(options, text, error));
+    const struct setting_value *tag_bytes =
+        settings_find(&options->settings, tag_bytes_setting.key);
+    if (tag_bytes->assigned && tag_bytes->value != TAG_IN_SPARE_WORD)
+        return FAIL(error, HL_UNSUPPORTED,
+                    "tag.bytes=8 cannot widen a real runtime's objects; set it when you compare "
+                    "the recording");
     TRY(destination_prepare(&agent->destination, options->output, error));
     if (!options->strategy)
         TRY(strategy_lookup(runtime->default_strategy, &options->strategy, error));

@@ -104,6 +104,8 @@ static void move_plug(struct heap *heap, const struct plug *plug)
 {
     if (plug->to != plug->from)
         memmove(plug->to, plug->from, plug->length);
+    if (heap->spare_words)
+        spare_words_move(heap, plug->from, plug->to, plug->length);
     char *end = plug->to + plug->length;
     settle(heap, plug->from, plug->to, end);
     if (unit_of(heap, plug->to)->moving) {

@@ -79,6 +79,9 @@ static hl_status load(struct experiment *experiment, bool seed_given, struct hl_
     struct settings inheritable = {0};
     TRY(error_from_status(error, strategies_declare_settings(&inheritable)));
     inherit_settings(&experiment->settings, &inheritable, recording->header.settings);
+    if (recording->header.runtime == RECORDED_CLR &&
+        !settings_find(&experiment->settings, tag_bytes_setting.key)->assigned)
+        settings_set(&experiment->settings, &tag_bytes_setting, TAG_IN_SPARE_WORD);
     return error_from_status(error, note_toy_settings(recorded, &experiment->settings));
 }
 

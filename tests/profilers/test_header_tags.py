@@ -53,4 +53,43 @@ class HeaderId(HeaderCase):
         self.assertIn("heard of no deaths", by_name(result)["header-id"]["text"])
 
 
+class TagBytes(HeaderCase):
+    def charge(self, source, *options):
+        """The bytes that each live object's tag costs."""
+        row = self.compare(source, "header-tag", *options)["header-tag"]
+        self.assertEqual(row["verdict"], "exact")
+        return round(row["heap_overhead_bytes"] / row["live_objects"])
+
+    def test_a_spare_word_costs_nothing_and_moves_no_collection(self):
+        def collections(*options):
+            return [(row["allocation_clock"], row["generation"], row["after_bytes"])
+                    for row in self.json("gcstats", "server", *SMALL, *options)["collections"]]
+        tagged = ["--strategy", "header-id"]
+        self.assertEqual(collections(*tagged, *settings(tag_bytes=0)), collections())
+        self.assertNotEqual(collections(*tagged), collections())
+        self.assertEqual((self.charge("server"), self.charge("server", *settings(tag_bytes=0))),
+                         (8, 0))
+
+    def test_a_spare_word_passes_check(self):
+        for share in 1, 0.5:
+            done = self.heaplab("check", "--strategy", "header-tag",
+                                *settings(tag_bytes=0, track_fraction=share))
+            self.assertIn("header-tag: passed", done.stdout)
+
+    def test_a_recording_charges_what_its_runtime_would_unless_told_otherwise(self):
+        self.assertEqual(self.charge(DOTNET), 0)
+        self.assertEqual(self.json("run", DOTNET)["settings"]["tag.bytes"], "0")
+        self.assertEqual(self.charge(DOTNET, *settings(tag_bytes=8)), 8)
+        stored = ROOT / "tests/trace/version1/toy.hlt"
+        self.assertEqual(self.charge(stored), 8)
+        self.assertEqual(self.charge(stored, *settings(tag_bytes=0)), 0)
+        spare = self.record("--strategy", "header-tag", *settings(tag_bytes=0))
+        self.assertEqual(self.charge(spare), 0)
+        self.assertEqual(self.charge(spare, *settings(tag_bytes=8)), 8)
+
+    def test_no_other_width_is_accepted(self):
+        done = self.heaplab("compare", "server", *settings(tag_bytes=4), status=2)
+        self.assertRegex(done.stderr, "tag.bytes.*0.*8")
+
+
 main()

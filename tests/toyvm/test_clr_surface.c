@@ -336,6 +336,30 @@ TEST(each_tagger_adds_a_word_and_none_may_come_late)
     world_end(&world);
 }
 
+TEST(a_spare_word_takes_no_room_starts_as_zero_and_moves_with_its_object)
+{
+    struct world world = world_new("gc.compact=always");
+    const struct hl_strategy *header_id = hl_strategy_named("header-id");
+    hl_profiler *spare = attach(&world, header_id, "tag.bytes=0"),
+                *extra = attach(&world, header_id, NULL),
+                *half = attach(&world, header_id, "tag.bytes=0 track.fraction=0.5");
+    hl_ref a = *new_sized(&world, 17, 0), b = *new_sized(&world, 17, 0);
+    assert_int_equal((char *)b - (char *)a, 24 + 8);
+    for (int round = 0; round < 10; round++) {
+        for (int i = 0; i < 100; i++) {
+            hl_pop(world.thread, new_sized(&world, 24, 0));
+            new_sized(&world, 16, 0);
+        }
+        collect(&world, HL_GEN2);
+    }
+    assert_int_equal(live_of(spare).tracked, 1002);
+    assert_int_equal(live_of(extra).tracked, 1002);
+    assert_in_range(live_of(half).tracked, 430, 570);
+    assert_int_equal(costs_of(spare).tag_peak_bytes, 0);
+    assert_int_equal(costs_of(extra).tag_bytes, 8 * 1002);
+    world_end(&world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -347,6 +371,7 @@ int main(void)
         cmocka_unit_test(small_allocations_are_silent_without_both_flags),
         cmocka_unit_test(a_method_is_compiled_once_and_an_unwound_one_is_never_left),
         cmocka_unit_test(each_tagger_adds_a_word_and_none_may_come_late),
+        cmocka_unit_test(a_spare_word_takes_no_room_starts_as_zero_and_moves_with_its_object),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

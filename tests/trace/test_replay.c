@@ -40,6 +40,7 @@ static const struct {
     {"side-table", "track.fraction=0.5"},
     {"header-tag", ""},
     {"header-id", ""},
+    {"header-id", "tag.bytes=0"},
     {"sampled", "sample.interval=4k"},
     {"sampled", "sample.interval=0"},
     {"sampled", "sample.interval=4k profiler.surface=clr"},

@@ -29,6 +29,11 @@ class Strategies(DotnetCase):
         self.assertGreater(self.agreed(done), 1000)
         self.record(scene("keep 1000"), *plugin, status=1)
 
+    def test_a_tag_cannot_be_made_to_take_room(self):
+        done = self.record(scene("keep 1"), "--strategy", "header-id", *settings(tag_bytes=8),
+                           status=2)
+        self.assertIn("cannot widen a real runtime's objects", done.stderr)
+
     def test_jvmti_tags_are_refused_with_the_reason(self):
         done = self.record(scene("keep 1"), "--strategy", "jvmti-tag", status=2)
         self.assertIn("JVMTI", done.stderr)
