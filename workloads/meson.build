@@ -13,6 +13,7 @@ workload_sources = files(
   'scenario/write.c',
   'server.c',
   'source.c',
+  'survival.c',
   'text_file.c',
   'trees.c',
 )

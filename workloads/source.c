@@ -4,20 +4,12 @@
 
 extern const struct source_kind server_workload, leak_workload, binary_trees_workload,
     gcbench_workload, gcperfsim_workload, random_graph_workload, periodic_workload, mixed_workload,
-    steady_workload, induced_workload;
+    steady_workload, induced_workload, survival_workload;
 
 const struct source_kind *const workloads[] = {
-    &server_workload,
-    &leak_workload,
-    &binary_trees_workload,
-    &gcbench_workload,
-    &gcperfsim_workload,
-    &random_graph_workload,
-    &periodic_workload,
-    &mixed_workload,
-    &steady_workload,
-    &induced_workload,
-    NULL,
+    &server_workload,    &leak_workload,         &binary_trees_workload, &gcbench_workload,
+    &gcperfsim_workload, &random_graph_workload, &periodic_workload,     &mixed_workload,
+    &steady_workload,    &induced_workload,      &survival_workload,     NULL,
 };
 
 bool ends_with(const char *text, const char *ending)

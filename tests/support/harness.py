@@ -49,7 +49,7 @@ SMALL = settings(gc_gen0="128k", gc_gen1="128k", gc_region="128k", server_reques
                  server_cache=300, leak_pages=2000, trees_depth=8, gcbench_depth=7,
                  random_steps=20000, gcperfsim_tagb="2m", gcperfsim_tlgb="512k",
                  periodic_live="200k", mixed_live="200k", steady_arrays=1000,
-                 induced_photos=200)
+                 induced_photos=200, survival_live="256k", survival_objects=10000)
 
 
 def by_name(result):

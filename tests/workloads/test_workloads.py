@@ -1,6 +1,6 @@
 from harness import SMALL, Case, by_name, main, settings
 
-WORKLOADS = ["server", "leak", "binary-trees", "gcbench", "gcperfsim", "random-graph"]
+WORKLOADS = ["server", "leak", "binary-trees", "gcbench", "gcperfsim", "random-graph", "survival"]
 
 
 class Workloads(Case):
@@ -70,6 +70,41 @@ class Workloads(Case):
         done = self.heaplab("compare", "leak", *settings(gc_region="128k", gc_limit="512k"),
                             status=2)
         self.assertRegex(done.stderr, "the heap is full.*gc.limit")
+
+
+class Survival(Case):
+    SIZES = settings(gc_gen0="256k", gc_region="128k", survival_objects=40000)
+
+    def measure(self, *options):
+        """gen0's survival rate in the collections that allocation started, and the warnings."""
+        stats = self.json("gcstats", "survival", *self.SIZES, *options)
+        rows = [row for row in stats["collections"] if not row["induced"]]
+        self.assertGreater(len(rows), 3)
+        promoted, before = (sum(row[f"gen0_{part}_bytes"] for row in rows)
+                            for part in ["promoted", "before"])
+        return promoted / before, stats["warnings"]
+
+    def test_the_measured_survival_is_the_setting_whatever_the_live_size(self):
+        for live in "512k", "2m":
+            for share in 0, 0.02, 0.3, 0.75, 1:
+                with self.subTest(live=live, share=share):
+                    rate, warnings = self.measure(*settings(survival_share=share,
+                                                            survival_live=live))
+                    self.assertAlmostEqual(rate, share, delta=min(0.01, share / 8))
+                    self.assertEqual(warnings, [])
+
+    def test_the_live_size_is_the_setting_whatever_the_share(self):
+        for share in 0, 0.5:
+            result = self.json("compare", "survival", "--strategy", "none", *self.SIZES,
+                               *settings(survival_share=share, survival_live="1m"))
+            self.assertAlmostEqual(result["truth"]["live_bytes"], 2**20, delta=72)
+
+    def test_it_warns_when_the_live_size_is_too_small_for_the_share(self):
+        for options in (settings(survival_live="64k"),
+                        settings(survival_live="200k", gc_doubling="64k")):
+            rate, [warning] = self.measure(*settings(survival_share=0.5), *options)
+            self.assertLess(rate, 0.45)
+            self.assertIn("less than survival.share survives", warning)
 
 
 main()
