@@ -199,6 +199,10 @@ typedef void range_visitor(void *context, const struct plug *range);
 void heap_each_range(const struct heap *heap, enum generation generation, range_visitor *visit,
                      void *context);
 
+/* From the listener's `planned` only: each object that the collection frees, still whole. */
+typedef void dead_visitor(void *context, struct hl_object *object);
+void heap_each_dead(const struct heap *heap, dead_visitor *visit, void *context);
+
 /* A plug, or a part of one, as CLR profilers are shown it. */
 struct shown_range {
     uint64_t from, to, length;

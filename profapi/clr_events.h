@@ -36,4 +36,8 @@ profiler_set clr_object_references(struct hub_thread *thread, profiler_set walki
                                    hl_address object, hl_class_id type, uint32_t count,
                                    const hl_address references[]);
 
+/* Call it for every dead object, with the tag that the profiler of this index gave it, or 0. A
+ * listener is charged one visit either way. */
+void clr_tagged_object_freed(struct hub_thread *thread, unsigned profiler, uint64_t tag);
+
 #endif

@@ -109,6 +109,16 @@ profiler_set clr_object_references(struct hub_thread *thread, profiler_set walki
     return raise_ObjectReferences(thread, walking, object, type, count, references);
 }
 
+void clr_tagged_object_freed(struct hub_thread *thread, unsigned profiler, uint64_t tag)
+{
+    profiler_set to = UINT64_C(1) << profiler;
+    if (!(to & hub_listeners(thread->hub, EVENT_TaggedObjectFreed)))
+        return;
+    thread->envs[profiler].visits++;
+    if (tag)
+        raise_TaggedObjectFreed(thread, to, tag);
+}
+
 void jvmti_vm_init(struct hub_thread *thread, profiler_set to)
 {
     raise_VMInit(thread, to);

@@ -105,7 +105,9 @@ enum moment {
     SPECIAL(clr, AllocationSampled, UNTYPED, KEYWORD(ALLOCATION_SAMPLING), \
           clr_allocation_sampled, ARRAY(struct hl_clr_sample, sample, 1)) \
     PLAIN(clr, ClassUnloadStarted, RUNNING, LOW(MONITOR_CLASS_LOADS), \
-          clr_class_unload_started, VALUE(hl_class_id, type))
+          clr_class_unload_started, VALUE(hl_class_id, type)) \
+    SPECIAL(clr, TaggedObjectFreed, IN_TRANSIT, HIGH(OBJECT_TAG) && HIGH(MONITOR_TAG_FREE), \
+          clr_tagged_object_freed, VALUE(uint64_t, tag))
 
 #define JVMTI_EVENTS(PLAIN, SPECIAL, NO_CALLBACK) \
     SPECIAL(jvmti, VMInit, RUNNING, ENABLED(VM_INIT), jvmti_vm_init, NONE) \

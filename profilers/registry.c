@@ -9,6 +9,7 @@
 #define STRATEGIES(X)       \
     X(none_strategy)        \
     X(header_tag_strategy)  \
+    X(header_free_strategy) \
     X(header_id_strategy)   \
     X(side_table_strategy)  \
     X(side_sorted_strategy) \

@@ -41,6 +41,22 @@ void raise_clr_starting(hl_vm *vm, const struct collection *collection)
                                                   : HL_CLR_GC_BLOCKING);
 }
 
+static void raise_tag_free(void *context, hl_ref object)
+{
+    const hl_vm *vm = context;
+    for (profiler_set left = hub_listeners(&vm->hub, EVENT_TaggedObjectFreed); left;) {
+        unsigned profiler = profiler_set_pop(&left);
+        clr_tagged_object_freed(vm->collector, profiler,
+                                *tag_word_of(vm, attachment_at(vm, profiler), object));
+    }
+}
+
+void raise_clr_tag_frees(hl_vm *vm)
+{
+    if (hub_listeners(&vm->hub, EVENT_TaggedObjectFreed))
+        heap_each_dead(vm->heap, raise_tag_free, vm);
+}
+
 void raise_clr_finished(hl_vm *vm, const struct collection *collection)
 {
     struct hub_thread *thread = vm->collector;

@@ -32,6 +32,7 @@ static void planned(void *user, const struct collection *collection)
 {
     hl_vm *vm = user;
     raise_clr_ranges(vm);
+    raise_clr_tag_frees(vm);
     if (vm->observer.planned)
         vm->observer.planned(vm->observer.user, collection);
 }

@@ -62,6 +62,8 @@ void meter_tags(hl_vm *vm);
 void raise_clr_starting(hl_vm *vm, const struct collection *collection);
 void raise_clr_ranges(hl_vm *vm);
 void raise_clr_finished(hl_vm *vm, const struct collection *collection);
+/* Follows the ranges, for profilers that asked to hear of their tagged objects' deaths. */
+void raise_clr_tag_frees(hl_vm *vm);
 /* Parts of the first and the last: the walks that MONITOR_GC brings with it. */
 void raise_clr_young_census(hl_vm *vm);
 void raise_clr_heap_walk(hl_vm *vm);

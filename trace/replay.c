@@ -29,6 +29,8 @@ static void object_died(void *user, struct derived_object *object)
     struct replay *replay = user;
     if (replay->judge)
         judge_freed(replay->judge, object->id);
+    if (replay->tagger)
+        clr_tagged_object_freed(replay->hub.control, replay->tagger->index, object->tag);
     if (replay->died)
         replay->died(replay->died_user, object);
 }

@@ -55,6 +55,9 @@ static hl_status start(struct clr_agent *agent, struct com *unknown, struct hl_e
         return FAIL(error, HL_UNSUPPORTED, "this .NET is too old: heaplab needs .NET 8 or later");
     if (status != HL_OK && agent->subscriptions.sampling_refused)
         explain_sampling(agent, error);
+    if (status != HL_OK && agent->subscriptions.tag_free_refused)
+        error_append(error, "; .NET does not report an object's death, so record with side-table "
+                            "and run this strategy on the recording");
     TRY(status);
     if (pthread_key_create(&agent->thread_key, clr_agent_thread_ended) != 0)
         return error_from_status(error, HL_NO_MEMORY);

@@ -17,6 +17,7 @@ struct subscriptions {
     bool applied;          /* Initialize is over, so changes go straight to the runtime */
     atomic_bool decoy;     /* MONITOR_GC is on only to keep background collections off */
     bool hooked;           /* methods are compiled with enter and leave hooks */
+    bool tag_free_refused; /* a profiler asked for TaggedObjectFreed */
     bool sampling_refused; /* a profiler asked for samples that the runtime does not take */
 };
 

@@ -45,6 +45,10 @@ hl_status subscriptions_set_mask(struct hl_env *env, uint32_t low, uint32_t high
 {
     struct clr_agent *agent = clr_agent_of(env);
     struct mask others = wanted_by_profilers(&agent->common.hub, hub_env_of(env)->profiler);
+    if (high & HL_CLR_HIGH_MONITOR_TAG_FREE) {
+        agent->subscriptions.tag_free_refused = true;
+        return HL_UNSUPPORTED;
+    }
     bool tag_word_is_taken = high & others.high & HL_CLR_HIGH_OBJECT_TAG;
     if (tag_word_is_taken)
         return HL_UNSUPPORTED;

@@ -268,3 +268,19 @@ void heap_each_range(const struct heap *heap, enum generation generation, range_
         if (region_of(heap, heap->plugs.items[i].from)->generation == generation)
             visit(context, &heap->plugs.items[i]);
 }
+
+/* The marks cover every word of a survivor, so runs of survivors are skipped unread. */
+void heap_each_dead(const struct heap *heap, dead_visitor *visit, void *context)
+{
+    for (const struct region *region = NULL; (region = next_condemned(heap, region));) {
+        size_t top = word_of(heap, region->top);
+        for (size_t word = word_of(heap, region->start);
+             (word = bits_find(heap->marks, word, top, false)) < top;) {
+            struct hl_object *object = (struct hl_object *)at_word(heap, word);
+            bool gap = object->header & HEADER_GAP;
+            word += (gap ? gap_extent(object) : object_extent(heap, object)) / WORD;
+            if (!gap)
+                visit(context, object);
+        }
+    }
+}

@@ -114,6 +114,7 @@ void narrate_event(struct narrator *narrator, struct hl_env *env, const struct e
         marked =
             name_sample(narrator, ((const struct hl_jvmti_sample *)first->array)->interval, &text);
         break;
+    case EVENT_TaggedObjectFreed:
     case EVENT_ObjectFree:
         if (!foreign_of(env)) /* a foreign binary never sees this tag, which is its host's */
             error_append(&text, ", for the tag %" PRIu64, first->value);

@@ -163,6 +163,8 @@ static json_t *json_deeds(const struct opinion *opinion)
     bool has_tags = profiler->mask_high & HL_CLR_HIGH_OBJECT_TAG;
     if (has_tags && (profiler->mask_low & HL_CLR_MONITOR_GC))
         how = "Its tags moved with their objects. It walked the whole heap to see which were left.";
+    else if (profiler_subscribes(profiler, EVENT_TaggedObjectFreed))
+        how = "Its tags moved with their objects. The runtime told it the tags of the dead.";
     else if (has_tags)
         how = "Its tags moved with their objects. It did nothing, and heard of no deaths.";
     else if (profiler->surface == SURFACE_JVMTI)

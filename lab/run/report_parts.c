@@ -46,7 +46,8 @@ void describe_answers(struct row row, const struct hl_strategy *strategy)
     const char *counts = answers & HL_ANSWERS_EXACT      ? "exact"
                          : answers & HL_ANSWERS_ESTIMATE ? "estimated"
                                                          : "none";
-    const char *on_dotnet = !strategy->clr                          ? "no"
+    bool runs_on_dotnet = strategy->clr && !(strategy->flags & HL_NEEDS_TAG_FREE);
+    const char *on_dotnet = !runs_on_dotnet                         ? "no"
                             : strategy->flags & HL_NEEDS_HEADER_TAG ? "unsupported"
                                                                     : "yes";
     COLUMN(row, "name", .heading = "can answer", .shown = strategy->name, .align = 'l');

@@ -53,6 +53,32 @@ class HeaderId(HeaderCase):
         self.assertIn("heard of no deaths", by_name(result)["header-id"]["text"])
 
 
+class HeaderFree(HeaderCase):
+    def test_it_pays_a_visit_for_each_death_and_a_callback_for_each_tagged_one(self):
+        for share in 1, 0.25:
+            result = self.json("compare", "server", *SMALL, "--strategy", "header-free",
+                               *settings(track_fraction=share))
+            [row], allocated = result["strategies"], result["truth"]["objects_allocated"]
+            dead = allocated - result["truth"]["live_objects"]
+            self.assertEqual(row["verdict"], "exact" if share == 1 else "estimate")
+            self.assertEqual(row["runtime_visits"], dead)
+            self.assertAlmostEqual((row["callbacks"] - allocated) / dead, share,
+                                   delta=(1 - share) / 20)
+
+    def test_it_is_exact_on_recordings(self):
+        for path in self.record(), DOTNET, BACKGROUND:
+            self.assertEqual(self.compare(path, "header-free")["header-free"]["verdict"], "exact")
+
+    def test_it_passes_check_with_either_width(self):
+        for width in 0, 8:
+            done = self.heaplab("check", "--strategy", "header-free", *settings(tag_bytes=width))
+            self.assertRegex(done.stdout, r"(?s)header-free: passed.*deaths.*TaggedObjectFreed")
+
+    def test_the_list_says_that_dotnet_cannot_host_it(self):
+        answers = by_name(self.json("list"))["header-free"]["answers"]
+        self.assertEqual((answers["deaths"], answers["on_dotnet"]), (True, "no"))
+
+
 class TagBytes(HeaderCase):
     def charge(self, source, *options):
         """The bytes that each live object's tag costs."""

@@ -39,6 +39,8 @@ static const struct {
     {"side-table", "side.ranges=callbacks"},
     {"side-table", "track.fraction=0.5"},
     {"header-tag", ""},
+    {"header-free", ""},
+    {"header-free", "track.fraction=0.5"},
     {"header-id", ""},
     {"header-id", "tag.bytes=0"},
     {"sampled", "sample.interval=4k"},

@@ -1,6 +1,7 @@
 /* The CLR-like surface: ICorProfilerCallback, ICorProfilerInfo and the runtime's EventPipe events,
  * with their real names, flag values and order, but plain C types. It shows addresses and ranges,
- * never ids or deaths. docs/surfaces.md gives the order of events and what is allowed when.
+ * never ids, and deaths only through an extension. docs/surfaces.md gives the order of events and
+ * what is allowed when.
  *
  * Every array passed to a callback is lent for that call only. */
 #ifndef HEAPLAB_CLR_H
@@ -27,7 +28,8 @@
            */
 #define HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED 0x40U
 #define HL_CLR_HIGH_MONITOR_EVENT_PIPE 0x80U
-#define HL_CLR_HIGH_OBJECT_TAG 0x80000000U /* EXTENSION, fixed: a tag word in every object */
+#define HL_CLR_HIGH_MONITOR_TAG_FREE 0x40000000U /* EXTENSION: silent without OBJECT_TAG */
+#define HL_CLR_HIGH_OBJECT_TAG 0x80000000U       /* EXTENSION, fixed: a tag word in every object */
 
 /* EventPipe keywords. */
 #define HL_CLR_KEYWORD_GC UINT64_C(0x1)
@@ -188,6 +190,12 @@ struct hl_clr_callbacks {
 
     /* MONITOR_CLASS_LOADS. No object of the class is left, and its id may come back for another. */
     void (*ClassUnloadStarted)(struct hl_env *env, hl_class_id type);
+
+    /* EXTENSION, with HIGH_MONITOR_TAG_FREE, which real .NET refuses. A collection has freed an
+     * object whose tag was not 0. It comes before that collection's GarbageCollectionFinished,
+     * while objects are in transit. To find these the runtime visits every dead object, tagged or
+     * not, and you are charged for that. */
+    void (*TaggedObjectFreed)(struct hl_env *env, uint64_t tag);
 };
 
 /* Return false to end the enumeration. */

@@ -90,6 +90,8 @@ enum hl_answers {
  * later, as docs/clr.md describes. For any other strategy that takes ranges, the .NET agent turns
  * background collections off. */
 #define HL_HANDLES_LATE_RANGES UINT64_C(2)
+/* For listings: the strategy takes TaggedObjectFreed, so real .NET cannot host it. */
+#define HL_NEEDS_TAG_FREE UINT64_C(4)
 
 struct hl_strategy {
     size_t size; /* sizeof (struct hl_strategy) */
@@ -123,7 +125,7 @@ struct hl_strategy {
      * for. With no samples left, this is all that says how much it could have missed. */
     uint64_t (*resolution)(struct hl_env *env);
 
-    uint64_t flags; /* HL_NEEDS_HEADER_TAG, HL_HANDLES_LATE_RANGES, both or 0 */
+    uint64_t flags; /* any of HL_NEEDS_HEADER_TAG, HL_HANDLES_LATE_RANGES and HL_NEEDS_TAG_FREE */
 };
 
 #endif

@@ -34,6 +34,10 @@ class Strategies(DotnetCase):
                            status=2)
         self.assertIn("cannot widen a real runtime's objects", done.stderr)
 
+    def test_header_free_is_refused_with_the_reason(self):
+        done = self.record(scene("keep 1"), "--strategy", "header-free", status=2)
+        self.assertIn(".NET does not report an object's death", done.stderr)
+
     def test_jvmti_tags_are_refused_with_the_reason(self):
         done = self.record(scene("keep 1"), "--strategy", "jvmti-tag", status=2)
         self.assertIn("JVMTI", done.stderr)
