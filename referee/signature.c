@@ -1,8 +1,11 @@
 #include "referee/survey.h"
 
-static uint64_t signature_word(const struct node *node, node_id id, uint64_t index)
+/* Each word of a signature is the one before plus this, so no two in an object are alike. */
+static const uint64_t SIGNATURE_STEP = UINT64_C(0x9E3779B900000001);
+
+static uint64_t first_word(const struct node *node, node_id id)
 {
-    return (node->serial + index * UINT64_C(0x9E3779B9)) << 32 | (uint32_t)(id + index);
+    return node->serial << 32 | id;
 }
 
 /* Laid out from the model's own figures, not from the header. Padding is signed too. */
@@ -19,9 +22,9 @@ void sign_object(struct referee *referee, node_id id)
     uint64_t *payload = payload_of(node, &words);
     for (uint32_t slot = 0; slot < node->slots; slot++)
         stale |= hl_load(node->at, slot) != NULL;
-    for (uint64_t i = 0; i < words; i++) {
+    for (uint64_t i = 0, word = first_word(node, id); i < words; i++, word += SIGNATURE_STEP) {
         stale |= payload[i];
-        payload[i] = signature_word(node, id, i);
+        payload[i] = word;
     }
     if (stale)
         BLAME_COLLECTOR(referee, "object %" PRIu64 " was not zeroed", node->serial);
@@ -32,8 +35,8 @@ bool is_signed(const struct referee *referee, node_id id)
     const struct node *node = node_at(&referee->model, id);
     uint64_t words, difference = 0;
     const uint64_t *payload = payload_of(node, &words);
-    for (uint64_t i = 0; i < words; i++)
-        difference |= payload[i] ^ signature_word(node, id, i);
+    for (uint64_t i = 0, word = first_word(node, id); i < words; i++, word += SIGNATURE_STEP)
+        difference |= payload[i] ^ word;
     return difference == 0;
 }
 
