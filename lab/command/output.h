@@ -44,7 +44,7 @@ struct progress progress_on_terminal(void);
 /* Call before printing anything else. */
 void progress_clear(void);
 
-void say_line(const char *line);
+void say_line(const char *text);
 
 #define say(...)                        \
     do {                                \
