@@ -67,7 +67,12 @@ class Large(Started):
         self.assert_size("references", "shop.Cases$Quote[]", 2_400_000_016, "-Xmx3g")
 
     def test_a_jvm_without_diagnostic_commands_has_pauses_and_says_so(self):
-        done = self.record(self.case("skewed collect", "--limit-modules", "java.base"))
+        # This is what jlink leaves out with that module; some JDKs have no jmods to link from.
+        left_out = shutil.ignore_patterns("libmanagement_ext.so", "jmods", "src.zip", "*.jsa")
+        runtime = shutil.copytree(self.home, self.folder / "runtime", ignore=left_out,
+                                  ignore_dangling_symlinks=True)
+        self.java = runtime / "bin/java"
+        done = self.record(self.case("skewed collect"))
         self.assertIn("jdk.management", done.stderr)
         stats = self.json("gcstats", self.recording)
         self.assertEqual((stats["summary"]["induced"], stats["stalls"]), (1, None))
