@@ -139,7 +139,8 @@ void describe_timing(struct row row, const struct outcome *outcome)
     COLUMN(row, "ratio_high", AS_RATIO(timing->ratio_high), .unknown = !timing->runs);
     COLUMN(row, "ratio_interval", .heading = "95% interval", .hidden = timing->runs == 1,
            .shown = formatted("%.2f - %.2f", timing->ratio_low, timing->ratio_high).text);
-    COLUMN(row, "pause_ns", AS_TIME(timing->pause_ns), "in pauses", .unknown = !timing->pause_ns);
+    COLUMN(row, "pause_ns", AS_TIME(timing->pause_ns), "in pauses", .unknown = !timing->pause_ns,
+           .hidden = !timing->pause_ns);
     COLUMN(row, "same_job", AS_FLAG(!timing->did_other_job),
            .unknown = !timing->runs || outcome->foreign);
 }

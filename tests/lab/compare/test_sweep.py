@@ -123,7 +123,7 @@ class Baseline(Case):
     def test_results_that_0_1_0_wrote_still_open_and_keep_their_keys(self):
         def keys(value, path=""):
             if isinstance(value, list):
-                return {key for each in value for key in keys(each, path)}
+                return {path} | {key for each in value for key in keys(each, path)}
             return {path} | {key for name in (value if isinstance(value, dict) else [])
                              for key in keys(value[name], f"{path}/{name}")}
         # Work names no winner; the changelog has the upgrade step.
