@@ -10,6 +10,13 @@
 
 enum { ASSIGNMENT_MAX = 255 };
 
+void settings_restore_assigned(struct settings *settings, const struct settings *given)
+{
+    for (size_t i = 0; i < given->count; i++)
+        if (given->values[i].assigned)
+            settings->values[i] = given->values[i];
+}
+
 const struct setting_value *settings_find(const struct settings *settings, const char *key)
 {
     for (size_t i = 0; i < settings->count; i++)

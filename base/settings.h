@@ -39,6 +39,10 @@ void settings_set(struct settings *settings, const struct hl_setting *setting, u
 /* Applies assignments separated by commas or white space. `text` may be NULL. */
 hl_status settings_parse(struct settings *settings, const char *text, struct hl_error *error);
 
+/* Puts back each value that was assigned in `given`, so that the user's choice wins over a preset's
+ * or a scenario's. Both must declare the same settings in the same order. */
+void settings_restore_assigned(struct settings *settings, const struct settings *given);
+
 /* NULL if no such key is declared. */
 const struct setting_value *settings_find(const struct settings *settings, const char *key);
 

@@ -25,9 +25,7 @@ struct settings vm_settings_in_force(const struct settings *given)
 {
     struct settings in_force = *given;
     settings_parse(&in_force, preset_values[settings_get(given, &preset_setting)], NULL);
-    for (size_t i = 0; i < given->count; i++)
-        if (given->values[i].assigned)
-            in_force.values[i] = given->values[i];
+    settings_restore_assigned(&in_force, given);
     return in_force;
 }
 

@@ -134,9 +134,7 @@ hl_status plan_case(const struct plan *plan, uint64_t number, struct check_case 
         TRY(settings_parse(settings, many_bounds, error));
     TRY(vary_strategy(plan->strategy, plan_schedule(*schedule), settings, &random, error));
     uint64_t interval = number ? choose_interval(plan, settings, &random) : 0;
-    for (size_t i = 0; i < settings->count; i++)
-        if (plan->given->values[i].assigned)
-            settings->values[i] = plan->given->values[i];
+    settings_restore_assigned(settings, plan->given);
     test->seed = random_between(&random, 1, 9999);
     return error_from_status(error, case_draw_program(test, &random, steps, interval));
 }

@@ -83,7 +83,8 @@ hl_status time_all(const struct experiment *experiment, struct outcome *outcomes
 {
     uint64_t rounds = settings_get(&experiment->settings, &timed_runs_setting);
     uint64_t pauses[MAX_COMPARED + 1][MAX_TIMED_RUNS] = {0};
-    /* All replays are lean or none is, since the ratios must have one baseline. */
+    /* A replay is quicker without the heap that it derives to check answers. That is left out only
+     * if no strategy needs it, since the ratios must have one baseline. */
     struct experiment timing_alone = *experiment;
     timing_alone.lean = true;
     for (size_t i = 0; i < count; i++)

@@ -1,6 +1,7 @@
 /* The sentences of `gcstats`. */
 #include "base/text.h"
 #include "lab/pauses/report.h"
+#include "lab/run/report_parts.h"
 
 enum { SHOWN_CALLERS = 10, SHOWN_FRAMES = 12 };
 
@@ -98,8 +99,7 @@ static void print_summary(const struct experiment *experiment, const struct gcst
                       human_bytes((double)stats->total.peak_bytes).text);
     if (experiment->traits.is_fixed)
         print_provenance(experiment->traits.recording, out);
-    else if (stats->warning)
-        print_wrapped(out, 0, "Warning: %s.", stats->warning);
+    print_warning(experiment, stats->warning, out);
 }
 
 static void print_caller(const struct gcstats *stats, const struct gc_caller *caller, FILE *out)

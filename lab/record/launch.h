@@ -1,5 +1,6 @@
-/* Runs a command as if heaplab were not there: same input, output and process group, and every
- * signal that is sent to heaplab reaches it once. */
+/* The steps of `record -- COMMAND`: setting the environment, running it, and saying what came of
+ * it. The command runs as if heaplab were not there: same input, output and process group, and
+ * every signal that is sent to heaplab reaches it once. */
 #ifndef LAB_RECORD_LAUNCH_H
 #define LAB_RECORD_LAUNCH_H
 

@@ -1,4 +1,5 @@
-/* Runs a function in a forked process, so that a crash or a hang is something to report. */
+/* Runs a function, or a foreign binary's whole run, in a forked process, so that a crash or a hang
+ * is something to report. */
 #ifndef LAB_RUN_CHILD_H
 #define LAB_RUN_CHILD_H
 

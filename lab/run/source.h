@@ -66,7 +66,7 @@ const char *source_warning(const struct experiment *experiment);
 struct run_request {
     const struct hl_strategy *strategy; /* may be NULL */
     bool checked;                       /* the strategy is held to the truth */
-    bool times_pauses;                  /* only if it is not checked */
+    bool times_pauses;     /* measures the time in collections; the referee must be off */
     bool must_attach;      /* a strategy that cannot run on this source is a failure, not n/a */
     bool may_lose_objects; /* as in player.h: a scenario may show a fault on purpose */
     FILE *transcript;      /* for what a scenario prints, or NULL */

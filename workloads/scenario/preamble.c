@@ -22,9 +22,7 @@ static int apply_settings(lua_State *lua)
         return 0;
     if (settings_parse(preamble->settings, lua_tostring(lua, 1), &error) != HL_OK)
         script_stop(lua, HL_INVALID, "%s", error.message);
-    for (size_t i = 0; i < preamble->given.count; i++)
-        if (preamble->given.values[i].assigned)
-            preamble->settings->values[i] = preamble->given.values[i];
+    settings_restore_assigned(preamble->settings, &preamble->given);
     script_read_limits(script_of(lua));
     return 0;
 }
