@@ -2,6 +2,9 @@
  * With tag.bytes=0 the tag words lie elsewhere (spare.h).
  * Its size runs from the header to the end of the payload; its extent covers all of it.
  *
+ * A slot is an 8-byte word on every machine, so that sizes and addresses are the same everywhere.
+ * A 4-byte pointer fills the first half of its slot, and the second half stays NULL.
+ *
  * The header is one word:
  *
  *     63      40 39       25 24       8 7    0
@@ -18,7 +21,7 @@
 
 struct hl_object {
     uint64_t header;
-    struct hl_object *slots[];
+    uint64_t words[]; /* the slots come first */
 };
 
 enum {
@@ -32,6 +35,28 @@ enum {
     LARGE_OBJECT_SIZE = 85000,
     MAX_TYPES = 1 << 24,
 };
+
+/* The slots of an object can be read as one array of pointers, which is this many times as long. */
+enum { POINTERS_PER_SLOT = WORD / sizeof(struct hl_object *) };
+
+/* Whether a slot, local or handle leads to an object. It may also hold NULL, or an immediate: a
+ * word whose low bit is set, which the collector must leave alone. */
+static inline bool is_reference(const struct hl_object *value)
+{
+    return value && !((uintptr_t)value & 1);
+}
+
+static inline struct hl_object **slot_at(const struct hl_object *object, size_t slot)
+{
+    return (struct hl_object **)object->words + slot * POINTERS_PER_SLOT;
+}
+
+/* The object that a slot leads to, or NULL if it leads to none. */
+static inline struct hl_object *slot_target(const struct hl_object *object, size_t slot)
+{
+    struct hl_object *value = *slot_at(object, slot);
+    return is_reference(value) ? value : NULL;
+}
 
 static inline uint64_t small_header(uint32_t type, uint64_t size, uint32_t slots)
 {

@@ -73,7 +73,7 @@ static void check_roots(void *context, struct hl_object **roots, size_t count)
 {
     struct verifier *verifier = context;
     for (size_t i = 0; i < count; i++)
-        expect(verifier, !roots[i] || is_object(verifier->heap, roots[i]), roots[i],
+        expect(verifier, !is_reference(roots[i]) || is_object(verifier->heap, roots[i]), roots[i],
                "a root or handle points to no object");
 }
 
@@ -82,11 +82,12 @@ static bool check_references(void *context, struct hl_object *object)
     struct verifier *verifier = context;
     const struct heap *heap = verifier->heap;
     for (uint32_t i = 0; i < object_slots(heap, object); i++) {
-        struct hl_object **slot = &object->slots[i];
-        if (!*slot || !expect(verifier, is_object(heap, *slot), slot,
-                              heap->config.barrier ? "a reference points to no object"
-                                                   : "an object was lost: only this slot held it, "
-                                                     "and with gc.barrier=0 its card stayed clean"))
+        struct hl_object **slot = slot_at(object, i);
+        if (!is_reference(*slot) ||
+            !expect(verifier, is_object(heap, *slot), slot,
+                    heap->config.barrier ? "a reference points to no object"
+                                         : "an object was lost: only this slot held it, "
+                                           "and with gc.barrier=0 its card stayed clean"))
             continue;
         bool carded = heap->cards[offset_of(heap, slot) >> CARD_SHIFT] &&
                       region_of(heap, slot)->has_dirty_cards;

@@ -129,7 +129,7 @@ static hl_status enumerate_references(struct hl_env *env, hl_address address,
     hl_ref object;
     TRY(resolve(env, address, &object));
     for (uint32_t i = 0, slots = heap_slots_of(heap, object); i < slots; i++)
-        if (object->slots[i] && !visit(user, heap_address_of(heap, object->slots[i])))
+        if (slot_target(object, i) && !visit(user, heap_address_of(heap, slot_target(object, i))))
             break;
     return HL_OK;
 }

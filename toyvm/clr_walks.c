@@ -163,8 +163,8 @@ static bool raise_object(void *context, hl_ref object)
         return false;
     }
     for (uint32_t i = 0; i < slots; i++)
-        if (object->slots[i])
-            walk->references.items[count++] = heap_address_of(heap, object->slots[i]);
+        if (slot_target(object, i))
+            walk->references.items[count++] = heap_address_of(heap, slot_target(object, i));
     walk->walking =
         clr_object_references(walk->vm->collector, walk->walking, vm_show(walk->vm, object),
                               clr_class_of(walk->vm, object), count, walk->references.items);

@@ -109,7 +109,7 @@ static void show_slots(struct traversal *traversal, hl_ref object)
                                                        ? HL_JVMTI_REFERENCE_ARRAY_ELEMENT
                                                        : HL_JVMTI_REFERENCE_FIELD};
     for (; reference.index < hl_slot_count(traversal->vm, object); reference.index++)
-        show(traversal, reference, object, object->slots[reference.index]);
+        show(traversal, reference, object, slot_target(object, reference.index));
 }
 
 hl_status toy_follow_references(struct hl_env *env, hl_ref from, hl_jvmti_reference_visitor *visit,

@@ -83,7 +83,7 @@ uint32_t hl_slot_count(const hl_vm *vm, hl_ref object)
 
 void *hl_payload(const hl_vm *vm, hl_ref object)
 {
-    return object->slots + heap_slots_of(vm->heap, object);
+    return object->words + heap_slots_of(vm->heap, object);
 }
 
 /* An array of plain elements keeps its length in the first word of its payload. */

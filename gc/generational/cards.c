@@ -3,7 +3,7 @@
 
 void heap_remember(const struct heap *heap, struct hl_object **slot)
 {
-    if (*slot && age_of(heap, *slot) < age_of(heap, slot) && heap->config.barrier)
+    if (is_reference(*slot) && age_of(heap, *slot) < age_of(heap, slot) && heap->config.barrier)
         dirty_card(heap, slot);
 }
 
@@ -20,8 +20,9 @@ struct card_scan {
 static void visit_slots_on_card(const struct card_scan *scan, struct hl_object *object, size_t card)
 {
     struct hl_object **card_start = (struct hl_object **)(scan->heap->base + (card << CARD_SHIFT));
-    struct hl_object **card_end = card_start + CARD_SIZE / WORD;
-    struct hl_object **first = object->slots, **end = first + object_slots(scan->heap, object);
+    struct hl_object **card_end = card_start + CARD_SIZE / sizeof(struct hl_object *);
+    struct hl_object **first = slot_at(object, 0);
+    struct hl_object **end = slot_at(object, object_slots(scan->heap, object));
     first = first > card_start ? first : card_start;
     end = end < card_end ? end : card_end;
     if (first < end)

@@ -30,14 +30,14 @@ static inline bool is_alive(const struct marker *marker, const struct hl_object 
 static inline struct hl_object **push_slots(struct hl_object **top, const struct hl_object *object,
                                             uint32_t slots)
 {
-    if (slots > 0 && (uintptr_t)object->slots[0] > (uintptr_t)object) {
+    if (slots > 0 && (uintptr_t)*slot_at(object, 0) > (uintptr_t)object) {
         for (uint32_t slot = slots; slot-- > 0;)
-            if (object->slots[slot])
-                *top++ = object->slots[slot];
+            if (is_reference(*slot_at(object, slot)))
+                *top++ = *slot_at(object, slot);
     } else {
         for (uint32_t slot = 0; slot < slots; slot++)
-            if (object->slots[slot])
-                *top++ = object->slots[slot];
+            if (is_reference(*slot_at(object, slot)))
+                *top++ = *slot_at(object, slot);
     }
     return top;
 }
@@ -122,7 +122,7 @@ static void push_root(struct marker *marker, struct hl_object *root)
 static void mark_roots(void *context, struct hl_object **roots, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        if (roots[i] && !is_alive(context, roots[i])) {
+        if (is_reference(roots[i]) && !is_alive(context, roots[i])) {
             push_root(context, roots[i]);
             empty_stack(context);
         }
@@ -133,7 +133,8 @@ static bool scan_again(void *context, struct hl_object *object)
 {
     struct marker *marker = context;
     if (is_alive(marker, object))
-        mark_roots(marker, object->slots, object_slots(marker->heap, object));
+        mark_roots(marker, slot_at(object, 0),
+                   (size_t)object_slots(marker->heap, object) * POINTERS_PER_SLOT);
     return true;
 }
 

@@ -19,7 +19,7 @@ static inline struct hl_object *forward(const struct heap *heap, struct hl_objec
 static void update_roots(void *heap, struct hl_object **roots, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (roots[i])
+        if (is_reference(roots[i]))
             roots[i] = forward(heap, roots[i]);
 }
 
@@ -28,7 +28,7 @@ static inline void update_slots(const struct heap *heap, struct hl_object **slot
                                 unsigned age)
 {
     for (size_t i = 0; i < count; i++) {
-        if (!slots[i])
+        if (!is_reference(slots[i]))
             continue;
         slots[i] = forward(heap, slots[i]);
         if (unit_of(heap, slots[i])->next_age < age)
@@ -75,11 +75,14 @@ static void settle(struct heap *heap, const char *from, char *start, const char 
         if (old)
             bit_set(starts, (size_t)(at - view.base) / WORD);
         at += shape.extent;
-        for (struct hl_object **slot = object->slots; slot < object->slots + shape.slots; slot++) {
+        for (size_t i = 0; i < shape.slots; i++) {
+            struct hl_object **slot = slot_at(object, i);
+            if (!is_reference(*slot))
+                continue;
             size_t into_run = (uintptr_t)*slot - (uintptr_t)from;
             if (into_run < length)
                 *slot = (struct hl_object *)(start + into_run);
-            else if (*slot)
+            else
                 update_slots(heap, slot, 1, age);
         }
     }

@@ -252,7 +252,7 @@ TEST(the_verifier_finds_a_store_that_went_around_the_barrier)
     hl_ref *parent = new_node(&world, 1);
     collect(&world, HL_GEN0);
     hl_ref child = *new_node(&world, 2);
-    ((hl_ref *)*parent)[1] = child;
+    *(hl_ref *)((uint64_t *)*parent + 1) = child;
     struct hl_error error;
     assert_status(hl_verify(world.vm, &error), HL_CORRUPT);
     assert_contains(error.message, "clean card");

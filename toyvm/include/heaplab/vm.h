@@ -238,16 +238,17 @@ static inline hl_status hl_new(hl_thread *thread, hl_type *type, hl_ref *object)
     return HL_OK;
 }
 
-/* Neither of these checks that `slot` is below hl_slot_count. */
+/* A slot takes 8 bytes on every machine. Neither of these checks that `slot` is below
+ * hl_slot_count. */
 static inline hl_ref hl_load(hl_ref object, size_t slot)
 {
-    return ((hl_ref *)object)[1 + slot];
+    return *(hl_ref *)((uint64_t *)object + 1 + slot);
 }
 
 /* The only way to write a reference into an object. */
 static inline void hl_store(hl_thread *thread, hl_ref object, size_t slot, hl_ref value)
 {
-    hl_ref *field = (hl_ref *)object + 1 + slot;
+    hl_ref *field = (hl_ref *)((uint64_t *)object + 1 + slot);
     *field = value;
     if (*(const uint64_t *)object & 1)
         hl_store_slow(thread, field);
