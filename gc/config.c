@@ -1,8 +1,14 @@
 #include "gc/heap.h"
 
+static const char *const collector_names[] = {"sliding", NULL};
+static const struct collector *const collectors[] = {&sliding_collector};
 static const char *const compactions[] = {"auto", "always", "never", "mixed", NULL};
 static const char *const layouts[] = {"shuffled", "packed", "scattered", "segment", "vast", NULL};
 
+static const struct hl_setting collector =
+    HL_SETTING(CHOICE, "gc.collector",
+               "slide survivors together as .NET does, or copy young ones as HotSpot does",
+               .choices = collector_names);
 static const struct hl_setting gen0 = HL_SETTING(
     BYTES, "gc.gen0", "bytes allocated between collections", .initial = 4 * MIB, .min = KIB);
 static const struct hl_setting gen1 =
@@ -55,13 +61,14 @@ static const struct hl_setting sparse =
                .initial = 0);
 
 const struct hl_setting *const heap_settings[] = {
-    &gen0,      &gen1,     &gen2,  &loh,     &doubling, &limit,  &region, &context, &compact,
-    &addresses, &holdback, &heaps, &barrier, &every,    &verify, &sparse, NULL};
+    &collector, &gen0,      &gen1,     &gen2,  &loh,     &doubling, &limit,  &region, &context,
+    &compact,   &addresses, &holdback, &heaps, &barrier, &every,    &verify, &sparse, NULL};
 
 hl_status heap_config_read(struct heap_config *config, const struct settings *settings,
                            uint64_t seed, struct hl_error *error)
 {
     *config = (struct heap_config){
+        .collector = collectors[settings_get(settings, &collector)],
         .seed = seed,
         .budget = {settings_get(settings, &gen0), settings_get(settings, &gen1),
                    settings_get(settings, &gen2), settings_get(settings, &loh)},

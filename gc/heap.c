@@ -50,14 +50,14 @@ static hl_status init(struct heap *heap, const struct heap_config *config,
     uint64_t machine = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     *heap = (struct heap){
         .config = *config,
+        .collector = config->collector,
         .listener = *listener,
         .allocator = allocator,
         .unit_shift = (unsigned)__builtin_ctzll(config->region_size),
         .choices = random_stream(config->seed, "collector"),
         .limit = config->limit ? min_u64(config->limit, 16 * machine) : machine,
     };
-    for (int generation = GEN0; generation <= LOH; generation++)
-        heap->generations[generation].budget = config->budget[generation];
+    heap->collector->init(heap);
     handle_table_open(heap, &heap->finalizable, HANDLE_FINALIZER, allocator);
 
     /* Twice the limit leaves room for large regions among scattered small ones. Where address space

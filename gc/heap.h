@@ -11,7 +11,7 @@
 
 #include "base/map.h"
 #include "base/random.h"
-#include "gc/gc.h"
+#include "gc/collector.h"
 
 enum { CARD_SHIFT = 9, CARD_SIZE = 1 << CARD_SHIFT };
 
@@ -26,6 +26,7 @@ enum address_layout {
 
 /* The settings, read once. config.c says what each means. */
 struct heap_config {
+    const struct collector *collector;
     uint64_t seed;
     uint64_t budget[4]; /* by generation; each is the least that it can be */
     uint64_t doubling;  /* 0 is never */
@@ -78,6 +79,7 @@ struct large_shape {
 
 struct heap {
     struct heap_config config;
+    const struct collector *collector;
     struct heap_listener listener;
     const struct hl_allocator *allocator;
     uint64_t tag_bytes; /* in every object; fixed by the first allocation */
@@ -144,6 +146,11 @@ static inline struct region *region_of(const struct heap *heap, const void *addr
 static inline unsigned age_of(const struct heap *heap, const void *address)
 {
     return unit_of(heap, address)->age;
+}
+
+static inline bool is_condemned(const struct heap *heap, enum generation generation)
+{
+    return age_of_generation(generation) <= heap->collection.age;
 }
 
 /* Whether any pointer at all lies, aligned, in the used part of a region. */

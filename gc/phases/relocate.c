@@ -3,7 +3,7 @@
  *
  * A sweep takes the same path with nothing moving, because its survivors change generation too:
  * they need start bits, the barrier flag and cards. */
-#include "gc/generational/phases.h"
+#include "gc/phases/phases.h"
 
 static inline struct hl_object *forward(const struct heap *heap, struct hl_object *object)
 {

@@ -1,9 +1,16 @@
-/* When to collect, how much, and what becomes of survivors. A generation is due once it has
- * received its budget. Allocation starts a collection, which takes in the oldest that is due. */
+/* The sliding collector, which is modelled on .NET's. Every collection marks, and then compacts or
+ * sweeps. Survivors keep their order and move up one generation.
+ *
+ * A generation is due once it has received its budget. Allocation starts a collection, which takes
+ * in the oldest that is due. */
 #include "base/text.h"
-#include "gc/heap.h"
+#include "gc/phases/phases.h"
 
-static const uint64_t MIN_PRESSURE_BUDGET = 4 * MIB;
+static void init(struct heap *heap)
+{
+    for (int generation = GEN0; generation <= LOH; generation++)
+        heap->generations[generation].budget = heap->config.budget[generation];
+}
 
 static bool is_due(const struct heap *heap, enum generation generation)
 {
@@ -15,11 +22,9 @@ static unsigned oldest_due(const struct heap *heap)
     return is_due(heap, GEN2) ? GEN2 : is_due(heap, GEN1) ? GEN1 : GEN0;
 }
 
-hl_status heap_collect_if_due(struct heap *heap, uint64_t large_extent)
+static hl_status collect_if_due(struct heap *heap, uint64_t large_extent)
 {
     const struct generation_space *large = &heap->generations[LOH];
-    if (heap->postponing)
-        return HL_OK;
     /* A first object bigger than the whole budget would gain nothing from a collection. */
     if (large->received > 0 && large->received + large_extent > large->budget)
         return heap_collect(heap,
@@ -30,55 +35,58 @@ hl_status heap_collect_if_due(struct heap *heap, uint64_t large_extent)
     return HL_OK;
 }
 
-hl_status heap_postpone(struct heap *heap, bool postpone)
+static enum generation promoted(enum generation generation)
 {
-    bool ending = heap->postponing && !postpone;
-    heap->postponing = postpone;
-    return ending ? heap_collect_if_due(heap, 0) : HL_OK;
+    return generation >= GEN2 ? generation : generation + 1;
 }
 
-bool heap_is_stressed(const struct heap *heap)
+static enum generation choose_target(struct heap *heap, enum generation source,
+                                     enum gc_reason reason)
 {
-    return heap->config.every > 0;
+    /* Short of space, a region for gen1 alone is one too many. */
+    if (reason == GC_OUT_OF_SPACE_SMALL || reason == GC_OUT_OF_SPACE_LARGE)
+        return promoted(promoted(source));
+    if (source >= LOH || !random_chance(&heap->choices, heap->config.holdback))
+        return promoted(source);
+    return (enum generation)random_below(&heap->choices, source + 1);
 }
 
-/* Budgets would seldom fill at this pace, so every fourth of these collections takes in gen1, and
- * every sixteenth gen2. */
-hl_status heap_stress(struct heap *heap)
+static void collect(struct heap *heap, struct collection_request request)
 {
-    if (heap->allocations_since_stress++ < heap->config.every)
-        return HL_OK;
-    heap->allocations_since_stress = 1;
-    uint64_t count = ++heap->stress_collections;
-    unsigned age = count % 16 == 0 ? GEN2 : count % 4 == 0 ? GEN1 : GEN0;
-    return heap_collect(heap,
-                        (struct collection_request){.age = (unsigned)max_u64(age, oldest_due(heap)),
-                                                    .reason = GC_STRESS});
+    mark_phase(heap);
+    plan_phase(heap, request, choose_target);
+    heap->listener.planned(heap->listener.user, &heap->collection);
+    relocate_phase(heap);
+    sweep_phase(heap);
 }
 
-/* As in the CLR, removing pressure does not take back the adding: a library that adds and removes
- * in a loop causes one full collection after another. */
-hl_status heap_add_pressure(struct heap *heap, uint64_t bytes)
+/* Where much survives, more time lets some of it die before it is traced and copied. */
+static uint64_t young_budget(const struct heap *heap)
 {
-    if (bytes > INT64_MAX - heap->pressure)
-        return HL_LIMIT;
-    heap->pressure += bytes;
-    heap->new_pressure += bytes;
-    if (heap->new_pressure < max_u64(MIN_PRESSURE_BUDGET, heap->pressure_budget))
-        return HL_OK;
-    return heap_collect(
-        heap, (struct collection_request){.age = OLDEST, .reason = GC_INDUCED_NOT_FORCED});
+    const struct heap_config *config = &heap->config;
+    uint64_t survived = heap->collection.generations[GEN0].survived_bytes;
+    return config->budget[GEN0] << (config->doubling && survived >= config->doubling);
 }
 
-void heap_remove_pressure(struct heap *heap, uint64_t bytes)
+/* Letting the oldest generations grow by half keeps the cost of full collections linear overall. */
+static void set_budgets(struct heap *heap)
 {
-    heap->pressure -= min_u64(bytes, heap->pressure);
+    for (enum generation generation = GEN2; generation <= LOH; generation++) {
+        struct generation_space *space = &heap->generations[generation];
+        const struct generation_stats *stats = &heap->collection.generations[generation];
+        if (is_condemned(heap, generation)) {
+            space->received = 0;
+            space->budget = max_u64(heap->config.budget[generation],
+                                    (stats->bytes_after - stats->gap_bytes_after) / 2);
+        }
+    }
+    heap->generations[GEN0].budget = young_budget(heap);
 }
 
 /* A survivor moves up one generation, or two if the heap is full. With gc.holdback it may stay or
  * go down instead. A pinned object takes the generation of its region, and the survivors of any
  * collected generation may slide into that. If none do, a gen0 region stays in gen0. */
-struct age_limits heap_survivor_ages(const struct heap *heap, unsigned age, bool pinned)
+static struct age_limits survivor_ages(const struct heap *heap, unsigned age, bool pinned)
 {
     const struct collection *collection = &heap->collection;
     bool full =
@@ -100,7 +108,7 @@ static void add_budget(const struct heap *heap, enum generation generation, stru
                  human_bytes((double)stats->budget).text);
 }
 
-void heap_explain_collection(const struct heap *heap, const char *cause, struct hl_error *text)
+static void explain(const struct heap *heap, const char *cause, struct hl_error *text)
 {
     static const char *const causes[] = {
         [GC_ALLOC_SMALL] = "A thread needed more room, and",
@@ -125,3 +133,14 @@ void heap_explain_collection(const struct heap *heap, const char *cause, struct 
     }
     error_append(text, " %s", scopes[collection->age]);
 }
+
+const struct collector sliding_collector = {
+    .init = init,
+    .collect_if_due = collect_if_due,
+    .oldest_due = oldest_due,
+    .collect = collect,
+    .set_budgets = set_budgets,
+    .each_range = each_planned_range,
+    .survivor_ages = survivor_ages,
+    .explain = explain,
+};

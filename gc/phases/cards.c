@@ -1,5 +1,5 @@
 /* A card covers 512 bytes, which is one 64-bit word of the bitmap of object starts. */
-#include "gc/generational/phases.h"
+#include "gc/phases/phases.h"
 
 void heap_remember(const struct heap *heap, struct hl_object **slot)
 {

@@ -7,7 +7,7 @@
  *
  * A region that receives survivors takes their new generation, pins and all. A gen0 region left
  * with nothing but pins stays in gen0, so that allocation fills the gaps around them. */
-#include "gc/generational/phases.h"
+#include "gc/phases/phases.h"
 
 /* Compaction must free at least this part of the regions that hold survivors. */
 enum { WORTHWHILE_GAIN_DIVISOR = 8 };
@@ -21,11 +21,6 @@ struct planner {
     char *cursor;
     size_t next_pin; /* no plug before this one is a pin ahead of the cursor */
 };
-
-static enum generation promoted(enum generation generation)
-{
-    return generation >= GEN2 ? generation : generation + 1;
-}
 
 static void add_plug(struct heap *heap, struct plug plug)
 {
@@ -222,18 +217,7 @@ static bool will_compact(struct heap *heap, const struct region *region,
     return heap->collection.compacts && !(drawn && random_one_in(&heap->choices, 2));
 }
 
-static enum generation choose_target(struct heap *heap, enum generation source,
-                                     enum gc_reason reason)
-{
-    /* Short of space, a region for gen1 alone is one too many. */
-    if (reason == GC_OUT_OF_SPACE_SMALL || reason == GC_OUT_OF_SPACE_LARGE)
-        return promoted(promoted(source));
-    if (source >= LOH || !random_chance(&heap->choices, heap->config.holdback))
-        return promoted(source);
-    return (enum generation)random_below(&heap->choices, source + 1);
-}
-
-void plan_phase(struct heap *heap, struct collection_request request)
+void plan_phase(struct heap *heap, struct collection_request request, promotion *choose_target)
 {
     heap->plugs.count = 0;
     choose_mechanism(heap, request);
@@ -254,8 +238,8 @@ void plan_phase(struct heap *heap, struct collection_request request)
     heap->generations[GEN0].received = 0; /* its budget is for allocation alone */
 }
 
-void heap_each_range(const struct heap *heap, enum generation generation, range_visitor *visit,
-                     void *context)
+void each_planned_range(const struct heap *heap, enum generation generation, range_visitor *visit,
+                        void *context)
 {
     if (!is_condemned(heap, generation))
         return;

@@ -1,5 +1,5 @@
 /* One collection from start to finish, with its statistics. */
-#include "gc/generational/phases.h"
+#include "gc/region.h"
 
 static void measure(const struct generation_space *space, struct generation_stats *stats)
 {
@@ -31,28 +31,11 @@ static void begin(struct heap *heap, struct collection_request request)
     }
 }
 
-/* Where much survives, more time lets some of it die before it is traced and copied. */
-static uint64_t young_budget(const struct heap *heap)
-{
-    const struct heap_config *config = &heap->config;
-    uint64_t survived = heap->collection.generations[GEN0].survived_bytes;
-    return config->budget[GEN0] << (config->doubling && survived >= config->doubling);
-}
-
-/* Letting the oldest generations grow by half keeps the cost of full collections linear overall. */
 static void end(struct heap *heap)
 {
-    for (enum generation generation = GEN0; generation < GENERATIONS; generation++) {
-        struct generation_space *space = &heap->generations[generation];
-        struct generation_stats *stats = &heap->collection.generations[generation];
-        measure(space, stats);
-        if ((generation == GEN2 || generation == LOH) && is_condemned(heap, generation)) {
-            space->received = 0;
-            space->budget = max_u64(heap->config.budget[generation],
-                                    (stats->bytes_after - stats->gap_bytes_after) / 2);
-        }
-    }
-    heap->generations[GEN0].budget = young_budget(heap);
+    for (enum generation generation = GEN0; generation < GENERATIONS; generation++)
+        measure(&heap->generations[generation], &heap->collection.generations[generation]);
+    heap->collector->set_budgets(heap);
     if (heap->collection.age == OLDEST) {
         heap->new_pressure = 0;
         heap->pressure_budget = heap->pressure;
@@ -78,15 +61,27 @@ hl_status heap_collect(struct heap *heap, struct collection_request request)
     begin(heap, request);
     listener->starting(listener->user, &heap->collection);
     if (is_sound(heap)) {
-        mark_phase(heap);
-        plan_phase(heap, request);
-        listener->planned(listener->user, &heap->collection);
-        relocate_phase(heap);
-        sweep_phase(heap);
+        heap->collector->collect(heap, request);
         end(heap);
         if (is_sound(heap))
             listener->finished(listener->user, &heap->collection);
     }
     heap->collecting = false;
     return heap->corruption.message[0] ? HL_CORRUPT : HL_OK;
+}
+
+void heap_each_range(const struct heap *heap, enum generation generation, range_visitor *visit,
+                     void *context)
+{
+    heap->collector->each_range(heap, generation, visit, context);
+}
+
+struct age_limits heap_survivor_ages(const struct heap *heap, unsigned age, bool pinned)
+{
+    return heap->collector->survivor_ages(heap, age, pinned);
+}
+
+void heap_explain_collection(const struct heap *heap, const char *cause, struct hl_error *text)
+{
+    heap->collector->explain(heap, cause, text);
 }

@@ -1,17 +1,22 @@
-/* The generational mark-compact collector: the phases of a collection, in order.
+/* What collectors share: the phases of a mark-compact collection, in order, and the cards.
  *
  * A collection never fails for want of memory: marking rescans the heap if its stack cannot grow,
  * and planning falls back to a sweep, which needs none. */
-#ifndef GC_GENERATIONAL_PHASES_H
-#define GC_GENERATIONAL_PHASES_H
+#ifndef GC_PHASES_PHASES_H
+#define GC_PHASES_PHASES_H
 
 #include "gc/bits.h"
 #include "gc/region.h"
 
 /* Marks the survivors, clears dead weak handles and queues objects for finalization. */
 void mark_phase(struct heap *heap);
+/* The generation to which the survivors of one region go. */
+typedef enum generation promotion(struct heap *heap, enum generation source, enum gc_reason reason);
 /* Chooses between compacting and sweeping, and gives every survivor its place and generation. */
-void plan_phase(struct heap *heap, struct collection_request request);
+void plan_phase(struct heap *heap, struct collection_request request, promotion *choose_target);
+/* What heap_each_range shows of that plan. */
+void each_planned_range(const struct heap *heap, enum generation generation, range_visitor *visit,
+                        void *context);
 /* Points every reference at its target's new place, and moves the objects there. */
 void relocate_phase(struct heap *heap);
 /* Turns what is not marked into gaps, releases empty regions and relabels the others. */
@@ -42,11 +47,6 @@ static inline struct shape shape_of(const struct heap *heap, struct heap_view vi
 {
     return (struct shape){round_up(object_size(heap, object), WORD) + view.tag_bytes,
                           object_slots(heap, object)};
-}
-
-static inline bool is_condemned(const struct heap *heap, enum generation generation)
-{
-    return age_of_generation(generation) <= heap->collection.age;
 }
 
 static inline bool is_compacted(const struct heap *heap, const struct region *region)

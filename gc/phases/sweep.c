@@ -1,4 +1,4 @@
-#include "gc/generational/phases.h"
+#include "gc/phases/phases.h"
 
 static void sweep_region(struct heap *heap, struct region *region)
 {

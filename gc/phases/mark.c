@@ -2,7 +2,7 @@
  * bits is a run of neighbouring survivors.
  *
  * Objects outside the collected generations count as alive. */
-#include "gc/generational/phases.h"
+#include "gc/phases/phases.h"
 
 /* The value of a dependent handle whose key has not been marked yet. */
 struct waiting_value {
