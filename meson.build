@@ -46,6 +46,7 @@ toy_sources = []
 subdir('gc')
 subdir('toyvm')
 subdir('referee')
+subdir('check')
 toy = static_library('heaplab-toy', toy_sources, dependencies: core_dep)
 toy_dep = declare_dependency(link_with: toy, dependencies: core_dep)
 

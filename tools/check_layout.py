@@ -11,8 +11,8 @@ VM = ["toyvm/include", "toyvm/host.h"]
 SURFACES = ["profapi", "base"]
 AGENT = ["adapters/common", "runtimes", "profilers", "trace", *SURFACES]
 HOST = ["hosts/common", "runtimes", *SURFACES]
-RUN = ["lab/output", "workloads", "referee", "hosts", "adapters/common", "runtimes", "trace",
-       "profilers", *VM, *SURFACES]
+RUN = ["lab/output", "workloads", "check", "referee", "hosts", "adapters/common", "runtimes",
+       "trace", "profilers", *VM, *SURFACES]
 FEATURE = ["lab/command", "lab/run", *RUN]
 FEATURES = [f"lab/{name}" for name in
             ["calls", "check", "compare", "explain", "heap", "list", "pauses", "record"]]
@@ -25,7 +25,8 @@ MAY_INCLUDE: dict[str, list[str]] = {
     "toyvm": [*GC, *SURFACES],
     "profilers": SURFACES,
     "referee": ["toyvm", *GC, *SURFACES],
-    "include": ["referee", "profilers", *VM, *SURFACES],
+    "check": ["referee", "profilers", *VM, *SURFACES],
+    "include": ["check", "referee", "profilers", *VM, *SURFACES],
     "trace": SURFACES,
     "runtimes": SURFACES,
     "adapters/common": ["profilers", "trace", *SURFACES],

@@ -252,7 +252,8 @@ hl_status check_profiler(const struct check_options *options, const struct hl_st
     const struct experiment *experiment = options->experiment;
     struct examiner examiner = {
         checkup,
-        {strategy, &experiment->settings, experiment->seed, options->effort},
+        {strategy, &experiment->settings, experiment->seed, options->effort,
+         foreign_behind(strategy)},
         .bench = {strategy, options->limit_ms, options->folder, .aside = &examiner.aside},
         .aside = options->aside,
     };

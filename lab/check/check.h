@@ -5,32 +5,13 @@
 #define LAB_CHECK_CHECK_H
 
 #include "base/names.h"
+#include "check/plan.h"
 #include "lab/check/attempt.h"
 #include "lab/check/profile_study.h"
 #include "lab/command/command.h"
 #include "lab/run/trial.h"
 
-/* plan.c */
-enum { MAX_SCHEDULES = 64 };
-
-/* The plain one, the VM's hard ones, and the mixes. NULL past the last. */
-const struct hard_schedule *plan_schedule(size_t index);
-
-struct plan {
-    const struct hl_strategy *strategy;
-    const struct settings *given; /* those that are assigned hold in every case */
-    uint64_t seed, effort;
-    uint64_t interval; /* of the profiler's samples under the given settings, once that is known */
-};
-
-/* Case 0 is the least that shows whether the profiler starts, and what it samples. */
-uint64_t plan_length(const struct plan *plan);
-hl_status plan_case(const struct plan *plan, uint64_t number, struct check_case *test,
-                    size_t *schedule, struct hl_error *error);
-
 /* check.c */
-enum { MAX_EFFORT = 100000 };
-
 struct check_options {
     const struct experiment *experiment; /* the command line's */
     const char *operand;                 /* the source or the folder of them, or NULL */

@@ -5,7 +5,6 @@ lab_sources += files(
   'investigate.c',
   'narrate_events.c',
   'narrator.c',
-  'plan.c',
   'profile_bias.c',
   'profile_figures.c',
   'profile_file.c',

@@ -46,7 +46,8 @@ static hl_status give_up(struct trapper *trapper, const struct hl_error *reason)
 static hl_status find_interval(struct trapper *trapper, uint64_t *interval, struct hl_error *error)
 {
     const struct profile_request *request = &trapper->checkup->options->profile;
-    struct plan plan = {trapper->bench.strategy, &request->settings, request->seed, 1};
+    struct plan plan = {trapper->bench.strategy, &request->settings, request->seed, 1,
+                        foreign_behind(trapper->bench.strategy)};
     struct failure *probe = trapper->next;
     TRY(plan_case(&plan, 0, &probe->test, &probe->schedule, error));
     probe->test.settings = request->settings;

@@ -1,8 +1,6 @@
-/* The cases that a check goes through. Short programs come first, under each schedule in turn, so
- * that the first failure is a simple one. Then come random mixes of the schedules. */
-#include "lab/check/check.h"
-
-#include "hosts/common/foreign.h"
+/* Short programs come first, under each schedule in turn, so that the first failure is a simple
+ * one. Then come random mixes of the schedules. */
+#include "check/plan.h"
 
 #include <heaplab/strategies.h>
 
@@ -81,17 +79,18 @@ static hl_status mix(struct settings *settings, struct random *random, struct hl
 }
 
 /* A strategy that can use either surface meets each schedule where it shows. */
-static hl_status vary_strategy(const struct hl_strategy *strategy,
-                               const struct hard_schedule *schedule, struct settings *settings,
-                               struct random *random, struct hl_error *error)
+static hl_status vary_strategy(const struct plan *plan, const struct hard_schedule *schedule,
+                               struct settings *settings, struct random *random,
+                               struct hl_error *error)
 {
+    const struct hl_strategy *strategy = plan->strategy;
     bool on_clr = schedule->for_clr && (!schedule->for_jvmti || random_one_in(random, 2));
     if (strategy->clr && strategy->jvmti)
         TRY(settings_assign(settings, on_clr ? "profiler.surface=clr" : "profiler.surface=jvmti",
                             error));
     if ((strategy->answers & HL_ANSWERS_SHARE) && random_one_in(random, 5))
         TRY(settings_assign(settings, "track.fraction=0.5", error));
-    bool is_ours = hl_strategy_named(strategy->name) || foreign_behind(strategy);
+    bool is_ours = hl_strategy_named(strategy->name) || plan->is_host;
     for (size_t i = 0; is_ours && i < COUNT_OF(variations); i++)
         if (declares(strategy, variations[i]) && random_one_in(random, 3))
             TRY(settings_assign(settings, variations[i], error));
@@ -132,7 +131,7 @@ hl_status plan_case(const struct plan *plan, uint64_t number, struct check_case 
         TRY(mix(settings, &random, error));
     if (place + 1 == singles() + MIXES + LONG_PROGRAMS)
         TRY(settings_parse(settings, many_bounds, error));
-    TRY(vary_strategy(plan->strategy, plan_schedule(*schedule), settings, &random, error));
+    TRY(vary_strategy(plan, plan_schedule(*schedule), settings, &random, error));
     uint64_t interval = number ? choose_interval(plan, settings, &random) : 0;
     /* A sampler's objects are as large as its interval, and no profiler can see inside them. */
     if (interval)

@@ -1,0 +1,3 @@
+toy_sources += files(
+  'plan.c',
+)
