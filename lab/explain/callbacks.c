@@ -1,6 +1,7 @@
 /* The logged callbacks, by phase. Within a phase, those of one name are merged into the first. */
 #include "base/text.h"
 #include "lab/explain/scene.h"
+#include "workloads/scenario.h"
 
 enum { MOST_NAMED = 64 }; /* objects, for each callback */
 
@@ -66,6 +67,23 @@ static void add_text(json_t *entry)
                                              items == 1 ? nouns[i].one : nouns[i].many));
 }
 
+/* These two counts seem to contradict the collector's, so each says why it differs. */
+static json_t *json_note(const struct scene *scene, const json_t *entry)
+{
+    if (is_at(entry, "name", "RootReferences2") &&
+        count_at(entry, "items") != count_at(scene->json, "roots_total"))
+        return json_sprintf("RootReferences2 lists the roots that are left, with null locals and "
+                            "the profilers' own weak handles. The program began with %s.",
+                            with_commas(count_at(scene->json, "roots_total")).text);
+    if (!is_at(entry, "name", "ObjectFree"))
+        return json_null();
+    return json_sprintf("ObjectFree comes after the collection that freed the object, and only if "
+                        "the listener has tagged it. This listener tags %s.",
+                        scene->trial.experiment->source.kind == &scenario_file
+                            ? "every object"
+                            : "about one object in every 512 KiB");
+}
+
 void describe_callbacks(struct scene *scene)
 {
     json_t *by_name = json_object(), *list = json_array();
@@ -73,8 +91,11 @@ void describe_callbacks(struct scene *scene)
         const struct logged *event = &scene->log->events.items[i];
         add_details(scene, entry_for(by_name, list, phase_of(scene, i), event), event);
     }
-    for (size_t i = 0; i < json_array_size(list); i++)
-        add_text(json_array_get(list, i));
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        json_t *entry = json_array_get(list, i);
+        add_text(entry);
+        json_object_set_new(entry, "note", json_note(scene, entry));
+    }
     json_decref(by_name);
     scene->out_of_memory |= json_object_set_new(scene->json, "callbacks", list) != 0;
 }

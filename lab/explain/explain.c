@@ -1,5 +1,6 @@
 /* The first run, which takes down the scene, and the whole explanation. */
 #include "lab/explain/scene.h"
+#include "lab/explain/steps.h"
 #include "lab/run/report_parts.h"
 #include "workloads/scenario.h"
 
@@ -166,6 +167,7 @@ static hl_status play_to_the_scene(struct scene *scene, struct hl_error *error)
     if (scene->stage == SCENE_PLANNED)
         describe_outcome(scene);
     describe_callbacks(scene);
+    describe_steps(scene->json);
     return error_from_status(error, scene->out_of_memory || !scene->json ? HL_NO_MEMORY : HL_OK);
 }
 

@@ -9,6 +9,7 @@ lab_sources += files(
   'report_heap.c',
   'report_parts.c',
   'report_profilers.c',
+  'steps.c',
   'subjects.c',
   'verb_explain.c',
 )

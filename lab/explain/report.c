@@ -83,7 +83,7 @@ static void print_roots(struct explanation *page)
     json_object_foreach (json_object_get(page->result, "root_counts"), kind, count)
         print_roots_of_kind(page, kind, (uint64_t)json_integer_value(count));
     if (!count_at(page->result, "roots_total"))
-        SAY(page, "No roots.");
+        SAY(page, "The program has no roots.");
     print_cards(page);
 }
 

@@ -32,6 +32,9 @@ void print_callbacks(const struct explanation *page, const char *phase)
         fprintf(page->out, "%*s> %-*s", INDENT, "", SURFACE_WIDTH - 2, surfaces[i][1]);
         print_wrapped(page->out, INDENT + SURFACE_WIDTH, "%s", line.message);
     }
+    FOR_EACH (callback, page->result, "callbacks")
+        if (is_at(callback, "phase", phase) && *text_at(callback, "note"))
+            SAY(page, "%s", text_at(callback, "note"));
 }
 
 static const char *const states[] = {"before", "after", "next"};
