@@ -61,6 +61,7 @@ struct player {
     /* Optional: hears the name that a source gives to the object that it has just allocated. */
     void (*named)(void *user, const char *name);
     void *named_user;
+    struct question_list *questions; /* optional: takes a lesson's, as in workloads/lesson.h */
 
     hl_status status;
     struct hl_error error;

@@ -5,6 +5,7 @@ workload_sources = files(
   'gcperfsim.c',
   'induced.c',
   'leak.c',
+  'lesson.c',
   'lifetimes.c',
   'lifetimes_reader.c',
   'random_graph.c',
@@ -22,6 +23,7 @@ lua = dependency('lua5.4', 'lua-5.4', 'lua54', 'lua', version: ['>= 5.4', '< 5.5
 if lua.found()
   workload_deps += lua
   workload_sources += files(
+    'scenario/lesson.c',
     'scenario/objects.c',
     'scenario/order.c',
     'scenario/preamble.c',

@@ -4,6 +4,7 @@
 #define LAB_COMPARE_REPORT_H
 
 #include "lab/compare/document.h"
+#include "workloads/lesson.h"
 
 /* outcome_columns.c */
 void describe_outcome(struct row row, const struct outcome *outcome);
@@ -61,8 +62,9 @@ void describe_total_accuracy(struct row row, const struct accuracy *accuracy);
 void describe_accuracy_table(struct row result);
 
 /* run_report.c */
-hl_status print_run(const struct experiment *experiment, const struct outcome *outcome, bool timed,
-                    enum format format, FILE *out);
+hl_status print_run(const struct experiment *experiment, const struct outcome *outcome,
+                    const struct question_list *questions, bool timed, enum format format,
+                    FILE *out);
 
 /* sweep_report.c */
 json_t *sweep_json(const struct sweep *sweep);

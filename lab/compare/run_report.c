@@ -41,6 +41,16 @@ static void print_toy_heap(const struct outcome *outcome, FILE *out)
                       outcome->expectations == 1 ? "" : "s");
 }
 
+static void print_answers(const struct question_list *questions, FILE *out)
+{
+    for (size_t i = 0; i < questions->all.count; i++) {
+        const struct question *question = &questions->all.items[i];
+        print_wrapped(out, 0, "%s", question->text);
+        fputs("  ", out);
+        print_wrapped(out, 2, "%s", answer_text(question, question->right).text);
+    }
+}
+
 static void print_recorded_heap(const struct recording *recording, const struct outcome *outcome,
                                 FILE *out)
 {
@@ -93,11 +103,13 @@ static void describe_run(struct row row, const struct recording *recording,
         describe_foreign_costs(row, outcome);
 }
 
-hl_status print_run(const struct experiment *experiment, const struct outcome *outcome, bool timed,
-                    enum format format, FILE *out)
+hl_status print_run(const struct experiment *experiment, const struct outcome *outcome,
+                    const struct question_list *questions, bool timed, enum format format,
+                    FILE *out)
 {
     const struct recording *recording = experiment->traits.recording;
     if (format == FORMAT_TEXT) {
+        print_answers(questions, out);
         if (recording)
             print_recorded_heap(recording, outcome, out);
         else
@@ -114,5 +126,7 @@ hl_status print_run(const struct experiment *experiment, const struct outcome *o
     describe_run(row, recording, outcome, timed);
     if (format == FORMAT_JSON && recording)
         COLUMN(row, "recording", AS_JSON(recording_json(recording)));
+    if (format == FORMAT_JSON && questions->all.count)
+        COLUMN(row, "questions", AS_JSON(questions_json(questions)));
     return finish_writing(&writer);
 }

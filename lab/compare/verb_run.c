@@ -35,7 +35,12 @@ static hl_status run_one(const struct suite *suite, const char *path, uint64_t *
     hl_status status = run_watching_for_hang(&experiment, &request, &outcome, error);
     *expectations = outcome.expectations;
     progress_clear();
-    return status;
+    TRY(status);
+    if (outcome.expectations == 0)
+        return FAIL(error, HL_UNMET,
+                    "it checks nothing, since no expect() ran; if `heaplab check` saved it, give "
+                    "the folder to `check DIR`");
+    return HL_OK;
 }
 
 static void add_result(struct suite *suite, const char *path, hl_status status,
@@ -136,19 +141,26 @@ static hl_status run_and_print(const struct printing *printing, const struct exp
                                const struct hl_strategy *strategy, struct hl_error *error)
 {
     enum format format = printing->command->format;
+    struct question_list questions = {0};
     /* A recording's totals are taken where a checked run takes them, so that `compare` agrees. */
-    struct run_request request = {strategy, .checked = experiment->traits.is_fixed,
-                                  .must_attach = true, .may_lose_objects = true,
+    struct run_request request = {strategy,
+                                  .checked = experiment->traits.is_fixed,
+                                  .must_attach = true,
+                                  .may_lose_objects = true,
+                                  .questions = &questions,
                                   .transcript = format == FORMAT_TEXT ? printing->out : NULL};
     struct outcome outcome;
     bool timed = option_given(printing->command, &time_option);
     hl_status status =
         (timed ? source_run : run_watching_for_hang)(experiment, &request, &outcome, error);
     progress_clear();
-    TRY(status);
-    if (foreign_behind(strategy))
+    if (status == HL_OK && foreign_behind(strategy))
         outcome.foreign = isolated_report(experiment);
-    return error_from_status(error, print_run(experiment, &outcome, timed, format, printing->out));
+    if (status == HL_OK)
+        status = error_from_status(
+            error, print_run(experiment, &outcome, &questions, timed, format, printing->out));
+    question_list_free(&questions);
+    return status;
 }
 
 /* JSON and CSV have standard output to themselves, so what the binary prints goes elsewhere. */

@@ -71,6 +71,7 @@ struct run_request {
     bool must_attach;      /* a strategy that cannot run on this source is a failure, not n/a */
     bool may_lose_objects; /* as in player.h: a scenario may show a fault on purpose */
     FILE *transcript;      /* for what a scenario prints, or NULL */
+    struct question_list *questions; /* if set, takes those that a lesson asks */
 };
 
 hl_status source_run(const struct experiment *experiment, const struct run_request *request,

@@ -33,6 +33,7 @@ static hl_status run(const struct experiment *experiment, const struct run_reque
     hl_status status = trial_open(&trial, experiment, request->strategy, request->checked, error);
     trial.player.may_lose_objects = request->may_lose_objects;
     trial.player.transcript = request->transcript;
+    trial.player.questions = request->questions;
     if (status == HL_OK && request->times_pauses)
         trial_time_pauses(&trial);
     if (status == HL_OK)

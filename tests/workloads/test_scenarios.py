@@ -295,6 +295,62 @@ class Suites(ScenarioCase):
         self.assertEqual([row["scenario"] for row in csv.DictReader(io.StringIO(table))],
                          [row["scenario"] for row in rows])
 
+    def test_a_scenario_that_checks_nothing_does_not_pass(self):
+        for name, script in (("empty", ""), ("idle", NODE + "Node(); collect()"),
+                             ("skipped", "if false then expect(true) end"),
+                             ("quiz", 'ask("q", "Is it?"); answer("q", true)')):
+            self.write(f"{name}.lua", script)
+        result = self.json("run", self.folder, status=1)
+        self.assertEqual((result["passed"], result["failed"]), (0, 4))
+        for row in result["scenarios"]:
+            self.assertRegex(row["message"], "checks nothing.*`check DIR`")
+
+
+class Questions(ScenarioCase):
+    def test_the_answers_come_from_the_run(self):
+        story = self.write("story.lua", NODE + '''local a, b = keep(Node "a"), Node "b"
+            ask("who", "Who survives?", { a, b })
+            ask("moves", "Does `a` move?")
+            ask("where", "Where is `a`?", { 0, 1, 2 })
+            ask("bytes", "How many bytes?", { within = 0.25 })
+            collect(0, "sweep")
+            answer("who", alive); answer("moves", moved(a))
+            answer("where", generation(a)); answer("bytes", heap().allocated)''')
+        questions = self.json("run", story)["questions"]
+        self.assertEqual(questions[0], {
+            "id": "who", "text": "Who survives?", "kind": "several", "choices": ["a", "b"],
+            "answer": ["a"], "within": 0, "asked_line": 3, "answered_line": 8})
+        self.assertEqual([(each["kind"], each["choices"], each["answer"], each["within"])
+                          for each in questions[1:]],
+                         [("one", ["yes", "no"], ["no"], 0), ("one", ["0", "1", "2"], ["1"], 0),
+                          ("number", [], 32, 0.25)])
+        varied = self.write("varied.lua", story.read_text().replace('Node "b"', 'keep(Node "b")'))
+        self.assertEqual(self.json("run", varied)["questions"][0]["answer"], ["a", "b"])
+        self.assertIn("Who survives?\n  a\n", self.heaplab("run", story).stdout)
+
+    def test_a_question_that_could_not_be_marked_is_refused(self):
+        for script, words in [
+                ('ask("q", "Is it?")', "ends without its answer"),
+                ('answer("q", true)', "has not been asked"),
+                ('ask("Is it so?", "q")', "id comes before its text"),
+                ('ask("q", "A"); ask("Q", "B")', "asked already"),
+                ('ask("q", "A"); answer("q", 1); answer("q", 2)', "answered on line 1"),
+                ('ask("q", "A\\nB")', "one line"),
+                ('ask("q", "A", { "a, b" })', "no comma"),
+                ('ask("q", "A", { "None" })', "cannot be a choice"),
+                ('ask("q", "A", { "a", "A" })', "a choice twice"),
+                ('ask("q", "A", { "a", nil, "b" })', "none of them nil"),
+                ('ask("q", "A", { whithin = 0.1 })', "or `within`"),
+                ('ask("q", "A", { within = 10 })', "between 0 and 1"),
+                ('ask("q", "A", { ("abcdefghijklmnopq"):byte(1, -1) })', "at most 16 choices"),
+                ('for i = 1, 101 do ask("q" .. i, "A") end', "at most 100"),
+                ('ask("q", "A", { "a" }); answer("q", "b")', "not one of the choices"),
+                ('ask("q", "A"); answer("q", 0.5)', "needs a margin"),
+                ('ask("q", "A"); answer("q", 0/0)', "true, false or a number"),
+                ('ask("q", "A"); answer("q")', "true, false or a number")]:
+            with self.subTest(script):
+                self.refuses(script, 1, words)
+
 
 class Lessons(ScenarioCase):
     def test_each_asks_a_question_holds_and_can_be_explained(self):

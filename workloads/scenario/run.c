@@ -17,8 +17,7 @@ struct script *script_of(lua_State *lua)
     return script;
 }
 
-/* 0 if no line of the script is running. */
-static int current_line(lua_State *lua)
+int script_line(lua_State *lua)
 {
     lua_Debug frame;
     for (int level = 0; lua_getstack(lua, level, &frame); level++)
@@ -30,7 +29,7 @@ static int current_line(lua_State *lua)
 static void fail_here(lua_State *lua, hl_status status, const char *message)
 {
     const struct script *script = script_of(lua);
-    int line = current_line(lua);
+    int line = script_line(lua);
     if (line)
         player_fail(script->player, status, "%s:%d: %s", script->path, line, message);
     else
@@ -50,7 +49,7 @@ void script_error(lua_State *lua, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(error.message, sizeof error.message, format, arguments);
     va_end(arguments);
-    lua_pushfstring(lua, CHUNK ":%d: %s", current_line(lua), error.message);
+    lua_pushfstring(lua, CHUNK ":%d: %s", script_line(lua), error.message);
     raise_top(lua);
 }
 
@@ -210,6 +209,7 @@ static int furnish(lua_State *lua)
     open_roots(lua);
     open_threads(lua);
     open_questions(lua);
+    open_lesson(lua);
     lua_sethook(lua_newthread(lua), count_steps, LUA_MASKCOUNT, STEPS_BETWEEN_CHECKS);
     return 1;
 }
@@ -225,13 +225,16 @@ static void run_in(lua_State *host, struct script *script)
         outcome = lua_resume(lua, host, 0, &results);
     if (outcome != LUA_OK)
         report(lua, outcome);
+    require_answers(script);
 }
 
 static void run(struct player *player, const char *path, struct preamble *preamble)
 {
+    struct question_list unwanted = {0};
     struct script script = {.player = player,
                             .path = path,
                             .preamble = preamble,
+                            .questions = player->questions ? player->questions : &unwanted,
                             .random = random_stream(player->seed, "scenario")};
     script_read_limits(&script);
     lua_State *host = lua_newstate(resize, &script);
@@ -243,6 +246,7 @@ static void run(struct player *player, const char *path, struct preamble *preamb
     lua_close(host);
     if (script.log)
         event_log_stop(script.log);
+    question_list_free(&unwanted);
     watches_free(&script.watches);
     vec_free(&system_allocator, &script.classes);
     vec_free(&system_allocator, &script.method_locals);

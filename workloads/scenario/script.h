@@ -10,6 +10,7 @@
 
 #include "base/map.h"
 #include "workloads/event_log.h"
+#include "workloads/lesson.h"
 #include "workloads/scenario/language.h"
 
 #include <lauxlib.h>
@@ -78,6 +79,7 @@ struct script {
     VEC(struct shape) classes;
     VEC(uint32_t) method_locals;
     struct event_log *log; /* once it listens */
+    struct question_list *questions;
 };
 
 /* ---- run.c ---- */
@@ -86,6 +88,8 @@ struct script *script_of(lua_State *lua);
 /* For all that needs the VM. While only the preamble is wanted, this ends the script. */
 struct script *script_begin(lua_State *lua);
 void script_read_limits(struct script *script);
+/* 0 if no line of the script is running. */
+int script_line(lua_State *lua);
 
 _Noreturn void script_error(lua_State *lua, const char *format, ...) PRINTF_LIKE(2);
 /* Fails the run, at the current line. */
@@ -123,7 +127,7 @@ void give_behaviour(lua_State *lua, const luaL_Reg *metamethods);
 void define_proxy(lua_State *lua, const char *name, lua_CFunction read, lua_CFunction write);
 
 /* Pushes one of the tables that the script cannot see. */
-enum hidden_table { OBJECT_NAMES, CLASS_FIELDS, ROOT_NUMBERS };
+enum hidden_table { OBJECT_NAMES, CLASS_FIELDS, ROOT_NUMBERS, QUESTION_CHOICES };
 void push_hidden(lua_State *lua, enum hidden_table table);
 
 /* ---- watches.c ---- */
@@ -155,10 +159,13 @@ void open_objects(lua_State *lua);
 void open_roots(lua_State *lua);
 void open_threads(lua_State *lua);
 void open_questions(lua_State *lua);
+void open_lesson(lua_State *lua);
 void open_preamble(lua_State *lua);
 
 /* sandbox.c. What to add to Lua's message about a name that is left out on purpose, or "". */
 const char *sandbox_hint(const char *message);
+/* lesson.c. Fails the run if a question was asked and never answered. */
+void require_answers(const struct script *script);
 /* roots.c. The root that has this key. */
 struct place check_root(lua_State *lua, int index);
 /* threads.c. `Method(body)`. */

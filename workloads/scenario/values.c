@@ -130,7 +130,8 @@ void set_count(lua_State *lua, const char *key, uint64_t count)
 
 void push_hidden(lua_State *lua, enum hidden_table table)
 {
-    static const char *const keys[] = {"object names", "class fields", "root numbers"};
+    static const char *const keys[] = {"object names", "class fields", "root numbers",
+                                       "question choices"};
     luaL_getsubtable(lua, LUA_REGISTRYINDEX, keys[table]);
 }
 

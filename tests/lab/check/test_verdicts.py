@@ -152,7 +152,8 @@ class Folders(VerdictCase):
     def test_run_does_not_pass_a_profiler_on_a_saved_case(self):
         done = self.heaplab("run", "cases", *self.plugin, status=2, cwd=self.folder)
         self.assertIn(f"error   {self.case}: this case was saved by `heaplab check`", done.stdout)
-        self.heaplab("run", "cases", cwd=self.folder)
+        done = self.heaplab("run", "cases", status=1, cwd=self.folder)
+        self.assertIn("give the folder to `check DIR`", done.stdout)
 
     def test_a_folder_that_cannot_be_run_whole_is_refused(self):
         (self.folder / "empty").mkdir()
