@@ -35,11 +35,11 @@ void handle_set(const struct heap *heap, struct handle_table *table, size_t inde
                 struct hl_object *object, struct hl_object *value)
 {
     union handle_cell *cells = handle_cells(table, index);
-    unsigned age = object ? age_of(heap, object) : OLDEST;
+    unsigned age = is_reference(object) ? age_of(heap, object) : OLDEST;
     cells[0].object = object;
     if (table->kind == HANDLE_DEPENDENT) {
         cells[1].object = object ? value : NULL;
-        if (cells[1].object && age_of(heap, value) < age)
+        if (is_reference(cells[1].object) && age_of(heap, value) < age)
             age = age_of(heap, value);
     }
     handle_file(table, index, age);
@@ -50,7 +50,7 @@ bool handle_add(const struct heap *heap, struct handle_table *table, struct hl_o
 {
     if (table->first_free) {
         *index = table->first_free - 1;
-        table->first_free = handle_cells(table, *index)->free_link >> 1;
+        table->first_free = handle_cells(table, *index)->free_link >> CELL_KIND_BITS;
     } else {
         if (!vec_extend(table->allocator, &table->cells,
                         (table->entries + 1) * cells_per_entry(table)) ||
@@ -67,7 +67,10 @@ void handle_remove(struct handle_table *table, size_t index)
 {
     ASSERT(handle_exists(table, index), "the handle was already removed");
     handle_file(table, index, OLDEST);
-    handle_cells(table, index)->free_link = table->first_free << 1 | 1;
+    union handle_cell *cells = handle_cells(table, index);
+    if (table->kind == HANDLE_DEPENDENT)
+        cells[1].object = NULL;
+    cells[0].free_link = table->first_free << CELL_KIND_BITS | CELL_FREE;
     table->first_free = index + 1;
     table->in_use--;
 }

@@ -1,5 +1,8 @@
 /* Tables of references held from outside the heap, one table for each kind and owner. A table
- * remembers which entries point into gen0 and gen1, so a young collection visits only those. */
+ * remembers which entries point into gen0 and gen1, so a young collection visits only those.
+ *
+ * Any cell may hold an immediate, which never dies. So a weak entry keeps it, and a dependent entry
+ * with such a key holds its value strongly. */
 #ifndef GC_HANDLES_H
 #define GC_HANDLES_H
 
@@ -17,9 +20,12 @@ enum handle_kind {
     HANDLE_FINALIZER, /* the heap's own list of objects that have yet to be finalized */
 };
 
+/* The low two bits of a cell are 00 in a reference, and 01 or 11 in an immediate. */
+enum { CELL_KIND_BITS = 2, CELL_KIND_MASK = 3, CELL_FREE = 2 };
+
 union handle_cell {
     struct hl_object *object;
-    uintptr_t free_link; /* odd: twice (the next free index + 1), plus one */
+    uintptr_t free_link; /* (the next free index + 1) << CELL_KIND_BITS | CELL_FREE */
 };
 
 /* Which of 64 entries hold something in gen0, and which hold nothing younger than gen1. */
@@ -66,15 +72,25 @@ static inline union handle_cell *handle_cells(const struct handle_table *table, 
 
 static inline bool handle_exists(const struct handle_table *table, size_t index)
 {
-    return index < table->entries && !(handle_cells(table, index)->free_link & 1);
+    return index < table->entries &&
+           (handle_cells(table, index)->free_link & CELL_KIND_MASK) != CELL_FREE;
 }
 
-/* The first entry from `index` on that holds something of at most this age, or table->entries. */
+static inline bool handle_holds_object(const struct handle_table *table, size_t index)
+{
+    const union handle_cell *cells = handle_cells(table, index);
+    if (__builtin_expect((cells[0].free_link & CELL_KIND_MASK) == 0, 1))
+        return cells[0].object;
+    return table->kind == HANDLE_DEPENDENT && is_reference(cells[1].object);
+}
+
+/* The first entry from `index` on that holds an object of at most this age, or table->entries. In a
+ * dependent entry, that may be only the key or only the value. */
 static inline size_t handle_next(const struct handle_table *table, size_t index, unsigned age)
 {
     for (; index < table->entries; index++) {
         if (age >= 2) {
-            if (handle_exists(table, index) && handle_cells(table, index)->object)
+            if (handle_holds_object(table, index))
                 return index;
             continue;
         }

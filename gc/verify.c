@@ -104,7 +104,7 @@ static void check_handles(struct verifier *verifier, const struct handle_table *
         for (size_t i = 0; i < cells_per_entry(table); i++) {
             struct hl_object **object = &handle_cells(table, index)[i].object;
             check_roots(verifier, object, 1);
-            if (*object && verifier->sound)
+            if (is_reference(*object) && verifier->sound)
                 expect(verifier,
                        handle_next(table, index, age_of(verifier->heap, *object)) == index, *object,
                        "a handle to a young object is filed as old");

@@ -111,14 +111,18 @@ static void add_handles(struct root_batch *batch)
     for (const struct handle_table *table = heap_handle_tables(batch->vm->heap); table;
          table = table->next, number++) {
         if (table->kind == HANDLE_FINALIZER || table == &batch->vm->tables[TABLE_UNSEEN] ||
-            (table->kind == HANDLE_DEPENDENT) != batch->dependent)
+            (batch->dependent && table->kind != HANDLE_DEPENDENT))
             continue;
         for (size_t index = 0; (index = handle_next(table, index, OLDEST)) < table->entries;
              index++) {
             const union handle_cell *cells = handle_cells(table, index);
+            /* Under a key that is an immediate, the value is shown as a strong handle. */
+            bool has_key = is_reference(cells[0].object);
+            if ((table->kind == HANDLE_DEPENDENT && has_key) != batch->dependent)
+                continue;
             if (batch->dependent)
                 batch->values[batch->count] = hl_address_of(batch->vm, cells[1].object);
-            add_root(batch, cells[0].object, HL_CLR_ROOT_HANDLE, flags[table->kind],
+            add_root(batch, cells[has_key ? 0 : 1].object, HL_CLR_ROOT_HANDLE, flags[table->kind],
                      number << 40 | index);
         }
     }

@@ -47,7 +47,7 @@ void vm_each_root(const hl_vm *vm, seen_root_visitor *visit, void *user)
         [SEEN_WEAK] = HL_HANDLE_WEAK,     [SEEN_WEAK_LONG] = HL_HANDLE_WEAK_LONG};
     for (const hl_thread *thread = vm->threads; thread; thread = thread->next) {
         for (hl_ref *local = thread->stack; local < thread->fast.top; local++)
-            if (*local)
+            if (is_reference(*local))
                 visit(user, SEEN_LOCAL, *local, NULL);
         if (thread->newborn)
             visit(user, SEEN_LOCAL, thread->newborn, NULL);
@@ -56,8 +56,14 @@ void vm_each_root(const hl_vm *vm, seen_root_visitor *visit, void *user)
         visit(user, SEEN_FINALIZER, heap_queued(vm->heap, i), NULL);
     for (enum seen_root_kind kind = SEEN_STRONG; kind < SEEN_ROOT_KINDS; kind++) {
         const struct handle_table *table = &vm->tables[tables[kind]];
-        for (size_t i = 0; (i = handle_next(table, i, OLDEST)) < table->entries; i++)
-            visit(user, kind, handle_cells(table, i)[0].object,
-                  kind == SEEN_DEPENDENT ? handle_cells(table, i)[1].object : NULL);
+        for (size_t i = 0; (i = handle_next(table, i, OLDEST)) < table->entries; i++) {
+            const union handle_cell *cells = handle_cells(table, i);
+            hl_ref value =
+                kind == SEEN_DEPENDENT && is_reference(cells[1].object) ? cells[1].object : NULL;
+            if (is_reference(cells[0].object))
+                visit(user, kind, cells[0].object, value);
+            else
+                visit(user, SEEN_STRONG, value, NULL);
+        }
     }
 }

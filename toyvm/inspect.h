@@ -52,7 +52,8 @@ enum seen_root_kind {
     SEEN_ROOT_KINDS
 };
 
-/* The program's roots that are not null. `value` is that of a dependent one. */
+/* The program's roots that hold objects. `value` is that of a dependent one, or NULL if that is no
+ * object. The value under a key that is an immediate is shown as a strong root. */
 typedef void seen_root_visitor(void *user, enum seen_root_kind kind, hl_ref object, hl_ref value);
 void vm_each_root(const hl_vm *vm, seen_root_visitor *visit, void *user);
 

@@ -33,7 +33,7 @@ static void follow(struct traversal *traversal, hl_ref object)
 static void show(struct traversal *traversal, struct hl_jvmti_reference reference, hl_ref referrer,
                  hl_ref object)
 {
-    if (!object || traversal->over)
+    if (!is_reference(object) || traversal->over)
         return;
     const struct heap *heap = traversal->vm->heap;
     struct tag_table *tags = &attachment_of(traversal->env)->tags;

@@ -152,7 +152,7 @@ hl_status hl_catch(hl_thread *thread, const hl_type *type, hl_ref *local)
 /* None of these callbacks can collect, so the exception stays where it is. */
 hl_status hl_throw(hl_thread *thread, hl_ref exception)
 {
-    if (!exception)
+    if (!is_reference(exception))
         return HL_INVALID;
     hl_address address = hl_address_of(thread->vm, exception);
     const hl_type *type = hl_type_of(thread->vm, exception);

@@ -68,7 +68,7 @@ hl_class_id hl_type_id(const hl_type *type)
 
 hl_type *hl_type_of(const hl_vm *vm, hl_ref object)
 {
-    return vm->types.items[object_type(object)];
+    return is_reference(object) ? vm->types.items[object_type(object)] : NULL;
 }
 
 uint64_t hl_size_of(const hl_vm *vm, hl_ref object)
@@ -106,5 +106,5 @@ enum hl_generation hl_generation_of(const hl_vm *vm, hl_ref object)
 
 hl_address hl_address_of(const hl_vm *vm, hl_ref object)
 {
-    return heap_address_of(vm->heap, object);
+    return is_reference(object) ? heap_address_of(vm->heap, object) : 0;
 }

@@ -185,10 +185,15 @@ static inline void hold(struct marker *marker, struct handle_table *table, size_
         empty_stack(marker);
 }
 
+static inline bool has_live_key(const struct marker *marker, const union handle_cell *cells)
+{
+    return !is_reference(cells[0].object) || is_alive(marker, cells[0].object);
+}
+
 static void hold_value_of_live_key(struct marker *marker, struct handle_table *table, size_t index)
 {
     union handle_cell *cells = handle_cells(table, index);
-    if (is_alive(marker, cells[0].object))
+    if (has_live_key(marker, cells))
         mark_roots(marker, &cells[1].object, 1);
 }
 
@@ -198,9 +203,9 @@ static void hold_value_or_wait(struct marker *marker, struct handle_table *table
     const struct hl_allocator *allocator = marker->heap->allocator;
     union handle_cell *cells = handle_cells(table, index);
     uintptr_t key = (uintptr_t)cells[0].object;
-    if (is_alive(marker, cells[0].object)) {
+    if (has_live_key(marker, cells)) {
         mark_roots(marker, &cells[1].object, 1);
-    } else if (cells[1].object) {
+    } else if (is_reference(cells[1].object)) {
         const uint64_t *first = map_find(&marker->awaited_keys, key);
         struct waiting_value waiting = {cells[1].object, first ? *first : 0};
         if (vec_push(allocator, &marker->waiting, waiting))
@@ -210,7 +215,7 @@ static void hold_value_or_wait(struct marker *marker, struct handle_table *table
 
 static void clear_if_dead(struct marker *marker, struct handle_table *table, size_t index)
 {
-    if (!is_alive(marker, handle_cells(table, index)->object))
+    if (!has_live_key(marker, handle_cells(table, index)))
         handle_set(marker->heap, table, index, NULL, NULL);
 }
 

@@ -47,7 +47,9 @@ static void update_handles(struct heap *heap, struct handle_table *table)
          (index = handle_next(table, index, heap->collection.age)) < table->entries; index++) {
         union handle_cell *cells = handle_cells(table, index);
         unsigned youngest = OLDEST;
-        for (size_t i = 0; i < cells_per_entry(table) && cells[i].object; i++) {
+        for (size_t i = 0; i < cells_per_entry(table); i++) {
+            if (!is_reference(cells[i].object))
+                continue;
             cells[i].object = forward(heap, cells[i].object);
             youngest = (unsigned)min_u64(youngest, unit_of(heap, cells[i].object)->next_age);
         }

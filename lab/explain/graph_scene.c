@@ -11,7 +11,7 @@ static const char *const root_kinds[SEEN_ROOT_KINDS] = {
 /* Until something moves. NULL for null. */
 static struct subject *subject_of(const struct scene *scene, hl_ref object)
 {
-    return object ? subject_at(scene, hl_address_of(scene->vm, object)) : NULL;
+    return is_reference(object) ? subject_at(scene, hl_address_of(scene->vm, object)) : NULL;
 }
 
 static void add_root(void *user, enum seen_root_kind kind, hl_ref object, hl_ref value)

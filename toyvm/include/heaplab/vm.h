@@ -18,6 +18,36 @@ typedef struct hl_type hl_type;
 typedef struct hl_method hl_method;
 typedef struct hl_object *hl_ref;
 
+/* ---- Values ----
+ *
+ * An hl_ref is NULL, a reference to an object, or an immediate: any word whose low bit is set. A
+ * slot, local or handle may hold an immediate. The library never follows or changes one, and shows
+ * it to profilers as it shows NULL. It never dies, so a weak handle keeps it. */
+
+static inline bool hl_is_immediate(hl_ref value)
+{
+    return (uintptr_t)value & 1;
+}
+
+static inline bool hl_is_object(hl_ref value)
+{
+    return value && !hl_is_immediate(value);
+}
+
+/* An immediate has room for one bit less than a pointer. A number outside this range wraps. */
+#define HL_IMMEDIATE_MAX (INTPTR_MAX / 2)
+#define HL_IMMEDIATE_MIN (INTPTR_MIN / 2)
+
+static inline hl_ref hl_immediate(intptr_t number)
+{
+    return (hl_ref)((uintptr_t)number << 1 | 1);
+}
+
+static inline intptr_t hl_immediate_value(hl_ref immediate)
+{
+    return (intptr_t)immediate >> 1;
+}
+
 /* ---- The VM ---- */
 
 struct hl_vm_config {
@@ -90,7 +120,8 @@ HL_API size_t hl_depth(const hl_thread *thread);
  * locals. */
 HL_API hl_status hl_catch(hl_thread *thread, const hl_type *type, hl_ref *local);
 /* Unwinds to the innermost method that catches the exception; hl_depth tells which that was.
- * HL_UNHANDLED if none did, and then all are unwound. */
+ * HL_UNHANDLED if none did, and then all are unwound. Handlers and profilers go by the type, so
+ * NULL or an immediate is HL_INVALID, and unwinds nothing. */
 HL_API hl_status hl_throw(hl_thread *thread, hl_ref exception);
 
 /* ---- Objects ---- */
@@ -102,6 +133,7 @@ HL_API hl_status hl_new_array(hl_thread *thread, hl_type *type, uint64_t length,
 HL_API hl_status hl_new_sized(hl_thread *thread, hl_type *type, uint64_t size, uint32_t slots,
                               hl_ref *object);
 
+/* NULL if the value is no object. The others need an object. */
 HL_API hl_type *hl_type_of(const hl_vm *vm, hl_ref object);
 HL_API uint64_t hl_size_of(const hl_vm *vm, hl_ref object);
 HL_API uint32_t hl_slot_count(const hl_vm *vm, hl_ref object);
@@ -117,7 +149,8 @@ enum hl_generation { HL_GEN0, HL_GEN1, HL_GEN2, HL_LOH, HL_POH, HL_FROZEN, HL_GE
 HL_API hl_status hl_new_in(hl_thread *thread, enum hl_generation heap, hl_type *type, uint64_t size,
                            uint32_t slots, hl_ref *object);
 HL_API enum hl_generation hl_generation_of(const hl_vm *vm, hl_ref object);
-/* Where CLR profilers see the object. It is the same on every machine, and is not its memory. */
+/* Where CLR profilers see the object. It is the same on every machine, and is not its memory. 0 if
+ * the value is no object. */
 HL_API hl_address hl_address_of(const hl_vm *vm, hl_ref object);
 
 /* ---- Handles and statics ---- */
@@ -133,10 +166,11 @@ enum hl_handle_kind {
     HL_HANDLE_WEAK_LONG /* clears only after finalization, so it sees a resurrection */
 };
 
-/* `object` may be NULL. */
+/* `object` may be NULL or an immediate. */
 HL_API hl_status hl_handle_new(hl_vm *vm, enum hl_handle_kind kind, hl_ref object,
                                hl_handle *handle);
-/* As in a ConditionalWeakTable: `value` lives as long as `key` does, and does not keep it alive. */
+/* As in a ConditionalWeakTable: `value` lives as long as `key` does, and does not keep it alive.
+ * When the key dies, both become NULL. */
 HL_API hl_status hl_handle_new_dependent(hl_vm *vm, hl_ref key, hl_ref value, hl_handle *handle);
 /* A static is a strong handle that is found by name, starts as NULL and cannot be freed. */
 HL_API hl_status hl_static(hl_vm *vm, const char *name, hl_handle *handle);
