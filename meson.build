@@ -28,6 +28,16 @@ add_project_arguments(
   language: 'c',
 )
 
+# Lengths are counted in 64 bits everywhere. With a narrower size_t, each that has been checked
+# against the memory that it lies in would need a cast.
+if cc.sizeof('size_t') < 8
+  add_project_arguments('-Wno-conversion', language: 'c')
+endif
+# The x87 unit keeps extra bits, so its results would round differently.
+if host_machine.cpu_family() == 'x86'
+  add_project_arguments('-msse2', '-mfpmath=sse', language: 'c')
+endif
+
 public_folders = ['include', 'base/include', 'profapi/include', 'profilers/include', 'toyvm/include']
 public_includes = include_directories(public_folders)
 includes = [include_directories('.'), public_includes]
@@ -54,6 +64,7 @@ subdir('packaging')
 
 # All that follows needs more than libc. A subproject leaves it out unless asked.
 have_program = get_option('program').disable_auto_if(meson.is_subproject()).allowed()
+subdir('workloads')
 if have_program
   subdir('trace')
   subdir('runtimes')
@@ -86,7 +97,6 @@ if have_program
   endif
 
   subdir('hosts')
-  subdir('workloads')
   subdir('lab')
   # Only programs link jemalloc: it cannot be loaded by dlopen, and it conflicts with the sanitizers.
   jemalloc = dependency('jemalloc', required: get_option('jemalloc'))
@@ -98,13 +108,16 @@ if have_program
     install: true,
   )
 
-  custom_target(
-    output: 'heaplab.1',
-    command: [find_program('python3'), files('packaging/man_page.py'), heaplab],
-    capture: true,
-    install: true,
-    install_dir: get_option('mandir') / 'man1',
-  )
+  # The page is made from the program's own help, so the program has to run here.
+  if not meson.is_cross_build()
+    custom_target(
+      output: 'heaplab.1',
+      command: [find_program('python3'), files('packaging/man_page.py'), heaplab],
+      capture: true,
+      install: true,
+      install_dir: get_option('mandir') / 'man1',
+    )
+  endif
   install_data(
     'packaging/heaplab.bash',
     rename: 'heaplab',

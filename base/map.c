@@ -47,11 +47,12 @@ uint64_t *map_find(const struct map *map, uint64_t key)
     return entry->key ? &entry->value : NULL;
 }
 
-static bool rebuild(const struct hl_allocator *allocator, struct map *map, size_t capacity,
+static bool rebuild(const struct hl_allocator *allocator, struct map *map, uint64_t capacity,
                     uint8_t id_shift)
 {
     struct map rebuilt = {NULL, capacity, map->count, map->holds_ids, id_shift};
-    if (capacity > UINT64_C(1) << 32) /* `count` could not hold its keys */
+    /* Past 2^32, `count` could not hold its keys. */
+    if (capacity > min_u64(UINT64_C(1) << 32, SIZE_MAX / sizeof *rebuilt.entries))
         return false;
     rebuilt.entries = memory_zeroed(allocator, capacity * sizeof *rebuilt.entries);
     if (!rebuilt.entries)

@@ -32,11 +32,25 @@ static inline uint64_t random_next(struct random *random)
     return mix64(random->state);
 }
 
+/* Maps all 64-bit values evenly, and in order, onto 0 to bound - 1. That is the upper half of their
+ * 128-bit product. */
+static inline uint64_t scale_below(uint64_t value, uint64_t bound)
+{
+#ifdef __SIZEOF_INT128__
+    __extension__ typedef unsigned __int128 wide;
+    return (uint64_t)((wide)value * bound >> 64);
+#else
+    uint64_t value_low = (uint32_t)value, bound_low = (uint32_t)bound;
+    uint64_t first = (value >> 32) * bound_low + (value_low * bound_low >> 32);
+    uint64_t second = value_low * (bound >> 32) + (uint32_t)first;
+    return (value >> 32) * (bound >> 32) + (first >> 32) + (second >> 32);
+#endif
+}
+
 /* 0 to bound - 1. */
 static inline uint64_t random_below(struct random *random, uint64_t bound)
 {
-    __extension__ typedef unsigned __int128 wide;
-    return (uint64_t)(((wide)random_next(random) * bound) >> 64);
+    return scale_below(random_next(random), bound);
 }
 
 /* Both ends included. */

@@ -35,13 +35,13 @@ static bool map_range(struct heap *heap, size_t reserved)
     return true;
 }
 
-/* Under `ulimit -v`, a heap that took all it could would leave nothing for malloc, stacks and other
- * heaps. Four may run at once, and together they take half. */
+/* Under `ulimit -v`, or with 32-bit addresses, a heap that took all it could would leave nothing
+ * for malloc, stacks and other heaps. Four may run at once, and together they take half. */
 static uint64_t fair_reservation(void)
 {
     struct rlimit limit = {.rlim_cur = RLIM_INFINITY};
     getrlimit(RLIMIT_AS, &limit);
-    return limit.rlim_cur / 8;
+    return min_u64(limit.rlim_cur, SIZE_MAX) / 8;
 }
 
 static hl_status init(struct heap *heap, const struct heap_config *config,
@@ -62,8 +62,9 @@ static hl_status init(struct heap *heap, const struct heap_config *config,
 
     /* Twice the limit leaves room for large regions among scattered small ones. Where address space
      * is rationed, the heap makes do with less. */
-    size_t wanted = 2 * (heap->limit >> heap->unit_shift);
-    size_t units = config->limit ? wanted : min_u64(wanted, fair_reservation() >> heap->unit_shift);
+    uint64_t wanted = 2 * (heap->limit >> heap->unit_shift);
+    uint64_t most = config->limit ? SIZE_MAX / 2 : fair_reservation();
+    size_t units = min_u64(wanted, most >> heap->unit_shift);
     while (units > 0 && !map_range(heap, units << heap->unit_shift))
         units /= 2;
     heap->is_rationed = units < wanted;

@@ -1,9 +1,10 @@
 # libheaplab, as others link it. Both forms show only the public names: the static one is linked into
 # one object first, so that its hidden symbols can be made local and cannot clash with an embedder's.
+# Section groups are dissolved, or the embedder's linker would discard ones whose symbols are now local.
 joined = custom_target(
   input: [core, toy],
   output: 'joined.o',
-  command: [find_program('ld'), '-r', '--whole-archive', '@INPUT@', '-o', '@OUTPUT@'],
+  command: [find_program('ld'), '-r', '--force-group-allocation', '--whole-archive', '@INPUT@', '-o', '@OUTPUT@'],
 )
 sealed = custom_target(
   input: joined,

@@ -42,7 +42,7 @@ struct node {
     bool found;              /* by the check that is under way */
 };
 
-_Static_assert(sizeof(struct node) == 64, "a node is one cache line");
+_Static_assert(sizeof(struct node) <= 64, "a node fits in one cache line");
 
 /* The rest of what is known of an object, which no check of a collection reads. */
 struct birth {

@@ -22,6 +22,7 @@ subdir('gc')
 subdir('toyvm')
 subdir('profilers')
 subdir('referee')
+subdir('machines')
 if not have_program
   subdir_done()
 endif

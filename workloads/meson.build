@@ -1,22 +1,29 @@
-workload_deps = [toy_dep, dependency('libzstd'), cc.find_library('csv', has_headers: 'csv.h')]
-workload_sources = files(
-  'event_log.c',
-  'garcosim.c',
+# These need only the library, so the tests build them for machines that the program does not run on.
+built_in_workloads = files(
   'gcperfsim.c',
   'induced.c',
   'leak.c',
-  'lesson.c',
-  'lifetimes.c',
-  'lifetimes_reader.c',
   'random_graph.c',
   'sampler_traps.c',
-  'scenario/language.c',
-  'scenario/write.c',
   'server.c',
   'source.c',
   'survival.c',
-  'text_file.c',
   'trees.c',
+)
+if not have_program
+  subdir_done()
+endif
+
+workload_deps = [toy_dep, dependency('libzstd'), cc.find_library('csv', has_headers: 'csv.h')]
+workload_sources = built_in_workloads + files(
+  'event_log.c',
+  'garcosim.c',
+  'lesson.c',
+  'lifetimes.c',
+  'lifetimes_reader.c',
+  'scenario/language.c',
+  'scenario/write.c',
+  'text_file.c',
 )
 
 lua = dependency('lua5.4', 'lua-5.4', 'lua54', 'lua', version: ['>= 5.4', '< 5.5'], required: get_option('lua'))

@@ -1,5 +1,4 @@
-/* A hash of every event that a hub delivered, so that two runs can be compared at a glance. */
-#include "lab/run/result.h"
+#include "lab/run/digest.h"
 
 #include "base/memory.h"
 

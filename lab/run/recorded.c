@@ -1,6 +1,7 @@
 #include "lab/run/recorded.h"
 
 #include "base/clock.h"
+#include "lab/run/digest.h"
 #include "lab/run/heap_query.h"
 #include "profilers/registry.h"
 #include "toyvm/host.h"

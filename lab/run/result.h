@@ -129,14 +129,4 @@ void outcome_conclude(struct outcome *outcome, hl_profiler *profiler, const stru
  * HL_LIMIT a stop before the first object, and both HL_OK. Any other failure is the whole run's. */
 hl_status outcome_excuse(struct outcome *outcome, hl_status status, const struct hl_error *reason);
 
-/* digest.c */
-struct digest;
-
-/* Taps the hub. NULL when memory runs out. */
-struct digest *digest_start(struct hub *hub);
-void digest_add(void *digest, const void *bytes, size_t size);
-uint64_t digest_value(struct digest *digest);
-/* Accepts NULL. The hub must raise no more events. */
-void digest_free(struct digest *digest);
-
 #endif

@@ -1,6 +1,7 @@
 #include "lab/run/trial.h"
 
 #include "base/clock.h"
+#include "lab/run/digest.h"
 #include "toyvm/inspect.h"
 
 #include <inttypes.h>

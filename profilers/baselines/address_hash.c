@@ -1,14 +1,15 @@
 #include "profilers/baselines/address_hash.h"
 
+#include "base/random.h"
+
 enum { PREFETCH_DISTANCE = 16 };
 
 /* Scaling instead of masking allows any capacity, and keeps the order of entries across growth. */
 static size_t home_of(const struct address_hash *hash, hl_address address)
 {
-    __extension__ typedef unsigned __int128 wide;
     uint64_t mixed = address * UINT64_C(0x9E3779B97F4A7C15);
     mixed = (mixed ^ mixed >> 32) * UINT64_C(0xBF58476D1CE4E5B9);
-    return (size_t)((wide)mixed * hash->capacity >> 64);
+    return (size_t)scale_below(mixed, hash->capacity);
 }
 
 static struct entry *probe(const struct address_hash *hash, hl_address address)
