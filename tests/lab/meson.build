@@ -40,7 +40,13 @@ if have_pages
   test('lab/output/html', python, args: files('output/test_html.py'), kwargs: tap)
   if lua.found()
     pages = files('output/test_pages.py')
-    test('lab/output/pages', python, args: [pages, 'Stepper', 'Plots', 'EveryPage'], suite: 'release', kwargs: tap)
+    foreach browser : ['chromium', 'firefox']
+      browser_env = test_env
+      browser_env.set('HEAPLAB_BROWSER', browser)
+      in_browser = tap + {'env': browser_env, 'suite': 'release'}
+      test('lab/output/pages_' + browser, python, args: [pages, 'Plots', 'EveryPage'], kwargs: in_browser)
+      test('lab/explain/stepper_' + browser, python, args: files('explain/test_stepper.py'), kwargs: in_browser)
+    endforeach
     test('lab/output/page_sizes', python, args: [pages, 'Sizes'], suite: 'long', kwargs: tap)
   endif
 endif

@@ -6,6 +6,7 @@ import { showCollections } from "../../pauses/page/gcstats.js";
 import { showLive } from "../../heap/page/live.js";
 import { showSweep } from "../../compare/page/sweep.js";
 import { addTable } from "../../output/page/table.js";
+import { startTheme } from "../../output/page/theme.js";
 
 const PAGES = {
   compare: showComparison,
@@ -25,12 +26,6 @@ function unpack(packed) {
   return new Response(stream).text();
 }
 
-/** @returns {void} */
-function switchTheme() {
-  const root = document.documentElement;
-  root.dataset.theme = getComputedStyle(root).colorScheme === "dark" ? "light" : "dark";
-}
-
 /**
  * @param {string} verb
  * @param {string} json
@@ -40,7 +35,6 @@ function showPage(verb, json) {
   const result = JSON.parse(json);
   document.title = `heaplab ${verb} ${result.source}`;
   d3.select("#origin").text(`${verb} ${result.source}, seed ${result.seed}`);
-  d3.select("#theme").on("click", switchTheme);
   d3.select("#save").attr("download", `${verb}.json`)
     .attr("href", URL.createObjectURL(new Blob([json], { type: "application/json" })));
   PAGES[verb](d3.select("main"), result);
@@ -53,6 +47,7 @@ function showPage(verb, json) {
   ]);
 }
 
+startTheme(document.getElementById("theme"));
 const embedded = document.getElementById("result");
 unpack(embedded.textContent)
   .then(json => showPage(embedded.dataset.verb, json))
