@@ -49,6 +49,7 @@ struct guid {
 #define CORPROF_E_UNSUPPORTED_CALL_SEQUENCE 0x80131363U
 #define CORPROF_E_CLASSID_IS_ARRAY 0x80131365U
 #define CORPROF_E_CLASSID_IS_COMPOSITE 0x80131366U
+#define CORPROF_E_PROFILER_ALREADY_ACTIVE 0x8013136AU
 #define CORPROF_E_UNSUPPORTED_FOR_ATTACHING_PROFILER 0x8013136FU
 #define CORPROF_E_RUNTIME_UNINITIALIZED 0x80131371U
 #define CORPROF_E_INCONSISTENT_WITH_FLAGS 0x80131374U
@@ -438,6 +439,10 @@ enum runtime_event {
 
 /* What the launcher puts in CORECLR_PROFILER, and what a host offers if it is told no other. */
 #define CLR_PROFILER_GUID "{6C1B7A52-3E0D-4F86-9A41-68656170AB01}"
+/* clang-format off */
+#define CLR_PROFILER_CLASS \
+    {0x6C1B7A52, 0x3E0D, 0x4F86, {0x9A, 0x41, 0x68, 0x65, 0x61, 0x70, 0xAB, 0x01}}
+/* clang-format on */
 
 /* The one symbol that a profiler library exports. */
 HL_API hresult DllGetClassObject(const struct guid *class_id, const struct guid *iid,

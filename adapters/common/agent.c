@@ -7,15 +7,13 @@
 #include "trace/recorder.h"
 
 #include <fcntl.h>
+#include <malloc.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
-enum { EXIT_REFUSED = 2, FLUSH_PERIOD_MS = 1000, PROGRAM_MAX = 1024 };
+enum { EXIT_REFUSED = 2, PROGRAM_MAX = 1024 };
 enum { RECYCLED_BYTES = 128 * MIB };
-
-/* A runtime that has lasted this long is running a program, whether or not its agent saw one. */
-enum { SURELY_STARTED_MS = 10000 };
 
 /* The start of this process's command line. */
 static void read_program(char program[PROGRAM_MAX], char separator)
@@ -60,24 +58,50 @@ static hl_status attach_recorder(struct agent *agent, const struct agent_runtime
         return FAIL(error, HL_UNSUPPORTED,
                     "--calls is for .NET and the toy; on Java, JVMTI's "
                     "method events would run all code in the interpreter");
-    TRY(destination_create(&agent->destination, &options.file, error));
+    if (!agent->attached)
+        TRY(destination_create(&agent->destination, &agent->file, error));
+    options.file = agent->file;
+    agent->file = -1;
+    agent->snapshot_listener = control_listen(control_name_of_recording(options.file).text);
     return recorder_attach(&agent->hub, &options, &agent->recorder, error);
+}
+
+bool agent_accept(struct agent *agent, const char *invitation)
+{
+    agent->session = control_connect(invitation);
+    agent->attached = agent->session >= 0;
+    agent->file = agent->snapshot_listener = -1;
+    agent->destination.settled = true; /* heaplab names the file */
+    return agent->attached;
+}
+
+static hl_status read_options(struct agent *agent, const char *text, struct hl_error *error)
+{
+    struct control_message start;
+    if (!agent->attached) {
+        if (!getenv(PARENT_VARIABLE))
+            journal_tell(JOURNAL_LOADED, "");
+        return agent_options_read(&agent->options, text, error);
+    }
+    if (!control_receive(agent->session, &start, &agent->file) || agent->file < 0)
+        return FAIL(error, HL_IO, "the process could not be given the recording's file");
+    return agent_options_parse(&agent->options, start.text, error);
 }
 
 hl_status agent_start(struct agent *agent, const struct agent_runtime *runtime, const char *text,
                       struct hl_error *error)
 {
     struct agent_options *options = &agent->options;
-    if (!getenv(PARENT_VARIABLE))
-        journal_tell(JOURNAL_LOADED, "");
-    TRY(agent_options_read(options, text, error));
+    agent->detach = runtime->detach;
+    TRY(read_options(agent, text, error));
     const struct setting_value *tag_bytes =
         settings_find(&options->settings, tag_bytes_setting.key);
     if (tag_bytes->assigned && tag_bytes->value != TAG_IN_SPARE_WORD)
         return FAIL(error, HL_UNSUPPORTED,
                     "tag.bytes=8 cannot widen a real runtime's objects; set it when you compare "
                     "the recording");
-    TRY(destination_prepare(&agent->destination, options->output, error));
+    if (!agent->attached)
+        TRY(destination_prepare(&agent->destination, options->output, error));
     if (!options->strategy)
         TRY(strategy_lookup(runtime->default_strategy, &options->strategy, error));
     recycler_init(&agent->recycler, &system_allocator, RECYCLED_BYTES);
@@ -95,6 +119,10 @@ hl_status agent_start(struct agent *agent, const struct agent_runtime *runtime, 
 void agent_refuse(struct agent *agent, const char *reason)
 {
     agent->finished = true;
+    if (agent->attached) {
+        control_send(agent->session, CONTROL_REFUSED, reason, -1);
+        return;
+    }
     destination_discard(&agent->destination);
     if (!destination_is_secondary(&agent->destination)) {
         journal_tell(JOURNAL_REFUSED, reason);
@@ -122,6 +150,14 @@ void agent_note(struct agent *agent, const char *text)
     recorder_note(agent->recorder, text);
 }
 
+void agent_say(struct agent *agent, const char *text)
+{
+    if (agent->attached)
+        control_send(agent->session, CONTROL_REMARK, text, -1);
+    else
+        dprintf(STDERR_FILENO, "heaplab: %s\n", text);
+}
+
 /* False if the checking ended early. */
 static bool write_verification(struct agent *agent)
 {
@@ -140,51 +176,6 @@ void agent_census(struct agent *agent, struct hub_thread *thread)
     recorder_census(agent->recorder, thread);
 }
 
-static void sleep_ms(uint64_t milliseconds)
-{
-    struct timespec left = {(time_t)(milliseconds / 1000), (long)(milliseconds % 1000) * 1000000};
-    while (nanosleep(&left, &left) != 0)
-        continue;
-}
-
-/* The period runs from the end of one census, so that a slow one cannot starve the program. */
-static void *run_timer(void *user)
-{
-    struct agent *agent = user;
-    uint64_t period = settings_get(&agent->options.settings, &census_period_setting);
-    pthread_setname_np(pthread_self(), "heaplab-timer");
-    uint64_t longest = agent->stop_requests.listening ? STOP_REQUEST_POLL_MS : FLUSH_PERIOD_MS;
-    for (uint64_t waited = 0, total = 0, flushed = 0;;) {
-        uint64_t step = period ? min_u64(period - waited, longest) : longest;
-        sleep_ms(step);
-        if (agent->finished)
-            return NULL;
-        waited += step;
-        total += step;
-        if (total >= SURELY_STARTED_MS)
-            agent_program_started(agent);
-        if (waited == period) {
-            agent->take_census(agent->hub.runtime);
-            waited = 0;
-        }
-        stop_requests_serve(agent, true);
-        if (total - flushed >= FLUSH_PERIOD_MS) {
-            recorder_flush(agent->recorder);
-            flushed = total;
-        }
-    }
-}
-
-void agent_start_timer(struct agent *agent, void (*take_census)(void *runtime))
-{
-    pthread_t timer;
-    agent->take_census = take_census;
-    if (pthread_create(&timer, NULL, run_timer, agent) == 0)
-        pthread_detach(timer);
-    else
-        agent_note(agent, "the timer's thread could not start, so it took no censuses");
-}
-
 void agent_finish(struct agent *agent)
 {
     if (atomic_exchange(&agent->finished, true))
@@ -196,10 +187,37 @@ void agent_finish(struct agent *agent)
     if (!write_verification(agent))
         agent_note(agent, "the verifier ran out of memory, and checked only the start of the run");
     struct hl_error error;
-    /* A launcher reads the reason from the file. */
-    if (recorder_finish(agent->recorder, &error) != HL_OK && !journal_expected())
+    /* If heaplab is there, it reads the reason from the file. */
+    if (recorder_finish(agent->recorder, &error) != HL_OK && !journal_expected() &&
+        !agent->attached)
         journal_tell(JOURNAL_WARNING, error.message);
     destination_keep_if_harmless(&agent->destination);
+}
+
+void agent_give_up(struct agent *agent, const char *reason)
+{
+    if (!agent->finished) {
+        agent_note(agent, reason);
+        agent->gave_up = true;
+    }
+    agent_finish(agent);
+    for (unsigned i = 0; i < agent->hub.profiler_count; i++)
+        profiler_stop(agent->hub.profilers[i], HL_INVALID, reason);
+}
+
+void agent_release(struct agent *agent)
+{
+    if (agent->verifier.judge.profiler)
+        verifier_destroy(&agent->verifier);
+    if (agent->hub.control)
+        hub_destroy(&agent->hub);
+    if (agent->recycler.source)
+        recycler_destroy(&agent->recycler);
+    malloc_trim(0); /* Without this the tables would stay resident. */
+    const int files[] = {agent->file, agent->snapshot_listener, agent->session};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        if (files[i] >= 0)
+            close(files[i]);
 }
 
 hl_status agent_answer(struct agent *agent, struct hl_query *query)

@@ -2,6 +2,7 @@ agent_common = static_library(
   'heaplab-agent-common',
   files(
     'agent.c',
+    'control.c',
     'destination.c',
     'journal.c',
     'options.c',
@@ -9,6 +10,7 @@ agent_common = static_library(
     'recycler.c',
     'replacing.c',
     'stop_request.c',
+    'timer.c',
     'verifier.c',
   ),
   dependencies: trace_dep,

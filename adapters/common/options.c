@@ -5,7 +5,7 @@
 #include "trace/recorder.h"
 
 #include <errno.h>
-#include <stdio.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -111,11 +111,18 @@ hl_status agent_declare_settings(struct settings *settings)
     return strategies_declare_settings(settings);
 }
 
-hl_status agent_options_read(struct agent_options *options, const char *text,
-                             struct hl_error *error)
+hl_status agent_options_parse(struct agent_options *options, const char *text,
+                              struct hl_error *error)
 {
     *options = (struct agent_options){.output = "heaplab.hlt", .seed = 1};
     TRY(error_from_status(error, agent_declare_settings(&options->settings)));
+    return read_string(options, text, error);
+}
+
+hl_status agent_options_read(struct agent_options *options, const char *text,
+                             struct hl_error *error)
+{
+    TRY(agent_options_parse(options, NULL, error));
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         const char *value = getenv(fields[i].variable);
         hl_status status = value && *value ? fields[i].read(options, value, error) : HL_OK;
@@ -125,4 +132,28 @@ hl_status agent_options_read(struct agent_options *options, const char *text,
         }
     }
     return read_string(options, text, error);
+}
+
+void agent_options_print_settings(const struct agent_options *options, FILE *stream)
+{
+    for (size_t i = 0; i < options->settings.count; i++) {
+        const struct setting_value *entry = &options->settings.values[i];
+        if (entry->assigned)
+            fprintf(stream, "%s=%s ", entry->setting->key,
+                    setting_format(entry->setting, entry->value).text);
+    }
+}
+
+void agent_options_print(const struct agent_options *options, FILE *stream)
+{
+    if (options->plugin.path[0]) {
+        fputs("plugin=", stream);
+        for (const char *at = options->plugin.path; *at; at++)
+            fprintf(stream, *at == ',' ? "%c," : "%c", *at);
+        fputc(',', stream);
+    } else if (options->strategy) {
+        fprintf(stream, "strategy=%s,", options->strategy->name);
+    }
+    fprintf(stream, "seed=%" PRIu64 ",", options->seed);
+    agent_options_print_settings(options, stream);
 }

@@ -9,6 +9,7 @@
 
 #include <heaplab/strategy.h>
 #include <limits.h>
+#include <stdio.h>
 
 #define OUTPUT_VARIABLE "HEAPLAB_OUTPUT"
 #define STRATEGY_VARIABLE "HEAPLAB_STRATEGY"
@@ -36,5 +37,13 @@ hl_status agent_declare_settings(struct settings *settings);
 /* `text` may be NULL. */
 hl_status agent_options_read(struct agent_options *options, const char *text,
                              struct hl_error *error);
+/* The same without the variables. */
+hl_status agent_options_parse(struct agent_options *options, const char *text,
+                              struct hl_error *error);
+
+/* As an option string: the settings that were assigned, and those with the strategy and the seed.
+ */
+void agent_options_print_settings(const struct agent_options *options, FILE *stream);
+void agent_options_print(const struct agent_options *options, FILE *stream);
 
 #endif

@@ -21,6 +21,16 @@ void verifier_init(struct verifier *verifier, struct hl_profiler *subject)
     subject->died_user = verifier;
 }
 
+void verifier_destroy(struct verifier *verifier)
+{
+    verifier->judge.profiler->died = NULL;
+    vec_free(verifier->judge.allocator, &verifier->objects);
+    vec_free(verifier->judge.allocator, &verifier->reported);
+    judge_destroy(&verifier->judge);
+    pthread_mutex_destroy(&verifier->lock);
+    pthread_mutex_destroy(&verifier->queue_lock);
+}
+
 static void keep_first_finding(struct verifier *self, const char *finding)
 {
     if (!self->totals.wrong)

@@ -36,6 +36,8 @@ struct verifier {
 
 /* Takes over the subject's `died` hook. */
 void verifier_init(struct verifier *verifier, struct hl_profiler *subject);
+/* The entries' weak handles are the caller's to destroy first. */
+void verifier_destroy(struct verifier *verifier);
 
 /* As judge_birth; `serial` is filled in. False if the object was not entered, because the judging
  * is over: the caller then destroys `weak`. */

@@ -7,7 +7,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,12 +50,7 @@ static hl_status set_options(const struct agent_options *options)
     TRY(set(SEED_VARIABLE, seed));
     struct value list;
     TRY(begin(&list));
-    for (size_t i = 0; i < options->settings.count; i++) {
-        const struct setting_value *entry = &options->settings.values[i];
-        if (entry->assigned)
-            fprintf(list.stream, "%s=%s ", entry->setting->key,
-                    setting_format(entry->setting, entry->value).text);
-    }
+    agent_options_print_settings(options, list.stream);
     return finish(&list, SETTINGS_VARIABLE);
 }
 
@@ -87,13 +81,19 @@ static hl_status load_in_dotnet(const char *agent)
     return set("CORECLR_PROFILER_PATH", agent);
 }
 
-/* Beside the program, as built, or where it is installed. */
-static bool find_agent(const char *folder, const char *name, char path[PATH_MAX],
-                       struct hl_error *remark)
+hl_status own_folder(char folder[PATH_MAX], struct hl_error *error)
+{
+    if (!realpath("/proc/self/exe", folder))
+        return FAIL(error, HL_IO, "cannot find heaplab's own folder: %s", strerror(errno));
+    *strrchr(folder, '/') = '\0';
+    return HL_OK;
+}
+
+bool find_agent(const char *folder, const char *name, char path[PATH_MAX], struct hl_error *remark)
 {
     static const char *const places[] = {".", AGENTS_FROM_PROGRAM};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
-        char candidate[PATH_MAX];
+        char candidate[2 * PATH_MAX];
         snprintf(candidate, sizeof candidate, "%s/%s/%s", folder, places[i], name);
         if (realpath(candidate, path))
             return true;
@@ -119,9 +119,8 @@ static hl_status set_all(const struct agent_options *options, const char *folder
 hl_status agent_environment_set(const struct agent_options *options, struct hl_error *remark,
                                 struct hl_error *error)
 {
-    char program[PATH_MAX];
+    char folder[PATH_MAX];
     remark->message[0] = '\0';
-    if (!realpath("/proc/self/exe", program))
-        return FAIL(error, HL_IO, "cannot find heaplab's own folder: %s", strerror(errno));
-    return error_from_status(error, set_all(options, dirname(program), remark));
+    TRY(own_folder(folder, error));
+    return error_from_status(error, set_all(options, folder, remark));
 }

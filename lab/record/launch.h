@@ -19,6 +19,11 @@ int launch_pass_on(int ending);
 hl_status agent_environment_set(const struct agent_options *options, struct hl_error *remark,
                                 struct hl_error *error);
 
+hl_status own_folder(char folder[PATH_MAX], struct hl_error *error);
+/* Looks in that folder, as built, and where the agent is installed. If it is in neither, adds a
+ * space and a sentence to `remark`. */
+bool find_agent(const char *folder, const char *name, char path[PATH_MAX], struct hl_error *remark);
+
 /* record_outcome.c */
 struct record_outcome {
     bool loaded, refused, recorded;
@@ -27,5 +32,7 @@ struct record_outcome {
 };
 
 void record_outcome_report(int journal, struct record_outcome *outcome);
+/* Adds one recording to the outcome. */
+void record_outcome_report_file(const char *path, struct record_outcome *outcome);
 
 #endif

@@ -64,7 +64,7 @@ static void report_contents(const char *path, const struct recording *recording)
         say("warning: %s", recording->warning.message);
 }
 
-static void report_file(const char *path, struct record_outcome *outcome)
+void record_outcome_report_file(const char *path, struct record_outcome *outcome)
 {
     struct recording recording;
     struct hl_error error;
@@ -91,11 +91,11 @@ void record_outcome_report(int journal, struct record_outcome *outcome)
             break;
         case JOURNAL_IDLE:
             if (!claimed)
-                report_file(entry.text, outcome);
+                record_outcome_report_file(entry.text, outcome);
             break;
         case JOURNAL_CLAIMED:
         case JOURNAL_ELSEWHERE:
-            report_file(entry.text, outcome);
+            record_outcome_report_file(entry.text, outcome);
             break;
         case JOURNAL_REFUSED:
             outcome->refused = true;

@@ -2,6 +2,7 @@
 #include "adapters/common/journal.h"
 #include "lab/command/command.h"
 #include "lab/command/output.h"
+#include "lab/record/attach.h"
 #include "lab/record/launch.h"
 #include "lab/run/trial.h"
 
@@ -31,6 +32,10 @@ static hl_status read_graph(struct command *command, struct given_option *given,
     return settings_assign(&command->experiment.settings, "record.graph=1", error);
 }
 
+static const struct verb_option pid_option = {
+    "--pid", "N", "attach to this running process of yours", read_count, .most = INT32_MAX};
+static const struct verb_option duration_option = {
+    "--for", "TIME", "with --pid, detach after this long, and not at Ctrl-C", read_time};
 static const struct verb_option verify_option = {"--verify", NULL,
                                                  "check the strategy against the real runtime"};
 static const struct verb_option period_option = {
@@ -38,7 +43,7 @@ static const struct verb_option period_option = {
 static const struct verb_option stacks_option = {
     "--stacks", NULL, "keep each allocation's call stack, for sites", read_stacks};
 static const struct verb_option graph_option = {
-    "--graph", NULL, "keep the heap graph at full collections, for `why`", read_graph};
+    "--graph", NULL, "keep the heap graph at each census, for `why`", read_graph};
 static const struct verb_option calls_option = {
     "--calls", "NAMESPACE", "record the calls of these methods, as A,B or '*'", read_namespaces};
 
@@ -110,10 +115,31 @@ static hl_status record_program(struct command *command, int journal, struct hl_
     return HL_OK;
 }
 
+static hl_status record_running(struct command *command, struct hl_error *error)
+{
+    struct agent_options options = {0};
+    struct record_outcome outcome = {0};
+    char written[PATH_MAX];
+    if (command->operand_count)
+        return FAIL(error, HL_INVALID,
+                    "with --pid, record takes no command or source, such as '%.500s'",
+                    command->operands[0]);
+    if (command->experiment.calls)
+        return FAIL(error, HL_INVALID,
+                    "--calls needs hooks in every method, so it cannot be used with --pid");
+    TRY(choose_options(command, &options, error));
+    TRY(attach_and_record((pid_t)option_number(command, &pid_option), &options,
+                          option_number(command, &duration_option), written, error));
+    record_outcome_report_file(written, &outcome);
+    command->exit_code = conclude(&outcome, settings_get(&options.settings, &verify_setting), 0);
+    return HL_OK;
+}
+
 static hl_status record_source(struct command *command, struct hl_error *error)
 {
     if (command->operand_count != 1)
-        return FAIL(error, HL_INVALID, "record needs a SOURCE, or `--` and then a command");
+        return FAIL(error, HL_INVALID,
+                    "record needs a SOURCE, or `--` and then a command, or --pid N");
     for (const struct hl_setting *const *each = agent_settings; *each; each++)
         if (option_given(command, &verify_option) ||
             settings_find(&command->experiment.settings, (*each)->key)->assigned)
@@ -142,6 +168,11 @@ static hl_status run_record(struct command *command, struct hl_error *error)
         return FAIL(error, HL_INVALID,
                     "record takes one strategy; `compare` on the recording "
                     "tries the others");
+    if (option_given(command, &pid_option))
+        return record_running(command, error);
+    if (option_given(command, &duration_option))
+        return FAIL(error, HL_INVALID,
+                    "--for is for a real program that is attached to with --pid");
     if (!command_records_program(command))
         return record_source(command, error);
     int journal = journal_create();
@@ -157,7 +188,8 @@ const struct verb record_verb = {
     .operands = "-- COMMAND...",
     .summary = "profile a real .NET or Java program, or a SOURCE, into -o FILE.hlt",
     .run = run_record,
-    .options = {STRATEGY_OPTIONS, &seed_option, &set_option, &output_option, &verify_option,
-                &period_option, &stacks_option, &graph_option, &calls_option},
+    .options = {STRATEGY_OPTIONS, &seed_option, &set_option, &output_option, &pid_option,
+                &duration_option, &verify_option, &period_option, &stacks_option, &graph_option,
+                &calls_option},
     .starts_program = true,
 };
