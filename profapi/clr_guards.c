@@ -257,6 +257,19 @@ static hl_status enumerate_references(struct hl_env *env, hl_address object,
     return ABOUT_OBJECT(EnumerateObjectReferences, env, object, visit, user);
 }
 
+static hl_status get_field_names(struct hl_env *env, hl_address object, uint32_t count,
+                                 const hl_address references[], const char *names[])
+{
+    TRY(admit_about(env, "GetFieldNames", NO_CONTENTS, true, object));
+    return ABOUT_OBJECT(GetFieldNames, env, object, count, references, names);
+}
+
+static hl_status enumerate_statics(struct hl_env *env, hl_clr_static_visitor *visit, void *user)
+{
+    TRY(admit(env, "EnumerateStaticFields", NO_CONTENTS, true));
+    return FORWARD(EnumerateStaticFields, env, visit, user);
+}
+
 const struct hl_clr_info clr_guards = {
     .size = sizeof clr_guards,
     .SetEventMask2 = set_event_mask,
@@ -279,4 +292,6 @@ const struct hl_clr_info clr_guards = {
     .GetObjectTag = get_tag,
     .SetObjectTag = set_tag,
     .EnumerateObjectReferences = enumerate_references,
+    .GetFieldNames = get_field_names,
+    .EnumerateStaticFields = enumerate_statics,
 };

@@ -71,7 +71,7 @@ struct op {
     struct place to, from, value;
     uint32_t subject, slots, mode;
     uint64_t bytes;
-    const char *name;
+    const char *name; /* also of a static, in an OP_HOLD; no two roots may have the same */
 };
 
 #endif

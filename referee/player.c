@@ -64,16 +64,6 @@ hl_ref player_peek_root(const struct player *player, struct place place)
                                     : hl_handle_value(player->vm, handle);
 }
 
-static hl_status hold_in_static(struct player *player, uint32_t number, hl_ref object,
-                                hl_handle *handle)
-{
-    char name[32];
-    snprintf(name, sizeof name, "static%" PRIu32, number);
-    TRY(hl_static(player->vm, name, handle));
-    hl_handle_set(player->vm, *handle, object);
-    return HL_OK;
-}
-
 static hl_status hold(struct player *player, uint32_t number, enum root_kind kind, hl_ref object,
                       hl_ref value)
 {
@@ -92,13 +82,24 @@ static hl_status hold(struct player *player, uint32_t number, enum root_kind kin
     switch (kind) {
     case ROOT_UNUSED:
         return HL_OK;
-    case ROOT_STATIC:
-        return hold_in_static(player, number, object, &root->handle);
     case ROOT_DEPENDENT:
         return hl_handle_new_dependent(player->vm, object, value, &root->handle);
     default:
         return hl_handle_new(player->vm, kinds[kind], object, &root->handle);
     }
+}
+
+static hl_status hold_in_static(struct player *player, uint32_t number, const char *name,
+                                hl_ref object)
+{
+    char numbered[32];
+    snprintf(numbered, sizeof numbered, "(root %" PRIu64 ")", number + UINT64_C(1));
+    TRY(hold(player, number, ROOT_UNUSED, NULL, NULL));
+    struct played_root *root = &player->roots.items[number];
+    TRY(hl_static(player->vm, name ? name : numbered, &root->handle));
+    root->kind = ROOT_STATIC;
+    hl_handle_set(player->vm, root->handle, object);
+    return HL_OK;
 }
 
 static hl_status hold_unseen(struct player *player, uint32_t number, hl_ref object)
@@ -206,6 +207,8 @@ static hl_status hold_root(struct player *player, const struct played_thread *pl
     if (op->to.kind != PLACE_ROOT || op->mode > ROOT_DEPENDENT)
         return HL_INVALID;
     hl_ref object = thread_peek(player, played, op->from);
+    if (op->mode == ROOT_STATIC)
+        return hold_in_static(player, op->to.index, op->name, object);
     if (op->mode == ROOT_WEAK_LONG && op->subject == HOLD_UNSEEN)
         return hold_unseen(player, op->to.index, object);
     return hold(player, op->to.index, (enum root_kind)op->mode, object,
@@ -326,6 +329,14 @@ uint32_t play_finalized_type(struct player *player, const char *name,
 uint32_t play_type(struct player *player, const char *name)
 {
     return play_finalized_type(player, name, NOT_FINALIZED, NOWHERE);
+}
+
+void player_name_slot(struct player *player, uint32_t type, const char *name)
+{
+    hl_status status =
+        player_ok(player) ? hl_name_slot(player->vm, player->types.items[type].type, name) : HL_OK;
+    if (status != HL_OK)
+        explain_failure(player, &(struct op){OP_TYPE}, status);
 }
 
 uint32_t play_method(struct player *player, const char *name)

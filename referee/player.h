@@ -114,6 +114,9 @@ uint32_t play_finalized_type(struct player *player, const char *name,
                              enum finalization finalization, struct place resurrect_into);
 uint32_t play_method(struct player *player, const char *name);
 
+/* As hl_name_slot. It is no operation, since a slot's name changes nothing that a program does. */
+void player_name_slot(struct player *player, uint32_t type, const char *name);
+
 /* ---- What the commonest operations do. Sources call play_new and the rest instead. ---- */
 
 enum { OBJECTS_BETWEEN_REPORTS = 1 << 16 };
@@ -245,6 +248,12 @@ static inline void play_hold(struct player *player, uint32_t thread, struct plac
                              enum root_kind kind, struct place from)
 {
     play(player, &(struct op){OP_HOLD, thread, root, from, .mode = kind});
+}
+
+static inline void play_static(struct player *player, struct place root, const char *name,
+                               struct place from)
+{
+    play(player, &(struct op){OP_HOLD, 0, root, from, .mode = ROOT_STATIC, .name = name});
 }
 
 static inline void play_enter(struct player *player, uint32_t thread, uint32_t method,

@@ -134,6 +134,31 @@ static hl_status enumerate_references(struct hl_env *env, hl_address address,
     return HL_OK;
 }
 
+static hl_status get_field_names(struct hl_env *env, hl_address address, uint32_t count,
+                                 const hl_address references[], const char *names[])
+{
+    (void)references;
+    hl_ref object;
+    TRY(resolve(env, address, &object));
+    uint32_t slots = heap_slots_of(heap_of(env), object);
+    for (uint32_t slot = 0, given = 0; slot < slots && given < count; slot++)
+        if (is_reference(slot_target(object, slot)))
+            names[given++] = vm_slot_name(hub_runtime_of(env), object, slot);
+    return HL_OK;
+}
+
+static hl_status enumerate_statics(struct hl_env *env, hl_clr_static_visitor *visit, void *user)
+{
+    const hl_vm *vm = hub_runtime_of(env);
+    const struct handle_table *statics = &vm->tables[TABLE_STATICS];
+    for (size_t i = 0; i < statics->entries; i++) {
+        hl_ref object = handle_cells(statics, i)->object;
+        if (is_reference(object))
+            visit(user, heap_address_of(vm->heap, object), vm->static_names.texts.items[i]);
+    }
+    return HL_OK;
+}
+
 static hl_status get_thread(struct hl_env *env, uint64_t *id)
 {
     const hl_thread *thread = hub_env_of(env)->thread->runtime_thread;
@@ -247,4 +272,6 @@ const struct hl_clr_info toy_clr_info = {
     .GetObjectTag = get_tag,
     .SetObjectTag = set_tag,
     .EnumerateObjectReferences = enumerate_references,
+    .GetFieldNames = get_field_names,
+    .EnumerateStaticFields = enumerate_statics,
 };

@@ -29,7 +29,7 @@ static void follow(struct traversal *traversal, hl_ref object)
                                vec_push(allocator, &traversal->unscanned, object));
 }
 
-/* `reference` has its kind, index and method. `referrer` is NULL for a root. */
+/* `reference` has its kind, index, method and field. `referrer` is NULL for a root. */
 static void show(struct traversal *traversal, struct hl_jvmti_reference reference, hl_ref referrer,
                  hl_ref object)
 {
@@ -84,11 +84,14 @@ static void show_handles(struct traversal *traversal, const struct handle_table 
     bool dependent = table->kind == HANDLE_DEPENDENT;
     if (!dependent && table->kind != HANDLE_STRONG && table->kind != HANDLE_PINNED)
         return;
-    uint32_t kind = dependent || table == &traversal->vm->tables[TABLE_STATICS]
-                        ? HL_JVMTI_REFERENCE_OTHER
-                        : HL_JVMTI_REFERENCE_JNI_GLOBAL;
-    for (size_t i = 0; (i = handle_next(table, i, OLDEST)) < table->entries; i++)
-        show_root(traversal, kind, handle_cells(table, i)[dependent].object);
+    const hl_vm *vm = traversal->vm;
+    bool statics = table == &vm->tables[TABLE_STATICS];
+    struct hl_jvmti_reference root = {.kind = dependent || statics ? HL_JVMTI_REFERENCE_OTHER
+                                                                   : HL_JVMTI_REFERENCE_JNI_GLOBAL};
+    for (size_t i = 0; (i = handle_next(table, i, OLDEST)) < table->entries; i++) {
+        root.field = statics ? vm->static_names.texts.items[i] : NULL;
+        show(traversal, root, NULL, handle_cells(table, i)[dependent].object);
+    }
 }
 
 static void show_roots(struct traversal *traversal)
@@ -108,8 +111,10 @@ static void show_slots(struct traversal *traversal, hl_ref object)
     struct hl_jvmti_reference reference = {.kind = bracket && strcmp(bracket, "[]") == 0
                                                        ? HL_JVMTI_REFERENCE_ARRAY_ELEMENT
                                                        : HL_JVMTI_REFERENCE_FIELD};
-    for (; reference.index < hl_slot_count(traversal->vm, object); reference.index++)
+    for (; reference.index < hl_slot_count(traversal->vm, object); reference.index++) {
+        reference.field = vm_slot_name(traversal->vm, object, reference.index);
         show(traversal, reference, object, slot_target(object, reference.index));
+    }
 }
 
 hl_status toy_follow_references(struct hl_env *env, hl_ref from, hl_jvmti_reference_visitor *visit,

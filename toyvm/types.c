@@ -51,6 +51,12 @@ hl_status hl_define_method(hl_vm *vm, const char *name, hl_method **method)
     return HL_OK;
 }
 
+hl_status hl_name_slot(hl_vm *vm, hl_type *type, const char *name)
+{
+    TRY(keep_name(vm, &name));
+    return vec_push(vm->allocator, &type->slot_names, name) ? HL_OK : HL_NO_MEMORY;
+}
+
 const char *hl_type_name(const hl_type *type)
 {
     return type->spec.name;

@@ -133,8 +133,10 @@ void hl_vm_destroy(hl_vm *vm)
     hub_destroy(&vm->hub);
     while (vm->threads)
         thread_free(vm->threads);
-    for (size_t i = 0; i < vm->types.count; i++)
+    for (size_t i = 0; i < vm->types.count; i++) {
+        vec_free(allocator, &vm->types.items[i]->slot_names);
         memory_free(allocator, vm->types.items[i], sizeof(hl_type));
+    }
     for (size_t i = 0; i < vm->methods.count; i++)
         memory_free(allocator, vm->methods.items[i], sizeof(hl_method));
     for (size_t i = 0; i < VM_TABLES; i++)

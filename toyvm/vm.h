@@ -11,6 +11,7 @@
 struct hl_type {
     struct hl_type_fast fast; /* its extent is UINT64_MAX while hl_new must take the slow path */
     struct hl_type_spec spec;
+    VEC(const char *) slot_names;
     uint32_t index;
     hl_class_id clr_id; /* types trade these when they are unloaded */
     bool loaded, unloaded;
@@ -119,6 +120,14 @@ static inline hl_class_id class_of(const struct hl_object *object)
 static inline hl_class_id clr_class_of(const hl_vm *vm, const struct hl_object *object)
 {
     return vm->types.items[object_type(object)]->clr_id;
+}
+
+/* NULL if the slot has no name. */
+static inline const char *vm_slot_name(const hl_vm *vm, const struct hl_object *object,
+                                       uint32_t slot)
+{
+    const hl_type *type = vm->types.items[object_type(object)];
+    return slot < type->slot_names.count ? type->slot_names.items[slot] : NULL;
 }
 
 /* The toy's jobject for a local reference is the address of a slot that the collector updates. */

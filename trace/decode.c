@@ -121,6 +121,16 @@ static hl_status decode_name(struct reader *reader, struct cursor *fields, struc
     return HL_OK;
 }
 
+static hl_status decode_field(struct reader *reader, struct cursor *fields)
+{
+    const char *name;
+    TRY(take_text(reader, fields, &name));
+    if (reader->fields.count == MAX_NAMES)
+        return HL_LIMIT;
+    GROW(vec_push(reader->allocator, &reader->fields, name));
+    return HL_OK;
+}
+
 static hl_status take_class(const struct reader *reader, struct cursor *fields, uint32_t *number)
 {
     uint64_t value = take_number(fields);
@@ -421,6 +431,8 @@ hl_status reader_decode(struct reader *reader, struct cursor *fields, struct rec
         return decode_name(reader, fields, &reader->classes);
     case RECORD_FUNCTION:
         return decode_name(reader, fields, &reader->functions);
+    case RECORD_FIELD:
+        return decode_field(reader, fields);
     case RECORD_SHAPE:
         return decode_shape(reader, fields);
     case RECORD_FRAME:

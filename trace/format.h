@@ -80,7 +80,8 @@ enum record_kind {
 
     RECORD_FRAME = 56,
     RECORD_GRAPH,
-    RECORD_GRAPH_END
+    RECORD_GRAPH_END,
+    RECORD_FIELD
 };
 
 /* Events that carry a few numbers and nothing else. */

@@ -30,6 +30,7 @@ enum graph_root {
     GRAPH_ROOT_SYSTEM_CLASS,
     GRAPH_ROOT_MONITOR,
     GRAPH_ROOT_THREAD,
+    GRAPH_ROOT_STATIC,
     GRAPH_ROOT_KINDS
 };
 
@@ -40,8 +41,13 @@ struct graph_item {
     uint64_t bytes;
     bool is_class;   /* the object stands for `type` itself, and holds its static fields */
     uint64_t target; /* of a reference or dependence */
+    /* A Java class can be unloaded, so there a static is no root. It is a reference from its class,
+     * and has GRAPH_ROOT_STATIC here all the same. */
     enum graph_root root;
     hl_function_id method; /* of a stack root, or 0 */
+    /* The name of a reference's field, or NULL. That of a static has its class too. The text stays
+     * where it is for as long as the walker does. */
+    const char *field;
 };
 
 /* `env` is the walker's own. On JVMTI, objects and references come while that may call nothing. */
@@ -59,7 +65,8 @@ struct graph_walker {
     struct hl_profiler *self;
     bool walking;
     hl_status status;
-    uint64_t last_key; /* on the JVMTI surface */
+    uint64_t last_key;        /* on the JVMTI surface */
+    VEC(const char *) fields; /* on the CLR surface: of the object being walked */
 };
 
 /* On the CLR surface, it then walks at every full collection. */
@@ -70,8 +77,9 @@ hl_status graph_walker_attach(struct graph_walker *walker, struct hub *hub, enum
  * it does nothing. `thread` is the caller's own. */
 void graph_walk_now(struct graph_walker *walker, struct hub_thread *thread);
 
-/* `name` is an object's type or a root's method, and otherwise NULL. It is the same pointer for the
- * same text, until graph_read returns. Keys are as the file has them, and may match no object. */
+/* `name` is an object's type or a root's method, and otherwise NULL. It, and the item's `field`, is
+ * the same pointer for the same text, until graph_read returns. Keys are as the file has them, and
+ * may match no object. */
 typedef hl_status graph_visitor(void *user, const struct graph_item *item, const char *name);
 
 /* Takes one graph out of a recording. `recording` is what recording_read gave for the path.

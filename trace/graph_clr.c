@@ -45,6 +45,19 @@ static void dependent_handles(struct hl_env *env, uint32_t count, const hl_addre
             add(env, (struct graph_item){GRAPH_DEPENDENCE, keys[i], .target = values[i]});
 }
 
+/* A runtime that cannot name fields leaves them all NULL. */
+static hl_status name_fields(struct hl_env *env, hl_address object, uint32_t count,
+                             const hl_address references[])
+{
+    struct graph_walker *walker = env->profiler;
+    walker->fields.count = 0;
+    if (!vec_extend(walker->self->hub->allocator, &walker->fields, count))
+        return HL_NO_MEMORY;
+    if (count)
+        env->clr->GetFieldNames(env, object, count, references, walker->fields.items);
+    return HL_OK;
+}
+
 /* Nothing frees a frozen object, so it is a root of its own. */
 static bool object_references(struct hl_env *env, hl_address object, hl_class_id type,
                               uint32_t count, const hl_address references[])
@@ -53,21 +66,31 @@ static bool object_references(struct hl_env *env, hl_address object, hl_class_id
     uint64_t bytes;
     bool frozen = false;
     if (!walker->walking ||
-        (walker->status = env->clr->GetObjectSize2(env, object, &bytes)) != HL_OK)
+        (walker->status = env->clr->GetObjectSize2(env, object, &bytes)) != HL_OK ||
+        (walker->status = name_fields(env, object, count, references)) != HL_OK)
         return false;
     add(env, (struct graph_item){GRAPH_OBJECT, object, type, bytes});
     for (uint32_t i = 0; i < count; i++)
-        add(env, (struct graph_item){GRAPH_REFERENCE, object, .target = references[i]});
+        add(env, (struct graph_item){GRAPH_REFERENCE, object, .target = references[i],
+                                     .field = walker->fields.items[i]});
     if (env->clr->IsFrozenObject(env, object, &frozen) == HL_OK && frozen)
         add(env, (struct graph_item){GRAPH_ROOT, object, .root = GRAPH_ROOT_FROZEN});
     return true;
 }
 
+static void add_static(void *env, hl_address object, const char *name)
+{
+    add(env, (struct graph_item){GRAPH_ROOT, object, .root = GRAPH_ROOT_STATIC, .field = name});
+}
+
 static void collection_finished(struct hl_env *env)
 {
     struct graph_walker *walker = env->profiler;
-    if (walker->walking)
-        walker->sink.end(walker->sink.user, walker->status);
+    if (!walker->walking)
+        return;
+    env->clr->EnumerateStaticFields(env, add_static, env);
+    walker->sink.end(walker->sink.user, walker->status);
+    vec_free(walker->self->hub->allocator, &walker->fields);
     walker->walking = false;
 }
 

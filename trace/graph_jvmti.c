@@ -14,9 +14,12 @@ struct following {
     VEC(struct graph_item) roots; /* their methods cannot be named until the walk is over */
 };
 
-static enum graph_root root_of(uint32_t kind)
+static enum graph_root root_of(const struct hl_jvmti_reference *reference)
 {
-    switch (kind) {
+    switch (reference->kind) {
+    case HL_JVMTI_REFERENCE_STATIC_FIELD:
+    case HL_JVMTI_REFERENCE_OTHER:
+        return reference->field ? GRAPH_ROOT_STATIC : GRAPH_ROOT_OTHER;
     case HL_JVMTI_REFERENCE_JNI_GLOBAL:
         return GRAPH_ROOT_JNI_GLOBAL;
     case HL_JVMTI_REFERENCE_SYSTEM_CLASS:
@@ -68,12 +71,12 @@ static enum hl_jvmti_visit follow(void *user, const struct hl_jvmti_reference *r
     uint64_t key = describe_once(following, reference->tag,
                                  reference->mirrored ? reference->mirrored : reference->type,
                                  reference->bytes, reference->mirrored != 0);
-    struct graph_item root = {GRAPH_ROOT, key, .root = root_of(reference->kind),
-                              .method = reference->method};
+    struct graph_item root = {GRAPH_ROOT, key, .root = root_of(reference),
+                              .method = reference->method, .field = reference->field};
     if (reference->referrer_tag && !reference->weak)
         add(following,
             (struct graph_item){GRAPH_REFERENCE, key_for(following, reference->referrer_tag),
-                                .target = key});
+                                .target = key, .root = root.root, .field = reference->field});
     else if (!reference->referrer_tag &&
              !vec_push(walker->self->hub->allocator, &following->roots, root))
         walker->status = HL_NO_MEMORY;

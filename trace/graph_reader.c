@@ -2,6 +2,15 @@
 
 #include "trace/reader.h"
 
+/* 0 stands for no field. */
+static bool take_field(const struct reader *reader, uint64_t number, struct graph_item *item)
+{
+    if (number > reader->fields.count)
+        return false;
+    item->field = number ? reader->fields.items[number - 1] : NULL;
+    return item->field || item->root != GRAPH_ROOT_STATIC;
+}
+
 /* Replaces the item before it. */
 static bool take_item(const struct reader *reader, struct cursor *run, struct graph_item *item,
                       const char **name)
@@ -20,10 +29,15 @@ static bool take_item(const struct reader *reader, struct cursor *run, struct gr
     } else if (item->kind == GRAPH_ROOT) {
         item->root =
             kinds >> 2 < GRAPH_ROOT_KINDS ? (enum graph_root)(kinds >> 2) : GRAPH_ROOT_OTHER;
+        if (item->root == GRAPH_ROOT_STATIC)
+            return take_field(reader, value, item) && !run->overrun;
         item->method = value;
         *name = name_table_find(&reader->functions, value);
     } else {
         item->target = key + unfold(value);
+        item->root = kinds >> 2 & 1 ? GRAPH_ROOT_STATIC : GRAPH_ROOT_OTHER;
+        if (!take_field(reader, kinds >> 3, item))
+            return false;
     }
     return !run->overrun;
 }

@@ -226,6 +226,7 @@ static void release(struct recorder *recorder)
     map_free(allocator, &recorder->unloaded);
     map_free(allocator, &recorder->functions);
     map_free(allocator, &recorder->shapes);
+    map_free(allocator, &recorder->graph_run.fields);
     stack_table_free(allocator, &recorder->stacks);
     map_free(allocator, &recorder->calls.by_function);
     names_free(allocator, &recorder->calls.names);

@@ -27,19 +27,39 @@ static uint64_t class_number(struct hl_env *env, struct hl_env *walker_env, hl_c
     return recorder_name_class(env, type);
 }
 
+/* Writes the name if it is new. Only the walking thread uses the table, so it needs no lock. */
+static uint64_t field_number(struct recorder *recorder, const char *name)
+{
+    struct map *fields = &recorder->graph_run.fields;
+    const uint64_t *known = name ? map_find(fields, (uintptr_t)name) : NULL;
+    if (known || !name)
+        return known ? *known : 0;
+    struct sink *sink = recorder_lock(recorder);
+    if (!map_put(recorder->allocator, fields, (uintptr_t)name, fields->count + UINT64_C(1)))
+        sink_halt(sink, HALT_NO_MEMORY);
+    sink_text(sink, name);
+    sink_record(sink, RECORD_FIELD);
+    recorder_unlock(recorder);
+    return fields->count;
+}
+
 static void add_item(void *user, struct hl_env *walker_env, const struct graph_item *item)
 {
     struct recorder *recorder = user;
     struct graph_run *run = &recorder->graph_run;
     struct hl_env *env = &hub_env_of(walker_env)->thread->envs[recorder->self->index].public;
-    uint64_t detail = item->kind == GRAPH_ROOT ? item->root : item->is_class;
+    uint64_t field = field_number(recorder, item->field);
+    bool is_static = item->root == GRAPH_ROOT_STATIC;
+    uint64_t detail = item->kind == GRAPH_OBJECT ? item->is_class
+                      : item->kind == GRAPH_ROOT ? item->root
+                                                 : field << 1 | is_static;
     uint8_t *at = put_number(run->bytes + run->used, detail << 2 | item->kind);
     at = put_number(at, fold(item->key - run->latest_key));
     if (item->kind == GRAPH_OBJECT) {
         at = put_number(put_number(at, class_number(env, walker_env, item->type)), item->bytes);
     } else if (item->kind == GRAPH_ROOT) {
         recorder_name_function(env, item->method);
-        at = put_number(at, item->method);
+        at = put_number(at, is_static ? field : item->method);
     } else {
         at = put_number(at, fold(item->target - item->key));
     }

@@ -59,6 +59,7 @@ typedef VEC(struct followed) followed_list;
 struct graph_run {
     size_t used;
     uint64_t latest_key;
+    struct map fields; /* the address of a name -> its number in the file */
     uint8_t bytes[1 << 14];
 };
 

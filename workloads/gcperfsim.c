@@ -153,7 +153,7 @@ static void play_gcperfsim(struct player *player, const char *path)
     uint32_t threads = (uint32_t)simulation.value[TC],
              method = play_method(player, "MemoryAlloc.RunTest");
     play_type(player, "System.Byte[]");
-    play_type(player, "GCPerfSim.Item");
+    player_name_slot(player, play_type(player, "GCPerfSim.Item"), "payload");
     play_type(player, "GCPerfSim.Item[]");
     play_finalized_type(player, "GCPerfSim.FinalizableItem", FINALIZED, NOWHERE);
     for (uint32_t thread = 0; thread < threads && player_ok(player); thread++) {

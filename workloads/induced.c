@@ -24,7 +24,8 @@ static void call_runtime(struct player *player, enum method method, const struct
 static void load_catalogue(struct player *player)
 {
     play_enter(player, 0, LOAD, 1);
-    play_hold(player, 0, CATALOGUE, ROOT_STATIC, NOWHERE);
+    player_name_slot(player, ENTRY, "next");
+    play_static(player, CATALOGUE, "Gallery.Catalogue.entries", NOWHERE);
     for (int entry = 0; entry < CATALOGUE_ENTRIES; entry++) {
         play_new(player, 0, LOCAL(0), ENTRY, 96, 1);
         play_store(player, 0, LOCAL(0), 0, CATALOGUE);

@@ -56,8 +56,11 @@ static void play_leak(struct player *player, const char *path)
     for (size_t i = 0; i < COUNT_OF(methods); i++)
         play_method(player, methods[i]);
 
-    play_hold(player, 0, SUBSCRIBERS, ROOT_STATIC, NOWHERE);
-    play_hold(player, 0, HISTORY, ROOT_STATIC, NOWHERE);
+    player_name_slot(player, PAGE, "buffer");
+    player_name_slot(player, HANDLER, "next");
+    player_name_slot(player, HANDLER, "target");
+    play_static(player, SUBSCRIBERS, "App.Events.subscribers", NOWHERE);
+    play_static(player, HISTORY, "App.History.visits", NOWHERE);
     play_new(player, 0, HISTORY, VISITS, VM_HEADER_SIZE + VM_SLOT_SIZE * HISTORY_SIZE,
              HISTORY_SIZE);
 

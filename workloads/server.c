@@ -18,6 +18,14 @@ static const char *const type_names[] = {
     "Server.CacheEntry",   "Server.CacheEntry[]",    "Server.Row",    "Server.Response",
     "Server.TraceContext", "System.TimeoutException"};
 
+static const struct {
+    enum type type;
+    const char *name;
+} slot_names[] = {{REQUEST, "headers"},  {REQUEST, "socket"}, {REQUEST, "entry"},
+                  {REQUEST, "response"}, {HEADER, "value"},   {HEADER, "next"},
+                  {ENTRY, "rows"},       {ROW, "text"},       {ROW, "next"},
+                  {RESPONSE, "body"},    {TIMEOUT, "message"}};
+
 enum method { HANDLE, ACCEPT, PARSE, LOOKUP, RENDER, START };
 static const char *const method_names[] = {"Server.Handle",       "Server.Accept",
                                            "Server.ParseHeaders", "Server.Cache.Lookup",
@@ -167,11 +175,13 @@ static void start(struct server *server)
     for (size_t i = 0; i < COUNT_OF(type_names); i++)
         play_type(player, type_names[i]);
     play_finalized_type(player, "Server.SocketHandle", FINALIZED, NOWHERE);
+    for (size_t i = 0; i < COUNT_OF(slot_names); i++)
+        player_name_slot(player, slot_names[i].type, slot_names[i].name);
     for (size_t i = 0; i < COUNT_OF(method_names); i++)
         play_method(player, method_names[i]);
     play_enter(player, 0, START, LOCALS);
     make(server, LOCAL(CURRENT), ENTRIES, server->cache_size, 8);
-    play_hold(player, 0, CACHE, ROOT_STATIC, LOCAL(CURRENT));
+    play_static(player, CACHE, "Server.Cache.entries", LOCAL(CURRENT));
     play_leave(player, 0);
 }
 

@@ -40,7 +40,7 @@ static void drop_one(struct player *player)
 static void fill_ring(struct player *player, uint32_t slots)
 {
     play(player, &(struct op){OP_POSTPONE, .mode = 1});
-    play_hold(player, 0, RING, ROOT_STATIC, NOWHERE);
+    play_static(player, RING, "Survival.ring", NOWHERE);
     play_new(player, 0, RING, KEPT_ARRAY, VM_HEADER_SIZE + (uint64_t)VM_SLOT_SIZE * slots, slots);
     for (uint32_t slot = 0; slot < slots && player_ok(player); slot++)
         keep_one(player, slot);

@@ -19,6 +19,8 @@ static struct forest plant(struct player *player, const char *node, uint64_t nod
 {
     struct forest forest = {.player = player, .node_size = node_size};
     forest.node = play_type(player, node);
+    player_name_slot(player, forest.node, "left");
+    player_name_slot(player, forest.node, "right");
     forest.top_down = play_method(player, "Trees.Populate");
     forest.bottom_up = play_method(player, "Trees.MakeTree");
     forest.tree = player_take_root(player);

@@ -20,7 +20,7 @@ static hl_status copy_op(void *user, const struct op *op, hl_ref created, struct
     struct op copy = *op;
     struct names *names = &copier->failure->names;
     uint32_t index;
-    if (is_definition(op)) {
+    if (op->name) {
         if (!names_intern(&system_allocator, names, op->name, strlen(op->name), &index))
             return HL_NO_MEMORY;
         copy.name = names->texts.items[index];

@@ -35,7 +35,9 @@ hl_status heap_graph_add(struct heap_graph *graph, struct symbols *symbols,
     uint32_t named =
         name ? (item->is_class ? number_of_class : symbol_number)(symbols, name) : NO_METHOD;
     struct graph_node node = {item->key, item->bytes, named};
-    struct graph_root_entry root = {item->key, item->root, named};
+    uint32_t field = item->field ? symbol_number(symbols, item->field) : NO_FIELD;
+    bool is_static = item->root == GRAPH_ROOT_STATIC;
+    struct graph_root_entry root = {item->key, item->root, is_static ? field : named};
     struct loose_edge edge = {item->key, item->target};
     if (graph->nodes.count + graph->roots.count + graph->loose[0].count + graph->loose[1].count >=
         MOST_ITEMS)
@@ -47,6 +49,8 @@ hl_status heap_graph_add(struct heap_graph *graph, struct symbols *symbols,
         added = added && vec_push(memory, &graph->roots, root);
     else
         added = added && vec_push(memory, &graph->loose[item->kind == GRAPH_DEPENDENCE], edge);
+    if (item->kind == GRAPH_REFERENCE)
+        added = added && vec_push(memory, &graph->loose_fields, field | is_static * FIELD_STATIC);
     return added ? HL_OK : HL_NO_MEMORY;
 }
 
@@ -98,19 +102,24 @@ static bool place_edges(struct heap_graph *graph)
         next[node] = total;
         total += count;
     }
-    if (!numbers_fill(&graph->edges, (size_t)total + 1, 0))
+    if (!numbers_fill(&graph->edges, (size_t)total + 1, 0) ||
+        !numbers_fill(&graph->fields, (size_t)total + 1, NO_FIELD))
         return false;
     for (size_t i = 0; i < graph->roots.count; i++)
         graph->edges.items[next[0]++] = (uint32_t)graph->roots.items[i].key;
     for (uint32_t dependent = 0; dependent < COUNT_OF(graph->loose); dependent++) {
         for (size_t i = 0; i < graph->loose[dependent].count; i++) {
             struct loose_edge edge = graph->loose[dependent].items[i];
-            if (edge.to)
-                graph->edges.items[next[edge.from]++] =
-                    (uint32_t)edge.to | dependent * EDGE_DEPENDENT;
+            if (!edge.to)
+                continue;
+            uint32_t place = next[edge.from]++;
+            graph->edges.items[place] = (uint32_t)edge.to | dependent * EDGE_DEPENDENT;
+            if (!dependent)
+                graph->fields.items[place] = graph->loose_fields.items[i];
         }
         vec_free(&system_allocator, &graph->loose[dependent]);
     }
+    vec_free(&system_allocator, &graph->loose_fields);
     return true;
 }
 
@@ -134,4 +143,6 @@ void heap_graph_free(struct heap_graph *graph)
         vec_free(&system_allocator, &graph->loose[i]);
     vec_free(&system_allocator, &graph->first_edge);
     vec_free(&system_allocator, &graph->edges);
+    vec_free(&system_allocator, &graph->loose_fields);
+    vec_free(&system_allocator, &graph->fields);
 }

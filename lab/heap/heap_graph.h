@@ -8,6 +8,10 @@
 
 #define NO_NODE UINT32_MAX
 #define NO_METHOD UINT32_MAX
+#define NO_FIELD UINT32_C(0x7FFFFFFF)
+
+/* Beside an edge's field: it is a static, so its name has the class too. */
+#define FIELD_STATIC UINT32_C(0x80000000)
 
 /* In an edge, beside its target: it is a dependent handle. */
 #define EDGE_DEPENDENT UINT32_C(0x80000000)
@@ -22,7 +26,7 @@ struct graph_node {
 struct graph_root_entry {
     uint64_t key;
     enum graph_root kind;
-    uint32_t method; /* in the symbols */
+    uint32_t name; /* in the symbols: a static's, a stack root's method, or NO_METHOD */
 };
 
 /* An edge as the walk gave it, between two keys. */
@@ -35,8 +39,10 @@ struct heap_graph {
     VEC(struct graph_node) nodes;
     VEC(struct graph_root_entry) roots;
     VEC(struct loose_edge) loose[2]; /* plain and dependent; gone once the graph is linked */
+    number_list loose_fields;        /* of the plain ones */
     number_list first_edge;          /* for each node, and one more for the end */
     number_list edges;
+    number_list fields; /* for each edge: a name in the symbols, or NO_FIELD */
 };
 
 /* `name` is the type of an object, or the method of a root, or NULL. */
@@ -52,6 +58,12 @@ void heap_graph_free(struct heap_graph *graph);
 static inline uint32_t edge_target(const struct heap_graph *graph, uint32_t edge)
 {
     return graph->edges.items[edge] & ~EDGE_DEPENDENT;
+}
+
+/* Whether the edge goes from a Java class to what one of its statics holds. */
+static inline bool edge_is_static(const struct heap_graph *graph, uint32_t edge)
+{
+    return graph->fields.items[edge] & FIELD_STATIC;
 }
 
 /* Makes an empty list `count` copies of the value. False when memory runs out. */

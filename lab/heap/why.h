@@ -10,12 +10,14 @@ enum { MOST_STEPS = 32 };
 /* Paths are merged into a tree of steps. One with no parent is a root, and the rest are types. */
 struct path_step {
     uint32_t parent; /* or NO_NODE */
-    uint32_t name;   /* in the symbols: the type, or a root's method or NO_METHOD */
+    uint32_t name;   /* in the symbols: the type, or as in struct graph_root_entry */
     enum graph_root root;
     uint32_t length; /* the steps up to here, not counting the root */
     bool dependent;  /* it is reached through a dependent handle */
     bool gap;        /* it stands for all the steps past MOST_STEPS, and has no name */
     uint32_t repeat; /* on some path, this many steps that end here come again straight away */
+    uint32_t field;  /* in the symbols: the field of its parent that holds it, or NO_FIELD */
+    uint32_t repeat_field; /* the one field that leads into the repeat, or NO_FIELD */
 
     /* The objects of the type asked about whose path ends here. */
     uint64_t objects, bytes;

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_PATHS_IN_TEXT = 5, MOST_HOLDERS_IN_TEXT = 10, MOST_PATHS = 1000 };
+enum { MOST_PATHS_IN_TEXT = 5, MOST_HOLDERS_IN_TEXT = 10, MOST_PATHS = 1000, FIELD_WIDTH = 40 };
 
 static const char *const root_names[GRAPH_ROOT_KINDS] = {
     [GRAPH_ROOT_OTHER] = "other",
@@ -18,12 +18,13 @@ static const char *const root_names[GRAPH_ROOT_KINDS] = {
     [GRAPH_ROOT_SYSTEM_CLASS] = "system class",
     [GRAPH_ROOT_MONITOR] = "monitor",
     [GRAPH_ROOT_THREAD] = "thread",
+    [GRAPH_ROOT_STATIC] = "static",
 };
 
 struct path {
     const struct path_step *steps[MOST_STEPS + 2]; /* the root, and then each type */
     const struct path_step *end;
-    const char *root, *method;
+    const char *root, *method, *static_name; /* The last two may be NULL. */
 };
 
 static struct path path_at(const struct why *why, size_t index)
@@ -33,7 +34,9 @@ static struct path path_at(const struct why *why, size_t index)
     for (; step->length > 0; step = &why->steps.items[step->parent])
         path.steps[step->length] = step;
     path.root = root_names[step->root];
-    path.method = step->name == NO_METHOD ? NULL : symbol_name(&why->symbols, step->name);
+    if (step->name != NO_METHOD)
+        *(step->root == GRAPH_ROOT_STATIC ? &path.static_name : &path.method) =
+            symbol_name(&why->symbols, step->name);
     return path;
 }
 
@@ -48,15 +51,43 @@ static const char *name_of(const struct why *why, const struct path_step *step)
     return step->gap ? "..." : symbol_name(&why->symbols, step->name);
 }
 
-static void print_remarks(const struct path *path, const struct path_step *step, FILE *out)
+static const char *field_name(const struct why *why, uint32_t field)
 {
+    return field == NO_FIELD ? NULL : symbol_name(&why->symbols, field);
+}
+
+/* The field of this step that holds the next one, or NULL. */
+static const char *field_of(const struct why *why, const struct path *path,
+                            const struct path_step *step)
+{
+    return step == path->end ? NULL : field_name(why, path->steps[step->length + 1]->field);
+}
+
+static const char *repeat_field_of(const struct why *why, const struct path *path,
+                                   const struct path_step *step)
+{
+    return repeat_on(path, step) ? field_name(why, step->repeat_field) : NULL;
+}
+
+/* All that follows the name of a step's type. */
+static struct hl_error describe_rest(const struct why *why, const struct path *path,
+                                     const struct path_step *step, bool whole)
+{
+    struct hl_error text = {0};
     uint32_t repeat = repeat_on(path, step);
+    const char *field = field_of(why, path, step), *through = repeat_field_of(why, path, step);
+    if (field)
+        error_append(&text, ".%s", whole ? field : shortened(field, FIELD_WIDTH).text);
     if (step->dependent)
-        fputs(" (by a dependent handle)", out);
-    if (repeat == 1)
-        fputs(" (repeats)", out);
+        error_append(&text, " (by a dependent handle)");
+    if (through)
+        error_append(&text, " (repeats through %s)",
+                     whole ? through : shortened(through, FIELD_WIDTH).text);
+    else if (repeat == 1)
+        error_append(&text, " (repeats)");
     else if (repeat > 1)
-        fprintf(out, " (the last %u repeat)", repeat);
+        error_append(&text, " (the last %u repeat)", repeat);
+    return text;
 }
 
 static void print_path(const struct why *why, const struct path *path, FILE *out)
@@ -67,15 +98,19 @@ static void print_path(const struct why *why, const struct path *path, FILE *out
     if (end->longest > end->shortest)
         fprintf(out, " to %s", with_commas(end->longest).text);
     fprintf(out, " reference%s from a root:\n  ", end->longest > 1 ? "s" : "");
-    print_wrapped(out, 2, "root: %s%s%s", path->root, path->method ? ", in " : "",
-                  path->method ? fitted_method(path->method, 70).text : "");
+    if (path->static_name)
+        print_wrapped(out, 2, "root: static %s", fitted_method(path->static_name, 85).text);
+    else
+        print_wrapped(out, 2, "root: %s%s%s", path->root, path->method ? ", in " : "",
+                      path->method ? fitted_method(path->method, 70).text : "");
     for (uint32_t i = 1; i <= end->length; i++) {
-        const struct path_step *step = path->steps[i];
-        struct fitted name =
-            fitted_type(name_of(why, step), step->dependent || step->repeat ? 50 : TEXT_WIDTH - 5);
+        struct hl_error rest = describe_rest(why, path, path->steps[i], false);
+        size_t taken = strlen("  -> ") + text_width(rest.message, strlen(rest.message));
+        struct fitted name = fitted_type(name_of(why, path->steps[i]),
+                                         TEXT_WIDTH - min_u64(taken, TEXT_WIDTH - FIELD_WIDTH));
         fputs("  -> ", out);
         print_harmless(out, name.text, strlen(name.text));
-        print_remarks(path, step, out);
+        print_harmless(out, rest.message, strlen(rest.message));
         fputc('\n', out);
     }
 }
@@ -137,8 +172,10 @@ static void add_steps(struct rows rows, const struct why *why, const struct path
         const struct path_step *step = path->steps[i];
         struct row row = next_row(rows);
         COLUMN(row, "type", AS_TEXT(name_of(why, step)), .unknown = step->gap);
+        COLUMN(row, "field", AS_TEXT(field_of(why, path, step)));
         COLUMN(row, "dependent", AS_FLAG(step->dependent));
         COLUMN(row, "repeat", AS_COUNT(repeat_on(path, step)));
+        COLUMN(row, "repeat_field", AS_TEXT(repeat_field_of(why, path, step)));
     }
 }
 
@@ -149,10 +186,11 @@ static json_t *steps_as_one_text(const struct why *why, const struct path *path)
     FILE *out = open_memstream(&text, &length);
     if (!out)
         return NULL;
-    for (uint32_t i = 1; i <= path->end->length; i++) {
-        fprintf(out, "%s%s", i > 1 ? " -> " : "", name_of(why, path->steps[i]));
-        print_remarks(path, path->steps[i], out);
-    }
+    fputs(path->static_name ? path->static_name : "", out);
+    for (uint32_t i = 1; i <= path->end->length; i++)
+        fprintf(out, "%s%s%s", i > 1 || path->static_name ? " -> " : "",
+                name_of(why, path->steps[i]),
+                describe_rest(why, path, path->steps[i], true).message);
     json_t *joined = fclose(out) == 0 ? json_string(text) : NULL;
     free(text);
     return joined;
@@ -172,6 +210,7 @@ static void describe_path(struct row row, const struct why *why, struct path pat
         COLUMN(row, "steps", AS_JSON(steps_as_one_text(why, &path)));
     else
         add_steps(nested_rows(row, "steps"), why, &path);
+    COLUMN(row, "static", AS_TEXT(path.static_name));
 }
 
 static void add_paths(struct rows rows, const struct why *why, enum format format)

@@ -6,13 +6,33 @@
 
 enum { SCHEMA = 1 };
 
+/* Nothing plays a recording on the toy, so the settings of the toy, of its programs and of its
+ * referee say nothing about one. */
+static struct settings settings_without_effect(const char *source)
+{
+    struct settings idle = {0};
+    if (!ends_with(source, recording_file.name))
+        return idle;
+    vm_declare_settings(&idle);
+    settings_declare(&idle, referee_settings);
+    for (size_t i = 0; workloads[i]; i++)
+        settings_declare(&idle, workloads[i]->settings);
+    for (size_t i = 0; file_kinds[i]; i++)
+        if (file_kinds[i] != &recording_file)
+            settings_declare(&idle, file_kinds[i]->settings);
+    return idle;
+}
+
 json_t *json_result(const char *source, uint64_t seed, const struct settings *settings)
 {
     json_t *values = json_object();
     const struct settings in_force = vm_settings_in_force(settings);
+    const struct settings idle = settings_without_effect(source);
     for (size_t i = 0; i < in_force.count; i++) {
         const struct setting_value *each = &in_force.values[i];
-        json_object_set_new(values, each->setting->key, json_setting(each->setting, each->value));
+        if (!settings_find(&idle, each->setting->key))
+            json_object_set_new(values, each->setting->key,
+                                json_setting(each->setting, each->value));
     }
     return json_pack("{s:i, s:s, s:s, s:o, s:o}", "schema", SCHEMA, "version", hl_version(),
                      "source", source, "seed", json_count(seed), "settings", values);

@@ -71,6 +71,20 @@ static void name_fields(lua_State *lua, int options, lua_Integer fields, uint32_
     lua_rawseti(lua, -2, class);
 }
 
+/* After name_fields has checked them, and the class is defined. */
+static void name_slots(lua_State *lua, int options, lua_Integer fields, uint32_t class)
+{
+    struct script *script = script_of(lua);
+    for (lua_Integer slot = 1; slot <= fields; slot++) {
+        lua_rawgeti(lua, options, slot);
+        size_t bytes = sizeof(char *) + lua_rawlen(lua, -1);
+        script_need_memory(lua, bytes);
+        script->other_bytes += bytes;
+        player_name_slot(script->player, class, lua_tostring(lua, -1));
+        lua_pop(lua, 1);
+    }
+}
+
 static int define_class(lua_State *lua)
 {
     enum { NAME = 1, OPTIONS };
@@ -98,6 +112,7 @@ static int define_class(lua_State *lua)
     script_need_memory(lua, DEFINITION_BYTES + strlen(op.name));
     script->other_bytes += DEFINITION_BYTES + strlen(op.name);
     script_play(lua, op);
+    name_slots(lua, OPTIONS, fields, class);
     if (!vec_push(&system_allocator, &script->classes, shape))
         script_stop(lua, HL_NO_MEMORY, "out of memory");
     push_value(lua, A_CLASS, class);

@@ -47,6 +47,9 @@ static int hold(lua_State *lua)
     op.mode = check_word(lua, 2, "a root's kind", root_kind_words);
     op.from = check_reference(lua, 3);
     op.value = check_reference(lua, 4);
+    /* The player names the other statics by number, in brackets. */
+    if (op.mode == ROOT_STATIC && lua_type(lua, 1) == LUA_TSTRING && *lua_tostring(lua, 1) != '(')
+        op.name = check_name(lua, 1);
     if (op.mode == ROOT_UNSEEN) {
         op.mode = ROOT_WEAK_LONG;
         op.subject = HOLD_UNSEEN;

@@ -216,6 +216,9 @@ struct hl_clr_callbacks {
 /* Return false to end the enumeration. */
 typedef bool hl_clr_object_visitor(void *user, hl_address object);
 
+/* `name` has the class too, as in "Shop.Cache.entries". `object` is not null. */
+typedef void hl_clr_static_visitor(void *user, hl_address object, const char *name);
+
 /* Each returns HL_FORBIDDEN at a moment when the real runtime would refuse, crash or answer from
  * memory that it is rewriting. docs/surfaces.md lists those moments. */
 struct hl_clr_info {
@@ -270,6 +273,16 @@ struct hl_clr_info {
     /* Visits the object's non-null references. A recording has none, and gives HL_UNSUPPORTED. */
     hl_status (*EnumerateObjectReferences)(struct hl_env *env, hl_address object,
                                            hl_clr_object_visitor *visit, void *user);
+
+    /* These two stand in for GetClassLayout and the metadata interfaces, and are for the heap walk.
+     * Names last as long as the runtime. A recording gives HL_UNSUPPORTED. */
+
+    /* `references` are those that ObjectReferences gave for the object. Sets names[i] to the field
+     * that holds references[i], and leaves it alone if that has no name, as in an array. */
+    hl_status (*GetFieldNames)(struct hl_env *env, hl_address object, uint32_t count,
+                               const hl_address references[], const char *names[]);
+    hl_status (*EnumerateStaticFields)(struct hl_env *env, hl_clr_static_visitor *visit,
+                                       void *user);
 };
 
 #endif

@@ -73,6 +73,7 @@ typedef bool hl_jvmti_heap_visitor(void *user, hl_class_id type, uint64_t bytes,
 enum hl_jvmti_reference_kind {
     HL_JVMTI_REFERENCE_FIELD = 2,
     HL_JVMTI_REFERENCE_ARRAY_ELEMENT = 3,
+    HL_JVMTI_REFERENCE_STATIC_FIELD = 8,
     HL_JVMTI_REFERENCE_JNI_GLOBAL = 21,
     HL_JVMTI_REFERENCE_SYSTEM_CLASS = 22,
     HL_JVMTI_REFERENCE_MONITOR = 23,
@@ -95,6 +96,9 @@ struct hl_jvmti_reference {
     hl_function_id method;     /* whose local it is */
     hl_class_id mirrored; /* if the object is a java.lang.Class: the class that it stands for */
     bool weak; /* the referent of a weak, phantom or finalizer reference, which holds nothing */
+    /* The field's name, or NULL. That of a static has its class too, as in "Shop.Cache.entries". On
+     * the toy a static is a root of the kind OTHER. Names last as long as the runtime. */
+    const char *field;
 };
 
 enum hl_jvmti_visit { HL_JVMTI_FOLLOW, HL_JVMTI_SKIP, HL_JVMTI_ABORT };

@@ -8,8 +8,9 @@
 
 enum { CRATE = 100016, HUGE = 2500000, FIXED_FLAG = HL_CLR_ENABLE_OBJECT_ALLOCATED };
 
-/* Only the two for tags are left out, since .NET has nothing to compare them with. */
-_Static_assert(sizeof(struct hl_clr_info) == sizeof(size_t) + 20 * sizeof(void (*)(void)),
+/* Only the two for tags and the two for the names of fields are left out, since .NET has nothing to
+ * compare them with. */
+_Static_assert(sizeof(struct hl_clr_info) == sizeof(size_t) + 22 * sizeof(void (*)(void)),
                "try the surface's new function in try_every_call");
 
 static struct {

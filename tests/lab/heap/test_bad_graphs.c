@@ -108,6 +108,13 @@ TEST(a_malformed_item_is_refused)
     expect_refusal(&answer);
     ASK(&answer, OBJECT(8, 0, UINT64_MAX));
     expect_refusal(&answer);
+    /* These are a field that has no name in the file, and two statics that have none at all. */
+    ASK(&answer, OBJECT(8, 0, 16), 1000 << 3 | REFERENCE(0, 0));
+    expect_refusal(&answer);
+    ASK(&answer, OBJECT(8, 0, 16), 1 << 2 | REFERENCE(0, 0));
+    expect_refusal(&answer);
+    ASK(&answer, OBJECT(8, 0, 16), HELD(0, GRAPH_ROOT_STATIC));
+    expect_refusal(&answer);
 }
 
 TEST(a_root_or_reference_without_its_object_holds_nothing)

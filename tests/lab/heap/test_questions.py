@@ -44,6 +44,19 @@ method "Work" (function()
 end)
 """
 
+STATICS = """
+local Pair, Prize = class("Pair", { "first", "second", slots = 4 }), class "Prize"
+local pair = hold("Shop.Cache.entries", "static", Pair())
+pair.first = Prize()
+pair.second = Prize()
+pair[4] = Prize()
+keep(pair.first)
+method "Work" (function()
+  locals[1] = pair.second
+  collect()
+end)
+"""
+
 
 def rows_of(done):
     return list(csv.DictReader(io.StringIO(done.stdout)))
@@ -157,6 +170,17 @@ class Diff(QuestionCase):
         self.assertEqual(result["total"]["died_objects"], 0)
 
 
+class Settings(QuestionCase):
+    def test_a_recording_lists_none_of_the_toys(self):
+        for verb in "live", "diff", "gcstats", "run", "compare":
+            listed = self.json(verb, ROOT / "examples/compiler.hlt",
+                               *(["--strategy", "none"] if verb == "compare" else []))["settings"]
+            self.assertEqual([key for key in listed if key.split(".")[0] in
+                              ("gc", "vm", "ranges", "referee", "leak", "scenario")], [], verb)
+            self.assertIn("sample.interval", listed)
+        self.assertIn("gc.gen0", self.json("live", "leak", *SMALL)["settings"])
+
+
 class Why(QuestionCase):
     @needs_lua
     def test_each_kind_of_root_is_named_and_weak_ones_hold_nothing(self):
@@ -168,19 +192,35 @@ class Why(QuestionCase):
             rows = rows_of(self.heaplab("why", path, "--type", "Prize", "--at", 1, "--format",
                                         "csv"))
             self.assertCountEqual([(row["root"], row["method"], row["steps"]) for row in rows], [
-                ("static or strong handle", "", "Box (repeats) -> App.Prize"),
-                ("static or strong handle", "", "Box -> Key -> App.Prize (by a dependent handle)"),
+                ("static or strong handle", "", "Box.a (repeats through a) -> App.Prize"),
+                ("static or strong handle", "",
+                 "Box.b -> Key -> App.Prize (by a dependent handle)"),
                 ("pinned handle", "", "App.Prize"),
-                ("finalizer queue", "", "Doomed -> App.Prize"),
+                ("finalizer queue", "", "Doomed.a -> App.Prize"),
                 ("stack", "Work", "App.Prize")])
             self.assertEqual({each["type"]: each["holds"] for each in result["dominators"]},
                              {"Box": 2, "Key": 1, "Doomed": 1})
 
+    @needs_lua
+    def test_a_static_is_shown_rather_than_a_nearer_local_and_fields_part_paths(self):
+        source = self.write("statics.lua", STATICS)
+        for path in source, self.record(source, "--graph"):
+            ask = ["why", path, "--type", "Prize", "--at", 1]
+            rows = rows_of(self.heaplab(*ask, "--format", "csv"))
+            self.assertCountEqual([(row["root"], row["static"], row["steps"]) for row in rows], [
+                ("static", "Shop.Cache.entries", "Shop.Cache.entries -> Pair.first -> Prize"),
+                ("static", "Shop.Cache.entries", "Shop.Cache.entries -> Pair.second -> Prize"),
+                ("static", "Shop.Cache.entries", "Shop.Cache.entries -> Pair -> Prize")])
+            self.assertIn("  root: static Shop.Cache.entries\n  -> Pair.second\n  -> Prize\n",
+                          self.heaplab(*ask).stdout)
+
     def test_the_leak_hangs_from_one_list(self):
         result = self.json("why", *LEAK, "--type", "App.Page")
         [path] = result["paths"]
-        self.assertEqual([(step["type"], step["repeat"]) for step in path["steps"]],
-                         [("App.EventHandler", 1), ("App.Page", 0)])
+        self.assertEqual((path["root"], path["static"]), ("static", "App.Events.subscribers"))
+        self.assertEqual([(step["type"], step["field"], step["repeat"], step["repeat_field"])
+                          for step in path["steps"]],
+                         [("App.EventHandler", "target", 1, "next"), ("App.Page", None, 0, None)])
         self.assertEqual(path["longest"], result["objects"] + 1)
 
     def test_a_name_that_is_close_gets_a_hint(self):

@@ -29,7 +29,8 @@ static void copy_object(struct copying *copying, struct true_heap *heap, node_id
         .type = kept(copying, player->types.items[node->type].type->spec.name),
         .site = kept(copying, site ? player->methods.items[site - 1]->name : UNKNOWN_NAME),
         .generation = hl_generation_of(referee->vm, node->at),
-        .is_root = node->frozen || node->finalizer == FINALIZER_QUEUED || id == referee->newborn,
+        .is_root = {[BY_HANDLE] = node->frozen || node->finalizer == FINALIZER_QUEUED,
+                    [BY_STACK] = id == referee->newborn},
         .is_newborn = id == referee->newborn,
     };
     for (size_t i = 0; i < copying->history->heaps.count; i++)
@@ -38,17 +39,20 @@ static void copy_object(struct copying *copying, struct true_heap *heap, node_id
     PUSH(&heap->objects, object);
 }
 
-/* From 0, it is a root. */
 static void copy_edge(struct copying *copying, struct true_heap *heap, node_id from, node_id to)
 {
     const uint64_t *source = from ? map_find(&copying->places, from) : NULL;
     const uint64_t *target = to ? map_find(&copying->places, to) : NULL;
-    if (target)
-        assert_non_null(heap->objects.items);
     if (source && target)
         PUSH(&heap->edges, ((struct true_edge){*source, *target}));
-    else if (target && !from)
-        heap->objects.items[*target].is_root = true;
+}
+
+static void copy_root(struct copying *copying, struct true_heap *heap, enum root_rank rank,
+                      node_id to)
+{
+    const uint64_t *target = to ? map_find(&copying->places, to) : NULL;
+    if (target && heap->objects.items)
+        heap->objects.items[*target].is_root[rank] = true;
 }
 
 static void copy_references(struct copying *copying, struct true_heap *heap)
@@ -67,11 +71,12 @@ static void copy_references(struct copying *copying, struct true_heap *heap)
             copy_edge(copying, heap, root->object, root->value);
         else if (root->kind == ROOT_STRONG || root->kind == ROOT_STATIC ||
                  root->kind == ROOT_PINNED)
-            copy_edge(copying, heap, 0, root->object);
+            copy_root(copying, heap, root->kind == ROOT_STATIC ? BY_STATIC : BY_HANDLE,
+                      root->object);
     }
     for (size_t thread = 0; thread < model->threads.count; thread++)
         for (size_t i = 0; i < model->threads.items[thread].stack.count; i++)
-            copy_edge(copying, heap, 0, model->threads.items[thread].stack.items[i]);
+            copy_root(copying, heap, BY_STACK, model->threads.items[thread].stack.items[i]);
 }
 
 static void copy_heap(void *user, bool finished)
@@ -113,10 +118,8 @@ void history_free(struct history *history)
     symbols_free(&history->names);
 }
 
-void true_distances(const struct true_heap *heap, size_t without, uint32_t distances[])
+static void spread(const struct true_heap *heap, size_t without, uint32_t distances[])
 {
-    for (size_t i = 0; i < heap->objects.count; i++)
-        distances[i] = heap->objects.items[i].is_root && i != without;
     for (uint32_t reached = 1, distance = 1; reached; distance++) {
         reached = 0;
         for (size_t i = 0; i < heap->edges.count; i++) {
@@ -124,5 +127,16 @@ void true_distances(const struct true_heap *heap, size_t without, uint32_t dista
             if (distances[edge.from] == distance && !distances[edge.to] && edge.to != without)
                 reached = distances[edge.to] = distance + 1;
         }
+    }
+}
+
+void true_distances(const struct true_heap *heap, size_t without, uint32_t distances[])
+{
+    memset(distances, 0, heap->objects.count * sizeof *distances);
+    for (enum root_rank rank = BY_STATIC; rank < ROOT_RANKS; rank++) {
+        for (size_t i = 0; i < heap->objects.count; i++)
+            if (!distances[i])
+                distances[i] = heap->objects.items[i].is_root[rank] && i != without;
+        spread(heap, without, distances);
     }
 }

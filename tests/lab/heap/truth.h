@@ -5,11 +5,15 @@
 #include "lab/run/symbols.h"
 #include "lab/run/trial.h"
 
+/* `why` prefers the roots of a lower rank. */
+enum root_rank { BY_STATIC, BY_HANDLE, BY_STACK, ROOT_RANKS };
+
 struct true_object {
     uint64_t serial, bytes, birth;
     const char *type, *site;
     unsigned generation;
-    bool is_root, is_newborn; /* newborn: the collection came inside its allocation callback */
+    bool is_root[ROOT_RANKS];
+    bool is_newborn; /* the collection came inside its allocation callback */
 };
 
 /* Between places in `objects`. */
@@ -33,7 +37,8 @@ void history_take(const struct experiment *experiment, const struct hl_strategy 
                   struct history *history);
 void history_free(struct history *history);
 
-/* Each object's distance from the roots, from 1, or 0 if every path goes through `without`. */
+/* Each object's distance from the best roots that hold it, from 1, or 0 if every path goes through
+ * `without`. */
 void true_distances(const struct true_heap *heap, size_t without, uint32_t distances[]);
 
 #endif

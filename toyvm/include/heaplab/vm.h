@@ -97,6 +97,10 @@ struct hl_type_spec {
 HL_API hl_status hl_define_type(hl_vm *vm, const struct hl_type_spec *spec, hl_type **type);
 HL_API hl_status hl_define_method(hl_vm *vm, const char *name, hl_method **method);
 
+/* Names the type's next slot, starting with slot 0. The name is copied, and `heaplab why` shows it
+ * in its paths. A slot need not have one. */
+HL_API hl_status hl_name_slot(hl_vm *vm, hl_type *type, const char *name);
+
 HL_API const char *hl_type_name(const hl_type *type);
 HL_API const char *hl_method_name(const hl_method *method);
 /* The number by which profilers know the type. With vm.unload, CLR profilers may know another. */
@@ -172,7 +176,8 @@ HL_API hl_status hl_handle_new(hl_vm *vm, enum hl_handle_kind kind, hl_ref objec
 /* As in a ConditionalWeakTable: `value` lives as long as `key` does, and does not keep it alive.
  * When the key dies, both become NULL. */
 HL_API hl_status hl_handle_new_dependent(hl_vm *vm, hl_ref key, hl_ref value, hl_handle *handle);
-/* A static is a strong handle that is found by name, starts as NULL and cannot be freed. */
+/* A static is a strong handle that is found by name, starts as NULL and cannot be freed. Name it
+ * with its class, as in "Shop.Cache.entries", since `heaplab why` starts its paths with that. */
 HL_API hl_status hl_static(hl_vm *vm, const char *name, hl_handle *handle);
 
 /* For a dependent handle, these two concern the key. */
