@@ -37,6 +37,7 @@ static void end(struct heap *heap)
         measure(&heap->generations[generation], &heap->collection.generations[generation]);
     heap->collector->set_budgets(heap);
     if (heap->collection.age == OLDEST) {
+        allow_growth(heap, LOH);
         heap->new_pressure = 0;
         heap->pressure_budget = heap->pressure;
     }
@@ -57,6 +58,7 @@ hl_status heap_collect(struct heap *heap, struct collection_request request)
     if (heap->collecting)
         return HL_FORBIDDEN;
     TRY(listener->requested(listener->user, &request));
+    request.age = (unsigned)max_u64(request.age, heap->rules.least_age);
     heap->collecting = true;
     begin(heap, request);
     listener->starting(listener->user, &heap->collection);
@@ -79,9 +81,4 @@ void heap_each_range(const struct heap *heap, enum generation generation, range_
 struct age_limits heap_survivor_ages(const struct heap *heap, unsigned age, bool pinned)
 {
     return heap->collector->survivor_ages(heap, age, pinned);
-}
-
-void heap_explain_collection(const struct heap *heap, const char *cause, struct hl_error *text)
-{
-    heap->collector->explain(heap, cause, text);
 }

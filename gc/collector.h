@@ -7,25 +7,23 @@
 #include "gc/gc.h"
 
 struct collector {
-    /* Gives each generation of a new heap its budget. */
+    /* States the rules of a new heap. */
     void (*init)(struct heap *heap);
-    /* Collects if a budget is spent, counting a large object of this extent that is about to come.
-     * The extent is 0 when a thread needs an allocation context. */
-    hl_status (*collect_if_due)(struct heap *heap, uint64_t large_extent);
     /* The oldest age that a collection which starts now should take in. */
     unsigned (*oldest_due)(const struct heap *heap);
     /* Runs between the listener's `starting` and `finished`, and calls its `planned` once. */
     void (*collect)(struct heap *heap, struct collection_request request);
-    /* Sets the next budgets, once the statistics of a collection are complete. */
+    /* Sets the next budgets of gen0 to gen2, once the statistics of a collection are complete. */
     void (*set_budgets)(struct heap *heap);
 
-    /* These answer heap_each_range, heap_survivor_ages and heap_explain_collection. */
+    /* These answer heap_each_range and heap_survivor_ages. */
     void (*each_range)(const struct heap *heap, enum generation generation, range_visitor *visit,
                        void *context);
     struct age_limits (*survivor_ages)(const struct heap *heap, unsigned age, bool pinned);
-    void (*explain)(const struct heap *heap, const char *cause, struct hl_error *text);
+    /* Goes on from the cause in heap_explain_collection, to which generations are collected. */
+    void (*explain)(const struct heap *heap, struct hl_error *text);
 };
 
-extern const struct collector sliding_collector;
+extern const struct collector sliding_collector, copying_collector;
 
 #endif

@@ -1,7 +1,7 @@
 #include "gc/heap.h"
 
-static const char *const collector_names[] = {"sliding", NULL};
-static const struct collector *const collectors[] = {&sliding_collector};
+static const char *const collector_names[] = {"sliding", "copying", NULL};
+static const struct collector *const collectors[] = {&sliding_collector, &copying_collector};
 static const char *const compactions[] = {"auto", "always", "never", "mixed", NULL};
 static const char *const layouts[] = {"shuffled", "packed", "scattered", "segment", "vast", NULL};
 
@@ -9,20 +9,26 @@ static const struct hl_setting collector =
     HL_SETTING(CHOICE, "gc.collector",
                "slide survivors together as .NET does, or copy young ones as HotSpot does",
                .choices = collector_names);
-static const struct hl_setting gen0 = HL_SETTING(
-    BYTES, "gc.gen0", "bytes allocated between collections", .initial = 4 * MIB, .min = KIB);
+static const struct hl_setting gen0 =
+    HL_SETTING(BYTES, "gc.gen0", "bytes allocated between collections; copying: the size of eden",
+               .initial = 4 * MIB, .min = KIB);
 static const struct hl_setting gen1 =
-    HL_SETTING(BYTES, "gc.gen1", "bytes promoted into gen1 before it is collected",
+    HL_SETTING(BYTES, "gc.gen1",
+               "bytes promoted into gen1 before it is collected; copying: the survivor space",
                .initial = 4 * MIB, .min = KIB);
 static const struct hl_setting gen2 =
-    HL_SETTING(BYTES, "gc.gen2", "the same for gen2, or half its live bytes if that is more",
+    HL_SETTING(BYTES, "gc.gen2",
+               "the same for gen2, or half its live bytes if more; copying: the old generation",
                .initial = 12 * MIB, .min = KIB);
-static const struct hl_setting loh =
-    HL_SETTING(BYTES, "gc.loh", "the same for allocations in the large object heap",
-               .initial = 16 * MIB, .min = KIB);
+static const struct hl_setting loh = HL_SETTING(
+    BYTES, "gc.loh", "as for gen2 under sliding, for allocations in the large object heap",
+    .initial = 16 * MIB, .min = KIB);
 static const struct hl_setting doubling = HL_SETTING(
     BYTES, "gc.doubling", "gen0's next budget is double if this much of it survived; 0 is never",
     .initial = MIB);
+static const struct hl_setting tenuring = HL_SETTING(
+    COUNT, "gc.tenuring", "copying: the most collections that an object spends as a survivor",
+    .initial = MOST_SURVIVALS, .max = MOST_SURVIVALS);
 static const struct hl_setting limit =
     HL_SETTING(BYTES, "gc.limit",
                "the most the heap may hold in regions; 0 is the machine's memory", .initial = 0);
@@ -61,8 +67,9 @@ static const struct hl_setting sparse =
                .initial = 0);
 
 const struct hl_setting *const heap_settings[] = {
-    &collector, &gen0,      &gen1,     &gen2,  &loh,     &doubling, &limit,  &region, &context,
-    &compact,   &addresses, &holdback, &heaps, &barrier, &every,    &verify, &sparse, NULL};
+    &collector, &gen0,   &gen1,    &gen2,    &loh,       &doubling, &tenuring,
+    &limit,     &region, &context, &compact, &addresses, &holdback, &heaps,
+    &barrier,   &every,  &verify,  &sparse,  NULL};
 
 hl_status heap_config_read(struct heap_config *config, const struct settings *settings,
                            uint64_t seed, struct hl_error *error)
@@ -73,6 +80,7 @@ hl_status heap_config_read(struct heap_config *config, const struct settings *se
         .budget = {settings_get(settings, &gen0), settings_get(settings, &gen1),
                    settings_get(settings, &gen2), settings_get(settings, &loh)},
         .doubling = settings_get(settings, &doubling),
+        .tenuring = (unsigned)settings_get(settings, &tenuring),
         .limit = settings_get(settings, &limit),
         .region_size = settings_get(settings, &region),
         .context_size = round_up(settings_get(settings, &context), 8),

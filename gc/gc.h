@@ -49,7 +49,9 @@ struct collection {
     unsigned age;    /* everything this old or younger is collected */
     enum gc_reason reason;
     bool compacts, compacts_large;
-    bool starved; /* it had no memory to plan a compaction, and swept instead */
+    bool copies;  /* young survivors are copied out as they are reached; `compacts` is set too */
+    bool starved; /* it had no memory to move some survivors, and left them where they were */
+    unsigned tenuring_threshold; /* if it copies: those that survived this many are tenured */
     uint64_t pinned_objects, moved_bytes;
     uint64_t finalizable_objects, finalizable_bytes; /* newly queued, and all that they hold */
     struct generation_stats generations[GENERATIONS];
@@ -72,7 +74,8 @@ struct heap_listener {
     void (*starting)(void *user, const struct collection *collection);
     /* Show every root that is not in a handle table, each once. Called several times. */
     void (*roots)(void *user, root_visitor *visit, void *context);
-    /* Fates are decided and nothing has moved: the moment for heap_each_range. */
+    /* Fates are decided, and roots still lead to where objects were: the moment for
+     * heap_each_range. Headers and tags can be read there, but no slot or payload of a survivor. */
     void (*planned)(void *user, const struct collection *collection);
     void (*finished)(void *user, const struct collection *collection);
     void *user;
@@ -96,6 +99,10 @@ void heap_destroy(struct heap *heap);
 
 /* Gives every object this much room for tags. Call it before the first allocation. */
 void heap_set_tag_bytes(struct heap *heap, uint64_t bytes);
+
+/* Makes a collector that copies take the survivors in the order in which they lie, which is that of
+ * their allocation, and not as it reaches them. */
+void heap_keep_allocation_order(struct heap *heap);
 
 /* ---- Allocating and storing ---- */
 
@@ -133,6 +140,18 @@ void heap_remove_pressure(struct heap *heap, uint64_t bytes);
 bool heap_is_collecting(const struct heap *heap);
 /* The current collection, or the last. Its number is 0 before the first. */
 const struct collection *heap_collection(const struct heap *heap);
+/* What the collector promises for the whole run.
+ *
+ * One that has a survivor space copies in every young collection, unless it is asked to sweep. It
+ * tenures a survivor that has reached the threshold or does not fit in that space. The threshold
+ * starts at its highest. After each collection that copies, it is the lowest age at which the
+ * objects up to that age fill more than half of the space, if that is lower. */
+struct collector_rules {
+    unsigned least_age;      /* every collection takes in this age */
+    uint64_t survivor_bytes; /* 0 if there is no survivor space */
+    unsigned highest_threshold;
+};
+const struct collector_rules *heap_rules(const struct heap *heap);
 /* The collector's stated policy on promotion: the ages that the current collection may give to a
  * survivor of this age. Objects outside gen0, gen1 and gen2 never change their generation. */
 struct age_limits {
@@ -198,7 +217,7 @@ void heap_each_card(const struct heap *heap, span_visitor *visit, void *context)
 const struct handle_table *heap_handle_tables(const struct heap *heap);
 
 /* From the listener's `planned` only: each run of survivors of a generation. Those of swept
- * regions come first, then the plugs of the others in plan order. */
+ * regions come first, then the plugs of the others in plan order. Copied ones come as they lay. */
 typedef void range_visitor(void *context, const struct plug *range);
 void heap_each_range(const struct heap *heap, enum generation generation, range_visitor *visit,
                      void *context);

@@ -57,6 +57,8 @@ static hl_status init(struct heap *heap, const struct heap_config *config,
         .choices = random_stream(config->seed, "collector"),
         .limit = config->limit ? min_u64(config->limit, 16 * machine) : machine,
     };
+    for (int generation = GEN0; generation <= LOH; generation++)
+        heap->generations[generation].budget = config->budget[generation];
     heap->collector->init(heap);
     handle_table_open(heap, &heap->finalizable, HANDLE_FINALIZER, allocator);
 
@@ -110,6 +112,16 @@ void heap_destroy(struct heap *heap)
 void heap_set_tag_bytes(struct heap *heap, uint64_t bytes)
 {
     heap->tag_bytes = bytes;
+}
+
+void heap_keep_allocation_order(struct heap *heap)
+{
+    heap->keeps_allocation_order = true;
+}
+
+const struct collector_rules *heap_rules(const struct heap *heap)
+{
+    return &heap->rules;
 }
 
 bool heap_is_collecting(const struct heap *heap)

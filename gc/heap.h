@@ -31,6 +31,7 @@ struct heap_config {
     uint64_t budget[4]; /* by generation; each is the least that it can be */
     uint64_t doubling;  /* 0 is never */
     uint64_t limit, region_size, context_size, every, heaps;
+    unsigned tenuring;
     uint64_t holdback; /* a fraction */
     enum compaction compaction;
     enum address_layout addresses;
@@ -57,6 +58,7 @@ struct unit {
     uint8_t age;
     uint8_t next_age; /* once the current collection is over */
     bool moving;      /* the current collection compacts it */
+    bool evacuated;   /* it copies the survivors out instead */
 };
 
 struct gap_list {
@@ -80,6 +82,7 @@ struct large_shape {
 struct heap {
     struct heap_config config;
     const struct collector *collector;
+    struct collector_rules rules;
     struct heap_listener listener;
     const struct hl_allocator *allocator;
     uint64_t tag_bytes; /* in every object; fixed by the first allocation */
@@ -111,8 +114,9 @@ struct heap {
     VEC(struct hl_object *) mark_stack;
     VEC(struct plug) plugs;
     struct collection collection; /* the current or last */
-    bool collecting, postponing;
-    struct random choices; /* for gc.compact=mixed and gc.holdback */
+    bool collecting, postponing, keeps_allocation_order;
+    unsigned tenuring_threshold; /* for the next collection that copies */
+    struct random choices;       /* for gc.compact=mixed and gc.holdback */
     uint64_t allocations_since_stress, stress_collections;
     uint64_t pressure, new_pressure, pressure_budget;
     struct spare_words *spare_words; /* the open ones, linked by `next` */
@@ -124,6 +128,9 @@ hl_status heap_config_read(struct heap_config *config, const struct settings *se
 
 /* Collects if a budget is spent, counting a large object of this extent that is about to come. */
 hl_status heap_collect_if_due(struct heap *heap, uint64_t large_extent);
+
+/* Adds " NAME has received X of its budget of Y", as of the start of the collection. */
+void explain_budget(const struct heap *heap, enum generation generation, struct hl_error *text);
 
 bool region_walk(const struct heap *heap, const struct region *region, object_visitor *visit,
                  void *context);
@@ -146,6 +153,26 @@ static inline struct region *region_of(const struct heap *heap, const void *addr
 static inline unsigned age_of(const struct heap *heap, const void *address)
 {
     return unit_of(heap, address)->age;
+}
+
+static inline bool is_due(const struct heap *heap, enum generation generation)
+{
+    return heap->generations[generation].received >= heap->generations[generation].budget;
+}
+
+static inline uint64_t live_bytes_after(const struct heap *heap, enum generation generation)
+{
+    const struct generation_stats *stats = &heap->collection.generations[generation];
+    return stats->bytes_after - stats->gap_bytes_after;
+}
+
+/* After a generation has been collected, it may grow by half. That keeps the cost of full
+ * collections linear overall. */
+static inline void allow_growth(struct heap *heap, enum generation generation)
+{
+    heap->generations[generation].received = 0;
+    heap->generations[generation].budget =
+        max_u64(heap->config.budget[generation], live_bytes_after(heap, generation) / 2);
 }
 
 static inline bool is_condemned(const struct heap *heap, enum generation generation)

@@ -29,6 +29,10 @@ enum {
     HEADER_LARGE = 2,
     HEADER_GAP = 4,
     HEADER_PINNED = 8, /* only during a collection */
+    /* The other four bits count the collections that an object in a survivor space has lived
+     * through, which HotSpot calls its age. */
+    ONE_SURVIVAL = 16,
+    MOST_SURVIVALS = 15,
 
     WORD = 8,
     MIN_OBJECT_SIZE = 16,
@@ -86,6 +90,11 @@ static inline uint64_t small_object_size(const struct hl_object *object)
 static inline uint32_t small_object_slots(const struct hl_object *object)
 {
     return object->header >> 25 & 0x7FFF;
+}
+
+static inline unsigned survivals_of(const struct hl_object *object)
+{
+    return object->header / ONE_SURVIVAL & MOST_SURVIVALS;
 }
 
 static inline bool is_large(const struct hl_object *object)

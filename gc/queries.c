@@ -141,5 +141,5 @@ struct shown_range heap_show_range(const struct heap *heap, const char *from, co
     uint64_t phantom = leads && heap->config.addresses == ADDRESSES_VAST ? PHANTOM_LENGTH : 0;
     return (struct shown_range){shown_address(heap, from) - phantom,
                                 shown_address(heap, to) - phantom, length + phantom,
-                                unit_of(heap, from)->moving};
+                                unit_of(heap, from)->moving || unit_of(heap, from)->evacuated};
 }

@@ -54,9 +54,9 @@ static uint64_t choose_shown(const struct heap *heap, size_t first_unit, size_t 
     }
 }
 
-void region_enlist(struct heap *heap, struct region *region, enum generation generation)
+static void enlist_in(struct heap *heap, struct generation_space *space, struct region *region,
+                      enum generation generation)
 {
-    struct generation_space *space = &heap->generations[generation];
     *(space->last ? &space->last->next : &space->first) = region;
     space->last = region;
     region->next = NULL;
@@ -65,6 +65,11 @@ void region_enlist(struct heap *heap, struct region *region, enum generation gen
     uint8_t age = age_of_generation(generation);
     for (size_t i = 0; i < units_in(heap, region); i++)
         units[i] = (struct unit){.region = region, .age = age, .next_age = age};
+}
+
+void region_enlist(struct heap *heap, struct region *region, enum generation generation)
+{
+    enlist_in(heap, &heap->generations[generation], region, generation);
 }
 
 void region_destine(struct heap *heap, struct region *region, enum generation generation)
@@ -82,7 +87,8 @@ void region_set_moving(struct heap *heap, const struct region *region, bool movi
         unit_of(heap, region->start)[i].moving = moving;
 }
 
-hl_status region_acquire(struct heap *heap, enum generation generation, uint64_t size)
+hl_status region_acquire_in(struct heap *heap, struct generation_space *space,
+                            enum generation generation, uint64_t size)
 {
     size_t units = size >> heap->unit_shift, first;
     if (size > heap->limit - heap->held)
@@ -106,9 +112,14 @@ hl_status region_acquire(struct heap *heap, enum generation generation, uint64_t
         }
     }
     heap->peak_held = max_u64(heap->peak_held, heap->held);
-    region_enlist(heap, region, generation);
-    gap_append(&heap->generations[generation].gaps, region->start, region->end);
+    enlist_in(heap, space, region, generation);
+    gap_append(&space->gaps, region->start, region->end);
     return HL_OK;
+}
+
+hl_status region_acquire(struct heap *heap, enum generation generation, uint64_t size)
+{
+    return region_acquire_in(heap, &heap->generations[generation], generation, size);
 }
 
 void region_release(struct heap *heap, struct region *region)
@@ -146,6 +157,16 @@ void gap_rotate(struct gap_list *list)
     list->first = first->next;
     list->last = first;
     first->next = NULL;
+}
+
+struct gap *gap_unlist(struct gap_list *list, struct gap *previous)
+{
+    struct gap **link = previous ? &previous->next : &list->first, *gap = *link;
+    *link = gap->next;
+    if (!gap->next)
+        list->last = previous;
+    list->count--;
+    return gap;
 }
 
 char *gap_carve(struct heap *heap, struct gap_list *list, struct gap *previous, uint64_t extent)

@@ -9,6 +9,9 @@ enum { MIN_LISTED_GAP = 256 };
 
 /* Adds an empty region of whole units to the generation, and lists it as one gap. */
 hl_status region_acquire(struct heap *heap, enum generation generation, uint64_t size);
+/* The same for a space that is not yet part of the heap, as a survivor space is while it fills. */
+hl_status region_acquire_in(struct heap *heap, struct generation_space *space,
+                            enum generation generation, uint64_t size);
 /* The region must be on no list. */
 void region_release(struct heap *heap, struct region *region);
 /* Appends a region that is on no list to a generation. */
@@ -21,6 +24,8 @@ void region_set_moving(struct heap *heap, const struct region *region, bool movi
 void gap_append(struct gap_list *list, char *start, char *end);
 /* Moves the first gap to the back of the list. */
 void gap_rotate(struct gap_list *list);
+/* Takes the gap that follows `previous`, which is NULL for the first, off the list. */
+struct gap *gap_unlist(struct gap_list *list, struct gap *previous);
 /* Takes [gap, gap + extent) out of the gap that follows `previous`, which is NULL for the first.
  * What is left keeps its place in the list. */
 char *gap_carve(struct heap *heap, struct gap_list *list, struct gap *previous, uint64_t extent);

@@ -1,11 +1,23 @@
 /* What starts a collection under every collector: allocation, gc.every and memory pressure. */
+#include "base/text.h"
 #include "gc/heap.h"
 
 static const uint64_t MIN_PRESSURE_BUDGET = 4 * MIB;
 
 hl_status heap_collect_if_due(struct heap *heap, uint64_t large_extent)
 {
-    return heap->postponing ? HL_OK : heap->collector->collect_if_due(heap, large_extent);
+    const struct generation_space *large = &heap->generations[LOH];
+    if (heap->postponing)
+        return HL_OK;
+    /* A first object bigger than the whole budget would gain nothing from a collection. */
+    if (large->received > 0 && large->received + large_extent > large->budget)
+        return heap_collect(heap,
+                            (struct collection_request){.age = OLDEST, .reason = GC_ALLOC_LARGE});
+    if (large_extent == 0 && is_due(heap, GEN0))
+        return heap_collect(heap,
+                            (struct collection_request){.age = heap->collector->oldest_due(heap),
+                                                        .reason = GC_ALLOC_SMALL});
+    return HL_OK;
 }
 
 hl_status heap_postpone(struct heap *heap, bool postpone)
@@ -51,4 +63,30 @@ hl_status heap_add_pressure(struct heap *heap, uint64_t bytes)
 void heap_remove_pressure(struct heap *heap, uint64_t bytes)
 {
     heap->pressure -= min_u64(bytes, heap->pressure);
+}
+
+void explain_budget(const struct heap *heap, enum generation generation, struct hl_error *text)
+{
+    const struct generation_stats *stats = &heap->collection.generations[generation];
+    error_append(text, " %s has received %s of its budget of %s", generation_name(generation),
+                 human_bytes((double)stats->received).text,
+                 human_bytes((double)stats->budget).text);
+}
+
+void heap_explain_collection(const struct heap *heap, const char *cause, struct hl_error *text)
+{
+    static const char *const causes[] = {
+        [GC_ALLOC_SMALL] = "A thread needed more room, and",
+        [GC_ALLOC_LARGE] = "A large object did not fit the budget:",
+        [GC_INDUCED] = "The program asked for it.",
+        [GC_INDUCED_NOT_FORCED] = "The program asked for it, or added memory pressure.",
+        [GC_OUT_OF_SPACE_SMALL] = "The heap is at its limit, and gen0 has no room.",
+        [GC_OUT_OF_SPACE_LARGE] = "The heap is at its limit, and no gap fits a large object.",
+        [GC_STRESS] = "The setting gc.every asked for it."};
+    error_set(text, "%s", cause ? cause : causes[heap->collection.reason]);
+    if (heap->collection.reason == GC_ALLOC_LARGE) {
+        explain_budget(heap, LOH, text);
+        error_append(text, ", and is only ever collected with gen2.");
+    }
+    heap->collector->explain(heap, text);
 }

@@ -9,4 +9,5 @@ toy_sources += files(
   'shrink.c',
   'signature.c',
   'survey.c',
+  'tenuring.c',
 )

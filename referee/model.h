@@ -38,7 +38,8 @@ struct node {
     bool pinned;             /* in the collection that is being checked */
     bool preexisting;        /* born before the profiler attached, and not yet seen to be tracked */
     uint8_t generation, age; /* during a check, the first is the new one and the second the old */
-    uint8_t finalizer;       /* enum finalizer_state */
+    uint8_t finalizer : 2;   /* enum finalizer_state */
+    uint8_t survivals : 4;   /* the collections that have copied it to a survivor space */
     bool found;              /* by the check that is under way */
 };
 

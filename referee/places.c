@@ -126,6 +126,8 @@ void place_survivor(struct referee *referee, struct node *node, const struct spa
     if (node->address != was_at && (pinned || !collected || !compacted))
         BLAME_COLLECTOR(referee, "object %" PRIu64 " moved although %s", node->serial,
                         pinned ? "it is pinned" : "its generation was not compacted");
+    if (collected && collection->copies)
+        note_copy(referee, node, node->address != was_at, collection);
     if (collected && (referee->ranges[0].heard || referee->ranges[1].heard))
         referee->moves_checksum +=
             move_checksum(was_at, node->address, vm_extent_for(referee->vm, node->size));

@@ -306,6 +306,7 @@ void referee_start(struct referee *referee, struct player *player, hl_profiler *
         .attaches_late = player->vm->hub.muted,
         .judging = profiler && profiler->strategy.list,
     };
+    start_tenuring(referee);
     if (referee->attaches_late)
         player->warning =
             "with vm.attach, a profiler is not held to the objects that came before it";

@@ -25,6 +25,13 @@ struct known_region {
     uint8_t age;
 };
 
+/* What has been seen of the collection that is being checked, if it copies. */
+struct tenuring {
+    unsigned threshold;
+    uint64_t bytes_by_age[MOST_SURVIVALS + 1]; /* in the survivor space */
+    uint64_t least_early; /* the smallest extent that was tenured before the threshold */
+};
+
 struct referee {
     struct player *player;
     hl_vm *vm;
@@ -65,6 +72,8 @@ struct referee {
         _Atomic uint64_t checksum;
     } ranges[2]; /* of this collection: in callbacks, and in events */
     uint64_t moves_checksum;
+
+    struct tenuring tenuring;
 };
 
 /* Before the first operation. `profiler` may be NULL. The referee must not move afterwards. */

@@ -33,7 +33,8 @@ void check_collection_asked_for(struct referee *referee, const struct collection
         referee->full_due_by = 0;
     if (referee->request_open) {
         const struct op *op = referee->playing;
-        wanted = (unsigned)min_u64(op->subject, OLDEST);
+        wanted = (unsigned)max_u64(min_u64(op->subject, OLDEST),
+                                   heap_rules(referee->vm->heap)->least_age);
         background &=
             wanted == OLDEST && !(op->mode & (HL_COLLECT_COMPACT | HL_COLLECT_COMPACT_LARGE));
         referee->request_open =

@@ -326,6 +326,7 @@ void survey(struct referee *referee, const struct collection *collection, unsign
     if (referee_ok(referee))
         check_counts(&walk);
     check_ranges(referee);
+    check_tenuring(referee, collection);
     if (scope == OLDEST) {
         referee->reachable = walk.found - from_older;
         referee->uncollected = from_older;

@@ -44,4 +44,11 @@ void forget_regions(struct referee *referee, unsigned age);
 void add_up_range(void *user, struct shown_range range, bool as_event);
 void check_ranges(struct referee *referee);
 
+/* tenuring.c. In a collection that copies, note_copy sees each survivor that was collected, once it
+ * has its new place. check_tenuring follows every collection. */
+void start_tenuring(struct referee *referee);
+void note_copy(struct referee *referee, struct node *node, bool moved,
+               const struct collection *collection);
+void check_tenuring(struct referee *referee, const struct collection *collection);
+
 #endif

@@ -106,6 +106,12 @@ hl_status vm_postpone_collections(hl_thread *thread, bool postpone)
     return heap_postpone(thread->vm->heap, postpone);
 }
 
+bool vm_keep_allocation_order(hl_vm *vm)
+{
+    heap_keep_allocation_order(vm->heap);
+    return heap_rules(vm->heap)->survivor_bytes > 0;
+}
+
 hl_status hl_add_memory_pressure(hl_thread *thread, uint64_t bytes)
 {
     TRY(may_collect(thread->vm, thread->hub));

@@ -44,6 +44,10 @@ struct hub *vm_hub(hl_vm *vm);
 /* While postponing, spent budgets start no collection. One that fell due runs when it ends. */
 hl_status vm_postpone_collections(hl_thread *thread, bool postpone);
 
+/* For a source that has no references, so that the order of its roots decides nothing. Returns
+ * whether the collector would otherwise have changed the order of survivors. */
+bool vm_keep_allocation_order(hl_vm *vm);
+
 /* A long weak handle that no profiler is shown, for following an object without a trace. */
 hl_status vm_handle_new_unseen(hl_vm *vm, hl_ref object, hl_handle *handle);
 

@@ -14,7 +14,8 @@ static const char *const preset_values[] = {
     DOTNET "gc.region=4MiB gc.compact=mixed",
     DOTNET "gc.addresses=segment",
     DOTNET "gc.region=4MiB gc.compact=mixed gc.heaps=4 ranges.threads=4",
-    "gc.compact=always gc.addresses=packed vm.frees=trickle vm.interrupt=0.0005 vm.handover=0.0001",
+    "gc.collector=copying gc.addresses=packed vm.frees=trickle vm.interrupt=0.0005 "
+    "vm.handover=0.0001",
 };
 
 const struct hl_setting preset_setting = HL_SETTING(
@@ -41,6 +42,10 @@ const struct hard_schedule hard_schedules[] = {
      "one collection sweeps some regions and compacts others", CLR},
     {"upward", "gc.compact=always gc.heaps=3",
      "several bounds for a generation, and ranges that move upward", CLR},
+    {"copying", "gc.collector=copying gc.addresses=packed",
+     "survivors that change their order, and stay young for many collections", BOTH},
+    {"tenuring", "gc.collector=copying gc.gen1=1k gc.tenuring=2",
+     "neighbours that are copied to different generations", BOTH},
     {"shuffled", "ranges.order=shuffled", "ranges out of order", CLR},
     {"reversed", "ranges.order=reversed gc.compact=always",
      "a range arrives before the one whose place it takes", CLR},

@@ -110,6 +110,9 @@ static void play_streamed(struct replay *replay, bool compressed)
 static void play_lifetimes(struct player *player, const char *path, bool compressed)
 {
     struct replay replay = {player, path, .waits = settings_get(player->settings, &wait_setting)};
+    if (vm_keep_allocation_order(player->vm))
+        player->warning = "a lifetimes file has no references, so its objects are copied in "
+                          "allocation order, and its ranges are longer than a real program's";
     if (!replay.waits)
         player->warning = "with lifetimes.wait=0, collections can come before deaths are dated, so "
                           "survival is overstated";

@@ -22,6 +22,23 @@ void relocate_phase(struct heap *heap);
 /* Turns what is not marked into gaps, releases empty regions and relabels the others. */
 void sweep_phase(struct heap *heap);
 
+/* A whole collection by those phases. */
+static inline void mark_and_compact(struct heap *heap, struct collection_request request,
+                                    promotion *choose_target)
+{
+    mark_phase(heap);
+    plan_phase(heap, request, choose_target);
+    heap->listener.planned(heap->listener.user, &heap->collection);
+    relocate_phase(heap);
+    sweep_phase(heap);
+}
+
+/* Where an object that has been copied out of its region keeps the address of the copy. */
+static inline struct hl_object **forwarding_pointer(const struct hl_object *original)
+{
+    return slot_at(original, 0);
+}
+
 /* What the loops over every survivor need of the heap, to be kept in registers. */
 struct heap_view {
     char *base;

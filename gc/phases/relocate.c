@@ -2,13 +2,17 @@
  * so references can be updated before or after their targets have moved.
  *
  * A sweep takes the same path with nothing moving, because its survivors change generation too:
- * they need start bits, the barrier flag and cards. */
+ * they need start bits, the barrier flag and cards. So does a collection that has copied: there,
+ * the objects that stay are marked, and any other that is referred to leads to its copy. */
 #include "gc/phases/phases.h"
 
 static inline struct hl_object *forward(const struct heap *heap, struct hl_object *object)
 {
-    if (!unit_of(heap, object)->moving)
-        return object;
+    const struct unit *unit = unit_of(heap, object);
+    if (!unit->moving) {
+        bool copied = unit->evacuated && !bit_is_set(heap->marks, word_of(heap, object));
+        return copied ? *forwarding_pointer(object) : object;
+    }
     const struct plug *plug =
         &heap->plugs.items[heap->bricks[offset_of(heap, object) >> CARD_SHIFT]];
     while ((char *)object >= plug->from + plug->length)

@@ -3,36 +3,16 @@
  *
  * A generation is due once it has received its budget. Allocation starts a collection, which takes
  * in the oldest that is due. */
-#include "base/text.h"
 #include "gc/phases/phases.h"
 
 static void init(struct heap *heap)
 {
-    for (int generation = GEN0; generation <= LOH; generation++)
-        heap->generations[generation].budget = heap->config.budget[generation];
-}
-
-static bool is_due(const struct heap *heap, enum generation generation)
-{
-    return heap->generations[generation].received >= heap->generations[generation].budget;
+    heap->rules = (struct collector_rules){.least_age = GEN0};
 }
 
 static unsigned oldest_due(const struct heap *heap)
 {
     return is_due(heap, GEN2) ? GEN2 : is_due(heap, GEN1) ? GEN1 : GEN0;
-}
-
-static hl_status collect_if_due(struct heap *heap, uint64_t large_extent)
-{
-    const struct generation_space *large = &heap->generations[LOH];
-    /* A first object bigger than the whole budget would gain nothing from a collection. */
-    if (large->received > 0 && large->received + large_extent > large->budget)
-        return heap_collect(heap,
-                            (struct collection_request){.age = OLDEST, .reason = GC_ALLOC_LARGE});
-    if (large_extent == 0 && is_due(heap, GEN0))
-        return heap_collect(
-            heap, (struct collection_request){.age = oldest_due(heap), .reason = GC_ALLOC_SMALL});
-    return HL_OK;
 }
 
 static enum generation promoted(enum generation generation)
@@ -53,11 +33,7 @@ static enum generation choose_target(struct heap *heap, enum generation source,
 
 static void collect(struct heap *heap, struct collection_request request)
 {
-    mark_phase(heap);
-    plan_phase(heap, request, choose_target);
-    heap->listener.planned(heap->listener.user, &heap->collection);
-    relocate_phase(heap);
-    sweep_phase(heap);
+    mark_and_compact(heap, request, choose_target);
 }
 
 /* Where much survives, more time lets some of it die before it is traced and copied. */
@@ -68,18 +44,10 @@ static uint64_t young_budget(const struct heap *heap)
     return config->budget[GEN0] << (config->doubling && survived >= config->doubling);
 }
 
-/* Letting the oldest generations grow by half keeps the cost of full collections linear overall. */
 static void set_budgets(struct heap *heap)
 {
-    for (enum generation generation = GEN2; generation <= LOH; generation++) {
-        struct generation_space *space = &heap->generations[generation];
-        const struct generation_stats *stats = &heap->collection.generations[generation];
-        if (is_condemned(heap, generation)) {
-            space->received = 0;
-            space->budget = max_u64(heap->config.budget[generation],
-                                    (stats->bytes_after - stats->gap_bytes_after) / 2);
-        }
-    }
+    if (is_condemned(heap, GEN2))
+        allow_growth(heap, GEN2);
     heap->generations[GEN0].budget = young_budget(heap);
 }
 
@@ -100,35 +68,15 @@ static struct age_limits survivor_ages(const struct heap *heap, unsigned age, bo
     return limits;
 }
 
-static void add_budget(const struct heap *heap, enum generation generation, struct hl_error *text)
+static void explain(const struct heap *heap, struct hl_error *text)
 {
-    const struct generation_stats *stats = &heap->collection.generations[generation];
-    error_append(text, " %s has received %s of its budget of %s", generation_name(generation),
-                 human_bytes((double)stats->received).text,
-                 human_bytes((double)stats->budget).text);
-}
-
-static void explain(const struct heap *heap, const char *cause, struct hl_error *text)
-{
-    static const char *const causes[] = {
-        [GC_ALLOC_SMALL] = "A thread needed more room, and",
-        [GC_ALLOC_LARGE] = "A large object did not fit the budget:",
-        [GC_INDUCED] = "The program asked for it.",
-        [GC_INDUCED_NOT_FORCED] = "The program asked for it, or added memory pressure.",
-        [GC_OUT_OF_SPACE_SMALL] = "The heap is at its limit, and gen0 has no room.",
-        [GC_OUT_OF_SPACE_LARGE] = "The heap is at its limit, and no gap fits a large object.",
-        [GC_STRESS] = "The setting gc.every asked for it."};
     static const char *const scopes[] = {
         "Only gen0 is collected.", "Both gen0 and gen1 are collected.", "Everything is collected."};
     const struct collection *collection = &heap->collection;
-    error_set(text, "%s", cause ? cause : causes[collection->reason]);
-    if (collection->reason == GC_ALLOC_LARGE) {
-        add_budget(heap, LOH, text);
-        error_append(text, ", and is only ever collected with gen2.");
-    } else if (collection->reason == GC_ALLOC_SMALL) {
-        add_budget(heap, GEN0, text);
+    if (collection->reason == GC_ALLOC_SMALL) {
+        explain_budget(heap, GEN0, text);
         error_append(text, ";");
-        add_budget(heap, collection->age == GEN2 ? GEN2 : GEN1, text);
+        explain_budget(heap, collection->age == GEN2 ? GEN2 : GEN1, text);
         error_append(text, ", so it %s.", collection->age == GEN0 ? "can wait" : "is due too");
     }
     error_append(text, " %s", scopes[collection->age]);
@@ -136,7 +84,6 @@ static void explain(const struct heap *heap, const char *cause, struct hl_error 
 
 const struct collector sliding_collector = {
     .init = init,
-    .collect_if_due = collect_if_due,
     .oldest_due = oldest_due,
     .collect = collect,
     .set_budgets = set_budgets,

@@ -105,9 +105,9 @@ class Story(CheckCase):
         marked = "\n".join(line["text"] for line in failure["story"] if line["marked"])
         number = failure["object"]
         self.assertRegex(marked, re.compile(
-            rf"object {number} is at (0x\w+) in gen0; the profiler calls it id {number}\n"
+            rf"object {number} \w+ at (0x\w+) in gen\d; the profiler calls it id {number}\n"
             rf"24 bytes at \1 -> (0x\w+): object {number}\n.*"
-            rf"object {number} moved to \2 in gen1; the profiler does not know it", re.S))
+            rf"object {number} moved to \2 in gen\d; the profiler does not know it", re.S))
         self.assertEqual(list(failure["settings"]), ["ranges.batch"])
 
         again = json.loads(self.repeat(failure, "--format=json").stdout)["profilers"][0]["failure"]
