@@ -342,6 +342,7 @@ COM_METHOD(54, GetGenerationBounds, struct com *, uint32_t capacity, uint32_t *c
            struct hl_clr_bound bounds[]);
 COM_METHOD(55, GetObjectGeneration, struct com *, hl_address object, struct hl_clr_bound *bound);
 COM_METHOD(56, GetNotifiedExceptionClauseInfo, struct com *, struct com_clause *clause);
+COM_METHOD(58, RequestProfilerDetach, struct com *, uint32_t expected_ms);
 COM_METHOD(59, SetFunctionIDMapper2, struct com *, com_function_mapper *mapper, void *user);
 COM_METHOD(60, GetStringLayout2, struct com *, uint32_t *length_offset, uint32_t *buffer_offset);
 COM_METHOD(61, SetEnterLeaveFunctionHooks3, struct com *, com_method *enter, com_method *leave,

@@ -256,7 +256,8 @@ static struct recorder *create(const struct hl_allocator *allocator,
     bool toy = options->runtime == RECORDED_TOY;
     uint32_t events = subject->surface == SURFACE_CLR ? recorder_plan_clr(subject, options->runtime)
                                                       : recorder_plan_jvmti(subject);
-    bool sites = (events & CAPTURED_SAMPLES) && (subject->strategy.answers & HL_ANSWERS_SITES);
+    bool sites = (events & CAPTURED_SAMPLES) &&
+                 (subject->strategy.answers & (HL_ANSWERS_SITES | HL_ANSWERS_CENSUS));
     if (settings_get(&subject->settings, &record_stacks_setting) &&
         (events & (CAPTURED_SAMPLES | CAPTURED_ALLOCATIONS)))
         events |= CAPTURED_STACKS;

@@ -6,7 +6,7 @@
  *   and the ranges, if the subject hears of either; otherwise samples, if the subject takes them,
  *   followed by weak handles. It takes ranges from the source that the subject uses. On real .NET
  *   a subject with HL_ANSWERS_CENSUS is there to avoid the cost of allocation callbacks, so the
- * file gets its list at each census instead, and cannot replay it;
+ *   file gets its list at each census instead, with samples for sites, and cannot replay it;
  * - on the JVMTI surface, pauses, and samples followed by tags and ObjectFree.
  *
  * It asks for a class's name when it first meets the class, and holds no lock then. If a write

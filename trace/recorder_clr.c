@@ -1,4 +1,5 @@
 /* The recorder's callbacks on the CLR surface. */
+#include "base/sampling.h"
 #include "base/sort.h"
 #include "trace/recorder_state.h"
 
@@ -8,7 +9,7 @@ uint32_t recorder_plan_clr(const struct hl_profiler *subject, enum recorded_runt
 {
     uint32_t captured = CAPTURED_COLLECTIONS | captured_by_mask(subject->mask_low);
     if (runtime != RECORDED_TOY && (subject->strategy.answers & HL_ANSWERS_CENSUS))
-        return captured | CAPTURED_CENSUS_OBJECTS;
+        return captured | CAPTURED_CENSUS_OBJECTS | CAPTURED_SAMPLES;
     if ((subject->mask_low & (HL_CLR_ENABLE_OBJECT_ALLOCATED | HL_CLR_MONITOR_GC)) ||
         (subject->mask_high & HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED) ||
         (subject->keywords & (HL_CLR_KEYWORD_GC_RANGES | HL_CLR_KEYWORD_GC_HEAP_DUMP)))
@@ -117,14 +118,27 @@ static void collection_finished(struct hl_env *env)
     recorder_edge(env, RECORD_FINISHED, 0, false);
 }
 
+/* Beside a census no strategy has seen the samples, so the file need not hold all that the runtime
+ * takes. Keeps as many as the subject's longer interval would have taken. */
+static bool thin(struct hl_env *env, struct taken_sample *sample)
+{
+    const struct recorder *recorder = env->profiler;
+    double taken = sampling_chance(sample->bytes, sample->interval);
+    sample->interval = recorder->subject->sample_interval;
+    return random_unit(&hub_env_of(env)->choices) * taken <=
+           sampling_chance(sample->bytes, sample->interval);
+}
+
 static void allocation_sampled(struct hl_env *env, const struct hl_clr_sample *event)
 {
     struct recorder *recorder = env->profiler;
     struct followed followed = {.address = event->object};
+    struct taken_sample sample = {event->type, event->bytes, event->interval, event->object};
+    if ((recorder->captured & CAPTURED_CENSUS_OBJECTS) && !thin(env, &sample))
+        return;
     if (!recorder_check(recorder, env->clr->CreateHandle(env, event->object, HL_CLR_HANDLE_WEAK,
                                                          &followed.handle)))
         return;
-    struct taken_sample sample = {event->type, event->bytes, event->interval, event->object};
     followed.number = recorder_sample(env, &sample);
     follow(env, followed);
 }

@@ -4,17 +4,7 @@
 
 #include <stdio.h>
 
-struct clr_agent *loaded_agent;
-
-void clr_agent_give_up(struct clr_agent *agent, const char *reason)
-{
-    struct hub *hub = &agent->common.hub;
-    if (!agent->common.finished)
-        agent_note(&agent->common, reason);
-    agent_finish(&agent->common);
-    for (unsigned i = 0; i < hub->profiler_count; i++)
-        profiler_stop(hub->profilers[i], HL_INVALID, reason);
-}
+struct clr_agent *_Atomic loaded_agent;
 
 static void describe_runtime(struct clr_agent *agent, char *text, size_t size)
 {
@@ -26,7 +16,7 @@ static void describe_runtime(struct clr_agent *agent, char *text, size_t size)
 
 static void explain_sampling(const struct clr_agent *agent, struct hl_error *error)
 {
-    if (agent->major_version < FIRST_WITH_SAMPLES)
+    if (agent->major_version < FIRST_WITH_SAMPLES && !agent->common.subject)
         error_append(error,
                      "; .NET %u does not sample allocations, so use .NET %d or the strategy "
                      "side-table",
@@ -36,9 +26,10 @@ static void explain_sampling(const struct clr_agent *agent, struct hl_error *err
                      COM_SAMPLE_INTERVAL);
 }
 
-static hl_status start(struct clr_agent *agent, struct com *unknown, struct hl_error *error)
+hl_status clr_agent_start(struct clr_agent *agent, struct com *unknown, struct hl_error *error)
 {
     char name[32] = ".NET";
+    loaded_agent = agent;
     agent->info = com_profiler_info(unknown);
     if (agent->info)
         describe_runtime(agent, name, sizeof name);
@@ -46,9 +37,11 @@ static hl_status start(struct clr_agent *agent, struct com *unknown, struct hl_e
         .kind = RECORDED_CLR,
         .name = name,
         .default_strategy = "side-table",
+        .service_strategy = "side-census",
         .backend = &clr_backend,
         .self = agent,
         .ground_truth = &clr_ground_truth,
+        .detach = attach_end,
     };
     hl_status status = agent_start(&agent->common, &runtime, NULL, error);
     if (!agent->info)
@@ -59,7 +52,10 @@ static hl_status start(struct clr_agent *agent, struct com *unknown, struct hl_e
         error_append(error, "; .NET does not report an object's death, so record with side-table "
                             "and run this strategy on the recording");
     TRY(status);
-    if (pthread_key_create(&agent->thread_key, clr_agent_thread_ended) != 0)
+    if (agent->common.attached)
+        TRY(attach_check_strategy(agent, error));
+    agent->has_thread_key = pthread_key_create(&agent->thread_key, clr_agent_thread_ended) == 0;
+    if (!agent->has_thread_key)
         return error_from_status(error, HL_NO_MEMORY);
     agent->sizes_to_compare = SIZES_TO_COMPARE;
     TRY(clr_names_init(&agent->names, agent->info, error));
@@ -68,9 +64,12 @@ static hl_status start(struct clr_agent *agent, struct com *unknown, struct hl_e
 
 hresult clr_agent_initialize(struct com *self, struct com *unknown)
 {
-    struct clr_agent *agent = (struct clr_agent *)self;
+    (void)self;
+    struct clr_agent *agent = memory_zeroed(&system_allocator, sizeof *agent);
     struct hl_error error;
-    if (start(agent, unknown, &error) != HL_OK) {
+    if (!agent)
+        return E_OUTOFMEMORY;
+    if (clr_agent_start(agent, unknown, &error) != HL_OK) {
         agent_refuse(&agent->common, error.message);
         return CORPROF_E_PROFILER_CANCEL_ACTIVATION;
     }
@@ -92,7 +91,8 @@ hl_status heaplab_query(struct hl_query *query)
 
 hresult DllGetClassObject(const struct guid *class_id, const struct guid *iid, struct com **out)
 {
+    /* The runtime asks again at each attempt to attach, even while an agent is at work. */
+    static struct com_server server;
     (void)class_id;
-    struct clr_agent *agent = loaded_agent = memory_zeroed(&system_allocator, sizeof *agent);
-    return agent ? com_serve(&agent->server, clr_agent_callbacks, iid, out) : E_OUTOFMEMORY;
+    return com_serve(&server, clr_agent_callbacks, iid, out);
 }

@@ -1,7 +1,7 @@
 /* The CLR surface on a real CoreCLR. The runtime is asked for the union of what the profilers on
  * the hub want, and its callbacks and EventPipe events are passed on to them.
  *
- * There is one agent in a process. It is made when the library loads, and never destroyed. */
+ * A process has one agent at a time. One that starts with the runtime is never destroyed. */
 #ifndef ADAPTERS_CLR_AGENT_H
 #define ADAPTERS_CLR_AGENT_H
 
@@ -13,7 +13,8 @@
 
 /* The runtime's settings, as distinct from any one profiler's. */
 struct subscriptions {
-    uint64_t keywords;     /* of the one EventPipe session; fixed once the program runs */
+    uint64_t keywords; /* of the one EventPipe session; fixed once the program runs */
+    _Atomic uint64_t session, exit_session; /* 0 until they have started */
     bool applied;          /* Initialize is over, so changes go straight to the runtime */
     atomic_bool decoy;     /* MONITOR_GC is on only to keep background collections off */
     bool hooked;           /* methods are compiled with enter and leave hooks */
@@ -27,10 +28,11 @@ enum { SIZES_TO_COMPARE = 4096 };
 enum { FIRST_WITH_ENUMERATION = 9, FIRST_WITH_SAMPLES = 10 };
 
 struct clr_agent {
-    struct com_server server; /* first, so that a callback's `self` is the agent */
     struct com *info;
     uint16_t major_version;   /* of the runtime */
     pthread_key_t thread_key; /* its destructor gives a thread's hub_thread back */
+    bool has_thread_key;
+    atomic_bool deaf; /* it was attached, and no full collection has started since */
     uint32_t large_object_bytes;
     atomic_bool entry_assembly_loaded;
     _Atomic int32_t sizes_to_compare; /* before layout.h is trusted; -1 if it never will be */
@@ -49,24 +51,41 @@ static inline struct clr_agent *clr_agent_of(struct hl_env *env)
     return hub_runtime_of(env);
 }
 
-/* Stops every profiler, and ends the recording with a note of the reason. */
-void clr_agent_give_up(struct clr_agent *agent, const char *reason);
-
 /* agent.c. Some callbacks are given nothing of ours, so there has to be a global. */
-extern struct clr_agent *loaded_agent;
+extern struct clr_agent *_Atomic loaded_agent;
 Initialize_method clr_agent_initialize;
+/* `agent` becomes the loaded one, even if this fails. */
+hl_status clr_agent_start(struct clr_agent *agent, struct com *unknown, struct hl_error *error);
+
+/* attach.c */
+InitializeForAttach_method attach_begin;
+ProfilerAttachComplete_method attach_completed;
+void attach_end(void *user);
+hl_status attach_check_strategy(const struct clr_agent *agent, struct hl_error *error);
+
+/* The loaded agent, which is not freed until it has been left; or NULL. */
+struct clr_agent *clr_agent_enter(void);
+void clr_agent_leave(struct clr_agent *const *agent);
+
+/* The first line of anything that the runtime calls. Declares `agent`, which is left at the end of
+ * the scope, and returns `result` if there is none. */
+#define WITH_AGENT(result)                                                                       \
+    struct clr_agent *const agent __attribute__((cleanup(clr_agent_leave))) = clr_agent_enter(); \
+    if (!agent)                                                                                  \
+    return result /* NOLINT(bugprone-macro-parentheses): it may be empty */
 
 /* callbacks.c. NULL, after giving up, if memory ran out. */
 extern com_method *const clr_agent_callbacks[COM_CALLBACK_SLOTS];
 struct hub_thread *clr_agent_thread(struct clr_agent *agent);
 void clr_agent_thread_ended(void *thread);
 
-/* The first line of a callback that raises an event. Declares `agent` and `thread`, and returns
- * `result` if there is no memory for the thread. */
-#define IN_CALLBACK(result)                              \
-    struct clr_agent *agent = (struct clr_agent *)self;  \
-    struct hub_thread *thread = clr_agent_thread(agent); \
-    if (!thread)                                         \
+/* The same for a callback that raises an event. It also declares `thread`, and returns if the agent
+ * is deaf or there is no memory for the thread. */
+#define IN_CALLBACK(result)                                                   \
+    (void)self;                                                               \
+    WITH_AGENT(result);                                                       \
+    struct hub_thread *thread = agent->deaf ? NULL : clr_agent_thread(agent); \
+    if (!thread)                                                              \
     return (result)
 
 /* backend.c */
@@ -75,6 +94,7 @@ hl_status status_of(hresult result);
 
 /* ground_truth.c */
 extern const struct hl_strategy clr_ground_truth;
+void ground_truth_release(struct clr_agent *agent);
 
 /* exit.c */
 /* Call it before any other session is started. */
@@ -128,6 +148,9 @@ hl_status subscriptions_start_session(struct hl_env *env, uint64_t keywords,
 hl_status subscriptions_apply(struct clr_agent *agent, struct hl_error *error);
 
 void subscriptions_drop_decoy(struct clr_agent *agent);
+
+/* Asks the runtime for nothing more. */
+void subscriptions_cancel(struct clr_agent *agent);
 
 static inline bool ranges_come_as_events(const struct clr_agent *agent)
 {

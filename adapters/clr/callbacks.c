@@ -5,31 +5,30 @@
 #include "base/error.h"
 #include "profapi/clr_events.h"
 
-/* The initial-exec model makes this one load; the default would call the dynamic linker. */
+/* The initial-exec model makes this one load; the default would call the dynamic linker. It would
+ * outlast an attached agent, so such an agent leaves it NULL. */
 static _Thread_local struct hub_thread *this_thread __attribute__((tls_model("initial-exec")));
 
-static struct clr_agent *agent_of(struct com *self)
+__attribute__((noinline)) static struct hub_thread *look_up_thread(struct clr_agent *agent)
 {
-    return (struct clr_agent *)self;
-}
-
-__attribute__((noinline)) static struct hub_thread *enrol_thread(struct clr_agent *agent)
-{
-    this_thread = hub_thread_acquire(&agent->common.hub, NULL);
-    if (this_thread)
-        pthread_setspecific(agent->thread_key, this_thread);
-    else
-        clr_agent_give_up(agent, "the agent ran out of memory when a thread started");
-    return this_thread;
+    struct hub_thread *thread = pthread_getspecific(agent->thread_key);
+    if (!thread && (thread = hub_thread_acquire(&agent->common.hub, NULL)))
+        pthread_setspecific(agent->thread_key, thread);
+    if (!thread)
+        agent_give_up(&agent->common, "the agent ran out of memory when a thread started");
+    if (!agent->common.attached)
+        this_thread = thread;
+    return thread;
 }
 
 struct hub_thread *clr_agent_thread(struct clr_agent *agent)
 {
-    return this_thread ? this_thread : enrol_thread(agent);
+    return this_thread ? this_thread : look_up_thread(agent);
 }
 
 void clr_agent_thread_ended(void *thread)
 {
+    WITH_AGENT();
     this_thread = NULL;
     handlers_free(thread);
     hub_thread_release(thread);
@@ -52,14 +51,15 @@ __attribute__((noinline)) static hresult object_allocated_apart(struct com *self
 
 static hresult object_allocated(struct com *self, hl_address object, hl_class_id type)
 {
-    if (this_thread && announce_quickly(agent_of(self), this_thread, object, type))
+    if (this_thread && announce_quickly(loaded_agent, this_thread, object, type))
         return S_OK;
     return object_allocated_apart(self, object, type);
 }
 
 static hresult module_loaded(struct com *self, uint64_t module, hresult result)
 {
-    struct clr_agent *agent = agent_of(self);
+    (void)self;
+    WITH_AGENT(S_OK);
     if (!com_failed(result))
         program_start_see_module(agent, module);
     /* The first load is the earliest callback at which the collector is set up. */
@@ -72,9 +72,9 @@ static hresult module_loaded(struct com *self, uint64_t module, hresult result)
 
 static hresult module_unloaded(struct com *self, uint64_t module, hresult result)
 {
-    (void)module;
-    (void)result;
-    clr_names_forget_ids(&agent_of(self)->names);
+    (void)self, (void)module, (void)result;
+    WITH_AGENT(S_OK);
+    clr_names_forget_ids(&agent->names);
     return S_OK;
 }
 
@@ -198,17 +198,21 @@ static hresult event_delivered(struct com *self, uint64_t provider, uint32_t id,
                                uint32_t frame_count, const uint64_t frames[])
 {
     (void)version, (void)metadata_size, (void)metadata, (void)activity, (void)related_activity;
-    (void)event_thread, (void)frame_count, (void)frames;
-    if (!is_runtime_provider(agent_of(self), provider))
+    (void)self, (void)event_thread, (void)frame_count, (void)frames;
+    WITH_AGENT(S_OK);
+    struct hub_thread *thread = is_runtime_provider(agent, provider) ? clr_agent_thread(agent) : NULL;
+    /* The first census's collection is triggered before it starts. */
+    if (!thread || (agent->deaf && !(id == GC_TRIGGERED && thread->forcing)))
         return S_OK;
-    IN_CALLBACK(S_OK);
     if (!event_pipe_raise(&agent->collections, &agent->census, thread, id, payload, size))
-        clr_agent_give_up(agent, "this .NET sent an event in a layout that heaplab does not know");
+        agent_give_up(&agent->common, "this .NET sent an event in a layout that heaplab does not know");
     return S_OK;
 }
 
 com_method *const clr_agent_callbacks[COM_CALLBACK_SLOTS] = {
     COM_ENTRY(Initialize, clr_agent_initialize),
+    COM_ENTRY(InitializeForAttach, attach_begin),
+    COM_ENTRY(ProfilerAttachComplete, attach_completed),
     COM_ENTRY(Shutdown, clr_agent_shutdown),
     COM_ENTRY(ModuleLoadFinished, module_loaded),
     COM_ENTRY(ModuleUnloadFinished, module_unloaded),

@@ -17,14 +17,15 @@ static bool is_wanted(struct clr_agent *agent, hl_function_id function)
            agent_follows_calls_of(&agent->common, name);
 }
 
-static uint64_t map_function(hl_function_id function, void *agent, com_bool *hook)
+static uint64_t map_function(hl_function_id function, void *user, com_bool *hook)
 {
+    struct clr_agent *agent = user;
     bool wanted = is_wanted(agent, function);
     struct hooked *hooked = wanted ? memory_take(&system_allocator, sizeof *hooked) : NULL;
     if (hooked)
         *hooked = (struct hooked){agent, function};
     else if (wanted)
-        clr_agent_give_up(agent, "the agent ran out of memory when a method was compiled");
+        agent_give_up(&agent->common, "the agent ran out of memory when a method was compiled");
     *hook = hooked != NULL;
     return hooked ? (uintptr_t)hooked : function;
 }
@@ -61,8 +62,9 @@ hresult calls_install_hooks(struct clr_agent *agent)
 hresult calls_judge_inlining(struct com *self, hl_function_id caller, hl_function_id callee,
                              com_bool *should_inline)
 {
-    (void)caller;
-    struct clr_agent *agent = (struct clr_agent *)self;
+    (void)self, (void)caller;
+    *should_inline = true;
+    WITH_AGENT(S_OK);
     *should_inline = !agent->subscriptions.hooked || !is_wanted(agent, callee);
     return S_OK;
 }

@@ -7,10 +7,18 @@ static bool is_collectors(uint32_t pause)
     return pause == HL_CLR_SUSPEND_FOR_GC || pause == HL_CLR_SUSPEND_FOR_GC_PREP;
 }
 
+/* Even a deaf agent keeps track of pauses. */
+static void note_pause(uint32_t reason)
+{
+    WITH_AGENT();
+    if (reason || agent->deaf)
+        agent->collections.pause = reason;
+}
+
 hresult pause_starting(struct com *self, uint32_t reason)
 {
+    note_pause(reason);
     IN_CALLBACK(S_OK);
-    agent->collections.pause = reason;
     clr_runtime_suspend_started(thread, reason);
     return S_OK;
 }
@@ -30,6 +38,7 @@ hresult pause_started(struct com *self)
 
 hresult pause_ending(struct com *self)
 {
+    note_pause(0);
     IN_CALLBACK(S_OK);
     struct collections *now = &agent->collections;
     bool heaps_changed = now->pause == HL_CLR_SUSPEND_FOR_GC_PREP && !now->background;
@@ -45,9 +54,25 @@ hresult pause_ending(struct com *self)
     return S_OK;
 }
 
+/* At the start of a full collection; see attach.c. Profilers are told of its pause a little late. */
+static void begin_to_listen(void)
+{
+    WITH_AGENT();
+    if (!agent->deaf || agent->collections.pause != HL_CLR_SUSPEND_FOR_GC)
+        return;
+    struct hub_thread *thread = clr_agent_thread(agent);
+    if (!thread)
+        return;
+    agent->deaf = false;
+    clr_runtime_suspend_started(thread, HL_CLR_SUSPEND_FOR_GC);
+    clr_runtime_suspend_finished(thread);
+}
+
 hresult collection_started(struct com *self, int32_t generations, const com_bool flags[],
                            uint32_t reason)
 {
+    if (generations > HL_CLR_GEN2 && flags[HL_CLR_GEN2])
+        begin_to_listen();
     IN_CALLBACK(S_OK);
     bool collected[HL_CLR_GENERATIONS];
     for (int32_t generation = 0; generation < HL_CLR_GENERATIONS; generation++)
@@ -73,7 +98,7 @@ hresult collection_walked(struct com *self, hl_address object, hl_class_id type,
     struct collections *now = &agent->collections;
     if (now->keeps_walk && !vec_push(thread->hub->allocator, &now->walk, object)) {
         now->keeps_walk = false;
-        clr_agent_give_up(agent, "the agent ran out of memory during a heap walk");
+        agent_give_up(&agent->common, "the agent ran out of memory during a heap walk");
     }
     if (now->walking)
         now->walking = clr_object_references(thread, now->walking, object, type, count, references);
@@ -96,7 +121,7 @@ static void walk_for_census(struct clr_agent *agent, struct hub_thread *thread)
 {
     const address_list *heap = collection_heap(agent);
     if (!heap || agent->sizes_to_compare < 0) {
-        clr_agent_give_up(agent, "the recording ends here, because the heap could not be walked");
+        agent_give_up(&agent->common, "the recording ends here, because the heap could not be walked");
         return;
     }
     struct census_walk walk = {thread};
@@ -115,7 +140,7 @@ hresult collection_finished(struct com *self)
     now->finishing = now->pause == HL_CLR_SUSPEND_FOR_GC;
     bool lacks_late_ranges = !now->finishing && !now->has_late_ranges;
     if (now->awaits_ranges || (lacks_late_ranges && ranges_come_as_events(agent)))
-        clr_agent_give_up(agent, "the recording ends here, because .NET stopped sending ranges");
+        agent_give_up(&agent->common, "the recording ends here, because .NET stopped sending ranges");
     bool is_census = now->ends_in_census && !now->background;
     if (is_census)
         thread->hub->census = agent->common.censuses + 1;

@@ -31,6 +31,12 @@ struct collections {
     atomic_bool background_ended; /* a background collection was the latest to end */
     struct heap_history history;
 
+    /* An attached agent numbers collections from its own first. */
+    bool numbers_from_next;
+    uint32_t earlier_collections;
+
+    bool ticks_are_samples; /* for a runtime that has no AllocationSampled */
+
     profiler_set walking;
     bool keeps_walk;
     address_list walk; /* empty outside a collection */

@@ -68,7 +68,7 @@ static com_method *const defaults[COM_CALLBACK_SLOTS] = {
 hresult com_serve(struct com_server *server, com_method *const callbacks[COM_CALLBACK_SLOTS],
                   const struct guid *iid, struct com **out)
 {
-    for (size_t slot = 0; slot < COM_CALLBACK_SLOTS; slot++) {
+    for (size_t slot = 0; !server->callbacks.table && slot < COM_CALLBACK_SLOTS; slot++) {
         com_method *chosen = callbacks[slot] ? callbacks[slot] : defaults[slot];
         server->table[slot] = chosen ? chosen : (com_method *)ignore;
     }

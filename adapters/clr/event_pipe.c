@@ -48,6 +48,10 @@ static void gc_start(struct collections *collections, struct hub_thread *thread,
     take(payload, &start, sizeof start);
     if (!payload->whole)
         return;
+    if (collections->numbers_from_next)
+        collections->earlier_collections = start.number - 1;
+    collections->numbers_from_next = false;
+    start.number -= collections->earlier_collections;
     history_collection_starts(&collections->history, thread);
     if (start.type == HL_CLR_GC_BACKGROUND) {
         collections->background = start.number;
@@ -59,7 +63,7 @@ static void gc_start(struct collections *collections, struct hub_thread *thread,
 static void gc_end(struct collections *collections, struct hub_thread *thread,
                    struct payload *payload)
 {
-    uint32_t number = take_u32(payload);
+    uint32_t number = take_u32(payload) - collections->earlier_collections;
     uint32_t generation = take_u32(payload);
     collections->background_ended = number == collections->background;
     if (collections->background_ended)
@@ -140,11 +144,28 @@ static void bulk_ranges(struct hub_thread *thread, struct payload *payload, bool
 
 enum { SMALL_OBJECT_HEAP = 0 };
 
-static void allocation_tick(struct heap_history *history, struct payload payload)
+/* A tick names the object that takes its heap past another 100 KiB. That is no random sample, but
+ * an object's chance does grow with its size, so ticks can say where a type is allocated. */
+static void allocation_tick(struct collections *collections, struct hub_thread *thread,
+                            struct payload payload)
 {
+    struct heap_history *history = &collections->history;
+    struct hl_clr_sample sample = {.size = sizeof sample, .interval = COM_SAMPLE_INTERVAL};
     uint32_t bytes = take_u32(&payload);
     if (take_u32(&payload) == SMALL_OBJECT_HEAP && payload.whole && !history->counts_each_object)
         history->counted_in_gen0 += bytes;
+    if (!collections->ticks_are_samples)
+        return;
+    take_u16(&payload); /* runtime instance */
+    take_u64(&payload); /* the bytes again */
+    sample.type = take_u64(&payload);
+    while (take_u16(&payload)) { /* the type's name */
+    }
+    take_u32(&payload); /* which of the server's heaps */
+    sample.object = take_u64(&payload);
+    sample.bytes = take_u64(&payload);
+    if (payload.whole && sample.bytes)
+        clr_allocation_sampled(thread, EVERY_PROFILER, &sample);
 }
 
 static void allocation_sampled(struct heap_history *history, struct hub_thread *thread,
@@ -202,7 +223,7 @@ bool event_pipe_raise(struct collections *collections, struct census_plan *censu
         allocation_sampled(&collections->history, thread, &payload);
         break;
     case ALLOCATION_TICK:
-        allocation_tick(&collections->history, payload);
+        allocation_tick(collections, thread, payload);
         break;
     default:
         break;

@@ -21,29 +21,33 @@ static void session_changed(const uint8_t *source, uint32_t enabled, uint8_t lev
                             uint64_t any_keywords, uint64_t all_keywords, void *filter, void *user)
 {
     (void)source, (void)level, (void)any_keywords, (void)all_keywords, (void)filter, (void)user;
-    if (enabled || loaded_agent->common.finished)
+    WITH_AGENT();
+    if (enabled || agent->common.finished || !agent->subscriptions.exit_session)
         return;
-    if (agent_wants_last_census(&loaded_agent->common) &&
-        !stop_requests_took_census(&loaded_agent->common))
-        census_take_last(loaded_agent);
-    finish(loaded_agent);
+    if (agent_wants_last_census(&agent->common) && !stop_requests_took_census(&agent->common))
+        census_take_last(agent);
+    finish(agent);
 }
 
 hresult exit_watch(struct clr_agent *agent)
 {
+    /* A provider cannot be deleted, so it serves every agent that the process will have. */
+    static uint64_t id;
     const struct com_provider_config provider = {.name = u"heaplab-exit",
                                                  .level = COM_LEVEL_INFORMATIONAL};
-    uint64_t id;
+    uint64_t session = 0;
     hresult result =
-        COM_CALL(EventPipeCreateProvider2, agent->info, provider.name, session_changed, &id);
-    return com_failed(result)
-               ? result
-               : COM_CALL(EventPipeStartSession, agent->info, 1, &provider, false, &id);
+        id ? S_OK : COM_CALL(EventPipeCreateProvider2, agent->info, provider.name, session_changed, &id);
+    if (!com_failed(result))
+        result = COM_CALL(EventPipeStartSession, agent->info, 1, &provider, false, &session);
+    agent->subscriptions.exit_session = session;
+    return result;
 }
 
 hresult clr_agent_shutdown(struct com *self)
 {
-    struct clr_agent *agent = (struct clr_agent *)self;
+    (void)self;
+    WITH_AGENT(S_OK);
     if (!agent->common.finished && agent_wants_last_census(&agent->common))
         agent_note(&agent->common, "no census was taken at exit, because .NET gave no warning");
     finish(agent);

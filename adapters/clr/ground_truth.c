@@ -36,7 +36,7 @@ static void object_allocated(struct hl_env *env, hl_address address, hl_class_id
         return;
     if (read_size(env, address, &object.bytes) != HL_OK ||
         env->clr->CreateHandle(env, address, HL_CLR_HANDLE_WEAK, &weak) != HL_OK) {
-        clr_agent_give_up(agent, "the runtime refused the verifier a size or a weak handle");
+        agent_give_up(&agent->common, "the runtime refused the verifier a size or a weak handle");
         return;
     }
     /* AllocationSampled tells only the space that an object takes. */
@@ -121,7 +121,7 @@ static void check_heap(struct hl_env *env, bool deaths_may_lag)
     if (check.heap &&
         !(vec_sort(env->host->memory, check.heap) &&
           vec_extend(env->host->memory, &check.entered, gives_ids ? check.heap->count : 0))) {
-        clr_agent_give_up(agent, "the verifier ran out of memory");
+        agent_give_up(&agent->common, "the verifier ran out of memory");
         return;
     }
     verifier->deaths_may_lag = deaths_may_lag;
@@ -129,7 +129,7 @@ static void check_heap(struct hl_env *env, bool deaths_may_lag)
     verifier_check(verifier, hub_env_of(env)->thread, locate, find_unannounced, &check);
     vec_free(env->host->memory, &check.entered);
     if (check.failed || !vec_sort(env->host->memory, &agent->unannounced))
-        clr_agent_give_up(agent, "the verifier ran out of memory");
+        agent_give_up(&agent->common, "the verifier ran out of memory");
     if (check.unwalked) {
         struct hl_error finding;
         error_set(&finding,
@@ -160,15 +160,24 @@ static void program_resumes(struct hl_env *env)
         check_heap(env, false);
 }
 
-/* The runtime's own walk is used if the strategy has asked for it anyway. */
+/* The runtime's own walk is used if the strategy has asked for it anyway. An attached agent is told
+ * of no allocations, so it enters each object at its first census. */
 static hl_status initialize(struct hl_env *env)
 {
-    uint32_t walk = clr_agent_of(env)->common.subject->mask_low & HL_CLR_MONITOR_GC;
-    return env->clr->SetEventMask2(env,
-                                   HL_CLR_ENABLE_OBJECT_ALLOCATED |
-                                       HL_CLR_MONITOR_OBJECT_ALLOCATED | HL_CLR_MONITOR_SUSPENDS |
-                                       walk,
-                                   HL_CLR_HIGH_BASIC_GC);
+    const struct clr_agent *agent = clr_agent_of(env);
+    uint32_t low = HL_CLR_MONITOR_SUSPENDS | (agent->common.subject->mask_low & HL_CLR_MONITOR_GC);
+    if (!agent->common.attached)
+        low |= HL_CLR_ENABLE_OBJECT_ALLOCATED | HL_CLR_MONITOR_OBJECT_ALLOCATED;
+    return env->clr->SetEventMask2(env, low, HL_CLR_HIGH_BASIC_GC);
+}
+
+void ground_truth_release(struct clr_agent *agent)
+{
+    const struct verifier *verifier = &agent->common.verifier;
+    for (size_t i = 0; i < verifier->objects.count; i++)
+        COM_CALL(DestroyHandle, agent->info, verifier->objects.items[i].weak);
+    if (agent->common.ground_truth)
+        vec_free(agent->common.ground_truth->host.memory, &agent->unannounced);
 }
 
 static const struct hl_clr_callbacks callbacks = {

@@ -64,7 +64,7 @@ hresult handler_entered(struct com *self, hl_function_id function)
         clr_exception_unwind_function_enter(thread, function);
     }
     if (!running || !vec_push(&system_allocator, running, next))
-        clr_agent_give_up(agent, "the agent ran out of memory during an exception");
+        agent_give_up(&agent->common, "the agent ran out of memory during an exception");
     return S_OK;
 }
 
@@ -91,4 +91,5 @@ void handlers_free(struct hub_thread *thread)
     if (running)
         vec_free(&system_allocator, running);
     memory_free(&system_allocator, running, sizeof *running);
+    thread->runtime_thread = NULL;
 }

@@ -6,6 +6,7 @@ clr_agent = static_library(
   files(
     'agent.c',
     'allocations.c',
+    'attach.c',
     'backend.c',
     'callbacks.c',
     'calls.c',

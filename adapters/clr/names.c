@@ -267,10 +267,22 @@ void clr_names_forget_ids(struct clr_names *names)
 
 hl_status clr_names_init(struct clr_names *names, struct com *info, struct hl_error *error)
 {
-    *names = (struct clr_names){.info = info, .to_utf8 = iconv_open("UTF-8", "UTF-16LE")};
+    *names = (struct clr_names){.to_utf8 = iconv_open("UTF-8", "UTF-16LE")};
     if ((intptr_t)names->to_utf8 == -1)
         return FAIL(error, HL_UNSUPPORTED, "the C library cannot convert UTF-16 names: %s",
                     strerror(errno));
+    names->info = info;
     pthread_mutex_init(&names->lock, NULL);
     return HL_OK;
+}
+
+void clr_names_destroy(struct clr_names *names)
+{
+    if (!names->info)
+        return;
+    iconv_close(names->to_utf8);
+    names_free(&system_allocator, &names->texts);
+    map_free(&system_allocator, &names->by_id);
+    map_free(&system_allocator, &names->first_by_id);
+    pthread_mutex_destroy(&names->lock);
 }

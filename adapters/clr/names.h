@@ -23,8 +23,10 @@ struct clr_names {
 };
 
 hl_status clr_names_init(struct clr_names *names, struct com *info, struct hl_error *error);
+/* Also takes one that is all zeros. */
+void clr_names_destroy(struct clr_names *names);
 
-/* The name lasts as long as the process. One past 2,048 UTF-16 units ends in "...". */
+/* The name lasts as long as the agent. One past 2,048 UTF-16 units ends in "...". */
 hl_status clr_class_name(struct clr_names *names, hl_class_id type, const char **name);
 hl_status clr_function_name(struct clr_names *names, hl_function_id function, const char **name);
 

@@ -36,8 +36,9 @@ static hresult set_mask(struct clr_agent *agent, struct mask mask)
     if (own->decoy)
         mask.low |= HL_CLR_MONITOR_GC;
     mask.high |= HL_CLR_HIGH_BASIC_GC | HL_CLR_HIGH_MONITOR_EVENT_PIPE |
-                 HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED |
-                 COR_PRF_HIGH_MONITOR_PINNEDOBJECT_ALLOCATED;
+                 HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED;
+    if (!agent->common.attached) /* The runtime would refuse it. */
+        mask.high |= COR_PRF_HIGH_MONITOR_PINNEDOBJECT_ALLOCATED;
     return COM_CALL(SetEventMask2, agent->info, mask.low, mask.high & ~HL_CLR_HIGH_OBJECT_TAG);
 }
 
@@ -62,14 +63,22 @@ hl_status subscriptions_set_mask(struct hl_env *env, uint32_t low, uint32_t high
 hl_status subscriptions_start_session(struct hl_env *env, uint64_t keywords,
                                       uint64_t sample_interval)
 {
-    struct subscriptions *own = &clr_agent_of(env)->subscriptions;
+    struct clr_agent *agent = clr_agent_of(env);
+    struct subscriptions *own = &agent->subscriptions;
+    const struct hl_profiler *subject = agent->common.subject;
     /* The agent raises GCBulkNode from a walk of its own, so that keyword is not passed on. */
     keywords &= HL_CLR_KEYWORD_GC_RANGES | HL_CLR_KEYWORD_ALLOCATION_SAMPLING;
-    bool can_sample = clr_agent_of(env)->major_version >= FIRST_WITH_SAMPLES &&
-                      sample_interval >= COM_SAMPLE_INTERVAL;
-    if ((keywords & HL_CLR_KEYWORD_ALLOCATION_SAMPLING) && !can_sample) {
-        own->sampling_refused = true;
-        return HL_UNSUPPORTED;
+    if (keywords & HL_CLR_KEYWORD_ALLOCATION_SAMPLING) {
+        /* Beside a census, samples only name sites, and ticks are good enough for that. */
+        bool has_samples = agent->major_version >= FIRST_WITH_SAMPLES;
+        bool may_tick = subject && (subject->strategy.answers & HL_ANSWERS_CENSUS);
+        if (!(has_samples || may_tick) || sample_interval < COM_SAMPLE_INTERVAL) {
+            own->sampling_refused = true;
+            return HL_UNSUPPORTED;
+        }
+        agent->collections.ticks_are_samples = !has_samples;
+        if (!has_samples)
+            keywords &= ~HL_CLR_KEYWORD_ALLOCATION_SAMPLING;
     }
     if (own->applied)
         return keywords & ~own->keywords ? HL_FORBIDDEN : HL_OK;
@@ -79,19 +88,21 @@ hl_status subscriptions_start_session(struct hl_env *env, uint64_t keywords,
 
 static hresult start_session(struct clr_agent *agent)
 {
-    /* AllocationTick is a verbose event. It is needed only if nothing else counts allocations. */
+    /* AllocationTick is a verbose event. It is needed if nothing else counts or samples. */
     bool counts = agent->collections.history.counts_each_object ||
                   (agent->subscriptions.keywords & HL_CLR_KEYWORD_ALLOCATION_SAMPLING);
+    bool ticks = !counts || agent->collections.ticks_are_samples;
     const struct com_provider_config provider = {
         .name = COM_RUNTIME_PROVIDER,
         .keywords = agent->subscriptions.keywords | HL_CLR_KEYWORD_GC,
-        .level = counts ? COM_LEVEL_INFORMATIONAL : COM_LEVEL_VERBOSE,
+        .level = ticks ? COM_LEVEL_VERBOSE : COM_LEVEL_INFORMATIONAL,
     };
-    uint64_t session;
+    uint64_t session = 0;
     hresult result = exit_watch(agent);
-    return com_failed(result)
-               ? result
-               : COM_CALL(EventPipeStartSession, agent->info, 1, &provider, false, &session);
+    if (!com_failed(result))
+        result = COM_CALL(EventPipeStartSession, agent->info, 1, &provider, false, &session);
+    agent->subscriptions.session = session;
+    return result;
 }
 
 hl_status subscriptions_apply(struct clr_agent *agent, struct hl_error *error)
@@ -131,4 +142,14 @@ void subscriptions_drop_decoy(struct clr_agent *agent)
     /* If this fails, collections are slower and no less right. */
     if (atomic_exchange(&agent->subscriptions.decoy, false))
         set_mask(agent, wanted_by_profilers(&agent->common.hub, NULL));
+}
+
+void subscriptions_cancel(struct clr_agent *agent)
+{
+    struct subscriptions *own = &agent->subscriptions;
+    const uint64_t sessions[] = {own->session, own->exit_session};
+    for (size_t i = 0; i < COUNT_OF(sessions); i++)
+        if (sessions[i])
+            COM_CALL(EventPipeStopSession, agent->info, sessions[i]);
+    COM_CALL(SetEventMask2, agent->info, 0, 0);
 }

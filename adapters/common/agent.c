@@ -102,12 +102,19 @@ hl_status agent_start(struct agent *agent, const struct agent_runtime *runtime, 
                     "the recording");
     if (!agent->attached)
         TRY(destination_prepare(&agent->destination, options->output, error));
+    bool is_service = agent->attached || settings_get(&options->settings, &census_period_setting);
     if (!options->strategy)
-        TRY(strategy_lookup(runtime->default_strategy, &options->strategy, error));
+        TRY(strategy_lookup(is_service && runtime->service_strategy ? runtime->service_strategy
+                                                                    : runtime->default_strategy,
+                            &options->strategy, error));
     recycler_init(&agent->recycler, &system_allocator, RECYCLED_BYTES);
     TRY(error_from_status(
         error, hub_init(&agent->hub, runtime->backend, runtime->self, &agent->recycler.allocator)));
     TRY(attach(agent, options->strategy, &agent->subject, error));
+    /* Such a strategy takes no samples itself, but the recorder takes some for it. */
+    if (options->strategy->answers & HL_ANSWERS_CENSUS)
+        agent->subject->sample_interval =
+            settings_find(&options->settings, "sample.interval")->value;
     if (settings_get(&options->settings, &verify_setting)) {
         verifier_init(&agent->verifier, agent->subject);
         if (options->strategy->answers & HL_ANSWERS_IDENTITY) /* or there is nothing to follow */

@@ -22,6 +22,8 @@ struct agent_runtime {
     const char *name;    /* for people, such as ".NET 10.0.12"; may be NULL */
     const char *program; /* its name, if the runtime knows better than the command line; or NULL */
     const char *default_strategy;
+    /* The default for a program that is attached to or has periodic censuses; NULL if the same. */
+    const char *service_strategy;
     const struct hub_backend *backend;
     void *self; /* what hub_runtime_of gives */
     /* Attached under `record.verify`, once agent->subject and agent->verifier are ready. It feeds

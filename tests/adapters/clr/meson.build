@@ -45,3 +45,12 @@ test(
   suite: ['release', 'long'],
   kwargs: tap + {'timeout': 3600},
 )
+attach = files('test_attach.py')
+test('adapters/clr/attach', python, args: [attach, 'Quick'], suite: 'release', kwargs: tap)
+test(
+  'adapters/clr/attach/rest',
+  python,
+  args: [attach, 'Rest'],
+  suite: ['release', 'long'],
+  kwargs: tap + {'timeout': 3600},
+)

@@ -127,7 +127,8 @@ class Cell(DotnetCase):
         self.assertEqual(self.json("live", self.recording)["as_of"]["collection"], last)
 
     def test_no_gc_regions_are_left_alone_and_keep_their_numbers(self):
-        done = self.record_service("regions", "--snapshot-every", "200ms")
+        done = self.record_service("regions", "--strategy", "side-table",
+                                   "--snapshot-every", "200ms")
         first, second = map(int, done.stdout.split())
         listed = [each["index"] for each in self.json("gcstats", self.recording)["collections"]]
         self.assertEqual(listed[-3:], [first, second, second + 1])
