@@ -31,6 +31,7 @@ core_sources += files(
   'side_table/journal.c',
   'side_table/kernels_avx2.c',
   'side_table/kernels_portable.c',
+  'side_table/landing.c',
   'side_table/nursery.c',
   'side_table/public.c',
   'side_table/rows.c',

@@ -1,5 +1,7 @@
 #include "bench/tables/model_heap.h"
 
+#include "base/sort.h"
+
 enum { REGION_SHIFT = 22, REGION_BYTES = 1 << REGION_SHIFT, YOUNG_REGIONS = 2, LONGEST_BURST = 64 };
 enum { CONTEXTS = YOUNG_REGIONS * REGION_BYTES / CONTEXT_BYTES };
 
@@ -97,6 +99,21 @@ static void keep(struct model_heap *heap, struct object object, unsigned age)
     APPEND(&heap->generations[age].objects, object);
 }
 
+/* Ranges are reported by their old address, as the toy's are. */
+static void copy_in_random_order(struct model_heap *heap, unsigned age)
+{
+    object_list *waiting = &heap->to_copy;
+    size_t first_range = heap->step.ranges.count;
+    while (waiting->count > 0) {
+        struct object *drawn = &waiting->items[random_below(&heap->random, waiting->count)];
+        keep(heap, *drawn, age);
+        *drawn = waiting->items[--waiting->count];
+    }
+    must(sort_by_key(&system_allocator, heap->step.ranges.items + first_range,
+                     heap->step.ranges.count - first_range, sizeof *heap->step.ranges.items),
+         "out of memory");
+}
+
 /* The oldest generation slides onto itself: it is rewritten no faster than it is read. */
 static void collect_generation(struct model_heap *heap, unsigned age, struct survival survival)
 {
@@ -105,14 +122,20 @@ static void collect_generation(struct model_heap *heap, unsigned age, struct sur
     generation->objects.count = generation->regions_used = 0;
     double mean_plug = (survival.shortest + survival.longest) / 2.0;
     double mean_gap = mean_plug * (1 - survival.share) / survival.share;
+    bool is_young = age + 1 < MODEL_GENERATIONS;
     for (size_t at = 0; at < count;) {
         size_t plug = random_between(&heap->random, survival.shortest, survival.longest);
-        for (; plug > 0 && at < count; plug--)
-            keep(heap, generation->objects.items[at++], age + (age + 1 < MODEL_GENERATIONS));
+        for (; plug > 0 && at < count; plug--, at++) {
+            if (heap->copies && is_young)
+                APPEND(&heap->to_copy, generation->objects.items[at]);
+            else
+                keep(heap, generation->objects.items[at], age + is_young);
+        }
         size_t gap = (size_t)(1.5 + random_unit(&heap->random) * 2 * (mean_gap - 1));
         for (; gap > 0 && at < count; gap--)
             APPEND(&heap->dead_serials, generation->objects.items[at++].serial);
     }
+    copy_in_random_order(heap, age + is_young);
 }
 
 void model_step(struct model_heap *heap, unsigned oldest)
@@ -147,6 +170,7 @@ void model_destroy(struct model_heap *heap)
         vec_free(&system_allocator, &heap->generations[age].regions);
     }
     step_free(&heap->step);
+    vec_free(&system_allocator, &heap->to_copy);
     vec_free(&system_allocator, &heap->dead_serials);
 }
 

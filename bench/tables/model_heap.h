@@ -1,7 +1,8 @@
 /* A generational heap that exists only as addresses, and makes one step's events at a time.
  *
  * Four threads fill 8 MiB of gen0 in 8 KiB contexts. A fifth of gen0 survives and 70% of gen1,
- * sliding into 4 MiB regions of the next generation. The regions lie side by side. */
+ * sliding into 4 MiB regions of the next generation. The regions lie side by side. A heap that
+ * `copies` puts the young survivors there in a random order instead. */
 #ifndef BENCH_TABLES_MODEL_HEAP_H
 #define BENCH_TABLES_MODEL_HEAP_H
 
@@ -28,11 +29,13 @@ struct model_heap {
     const form_list *forms;
     const struct survival *survival; /* for each generation */
     struct random random;
+    bool copies;
     uint64_t regions_made, allocated;
     struct model_generation generations[MODEL_GENERATIONS];
 
     /* Of the last model_step. */
     struct step step;
+    object_list to_copy;
     VEC(uint64_t) dead_serials;
 };
 

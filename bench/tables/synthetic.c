@@ -1,5 +1,6 @@
-/* Prices side-table against the other side tables on long ranges, short ranges and churn, and says
- * which of its targets are met. docs/performance.md has the method. Exits 1 on a wrong answer. */
+/* Prices side-table against the other side tables on long ranges, short ranges, churn and copying,
+ * and says which of its targets are met. docs/performance.md has the method. Exits 1 on a wrong
+ * answer. */
 #include "bench/tables/abseil_hash.h"
 #include "bench/tables/race.h"
 #include "bench/tables/report.h"
@@ -11,7 +12,7 @@
 
 static const char usage[] =
     "usage: synthetic LIFETIMES.csv[.zst] [--full] [--live N] [--rounds N] [--vast N]\n"
-    "                 [--case long|short|churn] [--also side-shadow|side-sorted]\n"
+    "                 [--case long|short|churn|copied] [--also side-shadow|side-sorted]\n"
     "Types and sizes are drawn from the file. The defaults are 2000000 live objects and 3 rounds.\n"
     "--vast also times side-table alone on N live objects and on a tenth of that.\n"
     "--full stands for --live 10000000 --vast 100000000, with Abseil in the first round only.";
@@ -26,10 +27,12 @@ static const struct scenario {
     const char *name;
     struct survival survival[MODEL_GENERATIONS];
     unsigned full_collections;
+    bool copies; /* so that each young range is one object */
 } scenarios[] = {
     {"long", {{100, 300, 0.2}, {100, 300, 0.7}, {100, 300, 0.7}}, 1},
     {"short", {{2, 3, 0.2}, {2, 3, 0.7}, {2, 3, 0.7}}, 1},
     {"churn", {{100, 300, 0.2}, {100, 300, 0.7}, {1, 37, 0.95}}, 10},
+    {"copied", {{2, 3, 0.2}, {2, 3, 0.7}, {1, 1, 0.5}}, 1, true},
 };
 
 struct options {
@@ -48,7 +51,8 @@ struct field {
 static struct contestant *start_race(struct race *race, const struct options *options,
                                      const struct scenario *scenario, uint64_t stride)
 {
-    *race = (struct race){.heap = {&options->forms, scenario->survival, {1}}, .stride = stride};
+    *race = (struct race){.heap = {&options->forms, scenario->survival, {1}, scenario->copies},
+                          .stride = stride};
     return race_enter(race, hl_strategy_named("side-table"), false);
 }
 
@@ -110,18 +114,20 @@ static void report_memory(report *figures, const struct race *race)
 {
     const struct hl_profiler *table = race->runners->contestant.profiler;
     size_t live = model_objects(&race->heap);
-    report_add(figures, ratio(table->identity.bytes, live), AT_MOST(3),
+    bool in_order = !race->heap.copies; /* which the packing of ids relies on */
+    report_add(figures, ratio(table->identity.bytes, live), in_order ? AT_MOST(3) : NO_TARGET,
                "identity bytes for each object");
-    report_add(figures, ratio(table->identity.peak, race->most_objects), AT_MOST(4),
-               "the same at its peak");
-    report_add(figures, ratio(table->own.bytes, live), AT_MOST(6), "all bytes for each object");
+    report_add(figures, ratio(table->identity.peak, race->most_objects),
+               in_order ? AT_MOST(4) : NO_TARGET, "the same at its peak");
+    report_add(figures, ratio(table->own.bytes, live), in_order ? AT_MOST(6) : NO_TARGET,
+               "all bytes for each object");
 }
 
-static void report_headline(report *figures, struct field field)
+static void report_headline(report *figures, struct field field, const struct scenario *scenario)
 {
     const struct contestant *table = field.table, *hash = field.hash;
-    report_add(figures, contestant_ns(hash) / contestant_ns(table), AT_LEAST(7),
-               "times faster than side-hash, gross");
+    report_add(figures, contestant_ns(hash) / contestant_ns(table),
+               AT_LEAST(scenario->copies ? 3 : 7), "times faster than side-hash, gross");
     report_add(figures, ratio(table->looking_up_ns, hash->looking_up_ns), AT_MOST(2),
                "lookup time over side-hash's");
     report_add(figures, net_ratio(hash, table, field.surface), NO_TARGET,
@@ -183,7 +189,7 @@ static void compare_tables(const struct options *options, const struct scenario 
             start_field(&race, options, scenario, TIMED_STRIDE, round < options->abseil_rounds);
         run_race(&race, scenario, options->live);
         race_look_up(&race);
-        report_headline(&figures, field);
+        report_headline(&figures, field, scenario);
         report_costs(&figures, &race);
         report_memory(&figures, &race);
         report_controls(&figures, field);

@@ -2,6 +2,11 @@
 
 enum { FIRST_PAGE_LINKS = 64, MAX_PAGE_LINKS = 8192, WORDS_AHEAD = 128 };
 
+enum { SHIFTED_LINK_ROOM = sizeof(struct shifted_link) / sizeof(struct link) };
+
+/* Sliding jumps too, at a pin or a full gap, but seldom this often in a row. */
+enum { JUMPS_OF_REORDERING = 3 };
+
 struct link_page {
     struct link_page *older;
     size_t capacity;
@@ -58,14 +63,40 @@ static void merge_overlapping(stretch_list *bounds)
     bounds->count = kept;
 }
 
+/* The journal must have one. */
+static struct chain *newest_chain(const struct journal *journal)
+{
+    return &journal->chains.items[journal->chains.count - 1];
+}
+
 static void end_chain(struct journal *journal)
 {
     if (journal->chains.count > 0)
-        journal->chains.items[journal->chains.count - 1].end = journal->free_link;
+        newest_chain(journal)->length =
+            (uint32_t)(journal->free_link - newest_chain(journal)->links);
 }
 
-static void start_chain(struct journal *journal, uint64_t from, uint64_t to, uint64_t length)
+/* Whether the next few ranges, after the one at word `at`, ascend in its tile and yet none is
+ * packed against the one before. */
+static bool starts_reordering(struct range_columns ranges, size_t at)
 {
+    size_t end = at + JUMPS_OF_REORDERING * ranges.stride;
+    if (end >= ranges.count * ranges.stride)
+        return false;
+    for (size_t next; at < end; at = next) {
+        next = at + ranges.stride;
+        if (ranges.from[next] < ranges.from[at] ||
+            tile_of(ranges.from[next]) != tile_of(ranges.from[at]) ||
+            ranges.to[next] == ranges.from[next] ||
+            ranges.to[next] == ranges.to[at] + round_up(ranges.length[at], WORD_BYTES))
+            return false;
+    }
+    return true;
+}
+
+static void start_chain(struct journal *journal, struct range_columns ranges, size_t at)
+{
+    uint64_t from = ranges.from[at], to = ranges.to[at], length = ranges.length[at];
     uint64_t last = from + length - 1;
     if (length == 0 || journal->failed)
         return;
@@ -74,24 +105,53 @@ static void start_chain(struct journal *journal, uint64_t from, uint64_t to, uin
         return;
     }
     end_chain(journal);
-    bool has_room = journal->free_link && journal->free_link != journal->link_limit;
+    bool reorders = starts_reordering(ranges, at);
+    ptrdiff_t room = reorders ? SHIFTED_LINK_ROOM : 1;
+    bool has_room = journal->free_link && journal->link_limit - journal->free_link >= room;
     if ((!has_room && !add_page(journal)) ||
         !vec_push(journal->allocator, &journal->chains,
-                  ((struct chain){from, to - from, journal->free_link, NULL}))) {
+                  ((struct chain){from, to - from, journal->free_link, 0, reorders}))) {
         journal->failed = true;
         return;
     }
-    *journal->free_link++ = (struct link){place_of(from), place_of(last)};
+    *journal->free_link = (struct link){place_of(from), place_of(last)};
+    if (reorders)
+        ((struct shifted_link *)journal->free_link)->shift = to - from;
+    journal->free_link += room;
     journal->source_end = from + length;
     journal->target_end = to == from ? 0 : to + round_up(length, WORD_BYTES);
+}
+
+static size_t extend_reordering_chain(struct journal *journal, struct range_columns ranges,
+                                      size_t at)
+{
+    struct link *link = journal->free_link;
+    uint64_t source = journal->source_end, tile_last = (source - 1) | (TILE_BYTES - 1);
+    size_t room = (size_t)(journal->link_limit - link) / SHIFTED_LINK_ROOM;
+    for (size_t end = min_u64(ranges.count * ranges.stride, at + room * ranges.stride); at < end;
+         at += ranges.stride) {
+        uint64_t from = ranges.from[at], last = from + ranges.length[at] - 1;
+        __builtin_prefetch(ranges.from + at + WORDS_AHEAD);
+        if (from < source || last < from || last > tile_last)
+            break;
+        *(struct shifted_link *)link =
+            (struct shifted_link){{place_of(from), place_of(last)}, ranges.to[at] - from};
+        link += SHIFTED_LINK_ROOM;
+        source = last + 1;
+    }
+    journal->free_link = link;
+    journal->source_end = source;
+    return at;
 }
 
 /* Adds the ranges that continue the newest chain, from word `at` on. Returns where it stopped. */
 static size_t extend_chain(struct journal *journal, struct range_columns ranges, size_t at)
 {
     struct link *link = journal->free_link;
-    if (!link)
+    if (journal->chains.count == 0)
         return at;
+    if (newest_chain(journal)->reorders)
+        return extend_reordering_chain(journal, ranges, at);
     uint64_t source = journal->source_end, target = journal->target_end;
     uint64_t tile_last = (source - 1) | (TILE_BYTES - 1);
     size_t room = (size_t)(journal->link_limit - link);
@@ -117,7 +177,7 @@ void journal_add_ranges(struct journal *journal, struct range_columns ranges)
 {
     for (size_t at = 0; (at = extend_chain(journal, ranges, at)) < ranges.count * ranges.stride;
          at += ranges.stride)
-        start_chain(journal, ranges.from[at], ranges.to[at], ranges.length[at]);
+        start_chain(journal, ranges, at);
 }
 
 bool journal_close(struct journal *journal)
@@ -138,18 +198,25 @@ static struct piece make_piece(uint64_t first, uint64_t last, uint64_t shift)
 
 static bool unfold_chain(const struct journal *journal, struct chain chain, piece_list *pieces)
 {
-    size_t count = (size_t)(chain.end - chain.links);
+    const struct link *beyond = chain.links + chain.length;
+    size_t count = chain.reorders ? chain.length / SHIFTED_LINK_ROOM : chain.length;
     if (!vec_reserve(journal->allocator, pieces, pieces->count + count))
         return false;
-    prefetch_bytes(chain.end, count * sizeof *chain.links);
+    prefetch_bytes(beyond, chain.length * sizeof *chain.links);
     struct piece *piece = pieces->items + pieces->count;
+    pieces->count += count;
+    if (chain.reorders) {
+        const struct shifted_link *links = (const struct shifted_link *)chain.links;
+        for (size_t i = 0; i < count; i++)
+            piece[i] = make_piece(links[i].link.first, links[i].link.last, links[i].shift);
+        return true;
+    }
     uint64_t shift = chain.shift, slide = shift ? WORD_BYTES : 0, end = chain.links->first;
-    for (const struct link *link = chain.links; link < chain.end; link++) {
+    for (const struct link *link = chain.links; link < beyond; link++) {
         shift -= (link->first - end) * slide;
         end = link->last + UINT64_C(1);
         *piece++ = make_piece(link->first, link->last, shift);
     }
-    pieces->count += count;
     return true;
 }
 
@@ -168,7 +235,8 @@ static bool add_long_piece(const struct journal *journal, uint64_t address, piec
                                place_of(min_u64(range.last, tile + TILE_BYTES - 1)), range.shift));
 }
 
-static bool list_ranges(const struct journal *journal, uint64_t tile, piece_list *pieces)
+static bool list_ranges(const struct journal *journal, uint64_t tile, piece_list *pieces,
+                        bool *reorders)
 {
     uint64_t last = tile + TILE_BYTES - 1;
     bool ok = add_long_piece(journal, tile, pieces), in_order = true;
@@ -177,6 +245,7 @@ static bool list_ranges(const struct journal *journal, uint64_t tile, piece_list
         struct chain chain = journal->chains.items[at];
         in_order &=
             !pieces->count || piece_last(pieces->items[pieces->count - 1]) < chain.links->first;
+        *reorders |= chain.reorders;
         ok = unfold_chain(journal, chain, pieces);
     }
     return ok && (in_order || vec_sort(journal->allocator, pieces)) &&
@@ -220,10 +289,12 @@ static bool spare_uncollected(const struct journal *journal, uint64_t tile, piec
            (pieces->count == ranges || vec_sort(journal->allocator, pieces));
 }
 
-bool journal_pieces(const struct journal *journal, uint64_t tile, piece_list *pieces)
+bool journal_pieces(const struct journal *journal, uint64_t tile, piece_list *pieces,
+                    bool *reorders)
 {
     pieces->count = 0;
-    return list_ranges(journal, tile, pieces) &&
+    *reorders = false;
+    return list_ranges(journal, tile, pieces, reorders) &&
            vec_push(journal->allocator, pieces, make_piece(TILE_PLACES, TILE_PLACES, 0)) &&
            spare_uncollected(journal, tile, pieces);
 }

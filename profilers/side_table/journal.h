@@ -3,7 +3,9 @@
  *
  * A chain is a series of ranges that ascend in one tile and either all stay where they are, or are
  * packed one against the next. That is what sweeping and sliding produce, so only their old places
- * need keeping, and only chains need sorting. Any other order is still right: it makes more chains.
+ * need keeping, and only chains need sorting. A copying collector sends each range somewhere else,
+ * so in a chain of those each link has its own shift. Any other order is still right: it makes more
+ * chains.
  */
 #ifndef PROFILERS_SIDE_TABLE_JOURNAL_H
 #define PROFILERS_SIDE_TABLE_JOURNAL_H
@@ -17,10 +19,18 @@ struct link {
     uint16_t first, last;
 };
 
+/* It takes the room of three plain links, and needs no more alignment than they do. */
+struct __attribute__((packed, may_alias)) shifted_link {
+    struct link link;
+    uint64_t shift;
+};
+
 struct chain {
     uint64_t start;
     uint64_t shift; /* of its first range, modulo 2^64; if 0, none of them moves */
-    const struct link *links, *end;
+    const struct link *links;
+    uint32_t length; /* in plain links */
+    bool reorders;   /* its links are shifted ones, and `shift` is not used */
 };
 
 /* A range that crosses tiles, or a collected bound. */
@@ -82,9 +92,11 @@ void journal_add_ranges(struct journal *journal, struct range_columns ranges);
 bool journal_close(struct journal *journal);
 
 /* Replaces the list with all of the tile that survives, in order: its ranges, and whatever else
- * lies outside the collected bounds. A piece beyond every place ends it. False if memory ran out.
+ * lies outside the collected bounds. A piece beyond every place ends it. `reorders` tells whether
+ * the tile has a chain that does. False if memory ran out.
  */
-bool journal_pieces(const struct journal *journal, uint64_t tile, piece_list *pieces);
+bool journal_pieces(const struct journal *journal, uint64_t tile, piece_list *pieces,
+                    bool *reorders);
 
 /* Leaves it empty. */
 void journal_clear(struct journal *journal);

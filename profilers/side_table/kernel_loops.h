@@ -82,6 +82,12 @@ KERNEL static size_t unpack(const struct block *block, size_t anchor, struct bat
     size_t first = columns.anchor_rows[anchor], row = first, anchors = block->anchor_count;
     for (; anchor < anchors && row - first <= BATCH_ROWS - WINDOW;
          row = columns.anchor_rows[++anchor]) {
+        /* Where a collector has reordered objects, nearly every row has an anchor of its own. */
+        if (columns.anchor_rows[anchor + 1] == row + 1) {
+            batch->places[row - first] = columns.anchor_places[anchor];
+            batch->ids[row - first] = columns.anchor_ids[anchor];
+            continue;
+        }
         widen_places(columns.low_places + row, columns.anchor_places[anchor],
                      batch->places + (row - first));
         accumulate(columns.id_steps + row, columns.anchor_ids[anchor], batch->ids + (row - first));
@@ -153,7 +159,7 @@ divide_rows(struct division *division, const struct batch *batch, struct draft *
                       ? count
                       : first_above(places, begin, piece_last(*at.piece));
         }
-        int64_t slide = (int64_t)(at.tile - to.tile + at.piece->shift) >> 3;
+        int64_t slide = (int64_t)(at.tile - to.tile + (at.piece->shift & at.shift_mask)) >> 3;
         at.dead = copy_dead(at.dead, batch->ids + at.row, begin - at.row, id_base, dead_at_a_time);
         at.row = begin;
         if (begin < end) {
@@ -203,8 +209,11 @@ KERNEL static inline size_t plan_anchors(const struct draft *draft, struct plan 
     draft->places[count] = NO_PLACE;
     for (size_t row = 0; row < count;) {
         plan->anchor_rows[anchors++] = (uint16_t)row;
-        row += min_u64(1 + count_before(plan->id_steps + row + 1, 0),
-                       count_not_above(draft->places + row, draft->places[row] + UINT8_MAX));
+        if (plan->id_steps[row + 1] == 0)
+            row++;
+        else
+            row += min_u64(1 + count_before(plan->id_steps + row + 1, 0),
+                           count_not_above(draft->places + row, draft->places[row] + UINT8_MAX));
     }
     plan->anchor_rows[anchors] = (uint16_t)count;
     return anchors;

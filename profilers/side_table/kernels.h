@@ -13,7 +13,8 @@ struct division {
     uint64_t tile;
     const struct piece *piece;
     size_t row;
-    uint64_t *dead; /* where the next dead id goes; there is room for the batch and a window */
+    uint64_t *dead;      /* where the next dead id goes; there is room for the batch and a window */
+    uint64_t shift_mask; /* all ones, or 0 to leave the survivors at their old places */
 };
 
 /* An id of 0 if there is no such object. */

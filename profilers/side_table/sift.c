@@ -1,8 +1,10 @@
 /* The first half of a collection: a merge of rows against ranges, one batch at a time. Survivors
  * gather in a draft of the tile that they land in, which is packed when one lands elsewhere. A
- * block is freed as soon as it is read, so the table is never held twice. */
+ * block is freed as soon as it is read, so the table is never held twice.
+ *
+ * Survivors of a copying collector would each end a draft, so they go to a landing instead. */
 #include "base/sort.h"
-#include "profilers/side_table/table.h"
+#include "profilers/side_table/landing.h"
 
 enum { DEATHS_AT_A_TIME = 256, RUNS_AHEAD = 2, FEW_PIECES = 16, KNOWN_LABEL_BITS = 11 };
 
@@ -22,10 +24,13 @@ struct sieve {
     block_list *loose;
     uint64_t tile; /* that the batch and the pieces belong to */
     piece_list pieces;
+    bool reorders;              /* some of the pieces land out of order */
     const struct piece *resume; /* where the last batch ended, or NULL in a new tile */
     uint16_t last_place;
     bool failed; /* memory ran out */
     struct draft draft;
+    struct draft unmoved; /* one batch's survivors, on their way to the landing */
+    struct landing landing;
     struct known_labels known;
     size_t death_count;
     uint64_t deaths[DEATHS_AT_A_TIME + BATCH_ROWS + WINDOW];
@@ -46,22 +51,28 @@ static void add_deaths(struct sieve *sieve, size_t count)
         publish_deaths(sieve);
 }
 
+bool pack_loose(struct id_table *table, struct draft *draft, block_list *loose,
+                struct table_report *report)
+{
+    struct block block;
+    bool ok = draft->count == 0 || (table->kernels->pack(draft, table->memory, &block) &&
+                                    block_hand_over(block, loose, table->memory));
+    report->touched += draft->count;
+    draft->count = 0;
+    return ok;
+}
+
 static void seal_draft(struct sieve *sieve)
 {
-    struct id_table *table = sieve->table;
-    struct block block;
-    if (sieve->draft.count > 0 && !(table->kernels->pack(&sieve->draft, table->memory, &block) &&
-                                    block_hand_over(block, sieve->loose, table->memory)))
-        sieve->failed = true;
-    sieve->report->touched += sieve->draft.count;
-    sieve->draft.count = 0;
+    sieve->failed |= !pack_loose(sieve->table, &sieve->draft, sieve->loose, sieve->report);
 }
 
 static void enter_tile(struct sieve *sieve, uint64_t tile)
 {
     if (sieve->tile == tile)
         return;
-    sieve->failed |= !journal_pieces(&sieve->table->journal, tile, &sieve->pieces);
+    sieve->failed |=
+        !journal_pieces(&sieve->table->journal, tile, &sieve->pieces, &sieve->reorders);
     sieve->resume = NULL;
     sieve->tile = tile;
 }
@@ -95,12 +106,13 @@ static uint32_t look_up_kind(struct sieve *sieve, const struct run *run, size_t 
 }
 
 /* Gives kinds to the draft's rows from `first` on, which came from this run. */
-static void number_kinds(struct sieve *sieve, const struct run *run, size_t first)
+static void number_kinds(struct sieve *sieve, const struct run *run, const struct draft *draft,
+                         size_t first)
 {
-    const uint64_t *ids = sieve->draft.ids, *labels = run->labels;
+    const uint64_t *ids = draft->ids, *labels = run->labels;
     uint64_t first_id = run->first_id;
-    uint32_t *kinds = sieve->draft.kinds;
-    size_t at = first, end = sieve->draft.count;
+    uint32_t *kinds = draft->kinds;
+    size_t at = first, end = draft->count;
     for (; run->outsized && at < end; at++)
         kinds[at] = look_up_kind(sieve, run, ids[at] - first_id);
     for (struct known_labels *known = &sieve->known; at < end; at++) {
@@ -118,26 +130,32 @@ static void number_kinds(struct sieve *sieve, const struct run *run, size_t firs
 static void sift_batch(struct sieve *sieve, const struct run *run)
 {
     const struct batch *batch = &sieve->batch;
-    struct draft *draft = &sieve->draft;
-    if (!draft_reserve(draft, sieve->table->memory.identity, batch->count)) {
+    const struct hl_allocator *allocator = sieve->table->memory.identity;
+    struct draft *draft = sieve->reorders ? &sieve->unmoved : &sieve->draft;
+    sieve->unmoved.tile = sieve->tile;
+    sieve->unmoved.count = 0;
+    if (!draft_reserve(draft, allocator, batch->count)) {
         sieve->failed = true;
         return;
     }
     bool follows_on = sieve->resume && batch->places[0] > sieve->last_place;
-    struct division division = {
-        sieve->tile, follows_on ? sieve->resume : piece_reaching(&sieve->pieces, batch->places[0]),
-        0, sieve->deaths + sieve->death_count};
+    const struct piece *first_piece =
+        follows_on ? sieve->resume : piece_reaching(&sieve->pieces, batch->places[0]);
+    struct division division = {sieve->tile, first_piece, 0, sieve->deaths + sieve->death_count,
+                                .shift_mask = sieve->reorders ? 0 : UINT64_MAX};
     for (;;) {
         size_t first = draft->count;
         sieve->table->kernels->divide(&division, batch, draft);
         if (run)
-            number_kinds(sieve, run, first);
+            number_kinds(sieve, run, draft, first);
         if (division.row == batch->count)
             break;
         seal_draft(sieve);
         draft->tile =
             tile_of(address_at(sieve->tile, batch->places[division.row]) + division.piece->shift);
     }
+    if (sieve->reorders)
+        sieve->failed |= !landing_add(&sieve->landing, allocator, draft, first_piece);
     sieve->resume = division.piece - 1;
     sieve->last_place = batch->places[batch->count - 1];
     sieve->report->touched += batch->count;
@@ -267,7 +285,9 @@ bool sift_survivors(struct id_table *table, bool with_nurseries, block_list *loo
     if (with_nurseries)
         sift_nurseries(&sieve);
     seal_draft(&sieve);
+    sieve.failed |= !landing_close(&sieve.landing, table, loose, report);
     publish_deaths(&sieve);
+    draft_free(&sieve.unmoved, table->memory.identity);
     draft_free(&sieve.draft, table->memory.identity);
     vec_free(table->memory.identity, &sieve.pieces);
     return !sieve.failed;

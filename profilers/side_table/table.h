@@ -66,6 +66,10 @@ hl_status id_table_evict_overwritten(struct id_table *table, struct table_report
 bool sift_survivors(struct id_table *table, bool with_nurseries, block_list *loose,
                     struct table_report *report);
 
+/* Adds a block to `loose` for a draft whose places ascend, unless it is empty, and empties it. */
+bool pack_loose(struct id_table *table, struct draft *draft, block_list *loose,
+                struct table_report *report);
+
 /* Moves the loose blocks into the directory, merging those that share a tile. */
 bool settle_blocks(struct id_table *table, block_list *loose, struct table_report *report);
 

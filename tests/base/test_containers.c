@@ -73,7 +73,7 @@ TEST(a_bulk_block_keeps_its_bytes_as_it_grows_and_shrinks)
         }
         memset(block, (int)i + 1, sizes[i]);
     }
-    assert_null(bulk_allocator.resize(NULL, block, size, SIZE_MAX / 2));
+    assert_null(bulk_allocator.resize(NULL, block, size, SIZE_MAX / 16 * 15));
     assert_int_equal(block[size - 1], COUNT_OF(sizes));
     memory_free(&bulk_allocator, block, size);
 }

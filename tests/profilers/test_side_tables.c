@@ -168,6 +168,24 @@ TEST(neighbours_in_the_compact_table_may_be_born_ages_apart)
     runtime_destroy(&runtime);
 }
 
+/* A block for each survivor would take over 100 bytes each. */
+TEST(the_compact_table_stays_small_while_a_collector_reorders_every_object)
+{
+    enum { COUNT = 20000, STRIDE = 7919 }; /* a prime, so no two land in one place */
+    struct runtime runtime;
+    hl_address first = allocate_in_a_row(start(&runtime, "side-table"), COUNT, 3);
+    for (int collection = 0; collection < 2; collection++) {
+        for (uint64_t i = 0; i < COUNT; i++)
+            PUSH(&runtime.ranges, ((struct hl_clr_moved_range){
+                                      first + i * SIZE, first + i * STRIDE % COUNT * SIZE, SIZE}));
+        runtime_deliver(&runtime, HL_CLR_GEN2);
+        assert_ok(runtime.profiler->stopped);
+        runtime_check(&runtime);
+    }
+    assert_in_range(runtime.profiler->own.peak / COUNT, 16, 64);
+    runtime_destroy(&runtime);
+}
+
 TEST(a_baseline_stops_before_its_ids_repeat)
 {
     struct runtime runtime;
@@ -267,6 +285,7 @@ int main(void)
         cmocka_unit_test(every_table_stops_cleanly_at_whichever_allocation_fails),
         cmocka_unit_test(every_table_tells_more_kinds_apart_than_16_bits_can),
         cmocka_unit_test(neighbours_in_the_compact_table_may_be_born_ages_apart),
+        cmocka_unit_test(the_compact_table_stays_small_while_a_collector_reorders_every_object),
         cmocka_unit_test(a_baseline_stops_before_its_ids_repeat),
         cmocka_unit_test(the_compact_table_refuses_an_address_that_it_would_round),
         cmocka_unit_test(

@@ -24,7 +24,7 @@ static void *rationed_resize(void *user, void *block, size_t old_size, size_t ne
         }
         rationed->allowance--;
     }
-    rationed->held_bytes += new_size - old_size;
+    rationed->held_bytes += (uint64_t)new_size - old_size;
     return system_allocator.resize(NULL, block, old_size, new_size);
 }
 
