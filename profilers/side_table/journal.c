@@ -76,27 +76,16 @@ static void end_chain(struct journal *journal)
             (uint32_t)(journal->free_link - newest_chain(journal)->links);
 }
 
-/* Whether the next few ranges, after the one at word `at`, ascend in its tile and yet none is
- * packed against the one before. */
-static bool starts_reordering(struct range_columns ranges, size_t at)
+/* Whether a range that starts a chain does so only because of where it lands, and the range before
+ * it began a chain too. */
+static bool jumps_again(const struct journal *journal, uint64_t from)
 {
-    size_t end = at + JUMPS_OF_REORDERING * ranges.stride;
-    if (end >= ranges.count * ranges.stride)
-        return false;
-    for (size_t next; at < end; at = next) {
-        next = at + ranges.stride;
-        if (ranges.from[next] < ranges.from[at] ||
-            tile_of(ranges.from[next]) != tile_of(ranges.from[at]) ||
-            ranges.to[next] == ranges.from[next] ||
-            ranges.to[next] == ranges.to[at] + round_up(ranges.length[at], WORD_BYTES))
-            return false;
-    }
-    return true;
+    return journal->chains.count > 0 && newest_chain(journal)->length == 1 &&
+           from >= journal->source_end && tile_of(from) == tile_of(journal->source_end - 1);
 }
 
-static void start_chain(struct journal *journal, struct range_columns ranges, size_t at)
+static void start_chain(struct journal *journal, uint64_t from, uint64_t to, uint64_t length)
 {
-    uint64_t from = ranges.from[at], to = ranges.to[at], length = ranges.length[at];
     uint64_t last = from + length - 1;
     if (length == 0 || journal->failed)
         return;
@@ -105,7 +94,8 @@ static void start_chain(struct journal *journal, struct range_columns ranges, si
         return;
     }
     end_chain(journal);
-    bool reorders = starts_reordering(ranges, at);
+    journal->jumps = jumps_again(journal, from) ? journal->jumps + 1 : 0;
+    bool reorders = journal->jumps >= JUMPS_OF_REORDERING;
     ptrdiff_t room = reorders ? SHIFTED_LINK_ROOM : 1;
     bool has_room = journal->free_link && journal->link_limit - journal->free_link >= room;
     if ((!has_room && !add_page(journal)) ||
@@ -177,7 +167,7 @@ void journal_add_ranges(struct journal *journal, struct range_columns ranges)
 {
     for (size_t at = 0; (at = extend_chain(journal, ranges, at)) < ranges.count * ranges.stride;
          at += ranges.stride)
-        start_chain(journal, ranges, at);
+        start_chain(journal, ranges.from[at], ranges.to[at], ranges.length[at]);
 }
 
 bool journal_close(struct journal *journal)

@@ -53,6 +53,7 @@ struct journal {
     const struct hl_allocator *allocator;
     struct link *free_link, *link_limit;
     uint64_t source_end, target_end; /* of the newest chain; the second is 0 if it stays */
+    unsigned jumps; /* how many chains in a row have ended after one range, at a jump */
     VEC(struct chain) chains;
     stretch_list long_ranges, collected;
     struct link_page *newest_page;
