@@ -1,6 +1,13 @@
 toy_sources += files(
   'case.c',
+  'embedded/embedded.c',
+  'embedded/findings.c',
+  'embedded/poison.c',
+  'embedded/proxies.c',
+  'embedded/references.c',
+  'embedded/roots.c',
   'held.c',
+  'judging.c',
   'model.c',
   'places.c',
   'player.c',

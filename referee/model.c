@@ -20,7 +20,7 @@ static struct model_frame *running(const struct model_thread *thread)
 static __attribute__((noinline)) node_id add_node(struct model *model)
 {
     size_t id = max_u64(model->nodes.count, 1);
-    return extended(model, id < EDGE_LISTED) && EXTEND(model, &model->births, id + 1) &&
+    return extended(model, id < IMMEDIATE_BIT) && EXTEND(model, &model->births, id + 1) &&
                    EXTEND(model, &model->nodes, id + 1)
                ? (node_id)id
                : 0;
@@ -76,7 +76,8 @@ void model_file_edge(struct model *model, struct edge edge)
 {
     struct node *holder = node_at(model, edge.holder);
     uint32_t *target = &edges_of(holder)[edge.slot];
-    if (*target && !(*target & EDGE_LISTED) && node_at(model, *target)->age < holder->age) {
+    if (node_in(*target) && !(*target & EDGE_LISTED) &&
+        node_at(model, *target)->age < holder->age) {
         *target |= EDGE_LISTED;
         MODEL_PUSH(model, &model->edges_to_younger, edge);
     }
@@ -84,7 +85,7 @@ void model_file_edge(struct model *model, struct edge edge)
 
 static bool is_young(const struct model *model, node_id id)
 {
-    return id && node_at(model, id)->age < AGES - 1;
+    return node_in(id) && node_at(model, id)->age < AGES - 1;
 }
 
 void model_file_root(struct model *model, uint32_t number)
@@ -112,11 +113,11 @@ static node_id get(const struct model *model, const struct model_thread *thread,
         return !root ? 0 : place.kind == PLACE_ROOT ? root->object : root->value;
     }
     const node_id *local = local_at(thread, place);
-    return local ? *local : 0;
+    return local ? *local : place.kind == PLACE_NULL ? model_immediate(constant_at(place)) : 0;
 }
 
-static void hold(struct model *model, uint32_t number, enum root_kind kind, node_id object,
-                 node_id value)
+void model_hold(struct model *model, uint32_t number, enum root_kind kind, node_id object,
+                node_id value)
 {
     if (!EXTEND(model, &model->roots, number + 1))
         return;
@@ -126,6 +127,12 @@ static void hold(struct model *model, uint32_t number, enum root_kind kind, node
     root->object = kind == ROOT_UNUSED ? 0 : object;
     root->value = kind == ROOT_DEPENDENT && object ? value : 0;
     model_file_root(model, number);
+}
+
+static void hold(struct model *model, uint32_t number, enum root_kind kind, node_id object,
+                 node_id value)
+{
+    model_hold(model, number, kind, kind == ROOT_DEPENDENT ? node_in(object) : object, value);
 }
 
 static void set_root(struct model *model, uint32_t number, node_id object)
@@ -147,13 +154,13 @@ static void set(struct model *model, const struct model_thread *thread, struct p
 
 static node_id load(const struct model *model, node_id holder, uint32_t slot)
 {
-    struct node *node = holder ? node_at(model, holder) : NULL;
-    return node && node->slots ? edges_of(node)[slot % node->slots] & ~EDGE_LISTED : 0;
+    struct node *node = node_in(holder) ? node_at(model, holder) : NULL;
+    return node && node->slots ? edge_value(node, slot % node->slots) : 0;
 }
 
-static void store(struct model *model, node_id holder, uint32_t slot, node_id target)
+void model_store(struct model *model, node_id holder, uint32_t slot, node_id target)
 {
-    struct node *node = holder ? node_at(model, holder) : NULL;
+    struct node *node = node_in(holder) ? node_at(model, holder) : NULL;
     if (!node || !node->slots)
         return;
     slot %= node->slots;
@@ -201,7 +208,7 @@ void model_apply(struct model *model, const struct op *op, node_id created)
         set(model, thread, op->to, load(model, from, op->slots));
         break;
     case OP_STORE:
-        store(model, get(model, thread, op->to), op->slots, from);
+        model_store(model, get(model, thread, op->to), op->slots, from);
         break;
     case OP_HOLD:
         hold(model, op->to.index, (enum root_kind)op->mode, from, get(model, thread, op->value));
@@ -221,7 +228,7 @@ void model_apply(struct model *model, const struct op *op, node_id created)
         }
         break;
     case OP_THROW:
-        unwind(model, thread, from);
+        unwind(model, thread, node_in(from));
         break;
     case OP_END_THREAD:
         thread->stack.count = thread->frames.count = 0;

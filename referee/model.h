@@ -19,13 +19,29 @@ enum { AGES = 3, INLINE_EDGES = 2 };
 /* In an edge: it is on the list of edges from older to younger. */
 #define EDGE_LISTED UINT32_C(0x80000000)
 
+/* An edge, local or root holds a node, 0, or this bit with the fingerprint of an immediate. */
+#define IMMEDIATE_BIT UINT32_C(0x40000000)
+
+/* The model's value for NULL or an immediate. The fingerprint is the remainder by a prime, so any
+ * change of one bit changes it, and any other change fails to once in a billion. */
+static inline node_id model_immediate(hl_ref value)
+{
+    return value ? IMMEDIATE_BIT | (node_id)((uintptr_t)value % 1073741789) : 0;
+}
+
+/* The node that a value leads to, or 0. */
+static inline node_id node_in(node_id value)
+{
+    return value & IMMEDIATE_BIT ? 0 : value;
+}
+
 enum finalizer_state { NO_FINALIZER, FINALIZER_PENDING, FINALIZER_QUEUED };
 
 /* A check reads every node, in no order that a processor can foresee, so one fills a cache line. */
 struct node {
     hl_ref at;          /* where the referee last found it */
     hl_address address; /* and where profilers were shown it then */
-    hl_id id;           /* the strategy's name for it, or 0 */
+    hl_id id;           /* the first judged profiler's name for it, or 0 */
     uint64_t serial, size;
     union {
         uint32_t few[INLINE_EDGES];
@@ -36,7 +52,6 @@ struct node {
     bool offered; /* to some profiler, as a sample */
     bool frozen;
     bool pinned;             /* in the collection that is being checked */
-    bool preexisting;        /* born before the profiler attached, and not yet seen to be tracked */
     uint8_t generation, age; /* during a check, the first is the new one and the second the old */
     uint8_t finalizer : 2;   /* enum finalizer_state */
     uint8_t survivals : 4;   /* the collections that have copied it to a survivor space */
@@ -118,13 +133,23 @@ enum { PREFETCH_DISTANCE = 16 };
 static inline __attribute__((always_inline)) void prefetch_node(const struct model *model,
                                                                 node_id id)
 {
-    if (id)
+    if (node_in(id))
         __builtin_prefetch(node_at(model, id), 1);
 }
 
 static inline uint32_t *edges_of(struct node *node)
 {
     return node->slots <= INLINE_EDGES ? node->edges.few : node->edges.many;
+}
+
+static inline node_id edge_value(struct node *node, uint32_t slot)
+{
+    return edges_of(node)[slot] & ~EDGE_LISTED;
+}
+
+static inline node_id edge_node(struct node *node, uint32_t slot)
+{
+    return node_in(edge_value(node, slot));
 }
 
 void model_destroy(struct model *model);
@@ -136,6 +161,11 @@ void model_delete(struct model *model, node_id id);
 /* `created` is the node for an OP_NEW. */
 void model_apply(struct model *model, const struct op *op, node_id created);
 void model_finalize(struct model *model, node_id id);
+
+/* What OP_STORE and OP_HOLD do, for a caller that has values and no places. */
+void model_store(struct model *model, node_id holder, uint32_t slot, node_id target);
+void model_hold(struct model *model, uint32_t number, enum root_kind kind, node_id object,
+                node_id value);
 
 /* List the edge or root if it holds something young and is not listed yet. */
 void model_file_edge(struct model *model, struct edge edge);

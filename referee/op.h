@@ -3,14 +3,19 @@
  *
  * Any part of a valid list is valid too, as long as the definitions stay. Reading a place that does
  * not exist gives null, and writing to one does nothing. So does a store into null. A slot number
- * wraps around the object's slot count. A thread starts when it is first named. */
+ * wraps around the object's slot count. A thread starts when it is first named.
+ *
+ * An immediate acts as null does in every operation, and is stored as null if it would be the key
+ * of a dependent root. So no profiler can tell it from null, and a story may call it that. */
 #ifndef REFEREE_OP_H
 #define REFEREE_OP_H
 
-#include <stdint.h>
+#include "base/random.h"
+
+#include <heaplab/vm.h>
 
 enum place_kind {
-    PLACE_NULL,
+    PLACE_NULL,  /* reads as an immediate if its index is not 0 */
     PLACE_LOCAL, /* of the thread's running method */
     PLACE_ROOT,  /* writing to a root that is not held makes it a strong one */
     PLACE_VALUE, /* of a dependent root; cannot be written */
@@ -22,9 +27,16 @@ struct place {
 };
 
 #define NOWHERE ((struct place){PLACE_NULL, 0})
+#define IMMEDIATE(index) ((struct place){PLACE_NULL, (uint32_t)(index)})
 #define LOCAL(index) ((struct place){PLACE_LOCAL, (uint32_t)(index)})
 #define ROOT(index) ((struct place){PLACE_ROOT, (uint32_t)(index)})
 #define VALUE_OF(index) ((struct place){PLACE_VALUE, (uint32_t)(index)})
+
+/* What a PLACE_NULL reads as. An immediate uses every bit of the word. */
+static inline hl_ref constant_at(struct place place)
+{
+    return place.index ? hl_immediate((intptr_t)mix64(place.index)) : NULL;
+}
 
 enum root_kind {
     ROOT_UNUSED,

@@ -64,6 +64,11 @@ hl_ref player_peek_root(const struct player *player, struct place place)
                                     : hl_handle_value(player->vm, handle);
 }
 
+static hl_ref as_held_by(enum root_kind kind, hl_ref object)
+{
+    return kind == ROOT_DEPENDENT && !is_reference(object) ? NULL : object;
+}
+
 static hl_status hold(struct player *player, uint32_t number, enum root_kind kind, hl_ref object,
                       hl_ref value)
 {
@@ -83,7 +88,7 @@ static hl_status hold(struct player *player, uint32_t number, enum root_kind kin
     case ROOT_UNUSED:
         return HL_OK;
     case ROOT_DEPENDENT:
-        return hl_handle_new_dependent(player->vm, object, value, &root->handle);
+        return hl_handle_new_dependent(player->vm, as_held_by(kind, object), value, &root->handle);
     default:
         return hl_handle_new(player->vm, kinds[kind], object, &root->handle);
     }
@@ -113,7 +118,8 @@ void player_put_root(struct player *player, uint32_t number, hl_ref object)
 {
     hl_status status = HL_OK;
     if (number < player->roots.count && player->roots.items[number].kind != ROOT_UNUSED)
-        hl_handle_set(player->vm, player->roots.items[number].handle, object);
+        hl_handle_set(player->vm, player->roots.items[number].handle,
+                      as_held_by(player->roots.items[number].kind, object));
     else
         status = hold(player, number, ROOT_STRONG, object, NULL);
     if (status != HL_OK)

@@ -135,8 +135,9 @@ static inline hl_ref thread_peek(const struct player *player, const struct playe
 {
     if (__builtin_expect(thread_has_local(played, place), 1))
         return played->running.locals[place.index];
-    return place.kind == PLACE_ROOT || place.kind == PLACE_VALUE ? player_peek_root(player, place)
-                                                                 : NULL;
+    if (place.kind == PLACE_NULL)
+        return constant_at(place);
+    return place.kind == PLACE_LOCAL ? NULL : player_peek_root(player, place);
 }
 
 static inline void thread_put(struct player *player, const struct played_thread *played,
@@ -159,10 +160,10 @@ static inline void thread_receive(struct player *player, const struct played_thr
         player_report_progress(player);
 }
 
-/* False if the object is null or has no slots. */
+/* False if the value is no object, or has no slots. */
 static inline bool wrap_slot(const struct player *player, hl_ref object, uint32_t *slot)
 {
-    uint32_t count = object ? vm_slot_count(player->vm, object) : 0;
+    uint32_t count = is_reference(object) ? vm_slot_count(player->vm, object) : 0;
     if (__builtin_expect(*slot < count, 1))
         return true;
     *slot = count ? *slot % count : 0;

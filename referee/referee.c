@@ -1,4 +1,3 @@
-#include "profapi/answers.h"
 #include "referee/survey.h"
 
 static const struct hl_setting full_setting = HL_SETTING(
@@ -6,27 +5,11 @@ static const struct hl_setting full_setting = HL_SETTING(
 
 const struct hl_setting *const referee_settings[] = {&full_setting, NULL};
 
-static struct judged_object truth_about(const struct referee *referee, struct node *node)
-{
-    const hl_type *type = referee->vm->types.items[node->type];
-    bool on_clr = referee->judging && referee->judge.profiler->surface == SURFACE_CLR;
-    return (struct judged_object){node->serial, node->address, jobject_for(&node->at),
-                                  on_clr ? type->clr_id : hl_type_id(type), node->size};
-}
-
-static bool claims(const struct referee *referee, uint32_t answers)
-{
-    return referee->judging && (referee->judge.profiler->strategy.answers & answers);
-}
-
 static void adopt(void *user, hl_ref object, profiler_set sampled_by)
 {
     struct referee *referee = user;
     if (!referee_ok(referee))
         return;
-    referee->newborn_origin = (struct judged_origin){
-        .sampled = referee->judging && (sampled_by & profiler_bit(referee->judge.profiler)),
-        .earliest = referee->collections - referee->unheard_collections};
     unsigned age = (unsigned)min_u64(heap_generation_of(referee->vm->heap, object), OLDEST);
     referee->newborn = model_create(&referee->model, referee->playing, object, age);
     if (!referee->newborn)
@@ -35,8 +18,7 @@ static void adopt(void *user, hl_ref object, profiler_set sampled_by)
     node->offered = sampled_by != 0;
     place_newborn(referee, node);
     referee->has_frozen |= node->frozen = node->generation == FROZEN;
-    node->preexisting = referee->vm->hub.muted && claims(referee, HL_ANSWERS_IDENTITY) &&
-                        !claims(referee, HL_ANSWERS_CENSUS);
+    note_announcement(referee, sampled_by);
     if (referee->vm->schedule.resurrects_newborn) {
         node->finalizer = FINALIZER_PENDING;
         referee->model.has_finalizers = true;
@@ -51,9 +33,12 @@ static void before(void *user, const struct op *op)
     referee->request_open = op->kind == OP_COLLECT;
 }
 
-static hl_status referee_status(const struct referee *referee, struct hl_error *error)
+hl_status referee_status(const struct referee *referee, struct hl_error *error)
 {
-    if (referee->model.out_of_memory || referee->judge.out_of_memory)
+    bool out_of_memory = referee->model.out_of_memory;
+    for (size_t i = 0; i < referee->judged_count; i++)
+        out_of_memory |= referee->judged[i].judge->out_of_memory;
+    if (out_of_memory)
         return FAIL(error, HL_NO_MEMORY, "the referee ran out of memory");
     if (!referee_ok(referee))
         return FAIL(error, HL_CORRUPT, "the collector is wrong at collection %" PRIu64 ": %s",
@@ -69,18 +54,8 @@ static hl_status after(void *user, const struct op *op, hl_ref created, struct h
     if (referee->request_open || referee->full_due_by)
         check_requests_met(referee);
     TRY(referee_status(referee, error));
-    if (created && referee->judging && !claims(referee, HL_ANSWERS_CENSUS) &&
-        !node_at(&referee->model, referee->newborn)->preexisting) {
-        struct node *node = node_at(&referee->model, referee->newborn);
-        struct judged_object truth = truth_about(referee, node);
-        struct hub_thread *thread = referee->player->threads.items[op->thread].thread->hub;
-        struct judged_origin *origin = &referee->newborn_origin;
-        origin->site = birth_of(&referee->model, referee->newborn)->site;
-        origin->latest = referee->collections - referee->unheard_collections;
-        node->id = judge_birth(&referee->judge, thread, &truth, origin->sampled);
-        if (node->id && !referee->vm->hub.muted)
-            judge_origin(&referee->judge, thread, &truth, *origin);
-    }
+    if (created)
+        judge_newborn(referee, referee->player->threads.items[op->thread].thread->hub);
     model_apply(&referee->model, op, referee->newborn);
     referee->newborn = 0;
     if (op->kind == OP_THROW && !referee->model.out_of_memory &&
@@ -96,7 +71,7 @@ static hl_status after(void *user, const struct op *op, hl_ref created, struct h
 static void finalizing(void *user, hl_ref object)
 {
     struct referee *referee = user;
-    node_id id = signer_of(referee, object);
+    node_id id = referee_node_of(referee, object);
     const struct node *node = id ? node_at(&referee->model, id) : NULL;
     if (node && node->at == object && node->finalizer == FINALIZER_QUEUED)
         model_finalize(&referee->model, id);
@@ -137,46 +112,6 @@ static void refile(struct model *model, const node_list *holders)
             model_file_edge(model, (struct edge){holders->items[i], slot});
 }
 
-static bool is_listening(const struct referee *referee)
-{
-    return referee->judging && !referee->vm->hub.muted;
-}
-
-/* A profiler that attached late need not track the objects that were there. One that it takes up
- * is judged from then on. */
-static void judge_preexisting(struct referee *referee, node_id id)
-{
-    struct node *node = node_at(&referee->model, id);
-    if (!referee_is_tracked(referee, referee->judge.profiler, id))
-        return;
-    struct judged_object truth = truth_about(referee, node);
-    node->id = judge_birth(&referee->judge, referee->vm->hub.control, &truth, false);
-    node->preexisting = false;
-}
-
-static void judge_all_preexisting(struct referee *referee)
-{
-    if (!referee->attaches_late || !is_listening(referee))
-        return;
-    for (node_id id = 1; id < referee->model.nodes.count; id++)
-        if (node_at(&referee->model, id)->preexisting)
-            judge_preexisting(referee, id);
-}
-
-static void judge_node(struct referee *referee, node_id id)
-{
-    struct node *node = node_at(&referee->model, id);
-    if (!node->found) {
-        judge_freed(&referee->judge, node->id);
-    } else if (node->preexisting) {
-        if (is_listening(referee))
-            judge_preexisting(referee, id);
-    } else if (id != referee->newborn || claims(referee, HL_ANSWERS_CENSUS)) {
-        struct judged_object truth = truth_about(referee, node);
-        node->id = judge_survivor(&referee->judge, referee->vm->hub.control, &truth, node->id);
-    }
-}
-
 /* Moves the nodes up to this age from the model's lists to one, youngest generation first. */
 static void take_nodes(struct model *model, unsigned scope, node_list *nodes)
 {
@@ -201,8 +136,7 @@ static bool sort_out(struct referee *referee, node_list *nodes)
         struct node *node = node_at(model, id);
         if (i + PREFETCH_DISTANCE < nodes->count)
             prefetch_node(model, nodes->items[i + PREFETCH_DISTANCE]);
-        if (referee->judging)
-            judge_node(referee, id);
+        judge_node(referee, id);
         if (!node->found) {
             model_delete(model, id);
             continue;
@@ -228,12 +162,7 @@ static void show_onlooker(const struct referee *referee, bool finished)
 static void collecting(void *user, const struct collection *collection)
 {
     struct referee *referee = user;
-    referee->unheard_collections += referee->vm->hub.muted;
-    judge_all_preexisting(referee);
-    if (referee->judging)
-        judge_deaths(&referee->judge, !referee->vm->frees_pending);
-    if (claims(referee, HL_ANSWERS_BOUNDED) && !referee->newborn)
-        judge_list(&referee->judge, referee->vm->hub.control);
+    judge_before_collection(referee);
     if (referee_ok(referee))
         referee->collections = collection->number;
     if (!referee->judge.wrong)
@@ -280,15 +209,7 @@ static void judge_collection(struct referee *referee, const struct collection *c
     for (uint32_t number = 0; demoted && number < model->roots.count; number++)
         model_file_root(model, number);
     check_statistics(referee, collection);
-
-    if (!is_listening(referee))
-        return;
-    /* ObjectFree comes late, so on JVMTI no death is missing yet. */
-    judge_deaths(&referee->judge, referee->judge.profiler->surface == SURFACE_CLR);
-    /* Inside an allocation callback, the profiler may or may not list the new object yet. */
-    unsigned listable = claims(referee, HL_ANSWERS_IDENTITY) ? scope : collection->age;
-    if (listable == OLDEST && !referee->newborn)
-        judge_list(&referee->judge, referee->vm->hub.control);
+    judge_after_collection(referee, collection->age, scope);
 }
 
 static void collected(void *user, const struct collection *collection)
@@ -303,47 +224,26 @@ void referee_start(struct referee *referee, struct player *player, hl_profiler *
         .player = player,
         .vm = player->vm,
         .checks_everything = settings_get(player->settings, &full_setting) || player->vm->hub.muted,
-        .attaches_late = player->vm->hub.muted,
         .judging = profiler && profiler->strategy.list,
     };
     start_tenuring(referee);
-    if (referee->attaches_late)
+    if (player->vm->hub.muted)
         player->warning =
             "with vm.attach, a profiler is not held to the objects that came before it";
     if (referee->judging)
-        judge_init(&referee->judge, profiler, &bulk_allocator);
+        referee_add_judge(referee, &referee->judge, profiler, 0);
     player->observer = (struct op_observer){before, after, finalizing, referee};
     vm_observe(player->vm, (struct vm_observer){adopt, collecting, add_up_range, planned, collected,
                                                 finalizing, referee});
 }
 
-hl_status referee_finish(struct referee *referee, struct hl_error *error)
-{
-    judge_all_preexisting(referee);
-    if (is_listening(referee)) {
-        judge_last_deaths(&referee->judge);
-        judge_list(&referee->judge, referee->vm->hub.control);
-    }
-    return referee_status(referee, error);
-}
-
-hl_status referee_ask(const struct referee *referee, hl_profiler *profiler, node_id id,
-                      struct hl_tracked *found)
-{
-    struct judged_object truth = truth_about(referee, node_at(&referee->model, id));
-    return profiler_find(profiler, referee->vm->hub.control, truth.address, truth.handle, found);
-}
-
-bool referee_is_tracked(const struct referee *referee, hl_profiler *profiler, node_id id)
-{
-    struct hl_tracked found;
-    return referee_ask(referee, profiler, id, &found) == HL_OK;
-}
-
 void referee_destroy(struct referee *referee)
 {
-    if (referee->judging)
-        judge_destroy(&referee->judge);
+    for (size_t i = 0; i < referee->judged_count; i++) {
+        judge_destroy(referee->judged[i].judge);
+        vec_free(&bulk_allocator, &referee->judged[i].ids);
+    }
+    spare_words_close(referee->vm->heap, &referee->node_words);
     referee->vm->observer = (struct vm_observer){0};
     model_destroy(&referee->model);
     vec_free(&bulk_allocator, &referee->unscanned);

@@ -1,9 +1,10 @@
-/* Knows the truth about a toy run, and holds both the collector and one profiler to it after every
+/* Knows the truth about a toy run, and holds the collector and some profilers to it after every
  * collection. A fault in the collector or the VM ends the run, and no profiler is blamed for it. A
  * fault in the profiler is the judge's finding, and the run goes on. */
 #ifndef REFEREE_REFEREE_H
 #define REFEREE_REFEREE_H
 
+#include "gc/gc.h"
 #include "profapi/judge.h"
 #include "referee/model.h"
 #include "referee/player.h"
@@ -32,16 +33,26 @@ struct tenuring {
     uint64_t least_early; /* the smallest extent that was tenured before the threshold */
 };
 
+struct judged_profiler {
+    struct judge *judge;
+    VEC(hl_id) ids; /* its names for the nodes. Those of the first profiler are in the nodes. */
+    uint64_t unheard_objects, unheard_collections; /* those that came before it could hear */
+    struct judged_origin newborn_origin;
+};
+
 struct referee {
     struct player *player;
     hl_vm *vm;
     struct model model;
     bool checks_everything, has_frozen;
 
-    bool judging; /* false for a profiler that gives no answers */
+    struct judged_profiler judged[HUB_MAX_PROFILERS];
+    size_t judged_count;
+    uint64_t collections;
+
+    /* For the profiler that referee_start was given. */
+    bool judging; /* false if it gives no answers */
     struct judge judge;
-    bool attaches_late;
-    uint64_t collections, unheard_collections;
     uint64_t wrong_at; /* the collections that had started when the judge found fault */
 
     /* As of the last check of everything: what the program can still reach or has yet to finalize,
@@ -56,7 +67,9 @@ struct referee {
 
     const struct op *playing;
     node_id newborn; /* made by the operation that is playing, and not yet stored */
-    struct judged_origin newborn_origin;
+    /* If these are open, each holds its object's node, so that an object needs no payload to be
+     * known by. The referee closes them. */
+    struct spare_words node_words;
     node_list unscanned;
     VEC(struct held_object) held; /* as this collection marked */
 
@@ -78,6 +91,20 @@ struct referee {
 
 /* Before the first operation. `profiler` may be NULL. The referee must not move afterwards. */
 void referee_start(struct referee *referee, struct player *player, hl_profiler *profiler);
+
+/* Judges one more profiler from now on, which must give answers and has just attached. The caller
+ * keeps the judge where it is until the referee is destroyed. */
+void referee_add_judge(struct referee *referee, struct judge *judge, hl_profiler *profiler,
+                       uint64_t unheard_collections);
+
+/* Between operations: holds each profiler that gives ids to its whole list. */
+void referee_check_lists(struct referee *referee);
+
+/* Not HL_OK once the collector is found wrong, or the referee has run out of memory. */
+hl_status referee_status(const struct referee *referee, struct hl_error *error);
+
+/* The node that an object claims to be, or 0. Without `node_words` it needs 8 bytes of payload. */
+node_id referee_node_of(const struct referee *referee, hl_ref object);
 
 /* After hl_vm_shut_down, when the profiler has heard all that it ever will. */
 hl_status referee_finish(struct referee *referee, struct hl_error *error);

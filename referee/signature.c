@@ -58,6 +58,8 @@ void sign_object(struct referee *referee, node_id id)
     for (uint32_t slot = 0; slot < node->slots; slot++)
         stale |= hl_load(node->at, slot) != NULL;
     stale |= sign(payload, ends.head, word) | sign(payload + words - ends.tail, ends.tail, ~word);
+    if (referee->node_words.words)
+        *spare_word_of(referee->vm->heap, &referee->node_words, node->at) = id;
     if (stale)
         BLAME_COLLECTOR(referee, "object %" PRIu64 " was not zeroed", node->serial);
 }
@@ -72,12 +74,16 @@ bool is_signed(const struct referee *referee, node_id id)
            has_signature(payload + words - ends.tail, ends.tail, ~word);
 }
 
-node_id signer_of(const struct referee *referee, hl_ref object)
+node_id referee_node_of(const struct referee *referee, hl_ref object)
 {
     struct span region;
     if (!heap_locate(referee->vm->heap, object, &region))
         return 0;
-    const uint64_t *payload = hl_payload(referee->vm, object);
-    node_id id = (const char *)payload < region.memory + region.used ? (node_id)*payload : 0;
+    const uint64_t *payload = object->words + heap_slots_of(referee->vm->heap, object);
+    node_id id = 0;
+    if (referee->node_words.words)
+        id = (node_id)*spare_word_of(referee->vm->heap, &referee->node_words, object);
+    else if ((const char *)payload < region.memory + region.used)
+        id = (node_id)*payload;
     return id < referee->model.nodes.count ? id : 0;
 }

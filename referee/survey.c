@@ -46,9 +46,11 @@ static bool is_alive(const struct walk *walk, node_id id)
 static void meet(struct walk *walk, node_id id, hl_ref object, const char *where)
 {
     struct referee *referee = walk->referee;
-    if (!id) {
-        if (object)
-            BLAME_COLLECTOR(referee, "%s should be null, but is not", where);
+    if (!node_in(id)) {
+        if (is_reference(object) || model_immediate(object) != id)
+            BLAME_COLLECTOR(
+                referee, id ? "the immediate in %s was changed" : "%s should be null, but is not",
+                where);
         return;
     }
     struct node *node = node_at(walk->model, id);
@@ -75,7 +77,7 @@ static void meet(struct walk *walk, node_id id, hl_ref object, const char *where
 
 static void follow(struct walk *walk, struct node *holder, uint32_t slot)
 {
-    meet(walk, edges_of(holder)[slot] & ~EDGE_LISTED, hl_load(holder->at, slot), "a slot");
+    meet(walk, edge_value(holder, slot), hl_load(holder->at, slot), "a slot");
 }
 
 static hl_ref peek(const struct walk *walk, struct place place)
@@ -160,7 +162,7 @@ static void for_each_root(struct walk *walk, unsigned kinds, root_action *act)
 static void note_pin(struct walk *walk, struct model_root *root, uint32_t number)
 {
     (void)number;
-    if (root->object && node_at(walk->model, root->object)->age <= walk->collection->age)
+    if (node_in(root->object) && node_at(walk->model, root->object)->age <= walk->collection->age)
         node_at(walk->model, root->object)->pinned = true;
 }
 
@@ -186,7 +188,7 @@ static void fetch_strong(struct walk *walk, struct model_root *root, uint32_t nu
 /* If the key has not been found yet, follow_all meets the value once it is. */
 static void meet_dependent(struct walk *walk, struct model_root *root, uint32_t number)
 {
-    if (root->value && is_alive(walk, root->object)) {
+    if (root->value && (!node_in(root->object) || is_alive(walk, root->object))) {
         meet_value(walk, number);
     } else if (root->value) {
         root->next_waiting = first_waiting_for(walk, root->object);
@@ -197,7 +199,7 @@ static void meet_dependent(struct walk *walk, struct model_root *root, uint32_t 
 
 static void settle_weak(struct walk *walk, struct model_root *root, uint32_t number)
 {
-    if (root->object && !is_alive(walk, root->object))
+    if (node_in(root->object) && !is_alive(walk, root->object))
         root->object = root->value = 0;
     meet(walk, root->object, peek(walk, ROOT(number)), "a weak handle");
     meet_value(walk, number);
@@ -210,7 +212,7 @@ static uint64_t meet_finalization_queue(struct walk *walk)
     const struct heap *heap = walk->referee->vm->heap;
     uint64_t agreed = 0;
     for (size_t i = 0; heap_queued(heap, i); i++) {
-        node_id id = signer_of(walk->referee, heap_queued(heap, i));
+        node_id id = referee_node_of(walk->referee, heap_queued(heap, i));
         if (id && node_at(walk->model, id)->finalizer == FINALIZER_QUEUED) {
             meet(walk, id, heap_queued(heap, i), "the finalization queue");
             agreed++;

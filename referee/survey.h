@@ -23,11 +23,17 @@ void survey(struct referee *referee, const struct collection *collection, unsign
  * that a new object is zeroed. */
 void sign_object(struct referee *referee, node_id id);
 bool is_signed(const struct referee *referee, node_id id);
-/* The node that an object with at least eight bytes of payload claims to be, or 0. */
-node_id signer_of(const struct referee *referee, hl_ref object);
 
 /* Before anything moves: notes which of the objects up to this age profilers hold or pin. */
 void note_held_objects(struct referee *referee, unsigned age);
+
+/* judging.c. The first two are for the newborn, before and after profilers hear of it. judge_node
+ * is for each node that a survey has taken in, and the last follows those. */
+void note_announcement(struct referee *referee, profiler_set sampled_by);
+void judge_newborn(struct referee *referee, struct hub_thread *thread);
+void judge_before_collection(struct referee *referee);
+void judge_node(struct referee *referee, node_id id);
+void judge_after_collection(struct referee *referee, unsigned collected, unsigned scope);
 
 /* requests.c. Call these after each collection, and after each operation. */
 void check_collection_asked_for(struct referee *referee, const struct collection *collection);

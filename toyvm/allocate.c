@@ -190,9 +190,8 @@ static inline void count_object(hl_thread *thread, hl_ref object, uint64_t size)
         meter_tags(vm);
 }
 
-/* A `home` of GEN0 leaves the choice to the object's size and the schedule. */
-static hl_status allocate_slowly(hl_thread *thread, enum generation home, hl_type *type,
-                                 uint64_t size, uint32_t slots, hl_ref *result)
+hl_status vm_allocate(hl_thread *thread, enum generation home, hl_type *type, uint64_t size,
+                      uint32_t slots, hl_ref *result)
 {
     hl_vm *vm = thread->vm;
     if (vm->shut_down || vm_heap_is_busy(vm) || thread->newborn)
@@ -228,7 +227,15 @@ static hl_status allocate_slowly(hl_thread *thread, enum generation home, hl_typ
     return HL_OK;
 }
 
-/* This does what allocate_slowly would, without the steps that cannot apply. A collection drops
+static hl_status allocate_slowly(hl_thread *thread, enum generation home, hl_type *type,
+                                 uint64_t size, uint32_t slots, hl_ref *result)
+{
+    if (vm_is_interposed(thread->vm))
+        return thread->vm->interposer->vm_allocate(thread, home, type, size, slots, result);
+    return vm_allocate(thread, home, type, size, slots, result);
+}
+
+/* This does what vm_allocate would, without the steps that cannot apply. A collection drops
  * every context, so no object fits while one is running. */
 hl_ref vm_try_new_announced(hl_thread *thread, const hl_type *type, uint64_t size, uint32_t slots)
 {
@@ -303,5 +310,7 @@ hl_status hl_new_array(hl_thread *thread, hl_type *type, uint64_t length, hl_ref
 
 void hl_store_slow(hl_thread *thread, hl_ref *slot)
 {
+    if (vm_is_interposed(thread->vm) && !(slot = thread->vm->interposer->stored(thread, slot)))
+        return;
     heap_remember(thread->vm->heap, slot);
 }

@@ -14,9 +14,25 @@ static void show_roots(void *user, root_visitor *visit, void *context)
     }
 }
 
+/* A background collection reads the roots as it begins, so that is a pause for an interposer too.
+ */
+static hl_status requested(void *user, struct collection_request *request)
+{
+    hl_vm *vm = user;
+    if (!vm->interposer)
+        return defer_to_background(vm, request);
+    TRY(vm->interposer->may_collect(vm));
+    TRY(vm->interposer->pause(vm));
+    hl_status status = defer_to_background(vm, request);
+    TRY(vm->interposer->resume(vm));
+    return status;
+}
+
 static void starting(void *user, const struct collection *collection)
 {
     hl_vm *vm = user;
+    if (vm->interposer)
+        vm->interposer->pause(vm);
     for (hl_thread *thread = vm->threads; thread; thread = thread->next)
         thread_drop_context(thread);
     /* An object that is being announced may move, so its address must be looked up from now on. */
@@ -63,11 +79,13 @@ static void finished(void *user, const struct collection *collection)
         vm->observer.collected(vm->observer.user, collection);
     vm->marked = false;
     remove_destroyed_roots(vm);
+    if (vm->interposer)
+        vm->interposer->resume(vm);
 }
 
 struct heap_listener vm_heap_listener(hl_vm *vm)
 {
-    return (struct heap_listener){defer_to_background, starting, show_roots, planned, finished, vm};
+    return (struct heap_listener){requested, starting, show_roots, planned, finished, vm};
 }
 
 /* Names the thread on which the events of a collection would be raised. */
@@ -97,6 +115,8 @@ hl_status hl_collect(hl_thread *thread, enum hl_generation generation, unsigned 
         .compact_large = flags & HL_COLLECT_COMPACT_LARGE,
         .sweep = flags & HL_COLLECT_SWEEP,
     };
+    if (thread->vm->interposer)
+        return thread->vm->interposer->vm_collect(thread, request, flags);
     return vm_collect(thread->vm, thread->hub, request);
 }
 
@@ -131,10 +151,11 @@ hl_status hl_run_finalizers(hl_thread *thread)
     while ((*local = heap_next_to_finalize(thread->vm->heap))) {
         const struct hl_type_spec *spec = &hl_type_of(thread->vm, *local)->spec;
         const struct vm_observer *observer = &thread->vm->observer;
-        if (spec->finalizer)
-            spec->finalizer(thread, local, spec->user);
-        else if (observer->finalizing)
+        if (observer->finalizing && (!spec->finalizer || thread->vm->interposer))
             observer->finalizing(observer->user, *local);
+        *local = vm_to_program(thread->vm, *local);
+        if (spec->finalizer && *local)
+            spec->finalizer(thread, local, spec->user);
     }
     hl_pop(thread, local);
     return HL_OK;
@@ -145,7 +166,7 @@ hl_status hl_verify(hl_vm *vm, struct hl_error *error)
     if (vm_heap_is_busy(vm))
         return error_from_status(error, HL_FORBIDDEN);
     vm_close_contexts(vm);
-    return heap_verify(vm->heap, error);
+    return vm->interposer ? vm->interposer->heap_verify(vm, error) : heap_verify(vm->heap, error);
 }
 
 uint64_t vm_collections(const hl_vm *vm)

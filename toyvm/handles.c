@@ -1,11 +1,6 @@
 /* Handles and statics. A handle is (index + 1) << 3 | table. */
 #include "toyvm/vm.h"
 
-static hl_handle handle_at(unsigned table, size_t index)
-{
-    return (hl_handle){(index + 1) << 3 | table};
-}
-
 static size_t table_of(hl_handle handle)
 {
     return handle.bits & 7;
@@ -21,17 +16,20 @@ static hl_status add(hl_vm *vm, unsigned table, hl_ref object, hl_ref value, hl_
     size_t index;
     if (!handle_add(vm->heap, &vm->tables[table], object, value, &index))
         return HL_NO_MEMORY;
-    *handle = handle_at(table, index);
+    *handle = vm_handle_at(table, index);
     return HL_OK;
 }
 
 hl_status hl_handle_new(hl_vm *vm, enum hl_handle_kind kind, hl_ref object, hl_handle *handle)
 {
+    TRY(vm_to_heap(vm, &object, __func__));
     return (unsigned)kind < TABLE_DEPENDENT ? add(vm, kind, object, NULL, handle) : HL_INVALID;
 }
 
 hl_status hl_handle_new_dependent(hl_vm *vm, hl_ref key, hl_ref value, hl_handle *handle)
 {
+    TRY(vm_to_heap(vm, &key, __func__));
+    TRY(vm_to_heap(vm, &value, __func__));
     return add(vm, TABLE_DEPENDENT, key, value, handle);
 }
 
@@ -50,7 +48,7 @@ hl_status hl_static(hl_vm *vm, const char *name, hl_handle *handle)
         return HL_NO_MEMORY;
     while (vm->tables[TABLE_STATICS].entries <= index)
         TRY(add(vm, TABLE_STATICS, NULL, NULL, handle));
-    *handle = handle_at(TABLE_STATICS, index);
+    *handle = vm_handle_at(TABLE_STATICS, index);
     return HL_OK;
 }
 
@@ -62,23 +60,29 @@ static bool exists(const hl_vm *vm, hl_handle handle)
 
 hl_ref hl_handle_get(const hl_vm *vm, hl_handle handle)
 {
-    return exists(vm, handle)
-               ? handle_cells(&vm->tables[table_of(handle)], index_of(handle))[0].object
-               : NULL;
+    if (!exists(vm, handle))
+        return NULL;
+    return vm_to_program(vm,
+                         handle_cells(&vm->tables[table_of(handle)], index_of(handle))[0].object);
 }
 
-hl_ref hl_handle_value(const hl_vm *vm, hl_handle dependent)
+static hl_ref value_of(const hl_vm *vm, hl_handle dependent)
 {
     if (table_of(dependent) != TABLE_DEPENDENT || !exists(vm, dependent))
         return NULL;
     return handle_cells(&vm->tables[TABLE_DEPENDENT], index_of(dependent))[1].object;
 }
 
+hl_ref hl_handle_value(const hl_vm *vm, hl_handle dependent)
+{
+    return vm_to_program(vm, value_of(vm, dependent));
+}
+
 void hl_handle_set(hl_vm *vm, hl_handle handle, hl_ref object)
 {
-    if (exists(vm, handle))
+    if (vm_to_heap(vm, &object, __func__) == HL_OK && exists(vm, handle))
         handle_set(vm->heap, &vm->tables[table_of(handle)], index_of(handle), object,
-                   hl_handle_value(vm, handle));
+                   value_of(vm, handle));
 }
 
 hl_status hl_handle_free(hl_vm *vm, hl_handle handle)

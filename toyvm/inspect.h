@@ -21,7 +21,8 @@ struct vm_observer {
     void (*planned)(void *user, const struct collection *collection);
     /* The profilers have heard all of the collection. */
     void (*collected)(void *user, const struct collection *collection);
-    /* An object that vm.resurrect chose leaves the finalization queue. */
+    /* An object leaves the finalization queue, if vm.resurrect chose it or the VM has an
+     * interposer. Otherwise a source's own finalizer tells of it. */
     void (*finalizing)(void *user, hl_ref object);
     void *user;
 };

@@ -67,14 +67,16 @@ static void show_stack(struct traversal *traversal, const hl_thread *thread)
         while (entered < thread->frames.count && thread->frames.items[entered].locals <= local)
             entered++;
         const struct frame *frame = entered ? &thread->frames.items[entered - 1] : NULL;
+        hl_ref value = *local;
+        vm_to_heap(traversal->vm, &value, "a profiler's walk of the locals");
         if (frame)
             show(traversal,
                  (struct hl_jvmti_reference){.kind = HL_JVMTI_REFERENCE_STACK_LOCAL,
                                              .index = (uint32_t)(local - frame->locals),
                                              .method = frame->method->id},
-                 NULL, *local);
+                 NULL, value);
         else
-            show_root(traversal, HL_JVMTI_REFERENCE_JNI_LOCAL, *local);
+            show_root(traversal, HL_JVMTI_REFERENCE_JNI_LOCAL, value);
     }
     show_root(traversal, HL_JVMTI_REFERENCE_JNI_LOCAL, thread->newborn);
 }

@@ -41,7 +41,7 @@ static void subscriptions_changed(struct hl_profiler *profiler)
     heap_set_tag_bytes(vm->heap, vm->tag_bytes);
     bool announces = vm->taggers || hub_listeners(&vm->hub, EVENT_ObjectAllocated);
     bool has_chores = vm->stressed || vm->schedule.watches_allocations || vm->shut_down ||
-                      hub_listeners(&vm->hub, EVENT_Tick);
+                      vm->interposer || hub_listeners(&vm->hub, EVENT_Tick);
     vm->every_allocation_is_slow = announces || has_chores;
 
     profiler_set sampling = hub_listeners(&vm->hub, EVENT_AllocationSampled) |

@@ -154,8 +154,10 @@ hl_status hl_throw(hl_thread *thread, hl_ref exception)
 {
     if (!is_reference(exception))
         return HL_INVALID;
-    hl_address address = hl_address_of(thread->vm, exception);
-    const hl_type *type = hl_type_of(thread->vm, exception);
+    hl_ref object = exception;
+    TRY(vm_to_heap(thread->vm, &object, __func__));
+    hl_address address = heap_address_of(thread->vm->heap, object);
+    const hl_type *type = thread->vm->types.items[object_type(object)];
     clr_exception_thrown(thread->hub, address);
     for (struct frame *frame; (frame = running(thread)); pop_frame(thread)) {
         clr_exception_unwind_function_enter(thread->hub, frame->method->id);

@@ -74,27 +74,42 @@ hl_class_id hl_type_id(const hl_type *type)
 
 hl_type *hl_type_of(const hl_vm *vm, hl_ref object)
 {
-    return is_reference(object) ? vm->types.items[object_type(object)] : NULL;
+    if (!is_reference(object))
+        return NULL;
+    if (vm_is_interposed(vm))
+        return vm->interposer->shape_of(vm, object, __func__).type;
+    return vm->types.items[object_type(object)];
 }
 
 uint64_t hl_size_of(const hl_vm *vm, hl_ref object)
 {
-    return heap_size_of(vm->heap, object);
+    if (vm_is_interposed(vm))
+        return vm->interposer->shape_of(vm, object, __func__).size;
+    return vm_size_of(vm, object);
+}
+
+static inline uint32_t count_slots(const hl_vm *vm, hl_ref object, const char *call)
+{
+    if (vm_is_interposed(vm))
+        return vm->interposer->shape_of(vm, object, call).slots;
+    return is_large(object) ? heap_slots_of(vm->heap, object) : small_object_slots(object);
 }
 
 uint32_t hl_slot_count(const hl_vm *vm, hl_ref object)
 {
-    return heap_slots_of(vm->heap, object);
+    return count_slots(vm, object, __func__);
 }
 
 void *hl_payload(const hl_vm *vm, hl_ref object)
 {
-    return object->words + heap_slots_of(vm->heap, object);
+    return object->words + count_slots(vm, object, __func__);
 }
 
 /* An array of plain elements keeps its length in the first word of its payload. */
 uint64_t hl_array_length(const hl_vm *vm, hl_ref array)
 {
+    if (vm_is_interposed(vm) && !vm->interposer->shape_of(vm, array, __func__).object)
+        return 0;
     if (hl_type_of(vm, array)->spec.element_size == 0)
         return hl_slot_count(vm, array);
     return *(const uint64_t *)hl_payload(vm, array);
@@ -107,10 +122,13 @@ void *hl_array_elements(hl_ref array)
 
 enum hl_generation hl_generation_of(const hl_vm *vm, hl_ref object)
 {
+    if (vm_is_interposed(vm) && !(object = vm->interposer->shape_of(vm, object, __func__).object))
+        return HL_GEN0;
     return (enum hl_generation)heap_generation_of(vm->heap, object);
 }
 
 hl_address hl_address_of(const hl_vm *vm, hl_ref object)
 {
+    vm_to_heap(vm, &object, __func__);
     return is_reference(object) ? heap_address_of(vm->heap, object) : 0;
 }

@@ -66,18 +66,10 @@ hl_status vm_create(const struct settings *given, uint64_t seed,
     return HL_OK;
 }
 
-hl_status hl_vm_create(const struct hl_vm_config *config, hl_vm **vm, struct hl_error *error)
+void vm_interpose(hl_vm *vm, struct interposer *interposer)
 {
-    struct hl_vm_config given = {0};
-    if (config && config->size == 0)
-        return FAIL(error, HL_INVALID, "the configuration's size field is not set");
-    if (config)
-        copy_sized(&given, sizeof given, config, config->size);
-    struct settings settings = {0};
-    TRY(error_from_status(error, vm_declare_settings(&settings)));
-    TRY(settings_parse(&settings, given.settings, error));
-    return vm_create(&settings, given.seed, given.allocator ? given.allocator : &system_allocator,
-                     vm, error);
+    vm->interposer = interposer;
+    vm->every_allocation_is_slow = true;
 }
 
 hl_status vm_attach(hl_vm *vm, const struct hl_strategy *strategy, const struct settings *settings,
@@ -104,6 +96,8 @@ hl_status hl_vm_attach(hl_vm *vm, const struct hl_strategy *strategy, const char
     TRY(error_from_status(error, settings_declare(&parsed, profiler_settings)));
     TRY(error_from_status(error, settings_declare(&parsed, given.settings)));
     TRY(settings_parse(&parsed, settings, error));
+    if (vm->interposer)
+        return vm->interposer->vm_attach(vm, strategy, &parsed, profiler, error);
     return vm_attach(vm, strategy, &parsed, profiler, error);
 }
 
@@ -122,12 +116,18 @@ void hl_vm_shut_down(hl_vm *vm)
     vm->in_clr_shutdown = false;
     deliver_pending_frees(vm);
     jvmti_vm_death(vm->hub.control);
+    if (vm->interposer)
+        vm->interposer->shut_down(vm);
 }
 
 void hl_vm_destroy(hl_vm *vm)
 {
     if (!vm)
         return;
+    if (vm->interposer) {
+        vm->interposer->destroy(vm);
+        return;
+    }
     const struct hl_allocator *allocator = vm->allocator;
     hl_vm_shut_down(vm);
     hub_destroy(&vm->hub);

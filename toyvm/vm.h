@@ -6,6 +6,7 @@
 #include "base/names.h"
 #include "base/random.h"
 #include "toyvm/inspect.h"
+#include "toyvm/interposer.h"
 #include "toyvm/schedule.h"
 
 struct hl_type {
@@ -70,6 +71,7 @@ struct hl_vm {
 
     struct schedule schedule;
     struct vm_observer observer;
+    struct interposer *interposer; /* or NULL */
     profiler_set samplers, taggers;
     profiler_set spare_taggers;           /* the taggers whose tags take no room */
     const struct attachment *lone_tagger; /* NULL unless there is exactly one */
@@ -141,6 +143,34 @@ static inline hl_address vm_show(hl_vm *vm, hl_ref object)
 {
     vm->last_shown = (struct shown_object){heap_address_of(vm->heap, object), object};
     return vm->last_shown.address;
+}
+
+static inline bool vm_is_interposed(const hl_vm *vm)
+{
+    return __builtin_expect(vm->interposer != NULL, 0);
+}
+
+/* These two change nothing unless the VM has an interposer. */
+static inline hl_status vm_to_heap(const hl_vm *vm, hl_ref *value, const char *call)
+{
+    return vm_is_interposed(vm) ? vm->interposer->to_heap(vm, value, call) : HL_OK;
+}
+
+static inline hl_ref vm_to_program(const hl_vm *vm, hl_ref value)
+{
+    return vm_is_interposed(vm) ? vm->interposer->to_program(vm, value) : value;
+}
+
+/* Before the first thread starts. */
+void vm_interpose(hl_vm *vm, struct interposer *interposer);
+
+/* The slow path. A `home` of GEN0 leaves the choice to the object's size and the schedule. */
+hl_status vm_allocate(hl_thread *thread, enum generation home, hl_type *type, uint64_t size,
+                      uint32_t slots, hl_ref *result);
+
+static inline hl_handle vm_handle_at(unsigned table, size_t index)
+{
+    return (hl_handle){(index + UINT64_C(1)) << 3 | table};
 }
 
 /* Makes the heap walkable. The threads keep their allocation contexts. */

@@ -14,6 +14,7 @@ struct dice {
     struct player *player;
     struct random random;
     uint32_t roots;
+    uint32_t constants; /* every other one is an immediate, and the rest are null */
 };
 
 static uint32_t roll(struct dice *dice, uint64_t bound)
@@ -28,7 +29,9 @@ static struct place any_place(struct dice *dice)
         return LOCAL(roll(dice, LOCALS));
     if (kind < 18)
         return ROOT(roll(dice, dice->roots));
-    return kind == 18 ? VALUE_OF(roll(dice, dice->roots)) : NOWHERE;
+    if (kind == 18)
+        return VALUE_OF(roll(dice, dice->roots));
+    return ++dice->constants % 2 ? IMMEDIATE(dice->constants) : NOWHERE;
 }
 
 /* Mostly small, with odd sizes; now and then either side of the large threshold, or all slots. */

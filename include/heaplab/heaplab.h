@@ -14,6 +14,7 @@
 #include <heaplab/strategies.h>
 #include <heaplab/strategy.h>
 #include <heaplab/table.h>
+#include <heaplab/verdict.h>
 #include <heaplab/vm.h>
 
 #endif

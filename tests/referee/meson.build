@@ -1,9 +1,12 @@
+long_rounds = {'cases': '400', 'embedded_programs': '40'}
 # These link the library alone, which shows that the referee needs only libc.
-foreach name : ['collector_faults', 'cases']
+foreach name : ['collector_faults', 'cases', 'embedded_findings', 'embedded_programs']
   program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [test_support, toy_dep])
   test('referee/' + name, program, kwargs: tap)
+  if name in long_rounds
+    test('referee/@0@_long'.format(name), program, args: long_rounds[name], suite: 'long', kwargs: tap)
+  endif
 endforeach
-test('referee/cases_long', program, args: '400', suite: 'long', kwargs: tap)
 if not have_program
   subdir_done()
 endif

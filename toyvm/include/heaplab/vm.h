@@ -3,7 +3,8 @@
  * One rule matters: any call that takes a thread and returns a status may collect, and a collection
  * moves objects. So may starting or ending a thread, and attaching or asking a profiler.
  * Afterwards an hl_ref in a C variable is stale. Keep references in locals, statics
- * or handles, which the collector updates, and read them again from there.
+ * or handles, which the collector updates, and read them again from there. The setting vm.referee=1
+ * finds the places where you have not; docs/embedding.md shows how.
  *
  * Threads are virtual: you decide which one acts by passing it. One operating-system thread may use
  * a VM at a time. Separate VMs share nothing. */
@@ -50,12 +51,19 @@ static inline intptr_t hl_immediate_value(hl_ref immediate)
 
 /* ---- The VM ---- */
 
+/* It runs inside the call that made the finding, so it must not call the library. Print the text,
+ * or abort to see the C stack. */
+typedef void hl_finding_handler(void *user, const char *finding);
+
 struct hl_vm_config {
     size_t size; /* sizeof (struct hl_vm_config) */
-    /* Such as "gc.gen0=1MiB gc.verify=1", or NULL. `heaplab list` shows the gc. and vm. keys. */
+    /* Such as "gc.gen0=1MiB gc.verify=1", or NULL. `heaplab list` shows the gc. and vm. keys,
+     * except for vm.referee and referee.quarantine, which only this function takes. */
     const char *settings;
     uint64_t seed;                        /* decides shown addresses and samples */
     const struct hl_allocator *allocator; /* NULL for malloc; must outlive the VM */
+    hl_finding_handler *on_finding;       /* with vm.referee=1, hears of the first; or NULL */
+    void *user;
 };
 
 /* `config` may be NULL. */
@@ -208,7 +216,11 @@ HL_API hl_status hl_add_memory_pressure(hl_thread *thread, uint64_t bytes);
 HL_API void hl_remove_memory_pressure(hl_vm *vm, uint64_t bytes);
 
 /* HL_CORRUPT, with the first finding, if the heap breaks one of its invariants. That is what a
- * stale hl_ref, or a store that went around hl_store, leads to. */
+ * stale hl_ref, or a store that went around hl_store, leads to.
+ *
+ * With vm.referee=1 it gives the first finding since the VM was created: a stale hl_ref, a store
+ * around hl_store, a fault of the collector, or a profiler's wrong answer or misuse (verdict.h).
+ * After any but a profiler's, every allocation and collection gives HL_CORRUPT too. */
 HL_API hl_status hl_verify(hl_vm *vm, struct hl_error *error);
 
 enum hl_reason {
@@ -284,7 +296,7 @@ static inline hl_ref hl_load(hl_ref object, size_t slot)
     return *(hl_ref *)((uint64_t *)object + 1 + slot);
 }
 
-/* The only way to write a reference into an object. */
+/* The only way to write a slot. */
 static inline void hl_store(hl_thread *thread, hl_ref object, size_t slot, hl_ref value)
 {
     hl_ref *field = (hl_ref *)((uint64_t *)object + 1 + slot);
