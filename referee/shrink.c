@@ -209,22 +209,27 @@ static void drop_definitions(struct shrinker *shrinker)
             offer(shrinker);
 }
 
-/* In the order in which they are first named. */
+static void renumber_places(struct op *op, struct map *numbers)
+{
+    struct place *places[] = {&op->from, &op->value, &op->to};
+    for (size_t each = 0; each < COUNT_OF(places); each++) {
+        uint64_t key = places[each]->index + UINT64_C(1);
+        if (places[each]->kind >= PLACE_ROOT &&
+            (map_find(numbers, key) || map_put(&system_allocator, numbers, key, numbers->count)))
+            places[each]->index = (uint32_t)*map_find(numbers, key);
+    }
+}
+
+/* In the order in which they are first named. Types come last, because a saved case defines them at
+ * other moments, and must still get the same numbers. */
 static void renumber_roots(struct shrinker *shrinker)
 {
     struct check_case *test = draft(shrinker);
     struct map numbers = {0};
-    for (size_t i = 0; i < test->ops.count; i++) {
-        struct op *op = &test->ops.items[i];
-        struct place *places[] = {&op->from, &op->value, &op->to};
-        for (size_t each = 0; each < COUNT_OF(places); each++) {
-            uint64_t key = places[each]->index + UINT64_C(1);
-            if (places[each]->kind >= PLACE_ROOT &&
-                (map_find(&numbers, key) ||
-                 map_put(&system_allocator, &numbers, key, numbers.count)))
-                places[each]->index = (uint32_t)*map_find(&numbers, key);
-        }
-    }
+    for (int types = 0; types <= 1; types++)
+        for (size_t i = 0; i < test->ops.count; i++)
+            if ((test->ops.items[i].kind == OP_TYPE) == types)
+                renumber_places(&test->ops.items[i], &numbers);
     map_free(&system_allocator, &numbers);
     offer(shrinker);
 }

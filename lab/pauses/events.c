@@ -22,6 +22,7 @@ struct tracker {
     uint64_t pause_start_ns, charged_until_ns, suspend_ns;
     bool has_bounds;
     uint64_t bounds[HL_CLR_GENERATIONS], allocated;
+    uint64_t in_gen2; /* the bytes of its objects after the last collection */
 };
 
 static const char *reason_name(uint64_t reason)
@@ -184,6 +185,20 @@ static hl_status see_signal(struct tracker *tracker, const struct record *record
     return HL_OK;
 }
 
+/* No event gives this figure. It is what gen2 holds now, less what it held before and has kept. A
+ * background collection moves nothing, and it frees objects in gen2 at times that are not told. */
+static void find_tenured(struct tracker *tracker, struct gc_event *event)
+{
+    const struct hl_clr_heap_stats *stats = &event->stats;
+    uint64_t size = stats->generation_bytes[HL_CLR_GEN2];
+    uint64_t kept =
+        event->generation == HL_CLR_GEN2 ? stats->promoted_bytes[HL_CLR_GEN2] : tracker->in_gen2;
+    tracker->in_gen2 = size - min_u64(size, stats->free_bytes[HL_CLR_GEN2]);
+    event->knows_tenured = event->generation == HL_CLR_GEN0 || event->kind != KIND_FOREGROUND;
+    if (event->generation > HL_CLR_GEN0 && event->kind == KIND_BLOCKING)
+        event->tenured = tracker->in_gen2 - min_u64(kept, tracker->in_gen2);
+}
+
 static void see_stats(struct tracker *tracker, const struct hl_clr_heap_stats *given)
 {
     if (!tracker->ended)
@@ -199,6 +214,8 @@ static void see_stats(struct tracker *tracker, const struct hl_clr_heap_stats *g
         memcpy(stats.bytes_before, event->stats.bytes_before, sizeof stats.bytes_before);
     }
     event->stats = stats;
+    if (stats.has_history)
+        find_tenured(tracker, event);
     event->has_stats = tracker->stats->knows_sizes = true;
     tracker->stats->knows_allocation |= stats.has_history;
     tracker->ended = 0;

@@ -49,6 +49,8 @@ static void add_to(struct gc_rollup *rollup, const struct gc_event *event, uint6
     rollup->longest_pause = max_u64(rollup->longest_pause, pause);
     rollup->peak_bytes = max_u64(rollup->peak_bytes, all_generations(event->stats.bytes_before));
     rollup->allocated += event->allocated;
+    rollup->known_tenured += event->knows_tenured;
+    rollup->tenured += event->tenured;
     rollup->promoted += all_generations(event->stats.promoted_bytes);
 }
 

@@ -52,6 +52,8 @@ struct gc_event {
     bool has_stats, has_before;
     struct hl_clr_heap_stats stats; /* `bytes_before` may come from the bounds, with no history */
     uint64_t allocated;             /* since the collection before; needs the history */
+    bool knows_tenured;
+    uint64_t tenured; /* the bytes of the objects that it added to gen2 */
 
     /* From a JVM's GC log, in its own words; `name` is NULL for any other source. The log gives
      * only the whole heap's size, which `stats` holds as that of generation 0. */
@@ -62,8 +64,9 @@ struct gc_event {
 struct gc_rollup {
     uint64_t count, induced, not_forced;
     uint64_t pause, longest_pause; /* in the measure */
-    uint64_t peak_bytes, allocated, promoted;
-    uint64_t sized; /* how many have their statistics */
+    uint64_t peak_bytes, allocated, promoted, tenured;
+    uint64_t sized;         /* how many have their statistics */
+    uint64_t known_tenured; /* and for how many the tenured bytes are known */
 };
 
 /* The induced collections that have one kind and one stack. */

@@ -11,7 +11,7 @@ static const struct view rollups_view = {
     "\nBy generation\n", .unknown = "?"};
 static const char events_in_text[] =
     "index|start_ns|allocation_clock|generation|reason|pause_ns|pause_work|"
-    "before_bytes|after_bytes|promoted_bytes|fragmentation";
+    "before_bytes|after_bytes|promoted_bytes|tenured_bytes|fragmentation";
 static const char logged_events_in_text[] =
     "index|start_ns|pause_ns|pause_work|before_bytes|after_bytes|name";
 
@@ -22,7 +22,7 @@ static const char callers_in_page[] =
 static const char rollups_in_page[] =
     "generation=generation|count=collections|induced=induced|not_forced=not forced|" PAUSE_IN_PAGE
     "|mean_pause_ns=mean|mean_pause_work=mean|max_pause_ns=longest|max_pause_work=longest|"
-    "peak_bytes=peak|promoted_bytes=promoted";
+    "peak_bytes=peak|promoted_bytes=promoted|tenured_bytes=tenured";
 static const char events_in_page[] =
     "index=number|start_ns=at|generation=generation|kind|reason=reason|" PAUSE_IN_PAGE
     "|before_bytes=before|after_bytes=after|promoted_bytes=promoted|function=asked for by";
@@ -127,6 +127,8 @@ static void describe_event(struct row row, const struct gcstats *stats,
     COLUMN(row, "name", AS_TEXT(event->name), "Kind and cause", .align = 'w',
            .shown = formatted("%s (%s)", event->name ? event->name : "unknown", cause).text);
     COLUMN(row, "cause", AS_TEXT(event->cause));
+    COLUMN(row, "tenured_bytes", AS_BYTES(event->tenured), "Tenured",
+           .unknown = !event->knows_tenured);
 }
 
 static hl_status write_events(struct rows rows, const struct gcstats *stats)
@@ -158,6 +160,8 @@ static void describe_rollup(struct row row, const struct gcstats *stats,
            .unknown = !stats->knows_allocation || !sized);
     COLUMN(row, "promoted_bytes", AS_BYTES(rollup->promoted), "Promoted",
            .unknown = !stats->knows_sizes || !sized);
+    COLUMN(row, "tenured_bytes", AS_BYTES(rollup->tenured), "Tenured",
+           .unknown = !stats->knows_allocation || rollup->known_tenured < rollup->count);
 }
 
 static void describe_generation_rollup(struct row row, const struct gcstats *stats,

@@ -97,6 +97,9 @@ static void print_summary(const struct experiment *experiment, const struct gcst
                       "Up to the last collection, %s were allocated; the heap peaked at %s.",
                       human_bytes((double)stats->total.allocated).text,
                       human_bytes((double)stats->total.peak_bytes).text);
+    if (stats->all.tenured && stats->all.known_tenured == stats->all.count)
+        print_wrapped(out, 0, "The program's collections tenured %s.",
+                      human_bytes((double)stats->all.tenured).text);
     if (experiment->traits.is_fixed)
         print_provenance(experiment->traits.recording, out);
     print_warning(experiment, stats->warning, out);
