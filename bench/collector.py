@@ -1,4 +1,4 @@
-"""The toy's collector against malloc and free, and against three other collectors. Each runs the
+"""The toy's collectors against malloc and free, and against three other collectors. Each runs the
 same program, in its own default configuration unless its name says otherwise."""
 import shutil
 import subprocess
@@ -9,6 +9,7 @@ from suite import Comparison, Request, Suite, Unavailable, Variant, expect
 
 SOURCES = Path(__file__).resolve().parent / "collector"
 OURS, IDLE, MALLOC = "heaplab", "with idle profilers", "jemalloc"
+COPYING, SERIAL = "heaplab, copying", "Java Serial"
 
 
 def nodes_in_tree(depth: int) -> int:
@@ -23,8 +24,8 @@ def rivals(request: Request, program: str) -> dict[str, tuple[list[str], dict[st
         found["Boehm, 64 MiB heap"] = [str(boehm), program, "64"], {}
     if shutil.which("javac"):
         subprocess.run(["javac", "-d", request.folder, SOURCES / "Trees.java"], check=True)
-        found["Java Serial"] = ["java", "-XX:+UseSerialGC", "-cp", str(request.folder),
-                                f"-Dprogram={program}", "Trees"], {}
+        found[SERIAL] = ["java", "-XX:+UseSerialGC", "-cp", str(request.folder),
+                         f"-Dprogram={program}", "Trees"], {}
     if sdk := dotnet.find_sdk():
         found[".NET workstation"] = ([*sdk.build(SOURCES / "Trees.cs", request.folder), program],
                                      {**dotnet.ENVIRONMENT, "DOTNET_gcConcurrent": "0"})
@@ -40,6 +41,7 @@ def suite_for(request: Request, program: str, about: str, output: str) -> Suite:
     others = rivals(request, program)
     variants = [Variant(IDLE, [str(ours), program, "idle-profilers"], check),
                 Variant(OURS, [str(ours), program], check),
+                Variant(COPYING, [str(ours), program, "gc.collector=copying"], check),
                 Variant(MALLOC, [str(malloc), program], check),
                 *(Variant(name, command, check, environment)
                   for name, (command, environment) in others.items())]
@@ -47,7 +49,11 @@ def suite_for(request: Request, program: str, about: str, output: str) -> Suite:
                    *(Comparison(OURS, name, 1) for name in others),
                    Comparison(IDLE, OURS, 1.02),
                    Comparison(OURS, MALLOC, 2.5, cost="mebibytes"),
-                   *(Comparison(OURS, name, cost="mebibytes") for name in others)]
+                   *(Comparison(OURS, name, cost="mebibytes") for name in others),
+                   Comparison(COPYING, MALLOC, 0.4),
+                   Comparison(COPYING, MALLOC, cost="mebibytes"),
+                   *([Comparison(COPYING, SERIAL, 1), Comparison(COPYING, SERIAL, cost="mebibytes")]
+                     if SERIAL in others else [])]
     return Suite(about, variants, comparisons, pairs=30 if request.full else 8)
 
 

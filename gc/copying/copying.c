@@ -8,6 +8,8 @@
 
 #include "base/text.h"
 
+enum { MOST_EDEN_GROWTH = 8 };
+
 static void init(struct heap *heap)
 {
     heap->rules = (struct collector_rules){.least_age = GEN1,
@@ -40,9 +42,21 @@ static void collect(struct heap *heap, struct collection_request request)
     mark_and_compact(heap, request, tenure);
 }
 
+/* Copying costs only what survives. Where much does, a larger eden gives more of it time to die. */
+static bool should_double_eden(const struct heap *heap)
+{
+    const struct heap_config *config = &heap->config;
+    uint64_t eden = heap->generations[GEN0].budget;
+    return config->doubling &&
+           heap->collection.generations[GEN0].survived_bytes >= config->doubling &&
+           eden / config->budget[GEN0] < MOST_EDEN_GROWTH &&
+           (!config->limit || 2 * eden <= config->limit / 4);
+}
+
 /* As in HotSpot, the old generation grows until 40% of it is free after a full collection. */
 static void set_budgets(struct heap *heap)
 {
+    heap->generations[GEN0].budget <<= should_double_eden(heap);
     if (!is_condemned(heap, GEN2))
         return;
     uint64_t live = live_bytes_after(heap, GEN2);

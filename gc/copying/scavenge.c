@@ -10,6 +10,9 @@
 #include "gc/copying/copying.h"
 #include "gc/phases/tracer.h"
 
+/* Objects that are reached in a row were mostly allocated in a row, with others between them. */
+enum { PREFETCH_BYTES = 2048 };
+
 struct scavenger {
     struct tracer tracer; /* first, so that a pointer to it leads here */
     struct heap_view view;
@@ -54,6 +57,18 @@ static struct hl_object *leave_in_place(struct scavenger *scavenger, struct hl_o
     return object;
 }
 
+/* Most objects take two moves, which may overlap, and no call. */
+static inline void copy_bytes(char *to, const char *from, uint64_t extent)
+{
+    enum { MOVE = MIN_OBJECT_SIZE };
+    if (extent > 2 * MOVE) {
+        memcpy(to, from, extent);
+    } else {
+        memcpy(to, from, MOVE);
+        memcpy(to + extent - MOVE, from + extent - MOVE, MOVE);
+    }
+}
+
 static inline struct hl_object *copy(struct scavenger *scavenger, struct hl_object *object,
                                      uint64_t extent)
 {
@@ -63,11 +78,13 @@ static inline struct hl_object *copy(struct scavenger *scavenger, struct hl_obje
         object->header & HEADER_PINNED ? NULL : choose_destination(scavenger, survivals, extent);
     if (!to)
         return leave_in_place(scavenger, object);
-    struct hl_object *made = memcpy(to->cursor, object, extent);
+    struct hl_object *made = (struct hl_object *)to->cursor;
+    copy_bytes(to->cursor, (const char *)object, extent);
+    __builtin_prefetch((char *)object + PREFETCH_BYTES);
     to->cursor += extent;
     to->bytes += extent;
     to->objects++;
-    made->header |= HEADER_OLD;
+    made->header = object->header | HEADER_OLD;
     if (to == &scavenger->survivors) {
         made->header += ONE_SURVIVAL;
         scavenger->survivor_bytes_by_age[survivals + 1] += extent;

@@ -26,6 +26,7 @@ static void choose_settings(struct random *random, struct hl_error *text)
         {"profiler.surface=clr", "profiler.surface=clr", "profiler.surface=jvmti",
          "profiler.surface=jvmti"},
         {"side.ranges=events", "side.ranges=events", "side.ranges=callbacks", "track.fraction=0.3"},
+        {"gc.tenuring=0", "gc.tenuring=2", "gc.tenuring=15", "tag.bytes=0"},
     };
     error_set(text, "random.steps=6k sample.queue=12");
     for (size_t i = 0; i < COUNT_OF(choices); i++)
@@ -39,6 +40,7 @@ TEST(every_strategy_is_right_and_the_referee_changes_no_cost)
         struct experiment experiment = {.seed = random_next(&random) >> 32};
         struct hl_error settings, error = {""};
         choose_settings(&random, &settings);
+        error_append(&settings, round % 2 ? " gc.collector=copying" : " gc.collector=sliding");
         assert_ok(experiment_declare_settings(&experiment.settings));
         assert_ok(settings_parse(&experiment.settings, settings.message, NULL));
         assert_ok(source_find("random-graph", &experiment.source, NULL));

@@ -149,6 +149,7 @@ TEST(so_does_the_vm_under_hard_schedules)
            "ranges.cut=0.3 vm.unload=1 vm.handover=0.002");
     starve(hl_strategy_named("weak-handle"), "", "vm.background=1 gc.addresses=scattered");
     starve(hl_strategy_named("jvmti-tag"), "", "vm.frees=trickle vm.interrupt=0.005");
+    starve(hl_strategy_named("side-table"), "", "gc.collector=copying gc.gen1=8k gc.gen2=32k");
 }
 
 int main(void)

@@ -83,6 +83,18 @@ class Toy(Case):
                          for strategy in ([], ["--strategy", "header-tag"]))
         self.assertGreater(tagged, plain)
 
+    def test_tenured_bytes_are_those_that_reach_gen2(self):
+        scenario = self.write("ages.lua", """
+            Node = class "Node"
+            keep(Node { size = 1000 })  collect(1)
+            keep(Node { size = 200 })   collect(1)  collect(1)
+            keep(Node { size = 48 })    collect(2)""")
+        for collector, tenured in [("sliding", [0, 1000, 200, 0, 48, 0]),
+                                   ("copying", [0, 0, 1000, 248, 0, 0])]:
+            stats = self.json("gcstats", scenario, *settings(gc_collector=collector, gc_tenuring=2))
+            self.assertEqual([row["tenured_bytes"] for row in stats["collections"]], tenured)
+            self.assertEqual(stats["summary"]["tenured_bytes"], sum(tenured[:4]))
+
     def test_csv_has_a_row_for_each_collection(self):
         rows = self.json("gcstats", "induced", *SMALL)["collections"]
         text = self.heaplab("gcstats", "induced", *SMALL, "--format", "csv").stdout
