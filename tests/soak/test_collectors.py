@@ -1,13 +1,10 @@
-"""A hundred million refereed allocations on each collector. Name collectors in HEAPLAB_COLLECTORS,
-with commas between, to take only those."""
+"""A hundred million refereed allocations on each collector."""
 import itertools
-import os
 
 import harness
 from harness import Case
 
 ALLOCATIONS = 10 ** 8
-COLLECTORS = {"sliding": "gc.collector=sliding", "copying": "gc.collector=copying"}
 
 # The runs take these in turn. Small budgets bring overflow, tenuring and full collections.
 BUDGETS = ["", "gc.gen0=256k gc.gen1=32k gc.gen2=1m gc.region=128k",
@@ -18,25 +15,26 @@ STRATEGIES = ["side-table", "sampled", "header-tag", "sampled", "sampled"]
 
 
 class Collectors(Case):
-    def soak(self, name):
+    def soak(self, collector):
         allocations = collections = 0
         turns = zip(itertools.count(1), *map(itertools.cycle, [BUDGETS, SOURCES, STRATEGIES]))
         while allocations < ALLOCATIONS:
             seed, budgets, (source, size), strategy = next(turns)
-            words = f"{COLLECTORS[name]} {budgets} {size} sample.interval=16k".split()
+            words = f"{collector} {budgets} {size} sample.interval=16k".split()
             result = self.json("compare", source, "--strategy", strategy, "--jobs", 1,
                                "--seed", seed, *(f"--set={word}" for word in words))
             row = harness.by_name(result)[strategy]
             self.assertIn(row["verdict"], ("exact", "estimate"), (source, seed, words))
             allocations += result["truth"]["objects_allocated"]
             collections += row["collections"]
-        print(f"# {name}: {allocations:,} allocations and {collections:,} collections "
+        print(f"# {collector}: {allocations:,} allocations and {collections:,} collections "
               f"in {seed} runs")
 
-    def test_nothing_disagrees(self):
-        for name in os.environ.get("HEAPLAB_COLLECTORS", ",".join(COLLECTORS)).split(","):
-            with self.subTest(name):
-                self.soak(name)
+    def test_sliding(self):
+        self.soak("gc.collector=sliding")
+
+    def test_copying(self):
+        self.soak("gc.collector=copying")
 
 
 harness.main()
