@@ -29,8 +29,8 @@ static inline __attribute__((always_inline)) struct hl_object *mark_stacked(stru
     struct heap *heap = tracer->heap;
     const struct heap_view view = view_of(heap);
     const unsigned age = tracer->age;
-    struct hl_object **const bottom = heap->mark_stack.items,
-                             **const end = bottom + heap->mark_stack.capacity;
+    struct hl_object **const bottom = heap->mark_stack.items;
+    const uintptr_t end = (uintptr_t)(bottom + heap->mark_stack.capacity);
     struct hl_object **top = bottom + heap->mark_stack.count, *unscanned = NULL;
     uint64_t marked = 0;
     while (top > bottom) {
@@ -41,7 +41,7 @@ static inline __attribute__((always_inline)) struct hl_object *mark_stacked(stru
         struct shape shape = shape_of(heap, view, object);
         bits_set(view.marks, word, word + shape.extent / WORD);
         marked += shape.extent;
-        if (shape.slots > (size_t)(end - top) ||
+        if ((uintptr_t)top + (uint64_t)shape.slots * sizeof *top > end ||
             (watch_keys && map_find(&tracer->awaited_keys, (uintptr_t)object))) {
             unscanned = object;
             break;

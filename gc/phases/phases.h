@@ -62,7 +62,7 @@ struct shape {
 static inline struct shape shape_of(const struct heap *heap, struct heap_view view,
                                     const struct hl_object *object)
 {
-    return (struct shape){round_up(object_size(heap, object), WORD) + view.tag_bytes,
+    return (struct shape){round_up(object_size(heap, object) + view.tag_bytes, WORD),
                           object_slots(heap, object)};
 }
 
