@@ -94,14 +94,16 @@ static void trim_quarantine(struct proxies *proxies, uint64_t most_bytes)
     }
 }
 
-/* A program that counts on such an object staying where it is works only by luck. */
+/* A program that counts on such an object staying where it is works only by luck. The purpose of
+ * gc.every is to show that, so its collections count as if they had taken in every generation. */
 static bool was_free_to_move(const struct proxy *proxy, const struct collection *collection)
 {
     if (proxy->pinned)
         return false;
     if (proxy->generation == LOH)
         return collection->compacts_large;
-    return collection->compacts && proxy->generation <= collection->age;
+    unsigned age = collection->reason == GC_STRESS ? OLDEST : collection->age;
+    return collection->compacts && proxy->generation <= age;
 }
 
 /* If memory runs out, the proxy stays. That only lets a stale reference to it go unseen. */

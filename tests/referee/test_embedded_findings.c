@@ -85,6 +85,18 @@ TEST(a_store_into_a_moved_object_is_found)
     expect_mistake("through a stale reference to slot 1 of " HOLDER ", which collection 1 moved");
 }
 
+TEST(with_gc_every_one_allocation_makes_even_an_old_objects_reference_stale)
+{
+    start("gc.every=1");
+    make_garbage(&world, 16);
+    hl_ref stale = *holder;
+    assert_int_equal(hl_generation_of(world.vm, stale), HL_GEN2);
+    make_garbage(&world, 1);
+    assert_int_equal(stats_of(&world).generation, HL_GEN0);
+    hl_size_of(world.vm, stale);
+    expect_mistake("a stale reference to " HOLDER);
+}
+
 TEST(a_store_past_the_last_slot_is_found)
 {
     start("");
@@ -350,6 +362,7 @@ int main(void)
         cmocka_unit_test(
             a_stale_reference_is_found_although_a_new_object_has_its_place_in_the_heap),
         cmocka_unit_test(a_store_into_a_moved_object_is_found),
+        cmocka_unit_test(with_gc_every_one_allocation_makes_even_an_old_objects_reference_stale),
         cmocka_unit_test(a_store_past_the_last_slot_is_found),
         cmocka_unit_test(every_function_that_takes_a_reference_finds_a_stale_one),
         cmocka_unit_test(what_was_never_an_object_is_found_too),

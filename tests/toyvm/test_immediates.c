@@ -4,7 +4,8 @@
 #include <heaplab/clr.h>
 #include <heaplab/jvmti.h>
 
-static const char *const collectors[] = {"", "gc.compact=never", "vm.background=1"};
+static const char *const collectors[] = {"", "gc.compact=never", "vm.background=1",
+                                         "gc.collector=copying", "vm.referee=1"};
 
 /* The likeliest to be followed: it is one bit away from a reference. */
 static hl_ref next_to(hl_ref object)
