@@ -82,7 +82,7 @@ hl_status embedded_verify(hl_vm *vm, struct hl_error *error)
         struct hl_error fault;
         if (verify_heap(vm, &fault) != HL_OK)
             report_mistake(embedded, &fault);
-        else
+        else if (!embedded->caller)
             referee_check_lists(&embedded->referee);
     }
     gather_findings(embedded);
