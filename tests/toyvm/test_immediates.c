@@ -10,7 +10,7 @@ static const char *const collectors[] = {"", "gc.compact=never", "vm.background=
 /* The likeliest to be followed: it is one bit away from a reference. */
 static hl_ref next_to(hl_ref object)
 {
-    return (hl_ref)((uintptr_t)object | 1);
+    return hl_immediate((intptr_t)((uintptr_t)object >> 1));
 }
 
 static void collect_in_every_way(struct world *world)
@@ -42,7 +42,7 @@ TEST(slots_locals_handles_and_statics_keep_every_bit)
         collect(&world, HL_GEN2);
         hl_ref *young = new_node(&world, 2), *garbage = new_node(&world, 3);
         hl_handle watch = handle_to(&world, HL_HANDLE_WEAK, *garbage);
-        const hl_ref word = *garbage = next_to(*garbage);
+        hl_ref word = *garbage = next_to(*garbage);
         hl_store(world.thread, *old, 0, word);
         hl_store(world.thread, *young, 1, word);
         hl_handle handles[HL_HANDLE_WEAK_LONG + 2];

@@ -41,7 +41,7 @@ static inline bool hl_is_object(hl_ref value)
 
 static inline hl_ref hl_immediate(intptr_t number)
 {
-    return (hl_ref)((uintptr_t)number << 1 | 1);
+    return (hl_ref)((uintptr_t)number << 1 | 1); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 static inline intptr_t hl_immediate_value(hl_ref immediate)
