@@ -38,7 +38,10 @@ if host_machine.cpu_family() == 'x86'
   add_project_arguments('-msse2', '-mfpmath=sse', language: 'c')
 endif
 
-public_folders = ['include', 'base/include', 'profapi/include', 'profilers/include', 'toyvm/include']
+public_folders = ['include']
+foreach folder : ['base', 'check', 'profapi', 'profilers', 'record', 'toyvm']
+  public_folders += folder / 'include'
+endforeach
 public_includes = include_directories(public_folders)
 includes = [include_directories('.'), public_includes]
 libc = [dependency('threads'), dependency('dl'), cc.find_library('m', required: false)]

@@ -10,4 +10,5 @@ core_sources += files(
   'settings.c',
   'text.c',
   'vec.c',
+  'watched_allocator.c',
 )

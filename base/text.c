@@ -46,6 +46,16 @@ struct figure with_commas(uint64_t count)
     return out;
 }
 
+struct shown formatted(const char *format, ...)
+{
+    struct shown shown;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(shown.text, sizeof shown.text, format, arguments);
+    va_end(arguments);
+    return shown;
+}
+
 struct control control_at(const char *text, size_t length)
 {
     const unsigned char *bytes = (const unsigned char *)text;

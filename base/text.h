@@ -21,6 +21,12 @@ struct figure human_count(double count);   /* 2.19 M */
 struct figure human_time(uint64_t ns);     /* 410 ms */
 struct figure with_commas(uint64_t count); /* 2,193,136 */
 
+/* Text that is returned by value, so it lasts to the end of the statement that made it. */
+struct shown {
+    char text[sizeof(struct hl_error)];
+};
+struct shown formatted(const char *format, ...) PRINTF_LIKE(1);
+
 struct label {
     char text[256];
 };

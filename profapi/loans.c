@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "profapi/hub.h"
 
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -22,11 +23,24 @@ static struct loans *loans_of(struct hl_env *env)
     return conduct_of(env) ? conduct_of(env)->loans : NULL;
 }
 
-hl_status loans_open(struct loans *loans)
+struct loans *loans_open(void)
 {
+    struct loans *loans = calloc(1, sizeof *loans);
+    if (!loans)
+        return NULL;
     loans->start = mmap(NULL, ROOM, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return loans->start == MAP_FAILED ? HL_NO_MEMORY : HL_OK;
+    if (loans->start != MAP_FAILED)
+        return loans;
+    free(loans);
+    return NULL;
+}
+
+void loans_close(struct loans *loans)
+{
+    if (loans)
+        munmap(loans->start, ROOM);
+    free(loans);
 }
 
 const void *loan_lend(struct hl_env *env, const char *what, const void *array, size_t size)

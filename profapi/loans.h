@@ -1,6 +1,6 @@
 /* Poisons lent arrays. Each is copied to pages of its own, which become unreadable when the
  * callback returns and are never used again. A profiler that kept the pointer faults at its first
- * read, and the address says which array it was. So this is only for a process that may die. */
+ * read, and the address says which array it was. */
 #ifndef PROFAPI_LOANS_H
 #define PROFAPI_LOANS_H
 
@@ -20,8 +20,10 @@ struct loans {
     } items[MAX_LOANS];
 };
 
-/* `loans` starts as zeros. */
-hl_status loans_open(struct loans *loans);
+/* NULL if there is no memory. */
+struct loans *loans_open(void);
+/* Accepts NULL. */
+void loans_close(struct loans *loans);
 
 /* event_pass_on, with each array lent through loan_lend. The profiler's conduct must have loans. */
 bool loans_pass_on(struct hl_env *env, const struct event_call *call);

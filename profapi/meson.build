@@ -1,5 +1,6 @@
 core_sources += files(
   'answers.c',
+  'callback_counts.c',
   'clr_guards.c',
   'conduct.c',
   'events.c',

@@ -89,24 +89,24 @@ static hl_status check_setting(const struct hl_setting *setting, const struct se
     return HL_OK;
 }
 
-static hl_status take_strategy(struct hl_strategy *strategy, const struct hl_plugin *entry,
-                               struct hl_error *error)
+hl_status strategy_admit(struct hl_strategy *strategy, const struct hl_strategy *given,
+                         struct settings *settings, struct hl_error *error)
 {
-    if (entry->abi != HL_PLUGIN_ABI)
-        return FAIL(error, HL_UNSUPPORTED,
-                    "it was built for plug-in ABI %u, but heaplab %s has ABI %d; rebuild it with "
-                    "this version's headers",
-                    entry->abi, hl_version(), HL_PLUGIN_ABI);
-    if (!entry->strategy || entry->strategy->size <= offsetof(struct hl_strategy, name))
+    if (!given || given->size <= offsetof(struct hl_strategy, name))
         return FAIL(error, HL_INVALID, "its strategy must set .size = sizeof (struct hl_strategy)");
-    copy_sized(strategy, sizeof *strategy, entry->strategy, entry->strategy->size);
+    copy_sized(strategy, sizeof *strategy, given, given->size);
     strategy->size = sizeof *strategy;
     if (!strategy->summary)
         strategy->summary = "";
     if (!is_plain(strategy->name, MAX_NAME))
         return FAIL(error, HL_INVALID,
                     "its strategy needs a name of up to %d letters, digits and _ . -", MAX_NAME);
-    return check_answers(strategy, error);
+    TRY(check_answers(strategy, error));
+    for (const struct hl_setting *const *each = strategy->settings; each && *each; each++)
+        TRY(check_setting(*each, settings, error));
+    if (settings_declare(settings, strategy->settings) != HL_OK)
+        return FAIL(error, HL_LIMIT, "with its settings there would be more than %d", SETTINGS_MAX);
+    return HL_OK;
 }
 
 static hl_status load(struct plugin *plugin, const char *path, struct settings *settings,
@@ -119,12 +119,12 @@ static hl_status load(struct plugin *plugin, const char *path, struct settings *
         return FAIL(error, HL_INVALID, "it cannot be loaded: %s", dlerror());
     const struct hl_plugin *entry;
     TRY(find_entry(library, &entry, error));
-    TRY(take_strategy(&plugin->strategy, entry, error));
-    for (const struct hl_setting *const *each = plugin->strategy.settings; each && *each; each++)
-        TRY(check_setting(*each, settings, error));
-    if (settings_declare(settings, plugin->strategy.settings) != HL_OK)
-        return FAIL(error, HL_LIMIT, "with its settings there would be more than %d", SETTINGS_MAX);
-    return HL_OK;
+    if (entry->abi != HL_PLUGIN_ABI)
+        return FAIL(error, HL_UNSUPPORTED,
+                    "it was built for plug-in ABI %u, but heaplab %s has ABI %d; rebuild it with "
+                    "this version's headers",
+                    entry->abi, hl_version(), HL_PLUGIN_ABI);
+    return strategy_admit(&plugin->strategy, entry->strategy, settings, error);
 }
 
 hl_status plugin_load(struct plugin *plugin, const char *path, struct settings *settings,

@@ -18,4 +18,9 @@ struct plugin {
 hl_status plugin_load(struct plugin *plugin, const char *path, struct settings *settings,
                       struct hl_error *error);
 
+/* For a strategy from outside heaplab: copies it, checks that it has what it claims, and declares
+ * its settings. A message speaks of the profiler as "it". */
+hl_status strategy_admit(struct hl_strategy *strategy, const struct hl_strategy *given,
+                         struct settings *settings, struct hl_error *error);
+
 #endif

@@ -23,6 +23,7 @@ subdir('toyvm')
 subdir('profilers')
 subdir('referee')
 subdir('machines')
+subdir('check')
 if not have_program
   subdir_done()
 endif

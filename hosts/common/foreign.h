@@ -11,21 +11,11 @@
 #include "base/map.h"
 #include "base/meter.h"
 #include "hosts/common/sanitizers.h"
+#include "profapi/callback_counts.h"
 #include "profapi/hub.h"
 
 #include <heaplab/query.h>
 #include <limits.h>
-
-enum { MAX_CALLBACK_NAMES = 96 };
-
-/* How often each callback ran, in the order in which they first did. */
-struct callback_counts {
-    size_t count;
-    struct {
-        const char *name; /* static */
-        uint64_t times;
-    } items[MAX_CALLBACK_NAMES];
-};
 
 /* What a run showed of the binary, beyond its costs. It owns no memory. */
 struct foreign_notes {
@@ -105,9 +95,6 @@ void foreign_note_refused(struct foreign *binary, const char *call, uint32_t cod
 /* Says why another run may go differently, as in "it started a thread of its own". */
 void foreign_note_unrepeatable(struct foreign *binary, const char *cause);
 
-/* For one thread at a time. `name` is static. */
-void callback_counts_add(struct callback_counts *counts, const char *name, uint64_t times);
-
 /* Before each event's callback, under the name that the real runtime gives it. */
 static inline void foreign_note_callback(struct foreign *binary, const char *name)
 {
@@ -115,7 +102,7 @@ static inline void foreign_note_callback(struct foreign *binary, const char *nam
     races_note_callback(name);
 }
 
-/* Adds the lists and the counts of one run to those of several. */
+/* Adds the lists of one run to those of several. */
 void foreign_notes_merge(struct foreign_notes *sum, const struct foreign_notes *notes);
 
 /* Takes the first item off one of the lists. NULL if it is empty. */

@@ -69,28 +69,9 @@ void foreign_note_unrepeatable(struct foreign *binary, const char *cause)
     add_items(&binary->notes->unrepeatable, cause);
 }
 
-/* Two copies of a name may have different addresses, but mostly they do not, which is quicker. */
-void callback_counts_add(struct callback_counts *counts, const char *name, uint64_t times)
-{
-    size_t at = 0;
-    while (at < counts->count && counts->items[at].name != name)
-        at++;
-    for (size_t i = 0; at == counts->count && i < counts->count; i++)
-        if (strcmp(counts->items[i].name, name) == 0)
-            at = i;
-    if (at == COUNT_OF(counts->items))
-        return;
-    counts->items[at].name = name;
-    counts->items[at].times += times;
-    counts->count += at == counts->count;
-}
-
 void foreign_notes_merge(struct foreign_notes *sum, const struct foreign_notes *notes)
 {
     add_items(&sum->unimplemented, notes->unimplemented.message);
     add_items(&sum->refused, notes->refused.message);
     add_items(&sum->unrepeatable, notes->unrepeatable.message);
-    for (size_t i = 0; i < notes->callbacks.count; i++)
-        callback_counts_add(&sum->callbacks, notes->callbacks.items[i].name,
-                            notes->callbacks.items[i].times);
 }

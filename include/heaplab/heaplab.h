@@ -4,6 +4,7 @@
 #define HEAPLAB_HEAPLAB_H
 
 #include <heaplab/allocator.h>
+#include <heaplab/check.h>
 #include <heaplab/clr.h>
 #include <heaplab/jvmti.h>
 #include <heaplab/plugin.h>

@@ -31,38 +31,23 @@ struct examiner {
     uint64_t known_hangs;
 };
 
-void checkup_add_run(struct checkup *checkup, const struct attempt *attempt, size_t schedule)
+void checkup_add_run(struct checkup *checkup, const struct child_attempt *run, size_t schedule)
 {
-    checkup->runs++;
-    checkup->objects += attempt->objects;
-    checkup->collections += attempt->collections;
-    checkup->checks += attempt->checks;
-    checkup->judged |= attempt->checks > 0 || attempt->finding.kind == FOUND_WRONG_ANSWER;
-    profile_study_count(&checkup->profile, &attempt->profile.reading);
-    checkup->judged |= checkup->profile.profiles > 0;
-    checkup->answers |= attempt->answers;
-    checkup->on_clr |= attempt->started && attempt->surface == SURFACE_CLR;
-    checkup->on_jvmti |= attempt->started && attempt->surface == SURFACE_JVMTI;
-    foreign_notes_merge(&checkup->notes, &attempt->notes);
-    /* The surface's events go to a binary's host, which counts those that it passes on. */
-    for (enum event event = 0; !foreign_behind(checkup->strategy) && event < EVENT_COUNT; event++)
-        if (attempt->conduct.events[event])
-            callback_counts_add(&checkup->notes.callbacks, event_name(event),
-                                attempt->conduct.events[event]);
+    evidence_add(&checkup->evidence, &run->attempt, schedule,
+                 foreign_behind(checkup->strategy) ? &run->notes.callbacks : NULL);
+    profile_study_count(&checkup->profile, &run->profile.reading);
+    checkup->evidence.judged |= checkup->profile.profiles > 0;
+    foreign_notes_merge(&checkup->notes, &run->notes);
     for (size_t i = 0; i < MAX_WAIVED; i++)
-        if (attempt->waived[i][0] && checkup->waived[i].runs++ == 0)
-            memcpy(checkup->waived[i].first, attempt->waived[i], WAIVED_TEXT_SIZE);
-    if (attempt->finding.kind != FOUND_REFUSAL)
-        checkup->accepted_under[schedule]++;
-    else if (checkup->refused++ == 0)
-        checkup->refusal = attempt->finding.text;
+        if (run->attempt.waived[i][0] && checkup->waived[i].runs++ == 0)
+            memcpy(checkup->waived[i].first, run->attempt.waived[i], WAIVED_TEXT_SIZE);
 }
 
 void checkup_add_failure(struct checkup *checkup, struct failure *failure)
 {
-    bool is_fault = finding_is_fault(&failure->attempt.finding);
+    bool is_fault = finding_is_fault(&failure->run.attempt.finding);
     struct failure **link = &checkup->failure;
-    while (*link && (!is_fault || finding_is_fault(&(*link)->attempt.finding)))
+    while (*link && (!is_fault || finding_is_fault(&(*link)->run.attempt.finding)))
         link = &(*link)->next;
     failure->next = *link;
     *link = failure;
@@ -119,7 +104,7 @@ static hl_status fill_queue(struct examiner *examiner, struct hl_error *error)
         bench.source = source ? &source->source : NULL;
         *next = (struct queued_case){.started_ns = monotonic_ns()};
         TRY(draw_case(examiner, queue->started, &examiner->drawn, &next->schedule, error));
-        TRY(attempt_start(&bench, &examiner->drawn, NULL, &next->attempt, error));
+        TRY(child_attempt_start(&bench, &examiner->drawn, NULL, &next->attempt, error));
     }
     return HL_OK;
 }
@@ -127,18 +112,18 @@ static hl_status fill_queue(struct examiner *examiner, struct hl_error *error)
 static void abandon_queue(struct case_queue *queue)
 {
     while (queue->started > queue->finished)
-        attempt_abandon(&queue->cases[--queue->started % MAX_JOBS].attempt);
+        child_attempt_abandon(&queue->cases[--queue->started % MAX_JOBS].attempt);
 }
 
 /* Adds the failure of case `number` to the checkup, and gives its finding after shrinking. */
 static hl_status take_up_failure(struct examiner *examiner, uint64_t number,
-                                 const struct attempt *attempt, const struct finding **finding,
+                                 const struct child_attempt *run, const struct finding **finding,
                                  struct hl_error *error)
 {
     struct failure *failure = calloc(1, sizeof *failure);
     if (!failure)
         return error_from_status(error, HL_NO_MEMORY);
-    failure->attempt = *attempt;
+    failure->run = *run;
     failure->origin = source_at(examiner, number);
     failure->source = failure->origin ? &failure->origin->source : NULL;
     hl_status status = draw_case(examiner, number, &failure->test, &failure->schedule, error);
@@ -146,7 +131,7 @@ static hl_status take_up_failure(struct examiner *examiner, uint64_t number,
         status = investigate(examiner->checkup->options, examiner->bench, examiner->slowest_ms,
                              failure, error);
     checkup_add_failure(examiner->checkup, failure);
-    *finding = &failure->attempt.finding;
+    *finding = &failure->run.attempt.finding;
     return status;
 }
 
@@ -157,7 +142,7 @@ static bool set_aside(struct examiner *examiner, const struct finding *finding)
     if (!examiner->checkup->options->keeps_going || finding->kind == FOUND_TROUBLE)
         return false;
     if (aside->reported_count == MAX_REPORTED) {
-        examiner->checkup->cut_short = true;
+        examiner->checkup->evidence.cut_short = true;
         return false;
     }
     aside->reported[aside->reported_count++] = finding;
@@ -166,13 +151,13 @@ static bool set_aside(struct examiner *examiner, const struct finding *finding)
 
 /* A failure ends the plan. Sources are all run, and what one showed is not set aside in the next.
  */
-static void close_case(struct examiner *examiner, uint64_t number, const struct attempt *attempt,
+static void close_case(struct examiner *examiner, uint64_t number, const struct child_attempt *run,
                        bool failed)
 {
     struct checkup *checkup = examiner->checkup;
-    checkup_add_run(checkup, attempt, examiner->queue.cases[number % MAX_JOBS].schedule);
+    checkup_add_run(checkup, run, examiner->queue.cases[number % MAX_JOBS].schedule);
     if (source_at(examiner, number)) {
-        if (attempt->finding.kind == FOUND_REFUSAL)
+        if (run->attempt.finding.kind == FOUND_REFUSAL)
             checkup->source_verdicts[number] = CHECK_REFUSED;
         if (examiner->aside.reported_count)
             abandon_queue(&examiner->queue);
@@ -180,11 +165,11 @@ static void close_case(struct examiner *examiner, uint64_t number, const struct 
         return;
     }
     if (number == 0)
-        checkup->interval = examiner->plan.interval = attempt->interval;
-    examiner->known_hangs += attempt->hung && examiner->aside.reported_count &&
+        checkup->evidence.interval = examiner->plan.interval = run->attempt.interval;
+    examiner->known_hangs += run->hung && examiner->aside.reported_count &&
                              waiver_of(&examiner->aside, "hang") == examiner->aside.waived_count;
-    checkup->cut_short |= examiner->known_hangs == MOST_KNOWN_HANGS;
-    if (failed || checkup->cut_short)
+    checkup->evidence.cut_short |= examiner->known_hangs == MOST_KNOWN_HANGS;
+    if (failed || checkup->evidence.cut_short)
         examiner->length = number + 1;
 }
 
@@ -193,22 +178,22 @@ static hl_status finish_next_case(struct examiner *examiner, struct hl_error *er
     struct case_queue *queue = &examiner->queue;
     uint64_t number = queue->finished++;
     struct queued_case *oldest = &queue->cases[number % MAX_JOBS];
-    struct attempt attempt;
-    TRY(attempt_finish(&oldest->attempt, &attempt, error));
-    bool failed = attempt.finding.kind != FOUND_NOTHING && attempt.finding.kind != FOUND_REFUSAL;
+    struct child_attempt run;
+    TRY(child_attempt_finish(&oldest->attempt, &run, error));
+    bool failed = attempt_has_failed(&run.attempt);
     if (failed) {
         const struct finding *finding;
         abandon_queue(queue);
-        TRY(take_up_failure(examiner, number, &attempt, &finding, error));
+        TRY(take_up_failure(examiner, number, &run, &finding, error));
         if (set_aside(examiner, finding)) {
             queue->started = queue->finished = number;
             return HL_OK;
         }
-    } else if (!attempt.hung) {
+    } else if (!run.hung) {
         examiner->slowest_ms =
             max_u64(examiner->slowest_ms, (monotonic_ns() - oldest->started_ns) / 1000000);
     }
-    close_case(examiner, number, &attempt, failed);
+    close_case(examiner, number, &run, failed);
     return HL_OK;
 }
 
@@ -220,7 +205,7 @@ static hl_status run_cases(struct examiner *examiner, struct hl_error *error)
         TRY(fill_queue(examiner, error));
         TRY(finish_next_case(examiner, error));
         if (progress->report)
-            progress->report(progress->user, checkup->strategy->name, checkup->objects);
+            progress->report(progress->user, checkup->strategy->name, checkup->evidence.objects);
     }
     return HL_OK;
 }
@@ -230,7 +215,7 @@ static hl_status run_cases(struct examiner *examiner, struct hl_error *error)
 static bool is_news(const struct checkup *checkup, const struct failure *failure)
 {
     for (const struct failure *each = checkup->failure; each; each = each->next)
-        if (finding_stands_for(&each->attempt.finding, &failure->attempt.finding))
+        if (finding_stands_for(&each->run.attempt.finding, &failure->run.attempt.finding))
             return false;
     return failure->in_traps || checkup->options->keeps_going || !checkup->failure;
 }

@@ -5,8 +5,8 @@
 #define LAB_CHECK_CHECK_H
 
 #include "base/names.h"
-#include "check/plan.h"
-#include "lab/check/attempt.h"
+#include "check/evidence.h"
+#include "lab/check/child_attempt.h"
 #include "lab/check/profile_study.h"
 #include "lab/command/command.h"
 #include "lab/run/trial.h"
@@ -25,22 +25,13 @@ struct check_options {
     struct profile_request profile;
 };
 
-/* Only a source in a folder is ever `refused`. */
-enum check_verdict {
-    CHECK_PASSED,
-    CHECK_FAILED,
-    CHECK_INCONCLUSIVE,
-    CHECK_UNJUDGED,
-    CHECK_REFUSED
-};
-
 struct failure {
     size_t schedule;
     uint64_t steps_at_first;
     struct check_case test;
     const struct experiment *origin; /* the source that failed, or NULL for a case of the plan */
     const struct source *source;     /* if set, this failed, and the test has no operations */
-    struct attempt attempt;
+    struct child_attempt run;
     struct names names; /* those in the test, if it was copied from a source */
     bool repeats;       /* if not, it depends on timing or on addresses, and has no story */
     bool in_traps;      /* it is about the traps' profiles, so there is no one case to save */
@@ -61,17 +52,8 @@ struct checkup {
     enum check_verdict verdict;
     enum check_verdict *source_verdicts; /* one for each of the options' sources */
     struct hl_error note;                /* why runs without a finding earn no pass, or empty */
-    /* Some result of its was held to the truth. Whatever does that sets this. */
-    bool judged;
-    bool cut_short; /* --keep-going gave up, since so many runs had hung or so much was found */
-    bool on_clr, on_jvmti;
-    uint32_t answers;
-    uint64_t interval; /* that sizes were scaled to, or 0 */
-    uint64_t runs, objects, collections, checks;
-    uint64_t accepted_under[MAX_SCHEDULES]; /* the runs that it did not refuse */
-    uint64_t refused;
-    struct hl_error refusal;    /* the first */
-    struct foreign_notes notes; /* of all the runs. A plug-in's callbacks are counted here too */
+    struct evidence evidence;
+    struct foreign_notes notes; /* the lists of all the runs */
     struct waiver_use waived[MAX_WAIVED];
     struct profile_study profile;
     struct failure *failure; /* a list, in which the profiler's faults come first; or NULL */
@@ -82,7 +64,7 @@ hl_status check_profiler(const struct check_options *options, const struct hl_st
                          struct checkup *checkup, struct hl_error *error);
 
 /* Counts a run. `schedule` is its place in plan_schedule. */
-void checkup_add_run(struct checkup *checkup, const struct attempt *attempt, size_t schedule);
+void checkup_add_run(struct checkup *checkup, const struct child_attempt *run, size_t schedule);
 
 /* The checkup takes the failure, which must be from calloc. */
 void checkup_add_failure(struct checkup *checkup, struct failure *failure);
@@ -92,8 +74,6 @@ void checkup_free(struct checkup *checkup);
 /* verdict.c */
 /* Gives the verdict, once all the evidence is in. */
 void checkup_conclude(struct checkup *checkup);
-
-const char *check_verdict_name(enum check_verdict verdict);
 
 /* investigate.c */
 /* Shrinks the failure and tells its story. `slowest_ms` is the longest that a sound run took. */

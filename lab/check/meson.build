@@ -1,10 +1,7 @@
 lab_sources += files(
-  'attempt.c',
   'check.c',
-  'finding.c',
+  'child_attempt.c',
   'investigate.c',
-  'narrate_events.c',
-  'narrator.c',
   'profile_bias.c',
   'profile_figures.c',
   'profile_file.c',
@@ -20,7 +17,6 @@ lab_sources += files(
   'report_data.c',
   'report_junit.c',
   'report_text.c',
-  'steps.c',
   'verb_check.c',
   'verdict.c',
 )

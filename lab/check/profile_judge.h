@@ -6,7 +6,7 @@
 #ifndef LAB_CHECK_PROFILE_JUDGE_H
 #define LAB_CHECK_PROFILE_JUDGE_H
 
-#include "lab/check/finding.h"
+#include "check/finding.h"
 #include "lab/check/profile_bias.h"
 #include "lab/check/profile_figures.h"
 

@@ -37,7 +37,7 @@ static hl_status give_up(struct trapper *trapper, const struct hl_error *reason)
 {
     struct finding finding = {FOUND_TROUBLE, "no-verdict", .text = *reason};
     error_prefix(&finding.text, "%s", "its profile could not be judged: ");
-    trapper->next->attempt.finding = finding;
+    trapper->next->run.attempt.finding = finding;
     keep_failure(trapper, true);
     return HL_OK;
 }
@@ -51,8 +51,8 @@ static hl_status find_interval(struct trapper *trapper, uint64_t *interval, stru
     struct failure *probe = trapper->next;
     TRY(plan_case(&plan, 0, &probe->test, &probe->schedule, error));
     probe->test.settings = request->settings;
-    TRY(attempt_run(&trapper->bench, &probe->test, NULL, &probe->attempt, error));
-    *interval = probe->attempt.interval;
+    TRY(child_attempt_run(&trapper->bench, &probe->test, NULL, &probe->run, error));
+    *interval = probe->run.attempt.interval;
     return HL_OK;
 }
 
@@ -60,24 +60,24 @@ static hl_status run_traps(struct trapper *trapper, struct hl_error *error)
 {
     if (!trapper->next && !(trapper->next = calloc(1, sizeof *trapper->next)))
         return error_from_status(error, HL_NO_MEMORY);
-    struct failure *run = trapper->next;
-    struct settings *settings = &run->test.settings;
+    struct failure *next = trapper->next;
+    struct settings *settings = &next->test.settings;
     const struct settings *given = &trapper->checkup->options->profile.settings;
     const struct profile_terms *terms = &trapper->study->terms;
     *settings = *given;
-    run->test.seed = random_next(&trapper->random) >> 32;
+    next->test.seed = random_next(&trapper->random) >> 32;
     TRY(settings_parse(settings, "gc.sparse=1 gc.limit=8g", error));
     settings_restore_assigned(settings, given);
     TRY(error_from_status(
         error, terms->traps
-                   ? traps_draw(&trapper->program, &trapper->random, &run->test, &run->names)
+                   ? traps_draw(&trapper->program, &trapper->random, &next->test, &next->names)
                    : traps_draw_crowd(trapper->program.interval, measures_live(terms->measure),
-                                      &run->test, &run->names)));
+                                      &next->test, &next->names)));
     do
-        TRY(attempt_run(&trapper->bench, &run->test, NULL, &run->attempt, error));
-    while (run->attempt.profile.replaced_older);
-    checkup_add_run(trapper->checkup, &run->attempt, 0);
-    trapper->study->terms.surface = run->attempt.surface;
+        TRY(child_attempt_run(&trapper->bench, &next->test, NULL, &next->run, error));
+    while (next->run.profile.replaced_older);
+    checkup_add_run(trapper->checkup, &next->run, 0);
+    trapper->study->terms.surface = next->run.attempt.surface;
     trapper->study->trap_runs++;
     return HL_OK;
 }
@@ -88,8 +88,8 @@ static hl_status get_reading(struct trapper *trapper, bool *is_sound, struct hl_
 {
     for (struct set_aside *aside = &trapper->aside;;) {
         TRY(run_traps(trapper, error));
-        const struct attempt *attempt = &trapper->next->attempt;
-        const struct profile_result *result = &attempt->profile;
+        const struct attempt *attempt = &trapper->next->run.attempt;
+        const struct profile_result *result = &trapper->next->run.profile;
         if (result->was_judged)
             trapper->study->terms.standard = result->reading.standard;
         *is_sound = result->reading.is_sound && !attempt->finding.kind;
@@ -135,7 +135,7 @@ static void charge_bias(struct trapper *trapper, int tally)
         use->runs = study->trap_runs;
         snprintf(use->first, sizeof use->first, "%.*s", (int)sizeof use->first - 1, text->message);
     } else {
-        trapper->next->attempt.finding = finding;
+        trapper->next->run.attempt.finding = finding;
         keep_failure(trapper, true);
     }
 }
@@ -186,8 +186,8 @@ static hl_status try_crowd(struct trapper *trapper, struct hl_error *error)
     if (!trapper->study->terms.standard.uses_samples)
         trapper->program.interval = 0;
     TRY(get_reading(trapper, &is_sound, error));
-    if (*added && (*added)->in_traps && finding_is_fault(&(*added)->attempt.finding))
-        error_append(&(*added)->attempt.finding.text, "%s",
+    if (*added && (*added)->in_traps && finding_is_fault(&(*added)->run.attempt.finding))
+        error_append(&(*added)->run.attempt.finding.text, "%s",
                      ". It was right in a milder run, so a table may be full, a counter too "
                      "narrow, or the smallest objects left out");
     return HL_OK;
@@ -214,7 +214,7 @@ static hl_status study_traps(struct trapper *trapper, struct hl_error *error)
         TRY(get_reading(trapper, &is_sound, error));
         if (!is_sound)
             return HL_OK;
-        const struct tallies *tallies = &trapper->next->attempt.profile.reading.tallies;
+        const struct tallies *tallies = &trapper->next->run.profile.reading.tallies;
         if (study->terms.standard.rule == RULE_EXACT) {
             if (runs == effort)
                 return try_crowd(trapper, error);

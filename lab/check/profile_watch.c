@@ -41,17 +41,17 @@ hl_status profile_watch_start(struct profile_watch *watch, const struct profile_
                       strerror(errno));
 }
 
-static bool is_set(const struct trial *trial, const char *key)
+static bool is_set(const struct check_session *session, const char *key)
 {
-    return settings_find(&trial->experiment->settings, key)->value;
+    return settings_find(&session->test->settings, key)->value;
 }
 
 /* A host takes every allocation for its own ends too, so it counts those that it passes on. */
-static uint64_t allocation_callbacks(const struct trial *trial)
+static uint64_t allocation_callbacks(const struct check_session *session)
 {
-    const struct foreign *binary = foreign_behind(&trial->profiler->strategy);
+    const struct foreign *binary = foreign_behind(&session->profiler->strategy);
     if (!binary)
-        return trial->experiment->conduct->events[EVENT_ObjectAllocated];
+        return session->attempt->conduct.events[EVENT_ObjectAllocated];
     const struct callback_counts *callbacks = &binary->notes->callbacks;
     for (size_t i = 0; i < callbacks->count; i++)
         if (strcmp(callbacks->items[i].name, event_name(EVENT_ObjectAllocated)) == 0)
@@ -61,18 +61,18 @@ static uint64_t allocation_callbacks(const struct trial *trial)
 
 /* A profiler that attached late cannot know the whole truth, and one that was asked for a dump may
  * have written two profiles. */
-void profile_watch_stop(struct profile_watch *watch, const struct trial *trial)
+void profile_watch_stop(struct profile_watch *watch, const struct check_session *session)
 {
     const struct profile_terms *terms = watch->terms;
-    watch->is_judged = terms->standard.rule != RULE_NONE && !is_set(trial, "vm.attach") &&
-                       !is_set(trial, "jvm.dump_at") &&
-                       (terms->traps || trial->profiler->surface == terms->surface);
+    watch->is_judged = terms->standard.rule != RULE_NONE && !is_set(session, "vm.attach") &&
+                       !is_set(session, "jvm.dump_at") &&
+                       (terms->traps || session->profiler->surface == terms->surface);
     watch->run = (struct profile_run){
         terms->traps,
-        .heard_every_object = allocation_callbacks(trial) >= trial->player.objects_allocated,
-        .holds_objects = trial->referee.held.count > 0,
+        .heard_every_object = allocation_callbacks(session) >= session->player.objects_allocated,
+        .holds_objects = session->referee.held.count > 0,
     };
-    profile_truth_finish(&watch->truth, &trial->referee.model);
+    profile_truth_finish(&watch->truth, &session->referee.model);
 }
 
 static void append_other_files(struct hl_error *text)

@@ -3,8 +3,8 @@
 #ifndef LAB_CHECK_PROFILE_WATCH_H
 #define LAB_CHECK_PROFILE_WATCH_H
 
+#include "check/session.h"
 #include "lab/check/profile_judge.h"
-#include "lab/run/trial.h"
 
 #include <sys/stat.h>
 
@@ -44,10 +44,10 @@ struct profile_watch {
 hl_status profile_watch_start(struct profile_watch *watch, const struct profile_terms *terms,
                               struct hl_error *error);
 
-/* After the trial has been played, and before it is closed. */
-void profile_watch_stop(struct profile_watch *watch, const struct trial *trial);
+/* After the session has been played, and before it is closed. */
+void profile_watch_stop(struct profile_watch *watch, const struct check_session *session);
 
-/* After the trial has been closed, which is a profiler's last chance to write. The finding's kind
+/* After the session has been closed, which is a profiler's last chance to write. The finding's kind
  * is FOUND_NOTHING if there is none. */
 struct finding profile_watch_judge(struct profile_watch *watch, struct profile_result *result);
 

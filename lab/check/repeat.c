@@ -110,7 +110,7 @@ static void print_options(FILE *out, const struct checkup *checkup, const struct
         fputs(" --keep-going", out);
     for (size_t i = 0; i < options->aside.waived_count; i++)
         fprintf(out, " --waive %s", options->aside.waived[i]);
-    if (failure->attempt.hung)
+    if (failure->run.hung)
         fprintf(out, " --time-limit %" PRIu64 "ms", options->limit_ms);
 }
 
@@ -144,8 +144,8 @@ static hl_status compose(const struct failure *failure, char **text, size_t *len
 {
     const struct check_case *test = &failure->test;
     struct hl_error comment;
-    error_set(&comment, SAVED_CASE_SIGNATURE " (%s):\n%s", failure->attempt.finding.name,
-              failure->attempt.finding.text.message);
+    error_set(&comment, SAVED_CASE_SIGNATURE " (%s):\n%s", failure->run.attempt.finding.name,
+              failure->run.attempt.finding.text.message);
     FILE *out = open_memstream(text, length);
     if (!out)
         return HL_NO_MEMORY;

@@ -30,7 +30,7 @@ static void describe_story(struct rows rows, const struct story *story)
 
 static void describe_failure(struct row row, const struct failure *failure)
 {
-    const struct attempt *attempt = &failure->attempt;
+    const struct attempt *attempt = &failure->run.attempt;
     const struct finding *finding = &attempt->finding;
     const struct check_case *test = &failure->test;
     COLUMN(row, "kind", AS_TEXT(finding->name));
@@ -40,10 +40,10 @@ static void describe_failure(struct row row, const struct failure *failure)
     COLUMN(row, "source", text_or_null(failure->origin ? failure->origin->source.name : NULL));
     COLUMN(row, "object", AS_COUNT(finding->object), .unknown = !finding->object);
     describe_story(nested_rows(row, "story"), &attempt->story);
-    json_t *code = json_pack("{s:o, s:o}", "binary", json_text(attempt->crash.binary), "offset",
-                             json_count(attempt->crash.offset));
-    COLUMN(row, "code", AS_JSON(code), .unknown = !attempt->crash.binary[0]);
-    COLUMN(row, "output", text_or_null(attempt->output));
+    json_t *code = json_pack("{s:o, s:o}", "binary", json_text(failure->run.crash.binary), "offset",
+                             json_count(failure->run.crash.offset));
+    COLUMN(row, "code", AS_JSON(code), .unknown = !failure->run.crash.binary[0]);
+    COLUMN(row, "output", text_or_null(failure->run.output));
     COLUMN(row, "schedule", AS_TEXT(plan_schedule(failure->schedule)->name));
     COLUMN(row, "operations_at_first", AS_COUNT(failure->steps_at_first),
            .unknown = failure->source);
@@ -84,24 +84,24 @@ static void describe_checkup(struct row row, const struct checkup *checkup)
     COLUMN(row, "name", text_or_null(checkup->strategy->name));
     COLUMN(row, "verdict", AS_TEXT(check_verdict_name(checkup->verdict)));
     const struct hl_error *note =
-        checkup->failure ? &checkup->failure->attempt.finding.text : &checkup->note;
+        checkup->failure ? &checkup->failure->run.attempt.finding.text : &checkup->note;
     COLUMN(row, "note", text_or_null(note->message), .unknown = checkup->verdict == CHECK_FAILED);
     COLUMN(row, "surfaces",
-           AS_JSON(json_pack("[s*, s*]", checkup->on_clr ? "clr" : NULL,
-                             checkup->on_jvmti ? "jvmti" : NULL)));
-    COLUMN(row, "runs", AS_COUNT(checkup->runs));
-    COLUMN(row, "cut_short", AS_FLAG(checkup->cut_short));
-    COLUMN(row, "refused", AS_COUNT(checkup->refused));
-    COLUMN(row, "refusal", text_or_null(checkup->refusal.message));
+           AS_JSON(json_pack("[s*, s*]", checkup->evidence.on_clr ? "clr" : NULL,
+                             checkup->evidence.on_jvmti ? "jvmti" : NULL)));
+    COLUMN(row, "runs", AS_COUNT(checkup->evidence.runs));
+    COLUMN(row, "cut_short", AS_FLAG(checkup->evidence.cut_short));
+    COLUMN(row, "refused", AS_COUNT(checkup->evidence.refused));
+    COLUMN(row, "refusal", text_or_null(checkup->evidence.refusal.message));
     struct row schedules = nested_row(row, "schedules");
     for (size_t i = 0; plan_schedule(i); i++)
-        COLUMN(schedules, plan_schedule(i)->name, AS_COUNT(checkup->accepted_under[i]));
-    COLUMN(row, "objects", AS_COUNT(checkup->objects));
-    COLUMN(row, "collections", AS_COUNT(checkup->collections));
-    COLUMN(row, "sample_interval", AS_COUNT(checkup->interval));
-    COLUMN(row, "answers_checked", AS_COUNT(checkup->checks));
+        COLUMN(schedules, plan_schedule(i)->name, AS_COUNT(checkup->evidence.accepted_under[i]));
+    COLUMN(row, "objects", AS_COUNT(checkup->evidence.objects));
+    COLUMN(row, "collections", AS_COUNT(checkup->evidence.collections));
+    COLUMN(row, "sample_interval", AS_COUNT(checkup->evidence.interval));
+    COLUMN(row, "answers_checked", AS_COUNT(checkup->evidence.checks));
     struct row events = nested_row(row, "events");
-    const struct callback_counts *callbacks = &checkup->notes.callbacks;
+    const struct callback_counts *callbacks = &checkup->evidence.callbacks;
     for (size_t i = 0; i < callbacks->count; i++)
         COLUMN(events, callbacks->items[i].name, AS_COUNT(callbacks->items[i].times));
     COLUMN(row, "unimplemented", list_of(&checkup->notes.unimplemented));

@@ -62,7 +62,7 @@ static void print_as_xml(struct junit *junit, const char *before, const struct t
 
 static void print_trouble(struct junit *junit, const struct test_case *test)
 {
-    const struct finding *finding = test->failure ? &test->failure->attempt.finding : NULL;
+    const struct finding *finding = test->failure ? &test->failure->run.attempt.finding : NULL;
     bool failed = test->verdict == CHECK_FAILED;
     const char *element = failed ? "failure" : "error";
     ++*(failed ? &junit->failures : &junit->errors);
@@ -103,7 +103,7 @@ static void print_findings(struct junit *junit, struct test_case test,
     const char *stem = test.part;
     struct hl_error part;
     for (const struct failure *each = test.checkup->failure; each; each = each->next) {
-        const struct finding *finding = &each->attempt.finding;
+        const struct finding *finding = &each->run.attempt.finding;
         if (test.checkup->options->is_suite && each->origin != source)
             continue;
         if (test.failure) {
@@ -123,7 +123,7 @@ static void print_findings(struct junit *junit, struct test_case test,
 static void print_checkup(struct junit *junit, const struct checkup *checkup)
 {
     const struct check_options *options = checkup->options;
-    bool has_own_case = !options->is_suite || checkup->refused == checkup->runs;
+    bool has_own_case = !options->is_suite || checkup->evidence.refused == checkup->evidence.runs;
     for (const struct failure *each = checkup->failure; each; each = each->next)
         has_own_case |= !each->origin;
     for (size_t i = 0; options->is_suite && i < options->source_count; i++)

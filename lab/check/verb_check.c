@@ -172,7 +172,7 @@ static hl_status check_in_scratch(struct check_options *options, const struct hl
 static hl_status save_failures(const struct command *command, struct checkup *checkup)
 {
     for (struct failure *each = checkup->failure; each; each = each->next)
-        if (each->attempt.started || each->attempt.finding.kind != FOUND_TROUBLE)
+        if (each->run.attempt.started || each->run.attempt.finding.kind != FOUND_TROUBLE)
             TRY(make_repeatable(command, option_text(command, &save_option), checkup, each));
     return HL_OK;
 }

@@ -4,7 +4,6 @@
 #include "lab/output/long_names.h"
 
 #include <math.h>
-#include <stdarg.h>
 
 /* A text table starts with a row of group headings and a row of headings. */
 enum { GROUP_ROW, HEADING_ROW, FIRST_ROW };
@@ -22,16 +21,6 @@ struct value exactly(enum unit unit, uint64_t amount)
 struct value estimated(enum unit unit, double amount)
 {
     return (struct value){unit, rounded(amount), amount};
-}
-
-struct shown formatted(const char *format, ...)
-{
-    struct shown shown;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(shown.text, sizeof shown.text, format, arguments);
-    va_end(arguments);
-    return shown;
 }
 
 struct shown byte_range(double low, double high)

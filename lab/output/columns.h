@@ -103,11 +103,6 @@ struct row {
 #define COLUMN(row, ...) add_column(row, (struct column){__VA_ARGS__})
 void add_column(struct row row, struct column column);
 
-/* Text for `shown`. It is returned by value, so it lasts to the end of the COLUMN statement. */
-struct shown {
-    char text[sizeof(struct hl_error)];
-};
-struct shown formatted(const char *format, ...) PRINTF_LIKE(1);
 /* Such as "1.20 MiB - 1.45 MiB". */
 struct shown byte_range(double low, double high);
 /* How text shows this column's number. */

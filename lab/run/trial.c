@@ -6,23 +6,13 @@
 
 #include <inttypes.h>
 
-/* The collector and the strategies carry on without memory that they asked for, but not as they
- * would have with it. A result must not depend on the machine, so the trial takes note. */
-static void *resize_or_note(void *user, void *block, size_t old_size, size_t new_size)
-{
-    struct trial *trial = user;
-    void *resized = system_allocator.resize(system_allocator.user, block, old_size, new_size);
-    if (new_size > 0 && !resized)
-        trial->starved = true;
-    return resized;
-}
-
 hl_status trial_open(struct trial *trial, const struct experiment *experiment,
                      const struct hl_strategy *strategy, bool refereed, struct hl_error *error)
 {
     *trial = (struct trial){.experiment = experiment, .outcome.strategy = strategy};
-    trial->allocator = (struct hl_allocator){sizeof trial->allocator, resize_or_note, trial};
-    TRY(vm_create(&experiment->settings, experiment->seed, &trial->allocator, &trial->vm, error));
+    watched_allocator_init(&trial->memory);
+    TRY(vm_create(&experiment->settings, experiment->seed, &trial->memory.allocator, &trial->vm,
+                  error));
     trial->player = (struct player){.vm = trial->vm,
                                     .settings = &experiment->settings,
                                     .seed = experiment->seed,
@@ -108,7 +98,7 @@ hl_status trial_play(struct trial *trial, struct hl_error *error)
     outcome->cpu_ns = thread_cpu_ns() - started - player->reading_ns;
     if (!player_ok(player))
         return FAIL(error, player->status, "%s", player->error.message);
-    if (trial->starved)
+    if (trial->memory.has_refused)
         return error_from_status(error, HL_NO_MEMORY);
 
     struct hl_vm_stats stats = {.size = sizeof stats};

@@ -3,14 +3,14 @@
 #ifndef LAB_RUN_TRIAL_H
 #define LAB_RUN_TRIAL_H
 
+#include "base/watched_allocator.h"
 #include "lab/run/lookups.h"
 #include "lab/run/source.h"
 #include "referee/referee.h"
 
 struct trial {
     const struct experiment *experiment;
-    struct hl_allocator allocator; /* the VM's */
-    atomic_bool starved;           /* that has refused a request */
+    struct watched_allocator memory; /* the VM's */
     hl_vm *vm;
     hl_profiler *profiler;
     struct player player;

@@ -7,6 +7,7 @@ endforeach
 if have_jdk
   shared_module('mishaps', 'mishaps.c', c_args: jdk_args, include_directories: includes)
 endif
+executable('by_function', 'by_function.c', dependencies: heaplab_dep)
 subdir('profile')
 
 foreach name : ['check', 'plugins']

@@ -124,6 +124,14 @@ class SettingAside(VerdictCase):
                          "waived forbidden-call, in 1 run; the first time, ForceGarbageCollection.*"
                          "leak, in 1 run.* hang, which never came")
 
+    def test_right_answers_before_a_waived_wrong_one_earn_no_pass(self):
+        arguments = [*wrong("unweighted"), "--waive=wrong-weight"]
+        profiler = self.check(*arguments, status=2)
+        self.assertEqual(profiler["verdict"], "unjudged")
+        self.assertGreater(profiler["answers_checked"], 0)
+        self.assertIn("a wrong answer in every run", profiler["note"])
+        self.check(*wrong("frozen-dropped"), "--waive=wrong-liveness")
+
     def test_an_unknown_kind_is_refused(self):
         self.assertRegex(self.heaplab("check", "--waive=leaks", status=2).stderr,
                          "wrong-id, .* leak, .* hang")

@@ -1,7 +1,6 @@
-#include "lab/check/narrator.h"
+#include "check/narrator.h"
 
 #include "base/sort.h"
-#include "lab/output/columns.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -17,8 +16,8 @@ const char *heap_name(unsigned generation)
 
 static void add_line(struct narrator *narrator, const struct story_line *line)
 {
-    struct story *story = &narrator->attempt->story;
-    if (attempt_has_finding(narrator->attempt))
+    struct story *story = &narrator->session->attempt->story;
+    if (attempt_has_finding(narrator->session->attempt))
         return;
     pthread_mutex_lock(&narrator->lock);
     if (!narrator->telling.brief || line->marked) {
@@ -52,15 +51,15 @@ void narrate_heading(struct narrator *narrator, uint64_t step, const char *text)
 /* What the profiler says of the object now, as a clause to follow what really became of it. */
 static struct shown belief_about(struct narrator *narrator, node_id id)
 {
-    struct referee *referee = &narrator->trial->referee;
+    struct referee *referee = &narrator->session->referee;
     const struct node *node = node_at(&referee->model, id);
     struct hl_tracked answer;
-    if (!(narrator->attempt->answers & HL_ANSWERS_IDENTITY) || id == referee->newborn ||
+    if (!(narrator->session->attempt->answers & HL_ANSWERS_IDENTITY) || id == referee->newborn ||
         (narrator->telling.brief && !is_suspect(narrator, node->serial)))
         return (struct shown){""};
     if (vm_hub(referee->vm)->muted)
         return formatted("; the profiler is not attached yet");
-    if (referee_ask(referee, narrator->trial->profiler, id, &answer) != HL_OK)
+    if (referee_ask(referee, narrator->session->profiler, id, &answer) != HL_OK)
         return formatted("; the profiler does not %s it", node->id ? "know" : "track");
     if (answer.weight == 1)
         return formatted("; the profiler calls it id %" PRIu64, answer.id);
@@ -91,7 +90,7 @@ static node_id node_of(const struct model *model, hl_ref object)
 
 void narrate_birth(struct narrator *narrator, hl_ref created)
 {
-    const struct referee *referee = &narrator->trial->referee;
+    const struct referee *referee = &narrator->session->referee;
     node_id id = node_of(&referee->model, created);
     if (!id)
         return;
@@ -105,7 +104,7 @@ void narrate_birth(struct narrator *narrator, hl_ref created)
 
 static void note_start(struct narrator *narrator)
 {
-    const struct referee *referee = &narrator->trial->referee;
+    const struct referee *referee = &narrator->session->referee;
     const struct model *model = &referee->model;
     narrator->before.count = 0;
     for (unsigned age = 0; age < AGES; age++)
@@ -123,13 +122,13 @@ static void note_start(struct narrator *narrator)
 static void narrate_fate(struct narrator *narrator, const struct object_place *was, bool survived)
 {
     bool marked = is_suspect(narrator, was->serial);
-    bool collected = vm_takes_in(narrator->trial->vm, was->generation);
+    bool collected = vm_takes_in(narrator->session->vm, was->generation);
     if (!survived) {
         narrate(narrator, marked, "object %" PRIu64 " died at 0x%" PRIx64, was->serial,
                 was->address);
         return;
     }
-    struct object_place now = place_of(&narrator->trial->referee, was->node);
+    struct object_place now = place_of(&narrator->session->referee, was->node);
     if (now.id)
         map_put(&system_allocator, &narrator->serials, now.id, now.serial);
     if (!collected && !marked)
@@ -143,7 +142,7 @@ static void narrate_fate(struct narrator *narrator, const struct object_place *w
 
 static void note_finish(struct narrator *narrator)
 {
-    const struct model *model = &narrator->trial->referee.model;
+    const struct model *model = &narrator->session->referee.model;
     bool *present = calloc(model->nodes.count + 1, sizeof *present);
     if (!present)
         return;
@@ -163,7 +162,7 @@ void narrate_collection(struct narrator *narrator, bool finished)
 /* An answer that is wrong at birth leaves the object without an id. */
 uint64_t narrator_suspect(const struct narrator *narrator)
 {
-    const struct referee *referee = &narrator->trial->referee;
+    const struct referee *referee = &narrator->session->referee;
     const struct judge *judge = &referee->judge;
     const uint64_t *serial =
         judge->suspect_id ? map_find(&narrator->serials, judge->suspect_id) : NULL;
@@ -172,19 +171,29 @@ uint64_t narrator_suspect(const struct narrator *narrator)
     return judge->charge == CHARGE_WEIGHT ? referee->model.born : 0;
 }
 
-hl_status narrator_start(struct attempt *attempt, struct trial *trial,
-                         const struct telling *telling)
+hl_status narrator_start(struct check_session *session)
 {
-    struct narrator *narrator = attempt->narrator = malloc(sizeof *narrator);
+    struct narrator *narrator = session->narrator = malloc(sizeof *narrator);
     if (!narrator)
         return HL_NO_MEMORY;
-    struct settings in_force = vm_settings_in_force(&trial->experiment->settings);
+    struct settings in_force = vm_settings_in_force(&session->test->settings);
     *narrator =
-        (struct narrator){attempt, trial, *telling, PTHREAD_MUTEX_INITIALIZER,
+        (struct narrator){session, *session->telling, PTHREAD_MUTEX_INITIALIZER,
                           .names_threads = settings_find(&in_force, "ranges.threads")->value > 1};
-    narrator->died = trial->profiler->died;
-    narrator->died_user = trial->profiler->died_user;
-    trial->profiler->died = narrate_deaths;
-    trial->profiler->died_user = narrator;
+    narrator->died = session->profiler->died;
+    narrator->died_user = session->profiler->died_user;
+    session->profiler->died = narrate_deaths;
+    session->profiler->died_user = narrator;
     return HL_OK;
+}
+
+void narrator_free(struct narrator *narrator)
+{
+    if (!narrator)
+        return;
+    map_free(&system_allocator, &narrator->watches);
+    map_free(&system_allocator, &narrator->roots);
+    map_free(&system_allocator, &narrator->serials);
+    vec_free(&system_allocator, &narrator->before);
+    free(narrator);
 }

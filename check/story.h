@@ -1,7 +1,7 @@
 /* What happened in one run, line by line, for a person. It is plain data, written as the run goes,
  * so it is whole up to a crash. A long one keeps its first lines and its last. */
-#ifndef LAB_CHECK_STORY_H
-#define LAB_CHECK_STORY_H
+#ifndef CHECK_STORY_H
+#define CHECK_STORY_H
 
 #include <stdbool.h>
 #include <stddef.h>

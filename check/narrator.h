@@ -1,10 +1,10 @@
 /* Writes the story of a run: what the program did, where each object went, what the profiler was
- * told, and what it said. It falls silent once there is a finding. For the child alone. */
-#ifndef LAB_CHECK_NARRATOR_H
-#define LAB_CHECK_NARRATOR_H
+ * told, and what it said. It falls silent once there is a finding. */
+#ifndef CHECK_NARRATOR_H
+#define CHECK_NARRATOR_H
 
-#include "lab/check/attempt.h"
-#include "lab/run/trial.h"
+#include "base/text.h"
+#include "check/session.h"
 
 /* Where an object is at one moment, and what the profiler calls it. */
 struct object_place {
@@ -16,13 +16,11 @@ struct object_place {
 };
 
 struct narrator {
-    struct attempt *attempt;
-    struct trial *trial;
+    struct check_session *session;
     struct telling telling;
     pthread_mutex_t lock;   /* guards the story: ranges may come on real threads */
     struct story_line held; /* in a brief story: the heading that a marked line would bring along */
     uint64_t steps;
-    bool ending; /* the case is over, and what follows is how every run ends */
     bool names_threads;
 
     struct map watches;              /* a scenario's unseen root + 1 -> the serial of its object */
@@ -36,9 +34,10 @@ struct narrator {
     void *died_user;
 };
 
-/* What it takes goes with the process. */
-hl_status narrator_start(struct attempt *attempt, struct trial *trial,
-                         const struct telling *telling);
+/* Sets the session's narrator. */
+hl_status narrator_start(struct check_session *session);
+/* Accepts NULL. */
+void narrator_free(struct narrator *narrator);
 
 void narrate_operation(struct narrator *narrator, const struct op *op);
 void narrate_birth(struct narrator *narrator, hl_ref created);

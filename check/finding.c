@@ -1,7 +1,8 @@
-#include "lab/check/finding.h"
+#include "check/finding.h"
 
 #include "profapi/conduct.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const char *const wrong_answers[] = {[CHARGE_ID] = "wrong-id",
@@ -37,6 +38,15 @@ const char *fault_name_at(size_t index)
         return profile_fault_name((enum profile_fault)index);
     index -= PROFILE_BIASED + 1;
     return index < COUNT_OF(others) ? others[index] : NULL;
+}
+
+struct finding finding_of(enum finding_kind kind, const char *name, const char *about,
+                          const char *text)
+{
+    struct finding finding = {kind, name};
+    snprintf(finding.about, sizeof finding.about, "%s", about ? about : "");
+    error_set(&finding.text, "%s", text);
+    return finding;
 }
 
 bool finding_is_fault(const struct finding *finding)

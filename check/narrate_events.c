@@ -1,8 +1,6 @@
 /* The profiler's side of a story. An event is told even if the profiler subscribed to it and has
  * no callback, since that may be the very mistake. */
-#include "base/text.h"
-#include "hosts/common/foreign.h"
-#include "lab/check/narrator.h"
+#include "check/narrator.h"
 
 #include <inttypes.h>
 
@@ -78,7 +76,7 @@ static void tell_ranges(struct narrator *narrator, struct hl_env *env,
 /* Returns whether the object is the suspect. */
 static bool name_sample(const struct narrator *narrator, uint64_t interval, struct hl_error *text)
 {
-    uint64_t serial = narrator->trial->referee.model.born;
+    uint64_t serial = narrator->session->referee.model.born;
     error_append(text, ", for object %" PRIu64 ", at an interval of %s bytes", serial,
                  with_commas(interval).text);
     return is_suspect(narrator, serial);
@@ -116,7 +114,8 @@ void narrate_event(struct narrator *narrator, struct hl_env *env, const struct e
         break;
     case EVENT_TaggedObjectFreed:
     case EVENT_ObjectFree:
-        if (!foreign_of(env)) /* a foreign binary never sees this tag, which is its host's */
+        if (!narrator->session
+                 ->is_host) /* a foreign binary never sees this tag, which is its host's */
             error_append(&text, ", for the tag %" PRIu64, first->value);
         break;
     case EVENT_GarbageCollectionFinished:

@@ -1,6 +1,6 @@
 /* What a run can show to be wrong, and which findings a check has set aside. */
-#ifndef LAB_CHECK_FINDING_H
-#define LAB_CHECK_FINDING_H
+#ifndef CHECK_FINDING_H
+#define CHECK_FINDING_H
 
 #include "profapi/judge.h"
 
@@ -24,6 +24,10 @@ struct finding {
     /* The process ended or hung after the host had lacked something, which may be the cause. */
     bool follows_gap;
 };
+
+/* `name` is static, and `about` may be NULL. */
+struct finding finding_of(enum finding_kind kind, const char *name, const char *about,
+                          const char *text);
 
 /* Whether the finding is the profiler's fault. */
 bool finding_is_fault(const struct finding *finding);

@@ -3,8 +3,7 @@
  * A scenario follows each object with a root that no profiler sees, allocates into that, and copies
  * from it. Such a root is called by its object's name, and the others are numbered as they appear.
  */
-#include "lab/check/narrator.h"
-#include "lab/output/columns.h"
+#include "check/narrator.h"
 
 #include <inttypes.h>
 
@@ -52,7 +51,7 @@ static struct shown describe_hold(struct narrator *narrator, const struct op *op
 
 static struct shown describe(struct narrator *narrator, const struct op *op)
 {
-    const struct player *player = &narrator->trial->player;
+    const struct player *player = &narrator->session->player;
     struct figure from = place_name(narrator, op->from), to = place_name(narrator, op->to);
     switch (op->kind) {
     case OP_NEW: {
@@ -96,7 +95,7 @@ static struct shown describe(struct narrator *narrator, const struct op *op)
 /* The heading of an allocation takes in the copy that follows it, as the script has them. */
 static bool join_with_allocation(struct narrator *narrator, const struct op *op)
 {
-    struct story *story = &narrator->attempt->story;
+    struct story *story = &narrator->session->attempt->story;
     const uint64_t *serial = watched_by(narrator, op->from);
     if (op->kind != OP_COPY || !serial || *serial != narrator->just_born ||
         narrator->telling.brief || story->told > STORY_LINES)
@@ -120,7 +119,7 @@ static bool follow_scenario(struct narrator *narrator, const struct op *op)
     bool joined = join_with_allocation(narrator, op);
     narrator->just_born = 0;
     if (op->kind == OP_NEW && serial)
-        narrator->just_born = *serial = narrator->trial->player.objects_allocated + 1;
+        narrator->just_born = *serial = narrator->session->player.objects_allocated + 1;
     if (op->kind != OP_HOLD || op->mode != ROOT_WEAK_LONG || op->subject != HOLD_UNSEEN)
         return joined;
     map_put(&system_allocator, &narrator->watches, op->to.index + UINT64_C(1), 0);
@@ -132,9 +131,10 @@ void narrate_operation(struct narrator *narrator, const struct op *op)
     if (is_definition(op) || follow_scenario(narrator, op))
         return;
     struct hl_error text;
-    error_set(&text, "%s%s", narrator->ending ? "as every run ends: " : "",
+    error_set(&text, "%s%s", narrator->session->player.ending ? "as every run ends: " : "",
               describe(narrator, op).text);
     if (op->thread)
         error_append(&text, ", on thread %" PRIu32, op->thread + 1);
-    narrate_heading(narrator, narrator->ending ? 0 : ++narrator->steps, text.message);
+    narrate_heading(narrator, narrator->session->player.ending ? 0 : ++narrator->steps,
+                    text.message);
 }
