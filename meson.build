@@ -72,6 +72,7 @@ if have_program
   subdir('trace')
   subdir('runtimes')
   subdir('adapters/common')
+  subdir('record')
   subdir('adapters/clr')
   subdir('adapters/jvm')
 

@@ -24,11 +24,6 @@ const char *hl_status_text(hl_status status)
     return (size_t)status < COUNT_OF(texts) ? texts[status] : "unknown status";
 }
 
-const char *hl_version(void)
-{
-    return HEAPLAB_VERSION;
-}
-
 void error_set(struct hl_error *error, const char *format, ...)
 {
     if (!error)

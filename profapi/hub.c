@@ -320,6 +320,7 @@ hl_status hub_attach(struct hub *hub, const struct hl_strategy *strategy,
     profiler->hub = hub;
     profiler->index = hub->profiler_count;
     profiler->settings = *settings;
+    profiler->run_seed = seed;
     equip(profiler, seed);
 
     hl_status status = choose_surface(profiler, error);

@@ -81,6 +81,7 @@ struct hl_profiler {
     struct hl_jvmti_callbacks jvmti;
     struct hl_host host;
     struct settings settings;
+    uint64_t run_seed;  /* from which its host's is drawn */
     void *state;        /* what Initialize left in env->profiler */
     void *runtime_data; /* the backend's own, such as this profiler's tag table */
 

@@ -123,7 +123,7 @@ static hl_status load(struct plugin *plugin, const char *path, struct settings *
         return FAIL(error, HL_UNSUPPORTED,
                     "it was built for plug-in ABI %u, but heaplab %s has ABI %d; rebuild it with "
                     "this version's headers",
-                    entry->abi, hl_version(), HL_PLUGIN_ABI);
+                    entry->abi, HEAPLAB_VERSION, HL_PLUGIN_ABI);
     return strategy_admit(&plugin->strategy, entry->strategy, settings, error);
 }
 

@@ -18,5 +18,6 @@ toy_sources += files(
   'tag_table.c',
   'threads.c',
   'types.c',
+  'version.c',
   'vm.c',
 )

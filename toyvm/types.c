@@ -67,6 +67,11 @@ const char *hl_method_name(const hl_method *method)
     return method->name;
 }
 
+hl_method *hl_method_of_site(const hl_vm *vm, hl_function_id site)
+{
+    return site - 1 < vm->methods.count ? vm->methods.items[site - 1] : NULL;
+}
+
 hl_class_id hl_type_id(const hl_type *type)
 {
     return (hl_class_id)type->index + 1;

@@ -38,6 +38,7 @@ trace = static_library(
     'replay_sweep.c',
     'sink.c',
     'stacks.c',
+    'toy_recording.c',
   ),
   dependencies: trace_needs,
 )

@@ -176,3 +176,20 @@ void destination_discard(struct destination *self)
     if (!atomic_exchange(&self->settled, true) && self->own[0])
         unlink(self->own);
 }
+
+hl_status destination_keep(struct destination *self, hl_status written, struct hl_error *error)
+{
+    self->settled = true;
+    if (written == HL_OK && fsync(self->file) != 0)
+        written = cannot_write(self->wanted, strerror(errno), error);
+    if (!self->own[0] && !take_own_name(self))
+        return written == HL_OK ? cannot_write(self->wanted, strerror(errno), error) : written;
+    if (written == HL_OK && !take_wanted_name(self))
+        written = cannot_write(self->wanted,
+                               errno == EWOULDBLOCK ? "a program is still being recorded to it"
+                                                    : strerror(errno),
+                               error);
+    if (written != HL_OK)
+        error_append(error, "; what was recorded is in %.900s", self->own);
+    return written;
+}

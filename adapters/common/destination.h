@@ -30,12 +30,16 @@ bool destination_is_secondary(const struct destination *self);
 /* The caller owns `file`. */
 hl_status destination_create(struct destination *self, int *file, struct hl_error *error);
 
-/* These three need the file. Only the first call among them has any effect. */
+/* These four need the file. Only the first call among them has any effect. */
 
 /* The program has started: takes the wanted name, unless it belongs to another process. */
 void destination_claim(struct destination *self);
 /* The runtime ends without having run a program: keeps the file only if it replaces nothing. */
 void destination_keep_if_harmless(struct destination *self);
 void destination_discard(struct destination *self);
+/* For a recording that gets its name only once it has ended, with the status `written`. If that is
+ * a failure, or the wanted name is in use, the file keeps a name of its own, which the message
+ * gives. */
+hl_status destination_keep(struct destination *self, hl_status written, struct hl_error *error);
 
 #endif

@@ -10,6 +10,7 @@
 #include <heaplab/plugin.h>
 #include <heaplab/profiler.h>
 #include <heaplab/query.h>
+#include <heaplab/record.h>
 #include <heaplab/setting.h>
 #include <heaplab/status.h>
 #include <heaplab/strategies.h>

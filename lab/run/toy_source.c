@@ -1,8 +1,7 @@
 /* A program for the toy as a source. Every question is answered by playing it on a fresh VM. */
 #include "lab/run/heap_query.h"
 #include "lab/run/trial.h"
-#include "profapi/jvmti_events.h"
-#include "trace/recorder.h"
+#include "trace/toy_recording.h"
 #include "workloads/scenario.h"
 
 #include <errno.h>
@@ -51,36 +50,26 @@ static hl_status play_and_record(struct trial *trial, const struct record_reques
     static const struct hl_clr_callbacks no_callbacks = {.size = sizeof no_callbacks};
     static const struct hl_strategy deaf = {sizeof deaf, "none", .clr = &no_callbacks};
     const struct experiment *experiment = trial->experiment;
-    struct hub *hub = vm_hub(trial->vm);
     struct recorder *recorder;
-    struct recorder_options options = {.runtime = RECORDED_TOY,
-                                       .runtime_name = "the toy VM",
-                                       .program = experiment->source.name,
-                                       .seed = experiment->seed,
+    struct recorder_options options = {.program = experiment->source.name,
                                        .calls = experiment->calls,
                                        .timed = request->timed,
                                        .subject = trial->profiler};
-    if (!request->with_objects)
-        TRY(vm_attach(trial->vm, &deaf, &experiment->settings, &options.subject, error));
+    TRY(request->with_objects
+            ? toy_recording_check(vm_hub(trial->vm), error)
+            : vm_attach(trial->vm, &deaf, &experiment->settings, &options.subject, error));
     options.file = dup(file);
-    TRY(recorder_attach(hub, &options, &recorder, error));
-    /* The toy starts each profiler as it is attached. */
-    jvmti_vm_init(hub->control, profiler_bit(recorder_profiler(recorder)));
+    TRY(toy_recording_start(options, &recorder, error));
     TRY(trial_play(trial, error));
     if (trial->outcome.warning)
         recorder_note(recorder, trial->outcome.warning);
-    recorder_census(recorder, hub->control);
-    return recorder_finish(recorder, error);
+    return toy_recording_finish(recorder, error);
 }
 
 hl_status record_toy_run(const struct experiment *experiment, const struct record_request *request,
                          int file, const char **warning, struct hl_error *error)
 {
     const struct hl_strategy *strategy = request->strategy;
-    if (request->with_objects && settings_find(&experiment->settings, "vm.attach")->value)
-        return FAIL(error, HL_INVALID,
-                    "a recording or an export must hold the program from its start, so leave out "
-                    "vm.attach");
     /* One that tracks nothing is recorded for its collections, of which the CLR tells more. */
     struct hl_strategy on_clr;
     if (request->with_objects && !strategy->answers && strategy->clr &&

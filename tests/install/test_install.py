@@ -29,8 +29,8 @@ class Installation(InstalledCase):
         self.finding = {"PKG_CONFIG_PATH": str(self.libraries / "pkgconfig"),
                         "LD_LIBRARY_PATH": str(self.libraries)}
 
-    def flags(self, *options):
-        return shlex.split(shell("pkg-config", *options, "heaplab", env=self.finding))
+    def flags(self, *options, package="heaplab"):
+        return shlex.split(shell("pkg-config", *options, package, env=self.finding))
 
     def assert_embeds(self, program):
         self.assertEqual(shell(program, env=self.finding), shell(BUILD / "examples/embed"))
@@ -48,6 +48,24 @@ class Installation(InstalledCase):
         shell("cc", "-static", EMBED, self.folder / "own.c", "-o", program,
               *self.flags("--static", "--cflags", "--libs"))
         self.assert_embeds(program)
+
+    def test_cc_links_either_recording_library(self):
+        program, recording = self.folder / "record", self.folder / "shop.hlt"
+        for linking in [], ["--static"]:
+            shell("cc", *linking, ROOT / "examples/record.c", "-o", program,
+                  *self.flags(*linking, "--cflags", "--libs", package="heaplab-record"))
+            shell(program, recording, env=self.finding)
+            self.assertIn("300 objects of Buffer",
+                          shell(self.prefix / "bin/heaplab", "why", recording, "--type=Buffer"))
+            recording.unlink()
+
+    def test_the_first_library_needs_only_libc_and_never_forks(self):
+        library = self.libraries / "libheaplab.so"
+        self.assertEqual([name for name in re.findall(r"NEEDED.*\[(.*)\]",
+                                                      shell("readelf", "-d", library))
+                          if not re.match(r"libc\.|libm\.|ld-", name)], [])
+        self.assertNotRegex(shell("nm", "-D", "-u", library),
+                            r"\b(fork|exit|sigaction|stdout|stderr|printf|puts)@")
 
     def test_cmake_finds_it(self):
         (self.folder / "CMakeLists.txt").write_text(f"""
@@ -70,6 +88,7 @@ class Installation(InstalledCase):
         shell("ninja", "-C", self.folder / "b")
         self.assertIn("tagged: passed", shell(self.prefix / "bin/heaplab", "check", "--plugin",
                                               self.folder / "b/tagged.so", cwd=self.folder))
+        self.assertRegex(shell(self.folder / "b/test_tagged", env=self.finding), r"(?im)\bok\b")
 
     def test_meson_builds_it_as_a_subproject_with_nothing_optional(self):
         (self.folder / "subprojects").mkdir()
@@ -99,13 +118,15 @@ executable('app', 'embed.c', dependencies: dependency('heaplab', fallback: 'heap
 
     def symbols(self, name, *options):
         return set(shell("nm", "--defined-only", "--just-symbols", *options,
-                         self.libraries / name).split()) - {"heaplab.o:"}
+                         self.libraries / name).split()) - {"heaplab.o:", "heaplab-record.o:"}
 
     def test_only_public_names_are_exported(self):
         declared = {name for header in (self.prefix / "include/heaplab").iterdir()
                     for name in re.findall(r"^HL_API[^(;]*\b(hl_\w+)\(", header.read_text(), re.M)}
-        self.assertEqual(self.symbols("libheaplab.so", "-D"), declared)
-        self.assertEqual(self.symbols("libheaplab.a", "-g"), declared)
+        recording = {"hl_record_start", "hl_record_finish"}
+        for library, names in ("libheaplab", declared - recording), ("libheaplab-record", recording):
+            self.assertEqual(self.symbols(library + ".so", "-D"), names)
+            self.assertEqual(self.symbols(library + ".a", "-g"), names)
         self.assertEqual(self.symbols("heaplab/libheaplab-clr.so", "-D"),
                          {"DllGetClassObject", "heaplab_query"})
         self.assertEqual(self.symbols("heaplab/libheaplab-jvm.so", "-D"),

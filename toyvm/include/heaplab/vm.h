@@ -111,6 +111,10 @@ HL_API hl_status hl_name_slot(hl_vm *vm, hl_type *type, const char *name);
 
 HL_API const char *hl_type_name(const hl_type *type);
 HL_API const char *hl_method_name(const hl_method *method);
+/* The method that a profiler knows by this id, such as the `site` of a struct hl_tracked. NULL for
+ * 0, which is the site of an object that was allocated outside any method, and for an unknown id.
+ */
+HL_API hl_method *hl_method_of_site(const hl_vm *vm, hl_function_id site);
 /* The number by which profilers know the type. With vm.unload, CLR profilers may know another. */
 HL_API hl_class_id hl_type_id(const hl_type *type);
 
