@@ -44,7 +44,8 @@ foreach folder : ['base', 'check', 'profapi', 'profilers', 'record', 'toyvm']
 endforeach
 public_includes = include_directories(public_folders)
 includes = [include_directories('.'), public_includes]
-libc = [dependency('threads'), dependency('dl'), cc.find_library('m', required: false)]
+for_browser = host_machine.system() == 'emscripten'
+libc = for_browser ? [] : [dependency('threads'), dependency('dl'), cc.find_library('m', required: false)]
 
 core_sources = []
 subdir('base')
@@ -62,6 +63,14 @@ subdir('referee')
 subdir('check')
 toy = static_library('heaplab-toy', toy_sources, dependencies: core_dep)
 toy_dep = declare_dependency(link_with: toy, dependencies: core_dep)
+
+if for_browser
+  lab_sources = []
+  subdir('workloads/scenario')
+  subdir('lab/explain')
+  subdir('lab/playground')
+  subdir_done()
+endif
 
 subdir('packaging')
 

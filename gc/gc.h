@@ -210,7 +210,7 @@ bool heap_walk_generation(const struct heap *heap, enum generation generation,
 typedef void span_visitor(void *context, const struct span *span);
 void heap_each_region(const struct heap *heap, span_visitor *visit, void *context);
 void heap_each_bound(const struct heap *heap, span_visitor *visit, void *context);
-/* The dirty cards that the current collection reads, which are in the generations it leaves out. */
+/* The dirty cards. In a collection, only those that it reads: in the generations it leaves out. */
 void heap_each_card(const struct heap *heap, span_visitor *visit, void *context);
 
 /* The first of the open tables, which are linked by `next`. */

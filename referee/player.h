@@ -48,6 +48,16 @@ struct played_type {
     struct place resurrect_into;
 };
 
+/* How far a scenario has come. Counting its lines slows it, so they are counted only if asked. */
+struct played_lines {
+    bool are_counted;
+    /* Optional. Called before the first line, and after each, even one that fails. */
+    void (*finished)(void *user);
+    void *user;
+    uint32_t number; /* of the line that is running, in the file */
+    uint64_t run;    /* how many have begun, counting each time that one does */
+};
+
 struct player {
     hl_vm *vm;
     const struct settings *settings;
@@ -61,6 +71,7 @@ struct player {
     /* Optional: hears the name that a source gives to the object that it has just allocated. */
     void (*named)(void *user, const char *name);
     void *named_user;
+    struct played_lines lines;
     struct question_list *questions; /* optional: takes a lesson's, as in workloads/lesson.h */
 
     hl_status status;

@@ -42,6 +42,7 @@ MAY_INCLUDE: dict[str, list[str]] = {
     "lab/command": ["lab/run", *RUN],
     **{name: FEATURE for name in FEATURES},
     "lab/explain": ["toyvm/inspect.h", *FEATURE],
+    "lab/playground": ["lab/explain", *FEATURE],
     "lab/cli": [*FEATURES, *FEATURE],
 }
 

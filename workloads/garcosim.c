@@ -223,7 +223,7 @@ static void play_trace(struct player *player, const char *path)
 {
     struct trace trace = {.player = player, .purge_at = MIN_IDS_BEFORE_PURGE};
     trace.method = play_method(player, "Trace.Thread");
-    text_file_open(&trace.file, player, path, false);
+    text_file_open(&trace.file, player, path);
     size_t length;
     for (char *line; (line = text_file_next(&trace.file, &length));)
         play_line(&trace, line);

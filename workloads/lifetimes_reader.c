@@ -96,7 +96,9 @@ void lifetimes_open(struct lifetimes_reader *reader, struct player *player, cons
 {
     *reader = (struct lifetimes_reader){0};
     csv_init(&reader->csv, CSV_APPEND_NULL);
-    text_file_open(&reader->file, player, path, compressed);
+    text_file_open(&reader->file, player, path);
+    if (compressed)
+        text_file_decompress(&reader->file);
     find_header(reader);
 }
 

@@ -29,19 +29,8 @@ workload_sources = built_in_workloads + files(
 lua = dependency('lua5.4', 'lua-5.4', 'lua54', 'lua', version: ['>= 5.4', '< 5.5'], required: get_option('lua'))
 if lua.found()
   workload_deps += lua
-  workload_sources += files(
-    'scenario/lesson.c',
-    'scenario/objects.c',
-    'scenario/order.c',
-    'scenario/preamble.c',
-    'scenario/questions.c',
-    'scenario/roots.c',
-    'scenario/run.c',
-    'scenario/sandbox.c',
-    'scenario/threads.c',
-    'scenario/values.c',
-    'scenario/watches.c',
-  )
+  subdir('scenario')
+  workload_sources += scenario_sources
 endif
 # Always a target, so that the static analyser is told how to compile it.
 without_lua = static_library('without-lua', 'scenario/without_lua.c', dependencies: toy_dep, build_by_default: false)

@@ -7,18 +7,24 @@
 /* The buffer is text, then a NUL, then room for compressed input. */
 enum { TEXT_CAPACITY = 4 * MAX_LINE, COMPRESSED_CAPACITY = 64 * 1024 };
 
-void text_file_open(struct text_file *file, struct player *player, const char *path,
-                    bool compressed)
+static size_t read_bytes(struct text_file *file, char *to, size_t room)
 {
-    *file = (struct text_file){.player = player, .path = path, .stream = fopen(path, "rb")};
+    size_t got = fread(to, 1, room, file->stream);
+    if (ferror(file->stream))
+        player_fail(file->player, HL_IO, "%s: %s", file->path, strerror(errno));
+    return got;
+}
+
+void text_file_open(struct text_file *file, struct player *player, const char *path)
+{
+    *file = (struct text_file){
+        .player = player, .path = path, .stream = fopen(path, "rb"), .read = read_bytes};
     if (!file->stream) {
         player_fail(player, HL_IO, "%s: %s", path, strerror(errno));
         return;
     }
     file->buffer = file->next = file->end = calloc(TEXT_CAPACITY + 1 + COMPRESSED_CAPACITY, 1);
-    file->zstd = compressed ? ZSTD_createDStream() : NULL;
-    file->mid_frame = compressed;
-    if (!file->buffer || (compressed && !file->zstd))
+    if (!file->buffer)
         player_fail(player, HL_NO_MEMORY, "out of memory");
 }
 
@@ -26,16 +32,9 @@ void text_file_close(struct text_file *file)
 {
     if (file->stream)
         fclose(file->stream);
-    ZSTD_freeDStream(file->zstd);
+    if (file->zstd)
+        file->free_zstd(file->zstd);
     free(file->buffer);
-}
-
-static size_t read_bytes(struct text_file *file, char *to, size_t room)
-{
-    size_t got = fread(to, 1, room, file->stream);
-    if (ferror(file->stream))
-        player_fail(file->player, HL_IO, "%s: %s", file->path, strerror(errno));
-    return got;
 }
 
 static size_t decompress(struct text_file *file, char *to, size_t room)
@@ -67,12 +66,21 @@ static size_t decompress(struct text_file *file, char *to, size_t room)
     return out.pos;
 }
 
+void text_file_decompress(struct text_file *file)
+{
+    file->read = decompress;
+    file->zstd = ZSTD_createDStream();
+    file->free_zstd = ZSTD_freeDStream;
+    file->mid_frame = true;
+    if (!file->zstd)
+        player_fail(file->player, HL_NO_MEMORY, "out of memory");
+}
+
 static void refill(struct text_file *file)
 {
     size_t kept = (size_t)(file->end - file->next);
     file->next = memmove(file->buffer, file->next, kept);
-    size_t got =
-        (file->zstd ? decompress : read_bytes)(file, file->buffer + kept, TEXT_CAPACITY - kept);
+    size_t got = file->read(file, file->buffer + kept, TEXT_CAPACITY - kept);
     file->end = file->buffer + kept + got;
     *file->end = '\0';
     file->at_end = got == 0;

@@ -16,15 +16,19 @@ struct text_file {
     uint64_t line; /* the number of the last one read */
 
     FILE *stream;
+    size_t (*read)(struct text_file *file, char *to, size_t room);
     ZSTD_DStream *zstd;
+    size_t (*free_zstd)(ZSTD_DStream *zstd);
     ZSTD_inBuffer compressed;
     bool mid_frame, at_end;
     char *buffer, *next, *end;
 };
 
 /* Close it whether or not this succeeds. */
-void text_file_open(struct text_file *file, struct player *player, const char *path,
-                    bool compressed);
+void text_file_open(struct text_file *file, struct player *player, const char *path);
+/* Before the first line. A program that never calls this links without zstd, as the playground
+ * must. */
+void text_file_decompress(struct text_file *file);
 void text_file_close(struct text_file *file);
 
 /* The next line, NUL-terminated and lent until the next call. NULL at the end, or on failure. */

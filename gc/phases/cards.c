@@ -72,7 +72,7 @@ void heap_each_card(const struct heap *heap, span_visitor *visit, void *context)
 {
     for (enum generation generation = GEN1; generation < GENERATIONS; generation++)
         for (const struct region *region = heap->generations[generation].first;
-             region && !is_condemned(heap, generation); region = region->next)
+             region && !(heap->collecting && is_condemned(heap, generation)); region = region->next)
             for (const char *card = region->start; region->has_dirty_cards && card < region->top;
                  card += CARD_SIZE)
                 if (heap->cards[offset_of(heap, card) >> CARD_SHIFT])

@@ -10,9 +10,11 @@ static const char *phase_of(const struct scene *scene, size_t index)
     const struct logged *event = &scene->log->events.items[index];
     if (index >= scene->logged_by[SCENE_FINISHED])
         return "after";
+    if (event->first_range || event->ranges)
+        return "plan";
     if (index >= scene->logged_by[SCENE_PLANNED])
         return "finish";
-    return (event->first_range || event->ranges || event->address) ? "plan" : "start";
+    return event->address ? "plan" : "start";
 }
 
 static json_t *entry_for(json_t *by_name, json_t *list, const char *phase,
@@ -72,7 +74,7 @@ static json_t *json_note(const struct scene *scene, const json_t *entry)
 {
     if (is_at(entry, "name", "RootReferences2") &&
         count_at(entry, "items") != count_at(scene->json, "roots_total"))
-        return json_sprintf("RootReferences2 lists the roots that are left, with null locals and "
+        return json_sprintf("RootReferences2 lists the roots that are left, with empty locals and "
                             "the profilers' own weak handles. The program began with %s.",
                             with_commas(count_at(scene->json, "roots_total")).text);
     if (!is_at(entry, "name", "ObjectFree"))

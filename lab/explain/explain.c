@@ -117,7 +117,7 @@ static void named(void *user, const char *name)
 static void about_to_play(void *user, const struct op *op)
 {
     struct scene *scene = user;
-    (void)op;
+    tell_operation(scene, op);
     if (scene->stage == SCENE_FINISHED && !ask_after_samples(scene))
         reach_stage(scene, SCENE_OVER);
 }
@@ -125,12 +125,24 @@ static void about_to_play(void *user, const struct op *op)
 static hl_status played(void *user, const struct op *op, hl_ref created, struct hl_error *error)
 {
     struct scene *scene = user;
-    (void)op;
     if (created && scene->born < scene->trial.player.objects_allocated)
         note_birth(scene, scene->trial.player.objects_allocated, created);
+    tell_effects(scene, op, created);
     if (scene->out_of_memory)
         return error_from_status(error, HL_NO_MEMORY);
     return scene->stage == SCENE_OVER ? FAIL(error, HL_LIMIT, "the scene is over") : HL_OK;
+}
+
+static void line_finished(void *user)
+{
+    struct scene *scene = user;
+    if (scene->stage == SCENE_OVER || scene->trial.player.lines.run != scene->lines_run)
+        return;
+    line_up_subjects(scene);
+    choose_shown(scene);
+    describe_line(scene);
+    reach_stage(scene, SCENE_OVER);
+    player_fail(&scene->trial.player, HL_LIMIT, "the scene is over");
 }
 
 /* Both runs must have the same profilers, to be the same run. */
@@ -139,7 +151,7 @@ static hl_status open_run(struct trial *trial, const struct experiment *experime
                           struct hl_error *error)
 {
     TRY(trial_open(trial, experiment, NULL, false, error));
-    trial->player.may_lose_objects = true;
+    trial->player.may_lose_objects = trial->player.lines.are_counted = true;
     for (size_t i = 0; i < strategies->count; i++)
         TRY(vm_attach(trial->vm, strategies->items[i], &experiment->settings, NULL, error));
     return event_log_attach(trial->vm, &experiment->settings,
@@ -157,17 +169,24 @@ static hl_status play_to_the_scene(struct scene *scene, struct hl_error *error)
         (struct op_observer){.before = about_to_play, .after = played, .user = scene};
     player->named = named;
     player->named_user = scene;
+    player->lines.finished = scene->number ? NULL : line_finished;
+    player->lines.user = scene;
     hl_status status = trial_play(&scene->trial, error);
     if (scene->stage < SCENE_PLANNED && status != HL_OK)
         return status;
+    if (scene->stage < SCENE_PLANNED && !scene->number)
+        return FAIL(error, HL_INVALID, "the scenario ends after running %" PRIu64 " lines",
+                    player->lines.run);
     if (scene->stage < SCENE_PLANNED)
         return FAIL(error, HL_INVALID, "there is no collection %" PRIu64 ": the run has %" PRIu64,
                     scene->number, vm_collections(scene->vm));
     /* The verifier stops a run before anyone hears that the collection has finished. */
     if (scene->stage == SCENE_PLANNED)
         describe_outcome(scene);
-    describe_callbacks(scene);
-    describe_steps(scene->json);
+    if (scene->number) {
+        describe_callbacks(scene);
+        describe_steps(scene->json);
+    }
     return error_from_status(error, scene->out_of_memory || !scene->json ? HL_NO_MEMORY : HL_OK);
 }
 
@@ -198,19 +217,31 @@ static hl_status add_lives(const struct experiment *experiment,
     return status;
 }
 
-hl_status explain(const struct experiment *experiment, const struct strategy_list *strategies,
-                  uint64_t number, json_t **result, struct hl_error *error)
+static hl_status explain_scene(const struct experiment *experiment,
+                               const struct strategy_list *strategies, struct scene scene,
+                               json_t **result, struct hl_error *error)
 {
-    struct scene scene = {
-        .number = number,
-        .json = json_result(experiment->source.name, experiment->seed, &experiment->settings)};
+    scene.json = json_toy_result(experiment->source.name, experiment->seed, &experiment->settings);
     hl_status status = open_run(&scene.trial, experiment, strategies, &scene.log, error);
     if (status == HL_OK)
         status = play_to_the_scene(&scene, error);
     scene_free(&scene);
     *result = status == HL_OK ? scene.json : NULL;
     if (status == HL_OK)
-        return add_lives(experiment, strategies, number, scene.json, error);
+        return add_lives(experiment, strategies, scene.number, scene.json, error);
     json_decref(scene.json);
     return status;
+}
+
+hl_status explain(const struct experiment *experiment, const struct strategy_list *strategies,
+                  uint64_t number, json_t **result, struct hl_error *error)
+{
+    return explain_scene(experiment, strategies, (struct scene){.number = number}, result, error);
+}
+
+hl_status explain_line(const struct experiment *experiment, const struct strategy_list *strategies,
+                       uint64_t lines_run, json_t **result, struct hl_error *error)
+{
+    return explain_scene(experiment, strategies, (struct scene){.lines_run = lines_run}, result,
+                         error);
 }

@@ -13,6 +13,16 @@
 hl_status explain(const struct experiment *experiment, const struct strategy_list *strategies,
                   uint64_t number, json_t **result, struct hl_error *error);
 
+/* The same for a scenario's heap once that many of its lines have run. A line counts each time it
+ * runs. */
+hl_status explain_line(const struct experiment *experiment, const struct strategy_list *strategies,
+                       uint64_t lines_run, json_t **result, struct hl_error *error);
+
+/* outline.c. One refereed run of a scenario. `strategy` may be NULL. If the run begins, `*result`
+ * is made whatever the status. */
+hl_status outline_scenario(const struct experiment *experiment, const struct hl_strategy *strategy,
+                           json_t **result, struct hl_error *error);
+
 /* report.c */
 /* As text, from what `explain` made. */
 hl_status print_explanation(const json_t *result, FILE *out);

@@ -61,7 +61,7 @@ static void add_card(void *user, const struct span *card)
          i < end; i++) {
         struct link *link = &scene->references.items[i];
         link->carded = true;
-        if (list && vm_takes_in(scene->vm, link->target->generation))
+        if (list && (!scene->number || vm_takes_in(scene->vm, link->target->generation)))
             json_array_append_new(references,
                                   json_pack("{s:o, s:o, s:o}", "from", json_id(link->holder),
                                             "slot", json_count(link->slot + UINT64_C(1)), "to",
@@ -81,7 +81,7 @@ void describe_roots_and_cards(struct scene *scene)
     json_list_start(scene->json, "cards");
     vm_each_root(scene->vm, add_root, scene);
     for (size_t i = 0; i < scene->subjects.count; i++)
-        if (scene->subjects.items[i].shown)
+        if (scene->subjects.items[i].shown && !*vm_corruption(scene->vm))
             add_references(scene, &scene->subjects.items[i]);
     heap_each_card(vm_heap(scene->vm), add_card, scene);
 }
@@ -179,9 +179,15 @@ void describe_marking(struct scene *scene)
         scene->subjects.items[i].survives = subject_now(scene, &scene->subjects.items[i]) != NULL;
     if (scene->complete)
         find_paths(scene);
+    for (size_t i = 0; i < scene->roots.count; i++)
+        scene->roots.items[i].cleared |= !scene->roots.items[i].target->survives;
+    describe_roots_held(scene);
+}
+
+void describe_roots_held(struct scene *scene)
+{
     for (size_t i = 0; i < scene->roots.count; i++) {
-        struct link *root = &scene->roots.items[i];
-        root->cleared |= !root->target->survives;
+        const struct link *root = &scene->roots.items[i];
         if (i < MOST_LINKS)
             json_array_append_new(
                 json_object_get(scene->json, "roots"),

@@ -19,10 +19,10 @@ json_t *json_collection(const struct player *player)
                                           [HL_REASON_OUT_OF_SPACE_SMALL] = "OutOfSpaceSOH",
                                           [HL_REASON_OUT_OF_SPACE_LARGE] = "OutOfSpaceLOH",
                                           [HL_REASON_STRESS] = "Stress"};
-    return json_pack("{s:o, s:i, s:s, s:b}", "index", json_count(collection->number), "generation",
-                     (int)collection->age, "reason",
+    return json_pack("{s:o, s:i, s:s, s:b, s:o}", "index", json_count(collection->number),
+                     "generation", (int)collection->age, "reason",
                      player->ending ? "Heaplab" : reasons[collection->reason], "compacts",
-                     collection->compacts);
+                     collection->compacts, "line", json_line(player));
 }
 
 struct group_totals {
@@ -129,24 +129,35 @@ static void describe_types(struct scene *scene)
     vec_free(&system_allocator, &rows);
 }
 
-void describe_heap_before(struct scene *scene)
+static void describe_objects(struct scene *scene, const char *fate)
 {
     json_t *objects = json_array();
     for (size_t i = 0; i < scene->subjects.count; i++) {
         struct subject *subject = &scene->subjects.items[i];
         if (!subject->shown)
             continue;
-        subject->json = json_subject(scene->vm, subject, NULL, subject_now(scene, subject));
+        subject->json = json_subject(scene->vm, subject, fate, subject_now(scene, subject));
         scene->out_of_memory |= json_array_append_new(objects, subject->json) != 0;
     }
+    scene->json = json_merged(
+        scene->json, json_pack("{s:b, s:o, s:{}, s:o}", "complete", scene->complete, "tag_bytes",
+                               json_count(vm_tag_bytes(scene->vm)), "regions", "objects", objects));
+}
+
+void describe_heap_now(struct scene *scene)
+{
+    describe_objects(scene, "present");
+    describe_regions(scene, "before", false);
+}
+
+void describe_heap_before(struct scene *scene)
+{
     struct hl_error why;
     heap_explain_collection(vm_heap(scene->vm),
                             scene->trial.player.ending ? "The run is ending." : NULL, &why);
     scene->json = json_merged(
-        scene->json, json_pack("{s:o, s:b, s:o, s:[], s:{}, s:o}", "collection",
-                               json_pack("{s:s}", "why", why.message), "complete", scene->complete,
-                               "tag_bytes", json_count(vm_tag_bytes(scene->vm)), "generations",
-                               "regions", "objects", objects));
+        scene->json, json_pack("{s:{s:s}, s:[]}", "collection", "why", why.message, "generations"));
+    describe_objects(scene, NULL);
 }
 
 static void add_plug(void *user, const struct plug *plug)

@@ -37,6 +37,14 @@ static void note_place(const struct biographer *biographer, const struct life *l
         places, json_merged(json_pack("{s:o}", "collection", json_count(biographer->seen)), place));
 }
 
+/* Whether this run has yet to reach the collection or the line that is explained. */
+static bool is_past(const struct biographer *biographer)
+{
+    const json_t *line = json_object_get(biographer->result, "line");
+    return line ? biographer->player->lines.run <= count_at(line, "run")
+                : biographer->seen < biographer->number;
+}
+
 static void note_birth(struct biographer *biographer, uint64_t serial, hl_ref object)
 {
     const uint64_t *index = map_find(&biographer->shown, serial);
@@ -44,7 +52,7 @@ static void note_birth(struct biographer *biographer, uint64_t serial, hl_ref ob
     if (!index && serial > MOST_OBJECTS)
         return;
     struct subject subject = subject_for(biographer->vm, serial, object);
-    const char *fate = biographer->seen < biographer->number ? "gone" : "unborn";
+    const char *fate = is_past(biographer) ? "gone" : "unborn";
     struct life life = {serial, .extra = !index};
     life.json =
         index ? json_incref(json_array_get(json_object_get(biographer->result, "objects"), *index))
@@ -55,8 +63,9 @@ static void note_birth(struct biographer *biographer, uint64_t serial, hl_ref ob
         json_decref(life.json);
         return;
     }
-    json_object_update_new(life.json, json_pack("{s:o, s:n, s:[]}", "born_after",
-                                                json_count(biographer->seen), "died_in", "life"));
+    json_object_update_new(life.json, json_pack("{s:o, s:o, s:n, s:[]}", "born_after",
+                                                json_count(biographer->seen), "birth",
+                                                json_line(biographer->player), "died_in", "life"));
     note_place(biographer, &life, object);
 }
 

@@ -248,9 +248,27 @@ static void print_aftermath(const struct explanation *page)
     print_callbacks(page, "after");
 }
 
+static void print_line(struct explanation *page)
+{
+    const json_t *line = json_object_get(page->result, "line");
+    page->drawn = count_at(line, "objects") <= MOST_DRAWN;
+    FOR_EACH (step, page->result, "steps")
+        print_wrapped(page->out, 0, "%s, after %s. %s: %s", text_at(page->result, "source"),
+                      counted(count_at(line, "run"), "line").text, text_at(step, "title"),
+                      text_at(step, "text"));
+    if (page->drawn)
+        draw_heap(page, "before");
+    else
+        SAY(page, "The heap has %s.", counted(count_at(line, "objects"), "object").text);
+}
+
 hl_status print_explanation(const json_t *result, FILE *out)
 {
     struct explanation page = {result, out};
+    if (json_object_get(result, "line")) {
+        print_line(&page);
+        return page.status;
+    }
     page.drawn = flag_at(result, "complete") &&
                  count_at(collection_of(&page), "objects_before") <= MOST_DRAWN;
     print_title(&page);

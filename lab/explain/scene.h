@@ -55,10 +55,20 @@ struct opinion {
 
 enum scene_stage { SCENE_AHEAD, SCENE_STARTED, SCENE_PLANNED, SCENE_FINISHED, SCENE_OVER };
 
+/* What the line that is being explained has done so far, in words. */
+struct line_story {
+    struct hl_error text;
+    unsigned sentences;
+    bool birth_untold;
+    uint64_t collections, cards; /* as the current operation began */
+};
+
 struct scene {
     struct trial trial;
     hl_vm *vm;
-    uint64_t number, born;
+    uint64_t number, born; /* the number is 0 if a line is explained, and no collection */
+    uint64_t lines_run;    /* which line that is, in the order of running */
+    struct line_story story;
     enum scene_stage stage;
     bool out_of_memory;
 
@@ -110,12 +120,25 @@ json_t *json_list_with_room(json_t *parent, const char *key, size_t most);
 void describe_heap_before(struct scene *scene);
 void describe_plan(struct scene *scene);
 void describe_heap_after(struct scene *scene);
-/* Its index, generation and reason, and whether it compacts. */
+/* In place of those three, outside a collection. */
+void describe_heap_now(struct scene *scene);
+/* Its index, generation and reason, whether it compacts, and the line that it came in. */
 json_t *json_collection(const struct player *player);
 
 void describe_roots_and_cards(struct scene *scene);
 void describe_marking(struct scene *scene);
+/* Marking includes this, once it has cleared the weak ones. */
+void describe_roots_held(struct scene *scene);
 void describe_relocations(struct scene *scene);
+
+/* ---- line_scene.c ---- */
+
+/* Before and after each operation. */
+void tell_operation(struct scene *scene, const struct op *op);
+void tell_effects(struct scene *scene, const struct op *op, hl_ref created);
+void describe_line(struct scene *scene);
+/* The line of a scenario that is running, or null. */
+json_t *json_line(const struct player *player);
 
 /* ---- opinions.c ---- */
 

@@ -9,6 +9,17 @@
 static const struct verb_option gc_option = {"--gc", "N", "which collection to explain (default 1)",
                                              read_count, .initial = 1};
 
+static hl_status read_lines(struct command *command, struct given_option *given,
+                            struct hl_error *error)
+{
+    return strcmp(given->text, "0") == 0 ? HL_OK : read_count(command, given, error);
+}
+
+static const struct verb_option lines_option = {
+    "--lines", "N", "show a scenario's heap once N lines have run, and no collection", read_lines};
+static const struct verb_option outline_option = {
+    "--outline", NULL, "list a scenario's lines, collections and costs, as JSON"};
+
 /* One of each kind: a tag, a table, weights and spans. */
 static struct strategy_list with_usual_strategies(struct strategy_list strategies, bool tag)
 {
@@ -45,6 +56,27 @@ static hl_status explain_as_usual(const struct command *command, uint64_t number
     return explain(experiment, &untagged, number, result, error);
 }
 
+/* These two are what the playground steps through. */
+static hl_status explain_scenario(const struct command *command, json_t **result,
+                                  struct hl_error *error)
+{
+    const struct experiment *experiment = &command->experiment;
+    const struct strategy_list *strategies = &command->strategies;
+    bool is_outline = option_given(command, &outline_option);
+    if (option_given(command, &gc_option) || (is_outline && option_given(command, &lines_option)))
+        return FAIL(error, HL_INVALID, "give only one of --gc, --lines and --outline");
+    if (experiment->source.kind != &scenario_file)
+        return FAIL(error, HL_INVALID, "%s is not a scenario, so it has no lines",
+                    experiment->source.name);
+    if (!is_outline)
+        return explain_line(experiment, strategies, option_number(command, &lines_option), result,
+                            error);
+    if (command->format != FORMAT_JSON || strategies->count > 1)
+        return FAIL(error, HL_INVALID, "--outline needs --format json, and takes one strategy");
+    return outline_scenario(experiment, strategies->count ? strategies->items[0] : NULL, result,
+                            error);
+}
+
 static hl_status write_result(const struct command *command, json_t *result, struct hl_error *error)
 {
     struct output output;
@@ -65,10 +97,12 @@ static hl_status run_explain(struct command *command, struct hl_error *error)
                     "makes a file of it that the toy can run and explain",
                     command->experiment.source.name);
 
-    json_t *result;
+    json_t *result = NULL;
     uint64_t number = option_number(command, &gc_option);
     hl_status ending =
-        option_given(command, &strategy_option)
+        option_given(command, &lines_option) || option_given(command, &outline_option)
+            ? explain_scenario(command, &result, error)
+        : option_given(command, &strategy_option)
             ? explain(&command->experiment, &command->strategies, number, &result, error)
             : explain_as_usual(command, number, &result, error);
     hl_status written = result ? write_result(command, result, error) : HL_OK;
@@ -81,7 +115,7 @@ const struct verb explain_verb = {
     .operands = "SOURCE",
     .summary = "a collection, phase by phase",
     .run = run_explain,
-    .options = {STRATEGY_OPTIONS, RUN_OPTIONS, &gc_option},
+    .options = {STRATEGY_OPTIONS, RUN_OPTIONS, &gc_option, &lines_option, &outline_option},
     .formats = {FORMAT_TEXT, FORMAT_JSON, FORMAT_HTML},
     .why_no_csv = "an explanation is not a table; use text, json or html",
 };

@@ -23,19 +23,25 @@ static struct settings settings_without_effect(const char *source)
     return idle;
 }
 
-json_t *json_result(const char *source, uint64_t seed, const struct settings *settings)
+json_t *json_toy_result(const char *source, uint64_t seed, const struct settings *settings)
 {
     json_t *values = json_object();
     const struct settings in_force = vm_settings_in_force(settings);
-    const struct settings idle = settings_without_effect(source);
     for (size_t i = 0; i < in_force.count; i++) {
         const struct setting_value *each = &in_force.values[i];
-        if (!settings_find(&idle, each->setting->key))
-            json_object_set_new(values, each->setting->key,
-                                json_setting(each->setting, each->value));
+        json_object_set_new(values, each->setting->key, json_setting(each->setting, each->value));
     }
     return json_pack("{s:i, s:s, s:s, s:o, s:o}", "schema", SCHEMA, "version", hl_version(),
                      "source", source, "seed", json_count(seed), "settings", values);
+}
+
+json_t *json_result(const char *source, uint64_t seed, const struct settings *settings)
+{
+    json_t *result = json_toy_result(source, seed, settings);
+    const struct settings idle = settings_without_effect(source);
+    for (size_t i = 0; i < idle.count; i++)
+        json_object_del(json_object_get(result, "settings"), idle.values[i].setting->key);
+    return result;
 }
 
 struct row begin_result(struct writer *writer, const struct experiment *experiment, FILE *out)

@@ -7,6 +7,8 @@
 
 /* An object with the schema, the version, and all that is needed to repeat the run. */
 json_t *json_result(const char *source, uint64_t seed, const struct settings *settings);
+/* The same for a program that the toy plays. The playground can link this, without every source. */
+json_t *json_toy_result(const char *source, uint64_t seed, const struct settings *settings);
 /* Starts the writer on a JSON result that has those members. */
 struct row begin_result(struct writer *writer, const struct experiment *experiment, FILE *out);
 

@@ -46,6 +46,7 @@ if have_pages
       in_browser = tap + {'env': browser_env, 'suite': 'release'}
       test('lab/output/pages_' + browser, python, args: [pages, 'Plots', 'EveryPage'], kwargs: in_browser)
       test('lab/explain/stepper_' + browser, python, args: files('explain/test_stepper.py'), kwargs: in_browser)
+      test('lab/playground/' + browser, python, args: files('playground/test_playground.py'), kwargs: in_browser)
     endforeach
     test('lab/output/page_sizes', python, args: [pages, 'Sizes'], suite: 'long', kwargs: tap)
   endif

@@ -95,10 +95,35 @@ void script_spend(lua_State *lua, uint64_t steps)
                     script->step_limit);
 }
 
-static void count_steps(lua_State *lua, lua_Debug *event)
+static void finish_line(struct player *player)
 {
-    (void)event;
-    script_spend(lua, STEPS_BETWEEN_CHECKS);
+    if (player->lines.finished)
+        player->lines.finished(player->lines.user);
+}
+
+static void start_line(lua_State *lua, int line)
+{
+    struct player *player = script_of(lua)->player;
+    finish_line(player);
+    if (!player_ok(player))
+        script_stop(lua, HL_FORBIDDEN, "the script has ended");
+    player->lines.number = (uint32_t)line;
+    player->lines.run++;
+}
+
+void script_resume_line(lua_State *lua)
+{
+    const struct played_lines *lines = &script_of(lua)->player->lines;
+    if (lines->are_counted && script_line(lua) != (int)lines->number)
+        start_line(lua, script_line(lua));
+}
+
+static void watch_lua(lua_State *lua, lua_Debug *event)
+{
+    if (event->event == LUA_HOOKLINE)
+        start_line(lua, event->currentline);
+    else
+        script_spend(lua, STEPS_BETWEEN_CHECKS);
 }
 
 static bool has_room(const struct script *script, uint64_t bytes)
@@ -136,7 +161,7 @@ static void *resize(void *user, void *block, size_t old_size, size_t size)
         return NULL;
     void *resized = system_allocator.resize(NULL, block, old_size, size);
     if (resized || size == 0)
-        script->lua_bytes += size - old_size;
+        script->lua_bytes += (uint64_t)size - old_size;
     /* One instruction can copy a long string, which must not count as one step. */
     if (size > old_size)
         script->steps += (size - old_size) / BYTES_IN_A_STEP;
@@ -179,7 +204,7 @@ static const char *read_piece(lua_State *lua, void *user, size_t *size)
 static int load(lua_State *lua, const struct script *script)
 {
     struct reading reading = {0};
-    text_file_open(&reading.file, script->player, script->path, false);
+    text_file_open(&reading.file, script->player, script->path);
     int outcome = lua_load(lua, read_piece, &reading, "=" CHUNK, "t");
     text_file_close(&reading.file);
     return outcome;
@@ -210,7 +235,8 @@ static int furnish(lua_State *lua)
     open_threads(lua);
     open_questions(lua);
     open_lesson(lua);
-    lua_sethook(lua_newthread(lua), count_steps, LUA_MASKCOUNT, STEPS_BETWEEN_CHECKS);
+    int events = LUA_MASKCOUNT | (script_of(lua)->player->lines.are_counted ? LUA_MASKLINE : 0);
+    lua_sethook(lua_newthread(lua), watch_lua, events, STEPS_BETWEEN_CHECKS);
     return 1;
 }
 
@@ -225,6 +251,7 @@ static void run_in(lua_State *host, struct script *script)
         outcome = lua_resume(lua, host, 0, &results);
     if (outcome != LUA_OK)
         report(lua, outcome);
+    finish_line(script->player);
     require_answers(script);
 }
 

@@ -96,6 +96,9 @@ _Noreturn void script_error(lua_State *lua, const char *format, ...) PRINTF_LIKE
 _Noreturn void script_stop(lua_State *lua, hl_status status, const char *format, ...)
     PRINTF_LIKE(3);
 void script_spend(lua_State *lua, uint64_t steps);
+/* Lua does not say when a line goes on after a function that it called. That counts as running it
+ * again, so that an operation always belongs to the line that asked for it. */
+void script_resume_line(lua_State *lua);
 /* Stops the script unless there is room for this much more. */
 void script_need_memory(lua_State *lua, uint64_t bytes);
 /* After a lua_pcall: raises again what may not be caught. */

@@ -77,6 +77,7 @@ static void play_or_raise(lua_State *lua, struct op op, uint32_t spare_if_full)
 {
     struct script *script = script_begin(lua);
     struct player *player = script->player;
+    script_resume_line(lua);
     script_spend(lua, STEPS_IN_AN_OPERATION);
     if (*vm_corruption(player->vm))
         script_stop(lua, HL_CORRUPT, "the heap cannot be used once an object has been lost");

@@ -1,7 +1,7 @@
 // A page is drawn from its verb's JSON and nothing else. Text from a result reaches the document
 // only through `text` and `attr`, never as markup.
 import { showComparison } from "../../compare/page/compare.js";
-import { showExplanation } from "../../explain/page/stepper.js";
+import { showExplanation } from "../../explain/page/explanation.js";
 import { showCollections } from "../../pauses/page/gcstats.js";
 import { showLive } from "../../heap/page/live.js";
 import { showSweep } from "../../compare/page/sweep.js";

@@ -1,8 +1,7 @@
 // Roots and references. An arrow ends at the address that it holds, so between relocation and
 // compaction it points at a place where its object has yet to arrive.
 import { LETTER_WIDTH } from "../../output/page/chart.js";
-import { STEP } from "./steps.js";
-import { ROW, animated, middleOf } from "./view.js";
+import { ROW, STAGE, animated, hasArrived, isPartway, isReached, middleOf } from "./view.js";
 
 const MOST_ARROWS = 80; // past this, only the followed object's are drawn
 const ROOT_REACH = 50;
@@ -12,18 +11,12 @@ const anchorOf = (figure, isLower) => isLower
   ? { x: middleOf(figure.to), y: ROW.lower + ROW.height, out: 1 }
   : { x: middleOf(figure.from), y: ROW.upper, out: -1 };
 
-/** @type {function({holder: Figure, target: Figure}, number): string} always one cubic curve */
-function referencePath({ holder, target }, step) {
-  const survives = holder.to && target.to;
-  const from = anchorOf(holder, survives && step >= STEP.compact);
-  const to = anchorOf(target, survives && step >= STEP.compact);
-  if (survives && step === STEP.relocate && target.fate === "moved") {
-    const top = ROW.upper + ROW.height, x = middleOf(target.to);
-    return `M${from.x},${top}C${from.x},${top + 40} ${x},${ROW.lower - 40} ${x},${ROW.lower}`;
-  }
-  if (holder.to && !target.to && step >= STEP.compact) {
-    const bottom = ROW.upper + ROW.height, x = middleOf(holder.to);
-    return `M${x},${ROW.lower}C${x},${ROW.lower - 50} ${to.x},${bottom + 50} ${to.x},${bottom}`;
+/** @type {function(Figure, boolean, Figure, boolean): string} always one cubic curve */
+function curveBetween(holder, startsLower, target, endsLower) {
+  const from = anchorOf(holder, startsLower), to = anchorOf(target, endsLower);
+  if (startsLower !== endsLower) {
+    const [start, end] = [from, to].map(({ y, out }) => y - out * ROW.height), bend = 45 * from.out;
+    return `M${from.x},${start}C${from.x},${start - bend} ${to.x},${end + bend} ${to.x},${end}`;
   }
   const aside = (to.x < from.x ? -1 : 1) * Math.min(9, target.from.width / 4, holder.from.width / 4);
   const y = from.y + from.out * Math.min(44, 22 + Math.abs(to.x - from.x) / 12);
@@ -31,27 +24,44 @@ function referencePath({ holder, target }, step) {
   return `M${start},${from.y}C${start},${y} ${end},${y} ${end},${to.y}`;
 }
 
+/** @type {function({holder: Figure, target: Figure}, View): boolean} it holds the new address */
+function isRewritten({ holder, target }, view) {
+  const { stage, step } = view;
+  if (!holder.to || !target.to) return false;
+  if (stage === STAGE.relocations) return target.fate === "moved";
+  if (stage !== STAGE.copies) return stage >= STAGE.outcome;
+  const order = holder.reached ? holder.reached.order : 0;
+  return hasArrived(target, view) && (step.scanned === undefined || order <= step.scanned);
+}
+
+/** @type {function({holder: Figure, target: Figure}, View): string} */
+const referencePath = (link, view) =>
+  curveBetween(link.holder, hasArrived(link.holder, view), link.target, isRewritten(link, view));
+
 /** @type {function(d3.Selection, Map<number, Figure>): function(View): void} */
 function addReferences(svg, byId) {
   const layer = svg.append("g");
   const links = [...byId.values()].flatMap(holder => holder.references.map(({ slot, to }) =>
     ({ key: `${holder.id} ${slot}`, holder, target: byId.get(to) }))).filter(link => link.target);
-  const former = svg.append("g").selectAll("path").data(links.length > MOST_ARROWS ? [] : links)
-    .join("path").attr("class", "reference former").attr("d", link => referencePath(link, STEP.why));
+  const former = svg.append("g").selectAll("path")
+    .data(links.filter(link => links.length <= MOST_ARROWS && link.holder.to && link.target.to))
+    .join("path").attr("class", "reference former")
+    .attr("d", ({ holder, target }) => curveBetween(holder, false, target, false));
   return view => {
-    const { step, followed } = view;
-    former.classed("absent", link => step < STEP.compact || !(link.holder.to && link.target.to));
+    const { stage, followed } = view, deadAreKnown = stage >= STAGE.marks && !isPartway(view);
+    former.classed("absent", link => !hasArrived(link.holder, view));
     const isFollowed = link => link.holder.id === followed || link.target.id === followed;
-    const isPath = ({ holder, target }) => target.reached && target.reached.from === holder.id;
+    const isPath = ({ holder, target }) =>
+      isReached(target, view) && target.reached && target.reached.from === holder.id;
     const paths = layer.selectAll("path")
       .data(links.length > MOST_ARROWS ? links.filter(isFollowed) : links, link => link.key)
-      .join(added => added.append("path").attr("d", link => referencePath(link, step)))
+      .join(added => added.append("path").attr("d", link => referencePath(link, view)))
       .attr("class", "reference").classed("followed", isFollowed)
-      .classed("stale", link => step >= STEP.mark && !link.holder.to)
-      .classed("dangling", link => step >= STEP.mark && link.holder.to && !link.target.to)
-      .classed("active", link => step === STEP.mark ? isPath(link)
-        : step === STEP.relocate && link.holder.to && link.target.fate === "moved");
-    animated(paths, view).attr("d", link => referencePath(link, step));
+      .classed("stale", link => deadAreKnown && !link.holder.to)
+      .classed("dangling", link => deadAreKnown && link.holder.to && !link.target.to)
+      .classed("active", link => stage === STAGE.marks || stage === STAGE.copies ? isPath(link)
+        : stage === STAGE.relocations && isRewritten(link, view));
+    animated(paths, view).attr("d", link => referencePath(link, view));
   };
 }
 
@@ -84,11 +94,11 @@ function addRoots(svg, roots, byId) {
   named.append("text").attr("y", 4).text(root => root.text);
 
   return view => {
-    const { step } = view;
-    const anchor = ({ figure, isCleared }) => anchorOf(figure, figure.to && !isCleared &&
-      step >= (figure.fate === "moved" ? STEP.relocate : STEP.compact));
-    groups.classed("absent", step < STEP.roots)
-      .classed("cleared", root => root.isCleared && step >= STEP.mark);
+    const { stage } = view;
+    const anchor = ({ figure, isCleared }) => anchorOf(figure, !isCleared &&
+      (hasArrived(figure, view) || stage === STAGE.relocations && figure.fate === "moved"));
+    groups.classed("waiting", stage === STAGE.heap)
+      .classed("cleared", root => root.isCleared && stage >= STAGE.marks && !isPartway(view));
     animated(groups, view).attr("transform", root => {
       const { x, y, out } = anchor(root);
       return `translate(${x},${y + out * ROOT_REACH})`;

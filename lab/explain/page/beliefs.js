@@ -1,13 +1,13 @@
 // What each strategy believes at each step. Every figure is the strategy's own, so a wrong belief is
 // shown as it is.
 import { asBytes, asShortAddress, counted, isKnown, withCommas } from "../../output/page/format.js";
-import { STEP } from "./steps.js";
+import { STAGE } from "./view.js";
 
 const KIND_TITLES = { tag: "header tags", table: "table", samples: "samples" };
 
 /** @type {function(object, number): object} */
-const stateAt = ({ before, after, next }, step) =>
-  step >= STEP.afterwards && next || step >= STEP.compact && after || before;
+const stateAt = ({ before, after, next }, stage) =>
+  stage >= STAGE.afterwards && next || stage >= STAGE.outcome && after || before;
 
 /** @type {function(object): number} the bytes that a sample stands for */
 const bytesBehind = entry => entry.span || entry.weight * entry.size;
@@ -15,11 +15,11 @@ const bytesBehind = entry => entry.span || entry.weight * entry.size;
 /**
  * Every entry that the strategy has had so far, so that rows keep their places.
  * @param {object} strategy
- * @param {number} step
+ * @param {number} stage
  * @returns {{first: object, now: ?object}[]} `now` is undefined once it has been dropped
  */
-function entriesAt(strategy, step) {
-  const state = stateAt(strategy, step), now = new Map(state.entries.map(each => [each.id, each]));
+function entriesAt(strategy, stage) {
+  const state = stateAt(strategy, stage), now = new Map(state.entries.map(each => [each.id, each]));
   const first = new Map([...state.entries, ...strategy.before.entries].map(each => [each.id, each]));
   return [...first.values()].map(entry => ({ first: entry, now: now.get(entry.id) }))
     .sort((a, b) => a.first.id - b.first.id);
@@ -43,11 +43,11 @@ function describeSample({ first, now }) {
     (now.span && change > 0 ? ` (+${asBytes(change)})` : "") + (isKnown(now.was) ? ", dead" : "");
 }
 
+/** @type {function(object, Map<number, object>): ?object} undefined if the result does not list it */
+const objectOf = (entry, objects) => objects.get(isKnown(entry.object) ? entry.object : entry.was);
+
 /** @type {function(object, Map<number, object>): string} */
-function entryLabel(entry, objects) {
-  const object = objects.get(isKnown(entry.object) ? entry.object : entry.was);
-  return object ? object.label : entry.type;
-}
+const entryLabel = (entry, objects) => (objectOf(entry, objects) || { label: entry.type }).label;
 
 /**
  * @param {d3.Selection} parent
@@ -69,13 +69,15 @@ export function addBeliefs(parent, strategy, objects, follow) {
   list.style("--digits", `${longest(entry => String(entry.id)) + 0.5}ch`)
     .style("--letters", `${Math.min(longest(entry => entryLabel(entry, objects)) + 2, 13)}ch`);
 
-  return ({ step, followed }) => {
-    const state = stateAt(strategy, step);
+  return ({ stage, followed }) => {
+    const state = stateAt(strategy, stage);
     const truthOf = ({ first }) =>
       (objects.get(first.object) || {})[state === strategy.before ? "before" : "after"];
-    const rows = list.selectAll("li").data(entriesAt(strategy, step), row => row.first.id)
+    const rows = list.selectAll("li").data(entriesAt(strategy, stage), row => row.first.id)
       .join(added => {
-        const items = added.append("li").on("click", row => follow(row.first.object));
+        const items = added.append("li");
+        items.filter(row => objectOf(row.first, objects)).classed("picks", true)
+          .on("click", row => follow(objectOf(row.first, objects).id));
         items.append("span").attr("class", "id").text(row => row.first.id);
         items.append("span").attr("class", "label").text(row => entryLabel(row.first, objects));
         items.append("span").attr("class", "belief");
@@ -84,13 +86,13 @@ export function addBeliefs(parent, strategy, objects, follow) {
       .classed("dropped", row => !row.now)
       .classed("changed", ({ first, now }) => now && (samples
         ? bytesBehind(now) !== bytesBehind(first) : now.address !== first.address))
-      .classed("followed", row => isKnown(followed) && row.first.object === followed);
+      .classed("followed", row => (objectOf(row.first, objects) || {}).id === followed);
     rows.select(".belief")
       .text(row => samples ? describeSample(row) : describePlace(row, strategy, truthOf(row)))
       .style("background-size", ({ now }) => `${samples && now ? 100 * bytesBehind(now) / most : 0}% 3px`);
     totals.text(`Tracks ${counted(state.tracked, samples ? "sample" : "object")}, using ` +
       asBytes(state.memory_bytes) + (state.entries.length < state.tracked
       ? `; ${withCommas(state.entries.length)} listed.` : "."));
-    remark.text(step >= STEP.compact ? strategy.text : `${strategy.summary}.`);
+    remark.text(stage >= STAGE.outcome ? strategy.text : `${strategy.summary}.`);
   };
 }

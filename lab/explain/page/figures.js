@@ -26,6 +26,14 @@ export function addFigures(main, result, follow) {
     bytesColumn("bytes after", "bytes_after"),
     bytesColumn("of that, gaps", "gap_bytes_after"),
   ]);
+  if (result.plugs.length)
+    addTable(addSection(main, "Plugs", "Each is a band in the picture."), "plugs", result.plugs, [
+      { title: "generation", value: "generation" },
+      { title: "from", value: "from", format: asAddress },
+      { title: "to", value: "to", format: asAddress },
+      bytesColumn("length", "length"),
+      { title: "pinned", value: row => row.pinned ? "yes" : "no" },
+    ]);
   addTable(addSection(main, "Types in the collected generations"), "types", result.types, [
     { title: "type", value: "type" },
     { title: "objects", value: "objects" },

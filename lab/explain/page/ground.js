@@ -1,8 +1,7 @@
 // What lies behind the objects: generations, dirty cards, and a band for each range.
 import { LETTER_WIDTH } from "../../output/page/chart.js";
 import { asAddress, asBytes, counted } from "../../output/page/format.js";
-import { STEP } from "./steps.js";
-import { ROW, isCollected, middleOf } from "./view.js";
+import { ROW, STAGE, isLeftOut, isReached, middleOf } from "./view.js";
 
 /** @type {function(Layout, string): object[]} neighbouring regions of one generation, merged */
 function generationRuns(layout, moment) {
@@ -13,6 +12,12 @@ function generationRuns(layout, moment) {
     else runs.push({ name, left, right });
   }
   return runs;
+}
+
+/** @type {function(object, string): string} */
+function contentsOf(result, generation) {
+  const total = key => d3.sum(result.regions.before, each => each.generation === generation && each[key]);
+  return `${counted(total("objects"), "object")}, ${asBytes(total("object_bytes"))}`;
 }
 
 /** @type {function(d3.Selection, object, Layout, string): d3.Selection} */
@@ -27,22 +32,23 @@ function addGenerations(svg, result, layout, moment) {
     .append("title").text(run => run.name);
   runs.append("text").attr("x", run => run.left + 10).attr("y", isUpper ? 18 : ROW.whole - 9)
     .text(({ name, left, right }) => {
-      const remark = isUpper && !isCollected(result, name) ? ", not collected" : "";
+      const remark = isUpper && isLeftOut(result, name) ? ", not collected" : "";
       return (name === "free" ? [isUpper ? "not yet in use" : "released"]
-        : [`${name} ${moment}${remark}`, `${name} ${moment}`, name])
+        : result.line ? [`${name}: ${contentsOf(result, name)}`, name]
+          : [`${name} ${moment}${remark}`, `${name} ${moment}`, name])
         .find(text => text.length * LETTER_WIDTH < right - left - 10);
     });
   return layer;
 }
 
-/** @type {function(d3.Selection, Layout, string): d3.Selection} a large heap, region by region */
-function addRegionBlocks(svg, layout, moment) {
+/** @type {function(d3.Selection, object, Layout, string): d3.Selection} a large heap, by region */
+function addRegionBlocks(svg, result, layout, moment) {
   const y = moment === "before" ? ROW.upper : ROW.lower;
   const regions = layout.regions.map(pair => pair[moment]).filter(each => each && each.used)
     .map(region => ({ ...region, ...layout.span(region.start, region.used) }));
   const blocks = svg.append("g").selectAll("g").data(regions).join("g").attr("class", "region");
-  const level = region => ROW.height *
-    (moment === "before" ? region.survived_bytes : region.object_bytes) / region.used;
+  const level = region => ROW.height / region.used *
+    (moment === "before" && result.collection ? region.survived_bytes : region.object_bytes);
   const addBlock = (style, height) => blocks.append("rect").attr("class", style)
     .attr("x", region => region.x).attr("width", region => region.width)
     .attr("y", region => y + ROW.height - height(region)).attr("height", height);
@@ -67,7 +73,7 @@ function addCards(svg, result, layout) {
 /** @type {function(d3.Selection, object, Layout): d3.Selection} */
 function addBands(svg, result, layout) {
   const top = ROW.upper + ROW.height, bend = (top + ROW.lower) / 2;
-  const bands = result.plugs.map(plug => ({
+  const bands = (result.plugs || []).map(plug => ({
     plug, from: layout.span(plug.from, plug.length), to: layout.span(plug.to, plug.length),
   })).filter(band => band.from && band.to);
   const outline = ({ from, to }) => {
@@ -82,48 +88,63 @@ function addBands(svg, result, layout) {
   return paths;
 }
 
-/** @type {function(d3.Selection, object, Layout): d3.Selection} the holes that survivors leave */
-function addGaps(svg, result, layout) {
-  const survivors = result.objects.filter(object => result.complete && object.after)
-    .sort((a, b) => a.after.address - b.after.address);
+/** @type {function(d3.Selection, object, Layout, string): d3.Selection} the holes between objects */
+function addGaps(svg, result, layout, moment) {
+  const y = moment === "before" ? ROW.upper : ROW.lower;
+  const placed = result.objects.filter(object => result.complete && object[moment])
+    .map(({ [moment]: { address }, extent }) => ({ address, extent }))
+    .sort((a, b) => a.address - b.address);
   const gaps = layout.regions.flatMap(({ start, size }) => {
     let end = start;
-    return survivors.filter(({ after }) => after.address >= start && after.address < start + size)
-      .map(({ after, extent }) => {
-        const gap = { length: after.address - end, ...layout.span(end, after.address - end) };
-        end = after.address + extent;
+    return placed.filter(({ address }) => address >= start && address < start + size)
+      .map(({ address, extent }) => {
+        const gap = { length: address - end, ...layout.span(end, address - end) };
+        end = address + extent;
         return gap;
       });
   }).filter(gap => gap.length > 0 && gap.width > 34);
   const groups = svg.append("g").selectAll("g").data(gaps).join("g").attr("class", "gap");
-  groups.append("path").attr("d", ({ x, width }) => `M${x + 4},${ROW.lower + 28}v5h${width - 8}v-5`);
-  groups.append("text").attr("x", middleOf).attr("y", ROW.lower + 23)
+  groups.append("path").attr("d", ({ x, width }) => `M${x + 4},${y + 28}v5h${width - 8}v-5`);
+  groups.append("text").attr("x", middleOf).attr("y", y + 23)
     .text(gap => (gap.width > 90 ? "gap of " : "") + asBytes(gap.length));
   return groups;
 }
 
+/** @type {function(d3.Selection, object, Layout): function(View): void} the heap between two lines */
+function addGroundOfLine(svg, result, layout) {
+  addGenerations(svg, result, layout, "before");
+  addCards(svg, result, layout);
+  addGaps(svg, result, layout, "before");
+  if (!result.complete) addRegionBlocks(svg, result, layout, "before");
+  if (layout.regions.length === 0)
+    svg.append("text").attr("class", "promise").attr("x", layout.width / 2).attr("y", ROW.upper)
+      .text("The heap is empty.");
+  return () => {};
+}
+
 /** @type {function(d3.Selection, object, Layout): function(View): void} */
 export function addGround(svg, result, layout) {
+  if (result.line) return addGroundOfLine(svg, result, layout);
   addGenerations(svg, result, layout, "before");
   const after = addGenerations(svg, result, layout, "after");
-  const promise = svg.append("text").attr("class", "promise").attr("x", 600).attr("y", ROW.lower + 64)
-    .text("The heap after the collection takes shape here, from the plan onwards.");
   const bands = addBands(svg, result, layout), cards = addCards(svg, result, layout);
-  const gaps = addGaps(svg, result, layout);
+  const gaps = addGaps(svg, result, layout, "after");
   const [upper, lower] = ["before", "after"].map(
-    moment => result.complete ? d3.selectAll([]) : addRegionBlocks(svg, layout, moment));
+    moment => result.complete ? d3.selectAll([]) : addRegionBlocks(svg, result, layout, moment));
   const untouched = new Set(layout.regions.filter(({ before, after: now }) => before && now &&
-    !isCollected(result, before.generation) && before.objects === now.objects).map(pair => pair.start));
-  upper.classed("older", region => !isCollected(result, region.generation));
+    isLeftOut(result, before.generation) && before.objects === now.objects).map(pair => pair.start));
+  const byId = new Map(result.objects.map(object => [object.id, object]));
+  upper.classed("older", region => isLeftOut(result, region.generation));
   lower.classed("older", region => untouched.has(region.start));
-  return ({ step, followed }) => {
-    after.classed("faint", step < STEP.plan);
-    promise.classed("absent", step >= STEP.plan);
-    cards.classed("absent", step !== STEP.roots && step !== STEP.mark);
-    bands.classed("absent", step < STEP.plan)
-      .classed("followed", band => band.plug.objects.includes(followed));
-    upper.select(".level").classed("absent", step < STEP.mark);
-    gaps.classed("absent", step < STEP.compact);
-    lower.classed("absent", step < STEP.compact);
+  return view => {
+    const { stage, followed } = view;
+    after.classed("faint", stage < STAGE.plan);
+    cards.classed("absent", stage !== STAGE.roots && stage !== STAGE.marks && stage !== STAGE.copies);
+    bands.classed("followed", band => band.plug.objects.includes(followed))
+      .classed("absent", ({ plug }) =>
+        stage < STAGE.plan || !plug.objects.every(id => isReached(byId.get(id), view)));
+    upper.select(".level").classed("absent", stage < STAGE.marks);
+    gaps.classed("absent", stage < STAGE.outcome);
+    lower.classed("absent", stage < STAGE.copies);
   };
 }

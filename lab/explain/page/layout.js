@@ -1,10 +1,12 @@
 // Where an address is drawn. The heap before and the heap after share one scale, so what stays is
 // straight below itself. The scale keeps order within a region, and shortens what is long.
-import { isCollected } from "./view.js";
+import { isLeftOut } from "./view.js";
 
 const OLDEST_FIRST = ["frozen", "poh", "loh", "gen2", "gen1", "gen0"];
-const STRIP_WIDTH = 1200;
-const WIDTH_OF_AN_OBJECT = 20; // at least, on average: the strip scrolls if need be
+// The width of an ordinary object. The strip scrolls sooner than make a few objects narrower than
+// `named`, or many narrower than `least`. Room that they do not need stays free on the right.
+const OBJECT_WIDTH = { least: 20, named: 66, most: 112 };
+const WIDEST_NAMED_STRIP = 1200, NARROWEST_SUMMARY = 600;
 const REGION_MARGIN = 12;
 
 /**
@@ -33,9 +35,8 @@ function pairRegions(result) {
 /** @type {function(object, number): boolean} */
 const regionHolds = ({ start, size }, address) => address >= start && address < start + size;
 
-/** @type {function(object[], object[]): void} cuts regions at the edges of their objects */
-function cutAtObjects(regions, objects) {
-  const usual = d3.median(objects, object => object.extent) || 1;
+/** @type {function(object[], object[], number): void} cuts regions at the edges of their objects */
+function cutAtObjects(regions, objects, usual) {
   const stretches = objects.flatMap(({ before, after, extent }) =>
     [before, after].filter(Boolean).map(({ address }) => [address, address + extent]));
   const shortened = (length, most) =>
@@ -53,7 +54,7 @@ function cutAtObjects(regions, objects) {
 
 /** @type {function(object[], object): void} the collected regions get at least half the strip */
 function cutWhole(regions, result) {
-  const isOlder = ({ before }) => Boolean(before) && !isCollected(result, before.generation);
+  const isOlder = ({ before }) => Boolean(before) && isLeftOut(result, before.generation);
   const bytes = older => d3.sum(regions, region => isOlder(region) === older && region.used);
   const squeeze = Math.min(1, bytes(false) / bytes(true) || 1);
   for (const region of regions) {
@@ -63,25 +64,30 @@ function cutWhole(regions, result) {
   }
 }
 
-/** @type {function(object): Layout} */
-export function layOutHeap(result) {
+/** @type {function(object, number): Layout} `room` is the width that shows without scrolling */
+export function layOutHeap(result, room) {
   const regions = pairRegions(result), objects = result.objects.filter(object => object.before);
-  if (result.complete) cutAtObjects(regions, objects);
+  const usual = d3.median(objects, object => object.extent) || 1;
+  if (result.complete) cutAtObjects(regions, objects, usual);
   else cutWhole(regions, result);
 
-  const width = Math.max(STRIP_WIDTH, result.complete ? objects.length * WIDTH_OF_AN_OBJECT : 0);
+  const weight = d3.sum(regions, region => d3.sum(region.weights));
+  const named = weight / usual * OBJECT_WIDTH.named + 2 * REGION_MARGIN * regions.length;
+  const width = Math.floor(Math.max(room, !result.complete ? NARROWEST_SUMMARY
+    : Math.max(Math.min(named, WIDEST_NAMED_STRIP), objects.length * OBJECT_WIDTH.least)));
   const margin = Math.min(REGION_MARGIN, width / regions.length / 12);
-  const stretch = (width - 2 * margin * regions.length) /
-    d3.sum(regions, region => d3.sum(region.weights));
+  const stretch = Math.min((width - 2 * margin * regions.length) / weight,
+    result.complete ? OBJECT_WIDTH.most / usual : Infinity);
   let x = 0;
   for (const region of regions) {
     region.left = x;
     x += margin;
     const places = [x];
-    for (const weight of region.weights) places.push(x += weight * stretch);
+    for (const each of region.weights) places.push(x += each * stretch);
     region.scale = d3.scaleLinear().domain(region.cuts).range(places).clamp(true);
     region.right = x += margin;
   }
+  if (regions.length) regions[regions.length - 1].right = width;
 
   const span = (address, length) => {
     const region = regions.find(each => regionHolds(each, address + length - 1));

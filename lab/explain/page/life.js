@@ -17,39 +17,50 @@ function describeFate({ fate, reached }, objects) {
     pinned: "It is pinned in this collection",
     died: "This collection does not reach it",
     older: "Its generation is not being collected",
-    unborn: "It is allocated after this collection",
-    gone: "It died before this collection",
+    present: "It is in the heap now",
+    unborn: "It has yet to be allocated",
+    gone: "It has already been freed",
+    unlisted: "It is not among the objects that are drawn here",
   }[fate] + (because ? `, and lives because ${because}.` : ".");
 }
 
-/** @type {function(object): {collection: ?number, when: string, what: string}[]} */
-function eventsInLife({ life, born_after: born, died_in: died }) {
+/** @type {function(object): {place: object, when: string, what: string}[]} */
+function eventsInLife({ life, birth, born_after: born, died_in: died }) {
   const events = life.map(({ collection, generation, address }, index) => {
     const where = `${generation} at ${asAddress(address)}`;
-    if (index === 0)
-      return { when: born ? `after collection ${born}` : "at the start", what: `born in ${where}` };
+    if (index === 0) {
+      const when = birth ? `line ${birth.number}` : born ? `after collection ${born}` : "at the start";
+      return { place: { lines: birth && birth.run }, when, what: `born in ${where}` };
+    }
     const verb = address === life[index - 1].address ? "promoted in place to" : "moved to";
-    return { collection, when: `collection ${collection}`, what: `${verb} ${where}` };
+    return { place: { collection }, when: `collection ${collection}`, what: `${verb} ${where}` };
   });
   return [...events, isKnown(died)
-    ? { collection: died, when: `collection ${died}`, what: "freed" }
-    : { when: "at the end", what: "still alive" }];
+    ? { place: { collection: died }, when: `collection ${died}`, what: "freed" }
+    : { place: { collection: Infinity }, when: "at the end", what: "still alive" }];
 }
 
-/** @type {function(d3.Selection, object, Map<number, object>): function(View): void} */
-export function addLife(parent, result, objects) {
-  const panel = parent.append("aside").attr("id", "life");
-  return ({ followed }) => {
-    const object = objects.get(followed);
-    panel.property("hidden", !object).text("");
-    if (!object) return;
-    const heading = panel.append("p");
-    heading.append("b").text(object.label);
-    heading.append("span")
-      .text(` (${object.type}, ${asBytes(object.size)}). ${describeFate(object, objects)}`);
-    const items = panel.append("ol").selectAll("li").data(eventsInLife(object)).join("li")
-      .classed("now", event => event.collection === result.collection.index);
-    items.append("small").text(event => event.when);
-    items.append("span").text(event => event.what);
-  };
+/**
+ * @param {d3.Selection} panel
+ * @param {?object} object
+ * @param {Scene} scene
+ * @param {function(object): void} [visit] goes to the place of an event
+ * @returns {void}
+ */
+export function showLife(panel, object, { result, objects, mayShow }, visit) {
+  panel.property("hidden", !object).text("");
+  if (!object) return;
+  const heading = panel.append("p");
+  heading.append("b").text(object.label);
+  heading.append("span")
+    .text(` (${object.type}, ${asBytes(object.size)}). ${describeFate(object, objects)}`);
+  const items = panel.append("ol").selectAll("li")
+    .data(eventsInLife(object).filter(event => mayShow(event.place))).join("li")
+    .classed("now", ({ place }) =>
+      result.line ? place.lines === result.line.run : place.collection === result.collection.index);
+  items.append("small").each(({ place, when }, index, nodes) => {
+    const small = d3.select(nodes[index]);
+    (visit ? small.append("button").on("click", () => visit(place)) : small).text(when);
+  });
+  items.append("span").text(event => event.what);
 }

@@ -2,8 +2,7 @@
 // outline where it was.
 import { LETTER_WIDTH } from "../../output/page/chart.js";
 import { asBytes, fitted } from "../../output/page/format.js";
-import { STEP } from "./steps.js";
-import { ROW, animated, middleOf } from "./view.js";
+import { ROW, STAGE, animated, hasArrived, isPartway, isReached, middleOf } from "./view.js";
 
 const TAG_WIDTH = 20;
 const SAMPLE_WIDTH = 9; // in a large heap, where an object is a dot on its region
@@ -14,6 +13,7 @@ const PIN = "M-4,-9h8l-1.5,5l3.5,4h-5l-1,7l-1,-7h-5l3.5,-4z";
  * @property {{x: number, width: number}} from
  * @property {?{x: number, width: number}} to null if it dies
  * @property {number} [tag] in its header
+ * @property {boolean} isNew whether the line that has just run allocated it
  */
 
 /** @type {function(object, Layout): Figure[]} */
@@ -30,14 +30,16 @@ export function figuresOf(result, layout) {
     from: spanOf(object.before, object.extent),
     to: spanOf(object.after, object.extent),
     tag: tags.get(object.id),
+    isNew: Boolean(result.line && object.birth) && object.birth.run === result.line.run,
   })).filter(figure => figure.from);
 }
 
-/** @type {function(Figure, number): string} */
-function lookOf(figure, step) {
+/** @type {function(Figure, View): string} */
+export function lookOf(figure, view) {
   if (figure.fate === "older") return "older";
-  if (step < STEP.mark) return "unmarked";
-  return figure.fate === "died" ? "dead" : figure.fate === "pinned" ? "pinned" : "marked";
+  if (isReached(figure, view)) return figure.fate === "pinned" ? "pinned" : "marked";
+  if (view.stage >= STAGE.marks && !isPartway(view)) return "dead";
+  return figure.isNew ? "new" : "unmarked";
 }
 
 /** @type {function(Figure): number} its width in the row where it is narrower */
@@ -98,17 +100,18 @@ export function addObjects(svg, figures, follow) {
   const lastOrder = d3.max(figures, figure => figure.reached ? figure.reached.order : 0) + 1;
 
   return view => {
-    const { step } = view, hasSlid = figure => step >= STEP.compact && figure.to;
-    const spanOf = figure => hasSlid(figure) ? figure.to : figure.from;
+    const { stage } = view, spanOf = figure => hasArrived(figure, view) ? figure.to : figure.from;
+    const isSearching = stage === STAGE.marks || stage === STAGE.copies;
     const turn = figure => (figure.reached ? figure.reached.order - 1 : lastOrder) / lastOrder;
-    vacated.classed("absent", step < STEP.compact);
-    planned.classed("absent", step < STEP.plan || step >= STEP.compact);
-    badges.classed("absent", step !== STEP.mark);
-    groups.attr("class", figure => `object ${lookOf(figure, step)}`)
+    const wait = figure => isSearching && !isPartway(view) ? 2 * view.duration * turn(figure) : 0;
+    vacated.classed("absent", figure => !hasArrived(figure, view));
+    planned.classed("absent", stage !== STAGE.plan && stage !== STAGE.relocations);
+    badges.classed("absent", figure => !isSearching || !isReached(figure, view));
+    groups.attr("class", figure => `object ${lookOf(figure, view)}`)
       .classed("followed", figure => figure.id === view.followed)
-      .style("--wait", figure => `${step === STEP.mark ? 2 * view.duration * turn(figure) : 0}ms`);
+      .style("--wait", figure => `${wait(figure)}ms`);
     animated(groups, view).attr("transform",
-      figure => `translate(${spanOf(figure).x},${hasSlid(figure) ? ROW.lower : ROW.upper})`);
+      figure => `translate(${spanOf(figure).x},${hasArrived(figure, view) ? ROW.lower : ROW.upper})`);
     animated(boxes, view).attr("width", figure => spanOf(figure).width);
   };
 }

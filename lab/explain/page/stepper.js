@@ -1,117 +1,184 @@
-// `explain`: one collection, a step at a time. The step and the followed object are kept in the
-// address, so a link opens the page where its sender was.
+// The stepper, which `explain` and the playground share. It shows one result at a time: a collection
+// with its steps, or the heap after a line. Whoever added it decides what lies beyond either end.
 import { withCommas } from "../../output/page/format.js";
-import { addArrows } from "./arrows.js";
 import { addBeliefs } from "./beliefs.js";
-import { addFigures } from "./figures.js";
-import { addGround } from "./ground.js";
-import { layOutHeap } from "./layout.js";
-import { addLife } from "./life.js";
-import { addObjects, figuresOf } from "./objects.js";
-import { stepsOf } from "./steps.js";
-import { ROW } from "./view.js";
+import { addCallbacks } from "./callbacks.js";
+import { addHeapPatterns, drawHeap } from "./heap.js";
+import { showLife } from "./life.js";
+import { STAGE } from "./view.js";
 
 const STEP_DURATION = 800;
-const LOOKS = { marked: "reached", pinned: "pinned", dead: "garbage", older: "not collected" };
 
-/** @type {function(d3.Selection, object[], function(number): void): function(View): void} */
-function addControls(parent, steps, go) {
-  const nav = parent.append("nav").attr("aria-label", "steps");
-  const back = nav.append("button").attr("aria-label", "back").text("←");
-  const tabs = nav.selectAll(".step").data(steps).join("button").attr("class", "step")
-    .text((step, index) => `${index + 1} ${step.title}`).on("click", (_, index) => go(index));
-  const forth = nav.append("button").attr("aria-label", "next").text("→");
-  const caption = parent.append("p").attr("id", "caption").attr("aria-live", "polite");
-  return ({ step }) => {
-    tabs.attr("aria-current", (_, index) => index === step ? "step" : null);
-    back.property("disabled", step === 0).on("click", () => go(step - 1));
-    forth.property("disabled", step === steps.length - 1).on("click", () => go(step + 1));
-    caption.text(steps[step].text);
+/**
+ * @typedef {object} Scene a result, and how much of it to show
+ * @property {object} result
+ * @property {boolean} showsProfilers
+ * @property {boolean} [hasEarlier] whether stepping back from the first step leads anywhere
+ * @property {boolean} [hasLater]
+ * @property {function(object): boolean} [mayShow] whether an event in a life may be told yet
+ */
+
+/**
+ * @typedef {object} StepperHost
+ * @property {function(number, ?number): void} changed is given the step's index and the followed id
+ * @property {function(number): void} [leave] is given -1 or 1 for a step, or an infinity for an end
+ * @property {function(object): void} [visit] goes to the place of an event in a life
+ */
+
+/** @type {function(object): string} */
+const headingOf = ({ collection, collections_total: total, steps }) => !collection ? steps[0].title
+  : `Collection ${withCommas(collection.index)}${total ? ` of ${withCommas(total)}` : ""}: ` +
+    `gen${collection.generation}`;
+
+/**
+ * A button that leads nowhere is not `disabled`, since it would then lose the focus.
+ * @type {function(d3.Selection, function(number): void): function(Scene, number): void}
+ */
+function addControls(parent, go) {
+  const top = parent.append("div").attr("class", "steps"), moves = top.append("div").attr("class", "moves");
+  const [back, forth] = [["back", "←"], ["next", "→"]].map(([name, arrow]) =>
+    moves.append("button").attr("aria-label", name).text(arrow));
+  const heading = top.append("h1"), tabs = top.append("nav").attr("aria-label", "steps");
+  const caption = top.append("p").attr("id", "caption").attr("aria-live", "polite");
+  return ({ result, steps, hasEarlier, hasLater }, index) => {
+    const isLast = index === steps.length - 1;
+    heading.text(headingOf(result));
+    tabs.selectAll("button").data(result.line ? [] : steps).join("button")
+      .text((step, at) => `${at + 1} ${step.title}`).on("click", (_, at) => go(at))
+      .attr("aria-current", (_, at) => at === index ? "step" : null);
+    back.attr("aria-disabled", index === 0 && !hasEarlier).on("click", () => go(index - 1));
+    forth.attr("aria-disabled", isLast && !hasLater).on("click", () => go(index + 1));
+    caption.text(steps[index].text +
+      (isLast && !hasLater && result.stopped && !result.line ? ` The run stopped: ${result.stopped}.` : ""));
   };
 }
 
-/** @type {function(d3.Selection, object, function(number): void): Array<function(View): void>} */
-function addHeap(parent, result, follow) {
-  const layout = layOutHeap(result), figures = figuresOf(result, layout);
-  const svg = parent.append("div").attr("class", "scrolls").append("svg").attr("id", "heap")
-    .classed("summary", !result.complete).attr("role", "img")
-    .attr("aria-label", "the heap before the collection, and after it")
-    .attr("viewBox", [0, 0, layout.width, ROW.whole]).style("min-width", `${0.7 * layout.width}px`);
-  const key = parent.append("ul").attr("class", "key");
-  for (const [look, name] of Object.entries(LOOKS)) {
-    const item = key.append("li");
-    item.append("svg").attr("viewBox", "0 0 18 18").attr("class", `object ${look}`)
-      .append("rect").attr("class", "box").attr("x", 1).attr("y", 1).attr("width", 16).attr("height", 16);
-    item.append("span").text(name);
-  }
-  key.append("li").attr("class", "keys").text((result.complete ? ""
-    : "Blocks are regions, filled by what survives; dots are samples. ") +
-    "← → step. Click an object to follow it.");
-  return [addGround(svg, result, layout), addObjects(svg, figures, follow),
-    ...addArrows(svg, result, figures)];
+/** @type {function(d3.Selection, function(?number): void): function(object[], ?object): void} */
+function addFollowMenu(parent, follow) {
+  const menu = parent.append("label").text("Follow").append("select").attr("id", "follow")
+    .on("change", () => follow(Number(menu.property("value")) || null));
+  return (objects, followed) => {
+    const isListed = !followed || objects.some(object => object.id === followed.id);
+    menu.selectAll("option").data([{ id: 0, label: "no object" }, ...objects, ...isListed ? [] : [followed]])
+      .join("option").attr("value", object => object.id).text(object => object.label);
+    menu.property("value", followed ? followed.id : 0);
+  };
 }
 
-/** @type {function(d3.Selection, object[], object[]): function(View): void} */
-function addCallbacks(parent, callbacks, steps) {
-  const surfaces = parent.append("div").attr("id", "callbacks").selectAll("p")
-    .data(["clr", "jvmti"]).join("p");
-  surfaces.append("b").text(surface => surface.toUpperCase());
-  const lists = surfaces.append("span");
-  return ({ step }) => lists.selectAll("code")
-    .data(surface => callbacks.filter(
-      callback => callback.surface === surface && callback.phase === steps[step].phase))
-    .join("code")
-    .text(({ name, calls, text }) =>
-      name + (calls > 1 ? ` ×${withCommas(calls)}` : "") + (text ? ` (${text})` : ""));
-}
-
-/** @type {function(number, number): ?number} the step that the key just pressed leads to */
-function stepForKey(step, count) {
-  const { key, altKey, ctrlKey, metaKey } = d3.event;
-  if (altKey || ctrlKey || metaKey) return undefined;
-  if (/^[1-9]$/.test(key)) return Number(key) - 1;
+/** @type {function(KeyboardEvent, Element, number, number): ?number} the step that a key leads to */
+function stepForKey({ key, target }, strip, index, count) {
+  const scrolls = target === strip && strip.scrollWidth > strip.clientWidth;
+  if (/^[1-9]$/.test(key)) return Math.min(Number(key), count) - 1;
   return {
-    ArrowRight: step + 1, PageDown: step + 1, ArrowLeft: step - 1, PageUp: step - 1,
-    Home: 0, End: count - 1,
+    PageDown: index + 1, PageUp: index - 1, Home: -Infinity, End: Infinity,
+    ...scrolls ? {} : { ArrowRight: index + 1, ArrowLeft: index - 1 },
   }[key];
 }
 
-/** @type {function(d3.Selection, object): void} */
-export function showExplanation(main, result) {
-  const { collection } = result, steps = stepsOf(result), parts = [];
-  const objects = new Map(result.objects.map(object => [object.id, object]));
-  const view = { step: 0, followed: null, duration: 0 };
-  const show = (step, followed, duration) => {
-    view.step = Math.max(0, Math.min(step, steps.length - 1));
-    view.followed = objects.has(followed) ? followed : null;
-    view.duration = matchMedia("(prefers-reduced-motion)").matches ? 0 : duration;
-    main.style("--change", `${view.duration / 2}ms`);
+/**
+ * @param {d3.Selection} parent takes the controls, the heap and the followed object's life
+ * @param {d3.Selection} profilers takes the callbacks and the strategies' beliefs
+ * @param {StepperHost} host
+ * @returns {{open: function(Scene, number): void, follow: function(?number): void}}
+ *   `open` takes a step's index, or the `shows` of one
+ */
+export function addStepper(parent, profilers, host) {
+  let scene = null, parts = [], index = 0, followed = null, drawnWidth = 0;
+  const root = parent.append("div").attr("class", "stepper").attr("tabindex", -1);
+  const showControls = addControls(root, go);
+  const strip = root.append("div").attr("id", "strip").attr("class", "scrolls").attr("tabindex", 0)
+    .attr("role", "group").attr("aria-label", "the heap").attr("aria-describedby", "heap-keys");
+  const under = root.append("div").attr("class", "under-heap"), key = under.append("ul").attr("class", "key");
+  const showMenu = addFollowMenu(under, follow), life = root.append("aside").attr("id", "life");
+  under.append("p").attr("id", "heap-keys").attr("class", "keys")
+    .text("← → step. Click an object to follow it, or Tab to the heap, where ↑ ↓ follow and ← → scroll.");
+  addHeapPatterns(root);
+
+  /** @type {function(number): void} */
+  function show(duration) {
+    const step = scene.steps[index], hadFocus = root.node().contains(document.activeElement);
+    const view = {
+      step, stage: STAGE[step.shows], followed: followed && followed.id,
+      duration: matchMedia("(prefers-reduced-motion)").matches ? 0 : duration,
+    };
+    followed = followed && (scene.objects.get(followed.id) || { ...followed, fate: "unlisted" });
+    showControls(scene, index);
     parts.forEach(part => part(view));
-    history.replaceState(null, "",
-      `#step=${view.step + 1}${view.followed ? `&follow=${view.followed}` : ""}`);
-  };
-  const go = step => show(step, view.followed, STEP_DURATION);
-  const follow = id => show(view.step, id === view.followed ? null : id, 0);
-  const showAddressed = () => {
-    const asked = new URLSearchParams(location.hash.slice(1));
-    show(parseInt(asked.get("step"), 10) - 1 || 0, Number(asked.get("follow")), 0);
-  };
+    showMenu(scene.drawn, followed);
+    showLife(life, followed, scene, host.visit);
+    if (hadFocus && !root.node().contains(document.activeElement))
+      root.select("[aria-label=next]").node().focus({ preventScroll: true });
+    host.changed(index, view.followed);
+  }
 
-  const top = main.append("div").attr("class", "stepper");
-  top.append("h1").text(`Collection ${withCommas(collection.index)} of ` +
-    `${withCommas(result.collections_total)}: gen${collection.generation}`);
-  parts.push(addControls(top, steps, go), ...addHeap(main, result, follow),
-    addLife(main, result, objects), addCallbacks(main, result.callbacks, steps));
-  const panels = main.append("div").attr("id", "beliefs");
-  parts.push(...result.strategies.map(strategy => addBeliefs(panels, strategy, objects, follow)));
-  addFigures(main, result, follow);
+  /** @type {function(): void} */
+  function draw() {
+    const { result, objects, showsProfilers } = scene;
+    const toggle = id => follow(followed && followed.id === id ? null : id);
+    drawnWidth = strip.property("clientWidth");
+    parts = [drawHeap(strip, key, result, toggle)];
+    profilers.text("");
+    if (showsProfilers && result.callbacks) parts.push(addCallbacks(profilers, result.callbacks));
+    const panels = profilers.append("div").attr("id", "beliefs");
+    if (showsProfilers) parts.push(...result.strategies.map(each => addBeliefs(panels, each, objects, toggle)));
+    show(0);
+  }
 
-  d3.select(window).on("hashchange", showAddressed).on("keydown", () => {
-    const step = stepForKey(view.step, steps.length);
-    if (d3.event.key === "Escape") follow(null);
-    if (step === undefined) return;
+  /** @type {function(number): void} */
+  function go(wanted) {
+    const last = scene.steps.length - 1;
+    if (wanted < 0 && scene.hasEarlier || wanted > last && scene.hasLater) {
+      host.leave(wanted < 0 ? wanted : wanted - last);
+    } else {
+      index = Math.max(0, Math.min(wanted, last));
+      show(STEP_DURATION);
+    }
+  }
+
+  /** @type {function(?number): void} */
+  function follow(id) {
+    followed = scene && scene.objects.get(id) || null;
+    if (scene) show(0);
+  }
+
+  /** @type {function(number): void} in the order in which they are drawn */
+  function followNeighbour(direction) {
+    const ids = strip.selectAll(".object").data().sort((a, b) => a.from.x - b.from.x).map(each => each.id);
+    const at = followed ? ids.indexOf(followed.id) : -1;
+    follow(ids[at < 0 ? 0 : (at + direction + ids.length) % ids.length]);
+  }
+
+  /** @type {function(Scene, number|string): void} */
+  function open(given, start) {
+    const { objects, steps } = given.result;
+    scene = {
+      mayShow: () => true, ...given,
+      objects: new Map(objects.map(object => [object.id, object])),
+      drawn: objects.filter(object => object.before),
+      steps: steps.filter(step => given.showsProfilers || step.shows !== "afterwards"),
+    };
+    index = typeof start === "string" ? scene.steps.findIndex(step => step.shows === start) : start;
+    index = Math.max(0, Math.min(index, scene.steps.length - 1));
+    draw();
+  }
+
+  // A click on the heap leaves the arrow keys stepping, as they would not if the strip had the focus.
+  strip.on("mousedown", () => {
+    if (d3.event.target === strip.node()) return;
     d3.event.preventDefault();
-    go(step);
+    root.node().focus({ preventScroll: true });
   });
-  showAddressed();
+  d3.select(window).on("resize.stepper", () => {
+    if (scene && strip.property("clientWidth") !== drawnWidth) draw();
+  }).on("keydown.stepper", () => {
+    const { event } = d3, direction = event.target === strip.node() && { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    if (!scene || event.altKey || event.ctrlKey || event.metaKey || event.defaultPrevented) return;
+    if (event.target.closest("input, textarea, select, dialog, [contenteditable], [inert]")) return;
+    const step = stepForKey(event, strip.node(), index, scene.steps.length);
+    if (event.key === "Escape") follow(null);
+    if (direction) followNeighbour(direction);
+    if (step !== undefined) go(step);
+    if (direction || step !== undefined) event.preventDefault();
+  });
+  return { open, follow };
 }

@@ -188,5 +188,51 @@ class Scenarios(ExplainCase):
         self.assertLess(len(text), 2 << 20)
 
 
+@unittest.skipUnless(harness.HAS_LUA, "this build has no Lua")
+class Lines(ExplainCase):
+    TOUR = ROOT / "docs/tour.lua"
+
+    def test_the_heap_after_a_line_is_the_one_that_the_next_collection_finds(self):
+        outline = self.json("explain", self.TOUR, "--outline")
+        self.assertEqual([each["line"] and each["line"]["number"] for each in outline["collections"]],
+                         [9, 21, None, None])
+        before = self.explain(self.TOUR, "--lines", outline["first_runs"][18])
+        collection = self.explain(self.TOUR, "--gc", 2, "--strategy", "none")
+        for key in "roots", "cards":
+            self.assertEqual(before[key], collection[key])
+        for key in "before", "references", "life", "birth":
+            self.assertEqual([each[key] for each in before["objects"]],
+                             [each[key] for each in collection["objects"]])
+        self.assertEqual([each["fate"] for each in before["objects"]],
+                         ["present"] * 10 + ["unborn"] * 2)
+
+    def test_a_line_tells_what_it_did(self):
+        runs = self.json("explain", self.TOUR, "--outline")["first_runs"]
+        self.assertEqual(self.explain(self.TOUR, "--lines", runs[17])["steps"][0]["text"],
+                         "It allocates third (Order, 64 B) in gen0. Slot 1 of cache now refers to "
+                         "third. The write barrier marks its card as dirty.")
+        self.assertIn("[log][first]", self.heaplab("explain", self.TOUR, "--lines", 9).stdout)
+
+    def test_a_run_that_fails_keeps_its_outline(self):
+        path = self.write("loud.lua", 'class "A"\nfor i = 1, 9000 do print(i) end\nexpect(false)')
+        outline = self.json("explain", path, "--outline", status=1)
+        self.assertIn("loud.lua:3", outline["stopped"])
+        self.assertEqual(outline["printed"][1], {"run": 3, "text": "2\n"})
+        self.assertFalse(outline["printed_all"])
+
+    def test_what_has_no_such_line_is_refused(self):
+        for arguments, message in [([self.TOUR, "--lines", 21], "ends after running 20 lines"),
+                                   (["server", "--lines", 1], "not a scenario"),
+                                   ([self.TOUR, "--lines", 1, "--gc", 1], "only one"),
+                                   ([self.TOUR, "--outline"], "--format json")]:
+            self.assertIn(message, self.heaplab("explain", *arguments, status=2).stderr)
+
+    def test_a_compaction_that_moves_nothing_is_not_called_a_sweep(self):
+        path = self.write("still.lua", 'local A = class "A" keep(A()) A() collect(0, "compact")')
+        step = self.explain(path)["steps"][5]
+        self.assertEqual(step["title"], "Compact")
+        self.assertIn("compacts, but no plug has to slide", step["text"])
+
+
 if __name__ == "__main__":
     harness.main()

@@ -1,4 +1,5 @@
 """The stepper, as a reader uses it in a browser."""
+from browser import PHONE
 from browser_case import BrowserCase
 from harness import BUILD, ROOT, SMALL, by_name, main, settings
 
@@ -24,7 +25,7 @@ class Stepper(BrowserCase):
                           ("ArrowLeft", "6 Compact"), ("4", "4 Plan"), ("Home", "1 Why")]:
             self.browser.press(key)
             self.assertEqual(self.step(), step)
-        self.browser.click("nav [aria-label=next]")
+        self.browser.click("[aria-label=next]")
         self.assertEqual(self.step(), "2 Roots")
         self.assertEqual(self.browser.evaluate("location.hash"), "#step=2")
 
@@ -40,7 +41,7 @@ class Stepper(BrowserCase):
             self.assertEqual(now["y"] > was["y"], each["fate"] != "died", each)
             self.assertEqual(abs(now["x"] - was["x"]) > 1, each["fate"] == "moved", each)
         places = {each["id"]: pair for each, *pair in zip(objects, before, after)}
-        for plug, band in zip(result["plugs"], self.boxes(".band"), strict=True):
+        for plug, band in zip(result["plugs"], self.boxes("#heap .band"), strict=True):
             ends = [box for member in plug["objects"] for box in places[member]]
             self.assertAlmostEqual(band["left"], min(box["left"] for box in ends), delta=2)
             self.assertAlmostEqual(band["right"], max(box["right"] for box in ends), delta=2)
@@ -110,6 +111,54 @@ class Stepper(BrowserCase):
         self.assertIn(result["stopped"], self.browser.each("#caption")[0])
         self.assertEqual(len(self.browser.each(".dangling")), 1)
 
+    def test_the_keyboard_follows_and_scrolls_and_keeps_its_place(self):
+        self.show(*TOUR, size=PHONE)
+        self.browser.tab_to("[aria-label=next]")
+        self.browser.press(*["Enter"] * 8)
+        self.assertEqual((self.step(), self.browser.focused("e.ariaLabel")), ("7 Afterwards", "next"))
+        self.browser.tab_to("#strip")
+        self.browser.press("ArrowDown", "ArrowDown", "ArrowDown", "ArrowUp")
+        self.assertEqual(self.browser.each("#life b"), ["log"])
+        start = self.browser.each("#strip", "e.scrollLeft")[0]
+        self.browser.press("ArrowRight")
+        self.browser.wait_for(f"document.querySelector('#strip').scrollLeft > {start}")
+        self.browser.press("ArrowLeft", "PageUp")
+        self.assertEqual(self.step(), "6 Compact")
+        self.look("stepper-phone")
+
+    def test_at_phone_width_it_opens_on_what_is_collected(self):
+        for source, selector in [(TOUR, "#heap .unmarked"),
+                                 (["explain", "server", *SMALL, "--gc", 9], ".region:not(.older)")]:
+            self.show(*source, size=PHONE)
+            self.assertTrue(0 < self.boxes(f"#strip :is({selector})")[0]["left"] < 60)
+            self.assertEqual(self.browser.evaluate("document.documentElement.scrollWidth"), PHONE[0])
+
+    def test_a_large_heap_is_not_animated_and_its_key_and_rows_are_true(self):
+        result = self.show("explain", "server", *SMALL, *settings(sample_interval=300), "--gc", 9,
+                           place="#step=3", motion=True)
+        self.browser.press("ArrowRight")
+        self.assertGreater(len(result["plugs"]), 20)
+        self.assertEqual(self.browser.each("#heap", "e.getAnimations({subtree: true}).length"), [0])
+        style = "[getComputedStyle(e).fill, getComputedStyle(e).fillOpacity]"
+        in_picture = self.browser.each("#heap :is(rect, path)", style)
+        self.assertGreaterEqual(len(self.browser.each(".under-heap .key rect")), 5)
+        for swatch in self.browser.each(".under-heap .key rect", style):
+            self.assertIn(swatch, in_picture)
+        self.look("stepper-large")
+        listed = {each["id"] for each in result["objects"]}
+        entries = by_name(result)["old-object"]["before"]["entries"]
+        self.assertEqual(
+            self.browser.each("[data-strategy=old-object] li", "getComputedStyle(e).cursor == 'pointer'"),
+            [(each["object"] or each.get("was")) in listed for each in entries])
+
+    def test_ranges_show_their_addresses_and_odd_counts_are_explained(self):
+        result = self.show(*TOUR, place="#step=4")
+        for text, plug in zip(self.browser.each("#callbacks samp"), result["plugs"], strict=True):
+            self.assertRegex(text, f"{hex(plug['from'])} (→ {hex(plug['to'])}|stays)")
+        self.assertEqual(self.column("plugs", "to"), [hex(each["to"]) for each in result["plugs"]])
+        self.browser.press("6")
+        self.assertIn("profilers' own weak handles", self.browser.each(".note")[0])
+
     def test_every_kind_of_heap_can_be_stepped_through(self):
         lessons = [[lesson] for lesson in sorted((ROOT / "docs/lessons").glob("*.lua"))]
         busy = ["random-graph", *settings(random_steps=3000, gc_every=150), "--gc", 4]
@@ -119,7 +168,7 @@ class Stepper(BrowserCase):
                 result = self.show("explain", *source)
                 self.assertEqual(len(self.browser.each("#heap .object")),
                                  sum(bool(each["before"]) for each in result["objects"]))
-                self.assertEqual(len(self.browser.each(".band")), len(result["plugs"]))
+                self.assertEqual(len(self.browser.each("#heap .band")), len(result["plugs"]))
                 for key in "234567":
                     self.browser.press(key)
                 self.assertNotIn("✗", self.browser.each("#beliefs")[0])

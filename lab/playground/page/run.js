@@ -1,0 +1,150 @@
+// One run of the scenario, and the place in it that is on show. The engine gives the run's outline
+// once, and plays it again up to each place that is visited, so going back is as easy as going on.
+import { addStepper } from "../../explain/page/stepper.js";
+import { asRequest } from "./choices.js";
+import { showCosts } from "./costs.js";
+import { linesEnded, neighbourOf, placeOf, runOfCollection } from "./places.js";
+import { addQuestions } from "./questions.js";
+import { addTimeline } from "./timeline.js";
+import { isAsGiven } from "./work.js";
+
+const ONLY_PRACTICE = "The lesson or its menus have been changed, so this will not go in your answers.";
+
+/**
+ * @param {function(object): Promise<object>} ask the engine
+ * @param {object} work
+ * @param {object} editor
+ * @returns {{start: function(Scenario, function(object): object): void, goToLine: function(number): void}}
+ *   `start` is given a function that chooses the first place from the outline
+ */
+export function addRun(ask, work, editor) {
+  let scenario = null, outline = null, earlier = null, result = null, followed = null, isBusy = false;
+  const stepper = addStepper(d3.select("#stepper"), d3.select("#profilers"), {
+    visit, leave,
+    changed: (step, id) => {
+      followed = id;
+      work.remember("place", { ...placeOf(result), step });
+    },
+  });
+  const showTimeline = addTimeline(d3.select("#timeline"), visit);
+  const showQuestions = addQuestions(d3.select("#questions"), {
+    visit,
+    predict: (question, value) => {
+      work.predict(scenario, question.id, value);
+      show(0);
+    },
+  });
+  const questions = () =>
+    outline.questions.map(each => ({ ...each, prediction: work.prediction(scenario, each.id) }));
+
+  /** @type {function(): {lines: number, collection: number, isEnd: boolean}} what may be shown */
+  function furthest() {
+    const open = questions().find(question => !question.prediction);
+    if (!open) return { lines: outline.lines_run, collection: outline.collections_total, isEnd: true };
+    const before = outline.collections.filter(each => runOfCollection(each, outline) <= open.asked_run);
+    return { lines: open.asked_run, collection: before.length, isEnd: false };
+  }
+
+  /** @type {function(?object, object): boolean} */
+  const isWithin = (place, limit) => Boolean(place) &&
+    (limit.isEnd || place.lines <= limit.lines || place.collection <= limit.collection);
+
+  /** @type {function(boolean): void} */
+  function setBusy(busy) {
+    isBusy = busy;
+    d3.select("main").attr("aria-busy", busy);
+  }
+
+  /** @type {function(string, number): Promise<object>} */
+  function request(question, number) {
+    const { name, text, choices } = scenario;
+    setBusy(true);
+    return ask({ file: `${name}.lua`, text, question, number, ...asRequest(choices) });
+  }
+
+  /** @type {function(?string): void} a message of the engine's starts with the file, and maybe a line */
+  function showProblem(message) {
+    const prefix = `${scenario.name}.lua:`, inFile = Boolean(message) && message.startsWith(prefix);
+    const [, line, text] = /^(?:(\d+):)? ?(.*)/s.exec(inFile ? message.slice(prefix.length) : message || "");
+    editor.showFailure(Number(line), text);
+    d3.select("#problem").property("hidden", !message)
+      .text(line ? `Line ${line}: ${text}` : text);
+  }
+
+  /** @type {function(string): void} what is on show is of an earlier run, so it cannot be used */
+  function giveUp(message) {
+    showProblem(message);
+    editor.showRunning(0);
+    d3.select("#playing").property("inert", true);
+    d3.select("#printed").property("hidden", true);
+    result = null;
+    setBusy(false);
+  }
+
+  /** @type {function(number|string): void} */
+  function show(step) {
+    const limit = furthest(), lines = linesEnded(result, outline);
+    const line = (result.line || result.collection.line || { number: 0 }).number;
+    const printed = outline.printed.filter(each => each.run <= lines);
+    const isCut = !outline.printed_all && printed.length === outline.printed.length;
+    d3.select("#playing").property("inert", false);
+    stepper.open({
+      result: limit.isEnd ? result : { ...result, collections_total: null },
+      showsProfilers: outline.strategies.length > 0,
+      hasEarlier: Boolean(neighbourOf(result, outline, -1)),
+      hasLater: isWithin(neighbourOf(result, outline, 1), limit),
+      mayShow: place => isWithin(place, limit),
+    }, step);
+    editor.showRunning(line);
+    showTimeline(outline, result, limit, line ? editor.textOfLine(line) : result.line ? "" : "(the end)");
+    showQuestions(questions(), lines, {
+      remark: scenario.isLesson && !isAsGiven(scenario) ? ONLY_PRACTICE : "",
+      discussion: isAsGiven(scenario) && scenario.original.discussion,
+    });
+    showCosts(d3.select("#costs"), limit.isEnd ? outline : null, earlier);
+    d3.select("#printed").property("hidden", printed.length === 0)
+      .text(printed.map(each => each.text).join("") + (isCut ? "\n(the rest is cut off)" : ""));
+  }
+
+  /** @type {function(object, number=): Promise<void>} a place past the furthest goes to that */
+  async function visit(wanted, step = 0) {
+    if (!outline) return;
+    const limit = furthest(), collection = Math.min(wanted.collection, outline.collections_total);
+    const answer = await (collection >= 1 && collection <= limit.collection ? request("gc", collection)
+      : request("lines", Math.min(wanted.lines >= 0 ? wanted.lines : Infinity, limit.lines)));
+    if (answer.error) return giveUp(answer.error);
+    result = answer;
+    show(step);
+    setBusy(false);
+  }
+
+  /** @type {function(number): void} */
+  function leave(direction) {
+    if (isBusy || !result) return;
+    if (Number.isFinite(direction)) visit(neighbourOf(result, outline, direction), direction < 0 ? Infinity : 0);
+    else visit({ lines: Math.max(direction, 0) });
+  }
+
+  return {
+    async start(next, choosePlace) {
+      const isSame = scenario && scenario.name === next.name;
+      earlier = isSame ? outline && furthest().isEnd && outline || earlier : null;
+      if (!isSame && followed) stepper.follow(null);
+      scenario = { ...next };
+      outline = null;
+      const answer = await request("outline", 0);
+      if (answer.error) return giveUp(answer.error);
+      outline = answer;
+      showProblem(outline.stopped);
+      const place = choosePlace(outline);
+      await visit(place, place.step);
+    },
+    goToLine(line) {
+      if (outline) visit(placeOfLine(outline, line));
+    },
+  };
+}
+
+/** @type {function(object, number): object} where this line, or the last above it, has first run */
+export const placeOfLine = ({ first_runs: runs }, line) =>
+  ({ lines: runs.slice(0, line).filter(Boolean).pop() || 0 });

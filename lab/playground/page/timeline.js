@@ -1,0 +1,44 @@
+// The whole run on one bar: a slider over its lines, with a mark for each collection.
+import { withCommas } from "../../output/page/format.js";
+import { collectionsEnded, linesEnded, runOfCollection } from "./places.js";
+
+const MOST_MARKS = 200;
+
+/**
+ * @param {d3.Selection} parent
+ * @param {function(object): void} visit
+ * @returns {function(object, object, {lines: number, collection: number}, string): void}
+ *   takes the outline, the result on show, the furthest that may be shown, and the line's text
+ */
+export function addTimeline(parent, visit) {
+  const addButton = (id, text) => parent.append("button").attr("id", id).text(text);
+  const earlier = addButton("earlier-collection", "‹ GC").attr("aria-label", "the previous collection");
+  const track = parent.append("div").attr("class", "track");
+  const marks = track.append("div").attr("class", "marks").attr("aria-hidden", true);
+  const slider = track.append("input").attr("type", "range").attr("id", "position")
+    .attr("aria-label", "lines run").on("input", () => visit({ lines: Number(slider.property("value")) }));
+  const later = addButton("later-collection", "GC ›").attr("aria-label", "the next collection");
+  const now = parent.append("p").attr("id", "now"), code = now.append("code"), count = now.append("span");
+
+  return (outline, result, furthest, lineText) => {
+    const total = outline.lines_run, lines = Math.min(linesEnded(result, outline), total);
+    const ended = collectionsEnded(result), previous = result.line ? ended : ended - 1;
+    const shown = outline.collections.filter(each => each.index <= furthest.collection);
+    const share = run => `${100 * Math.min(run / Math.max(total, 1), 1)}%`;
+    slider.attr("max", total).property("value", lines)
+      .attr("aria-valuetext", `${withCommas(lines)} of ${withCommas(total)} lines have run`);
+    track.style("--open", share(furthest.lines));
+    marks.selectAll("i").data(shown.filter((_, at) => at % Math.ceil(shown.length / MOST_MARKS) === 0))
+      .join("i").style("left", each => share(runOfCollection(each, outline) - 0.5))
+      .attr("class", each => `gen${each.generation}`)
+      .classed("now", each => !result.line && each.index === ended)
+      .attr("title", each => `collection ${each.index}: gen${each.generation}`)
+      .on("click", each => visit({ collection: each.index }));
+    for (const [button, index] of [[earlier, previous], [later, ended + 1]]) {
+      const exists = index >= 1 && index <= furthest.collection;
+      button.attr("aria-disabled", !exists).on("click", () => exists && visit({ collection: index }));
+    }
+    code.text(lineText.trim());
+    count.text(`${withCommas(lines)} of ${withCommas(total)} lines run`);
+  };
+}

@@ -1,0 +1,14 @@
+# These need Lua.
+scenario_sources = files(
+  'lesson.c',
+  'objects.c',
+  'order.c',
+  'preamble.c',
+  'questions.c',
+  'roots.c',
+  'run.c',
+  'sandbox.c',
+  'threads.c',
+  'values.c',
+  'watches.c',
+)
