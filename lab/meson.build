@@ -9,7 +9,7 @@ lab_deps = [
 ]
 
 lab_sources = files('cli/verbs.c')
-foreach folder : ['output', 'run', 'command', 'calls', 'check', 'compare', 'explain', 'heap', 'list', 'pauses', 'record']
+foreach folder : ['output', 'run', 'command', 'calls', 'check', 'compare', 'course', 'explain', 'heap', 'list', 'pauses', 'record']
   subdir(folder)
 endforeach
 

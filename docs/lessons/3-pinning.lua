@@ -1,5 +1,6 @@
--- Predict: every other object dies, and one survivor is pinned. The collector compacts.
--- Which survivors move, and is any space still wasted afterwards?
+-- Pinning and fragmentation
+-- A program pins an object to give its address to native code. Here every other object dies, one
+-- survivor is pinned, and the collector compacts. Survivors keep their order.
 local Order = class("Order", { "next", size = 56 })
 local Buffer = class("byte[]", { size = 120 })
 local Scrap = class("Scrap", { size = 40 })
@@ -12,13 +13,16 @@ Scrap "t3"
 first.next = Order "second"
 Scrap "t4"
 first.next.next = Order "third"
+local survivors = { first, buffer, first.next, first.next.next }
 
+ask("moved", "Which survivors move?", survivors)
+ask("wasted", "How many bytes of holes are left between the survivors?")
 collect(0, "compact")
-expect(moved(buffer), false)
-expect(moved(first) and moved(first.next) and moved(first.next.next))
-expect(heap().gen1.gaps > 0) -- `third` does not fit the hole before the pin
+expect(heap().compacted, "the lesson needs a compaction")
+answer("moved", moved)
+answer("wasted", heap().gen1.gaps)
 
 unpin(keep(buffer))
+ask("released", "The pin is released, and the collector compacts again. Which move now?", survivors)
 collect(1, "compact")
-expect(moved(buffer), true)
-expect(heap().gen2.gaps, 0)
+answer("released", moved)

@@ -1,18 +1,19 @@
--- Predict: gen0 holds 3,072 objects of 16 bytes. A profiler puts an 8-byte tag in the header, but
--- follows only one object in a hundred. How many does gen0 hold now?
+-- What a tag costs
+-- With no profiler, this gen0 holds 3,072 objects of 16 bytes. A profiler keeps its ids in a tag of
+-- 8 bytes in the object's header, and follows only one object in a hundred.
 settings "gc.gen0=48k gc.context=3k track.fraction=0.01"
 profiler "header-tag"
 local Point = class("Point", { size = 16 })
 
+ask("held", "How many objects does gen0 hold now, before its first collection?", { within = 0.05 })
 local held = 0
 keep(Point())
 while heap().collections == 0 do
   held = held + 1
   keep(Point())
 end
-expect(held, 2048)
+answer("held", held)
 
 local tags = believes "header-tag"
-print(("%d objects are followed, and the tags take %d bytes"):format(tags.tracked, tags.tag_bytes))
-expect(tags.tracked < held / 50)
-expect(tags.tag_bytes >= 8 * held)
+print(("%d objects are followed, and the tags take %d bytes."):format(tags.tracked, tags.tag_bytes))
+expect(tags.tag_bytes > 0, "the lesson needs tags in the headers")

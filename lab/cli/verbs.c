@@ -7,12 +7,12 @@
 /* Each is defined in its feature's folder. */
 extern const struct verb compare_verb, sweep_verb, report_verb, check_verb, run_verb, record_verb,
     snapshot_verb, gcstats_verb, live_verb, diff_verb, why_verb, explain_verb, calls_verb,
-    export_verb, list_verb;
+    export_verb, learn_verb, mark_verb, list_verb;
 
 static const struct verb *const verbs[] = {
-    &compare_verb, &sweep_verb,    &report_verb,  &check_verb,  &run_verb,
-    &record_verb,  &snapshot_verb, &gcstats_verb, &live_verb,   &diff_verb,
-    &why_verb,     &explain_verb,  &calls_verb,   &export_verb, &list_verb};
+    &compare_verb,  &sweep_verb,   &report_verb, &check_verb, &run_verb, &record_verb,
+    &snapshot_verb, &gcstats_verb, &live_verb,   &diff_verb,  &why_verb, &explain_verb,
+    &calls_verb,    &export_verb,  &learn_verb,  &mark_verb,  &list_verb};
 
 /* The man page and bash completion read these lines, so they rely on the columns. */
 static void print_entry(FILE *out, const char *name, const char *value, const char *text)

@@ -8,6 +8,7 @@
 #include <fts.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 bool is_saved_case(const struct source *source)
 {
@@ -39,11 +40,11 @@ static int by_name(const FTSENT **a, const FTSENT **b)
 }
 
 static hl_status add(const struct command *command, scenario_list *list, const char *path,
-                     int problem, struct hl_error *error)
+                     int problem, const char *role, struct hl_error *error)
 {
     if (!problem && command->output && is_same_file(path, command->output))
-        return FAIL(error, HL_INVALID, "%.1000s is a scenario, so heaplab will not replace it",
-                    command->output);
+        return FAIL(error, HL_INVALID, "%.1000s is %s, so heaplab will not replace it",
+                    command->output, role);
     struct listed_scenario listed = {strdup(path), problem};
     if (listed.path && vec_push(&system_allocator, list, listed))
         return HL_OK;
@@ -52,11 +53,12 @@ static hl_status add(const struct command *command, scenario_list *list, const c
 }
 
 /* Hidden files are editors' locks and the like, and are passed over. */
-hl_status command_list_scenarios(const struct command *command, scenario_list *list,
-                                 struct hl_error *error)
+hl_status list_files(const struct command *command, const char *folder, const char *ending,
+                     const char *role, scenario_list *list, struct hl_error *error)
 {
-    char *folder = command->operands[0];
-    FTS *tree = fts_open((char *[]){folder, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
+    FTS *tree = access(folder, F_OK) != 0 ? NULL
+                                          : fts_open((char *[]){(char *)folder, NULL},
+                                                     FTS_LOGICAL | FTS_NOCHDIR, by_name);
     if (!tree)
         return FAIL(error, HL_IO, "%s: %s", folder, strerror(errno));
     hl_status status = HL_OK;
@@ -65,14 +67,22 @@ hl_status command_list_scenarios(const struct command *command, scenario_list *l
         if (entry->fts_level > 0 && entry->fts_name[0] == '.')
             fts_set(tree, entry, FTS_SKIP);
         else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR)
-            status = add(command, list, path, entry->fts_errno, error);
-        else if (ends_with(path, scenario_file.name) && !is_folder(path))
-            status = add(command, list, path, 0, error);
+            status = add(command, list, path, entry->fts_errno, role, error);
+        else if (ends_with(path, ending) && !is_folder(path))
+            status = add(command, list, path, 0, role, error);
     }
     fts_close(tree);
-    if (status == HL_OK && list->count == 0)
-        return FAIL(error, HL_INVALID, "%s: there is no .lua scenario in this folder", folder);
     return status;
+}
+
+hl_status command_list_scenarios(const struct command *command, scenario_list *list,
+                                 struct hl_error *error)
+{
+    const char *folder = command->operands[0];
+    TRY(list_files(command, folder, scenario_file.name, "a scenario", list, error));
+    if (list->count == 0)
+        return FAIL(error, HL_INVALID, "%s: there is no .lua scenario in this folder", folder);
+    return HL_OK;
 }
 
 void scenario_list_free(scenario_list *list)

@@ -19,8 +19,12 @@ struct listed_scenario {
 
 typedef VEC(struct listed_scenario) scenario_list;
 
-/* Lists the scenarios in that folder and below it, by name. Fails if there is none, or if the
- * command's output would replace one. Free the list whatever the status. */
+/* Lists the files with that ending in the folder and below it, by name. A file in the folder's
+ * place lists itself. Fails if the command's output would replace one, which the message calls
+ * `role`, as in "a scenario". Free the list whatever the status. */
+hl_status list_files(const struct command *command, const char *folder, const char *ending,
+                     const char *role, scenario_list *list, struct hl_error *error);
+/* The same for the scenarios in the command's operand. Fails if there is none. */
 hl_status command_list_scenarios(const struct command *command, scenario_list *list,
                                  struct hl_error *error);
 void scenario_list_free(scenario_list *list);

@@ -6,6 +6,7 @@ lab_sources += files(
   'svg.c',
   'table.c',
   'long_names.c',
+  'xml.c',
 )
 
 lab_sources += custom_target(

@@ -1,5 +1,7 @@
 #include "lab/output/svg.h"
 
+#include "lab/output/xml.h"
+
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -28,34 +30,6 @@ hl_status svg_begin(struct svg *svg)
     return svg->body ? HL_OK : HL_NO_MEMORY;
 }
 
-/* The length of the UTF-8 character that starts the text, if XML allows it; otherwise 0. A text may
- * have been cut inside its last character. */
-static size_t character_length(const char *text)
-{
-    unsigned char first = (unsigned char)text[0];
-    size_t length = first < 0x80 ? 1 : first < 0xC0 ? 0 : first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
-    for (size_t i = 1; i < length; i++)
-        if (((unsigned char)text[i] & 0xC0) != 0x80)
-            return 0;
-    bool is_forbidden = control_at(text, strnlen(text, 4)).bytes ||
-                        strncmp(text, "\xEF\xBF\xBE", 3) == 0 ||
-                        strncmp(text, "\xEF\xBF\xBF", 3) == 0;
-    return is_forbidden ? 0 : length;
-}
-
-static void print_escaped(const char *text, FILE *out)
-{
-    for (size_t length; *text; text += length ? length : 1) {
-        length = character_length(text);
-        if (strchr("<>&", *text))
-            fprintf(out, "&#%d;", *text);
-        else if (length)
-            fwrite(text, 1, length, out);
-        else
-            fputc('?', out);
-    }
-}
-
 hl_status svg_finish(struct svg *svg, const char *title, FILE *out)
 {
     bool whole = !ferror(svg->body);
@@ -67,7 +41,7 @@ hl_status svg_finish(struct svg *svg, const char *title, FILE *out)
                 "viewBox=\"0 0 %.0f %.0f\" role=\"img\" "
                 "font-family=\"Helvetica, Arial, sans-serif\" font-size=\"12\">\n<title>",
                 width, height, width, height);
-        print_escaped(title, out);
+        print_xml(out, "", title);
         fprintf(out, "</title>\n<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n%s</svg>\n",
                 svg->text);
     }
@@ -93,7 +67,7 @@ void svg_text(struct svg *svg, struct spot at, unsigned style, const char *forma
     fprintf(svg->body, "<text x=\"%.0f\" y=\"%.0f\"%s%s%s>", at.x, at.y + 4, anchors[side],
             style & TEXT_BOLD ? " font-weight=\"bold\"" : "",
             style & TEXT_FAINT ? " fill=\"#595959\"" : "");
-    print_escaped(text, svg->body);
+    print_xml(svg->body, "", text);
     fputs("</text>\n", svg->body);
     double width = SVG_LETTER_WIDTH * (double)text_width(text, strlen(text));
     reach(svg, at.x + width * (TEXT_RIGHT - side) / 2, at.y);

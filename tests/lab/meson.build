@@ -23,6 +23,9 @@ test('lab/run/trial', program, suite: 'release', kwargs: tap)
 foreach path : ['calls/calls', 'cli/cli', 'compare/ranking', 'compare/report', 'compare/sweep', 'explain/explain', 'pauses/gcstats']
   test('lab/' + path, python, args: files(path.replace('/', '/test_') + '.py'), kwargs: tap)
 endforeach
+if lua.found()
+  test('lab/course', python, args: files('course/test_course.py'), kwargs: tap)
+endif
 test('lab/cli/options', python, args: files('cli/test_options.py'), suite: 'release', kwargs: tap)
 limits = files('cli/test_limits.py')
 test('lab/cli/limits', python, args: [limits, 'Limits', 'Writing'], kwargs: tap)

@@ -7,7 +7,6 @@ import harness
 from harness import ROOT, Case, by_name, settings
 
 NODE = 'local Node = class("Node", { "next" })\n'
-LESSONS = ROOT / "docs/lessons"
 
 
 class ScenarioCase(Case):
@@ -350,25 +349,6 @@ class Questions(ScenarioCase):
                 ('ask("q", "A"); answer("q")', "true, false or a number")]:
             with self.subTest(script):
                 self.refuses(script, 1, words)
-
-
-class Lessons(ScenarioCase):
-    def test_each_asks_a_question_holds_and_can_be_explained(self):
-        rows = self.json("run", LESSONS)["scenarios"]
-        self.assertEqual(len(rows), 8)
-        for row in rows:
-            path = ROOT / row["scenario"]
-            self.assertGreater(row["expectations_held"], 1)
-            self.assertTrue(path.read_text().startswith("-- Predict: "))
-            self.assertIn(f"({path.name})", (LESSONS / "README.md").read_text())
-            self.heaplab("explain", path)
-
-    def test_the_barrier_is_what_saves_the_child(self):
-        lesson = LESSONS / "2-write-barrier.lua"
-        self.assertIn("an object was lost", self.heaplab("run", lesson).stdout)
-        self.assertIn("an object was lost", self.heaplab("compare", lesson, status=2).stderr)
-        saved = self.json("explain", lesson, "--gc", 2, *settings(gc_barrier=1), status=1)
-        self.assertEqual(saved["objects"][1]["reached"], {"order": 1, "by": "card", "from": 1})
 
 
 if __name__ == "__main__":

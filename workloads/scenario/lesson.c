@@ -5,6 +5,7 @@
 #include "workloads/scenario/script.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { ID = 1, TEXT, OPTIONS };
 
@@ -106,6 +107,21 @@ static uint32_t choices_that_pass(lua_State *lua, const struct question *questio
     return chosen;
 }
 
+/* A fraction is rounded to six digits, so that the answer that is shown is the one that is marked.
+ */
+static double number_to_ask_for(lua_State *lua, const struct question *question)
+{
+    double number = lua_tonumber(lua, VALUE);
+    if (number == floor(number))
+        return number;
+    if (question->within == 0)
+        script_error(lua, "the answer is not a whole number, so the question needs a margin, such "
+                          "as { within = 0.1 }");
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.6g", number);
+    return strtod(digits, NULL);
+}
+
 static void take_answer(lua_State *lua, struct question *question)
 {
     if (question->choice_count && lua_isfunction(lua, VALUE)) {
@@ -124,10 +140,7 @@ static void take_answer(lua_State *lua, struct question *question)
     } else if (lua_type(lua, VALUE) == LUA_TNUMBER &&
                fabs(lua_tonumber(lua, VALUE)) < largest_answer) {
         question->kind = ASKS_FOR_NUMBER;
-        question->right.number = lua_tonumber(lua, VALUE);
-        if (question->within == 0 && question->right.number != floor(question->right.number))
-            script_error(lua, "the answer is not a whole number, so the question needs a margin, "
-                              "such as { within = 0.1 }");
+        question->right.number = number_to_ask_for(lua, question);
     } else {
         script_error(lua, "the answer must be %sa number below 10^15, not '%.200s'",
                      question->within == 0 ? "true, false or " : "", push_text(lua, VALUE));
