@@ -71,10 +71,13 @@ hl_status document_conclude(const struct document *document)
     for (size_t i = 0; i < document->points; i++) {
         json_t *point = point_at(document->json, i);
         read_standings(point, &standings);
-        for (size_t j = 0; j < standings.count; j++)
-            failed |= json_object_set_new(
-                json_array_get(json_object_get(point, "strategies"), j), "group",
-                json_pack("s?", group_names[standings.entrants[j].group].key));
+        for (size_t j = 0; j < standings.count; j++) {
+            const struct entrant *entrant = &standings.entrants[j];
+            failed |= json_object_update_new(
+                json_array_get(json_object_get(point, "strategies"), j),
+                json_pack("{s:s?, s:o}", "group", group_names[entrant->group].key, "unranked",
+                          unranked_json(&standings, entrant)));
+        }
         failed |= json_object_set_new(point, "winners", winners_json(&standings, GROUP_NONE));
         failed |= is_sweep ? json_object_set_new(point, "exact_winners",
                                                  winners_json(&standings, GROUP_ESTIMATES))

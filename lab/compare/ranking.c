@@ -126,12 +126,27 @@ const char *why_unranked(const struct standings *standings, const struct entrant
     return NULL;
 }
 
-static bool can_win(const struct standings *standings, const struct entrant *entrant,
-                    enum cost cost)
+/* As why_unranked, but for every reason that keeps an entrant out of the contest for this cost. */
+static const char *why_excluded(const struct standings *standings, const struct entrant *entrant,
+                                enum cost cost)
 {
-    return entrant->has_totals && entrant->verdict != VERDICT_WRONG &&
-           !why_unranked(standings, entrant) && !isnan(entrant->costs[cost].value) &&
-           !entrant->costs[cost].of_other_job && (cost == COST_MEMORY || !entrant->missed_lookups);
+    if (entrant->foreign)
+        return "is a foreign binary, whose own costs cannot be counted";
+    if (entrant->verdict == VERDICT_NOT_APPLICABLE)
+        return "cannot run on this source";
+    if (entrant->verdict == VERDICT_WRONG)
+        return "gave a wrong answer";
+    if (!entrant->enters || !entrant->has_totals)
+        return entrant->stopped ? "stopped before the end" : "gives no totals for the heap";
+    if (why_unranked(standings, entrant))
+        return why_unranked(standings, entrant);
+    if (isnan(entrant->costs[cost].value))
+        return "was not measured";
+    if (entrant->costs[cost].of_other_job)
+        return "gave another answer or did other work with the referee off";
+    if (cost != COST_MEMORY && entrant->missed_lookups)
+        return "had no id for some of the objects that were looked up";
+    return NULL;
 }
 
 entrant_set winners(const struct standings *standings, enum group group, enum cost cost)
@@ -143,7 +158,7 @@ entrant_set winners(const struct standings *standings, enum group group, enum co
         const struct entrant *entrant = first_of(standings, left);
         if (entrant->stopped && cost == COST_MEMORY)
             most_when_stopped = fmax(most_when_stopped, entrant->costs[cost].value);
-        if (!can_win(standings, entrant, cost))
+        if (why_excluded(standings, entrant, cost))
             continue;
         able |= left & -left;
         if (!best || entrant->costs[cost].value < best->value)
@@ -182,6 +197,19 @@ json_t *winners_json(const struct standings *standings, enum group end)
         json_object_set_new(lists, cost_names[cost].key, names);
     }
     return lists;
+}
+
+json_t *unranked_json(const struct standings *standings, const struct entrant *entrant)
+{
+    json_t *reasons = json_object();
+    for (enum cost cost = 0; cost < COSTS; cost++) {
+        const char *reason = why_excluded(standings, entrant, cost);
+        if (!reason && !winners(standings, entrant->group, cost))
+            reason = "has no rival in its group that could be ranked";
+        if (reason && was_measured(standings, cost))
+            reasons = json_merged(reasons, json_pack("{s:s}", cost_names[cost].key, reason));
+    }
+    return reasons;
 }
 
 /* Such as "Least CPU: a (1.20x) among those that report every death; b and c tie among the

@@ -83,6 +83,8 @@ void append_names(struct hl_error *text, const struct standings *standings, entr
 
 /* The names of the winners of the groups before `end`, for each cost that was measured. */
 json_t *winners_json(const struct standings *standings, enum group end);
+/* Why the entrant is not ranked, by each measured cost in which it is not. */
+json_t *unranked_json(const struct standings *standings, const struct entrant *entrant);
 /* A sentence for each cost. */
 json_t *conclusion_json(const struct standings *standings);
 

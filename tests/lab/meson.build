@@ -47,7 +47,7 @@ if have_pages
       browser_env = test_env
       browser_env.set('HEAPLAB_BROWSER', browser)
       in_browser = tap + {'env': browser_env, 'suite': 'release'}
-      test('lab/output/pages_' + browser, python, args: [pages, 'Plots', 'EveryPage'], kwargs: in_browser)
+      test('lab/output/pages_' + browser, python, args: [pages, 'Plots', 'FlameGraph', 'EveryPage'], kwargs: in_browser)
       test('lab/explain/stepper_' + browser, python, args: files('explain/test_stepper.py'), kwargs: in_browser)
       test('lab/playground/' + browser, python, args: files('playground/test_playground.py'), kwargs: in_browser)
     endforeach

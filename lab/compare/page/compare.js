@@ -1,6 +1,6 @@
 // `compare`: memory against work, and the figures behind each point.
 import {
-  addChart, addKey, addPointLabels, logAxis, roomForNames, symbolPath,
+  addChart, addKey, addPointLabels, drawToFit, labelsAmong, logAxis, placeMarks, roomForNames, symbolPath,
 } from "../../output/page/chart.js";
 import { asBytes, asCount, withCommas } from "../../output/page/format.js";
 import { describeCosts, outcomeColumns, ranToTheEnd, troublesOf } from "./outcomes.js";
@@ -26,14 +26,19 @@ function plotCosts(section, outcomes) {
     x: x.scale(outcome.work),
     y: y.scale(outcome.memory_peak_bytes),
   }));
-  addPointLabels(svg, points, y.scale.range()[0] - 8);
-  svg.append("g").selectAll("path").data(points).join("path")
+  addPointLabels(svg, labelsAmong(points, y.scale.range()[0] - 8));
+  const marks = svg.append("g").selectAll("path").data(points).join("path")
     .attr("class", point => `mark ${point.kind.style}`)
-    .attr("d", point => symbolPath(point.kind.shape, 130))
-    .attr("transform", point => `translate(${point.x},${point.y})`)
-    .append("title").text(point => describeCosts(point.outcome));
+    .attr("d", point => symbolPath(point.kind.shape, 130));
+  placeMarks(svg, marks, point => describeCosts(point.outcome));
   const kinds = VERDICTS.filter(kind => points.some(point => point.kind === kind));
   if (kinds.length > 1 || kinds[0].name !== "exact") addKey(section, kinds);
+}
+
+/** @type {function(d3.Selection, object[]): void} */
+function addCostPlot(section, outcomes) {
+  const plot = section.append("div");
+  drawToFit(plot, () => plotCosts(plot.text(""), outcomes));
 }
 
 /** @type {function(d3.Selection, object): void} */
@@ -58,10 +63,10 @@ export function showComparison(main, result) {
   const section = addSection(main, "Memory against work",
     "Lower is less memory. Work adds up unlike counts, so it does not show which is faster." +
     (others.length ? ` Not plotted, having no cost or no whole run: ${others.join(", ")}.` : ""));
-  if (plotted.length) plotCosts(section.attr("id", "all"), plotted);
+  if (plotted.length) addCostPlot(section.attr("id", "all"), plotted);
   const exact = plotted.filter(outcome => outcome.verdict === "exact");
   if (exact.length > 2 && plotted.some(outcome => outcome.verdict === "estimate"))
-    plotCosts(addSection(main, "The exact ones, closer up"), exact);
+    addCostPlot(addSection(main, "The exact ones, closer up"), exact);
 
   addTable(addSection(main, "Results"), "strategies", strategies, outcomeColumns());
   const inFull = column => column.format === asCount ? { ...column, format: withCommas } : column;

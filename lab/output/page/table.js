@@ -54,7 +54,7 @@ function sortedRows(rows, column, direction) {
  * @param {string} id
  * @param {object[]} rows
  * @param {Column[]} allColumns
- * @param {function(object): void} [pick] is given a row that was clicked
+ * @param {function(object): void} [pick] is given a row that was clicked, or whose name was pressed
  * @returns {void}
  */
 export function addTable(parent, id, rows, allColumns, pick) {
@@ -62,6 +62,7 @@ export function addTable(parent, id, rows, allColumns, pick) {
   const columns = allColumns.filter(column => rows.some(row => isKnown(valueIn(column, row))));
   const numeric = new Set(
     columns.filter(column => rows.some(row => typeof valueIn(column, row) === "number")));
+  const named = columns.find(column => !numeric.has(column) && !column.format) || columns[0];
   const table = parent.append("div").attr("class", "scrolls").append("table").attr("id", id);
   const heads = table.append("thead").append("tr").selectAll("th").data(columns).join("th")
     .classed("number", column => numeric.has(column));
@@ -70,16 +71,20 @@ export function addTable(parent, id, rows, allColumns, pick) {
   let order = rows, shown = ROWS_AT_FIRST;
 
   const fill = () => {
-    body.selectAll("tr").data(order.slice(0, shown)).join("tr").on("click", pick || null)
+    const cells = body.selectAll("tr").data(order.slice(0, shown)).join("tr").on("click", pick || null)
       .selectAll("td").data(row => columns.map(column => ({ column, row }))).join("td")
       .classed("number", cell => numeric.has(cell.column))
+      .text(cell => cellText(cell.column, cell.row));
+    cells.filter(cell => pick && cell.column === named).text("").append("button")
       .text(cell => cellText(cell.column, cell.row));
     more.property("hidden", shown >= rows.length)
       .text(`Show more than ${withCommas(shown)} of ${withCommas(rows.length)} rows`);
   };
   more.on("click", () => {
+    const firstNew = shown + 1;
     shown *= 5;
     fill();
+    body.select(`tr:nth-child(${firstNew})`).attr("tabindex", -1).node().focus();
   });
   heads.append("button").text(column => column.title).on("click", column => {
     const [first, second] =

@@ -1,5 +1,7 @@
 // `gcstats`: heap size and pauses on one timeline. What the source does not tell is left out.
-import { addChart, addKey, linearAxis, symbolPath } from "../../output/page/chart.js";
+import {
+  addChart, addKey, drawToFit, linearAxis, placeMarks, symbolPath, widthOf,
+} from "../../output/page/chart.js";
 import { asBytes, asCount, asPercent, asTime, isKnown, withCommas } from "../../output/page/format.js";
 import { addHeadlines, addRemarks, addSection } from "../../output/page/parts.js";
 import { addTable, describedColumns } from "../../output/page/table.js";
@@ -15,17 +17,22 @@ const CLOCKS = [
   { key: "index", title: "collection", format: asCount },
 ];
 const PAUSES = {
-  time: { unit: "ns", title: "pause", format: asTime },
-  work: { unit: "work", title: "pause, in work", format: asCount },
+  time: { unit: "ns", title: "pause", format: asTime, suffix: "" },
+  work: { unit: "work", title: "pause, in work", format: asCount, suffix: " of work" },
 };
 
 /** @type {function(object): object} */
 const askerOf = collection => ASKERS[collection.by_heaplab ? 2 : collection.induced ? 1 : 0];
 
 /** @type {function(object): string} */
-const describeCollection = ({ index, name, generation, reason, function: caller }) =>
-  [`collection ${index}`, name || (isKnown(generation) && `gen${generation}`), reason, caller]
-    .filter(Boolean).join(", ");
+function describeCollection(collection) {
+  const { index, name, generation, reason, before_bytes: before, after_bytes: after } = collection;
+  const pauses = Object.values(PAUSES).filter(({ unit }) => isKnown(collection[`pause_${unit}`]))
+    .map(({ unit, format, suffix }) => `a pause of ${format(collection[`pause_${unit}`])}${suffix}`);
+  const sizes = isKnown(before) && isKnown(after) && `heap ${asBytes(before)} → ${asBytes(after)}`;
+  return [`collection ${index}`, name || (isKnown(generation) && `gen${generation}`), ...pauses, reason,
+    collection.function, sizes].filter(Boolean).join(", ");
+}
 
 /**
  * @param {d3.Selection} svg
@@ -34,14 +41,15 @@ const describeCollection = ({ index, name, generation, reason, function: caller 
  * @returns {void}
  */
 function markCollections(svg, collections, place) {
-  const crowded = collections.length > 300, area = crowded ? 16 : 64;
+  const crowded = collections.length > widthOf(svg) / 4, area = crowded ? 16 : 64;
   const inducedLast = (a, b) => crowded ? a.induced - b.induced : 0;
-  svg.classed("crowded", crowded).append("g").selectAll("path")
-    .data(collections.slice().sort(inducedLast)).join("path")
-    .attr("class", each => `mark ${askerOf(each).style}`)
-    .attr("d", each => symbolPath(askerOf(each).shape, area))
-    .attr("transform", each => `translate(${place(each)})`)
-    .append("title").text(describeCollection);
+  const points = collections.slice().sort(inducedLast).map(collection => {
+    const [x, y] = place(collection);
+    return { collection, x, y, ...askerOf(collection) };
+  });
+  const marks = svg.classed("crowded", crowded).append("g").selectAll("path").data(points).join("path")
+    .attr("class", point => `mark ${point.style}`).attr("d", point => symbolPath(point.shape, area));
+  placeMarks(svg, marks, point => describeCollection(point.collection));
 }
 
 /** @type {function(d3.Selection, object[], Axis, string): void} */
@@ -81,8 +89,11 @@ function addTimeline(main, { collections, collections_total: total }, pause) {
   const clock = CLOCKS.find(({ key }) => collections.every(each => isKnown(each[key])));
   const x = linearAxis(clock.title, collections.map(each => each[clock.key]), clock.format, 10);
   addKey(section, ASKERS.filter(asker => collections.some(each => askerOf(each) === asker)));
-  plotHeap(section, collections, x, clock.key);
-  if (pause) plotPauses(section, collections, x, clock.key, pause);
+  const plots = section.append("div");
+  drawToFit(plots, () => {
+    plotHeap(plots.text(""), collections, x, clock.key);
+    if (pause) plotPauses(plots, collections, x, clock.key, pause);
+  });
 }
 
 /** @type {function(d3.Selection, object): void} */

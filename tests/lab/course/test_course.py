@@ -204,7 +204,8 @@ class Marking(CourseCase):
         self.assertEqual(suite.attrib, {"name": "@<a>.txt", "tests": "3", "failures": "2",
                                         "errors": "0"})
         self.assertEqual(suite.find("*/property").get("value"), '=1+1,"</property>&?[2J???')
-        self.assertEqual([[each.get("message") for each in case] for case in suite.iter("testcase")],
+        cases = suite.iter("testcase")
+        self.assertEqual([[each.get("message") for each in case] for case in cases],
                          [["the answer on line 2 cannot be marked"], [], ["'no' is wrong"]])
         self.assertIn("']]><b>' is not understood", suite.find("system-out").text)
 
