@@ -203,7 +203,7 @@ export function labelsAmong(points, floor) {
   const shifts = d3.range(0, 60, 4).flatMap(shift => [shift, -shift]);
   return points.slice().sort((a, b) => a.y - b.y).map(point => {
     const places = d3.cross(shifts, [1, -1], (shift, side) => {
-      const [left, right] = d3.extent([point.x + 20 * side, point.x + labelWidth(point) * side]);
+      const [left, right] = d3.extent([point.x + 8 * side, point.x + labelWidth(point) * side]);
       return { point, side, left, right, y: point.y + shift, reach: 16 };
     }).filter(({ left, y }) => left > LEFT_MARGIN - LETTER_WIDTH && y > 34 && y <= floor);
     const covered = places.map(({ left, right, y }) => taken.filter(other =>

@@ -14,6 +14,7 @@ KEY = {
     "0a-roots": {"survivors": "config, path, request", "at-once": "yes", "last": "none"},
     "0b-marking": {"marked": "a, b, c", "cut": "2"},
     "0c-sweeping": {"swept": "none", "hole": "128", "compacted": "b, c"},
+    "0d-copying": {"moved": "leaf, right, left, top", "lowest": "top", "bytes": "128"},
     "1-promotion": {"where": "1", "gen0": "old, child", "gen1": "none"},
     "2-write-barrier": {"survivors": "parent, host, guest"},
     "3-pinning": {"moved": "first, second, third", "wasted": "24", "released": "buffer, third"},
