@@ -17,7 +17,7 @@ end)
 
 Serve(function()
   locals[1] = request
-  ask("survivors", "`Load` has returned, and `Serve` is running. Which objects survive a collection?",
+  ask("survivors", "`Load` has returned, and `Serve` is running. Which survive a collection?",
     { config, path, litter, scratch, request })
   collect()
   answer("survivors", alive)

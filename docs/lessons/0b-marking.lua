@@ -13,7 +13,7 @@ d.left, e.left = e, d
 e.right = b
 expect(heap().collections, 0, "the lesson needs a heap that has not been collected yet")
 
-ask("marked", "Something refers to every one of these objects. Which are marked?", { a, b, c, d, e })
+ask("marked", "Something refers to each of these objects. Which are marked?", { a, b, c, d, e })
 collect()
 answer("marked", alive)
 

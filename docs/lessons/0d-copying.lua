@@ -17,7 +17,7 @@ drop(left)
 local survivors = { leaf, right, left, top }
 expect(heap().collections, 0, "the lesson needs a heap that has not been collected yet")
 
-ask("moved", "There is no garbage before `leaf`, `right` or `left`. Which survivors move?", survivors)
+ask("moved", "No garbage lies before `leaf`, `right` or `left`. Which survivors move?", survivors)
 ask("lowest", "Which survivor has the lowest address afterwards?", survivors)
 ask("bytes", "Twelve objects are garbage. How many bytes does the collector copy?")
 collect(0)

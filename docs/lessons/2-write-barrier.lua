@@ -13,8 +13,8 @@ parent.next = child
 local host, guest = keep(Node "host"), Node "guest"
 host.next = guest
 
-ask("survivors", "A root leads to all four objects, and only `parent` is old. Which are in the heap "
-  .. "after a gen0 collection?", { parent, child, host, guest })
+ask("survivors", "A root leads to all four objects, and only `parent` is old. Which are in "
+  .. "the heap after a gen0 collection?", { parent, child, host, guest })
 local sound, trouble = pcall(collect, 0) -- The heap is checked after the collection.
 print(sound and "The heap is sound." or trouble)
 answer("survivors", alive)

@@ -15,8 +15,8 @@ local old_address, id = address(b), believes("side-table", b).id
 listen()
 
 local places = { "at a", "at b", "elsewhere" }
-ask("eager", "For each range in turn, one profiler shifts the entries that now lie inside it. After "
-  .. "the compaction, where does its entry for `b` point?", places)
+ask("eager", "For each range in turn, one profiler shifts the entries that now lie inside it. "
+  .. "After the compaction, where does its entry for `b` point?", places)
 ask("patient", "The other tests each range against the address that the entry had before the "
   .. "collection. Where does its entry for `b` point?", places)
 collect(0, "compact")
