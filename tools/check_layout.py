@@ -15,7 +15,7 @@ RUN = ["lab/output", "workloads", "check", "referee", "hosts", "adapters/common"
        "trace", "profilers", *VM, *SURFACES]
 FEATURE = ["lab/command", "lab/run", *RUN]
 FEATURES = [f"lab/{name}" for name in
-            ["calls", "check", "compare", "explain", "heap", "list", "pauses", "record"]]
+            ["calls", "check", "compare", "course", "explain", "heap", "list", "pauses", "record"]]
 
 # The longest prefix of a file's path decides. Every folder may also include itself.
 MAY_INCLUDE: dict[str, list[str]] = {

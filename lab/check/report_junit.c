@@ -1,5 +1,6 @@
 /* JUnit XML. A test case is one finding, or else a profiler, or a source in a folder. */
 #include "lab/check/check.h"
+#include "lab/output/xml.h"
 
 #include <stdlib.h>
 
@@ -16,23 +17,6 @@ struct test_case {
     const struct failure *failure; /* or NULL */
     bool has_evidence;
 };
-
-/* XML 1.0 has no way to write most control characters, nor U+FFFE and U+FFFF. */
-static void print_xml(FILE *out, const char *before, const char *text)
-{
-    json_t *valid = json_text(text ? text : "");
-    fputs(before, out);
-    for (const char *each = json_string_value(valid); each && *each; each++) {
-        bool excluded =
-            strncmp(each, "\xEF\xBF\xBE", 3) == 0 || strncmp(each, "\xEF\xBF\xBF", 3) == 0;
-        if (strchr("<>&\"", *each))
-            fprintf(out, "&#%d;", *each);
-        else
-            fputc(excluded || ((unsigned char)*each < ' ' && *each != '\n') ? '?' : *each, out);
-        each += excluded ? 2 : 0;
-    }
-    json_decref(valid);
-}
 
 static void print_details(const struct test_case *test, FILE *out)
 {

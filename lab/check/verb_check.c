@@ -74,7 +74,7 @@ static void choose_built_ins(struct strategy_list *strategies)
 
 /* The scenarios of a folder, each with its own settings and seed. */
 struct suite {
-    scenario_list files;
+    file_list files;
     VEC(struct experiment) experiments;
 };
 
@@ -83,7 +83,7 @@ static hl_status load_suite(const struct command *command, struct suite *suite,
 {
     TRY(command_list_scenarios(command, &suite->files, error));
     for (size_t i = 0; i < suite->files.count; i++) {
-        const struct listed_scenario *file = &suite->files.items[i];
+        const struct listed_file *file = &suite->files.items[i];
         struct experiment experiment = command->experiment;
         if (file->problem)
             return FAIL(error, HL_IO, "%.1000s: %s", file->path, strerror(file->problem));
@@ -256,7 +256,7 @@ static hl_status run_check(struct command *command, struct hl_error *error)
     if (status == HL_OK)
         status = check_and_report(command, &options, error);
     vec_free(&system_allocator, &suite.experiments);
-    scenario_list_free(&suite.files);
+    file_list_free(&suite.files);
     return status;
 }
 

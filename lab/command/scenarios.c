@@ -39,13 +39,13 @@ static int by_name(const FTSENT **a, const FTSENT **b)
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-static hl_status add(const struct command *command, scenario_list *list, const char *path,
-                     int problem, const char *role, struct hl_error *error)
+static hl_status add(const struct command *command, file_list *list, const char *path, int problem,
+                     const char *role, struct hl_error *error)
 {
     if (!problem && command->output && is_same_file(path, command->output))
         return FAIL(error, HL_INVALID, "%.1000s is %s, so heaplab will not replace it",
                     command->output, role);
-    struct listed_scenario listed = {strdup(path), problem};
+    struct listed_file listed = {strdup(path), problem};
     if (listed.path && vec_push(&system_allocator, list, listed))
         return HL_OK;
     free(listed.path);
@@ -54,7 +54,7 @@ static hl_status add(const struct command *command, scenario_list *list, const c
 
 /* Hidden files are editors' locks and the like, and are passed over. */
 hl_status list_files(const struct command *command, const char *folder, const char *ending,
-                     const char *role, scenario_list *list, struct hl_error *error)
+                     const char *role, file_list *list, struct hl_error *error)
 {
     FTS *tree = access(folder, F_OK) != 0 ? NULL
                                           : fts_open((char *[]){(char *)folder, NULL},
@@ -75,7 +75,7 @@ hl_status list_files(const struct command *command, const char *folder, const ch
     return status;
 }
 
-hl_status command_list_scenarios(const struct command *command, scenario_list *list,
+hl_status command_list_scenarios(const struct command *command, file_list *list,
                                  struct hl_error *error)
 {
     const char *folder = command->operands[0];
@@ -85,7 +85,7 @@ hl_status command_list_scenarios(const struct command *command, scenario_list *l
     return HL_OK;
 }
 
-void scenario_list_free(scenario_list *list)
+void file_list_free(file_list *list)
 {
     for (size_t i = 0; i < list->count; i++)
         free(list->items[i].path);

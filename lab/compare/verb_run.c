@@ -71,10 +71,10 @@ static void add_result(struct suite *suite, const char *path, hl_status status,
 
 static hl_status run_all(struct suite *suite, struct hl_error *error)
 {
-    scenario_list list = {0};
+    file_list list = {0};
     hl_status listed = command_list_scenarios(suite->command, &list, error);
     for (size_t i = 0; listed == HL_OK && i < list.count; i++) {
-        const struct listed_scenario *each = &list.items[i];
+        const struct listed_file *each = &list.items[i];
         struct hl_error failure;
         uint64_t expectations = 0;
         hl_status status = HL_IO;
@@ -84,7 +84,7 @@ static hl_status run_all(struct suite *suite, struct hl_error *error)
             status = run_one(suite, each->path, &expectations, &failure);
         add_result(suite, each->path, status, expectations, &failure);
     }
-    scenario_list_free(&list);
+    file_list_free(&list);
     return listed;
 }
 

@@ -65,7 +65,7 @@ static hl_status add_questions(struct course *course, struct hl_error *error)
 }
 
 static hl_status add_lesson(struct course *course, const struct command *command,
-                            struct listed_scenario *file, struct hl_error *error)
+                            struct listed_file *file, struct hl_error *error)
 {
     if (file->problem)
         return FAIL(error, HL_IO, "%s: %s", file->path, strerror(file->problem));
@@ -79,11 +79,11 @@ static hl_status add_lesson(struct course *course, const struct command *command
 hl_status course_load(struct course *course, const struct command *command, const char *path,
                       struct hl_error *error)
 {
-    scenario_list files = {0};
+    file_list files = {0};
     hl_status status = list_files(command, path, scenario_file.name, "a lesson", &files, error);
     for (size_t i = 0; status == HL_OK && i < files.count; i++)
         status = add_lesson(course, command, &files.items[i], error);
-    scenario_list_free(&files);
+    file_list_free(&files);
     if (status == HL_OK && course->questions.count == 0)
         return FAIL(error, HL_INVALID, "%s: there is no .lua lesson here that asks a question",
                     path);

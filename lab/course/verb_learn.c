@@ -53,7 +53,7 @@ static hl_status show_lesson(const struct lesson *lesson, struct hl_error *error
     size_t length;
     putchar('\n');
     print_wrapped(stdout, 0, "==== %s", lesson->path);
-    text_file_open(&file, &failures, lesson->path, false);
+    text_file_open(&file, &failures, lesson->path);
     for (char *line; (line = text_file_next(&file, &length));) {
         for (char *tab = line; (tab = strchr(tab, '\t'));)
             *tab = ' ';

@@ -8,7 +8,7 @@ static const struct verb_option lessons_option = {
     "--lessons", "DIR", "mark: your own copy of the lessons, or one of them", .input = "a lesson"};
 
 static hl_status read_file(struct marked_file *marked, const struct course *course,
-                           const struct listed_scenario *listed)
+                           const struct listed_file *listed)
 {
     struct answer_sheet *sheet = &marked->sheet;
     struct hl_error *note = &marked->note;
@@ -29,7 +29,7 @@ static hl_status read_file(struct marked_file *marked, const struct course *cour
     return given ? HL_OK : HL_INVALID;
 }
 
-static hl_status mark_files(struct marks *marks, const scenario_list *list)
+static hl_status mark_files(struct marks *marks, const file_list *list)
 {
     if (!vec_extend(&system_allocator, &marks->files, list->count))
         return HL_NO_MEMORY;
@@ -46,7 +46,7 @@ static hl_status mark_files(struct marks *marks, const scenario_list *list)
     return HL_OK;
 }
 
-static hl_status mark_and_print(struct command *command, struct marks *marks, scenario_list *list,
+static hl_status mark_and_print(struct command *command, struct marks *marks, file_list *list,
                                 struct hl_error *error)
 {
     TRY(list_files(command, marks->folder, "", "among the answers", list, error));
@@ -77,13 +77,13 @@ static hl_status run_mark(struct command *command, struct hl_error *error)
                     command->operands[0]);
     struct marks marks = {command->operands[0], option_text(command, &lessons_option),
                           &command->experiment};
-    scenario_list list = {0};
+    file_list list = {0};
     hl_status status = mark_and_print(command, &marks, &list, error);
     for (size_t i = 0; i < marks.files.count; i++)
         sheet_free(&marks.files.items[i].sheet);
     vec_free(&system_allocator, &marks.files);
     course_free(&marks.course);
-    scenario_list_free(&list);
+    file_list_free(&list);
     return status;
 }
 
