@@ -22,6 +22,8 @@ subdir('gc')
 subdir('toyvm')
 subdir('profilers')
 subdir('referee')
+program = executable('test_lisp', '../examples/lisp/test_lisp.c', lisp_sources, dependencies: [heaplab_dep, cmocka])
+test('examples/lisp', program, kwargs: tap)
 subdir('machines')
 subdir('check')
 if not have_program

@@ -11,6 +11,7 @@ from harness import BUILD, ROOT
 from installed import InstalledCase, shell
 
 EMBED = ROOT / "examples/embed.c"
+STALE_READ = ROOT / "tests/install/stale_read.c"
 
 
 @functools.cache
@@ -79,13 +80,45 @@ class Installation(InstalledCase):
         shell("cmake", "--build", self.folder / "b")
         self.assert_embeds(self.folder / "b/app")
 
-    def test_the_installed_example_plugin_builds_and_passes(self):
-        project = self.prefix / "share/doc/heaplab/examples/plugin"
+    def build_example(self, name):
+        project = self.prefix / "share/doc/heaplab/examples" / name
         # Meson cannot read an accent as pkg-config quotes it.
         (self.folder / "plain").symlink_to(self.prefix)
         plain = self.folder / "plain" / self.libraries.relative_to(self.prefix) / "pkgconfig"
         shell("meson", "setup", self.folder / "b", project, env={"PKG_CONFIG_PATH": str(plain)})
         shell("ninja", "-C", self.folder / "b")
+
+    def test_the_installed_lisp_builds_and_passes(self):
+        self.build_example("lisp")
+        self.assertRegex(shell(self.folder / "b/test_lisp", env=self.finding), r"(?im)\bok\b")
+        self.assertEqual(shell("sh", "-c", "echo '(+ 1 2)' | b/lisp", cwd=self.folder,
+                               env=self.finding), "3\n")
+
+    def assert_stale_reads_stop(self, *command):
+        lines = STALE_READ.read_text().splitlines()
+        self.assertEqual(shell(*command, "none", env=self.finding), "7 7\n")
+        for way in "freed", "vacated", "slot":
+            number = next(n for n, line in enumerate(lines, 1) if line.endswith(f"/* {way} */"))
+            with self.assertRaises(AssertionError) as stop:
+                shell(*command, way, env=self.finding)
+            report = re.search(r"(?s)(?:READ|Invalid read) of size.*?stale_read\.c:(\d+)",
+                               str(stop.exception))
+            self.assertEqual(report and int(report[1]), number, stop.exception)
+
+    def test_a_stale_read_stops_on_its_own_line_under_asan_and_valgrind(self):
+        program = self.folder / "stale_read"
+        shared = self.flags("--cflags", "--libs")
+        static = [*self.flags("--cflags"), self.libraries / "libheaplab.a", "-lm"]
+        self.finding["ASAN_OPTIONS"] = "print_legend=0:malloc_context_size=0"
+        for compiler, linking in ("gcc", shared), ("clang", shared), ("gcc", static):
+            shell(compiler, "-g", "-fsanitize=address", STALE_READ, "-o", program, *linking)
+            self.assert_stale_reads_stop(program)
+        shell("gcc", "-g", STALE_READ, "-o", program, *shared)
+        self.assert_stale_reads_stop("valgrind", "-q", "--error-exitcode=1", "--leak-check=full",
+                                     "--exit-on-first-error=yes", program)
+
+    def test_the_installed_example_plugin_builds_and_passes(self):
+        self.build_example("plugin")
         self.assertIn("tagged: passed", shell(self.prefix / "bin/heaplab", "check", "--plugin",
                                               self.folder / "b/tagged.so", cwd=self.folder))
         self.assertRegex(shell(self.folder / "b/test_tagged", env=self.finding), r"(?im)\bok\b")
