@@ -1,3 +1,5 @@
+import subprocess
+
 from harness import BUILD, ROOT, Case, main
 
 
@@ -9,6 +11,27 @@ class Embed(Case):
 
     def test_it_is_short(self):
         self.assertLess(len((ROOT / "examples/embed.c").read_text().splitlines()), 80)
+
+
+class Lisp(Case):
+    def record(self, settings):
+        recording = self.folder / "shop.hlt"
+        with open(ROOT / "examples/lisp/shop.lisp") as source:
+            printed = subprocess.check_output(
+                [BUILD / "examples/lisp", "-s", settings, "-o", recording], stdin=source)
+        self.assertEqual(printed, b"(1 . welcome)\n")
+        return recording
+
+    def test_its_recording_names_the_function_and_the_variable_that_leak(self):
+        recording = self.record("gc.gen0=256k")
+        self.assertRegex(self.heaplab("live", recording, "--by", "site").stdout,
+                         r"\n +4,000 .* greet\n")
+        self.assertRegex(self.heaplab("why", recording, "--type", "Pair").stdout,
+                         r"4,000 of them .*\n  root: static visitors\n")
+
+    def test_the_referee_changes_no_byte_of_its_recording(self):
+        self.assertEqual(self.record("gc.gen0=256k").read_bytes(),
+                         self.record("gc.gen0=256k vm.referee=1").read_bytes())
 
 
 class Table(Case):
