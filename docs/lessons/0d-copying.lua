@@ -23,10 +23,10 @@ ask("bytes", "Twelve objects are garbage. How many bytes does the collector copy
 collect(0)
 answer("moved", moved)
 table.sort(survivors, function(one, other) return address(one) < address(other) end)
+print("In order of address:", table.unpack(survivors))
 answer("lowest", survivors[1])
 local copied = 0
 for _, object in ipairs(survivors) do
   if moved(object) then copied = copied + 32 end
 end
 answer("bytes", copied)
-print("In order of address:", table.unpack(survivors))

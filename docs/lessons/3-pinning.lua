@@ -1,5 +1,5 @@
 -- Pinning and fragmentation
--- A program pins an object to give its address to native code. Here every other object dies, one
+-- A program pins an object to give its address to native code. Here the four scraps die, one
 -- survivor is pinned, and the collector compacts. Survivors keep their order.
 local Order = class("Order", { "next", size = 56 })
 local Buffer = class("byte[]", { size = 120 })

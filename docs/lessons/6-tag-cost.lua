@@ -5,15 +5,15 @@ settings "gc.gen0=48k gc.context=3k track.fraction=0.01"
 profiler "header-tag"
 local Point = class("Point", { size = 16 })
 
-ask("held", "How many objects does gen0 hold now, before its first collection?", { within = 0.05 })
+ask("held", "With that profiler, how many of these objects fill gen0?", { within = 0.05 })
 local held = 0
 keep(Point())
 while heap().collections == 0 do
   held = held + 1
   keep(Point())
 end
-answer("held", held)
 
 local tags = believes "header-tag"
 print(("%d objects are followed, and the tags take %d bytes."):format(tags.tracked, tags.tag_bytes))
 expect(tags.tag_bytes > 0, "the lesson needs tags in the headers")
+answer("held", held)

@@ -18,8 +18,8 @@ collect(0)
 expect(small ~= nil, "the lesson needs a small sample")
 
 local guess, truth = believes "sampled", 2000 * 64 + 64 * 1024
+print(("%d samples give %.0f bytes (%.0f to %.0f); the truth is %d.")
+  :format(guess.tracked, guess.bytes, guess.low, guess.high, truth))
 answer("small", small.weight)
 answer("big", believes("sampled", big).weight)
 answer("exact", math.abs(guess.bytes - truth) <= 0.01 * truth)
-print(("%d samples give %.0f bytes (%.0f to %.0f); the truth is %d.")
-  :format(guess.tracked, guess.bytes, guess.low, guess.high, truth))
