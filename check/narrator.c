@@ -102,7 +102,7 @@ void narrate_birth(struct narrator *narrator, hl_ref created)
             heap_name(born.generation), belief_about(narrator, id).text);
 }
 
-static void note_start(struct narrator *narrator)
+static void note_places(struct narrator *narrator)
 {
     const struct referee *referee = &narrator->session->referee;
     const struct model *model = &referee->model;
@@ -112,6 +112,17 @@ static void note_start(struct narrator *narrator)
             (void)vec_push(&system_allocator, &narrator->before,
                            place_of(referee, model->of_age[age].items[i]));
     vec_sort(&system_allocator, &narrator->before);
+}
+
+static void note_start(struct narrator *narrator)
+{
+    const struct referee *referee = &narrator->session->referee;
+    note_places(narrator);
+    if (referee->in_background && vm_takes_in(referee->vm, HL_GEN2)) {
+        narrate(narrator, false, "collection %" PRIu64 " ends its marking, in a pause",
+                referee->collections);
+        return;
+    }
     narrate(narrator, false, "collection %" PRIu64 " starts, of %s%s", referee->collections,
             vm_takes_in(referee->vm, HL_GEN2)   ? "the whole heap"
             : vm_takes_in(referee->vm, HL_GEN1) ? "gen0 and gen1"
@@ -157,6 +168,19 @@ static void note_finish(struct narrator *narrator)
 void narrate_collection(struct narrator *narrator, bool finished)
 {
     (finished ? note_finish : note_start)(narrator);
+}
+
+void narrate_background(struct narrator *narrator, enum background_moment moment)
+{
+    static const char *const tellings[] = {
+        [BACKGROUND_BEGINNING] = "starts in the background, of the whole heap",
+        [BACKGROUND_SWEPT] = "has swept the heap",
+        [BACKGROUND_FINISHED] = "has ended, while the program runs"};
+    if (moment == BACKGROUND_SWEPT) /* for naming the objects in the late ranges */
+        note_places(narrator);
+    if (tellings[moment])
+        narrate(narrator, false, "collection %" PRIu64 " %s",
+                narrator->session->referee.collections, tellings[moment]);
 }
 
 /* An answer that is wrong at birth leaves the object without an id. */

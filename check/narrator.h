@@ -42,6 +42,7 @@ void narrator_free(struct narrator *narrator);
 void narrate_operation(struct narrator *narrator, const struct op *op);
 void narrate_birth(struct narrator *narrator, hl_ref created);
 void narrate_collection(struct narrator *narrator, bool finished);
+void narrate_background(struct narrator *narrator, enum background_moment moment);
 void narrate_event(struct narrator *narrator, struct hl_env *env, const struct event_call *call);
 
 /* The serial of the object that the judge's finding is about, or 0. */

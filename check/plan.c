@@ -137,6 +137,7 @@ hl_status plan_case(const struct plan *plan, uint64_t number, struct check_case 
     if (interval)
         TRY(settings_assign(settings, "gc.sparse=1", error));
     settings_restore_assigned(settings, plan->given);
+    vm_settle_conflict(settings, plan->given);
     test->seed = random_between(&random, 1, 9999);
     return error_from_status(error, case_draw_program(test, &random, steps, interval));
 }

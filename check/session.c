@@ -83,6 +83,14 @@ static void collecting(void *user, bool finished)
     take_stock(session);
 }
 
+static void background_reached(void *user, enum background_moment moment)
+{
+    struct check_session *session = user;
+    if (session->narrator)
+        narrate_background(session->narrator, moment);
+    take_stock(session);
+}
+
 static bool narrate_and_lend(struct hl_env *env, const struct event_call *call)
 {
     struct check_session *session = ((struct attempt *)hub_env_of(env)->profiler->conduct)->session;
@@ -115,6 +123,7 @@ static hl_status watch(struct check_session *session)
     session->referee_observer = session->player.observer;
     session->player.observer = (struct op_observer){before, after, finalizing, session};
     session->referee.onlooker = collecting;
+    session->referee.background_onlooker = background_reached;
     session->referee.onlooker_user = session;
     if (!(attempt->conduct.loans = loans_open()))
         return HL_NO_MEMORY;

@@ -83,6 +83,12 @@ static struct shown describe(struct narrator *narrator, const struct op *op)
                          op->mode & HL_COLLECT_COMPACT ? ", compacting" : "",
                          op->mode & HL_COLLECT_COMPACT_LARGE ? ", moving large objects" : "",
                          op->mode & HL_COLLECT_NOT_FORCED ? ", not forced" : "");
+    case OP_ADVANCE:
+        return op->slots == ADVANCE_PHASE || op->slots == ADVANCE_ALL
+                   ? formatted("advance the background collection to %s",
+                               op->slots == ADVANCE_ALL ? "its end" : "its next phase")
+                   : formatted("advance the background collection by %" PRIu32 " step%s", op->slots,
+                               op->slots == 1 ? "" : "s");
     default:
         return formatted("%s", op->kind == OP_LEAVE        ? "return"
                                : op->kind == OP_CATCH      ? "set up a catch"

@@ -15,8 +15,11 @@ static void measure(const struct generation_space *space, struct generation_stat
 static void begin(struct heap *heap, struct collection_request request)
 {
     struct collection last = heap->collection;
-    heap->collection = (struct collection){
-        .number = last.number + 1, .age = request.age, .reason = request.reason};
+    heap->collection = (struct collection){.number = request.background ? heap->background.number
+                                                                        : ++heap->started,
+                                           .age = request.age,
+                                           .background = request.background,
+                                           .reason = request.reason};
     for (enum generation generation = GEN0; generation < GENERATIONS; generation++) {
         struct generation_stats *stats = &heap->collection.generations[generation];
         measure(&heap->generations[generation], stats);
@@ -26,7 +29,9 @@ static void begin(struct heap *heap, struct collection_request request)
         stats->collections = last.generations[generation].collections;
         if (is_condemned(heap, generation)) {
             stats->collections++;
-            heap->generations[generation].received = 0;
+            /* A background collection promotes nothing, so the young budgets run on. */
+            if (!request.background)
+                heap->generations[generation].received = 0;
         }
     }
 }
@@ -58,6 +63,8 @@ hl_status heap_collect(struct heap *heap, struct collection_request request)
     if (heap->collecting)
         return HL_FORBIDDEN;
     TRY(listener->requested(listener->user, &request));
+    if (request.dropped)
+        return HL_OK;
     request.age = (unsigned)max_u64(request.age, heap->rules.least_age);
     heap->collecting = true;
     begin(heap, request);

@@ -7,6 +7,8 @@
 #include "gc/gc.h"
 
 struct collector {
+    bool has_background; /* it can run a full collection beside the program, as gc.h describes */
+
     /* States the rules of a new heap. */
     void (*init)(struct heap *heap);
     /* The oldest age that a collection which starts now should take in. */

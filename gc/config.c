@@ -71,6 +71,11 @@ const struct hl_setting *const heap_settings[] = {
     &limit,     &region, &context, &compact, &addresses, &holdback, &heaps,
     &barrier,   &every,  &verify,  &sparse,  NULL};
 
+bool heap_has_background(const struct settings *settings)
+{
+    return collectors[settings_get(settings, &collector)]->has_background;
+}
+
 hl_status heap_config_read(struct heap_config *config, const struct settings *settings,
                            uint64_t seed, struct hl_error *error)
 {

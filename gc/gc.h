@@ -48,6 +48,7 @@ struct collection {
     uint64_t number; /* from 1 */
     unsigned age;    /* everything this old or younger is collected */
     enum gc_reason reason;
+    bool background; /* this is the pause that ends the marking of a background collection */
     bool compacts, compacts_large;
     bool copies;  /* young survivors are copied out as they are reached; `compacts` is set too */
     bool starved; /* it had no memory to move some survivors, and left them where they were */
@@ -65,10 +66,12 @@ struct collection_request {
     unsigned age;
     enum gc_reason reason;
     bool compact, compact_large, sweep;
+    bool background; /* ends the marking of the background collection under way */
+    bool dropped;    /* set by the listener, if nothing is left to do */
 };
 
 struct heap_listener {
-    /* May change the request, or run another collection first. */
+    /* May change the request, or run other collections first or in its place. */
     hl_status (*requested)(void *user, struct collection_request *request);
     /* Nothing has happened yet. Close every allocation context with fill_with_gap, and drop it. */
     void (*starting)(void *user, const struct collection *collection);
@@ -131,6 +134,8 @@ struct hl_object *heap_queued(const struct heap *heap, size_t index);
 /* ---- Collecting ---- */
 
 hl_status heap_collect(struct heap *heap, struct collection_request request);
+/* Collects if a budget is spent, counting a large object of this extent that is about to come. */
+hl_status heap_collect_if_due(struct heap *heap, uint64_t large_extent);
 /* While postponing, spent budgets start no collection. One that fell due runs when it ends. */
 hl_status heap_postpone(struct heap *heap, bool postpone);
 /* Memory outside the heap that objects hold on to. Enough of it starts a full collection. */
@@ -138,6 +143,7 @@ hl_status heap_add_pressure(struct heap *heap, uint64_t bytes);
 void heap_remove_pressure(struct heap *heap, uint64_t bytes);
 
 bool heap_is_collecting(const struct heap *heap);
+uint64_t heap_collections_started(const struct heap *heap);
 /* The current collection, or the last. Its number is 0 before the first. */
 const struct collection *heap_collection(const struct heap *heap);
 /* What the collector promises for the whole run.
@@ -168,6 +174,27 @@ void heap_usage(const struct heap *heap, uint64_t *held, uint64_t *peak);
 hl_status heap_verify(struct heap *heap, struct hl_error *error);
 /* What gc.verify found, once a call has returned HL_CORRUPT; until then, an empty text. */
 const char *heap_corruption(const struct heap *heap);
+
+/* ---- Background collections ----
+ *
+ * One goes through these calls in order: heap_begin_background; heap_mark_step until no work is
+ * left; heap_collect with `background`; heap_sweep_step until no work is left; heap_end_background.
+ * The program may run between any two, and so may young collections, but no other full one. */
+
+/* Whether the collector that these settings choose has them. */
+bool heap_has_background(const struct settings *settings);
+
+/* Numbers the collection, and marks the old objects that the roots lead to first. */
+void heap_begin_background(struct heap *heap);
+/* These scan one object, and sweep one region. They return the work that it took, or 0 if there was
+ * none left to do. */
+uint64_t heap_mark_step(struct heap *heap);
+uint64_t heap_sweep_step(struct heap *heap);
+void heap_end_background(struct heap *heap);
+
+/* While it marks. A grey object is a marked one that has yet to be scanned. */
+bool heap_is_marked(const struct heap *heap, const struct hl_object *object);
+bool heap_is_grey(const struct heap *heap, const struct hl_object *object);
 
 /* ---- Questions about one object ---- */
 
@@ -221,6 +248,10 @@ const struct handle_table *heap_handle_tables(const struct heap *heap);
 typedef void range_visitor(void *context, const struct plug *range);
 void heap_each_range(const struct heap *heap, enum generation generation, range_visitor *visit,
                      void *context);
+
+/* Outside a collection, with every context closed: each run of neighbouring objects. */
+void heap_each_run(const struct heap *heap, enum generation generation, range_visitor *visit,
+                   void *context);
 
 /* From the listener's `planned` only: each object that the collection frees, still whole. */
 typedef void dead_visitor(void *context, struct hl_object *object);

@@ -102,6 +102,7 @@ void heap_destroy(struct heap *heap)
     vec_free(heap->allocator, &heap->finalization_queue);
     vec_free(heap->allocator, &heap->large_shapes);
     vec_free(heap->allocator, &heap->mark_stack);
+    vec_free(heap->allocator, &heap->background.grey);
     vec_free(heap->allocator, &heap->plugs);
     map_free(heap->allocator, &heap->unit_shown_at);
     if (heap->base)
@@ -127,6 +128,11 @@ const struct collector_rules *heap_rules(const struct heap *heap)
 bool heap_is_collecting(const struct heap *heap)
 {
     return heap->collecting;
+}
+
+uint64_t heap_collections_started(const struct heap *heap)
+{
+    return heap->started;
 }
 
 const struct collection *heap_collection(const struct heap *heap)

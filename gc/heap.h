@@ -5,7 +5,10 @@
  * - each region is tiled with objects and gaps up to its top, except for allocation contexts that
  *   have been handed out;
  * - a reference from an older object to a younger one lies on a dirty card;
- * - `starts` has a bit for each object outside gen0, and `marks` is clear. */
+ * - `starts` has a bit for each object outside gen0, and `marks` is clear.
+ *
+ * A background collection keeps marks on old objects, and leaves dead ones in the regions that it
+ * has yet to sweep. Those have no bit in `starts`. */
 #ifndef GC_HEAP_H
 #define GC_HEAP_H
 
@@ -45,6 +48,7 @@ struct region {
     bool has_dirty_cards;
     uint64_t objects, occupied; /* those placed by a collection, and large ones */
     struct region *next;
+    struct region *next_unswept; /* in a background collection */
 
     /* During a collection. */
     enum generation next_generation;
@@ -77,6 +81,14 @@ struct large_shape {
     uint32_t slots;
     uint32_t next_free; /* an index + 1, or 0 */
     bool survived;
+};
+
+/* The background collection under way, or else the last. */
+struct background {
+    uint64_t number;
+    bool marking;
+    VEC(struct hl_object *) grey;
+    struct region *unswept; /* the first of a list */
 };
 
 struct heap {
@@ -114,6 +126,8 @@ struct heap {
     VEC(struct hl_object *) mark_stack;
     VEC(struct plug) plugs;
     struct collection collection; /* the current or last */
+    uint64_t started;             /* how many have */
+    struct background background;
     bool collecting, postponing, keeps_allocation_order;
     unsigned tenuring_threshold; /* for the next collection that copies */
     struct random choices;       /* for gc.compact=mixed and gc.holdback */
@@ -125,9 +139,6 @@ struct heap {
 
 hl_status heap_config_read(struct heap_config *config, const struct settings *settings,
                            uint64_t seed, struct hl_error *error);
-
-/* Collects if a budget is spent, counting a large object of this extent that is about to come. */
-hl_status heap_collect_if_due(struct heap *heap, uint64_t large_extent);
 
 /* Adds " NAME has received X of its budget of Y", as of the start of the collection. */
 void explain_budget(const struct heap *heap, enum generation generation, struct hl_error *text);
@@ -195,6 +206,12 @@ static inline uint64_t shown_address(const struct heap *heap, const void *addres
         return 0;
     const struct region *region = region_of(heap, address);
     return region->shown + (uint64_t)((const char *)address - region->start);
+}
+
+/* Whether the region may hold dead objects, which a background collection has yet to sweep. */
+static inline bool may_hold_the_dead(const struct heap *heap, const struct region *region)
+{
+    return heap->background.unswept && region->generation >= GEN2;
 }
 
 static inline uint64_t object_size(const struct heap *heap, const struct hl_object *object)

@@ -16,6 +16,8 @@ toy_sources += files(
   'phases/tracer.c',
   'queries.c',
   'region.c',
+  'sliding/background_mark.c',
+  'sliding/background_sweep.c',
   'sliding/sliding.c',
   'spare.c',
   'triggers.c',

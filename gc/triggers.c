@@ -83,8 +83,17 @@ void heap_explain_collection(const struct heap *heap, const char *cause, struct 
         [GC_OUT_OF_SPACE_SMALL] = "The heap is at its limit, and gen0 has no room.",
         [GC_OUT_OF_SPACE_LARGE] = "The heap is at its limit, and no gap fits a large object.",
         [GC_STRESS] = "The setting gc.every asked for it."};
-    error_set(text, "%s", cause ? cause : causes[heap->collection.reason]);
-    if (heap->collection.reason == GC_ALLOC_LARGE) {
+    enum gc_reason reason = heap->collection.reason;
+    /* Its figures are those of its last pause, so they do not say what started it. */
+    if (heap->collection.background) {
+        error_set(text, "%s Everything is collected, in the background, and nothing moves.",
+                  reason == GC_ALLOC_SMALL   ? "Gen2 had received its budget."
+                  : reason == GC_ALLOC_LARGE ? "A large object did not fit the budget."
+                                             : causes[reason]);
+        return;
+    }
+    error_set(text, "%s", cause ? cause : causes[reason]);
+    if (reason == GC_ALLOC_LARGE) {
         explain_budget(heap, LOH, text);
         error_append(text, ", and is only ever collected with gen2.");
     }

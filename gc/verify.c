@@ -1,5 +1,5 @@
 /* The heap checks itself against the invariants in heap.h. It trusts no header until it has checked
- * it, and borrows the mark bitmap to note where objects start. */
+ * it, and borrows gen0's part of the mark bitmap to note where objects start there. */
 #include "gc/bits.h"
 #include "gc/region.h"
 
@@ -9,6 +9,7 @@ struct verifier {
     struct heap *heap;
     struct hl_error *error;
     bool sound;
+    uint64_t starts_met; /* in the region that is being checked */
 };
 
 static bool expect(struct verifier *verifier, bool condition, const void *where,
@@ -45,13 +46,20 @@ static uint64_t check_header(struct verifier *verifier, const struct region *reg
     expect(verifier, !(header & HEADER_PINNED), object, "an object is still flagged as pinned");
     expect(verifier, (bool)(header & HEADER_OLD) == old, object,
            "the barrier flag disagrees with the generation");
-    bit_set(heap->marks, word_of(heap, object));
+    if (!old)
+        bit_set(heap->marks, word_of(heap, object));
+    else if (bit_is_set(heap->starts, word_of(heap, object)))
+        verifier->starts_met++;
+    else
+        expect(verifier, may_hold_the_dead(heap, region), object,
+               "the bitmap of object starts is wrong");
     return object_extent(heap, object);
 }
 
 static void check_tiling(struct verifier *verifier, const struct region *region)
 {
     const struct heap *heap = verifier->heap;
+    verifier->starts_met = 0;
     for (const char *at = region->start; verifier->sound && at < region->top;) {
         uint64_t extent = check_header(verifier, region, (const struct hl_object *)at);
         if (expect(verifier,
@@ -59,14 +67,18 @@ static void check_tiling(struct verifier *verifier, const struct region *region)
                    "an object or gap does not fit its region"))
             at += extent;
     }
+    uint64_t starts = 0;
     for (size_t i = 0, card = first_card(heap, region); i < cards_in_use(region); i++, card++)
-        expect(verifier, heap->starts[card] == (region->generation == GEN0 ? 0 : heap->marks[card]),
-               at_word(heap, card * 64), "the bitmap of object starts is wrong");
+        starts += (uint64_t)__builtin_popcountll(heap->starts[card]);
+    expect(verifier, starts == verifier->starts_met, region->start,
+           "the bitmap of object starts is wrong");
 }
 
 static bool is_object(const struct heap *heap, const struct hl_object *object)
 {
-    return heap_contains(heap, object) && bit_is_set(heap->marks, word_of(heap, object));
+    return heap_contains(heap, object) &&
+           bit_is_set(age_of(heap, object) == GEN0 ? heap->marks : heap->starts,
+                      word_of(heap, object));
 }
 
 static void check_roots(void *context, struct hl_object **roots, size_t count)
@@ -145,9 +157,7 @@ hl_status heap_verify(struct heap *heap, struct hl_error *error)
         for (const struct handle_table *table = heap->handle_tables; table; table = table->next)
             check_handles(&verifier, table);
     }
-    for (enum generation generation = GEN0; generation < GENERATIONS; generation++)
-        for (const struct region *region = heap->generations[generation].first; region;
-             region = region->next)
-            clear_bitmap(heap, heap->marks, region);
+    for (const struct region *region = heap->generations[GEN0].first; region; region = region->next)
+        clear_bitmap(heap, heap->marks, region);
     return verifier.sound ? HL_OK : HL_CORRUPT;
 }

@@ -114,6 +114,18 @@ static void draw_collection(struct author *author, struct op *op)
         op->mode &= HL_COLLECT_NOT_FORCED;
 }
 
+/* Starts a background collection, or takes one further. Allocations do that too, but a failure that
+ * is made of these steps is the shorter. */
+static void draw_background(struct author *author, struct op *op)
+{
+    uint32_t choice = roll(author, 6);
+    if (choice < 2)
+        *op =
+            (struct op){OP_COLLECT, op->thread, .subject = HL_GEN2, .mode = HL_COLLECT_NOT_FORCED};
+    else
+        *op = (struct op){OP_ADVANCE, op->thread, .slots = choice == 2 ? 1 : ADVANCE_PHASE};
+}
+
 static void draw_finalization(struct author *author, struct op *op)
 {
     (void)author;
@@ -193,6 +205,8 @@ hl_status case_draw_program(struct check_case *test, struct random *random, size
         {draw_new, 5000},
         {draw_drop, 1000},
         {draw_collection, min_u64(1500, 60000 / (steps + 1) + 1)},
+        {draw_background,
+         vm_wants_background(&test->settings) ? min_u64(2000, 100000 / (steps + 1) + 1) : 0},
         {draw_access, features & 16 ? 1000 : 0},
         {draw_pin, features & 32 ? 600 : 0},
         {draw_hold, features & 64 ? 300 : 0},

@@ -59,13 +59,11 @@ static void judge_all_preexisting(struct referee *referee, struct judged_profile
 }
 
 /* One without identity lists the whole heap, so it is held to the objects that came before it. */
-void referee_add_judge(struct referee *referee, struct judge *judge, hl_profiler *profiler,
-                       uint64_t unheard_collections)
+void referee_add_judge(struct referee *referee, struct judge *judge, hl_profiler *profiler)
 {
     const struct model *model = &referee->model;
     struct judged_profiler *judged = &referee->judged[referee->judged_count++];
-    *judged = (struct judged_profiler){judge, .unheard_objects = model->born,
-                                       .unheard_collections = unheard_collections};
+    *judged = (struct judged_profiler){judge, .unheard_objects = model->born};
     judge_init(judge, profiler, &bulk_allocator);
     referee->checks_everything |= model->born > 0;
     if (!has_room_for_ids(referee, judged) || claims(judged, HL_ANSWERS_IDENTITY))
@@ -87,7 +85,7 @@ void note_announcement(struct referee *referee, profiler_set sampled_by)
         *id_of(referee, judged, referee->newborn) = 0;
         judged->newborn_origin =
             (struct judged_origin){.sampled = sampled_by & profiler_bit(judged->judge->profiler),
-                                   .earliest = referee->collections - judged->unheard_collections};
+                                   .earliest = judged->heard_collections};
         if (referee->vm->hub.muted)
             judged->unheard_objects = referee->model.born;
     }
@@ -103,7 +101,7 @@ void judge_newborn(struct referee *referee, struct hub_thread *thread)
             truth_about(referee, judged->judge->profiler, referee->newborn);
         struct judged_origin *origin = &judged->newborn_origin;
         origin->site = birth_of(&referee->model, referee->newborn)->site;
-        origin->latest = referee->collections - judged->unheard_collections;
+        origin->latest = judged->heard_collections;
         hl_id given = judge_birth(judged->judge, thread, &truth, origin->sampled);
         *id_of(referee, judged, referee->newborn) = given;
         if (given && !referee->vm->hub.muted)
@@ -111,16 +109,33 @@ void judge_newborn(struct referee *referee, struct hub_thread *thread)
     }
 }
 
+/* A CLR profiler learns what a background collection has freed only as that finishes. */
+static bool awaits_background(const struct referee *referee, const struct judged_profiler *judged)
+{
+    return referee->in_background && judged->judge->profiler->surface == SURFACE_CLR;
+}
+
 void judge_before_collection(struct referee *referee)
 {
     for (size_t i = 0; i < referee->judged_count; i++) {
         struct judged_profiler *judged = &referee->judged[i];
-        judged->unheard_collections += referee->vm->hub.muted;
         if (!referee->model.out_of_memory)
             judge_all_preexisting(referee, judged);
-        judge_deaths(judged->judge, !referee->vm->frees_pending);
+        judge_deaths(judged->judge,
+                     !referee->vm->frees_pending && !awaits_background(referee, judged));
         if (claims(judged, HL_ANSWERS_BOUNDED) && !referee->newborn)
             judge_list(judged->judge, referee->vm->hub.control);
+    }
+}
+
+static inline void judge_living(struct referee *referee, struct judged_profiler *judged, node_id id)
+{
+    if (is_preexisting(referee, judged, id)) {
+        judge_preexisting(referee, judged, id);
+    } else if (id != referee->newborn || claims(judged, HL_ANSWERS_CENSUS)) {
+        struct judged_object truth = truth_about(referee, judged->judge->profiler, id);
+        hl_id *given = id_of(referee, judged, id);
+        *given = judge_survivor(judged->judge, referee->vm->hub.control, &truth, *given);
     }
 }
 
@@ -128,29 +143,44 @@ void judge_node(struct referee *referee, node_id id)
 {
     for (size_t i = 0; i < referee->judged_count; i++) {
         struct judged_profiler *judged = &referee->judged[i];
-        hl_id *given = id_of(referee, judged, id);
-        if (!node_at(&referee->model, id)->found) {
-            judge_freed(judged->judge, *given);
-        } else if (is_preexisting(referee, judged, id)) {
-            judge_preexisting(referee, judged, id);
-        } else if (id != referee->newborn || claims(judged, HL_ANSWERS_CENSUS)) {
-            struct judged_object truth = truth_about(referee, judged->judge->profiler, id);
-            *given = judge_survivor(judged->judge, referee->vm->hub.control, &truth, *given);
-        }
+        if (node_at(&referee->model, id)->found)
+            judge_living(referee, judged, id);
+        else
+            judge_freed(judged->judge, *id_of(referee, judged, id));
     }
 }
 
-void judge_after_collection(struct referee *referee, unsigned collected, unsigned scope)
+void judge_after_collection(struct referee *referee, const struct collection *collection,
+                            unsigned scope)
 {
     if (referee->vm->hub.muted)
         return;
     for (size_t i = 0; i < referee->judged_count; i++) {
         struct judged_profiler *judged = &referee->judged[i];
+        bool awaits = awaits_background(referee, judged);
         /* ObjectFree comes late, so on JVMTI no death is missing yet. */
-        judge_deaths(judged->judge, judged->judge->profiler->surface == SURFACE_CLR);
+        judge_deaths(judged->judge, judged->judge->profiler->surface == SURFACE_CLR && !awaits);
+        if (collection->background && awaits)
+            continue;
+        judged->heard_collections++;
         /* Inside an allocation callback, the profiler may or may not list the new object yet. */
-        unsigned listable = claims(judged, HL_ANSWERS_IDENTITY) ? scope : collected;
+        unsigned listable = claims(judged, HL_ANSWERS_IDENTITY) ? scope : collection->age;
         if (listable == OLDEST && !referee->newborn)
+            judge_list(judged->judge, referee->vm->hub.control);
+    }
+}
+
+void judge_after_background(struct referee *referee)
+{
+    for (size_t i = 0; i < referee->judged_count; i++) {
+        struct judged_profiler *judged = &referee->judged[i];
+        if (!awaits_background(referee, judged))
+            continue;
+        judged->heard_collections++;
+        FOR_EACH_NODE (&referee->model, id)
+            judge_living(referee, judged, id);
+        judge_deaths(judged->judge, true);
+        if (!referee->newborn)
             judge_list(judged->judge, referee->vm->hub.control);
     }
 }

@@ -1,4 +1,5 @@
 toy_sources += files(
+  'background.c',
   'case.c',
   'embedded/embedded.c',
   'embedded/findings.c',

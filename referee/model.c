@@ -83,6 +83,23 @@ void model_file_edge(struct model *model, struct edge edge)
     }
 }
 
+static void let_one_float(struct model *model, node_id id)
+{
+    if (node_in(id) && !birth_of(model, id)->may_float) {
+        model->births.items[id].may_float = true;
+        MODEL_PUSH(model, &model->spreading, id);
+    }
+}
+
+void model_let_float(struct model *model, node_id id)
+{
+    for (let_one_float(model, id); model->spreading.count > 0;) {
+        struct node *holder = node_at(model, model->spreading.items[--model->spreading.count]);
+        for (uint32_t slot = 0; slot < holder->slots; slot++)
+            let_one_float(model, edge_value(holder, slot));
+    }
+}
+
 static bool is_young(const struct model *model, node_id id)
 {
     return node_in(id) && node_at(model, id)->age < AGES - 1;
@@ -166,6 +183,8 @@ void model_store(struct model *model, node_id holder, uint32_t slot, node_id tar
     slot %= node->slots;
     edges_of(node)[slot] = (edges_of(node)[slot] & EDGE_LISTED) | target;
     model_file_edge(model, (struct edge){holder, slot});
+    if (model->is_marking && birth_of(model, holder)->may_float)
+        model_let_float(model, target);
 }
 
 static void leave(struct model_thread *thread)
@@ -260,6 +279,7 @@ void model_destroy(struct model *model)
     for (size_t age = 0; age < AGES; age++)
         vec_free(&bulk_allocator, &model->of_age[age]);
     vec_free(&bulk_allocator, &model->nodes);
+    vec_free(&bulk_allocator, &model->spreading);
     vec_free(&bulk_allocator, &model->births);
     vec_free(&bulk_allocator, &model->edges_to_younger);
     vec_free(&bulk_allocator, &model->roots);

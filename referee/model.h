@@ -64,6 +64,7 @@ _Static_assert(sizeof(struct node) <= 64, "a node fits in one cache line");
 struct birth {
     uint64_t clock; /* the allocation clock */
     uint32_t site;  /* the method that allocated it + 1, or 0 */
+    bool may_float; /* a background collection's marker may have met it (background.c) */
 };
 
 struct model_root {
@@ -108,8 +109,10 @@ struct model {
     unsigned root_kinds;       /* a bit for each kind that has been used */
     VEC(struct model_thread) threads;
     VEC(struct model_type) types;
+    node_list spreading; /* model_let_float's stack */
     uint64_t born, clock, objects, bytes, queued;
     bool has_finalizers; /* some node has had one */
+    bool is_marking;     /* a background collection is */
     bool out_of_memory;  /* and so no longer right */
 };
 
@@ -125,6 +128,10 @@ static inline const struct birth *birth_of(const struct model *model, node_id id
 {
     return &model->births.items[id];
 }
+
+#define FOR_EACH_NODE(model, id)                          \
+    for (node_id id = 1; id < (model)->nodes.count; id++) \
+        if (node_at((model), id)->serial)
 
 /* A loop over nodes asks for each this many turns before it needs it. */
 enum { PREFETCH_DISTANCE = 16 };
@@ -166,6 +173,9 @@ void model_finalize(struct model *model, node_id id);
 void model_store(struct model *model, node_id holder, uint32_t slot, node_id target);
 void model_hold(struct model *model, uint32_t number, enum root_kind kind, node_id object,
                 node_id value);
+
+/* Sets `may_float` in the node that a value leads to, if any, and in all that it leads to. */
+void model_let_float(struct model *model, node_id id);
 
 /* List the edge or root if it holds something young and is not listed yet. */
 void model_file_edge(struct model *model, struct edge edge);

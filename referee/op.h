@@ -75,7 +75,12 @@ enum op_kind {
     OP_ADD_PRESSURE,    /* bytes */
     OP_REMOVE_PRESSURE, /* bytes */
     OP_POSTPONE,        /* while `mode` is 1, spent budgets start no collection */
+    OP_ADVANCE,         /* takes a background collection `slots` steps further */
 };
+
+/* As the `slots` of an OP_ADVANCE: to the end of the present phase, and to the very end. */
+#define ADVANCE_PHASE 0
+#define ADVANCE_ALL UINT32_MAX
 
 struct op {
     enum op_kind kind;

@@ -133,6 +133,18 @@ void place_survivor(struct referee *referee, struct node *node, const struct spa
             move_checksum(was_at, node->address, vm_extent_for(referee->vm, node->size));
 }
 
+void place_after_sweep(struct referee *referee, struct node *node, const struct span *region)
+{
+    hl_address was_at = node->address;
+    enum generation was_in = node->generation;
+    place(referee, node, region);
+    if (node->address != was_at || node->generation != was_in)
+        BLAME_COLLECTOR(referee, "the sweep changed the place of object %" PRIu64, node->serial);
+    if (!node->frozen)
+        referee->moves_checksum +=
+            move_checksum(was_at, was_at, vm_extent_for(referee->vm, node->size));
+}
+
 /* With gc.addresses=vast, a range may begin with phantom objects, which lie in no region. */
 void add_up_range(void *user, struct shown_range range, bool as_event)
 {

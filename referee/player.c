@@ -284,6 +284,8 @@ static hl_status execute(struct player *player, const struct op *op, hl_ref *cre
         return HL_OK;
     case OP_POSTPONE:
         return vm_postpone_collections(thread, op->mode);
+    case OP_ADVANCE:
+        return vm_advance_background(player->vm, op->slots);
     }
     return HL_INVALID;
 }

@@ -51,8 +51,10 @@ static hl_status after(void *user, const struct op *op, hl_ref created, struct h
     struct referee *referee = user;
     if (created && !referee->newborn)
         adopt(referee, created, 0);
-    if (referee->request_open || referee->full_due_by)
-        check_requests_met(referee);
+    if (referee->request_open)
+        blame_unmet_request(referee);
+    if (referee->in_background)
+        check_background_ends(referee);
     TRY(referee_status(referee, error));
     if (created)
         judge_newborn(referee, referee->player->threads.items[op->thread].thread->hub);
@@ -159,23 +161,36 @@ static void show_onlooker(const struct referee *referee, bool finished)
         referee->onlooker(referee->onlooker_user, finished);
 }
 
+static void note_number(struct referee *referee, uint64_t number)
+{
+    if (referee_ok(referee))
+        referee->collections = number;
+    if (!referee->judge.wrong)
+        referee->wrong_at = number;
+}
+
 static void collecting(void *user, const struct collection *collection)
 {
     struct referee *referee = user;
     judge_before_collection(referee);
-    if (referee_ok(referee))
-        referee->collections = collection->number;
-    if (!referee->judge.wrong)
-        referee->wrong_at = collection->number;
+    note_number(referee, collection->number);
+    if (collection->background)
+        note_early_marks(referee);
     show_onlooker(referee, false);
+}
+
+static void expect_ranges(struct referee *referee, bool in_callbacks, bool in_events)
+{
+    const struct hub *hub = &referee->vm->hub;
+    referee->ranges[0].heard = in_callbacks && hub_listeners(hub, EVENT_MovedReferences2);
+    referee->ranges[1].heard = in_events && hub_listeners(hub, EVENT_GCBulkMovedObjectRanges);
 }
 
 static void planned(void *user, const struct collection *collection)
 {
     struct referee *referee = user;
     note_held_objects(referee, collection->age);
-    referee->ranges[0].heard = hub_listeners(&referee->vm->hub, EVENT_MovedReferences2);
-    referee->ranges[1].heard = hub_listeners(&referee->vm->hub, EVENT_GCBulkMovedObjectRanges);
+    expect_ranges(referee, !collection->background, !collection->background);
 }
 
 /* The figures that reports and profilers get. They also show garbage that a young collection has
@@ -194,7 +209,8 @@ static void judge_collection(struct referee *referee, const struct collection *c
 {
     struct model *model = &referee->model;
     unsigned scope = referee->checks_everything ? OLDEST : collection->age;
-    check_collection_asked_for(referee, collection);
+    if (!collection->background)
+        check_collection_asked_for(referee, collection);
     if (referee_ok(referee))
         survey(referee, collection, scope);
     if (!referee_ok(referee))
@@ -209,13 +225,38 @@ static void judge_collection(struct referee *referee, const struct collection *c
     for (uint32_t number = 0; demoted && number < model->roots.count; number++)
         model_file_root(model, number);
     check_statistics(referee, collection);
-    judge_after_collection(referee, collection->age, scope);
+    judge_after_collection(referee, collection, scope);
 }
 
 static void collected(void *user, const struct collection *collection)
 {
     judge_collection(user, collection);
     show_onlooker(user, true);
+}
+
+static void background_reached(void *user, enum background_moment moment)
+{
+    struct referee *referee = user;
+    if (!referee_ok(referee))
+        return;
+    note_number(referee, vm_background_number(referee->vm));
+    if (moment == BACKGROUND_BEGINNING) {
+        check_collection_asked_for(referee,
+                                   &(struct collection){.age = OLDEST,
+                                                        .background = true,
+                                                        .reason = referee->vm->background.reason});
+        referee->in_background = true;
+        note_background_start(referee);
+    } else if (moment == BACKGROUND_SWEPT) {
+        expect_ranges(referee, false, true);
+    } else if (moment == BACKGROUND_REPORTED) {
+        survey_swept_heap(referee);
+    } else if (moment == BACKGROUND_FINISHED) {
+        judge_after_background(referee);
+        referee->in_background = false;
+    }
+    if (referee->background_onlooker && referee_ok(referee))
+        referee->background_onlooker(referee->onlooker_user, moment);
 }
 
 void referee_start(struct referee *referee, struct player *player, hl_profiler *profiler)
@@ -231,10 +272,10 @@ void referee_start(struct referee *referee, struct player *player, hl_profiler *
         player->warning =
             "with vm.attach, a profiler is not held to the objects that came before it";
     if (referee->judging)
-        referee_add_judge(referee, &referee->judge, profiler, 0);
+        referee_add_judge(referee, &referee->judge, profiler);
     player->observer = (struct op_observer){before, after, finalizing, referee};
     vm_observe(player->vm, (struct vm_observer){adopt, collecting, add_up_range, planned, collected,
-                                                finalizing, referee});
+                                                finalizing, referee, background_reached});
 }
 
 void referee_destroy(struct referee *referee)
@@ -247,6 +288,7 @@ void referee_destroy(struct referee *referee)
     referee->vm->observer = (struct vm_observer){0};
     model_destroy(&referee->model);
     vec_free(&bulk_allocator, &referee->unscanned);
+    vec_free(&bulk_allocator, &referee->marked_early);
     vec_free(&system_allocator, &referee->held);
     vec_free(&system_allocator, &referee->regions);
 }

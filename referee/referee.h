@@ -36,7 +36,8 @@ struct tenuring {
 struct judged_profiler {
     struct judge *judge;
     VEC(hl_id) ids; /* its names for the nodes. Those of the first profiler are in the nodes. */
-    uint64_t unheard_objects, unheard_collections; /* those that came before it could hear */
+    uint64_t unheard_objects;   /* those that came before it could hear */
+    uint64_t heard_collections; /* how many it has been told the end of */
     struct judged_origin newborn_origin;
 };
 
@@ -48,7 +49,7 @@ struct referee {
 
     struct judged_profiler judged[HUB_MAX_PROFILERS];
     size_t judged_count;
-    uint64_t collections;
+    uint64_t collections; /* the number of the one that it last heard of */
 
     /* For the profiler that referee_start was given. */
     bool judging; /* false if it gives no answers */
@@ -63,6 +64,7 @@ struct referee {
 
     /* Optional: hears of each collection as it starts, and again once it has been judged. */
     void (*onlooker)(void *user, bool finished);
+    void (*background_onlooker)(void *user, enum background_moment moment);
     void *onlooker_user;
 
     const struct op *playing;
@@ -74,8 +76,12 @@ struct referee {
     VEC(struct held_object) held; /* as this collection marked */
 
     /* requests.c */
-    bool request_open;    /* an OP_COLLECT is playing, and its collection has not come yet */
-    uint64_t full_due_by; /* the serial by which a background collection must end, or 0 */
+    bool request_open; /* an OP_COLLECT is playing, and its collection has not come yet */
+
+    /* background.c */
+    bool in_background;
+    uint64_t background_due_by; /* the serial by which that collection must end */
+    node_list marked_early;     /* before the pause that ends its marking */
 
     /* places.c */
     VEC(struct known_region) regions; /* by shown address */
@@ -94,8 +100,7 @@ void referee_start(struct referee *referee, struct player *player, hl_profiler *
 
 /* Judges one more profiler from now on, which must give answers and has just attached. The caller
  * keeps the judge where it is until the referee is destroyed. */
-void referee_add_judge(struct referee *referee, struct judge *judge, hl_profiler *profiler,
-                       uint64_t unheard_collections);
+void referee_add_judge(struct referee *referee, struct judge *judge, hl_profiler *profiler);
 
 /* Between operations: holds each profiler that gives ids to its whole list. */
 void referee_check_lists(struct referee *referee);

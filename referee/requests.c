@@ -3,19 +3,13 @@
  * run ends by asking for a full collection, so together they show that no garbage is left then. */
 #include "referee/survey.h"
 
-/* With vm.background, a full collection that is not forced may start as one of gen1. */
-static bool may_be_background(const struct referee *referee, const struct collection *collection)
-{
-    return referee->vm->schedule.background && collection->age == GEN1 &&
-           (collection->reason == GC_INDUCED_NOT_FORCED || collection->reason == GC_ALLOC_LARGE);
-}
-
 static bool used_the_means_asked_for(const struct op *op, const struct collection *collection)
 {
     uint64_t small_bytes = 0;
     for (unsigned age = 0; age <= collection->age; age++)
         small_bytes += collection->generations[age].bytes_before;
-    bool must_compact = (op->mode & HL_COLLECT_COMPACT) && small_bytes > 0;
+    bool must_compact =
+        (op->mode & HL_COLLECT_COMPACT) && (small_bytes > 0 || collection->background);
     bool large_too = (op->mode & HL_COLLECT_COMPACT_LARGE) && collection->age == OLDEST;
     if (collection->starved)
         return true;
@@ -23,42 +17,40 @@ static bool used_the_means_asked_for(const struct op *op, const struct collectio
            (collection->compacts ? !(op->mode & HL_COLLECT_SWEEP) : !must_compact);
 }
 
-/* A background collection may end first, or a profiler may force one, so one that is not the
- * program's is no fault yet. */
-void check_collection_asked_for(struct referee *referee, const struct collection *collection)
+static bool may_be_background(const struct referee *referee, enum gc_reason reason)
 {
-    unsigned wanted = OLDEST;
-    bool background = may_be_background(referee, collection);
-    if (collection->age == OLDEST)
-        referee->full_due_by = 0;
-    if (referee->request_open) {
-        const struct op *op = referee->playing;
-        wanted = (unsigned)max_u64(min_u64(op->subject, OLDEST),
-                                   heap_rules(referee->vm->heap)->least_age);
-        background &=
-            wanted == OLDEST && !(op->mode & (HL_COLLECT_COMPACT | HL_COLLECT_COMPACT_LARGE));
-        referee->request_open =
-            collection->reason !=
-                (op->mode & HL_COLLECT_NOT_FORCED ? GC_INDUCED_NOT_FORCED : GC_INDUCED) ||
-            (collection->age != wanted && !background) || !used_the_means_asked_for(op, collection);
-    } else if (collection->age < OLDEST && !background && collection->reason != GC_ALLOC_SMALL &&
-               collection->reason != GC_STRESS) {
-        BLAME_COLLECTOR(referee, "its reason calls for a full collection, but it stopped at %s",
-                        generation_name(collection->age));
-    }
-    /* The allocation that started it, if one did, has yet to be counted. */
-    if (background && !referee->full_due_by)
-        referee->full_due_by = referee->model.born + 1 + LONGEST_BACKGROUND;
+    return referee->vm->schedule.background && reason != GC_INDUCED &&
+           reason != GC_OUT_OF_SPACE_SMALL && reason != GC_OUT_OF_SPACE_LARGE;
 }
 
-void check_requests_met(struct referee *referee)
+static bool meets_request(const struct referee *referee, const struct collection *collection)
 {
-    if (referee->request_open)
-        BLAME_COLLECTOR(referee,
-                        "the program asked to collect %s, but no collection had the generation, "
-                        "reason and compaction that it asked for",
-                        generation_name((unsigned)min_u64(referee->playing->subject, OLDEST)));
-    if (referee->full_due_by && referee->model.born > referee->full_due_by)
-        BLAME_COLLECTOR(referee, "a background collection has not ended after %d allocations",
-                        LONGEST_BACKGROUND);
+    const struct op *op = referee->playing;
+    enum gc_reason reason = op->mode & HL_COLLECT_NOT_FORCED ? GC_INDUCED_NOT_FORCED : GC_INDUCED;
+    uint64_t age = max_u64(min_u64(op->subject, OLDEST), heap_rules(referee->vm->heap)->least_age);
+    return collection->reason == reason && collection->age == age &&
+           used_the_means_asked_for(op, collection);
+}
+
+/* A profiler may force a collection, so one that is not the program's is no fault yet. */
+void check_collection_asked_for(struct referee *referee, const struct collection *collection)
+{
+    if (collection->background && !may_be_background(referee, collection->reason))
+        BLAME_COLLECTOR(referee, "it runs in the background, although it had to stop the program");
+    else if (collection->age == OLDEST && referee->in_background)
+        BLAME_COLLECTOR(referee, "a full collection has started inside a background one");
+    else if (referee->request_open)
+        referee->request_open = !meets_request(referee, collection);
+    else if (collection->age < OLDEST && collection->reason != GC_ALLOC_SMALL &&
+             collection->reason != GC_STRESS)
+        BLAME_COLLECTOR(referee, "its reason calls for a full collection, but it stopped at %s",
+                        generation_name(collection->age));
+}
+
+void blame_unmet_request(struct referee *referee)
+{
+    BLAME_COLLECTOR(referee,
+                    "the program asked to collect %s, but no collection had the generation, "
+                    "reason and compaction that it asked for",
+                    generation_name((unsigned)min_u64(referee->playing->subject, OLDEST)));
 }

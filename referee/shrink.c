@@ -95,6 +95,24 @@ static void drop_steps(struct shrinker *shrinker)
         drop_runs_of(shrinker, length, 0);
 }
 
+/* Many allocations may be there only to fill a budget, which one large one does as well. */
+static void merge_allocations(struct shrinker *shrinker)
+{
+    size_t later = 0; /* the next allocation, or 0 */
+    for (size_t i = shrinker->best->ops.count; i-- > 0 && can_go_on(shrinker);) {
+        struct check_case *test = draft(shrinker);
+        struct op *ops = test->ops.items;
+        if (i >= test->ops.count || ops[i].kind != OP_NEW)
+            continue;
+        if (later > i && later < test->ops.count && ops[i].mode != HL_FROZEN) {
+            ops[i].bytes = round_up(ops[i].bytes, VM_SLOT_SIZE) + ops[later].bytes;
+            memmove(&ops[later], &ops[later + 1], (--test->ops.count - later) * sizeof *ops);
+            offer(shrinker);
+        }
+        later = i;
+    }
+}
+
 /* The settings that a preset stands for can then be dropped one by one. */
 static void spell_out_preset(struct shrinker *shrinker)
 {
@@ -243,12 +261,15 @@ static void descend(struct shrinker *shrinker)
         drop_steps(shrinker);
         simplify_operations(shrinker);
         size_t steps = case_steps(shrinker->best);
-        if (before == shrinker->gains && steps > SHORT && steps <= FEW_OPERATIONS)
+        bool is_worth_more = steps > SHORT && steps <= FEW_OPERATIONS;
+        if (before == shrinker->gains && is_worth_more)
+            merge_allocations(shrinker);
+        if (before == shrinker->gains && is_worth_more)
             drop_runs_of(shrinker, 1, OTHER_SEEDS);
     }
 }
 
-/* A case can be long for a reason that no small change removes, such as filling a budget. */
+/* A case can be long for a reason that no small change removes. */
 static void try_fresh_programs(struct shrinker *shrinker)
 {
     struct random random = random_stream(shrinker->best->seed, "rivals");

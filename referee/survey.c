@@ -138,14 +138,6 @@ static void meet_held(struct walk *walk)
 
 typedef void root_action(struct walk *walk, struct model_root *root, uint32_t number);
 
-enum {
-    PINS = 1 << ROOT_PINNED,
-    STRONG_ROOTS = 1 << ROOT_STRONG | 1 << ROOT_STATIC | PINS,
-    SHORT_WEAK_ROOTS = 1 << ROOT_WEAK,
-    DEPENDENT_ROOTS = 1 << ROOT_DEPENDENT,
-    LONG_WEAK_ROOTS = 1 << ROOT_WEAK_LONG | DEPENDENT_ROOTS,
-};
-
 static void for_each_root(struct walk *walk, unsigned kinds, root_action *act)
 {
     struct model *model = walk->model;
@@ -259,6 +251,13 @@ static void meet_uncollected(struct walk *walk, unsigned collected)
     }
 }
 
+static void meet_marked_early(struct walk *walk)
+{
+    const node_list *marked = &walk->referee->marked_early;
+    for (size_t i = 0; i < marked->count; i++)
+        meet(walk, marked->items[i], node_at(walk->model, marked->items[i])->at, "its mark");
+}
+
 static void meet_frozen(struct walk *walk)
 {
     const node_list *oldest = &walk->model->of_age[OLDEST];
@@ -313,10 +312,11 @@ void survey(struct referee *referee, const struct collection *collection, unsign
     follow_all(&walk);
 
     uint64_t from_roots = walk.found;
-    if (collected < OLDEST) {
+    if (collected < OLDEST)
         meet_uncollected(&walk, collected);
-        follow_all(&walk);
-    }
+    else if (collection->background)
+        meet_marked_early(&walk);
+    follow_all(&walk);
     uint64_t from_older = walk.found - from_roots;
 
     for_each_root(&walk, SHORT_WEAK_ROOTS, settle_weak);
@@ -333,4 +333,26 @@ void survey(struct referee *referee, const struct collection *collection, unsign
         referee->reachable = walk.found - from_older;
         referee->uncollected = from_older;
     }
+}
+
+void survey_swept_heap(struct referee *referee)
+{
+    struct model *model = &referee->model;
+    forget_regions(referee, OLDEST);
+    FOR_EACH_NODE (model, id) {
+        struct span region;
+        if (!is_intact(referee, id, &region)) {
+            BLAME_COLLECTOR(referee, "object %" PRIu64 " was lost or corrupted by the sweep",
+                            node_at(model, id)->serial);
+            return;
+        }
+        place_after_sweep(referee, node_at(model, id), &region);
+    }
+    uint64_t in_heap = 0;
+    heap_walk(referee->vm->heap, count_object, &in_heap);
+    if (in_heap != model->objects)
+        BLAME_COLLECTOR(referee,
+                        "the sweep has left %" PRIu64 " objects, but should leave %" PRIu64,
+                        in_heap, model->objects);
+    check_ranges(referee);
 }

@@ -15,9 +15,22 @@ static inline bool referee_ok(const struct referee *referee)
 #define BLAME_COLLECTOR(referee, ...) \
     (referee_ok(referee) ? error_set(&(referee)->collector_fault, __VA_ARGS__) : (void)0)
 
+/* Sets of kinds of root. */
+enum {
+    PINS = 1 << ROOT_PINNED,
+    STRONG_ROOTS = 1 << ROOT_STRONG | 1 << ROOT_STATIC | PINS,
+    SHORT_WEAK_ROOTS = 1 << ROOT_WEAK,
+    DEPENDENT_ROOTS = 1 << ROOT_DEPENDENT,
+    LONG_WEAK_ROOTS = 1 << ROOT_WEAK_LONG | DEPENDENT_ROOTS,
+};
+
 /* Decides which nodes up to age `scope` should have survived the collection, sets `found` and `at`
  * in each, and checks the heap against them. */
 void survey(struct referee *referee, const struct collection *collection, unsigned scope);
+
+/* After a background collection's sweep: every node must be where it was, and nothing else in the
+ * heap or in the late ranges. */
+void survey_swept_heap(struct referee *referee);
 
 /* The payload of every object carries a pattern that tells it from all others. Signing also checks
  * that a new object is zeroed. */
@@ -33,16 +46,27 @@ void note_announcement(struct referee *referee, profiler_set sampled_by);
 void judge_newborn(struct referee *referee, struct hub_thread *thread);
 void judge_before_collection(struct referee *referee);
 void judge_node(struct referee *referee, node_id id);
-void judge_after_collection(struct referee *referee, unsigned collected, unsigned scope);
+void judge_after_collection(struct referee *referee, const struct collection *collection,
+                            unsigned scope);
+/* Once profilers have heard that a background collection has finished. */
+void judge_after_background(struct referee *referee);
 
-/* requests.c. Call these after each collection, and after each operation. */
+/* background.c. Call these as a background collection begins, as the pause that ends its marking
+ * begins, and after each operation while it runs. */
+void note_background_start(struct referee *referee);
+void note_early_marks(struct referee *referee);
+void check_background_ends(struct referee *referee);
+
+/* requests.c. Call these after each blocking collection or the start of a background one, and after
+ * an OP_COLLECT that neither has satisfied. */
 void check_collection_asked_for(struct referee *referee, const struct collection *collection);
-void check_requests_met(struct referee *referee);
+void blame_unmet_request(struct referee *referee);
 
-/* places.c. The first two check an object's place, and set its `generation` and `address`. */
+/* places.c. The first three check an object's place, and set its `generation` and `address`. */
 void place_newborn(struct referee *referee, struct node *node);
 void place_survivor(struct referee *referee, struct node *node, const struct span *region,
                     const struct collection *collection);
+void place_after_sweep(struct referee *referee, struct node *node, const struct span *region);
 /* A collection may have released the regions that it took in. */
 void forget_regions(struct referee *referee, unsigned age);
 /* The observer of ranges, whose `user` is the referee. Once every survivor is placed, check_ranges

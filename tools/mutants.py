@@ -18,6 +18,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 CORNERS = str(ROOT / "tests/referee/corners.lua")
+BACKGROUND = str(ROOT / "tests/referee/background.lua")
 
 
 @dataclass
@@ -65,11 +66,11 @@ class Tester:
 
     def choose_checks(self) -> list[list[str]]:
         """Gives check's arguments for each run, having seen them all pass without a mutant."""
-        # These reach what check's own programs do not. A strategy that takes no ranges lets
-        # collections run in the background.
+        # These reach what check's own programs do not.
         corners = [[CORNERS, "--strategy=side-table"],
                    [CORNERS, "--strategy=side-table", "--set=gc.compact=never"],
                    [CORNERS, "--strategy=sampled", "--set=vm.background=1"],
+                   [BACKGROUND, "--strategy=side-table"],
                    [CORNERS, "--plugin", str(self.build / "tests/referee/forcer.so"),
                     "--conduct-only"]]
         built_in = run_check(self.build / "heaplab", [])

@@ -109,7 +109,7 @@ static hl_ref announce(hl_thread *thread, hl_ref object, uint64_t size, enum gen
     return object;
 }
 
-/* A refill is also when the slow background chores get their turn. */
+/* A refill is also when the VM's slow chores get their turn. */
 static hl_status refill(hl_thread *thread, uint64_t extent)
 {
     hl_vm *vm = thread->vm;
@@ -199,7 +199,9 @@ hl_status vm_allocate(hl_thread *thread, enum generation home, hl_type *type, ui
     if (size > VM_MAX_OBJECT_SIZE)
         return HL_LIMIT;
     if (vm->schedule.watches_allocations)
-        TRY(interrupt_before_allocation(thread));
+        interrupt_before_allocation(thread);
+    if (vm->background.phase != BACKGROUND_IDLE)
+        TRY(pace_background_collection(vm));
     vm->collector = thread->hub;
     if (!type->loaded)
         load(thread, type);

@@ -2,15 +2,7 @@
 #include "profapi/clr_events.h"
 #include "toyvm/surfaces.h"
 
-/* The CLR numbers a background collection when it starts, and the toy when it ends. */
-static uint32_t number_of(const hl_vm *vm, const struct collection *collection)
-{
-    if (vm->schedule.background_phase == BACKGROUND_ENDING)
-        return vm->schedule.background_number;
-    return (uint32_t)collection->number + (vm->schedule.background_phase != BACKGROUND_IDLE);
-}
-
-void raise_clr_starting(hl_vm *vm, const struct collection *collection)
+static uint32_t clr_reason(enum gc_reason reason)
 {
     static const uint32_t reasons[] = {
         [GC_ALLOC_SMALL] = HL_CLR_ALLOC_SMALL,
@@ -21,30 +13,53 @@ void raise_clr_starting(hl_vm *vm, const struct collection *collection)
         [GC_OUT_OF_SPACE_LARGE] = HL_CLR_OUT_OF_SPACE_LARGE,
         [GC_STRESS] = HL_CLR_STRESS,
     };
-    struct hub_thread *thread = vm->collector;
-    enum background_phase background = vm->schedule.background_phase;
-    if (background == BACKGROUND_ENDING) {
-        /* .NET stops the program to finish marking, and then sweeps while it runs. */
-        clr_runtime_suspend_started(thread, HL_CLR_SUSPEND_FOR_GC_PREP);
-        clr_runtime_suspend_finished(thread);
-        clr_runtime_resume_started(thread);
-        clr_runtime_resume_finished(thread);
+    return reasons[reason];
+}
+
+void raise_clr_suspend(hl_vm *vm, uint32_t reason)
+{
+    clr_runtime_suspend_started(vm->collector, reason);
+    clr_runtime_suspend_finished(vm->collector);
+}
+
+void raise_clr_resume(hl_vm *vm)
+{
+    clr_runtime_resume_started(vm->collector);
+    clr_runtime_resume_finished(vm->collector);
+}
+
+static void raise_started(hl_vm *vm, unsigned age, enum gc_reason reason)
+{
+    bool full = age == OLDEST;
+    const bool collected[HL_CLR_GENERATIONS] = {true, age >= GEN1, full, full, full};
+    clr_gc_triggered(vm->collector, clr_reason(reason));
+    raise_clr_suspend(vm, HL_CLR_SUSPEND_FOR_GC);
+    clr_garbage_collection_started(vm->collector, collected, reason == GC_INDUCED);
+    raise_clr_young_census(vm);
+}
+
+void raise_clr_background_start(hl_vm *vm)
+{
+    const struct vm_background *background = &vm->background;
+    raise_started(vm, OLDEST, background->reason);
+    clr_gc_start(vm->collector, (uint32_t)background->number, OLDEST,
+                 clr_reason(background->reason), HL_CLR_GC_BACKGROUND);
+}
+
+/* A young collection in a background one's first pause shares that one's Started. */
+void raise_clr_starting(hl_vm *vm, const struct collection *collection)
+{
+    const struct vm_background *background = &vm->background;
+    if (collection->background) {
+        raise_clr_suspend(vm, HL_CLR_SUSPEND_FOR_GC_PREP);
         return;
     }
-    uint32_t reason = reasons[collection->reason];
-    bool full = collection->age == OLDEST || background == BACKGROUND_STARTING;
-    const bool collected[HL_CLR_GENERATIONS] = {true, full || collection->age == GEN1, full, full,
-                                                full};
-    clr_gc_triggered(thread, reason);
-    clr_runtime_suspend_started(thread, HL_CLR_SUSPEND_FOR_GC);
-    clr_runtime_suspend_finished(thread);
-    clr_garbage_collection_started(thread, collected, collection->reason == GC_INDUCED);
-    raise_clr_young_census(vm);
-    if (background == BACKGROUND_STARTING)
-        clr_gc_start(thread, vm->schedule.background_number, OLDEST, reason, HL_CLR_GC_BACKGROUND);
-    clr_gc_start(thread, number_of(vm, collection), collection->age, reason,
-                 background == BACKGROUND_RUNNING ? HL_CLR_GC_DURING_BACKGROUND
-                                                  : HL_CLR_GC_BLOCKING);
+    if (!background->in_first_pause)
+        raise_started(vm, collection->age, collection->reason);
+    bool is_nested = background->phase != BACKGROUND_IDLE && !background->in_first_pause;
+    clr_gc_start(vm->collector, (uint32_t)collection->number, collection->age,
+                 clr_reason(collection->reason),
+                 is_nested ? HL_CLR_GC_DURING_BACKGROUND : HL_CLR_GC_BLOCKING);
 }
 
 struct tag_frees {
@@ -69,7 +84,7 @@ void raise_clr_tag_frees(hl_vm *vm)
     }
 }
 
-void raise_clr_finished(hl_vm *vm, const struct collection *collection)
+void raise_clr_end(hl_vm *vm, const struct collection *collection)
 {
     struct hub_thread *thread = vm->collector;
     struct hl_vm_stats totals = {.size = sizeof totals};
@@ -89,15 +104,18 @@ void raise_clr_finished(hl_vm *vm, const struct collection *collection)
         stats.bytes_before[generation] = collection->generations[generation].bytes_before;
         stats.free_bytes[generation] = collection->generations[generation].gap_bytes_after;
     }
+    clr_garbage_collection_finished(thread);
+    clr_gc_end(thread, (uint32_t)collection->number, collection->age);
+    clr_gc_heap_stats(thread, &stats);
+}
+
+/* A background collection has only finished marking. Its end is told later. */
+void raise_clr_finished(hl_vm *vm, const struct collection *collection)
+{
     raise_clr_heap_walk(vm);
     raise_clr_census(vm, collection);
-    clr_garbage_collection_finished(thread);
-    clr_gc_end(thread, number_of(vm, collection), collection->age);
-    clr_gc_heap_stats(thread, &stats);
-    if (vm->schedule.background_phase != BACKGROUND_ENDING) {
-        clr_runtime_resume_started(thread);
-        clr_runtime_resume_finished(thread);
-    }
-    if (vm->schedule.background_phase == BACKGROUND_STARTING)
-        vm->schedule.background_phase = BACKGROUND_RUNNING;
+    if (!collection->background)
+        raise_clr_end(vm, collection);
+    if (!vm->background.in_first_pause)
+        raise_clr_resume(vm);
 }

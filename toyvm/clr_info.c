@@ -69,12 +69,15 @@ static hl_status get_generation(struct hl_env *env, hl_address address, struct h
     return HL_OK;
 }
 
+/* .NET answers from the address alone. While a background collection runs, a profiler needs that:
+ * it cannot know which of its objects have been swept. */
 static hl_status is_frozen(struct hl_env *env, hl_address address, bool *frozen)
 {
+    const hl_vm *vm = hub_runtime_of(env);
     hl_ref object;
-    TRY(resolve(env, address, &object));
-    *frozen = heap_generation_of(heap_of(env), object) == FROZEN;
-    return HL_OK;
+    hl_status status = resolve(env, address, &object);
+    *frozen = status == HL_OK && heap_generation_of(vm->heap, object) == FROZEN;
+    return vm->background.phase == BACKGROUND_IDLE ? status : HL_OK;
 }
 
 struct bound_list {

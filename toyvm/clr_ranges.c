@@ -24,7 +24,8 @@ struct batch {
 
 struct report {
     hl_vm *vm;
-    bool holding, out_of_memory;
+    __typeof__(heap_each_range) *each_range;
+    bool has_ranges, holding, out_of_memory;
     VEC(struct shown_range) held;
     struct batch batch;
 };
@@ -98,6 +99,7 @@ static void batch_add(struct batch *batch, struct shown_range range)
 static void report_run(struct report *report, const char *from, const char *to, uint64_t length)
 {
     struct shown_range range = heap_show_range(report->vm->heap, from, to, length);
+    report->has_ranges = true;
     if (!report->holding)
         batch_add(&report->batch, range);
     else if (!vec_push(report->vm->allocator, &report->held, range))
@@ -124,14 +126,14 @@ static void report_all(struct report *report)
 {
     const struct heap *heap = report->vm->heap;
     if (!heap_collection(heap)->compacts_large)
-        heap_each_range(heap, LOH, report_plug, report);
+        report->each_range(heap, LOH, report_plug, report);
     flush(&report->batch);
-    heap_each_range(heap, POH, report_plug, report);
+    report->each_range(heap, POH, report_plug, report);
     flush(&report->batch);
     for (int generation = GEN2; generation >= GEN0; generation--)
-        heap_each_range(heap, (enum generation)generation, report_plug, report);
+        report->each_range(heap, (enum generation)generation, report_plug, report);
     if (heap_collection(heap)->compacts_large)
-        heap_each_range(heap, LOH, report_plug, report);
+        report->each_range(heap, LOH, report_plug, report);
     flush(&report->batch);
 }
 
@@ -222,12 +224,14 @@ static void deliver_held(hl_vm *vm, struct shown_range *ranges, size_t count, bo
         deliver_interleaved(schedule, shares, threads);
 }
 
-static void raise_ranges(hl_vm *vm, bool as_events)
+/* Returns whether there were any. */
+static bool raise_ranges(hl_vm *vm, __typeof__(heap_each_range) *each_range, bool as_events)
 {
     struct report report; /* its batch is too large to zero for every collection */
     report.vm = vm;
     report.holding = vm->schedule.range_order != RANGES_PLANNED || vm->schedule.range_threads > 1;
-    report.out_of_memory = false;
+    report.each_range = each_range;
+    report.has_ranges = report.out_of_memory = false;
     memset(&report.held, 0, sizeof report.held);
     batch_open(&report.batch, vm, vm->collector, as_events);
     report_all(&report);
@@ -238,6 +242,7 @@ static void raise_ranges(hl_vm *vm, bool as_events)
         deliver_held(vm, report.held.items, report.held.count, as_events);
     }
     vec_free(vm->allocator, &report.held);
+    return report.has_ranges;
 }
 
 void raise_clr_ranges(hl_vm *vm)
@@ -249,8 +254,20 @@ void raise_clr_ranges(hl_vm *vm)
         for (size_t i = 0; heap_queued(heap, i); i++)
             clr_finalizeable_object_queued(vm->collector,
                                            heap_address_of(heap, heap_queued(heap, i)));
-        raise_ranges(vm, false);
+        raise_ranges(vm, heap_each_range, false);
     }
     if (as_events)
-        raise_ranges(vm, true);
+        raise_ranges(vm, heap_each_range, true);
+}
+
+/* A profiler tells this pause from others by its ranges. A real heap is never empty, but the toy's
+ * may be, and then one event comes with none. */
+void raise_clr_late_ranges(hl_vm *vm)
+{
+    if (!hub_listeners(&vm->hub, EVENT_GCBulkSurvivingObjectRanges))
+        return;
+    raise_clr_suspend(vm, HL_CLR_SUSPEND_FOR_GC_PREP);
+    if (!raise_ranges(vm, heap_each_run, true))
+        clr_gc_bulk_surviving_object_ranges(vm->collector, 0, &(struct hl_clr_surviving_range){0});
+    raise_clr_resume(vm);
 }

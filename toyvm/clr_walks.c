@@ -203,8 +203,7 @@ static bool raise_node(void *context, hl_ref object)
 
 void raise_clr_census(hl_vm *vm, const struct collection *collection)
 {
-    bool is_census = collection->age == OLDEST && !vm->hub.muted &&
-                     vm->schedule.background_phase != BACKGROUND_ENDING;
+    bool is_census = collection->age == OLDEST && !vm->hub.muted && !collection->background;
     vm->hub.census = is_census ? collection->number : 0;
     if (!census_needs_walk(&vm->hub))
         return;

@@ -53,7 +53,8 @@ static void planned(void *user, const struct collection *collection)
     vm->marked = true;
     if (vm->observer.planned)
         vm->observer.planned(vm->observer.user, collection);
-    raise_clr_ranges(vm);
+    if (!collection->background)
+        raise_clr_ranges(vm);
     raise_clr_tag_frees(vm);
 }
 
@@ -65,12 +66,14 @@ static void finished(void *user, const struct collection *collection)
     vm->objects = 0;
     for (int generation = GEN0; generation < GENERATIONS; generation++)
         vm->objects += collection->generations[generation].objects_after;
-    if (collection->reason != GC_INDUCED && collection->reason != GC_INDUCED_NOT_FORCED) {
+    if (collection->reason != GC_INDUCED && collection->reason != GC_INDUCED_NOT_FORCED &&
+        !collection->background) {
         const struct generation_stats *gen0 = &collection->generations[GEN0];
         vm->gen0_examined += max_u64(gen0->received - vm->gen0_unused, gen0->survived_bytes);
         vm->gen0_survived += gen0->survived_bytes;
     }
-    vm->gen0_unused = 0;
+    if (!collection->background) /* which leaves gen0's budget as it is */
+        vm->gen0_unused = 0;
     meter_tags(vm);
     sweep_profiler_tables(vm);
     jvmti_garbage_collection_finish(vm->service);
@@ -171,7 +174,7 @@ hl_status hl_verify(hl_vm *vm, struct hl_error *error)
 
 uint64_t vm_collections(const hl_vm *vm)
 {
-    return heap_collection(vm->heap)->number;
+    return heap_collection(vm->heap)->generations[GEN0].collections;
 }
 
 const char *vm_corruption(const hl_vm *vm)

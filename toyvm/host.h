@@ -23,6 +23,13 @@ hl_status vm_declare_settings(struct settings *settings);
 /* The same settings, with vm.preset's values for those that were not assigned. */
 struct settings vm_settings_in_force(const struct settings *given);
 
+/* vm.background=1 cannot go with a collector that has no background collections. If the settings
+ * have both, this resets one that `fixed` does not assign. */
+void vm_settle_conflict(struct settings *settings, const struct settings *fixed);
+
+/* Whether vm.background is in force. A profiler may still turn background collections off. */
+bool vm_wants_background(const struct settings *given);
+
 /* Something hard but legal that real runtimes do, and the settings that make the toy do it. */
 struct hard_schedule {
     const char *name, *settings, *summary;
@@ -48,6 +55,32 @@ hl_status vm_postpone_collections(hl_thread *thread, bool postpone);
  * whether the collector would otherwise have changed the order of survivors. */
 bool vm_keep_allocation_order(hl_vm *vm);
 
+enum background_phase {
+    BACKGROUND_IDLE,
+    BACKGROUND_MARKING,
+    BACKGROUND_SWEEPING,
+    BACKGROUND_FINISHING /* all is done, but profilers have yet to be told so */
+};
+enum background_phase vm_background_phase(const hl_vm *vm);
+
+/* A background collection comes to these in order. Between the second and the third, the pause that
+ * ends its marking is shown as a collection. */
+enum background_moment {
+    BACKGROUND_BEGINNING, /* its first pause begins, and nothing has happened yet */
+    BACKGROUND_BEGUN,     /* that pause is over, and so is any young collection in it */
+    BACKGROUND_SWEPT,     /* the heap can be walked, and the late ranges are about to go out */
+    BACKGROUND_REPORTED,  /* they have, and the heap can still be walked */
+    BACKGROUND_FINISHED   /* the profilers have heard all of it */
+};
+
+/* Takes the background collection under way, if any, this many steps further. A step scans one
+ * object, sweeps one region or ends a phase. With 0, it goes to the end of its present phase. */
+hl_status vm_advance_background(hl_vm *vm, uint64_t steps);
+
+/* Every object is white unless a background collection is marking. */
+enum mark_color { COLOR_WHITE, COLOR_GREY, COLOR_BLACK };
+enum mark_color vm_color_of(const hl_vm *vm, hl_ref object);
+
 /* A long weak handle that no profiler is shown, for following an object without a trace. */
 hl_status vm_handle_new_unseen(hl_vm *vm, hl_ref object, hl_handle *handle);
 
@@ -55,7 +88,7 @@ const char *vm_generation_name(enum hl_generation generation);
 /* Whether the current collection, or else the last, takes in this generation. */
 bool vm_takes_in(const hl_vm *vm, enum hl_generation generation);
 
-/* How many have started. */
+/* How many have started. A background collection counts once its marking ends. */
 uint64_t vm_collections(const hl_vm *vm);
 
 /* What gc.verify found, once a call has returned HL_CORRUPT. */

@@ -25,12 +25,15 @@ struct vm_observer {
      * interposer. Otherwise a source's own finalizer tells of it. */
     void (*finalizing)(void *user, hl_ref object);
     void *user;
+    void (*background)(void *user, enum background_moment moment);
 };
 
 /* A VM has one observer at a time. */
 void vm_observe(hl_vm *vm, struct vm_observer observer);
 
 const struct heap *vm_heap(const hl_vm *vm);
+/* The number of the background collection under way, or else of the last. */
+uint64_t vm_background_number(const hl_vm *vm);
 /* The room for tags in every object. */
 uint64_t vm_tag_bytes(const hl_vm *vm);
 

@@ -52,7 +52,7 @@ static void unload_classes(hl_vm *vm)
     }
 }
 
-hl_status interrupt_before_allocation(hl_thread *thread)
+void interrupt_before_allocation(hl_thread *thread)
 {
     hl_vm *vm = thread->vm;
     struct schedule *schedule = &vm->schedule;
@@ -60,16 +60,14 @@ hl_status interrupt_before_allocation(hl_thread *thread)
         let_profilers_hear(vm);
     if (random_chance(&schedule->handovers, schedule->handover))
         thread_hand_over(thread);
-    if (schedule->allocations > schedule->background_ends_at)
-        TRY(finish_background_collection(vm));
-    if (schedule->unloading_due)
+    /* Profilers have yet to hear of the objects that a background collection has swept. */
+    if (schedule->unloading_due && vm->background.phase == BACKGROUND_IDLE)
         unload_classes(vm);
     if (schedule->frees == FREES_TRICKLE)
         offer_pending_frees(vm);
     if (random_chance(&schedule->timing, schedule->interrupt))
         schedule->calls_until_collection =
             (unsigned)random_between(&schedule->timing, 1, MOST_CALLS_BEFORE_COLLECTION);
-    return HL_OK;
 }
 
 void reach_safepoint(struct hl_env *env)

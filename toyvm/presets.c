@@ -22,12 +22,30 @@ const struct hl_setting preset_setting = HL_SETTING(
     CHOICE, "vm.preset", "behave like a real runtime, except where another setting says otherwise",
     .choices = preset_names);
 
+void vm_settle_conflict(struct settings *settings, const struct settings *fixed)
+{
+    static const char *const keys[] = {"vm.background", "gc.collector"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        const struct setting_value *own = settings_find(fixed, keys[i]);
+        if (settings_find(settings, "vm.background")->value && !heap_has_background(settings) &&
+            !own->assigned)
+            settings->values[own - fixed->values] = *own;
+    }
+}
+
 struct settings vm_settings_in_force(const struct settings *given)
 {
     struct settings in_force = *given;
     settings_parse(&in_force, preset_values[settings_get(given, &preset_setting)], NULL);
     settings_restore_assigned(&in_force, given);
+    vm_settle_conflict(&in_force, given);
     return in_force;
+}
+
+bool vm_wants_background(const struct settings *given)
+{
+    struct settings in_force = vm_settings_in_force(given);
+    return settings_find(&in_force, "vm.background")->value;
 }
 
 #define CLR true, false
@@ -56,8 +74,12 @@ const struct hard_schedule hard_schedules[] = {
     {"holdback", "gc.holdback=0.5", "survivors that are not promoted, or are demoted", CLR},
     {"pinned", "vm.pinned=0.3", "a pinned heap", CLR},
     {"frozen", "vm.frozen=0.3", "frozen objects, which are in no bound and no range", CLR},
-    {"background", "vm.background=1", "the nested and unbalanced events of background collections",
-     CLR},
+    {"background", "vm.background=1",
+     "collections that overlap the program, with reused addresses and late ranges", CLR},
+    {"stepped", "vm.background=1 vm.slices=manual",
+     "background collections that stay in a phase until the program says so", CLR},
+    {"nesting", "vm.background=1 gc.gen0=1k gc.gen1=1k gc.gen2=1k gc.context=64",
+     "young collections that fall due as a background one starts, and while it runs", CLR},
     {"resurrection", "vm.resurrect=0.3", "unreachable objects that come back", BOTH},
     {"unloading", "vm.unload=1", "classes unloaded, and their ids used again", CLR},
     {"handover", "vm.handover=0.2", "threads that end mid-way", BOTH},

@@ -4,6 +4,7 @@
 
 static const char *const orders[] = {"planned", "shuffled", "reversed", NULL};
 static const char *const timings[] = {"soon", "trickle", "last", NULL};
+static const char *const slice_timings[] = {"seeded", "manual", NULL};
 
 static const struct hl_setting order =
     HL_SETTING(CHOICE, "ranges.order", "the order in which a collection's ranges are delivered",
@@ -32,7 +33,11 @@ static const struct hl_setting interrupt =
           "the chance that a JVMTI call in an allocation callback stops for a collection");
 static const struct hl_setting background = HL_SETTING(
     SWITCH, "vm.background",
-    "full collections look like background ones, unless a profiler takes ranges", .initial = 0);
+    "full collections that are not forced run beside the program, as on .NET", .initial = 0);
+static const struct hl_setting slices = HL_SETTING(
+    CHOICE, "vm.slices",
+    "a background collection advances as the program allocates, or only when a scenario says so",
+    .choices = slice_timings);
 static const struct hl_setting unload =
     HL_SETTING(SWITCH, "vm.unload",
                "a full collection unloads classes without objects, and the CLR reuses their ids",
@@ -46,8 +51,9 @@ static const struct hl_setting frees = HL_SETTING(
     .choices = timings);
 
 const struct hl_setting *const schedule_settings[] = {
-    &preset_setting, &order,    &batch,     &cut,        &threads, &parallel, &pinned, &frozen,
-    &resurrect,      &handover, &interrupt, &background, &unload,  &attach,   &frees,  NULL};
+    &preset_setting, &order,  &batch,     &cut,      &threads,   &parallel,
+    &pinned,         &frozen, &resurrect, &handover, &interrupt, &background,
+    &slices,         &unload, &attach,    &frees,    NULL};
 
 struct schedule schedule_read(const struct settings *settings, uint64_t seed)
 {
@@ -57,6 +63,7 @@ struct schedule schedule_read(const struct settings *settings, uint64_t seed)
         .range_threads = settings_get(settings, &threads),
         .ranges_in_parallel = settings_get(settings, &parallel),
         .background = settings_get(settings, &background),
+        .slices = (enum slice_timing)settings_get(settings, &slices),
         .unload = settings_get(settings, &unload),
         .frees = (enum free_timing)settings_get(settings, &frees),
         .attach = settings_get(settings, &attach),
@@ -71,9 +78,8 @@ struct schedule schedule_read(const struct settings *settings, uint64_t seed)
         .delivery = random_stream(seed, "delivery"),
         .timing = random_stream(seed, "timing"),
     };
-    schedule.watches_allocations = schedule.background || schedule.unload ||
-                                   schedule.frees == FREES_TRICKLE || schedule.attach ||
-                                   schedule.pinned || schedule.frozen || schedule.resurrect ||
-                                   schedule.handover || schedule.interrupt;
+    schedule.watches_allocations = schedule.unload || schedule.frees == FREES_TRICKLE ||
+                                   schedule.attach || schedule.pinned || schedule.frozen ||
+                                   schedule.resurrect || schedule.handover || schedule.interrupt;
     return schedule;
 }

@@ -8,16 +8,11 @@
 #include "base/settings.h"
 #include "gc/gc.h"
 
-enum { MAX_RANGE_THREADS = 16, LONGEST_BACKGROUND = 40 /* allocations */ };
+enum { MAX_RANGE_THREADS = 16 };
 
 enum range_order { RANGES_PLANNED, RANGES_SHUFFLED, RANGES_REVERSED };
 enum free_timing { FREES_SOON, FREES_TRICKLE, FREES_LAST };
-enum background_phase {
-    BACKGROUND_IDLE,
-    BACKGROUND_STARTING,
-    BACKGROUND_RUNNING,
-    BACKGROUND_ENDING
-};
+enum slice_timing { SLICES_SEEDED, SLICES_MANUAL };
 
 struct schedule {
     /* The settings. */
@@ -25,6 +20,7 @@ struct schedule {
     uint64_t range_batch, range_threads;
     bool ranges_in_parallel, background, unload;
     enum free_timing frees;
+    enum slice_timing slices;
     uint64_t attach;
     uint64_t range_cut, pinned, frozen, resurrect, handover, interrupt; /* fractions */
     bool watches_allocations; /* one of them needs every allocation to take the slow path */
@@ -36,10 +32,6 @@ struct schedule {
     bool resurrects_newborn, unloading_due;
     unsigned calls_until_collection; /* in this allocation's callbacks; 0 is never */
     struct hub_thread *range_helpers[MAX_RANGE_THREADS];
-    enum background_phase background_phase;
-    enum gc_reason background_reason;
-    uint32_t background_number;
-    uint64_t background_ends_at; /* in allocations */
 };
 
 extern const struct hl_setting *const schedule_settings[];

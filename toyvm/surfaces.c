@@ -23,6 +23,18 @@ static void set_member(profiler_set *set, const struct hl_profiler *profiler, bo
     *set = member ? *set | profiler_bit(profiler) : *set & ~profiler_bit(profiler);
 }
 
+void vm_choose_allocation_path(hl_vm *vm)
+{
+    bool announces = vm->taggers || hub_listeners(&vm->hub, EVENT_ObjectAllocated);
+    bool has_chores = vm->stressed || vm->schedule.watches_allocations || vm->shut_down ||
+                      vm->background.phase != BACKGROUND_IDLE || vm->interposer ||
+                      hub_listeners(&vm->hub, EVENT_Tick);
+    vm->every_allocation_is_slow = announces || has_chores;
+    vm->only_announces = announces && !has_chores && !vm->samplers;
+    for (hl_thread *thread = vm->threads; thread; thread = thread->next)
+        thread_set_limit(thread);
+}
+
 /* Only a profiler that is starting can change its tag flag, and it is the last, so the words of the
  * others stay where they are. */
 static void subscriptions_changed(struct hl_profiler *profiler)
@@ -39,10 +51,6 @@ static void subscriptions_changed(struct hl_profiler *profiler)
     attachment->tag_word = (size_t)__builtin_popcountll(in_object & (profiler_bit(profiler) - 1));
     vm->tag_bytes = WORD * (uint64_t)__builtin_popcountll(in_object);
     heap_set_tag_bytes(vm->heap, vm->tag_bytes);
-    bool announces = vm->taggers || hub_listeners(&vm->hub, EVENT_ObjectAllocated);
-    bool has_chores = vm->stressed || vm->schedule.watches_allocations || vm->shut_down ||
-                      vm->interposer || hub_listeners(&vm->hub, EVENT_Tick);
-    vm->every_allocation_is_slow = announces || has_chores;
 
     profiler_set sampling = hub_listeners(&vm->hub, EVENT_AllocationSampled) |
                             hub_listeners(&vm->hub, EVENT_SampledObjectAlloc);
@@ -51,9 +59,9 @@ static void subscriptions_changed(struct hl_profiler *profiler)
         redraw = 0;
     attachment->interval = profiler->sample_interval;
     set_member(&vm->samplers, profiler, sampling & profiler_bit(profiler));
-    vm->only_announces = announces && !has_chores && !vm->samplers;
     for (hl_thread *thread = vm->threads; thread; thread = thread->next)
         thread_draw_samples(thread, redraw);
+    vm_choose_allocation_path(vm);
 }
 
 static void detach(struct hl_profiler *profiler)

@@ -70,6 +70,9 @@ static inline uint64_t *tag_word_of(const hl_vm *vm, const struct attachment *at
     return (uint64_t *)tags + attachment->tag_word;
 }
 
+/* Opens or shuts the fast path, by what must happen at each allocation. */
+void vm_choose_allocation_path(hl_vm *vm);
+
 /* Charges the taggers for the objects that are in the heap now. */
 void meter_tags(hl_vm *vm);
 
@@ -77,6 +80,12 @@ void meter_tags(hl_vm *vm);
 void raise_clr_starting(hl_vm *vm, const struct collection *collection);
 void raise_clr_ranges(hl_vm *vm);
 void raise_clr_finished(hl_vm *vm, const struct collection *collection);
+/* The parts of those that a background collection raises at moments of its own. */
+void raise_clr_background_start(hl_vm *vm);
+void raise_clr_suspend(hl_vm *vm, uint32_t reason);
+void raise_clr_resume(hl_vm *vm);
+void raise_clr_late_ranges(hl_vm *vm);
+void raise_clr_end(hl_vm *vm, const struct collection *collection);
 /* Follows the ranges, for profilers that asked to hear of their tagged objects' deaths. */
 void raise_clr_tag_frees(hl_vm *vm);
 /* Parts of the first and the last: the walks that MONITOR_GC brings with it. */
@@ -93,12 +102,8 @@ void offer_pending_frees(hl_vm *vm);
 void deliver_frees_to(struct hl_profiler *profiler);
 
 /* interruptions.c: what the schedule makes happen between and inside allocations. */
-hl_status interrupt_before_allocation(hl_thread *thread);
+void interrupt_before_allocation(hl_thread *thread);
 /* A JVMTI call may stop here for a collection. Read no reference before it. */
 void reach_safepoint(struct hl_env *env);
-
-/* background.c */
-hl_status defer_to_background(void *user, struct collection_request *request);
-hl_status finish_background_collection(hl_vm *vm);
 
 #endif

@@ -36,6 +36,10 @@ hl_status vm_create(const struct settings *given, uint64_t seed,
                     const struct hl_allocator *allocator, hl_vm **created, struct hl_error *error)
 {
     const struct settings in_force = vm_settings_in_force(given), *settings = &in_force;
+    if (vm_wants_background(given) && !heap_has_background(settings))
+        return FAIL(error, HL_INVALID,
+                    "vm.background=1 needs gc.collector=sliding: like HotSpot's Serial collector, "
+                    "the copying one stops the program for every collection");
     hl_vm *vm = memory_zeroed(allocator, sizeof *vm);
     if (!vm)
         return error_from_status(error, HL_NO_MEMORY);
@@ -51,6 +55,7 @@ hl_status vm_create(const struct settings *given, uint64_t seed,
     vm->stack_slots = settings_get(settings, &stack_setting);
     vm->fixed_stride = settings_get(settings, &gaps_setting);
     vm->schedule = schedule_read(settings, seed);
+    vm->background.gaps = random_stream(seed, "slices");
     vm->every_allocation_is_slow = vm->stressed || vm->schedule.watches_allocations;
 
     open_tables(vm);
@@ -77,6 +82,8 @@ hl_status vm_attach(hl_vm *vm, const struct hl_strategy *strategy, const struct 
 {
     if (vm->shut_down || vm_heap_is_busy(vm))
         return error_from_status(error, HL_FORBIDDEN);
+    /* A profiler must not come in on the middle of a collection. */
+    TRY(error_from_status(error, finish_background_collection(vm)));
     hl_profiler *attached;
     TRY(hub_attach(&vm->hub, strategy, settings, vm->seed, &attached, error));
     jvmti_vm_init(vm->hub.control, profiler_bit(attached));

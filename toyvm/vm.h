@@ -5,6 +5,7 @@
 
 #include "base/names.h"
 #include "base/random.h"
+#include "toyvm/background.h"
 #include "toyvm/inspect.h"
 #include "toyvm/interposer.h"
 #include "toyvm/schedule.h"
@@ -70,6 +71,7 @@ struct hl_vm {
     struct hub_thread *collector; /* the thread whose call may start a collection */
 
     struct schedule schedule;
+    struct vm_background background;
     struct vm_observer observer;
     struct interposer *interposer; /* or NULL */
     profiler_set samplers, taggers;
@@ -110,7 +112,7 @@ static inline uint64_t vm_size_of(const hl_vm *vm, const struct hl_object *objec
 /* While it is, nothing may be allocated or collected. */
 static inline bool vm_heap_is_busy(const hl_vm *vm)
 {
-    return vm->enumerating || heap_is_collecting(vm->heap);
+    return vm->enumerating || vm->background.is_stepping || heap_is_collecting(vm->heap);
 }
 
 /* Class and function ids count from 1. Only the CLR surface ever uses a class id again. */

@@ -28,7 +28,7 @@ bool dotnet_marks_see(struct dotnet_marks *marks, struct recording *recording,
     if (!background_survey_see(&marks->spans, recording->allocator, record, place,
                                &recording->backgrounds))
         return false;
-    if (record->kind != RECORD_SIGNAL || recording->header.runtime != RECORDED_CLR)
+    if (record->kind != RECORD_SIGNAL || recording->header.surface != SURFACE_CLR)
         return true;
     marks->latest_ns = record->time_ns;
     if (record->signal.code == SIGNAL_STOP_REQUESTED)
@@ -96,7 +96,7 @@ static void place_stop(struct recording *recording, uint64_t stop_ns)
 void dotnet_marks_close(struct dotnet_marks *marks, struct recording *recording)
 {
     map_free(recording->allocator, &marks->spans.preps);
-    if (recording->header.runtime != RECORDED_CLR)
+    if (recording->header.surface != SURFACE_CLR)
         return;
     drop_unfinished(recording);
     if (marks->stop_ns && marks->latest_ns <= marks->stop_ns + LONGEST_SHUTDOWN_NS)

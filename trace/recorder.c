@@ -332,6 +332,7 @@ hl_status recorder_attach(struct hub *hub, const struct recorder_options *option
         .clr = clr ? &recorder_clr_callbacks : NULL,
         .jvmti = clr ? NULL : &recorder_jvmti_callbacks,
         .destroy = destroy,
+        .flags = HL_HANDLES_LATE_RANGES,
     };
     hl_status status = sink_is_open(&recorder->sink)
                            ? hub_attach(hub, &strategy, &options->subject->settings, options->seed,

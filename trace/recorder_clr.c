@@ -167,7 +167,8 @@ static void write_starts(struct sink *sink, const struct batch *batch, const voi
 }
 
 /* A file with no ranges still says when surviving ones came, since that is how a reader knows the
- * pause that a background collection makes only to send them. */
+ * pause that a background collection makes only to send them. An empty batch is kept for the same
+ * reason. */
 static void write_ranges(struct hl_env *env, uint32_t count, struct batch batch)
 {
     const struct recorder *recorder = env->profiler;
@@ -177,7 +178,7 @@ static void write_ranges(struct hl_env *env, uint32_t count, struct batch batch)
         return;
     }
     struct sink *sink = recorder_lock(env->profiler);
-    for (size_t first = 0; first < count; first += MAX_BATCH) {
+    for (size_t first = 0; first == 0 || first < count; first += MAX_BATCH) {
         size_t end = min_u64(count, first + MAX_BATCH);
         sink_number(sink, end - first);
         for (size_t row = first; row < end; row++)

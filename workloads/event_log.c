@@ -86,16 +86,27 @@ static void destroy(struct hl_env *env)
     memory_free(&system_allocator, listener, sizeof *listener);
 }
 
-static hl_status subscribe_on_clr(struct hl_env *env)
+static hl_status subscribe_with(struct hl_env *env, uint32_t low, uint32_t high, uint64_t keywords)
 {
     TRY(create(env));
-    TRY(env->clr->SetEventMask2(
-        env,
-        HL_CLR_MONITOR_CLASS_LOADS | HL_CLR_MONITOR_JIT_COMPILATION | HL_CLR_MONITOR_EXCEPTIONS |
-            HL_CLR_MONITOR_GC | HL_CLR_MONITOR_OBJECT_ALLOCATED | HL_CLR_ENABLE_OBJECT_ALLOCATED |
-            HL_CLR_MONITOR_THREADS | HL_CLR_MONITOR_ENTERLEAVE | HL_CLR_MONITOR_SUSPENDS,
-        HL_CLR_HIGH_MONITOR_EVENT_PIPE));
-    return env->clr->EventPipeStartSession(env, HL_CLR_KEYWORD_GC, 0);
+    TRY(env->clr->SetEventMask2(env,
+                                low | HL_CLR_MONITOR_CLASS_LOADS | HL_CLR_MONITOR_JIT_COMPILATION |
+                                    HL_CLR_MONITOR_EXCEPTIONS | HL_CLR_MONITOR_OBJECT_ALLOCATED |
+                                    HL_CLR_ENABLE_OBJECT_ALLOCATED | HL_CLR_MONITOR_THREADS |
+                                    HL_CLR_MONITOR_ENTERLEAVE | HL_CLR_MONITOR_SUSPENDS,
+                                high | HL_CLR_HIGH_MONITOR_EVENT_PIPE));
+    return env->clr->EventPipeStartSession(env, keywords | HL_CLR_KEYWORD_GC, 0);
+}
+
+static hl_status subscribe_on_clr(struct hl_env *env)
+{
+    return subscribe_with(env, HL_CLR_MONITOR_GC, 0, 0);
+}
+
+/* MONITOR_GC would turn background collections off. */
+static hl_status subscribe_beside_background(struct hl_env *env)
+{
+    return subscribe_with(env, 0, HL_CLR_HIGH_BASIC_GC, HL_CLR_KEYWORD_GC_RANGES);
 }
 
 static hl_status subscribe_on_jvmti(struct hl_env *env)
@@ -126,10 +137,16 @@ static hl_status subscribe_to_every_object(struct hl_env *env)
 hl_status event_log_attach(hl_vm *vm, const struct settings *settings, bool every_object,
                            struct event_log **log, struct hl_error *error)
 {
-    static const struct hl_clr_callbacks clr = {sizeof clr, subscribe_on_clr};
+    static const struct hl_clr_callbacks clr[] = {{sizeof *clr, subscribe_on_clr},
+                                                  {sizeof *clr, subscribe_beside_background}};
     static const struct hl_jvmti_callbacks jvmti[] = {{sizeof *jvmti, subscribe_on_jvmti},
                                                       {sizeof *jvmti, subscribe_to_every_object}};
-    struct hl_strategy on_clr = {sizeof on_clr, "event log", "", .clr = &clr, .destroy = destroy};
+    struct hl_strategy on_clr = {sizeof on_clr,
+                                 "event log",
+                                 "",
+                                 .clr = &clr[vm_wants_background(settings)],
+                                 .destroy = destroy,
+                                 .flags = HL_HANDLES_LATE_RANGES};
     struct hl_strategy on_jvmti = {sizeof on_jvmti, "event log", "", .jvmti = &jvmti[every_object],
                                    .destroy = destroy};
     hl_profiler *first, *second;

@@ -1,4 +1,4 @@
-/* What the gallery's two skeletons share. Each wrong profiler is one of them with a step or two
+/* What the gallery's skeletons share. Each wrong profiler is one of them with a step or two
  * replaced, and asks `fixed` at the very line of its mistake. docs/pitfalls.md explains them. */
 #ifndef GALLERY_GALLERY_H
 #define GALLERY_GALLERY_H

@@ -2,12 +2,19 @@
 
 #include <stdlib.h>
 
-hl_status tracker_initialize(struct hl_env *env)
+hl_status tracker_create(struct hl_env *env)
 {
     struct tracker *self = env->profiler = gallery_resize(env, NULL, 0, sizeof *self);
     if (!self)
         return HL_NO_MEMORY;
     *self = (struct tracker){.lock = PTHREAD_MUTEX_INITIALIZER};
+    return HL_OK;
+}
+
+hl_status tracker_initialize(struct hl_env *env)
+{
+    if (tracker_create(env) != HL_OK)
+        return HL_NO_MEMORY;
     return env->clr->SetEventMask2(env,
                                    HL_CLR_MONITOR_GC | HL_CLR_MONITOR_CLASS_LOADS |
                                        HL_CLR_MONITOR_OBJECT_ALLOCATED |
@@ -122,7 +129,7 @@ bool tracker_follow(struct hl_env *env, struct entry *entry)
            !tracker_is_condemned(env->profiler, entry->address);
 }
 
-void tracker_settle(struct hl_env *env, bool (*follow)(struct hl_env *env, struct entry *entry))
+void tracker_settle(struct hl_env *env, entry_follower *follow)
 {
     struct tracker *self = env->profiler;
     size_t kept = 0;

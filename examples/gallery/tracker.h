@@ -10,6 +10,8 @@
 
 #include "gallery.h"
 
+#include <stdatomic.h>
+
 struct entry {
     hl_address address;
     hl_id id;
@@ -31,7 +33,15 @@ struct tracker {
     int oldest; /* of the generations that are being collected; 2 stands for all */
     hl_id last_id;
     LIST(uint64_t) notes; /* for a profiler of the gallery to use */
+
+    /* The late tracker alone has these. */
+    bool collecting;    /* from a Started to its Finished, or to the end of its pause */
+    bool announced;     /* this pause's latest GCStart was that of a background collection */
+    bool in_background; /* until that collection's ranges have been applied */
+    atomic_bool has_late_ranges;
 };
+
+typedef bool entry_follower(struct hl_env *env, struct entry *entry);
 
 void tracker_add_range(struct hl_env *env, struct range range);
 void tracker_sort_ranges(struct tracker *self);
@@ -46,8 +56,9 @@ struct entry *tracker_entry_at(struct tracker *self, hl_address address);
 bool tracker_move(const struct tracker *self, struct entry *entry);
 bool tracker_follow(struct hl_env *env, struct entry *entry);
 /* Reports and drops each entry that `follow` says has died. */
-void tracker_settle(struct hl_env *env, bool (*follow)(struct hl_env *env, struct entry *entry));
+void tracker_settle(struct hl_env *env, entry_follower *follow);
 
+hl_status tracker_create(struct hl_env *env);
 hl_status tracker_initialize(struct hl_env *env);
 void tracker_allocated(struct hl_env *env, hl_address object, hl_class_id type);
 void tracker_started(struct hl_env *env, const bool collected[HL_CLR_GENERATIONS], bool induced);
@@ -61,7 +72,9 @@ hl_status tracker_list(struct hl_env *env, hl_tracked_visitor *visit, void *user
 hl_status tracker_find(struct hl_env *env, hl_address object, struct hl_tracked *found);
 void tracker_destroy(struct hl_env *env);
 
-#define TRACKER_PLUGIN(name_, ...)                                             \
+#define TRACKER_PLUGIN(name, ...) TRACKER_PLUGIN_WITH(name, 0, __VA_ARGS__)
+
+#define TRACKER_PLUGIN_WITH(name_, flags_, ...)                                \
     static const struct hl_clr_callbacks callbacks = {                         \
         .size = sizeof callbacks,                                              \
         .Initialize = tracker_initialize,                                      \
@@ -82,6 +95,7 @@ void tracker_destroy(struct hl_env *env);
         .destroy = tracker_destroy,                                            \
         .list = tracker_list,                                                  \
         .find_address = tracker_find,                                          \
+        .flags = (flags_),                                                     \
     };                                                                         \
     HL_PLUGIN(strategy)
 

@@ -1,10 +1,18 @@
 /* A card covers 512 bytes, which is one 64-bit word of the bitmap of object starts. */
 #include "gc/phases/phases.h"
 
+/* While a background collection marks, it must hear of every store into an old object. */
 void heap_remember(const struct heap *heap, struct hl_object **slot)
 {
-    if (is_reference(*slot) && age_of(heap, *slot) < age_of(heap, slot) && heap->config.barrier)
+    if (is_reference(*slot) &&
+        (age_of(heap, *slot) < age_of(heap, slot) || heap->background.marking) &&
+        heap->config.barrier)
         dirty_card(heap, slot);
+}
+
+static bool reads_cards_of(const struct heap *heap, enum generation generation)
+{
+    return heap->collection.background ? generation >= GEN2 : !is_condemned(heap, generation);
 }
 
 struct card_scan {
@@ -25,7 +33,7 @@ static void visit_slots_on_card(const struct card_scan *scan, struct hl_object *
     struct hl_object **end = slot_at(object, object_slots(scan->heap, object));
     first = first > card_start ? first : card_start;
     end = end < card_end ? end : card_end;
-    if (first < end)
+    if (first < end && (!scan->heap->collection.background || heap_is_marked(scan->heap, object)))
         scan->visit(scan->context, first, (size_t)(end - first));
 }
 
@@ -51,7 +59,7 @@ static void scan_card(struct card_scan *scan, size_t card)
 void each_carded_slot(struct heap *heap, bool clean, root_visitor *visit, void *context)
 {
     for (enum generation generation = GEN1; generation < GENERATIONS; generation++) {
-        if (is_condemned(heap, generation))
+        if (!reads_cards_of(heap, generation))
             continue;
         for (struct region *region = heap->generations[generation].first; region;
              region = region->next) {
@@ -72,7 +80,8 @@ void heap_each_card(const struct heap *heap, span_visitor *visit, void *context)
 {
     for (enum generation generation = GEN1; generation < GENERATIONS; generation++)
         for (const struct region *region = heap->generations[generation].first;
-             region && !(heap->collecting && is_condemned(heap, generation)); region = region->next)
+             region && (!heap->collecting || reads_cards_of(heap, generation));
+             region = region->next)
             for (const char *card = region->start; region->has_dirty_cards && card < region->top;
                  card += CARD_SIZE)
                 if (heap->cards[offset_of(heap, card) >> CARD_SHIFT])

@@ -97,7 +97,8 @@ static inline bool next_marked_run(const struct heap *heap, const struct region 
     return first < top;
 }
 
-/* Shows the slots on the dirty cards of regions that are not condemned. With `clean`, each card is
+/* Shows the slots on the dirty cards of the objects that the collection will not scan: those that
+ * are not condemned, and those that it has marked in the background. With `clean`, each card is
  * cleaned first, and stays clean unless the visitor dirties it. */
 void each_carded_slot(struct heap *heap, bool clean, root_visitor *visit, void *context);
 

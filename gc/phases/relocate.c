@@ -127,7 +127,7 @@ static void move_plug(struct heap *heap, const struct plug *plug)
 void relocate_phase(struct heap *heap)
 {
     each_root(heap, update_roots, heap);
-    each_carded_slot(heap, true, update_carded_slots, heap);
+    each_carded_slot(heap, !heap->background.marking, update_carded_slots, heap);
     for (struct handle_table *table = heap->handle_tables; table; table = table->next)
         update_handles(heap, table);
 

@@ -172,7 +172,8 @@ static void queue_for_finalization(struct tracer *tracer)
 void trace_heap(struct tracer *tracer)
 {
     struct heap *heap = tracer->heap;
-    for_each_entry(tracer, HANDLE_PINNED, pin);
+    if (!heap->collection.background) /* which moves nothing */
+        for_each_entry(tracer, HANDLE_PINNED, pin);
     for (struct handle_table *table = heap->handle_tables; table; table = table->next)
         table->visited = 0;
     each_root(heap, reach_roots, tracer);

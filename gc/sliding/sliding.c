@@ -3,7 +3,7 @@
  *
  * A generation is due once it has received its budget. Allocation starts a collection, which takes
  * in the oldest that is due. */
-#include "gc/phases/phases.h"
+#include "gc/sliding/background.h"
 
 static void init(struct heap *heap)
 {
@@ -33,7 +33,10 @@ static enum generation choose_target(struct heap *heap, enum generation source,
 
 static void collect(struct heap *heap, struct collection_request request)
 {
-    mark_and_compact(heap, request, choose_target);
+    if (request.background)
+        end_background_marking(heap);
+    else
+        mark_and_compact(heap, request, choose_target);
 }
 
 /* Where much survives, more time lets some of it die before it is traced and copied. */
@@ -53,10 +56,13 @@ static void set_budgets(struct heap *heap)
 
 /* A survivor moves up one generation, or two if the heap is full. With gc.holdback it may stay or
  * go down instead. A pinned object takes the generation of its region, and the survivors of any
- * collected generation may slide into that. If none do, a gen0 region stays in gen0. */
+ * collected generation may slide into that. If none do, a gen0 region stays in gen0. A
+ * background collection promotes nothing. */
 static struct age_limits survivor_ages(const struct heap *heap, unsigned age, bool pinned)
 {
     const struct collection *collection = &heap->collection;
+    if (collection->background)
+        return (struct age_limits){age, age};
     bool full =
         collection->reason == GC_OUT_OF_SPACE_SMALL || collection->reason == GC_OUT_OF_SPACE_LARGE;
     unsigned promoted = (unsigned)min_u64(age + 1 + full, OLDEST);
@@ -83,6 +89,7 @@ static void explain(const struct heap *heap, struct hl_error *text)
 }
 
 const struct collector sliding_collector = {
+    .has_background = true,
     .init = init,
     .oldest_due = oldest_due,
     .collect = collect,

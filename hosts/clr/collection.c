@@ -11,6 +11,8 @@ enum { FIRST_VERSION_WITH_LONG_RANGES = 4, FIRST_VERSION_WITH_DEPENDENT_HANDLES 
 void on_RuntimeSuspendStarted(struct hl_env *env, uint32_t reason)
 {
     IN_CALLBACK(RuntimeSuspendStarted);
+    if ((clr_host.in_later_pause = reason == HL_CLR_SUSPEND_FOR_GC_PREP))
+        clr_host.range_events[false] = 0;
     pipe_pause(env, SUSPEND_BEGIN, reason);
     if (wants(HL_CLR_MONITOR_SUSPENDS))
         TELL(RuntimeSuspendStarted, reason);
@@ -27,6 +29,8 @@ void on_RuntimeSuspendFinished(struct hl_env *env)
 void on_RuntimeResumeStarted(struct hl_env *env)
 {
     IN_CALLBACK(RuntimeResumeStarted);
+    if (clr_host.in_later_pause)
+        erase_swept_objects(env);
     pipe_pause(env, RESTART_BEGIN, 0);
     if (wants(HL_CLR_MONITOR_SUSPENDS))
         TELL_BARE(RuntimeResumeStarted);
@@ -72,6 +76,8 @@ void on_GarbageCollectionFinished(struct hl_env *env)
     }
     if (clr_host.collecting_everything)
         gate_note_full_collection();
+    clr_host.collecting_everything = false;
+    clr_host.running = clr_host.background;
 }
 
 /* The walks come from one thread, so their arrays of any length can share this. */

@@ -83,7 +83,10 @@ void on_GCStart(struct hl_env *env, uint32_t number, uint32_t generation, uint32
 {
     IN_CALLBACK(GCStart);
     START_PAYLOAD(payload);
-    clr_host.latest_start = (struct start){number, generation, reason, type};
+    clr_host.running = clr_host.latest_start = (struct start){number, generation, reason, type};
+    if (type == HL_CLR_GC_BACKGROUND)
+        clr_host.background = clr_host.running;
+    note_collection_kind(env, generation, type);
     clr_host.range_events[false] = clr_host.range_events[true] = 0;
     put(&payload, &clr_host.latest_start, sizeof clr_host.latest_start);
     PUT_RUNTIME_INSTANCE(&payload);
@@ -97,9 +100,9 @@ void pipe_history(struct hl_env *env)
     START_PAYLOAD(payload);
     PUT(uint64_t, &payload, 0); /* gen0's next budget */
     PUT(uint32_t, &payload, 1); /* heaps */
-    PUT(uint32_t, &payload, clr_host.latest_start.generation);
+    PUT(uint32_t, &payload, clr_host.running.generation);
     PUT(uint32_t, &payload, 0); /* times that gen0's budget was cut */
-    PUT(uint32_t, &payload, clr_host.latest_start.reason);
+    PUT(uint32_t, &payload, clr_host.running.reason);
     PUT(uint32_t, &payload, 0); /* mechanisms */
     PUT_RUNTIME_INSTANCE(&payload);
     for (int field = 0; field < 4; field++) /* pause mode, memory pressure, why this generation */
@@ -144,7 +147,10 @@ static void send_ranges(struct hl_env *env, size_t first, bool moved)
 {
     struct event_kind kind = {moved ? GC_BULK_MOVED_OBJECT_RANGES : GC_BULK_SURVIVING_OBJECT_RANGES,
                               0, HL_CLR_KEYWORD_GC_RANGES, COM_LEVEL_INFORMATIONAL};
-    for (size_t end = wants_keyword(kind.keywords) ? clr_host.ranges.count : 0; first < end;) {
+    size_t end = clr_host.ranges.count;
+    if (!wants_keyword(kind.keywords))
+        return;
+    do {
         size_t count = min_u64(end - first, moved ? MOVED_PER_EVENT : SURVIVING_PER_EVENT);
         START_PAYLOAD(payload);
         PUT(uint32_t, &payload, clr_host.range_events[moved]++);
@@ -158,7 +164,7 @@ static void send_ranges(struct hl_env *env, size_t first, bool moved)
             PUT(uint64_t, &payload, range.length);
         }
         send(env, kind, &payload);
-    }
+    } while (first < end);
 }
 
 void on_GCBulkMovedObjectRanges(struct hl_env *env, uint32_t count,

@@ -175,5 +175,6 @@ hl_status clr_host_open(struct foreign *binary, const char *path, const char *gu
     binary->strategy.destroy = destroy;
     binary->strategy.find_address = host_find_address;
     binary->strategy.list = host_list;
+    binary->strategy.flags |= HL_HANDLES_LATE_RANGES; /* .NET asks no binary whether it does */
     return HL_OK;
 }

@@ -81,6 +81,15 @@ void note_collection_start(struct hl_env *env, const bool collected[HL_CLR_GENER
             bounds[clr_host.condemned.count++] = bounds[i];
 }
 
+/* A young collection in a background one's first pause has no Started of its own. */
+void note_collection_kind(struct hl_env *env, uint32_t generation, uint32_t type)
+{
+    if (type == HL_CLR_GC_BACKGROUND)
+        clr_host.in_transit = clr_host.collecting_everything = false;
+    else if (!clr_host.in_transit)
+        note_collection_start(env, (bool[HL_CLR_GENERATIONS]){true, generation >= HL_CLR_GEN1});
+}
+
 void note_range(struct hl_env *env, struct hl_clr_moved_range range)
 {
     if (!vec_push(&system_allocator, &clr_host.ranges, range))
@@ -120,4 +129,24 @@ void settle(struct hl_env *env)
     }
     if (clr_host.must_resubscribe)
         resubscribe(env);
+}
+
+static bool note_survivor(void *env, hl_address object)
+{
+    note_range(env, (struct hl_clr_moved_range){object, object, sizeof(uint64_t)});
+    return true;
+}
+
+/* New objects will take the memory of the dead before any range tells of them, so the host finds
+ * the survivors by a walk of its own. */
+void erase_swept_objects(struct hl_env *env)
+{
+    if (!clr_host.following)
+        return;
+    uint64_t visits = hub_env_of(env)->visits;
+    note_collection_start(env, (bool[HL_CLR_GENERATIONS]){true, true, true, true, true});
+    clr_host.in_transit = clr_host.collecting_everything = false;
+    if (PEEK(EnumerateGCHeapObjects, note_survivor, env) == HL_OK)
+        move_mirror(env);
+    hub_env_of(env)->visits = visits;
 }

@@ -129,7 +129,8 @@ struct clr_host {
     struct map built_in_events; /* provider << 32 | id -> its number in `events` */
     uint64_t untold_bytes[3];   /* small, large and pinned, since their last AllocationTick */
     uint32_t range_events[2];   /* surviving and moved, in this collection */
-    struct start latest_start;
+    struct start latest_start, background; /* the second is that of the latest background one */
+    struct start running;                  /* the collection that the next Finished ends */
     uint64_t samples;
     hl_address untyped;       /* the object of the sample event that is being sent */
     hl_address latest_sample; /* until its ObjectAllocated */
@@ -146,6 +147,7 @@ struct clr_host {
     struct mirror mirror;
     bool following; /* the mirror's objects move and die; once set, it stays set */
     bool in_transit, collecting_everything;
+    bool in_later_pause; /* of a background collection */
     VEC(struct hl_clr_bound) condemned;
     VEC(struct hl_clr_moved_range) ranges;
     VEC(uint64_t) scratch;
@@ -246,6 +248,10 @@ void follow_if_tagged(struct hl_env *env, hl_address object);
 /* -1 for a frozen object. */
 int32_t generation_of(struct hl_env *env, hl_address object);
 void note_collection_start(struct hl_env *env, const bool collected[HL_CLR_GENERATIONS]);
+/* At GCStart, which alone tells a background collection from a blocking one. */
+void note_collection_kind(struct hl_env *env, uint32_t generation, uint32_t type);
+/* At the end of a background collection's later pauses. */
+void erase_swept_objects(struct hl_env *env);
 void note_range(struct hl_env *env, struct hl_clr_moved_range range);
 /* Call at each moment after the ranges; only the first does anything. */
 void settle(struct hl_env *env);

@@ -64,7 +64,7 @@ static hl_status subscribe(struct hl_env *env)
     TRY(set_needed_mask(env, mask));
     add_dispensable(env, mask);
 
-    /* Taking ranges turns background collections off, so the host takes them only if it must. */
+    /* Ranges add a pause to a background collection, so the host takes them only if it must. */
     uint64_t keywords = HL_CLR_KEYWORD_GC;
     bool takes_ranges = wants_keyword(HL_CLR_KEYWORD_GC_RANGES);
     clr_host.following |= takes_ranges || wants(HL_CLR_MONITOR_GC);
@@ -87,6 +87,8 @@ hl_status resubscribe(struct hl_env *env)
     caller->moment = MOMENT_STARTING;
     hl_status status = subscribe(env);
     caller->moment = moment;
+    /* Background collections stay off even if the profiler has dropped MONITOR_GC since. */
+    profiler_of(env)->may_monitor_gc = clr_host.may_monitor_gc;
     carry_on(env, status, NULL);
     return status;
 }

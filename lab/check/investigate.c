@@ -63,6 +63,16 @@ static bool is_fatal(const struct attempt *attempt)
     return attempt->finding.kind == FOUND_CRASH || attempt->finding.kind == FOUND_HANG;
 }
 
+static hl_status fails_as_early(struct bench *bench, const struct check_case *test,
+                                const struct failure *failure, struct child_attempt *scratch,
+                                bool *fails, struct hl_error *error)
+{
+    TRY(child_attempt_run(bench, test, NULL, scratch, error));
+    *fails = (is_fatal(&scratch->attempt) || scratch->attempt.corrupt) &&
+             scratch->attempt.played <= failure->run.attempt.played;
+    return HL_OK;
+}
+
 /* A crash or hang is not the profiler's fault if the toy fails as early without it. That run is
  * then the one to investigate, and the bench is changed to suit. */
 static hl_status try_without_profiler(struct bench *bench, struct failure *failure,
@@ -72,11 +82,16 @@ static hl_status try_without_profiler(struct bench *bench, struct failure *failu
     struct bench alone = *bench;
     alone.strategy = hl_strategy_named("none");
     alone.aside = NULL;
-    TRY(child_attempt_run(&alone, &failure->test, NULL, scratch, error));
-    *fails_alone = (is_fatal(&scratch->attempt) || scratch->attempt.corrupt) &&
-                   scratch->attempt.played <= failure->run.attempt.played;
+    struct check_case test = failure->test;
+    TRY(fails_as_early(&alone, &test, failure, scratch, fails_alone, error));
+    /* The profiler may have turned background collections off, which changes the run. */
+    if (!*fails_alone && vm_wants_background(&test.settings)) {
+        TRY(settings_assign(&test.settings, "vm.background=0", error));
+        TRY(fails_as_early(&alone, &test, failure, scratch, fails_alone, error));
+    }
     if (*fails_alone) {
         *bench = alone;
+        failure->test.settings = test.settings;
         failure->run = *scratch;
     }
     return HL_OK;

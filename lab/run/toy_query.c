@@ -1,5 +1,5 @@
 /* A query of a toy run. It stops in GCEnd, where every profiler has finished with the collection
- * and the program has yet to resume. */
+ * and the program has yet to go on. Collections are numbered as they start. */
 #include "lab/run/heap_query.h"
 #include "lab/run/trial.h"
 
@@ -7,33 +7,76 @@ struct guide {
     struct client client;
     struct heap_query *query;
     struct trial trial;
+    uint64_t unheard;    /* the collections that came before profilers attached */
+    uint64_t background; /* the number of the background collection under way, or 0 */
+    uint64_t ended;      /* how many have */
+    bool owes_last_stop;
     hl_status status;
     struct hl_error *error;
 };
 
-static hl_status pass(struct guide *guide, enum landmark_kind kind)
+static struct landmark landmark_of(const struct heap_query *query, uint64_t number)
 {
-    struct heap_query *query = guide->query;
-    if (!vec_push(&system_allocator, &query->passed.points, ((struct timeline_point){kind})))
-        return error_from_status(guide->error, HL_NO_MEMORY);
-    query->at = (struct landmark){kind, 0, query->passed.points.count};
-    origin_log_count_collection(&query->log);
-    if (!query_stops_at(query, query->at))
-        return HL_OK;
-    profiler_catch_up(guide->trial.profiler);
-    return query->arrive(query->user, query, guide->error);
+    return (struct landmark){query->passed.points.items[number - 1].kind, 0, number};
 }
 
-static void collection_ended(struct hl_env *env, uint32_t number, uint32_t generation)
+static void stop_at(struct guide *guide, uint64_t number)
 {
-    (void)number;
+    struct heap_query *query = guide->query;
+    query->at = landmark_of(query, number);
+    if (guide->status != HL_OK || !query_stops_at(query, query->at))
+        return;
+    profiler_catch_up(guide->trial.profiler);
+    guide->status = query->arrive(query->user, query, guide->error);
+}
+
+/* An object that is born while a background collection runs counts as younger than it. */
+static void collection_started(struct hl_env *env, uint32_t number, uint32_t generation,
+                               uint32_t reason, uint32_t type)
+{
+    (void)reason;
     struct guide *guide = env->profiler;
-    struct origin_log *log = &guide->query->log;
+    struct timeline *passed = &guide->query->passed;
+    struct timeline_point point = {generation == HL_CLR_GEN2 ? LANDMARK_FULL_COLLECTION
+                                                             : LANDMARK_NONE};
+    if (!vec_push(&system_allocator, &passed->points, point)) {
+        guide->status = error_from_status(guide->error, HL_NO_MEMORY);
+        env->host->stop(env, HL_NO_MEMORY, NULL);
+        return;
+    }
+    guide->unheard = number - passed->points.count;
+    if (type == HL_CLR_GC_BACKGROUND) {
+        guide->background = passed->points.count;
+        origin_log_count_collection(&guide->query->log);
+    }
+}
+
+/* Stops must come in the order of their numbers. So the last one waits, if its collection ran
+ * inside a background one that is a stop too. */
+static void collection_ended(struct hl_env *env, uint32_t runtime_number, uint32_t generation)
+{
+    (void)generation;
+    struct guide *guide = env->profiler;
+    struct heap_query *query = guide->query;
+    struct origin_log *log = &query->log;
     const struct hub_env *neighbours = hub_env_of(env)->thread->envs;
+    uint64_t number = runtime_number - guide->unheard;
     log->amid_birth = log->needs && neighbours[log->subject->index].moment == MOMENT_RUNNING;
-    if (guide->status == HL_OK)
-        guide->status =
-            pass(guide, generation == HL_CLR_GEN2 ? LANDMARK_FULL_COLLECTION : LANDMARK_NONE);
+    query->passed.points.items[number - 1].end = ++guide->ended;
+    if (number == guide->background) {
+        guide->background = 0;
+        stop_at(guide, number);
+        if (guide->owes_last_stop)
+            stop_at(guide, query->to);
+        guide->owes_last_stop = false;
+        return;
+    }
+    origin_log_count_collection(log);
+    if (number == query->to && guide->background &&
+        query_stops_at(query, landmark_of(query, guide->background)))
+        guide->owes_last_stop = true;
+    else
+        stop_at(guide, number);
 }
 
 static hl_status initialize(struct hl_env *env)
@@ -45,8 +88,10 @@ static hl_status initialize(struct hl_env *env)
 
 static hl_status play_with_stops(struct guide *guide, struct hl_error *error)
 {
-    static const struct hl_clr_callbacks callbacks = {
-        .size = sizeof callbacks, .Initialize = initialize, .GCEnd = collection_ended};
+    static const struct hl_clr_callbacks callbacks = {.size = sizeof callbacks,
+                                                      .Initialize = initialize,
+                                                      .GCStart = collection_started,
+                                                      .GCEnd = collection_ended};
     const struct hl_strategy strategy = {.size = sizeof strategy,
                                          .name = "the guide",
                                          .settings = guide->client.no_settings,
@@ -56,6 +101,8 @@ static hl_status play_with_stops(struct guide *guide, struct hl_error *error)
     const char *late = hub->muted ? "under vm.attach, collections are numbered from when profilers "
                                     "attach, and a strategy may not know the objects from before"
                                   : NULL;
+    if (query->arrive && vm_wants_background(&query->experiment->settings))
+        query->log.needs |= NEEDS_BIRTHS;
     if (query->arrive)
         TRY(query_attach_origin_log(query, guide->trial.profiler, error));
     if (query->prepare)

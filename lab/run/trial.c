@@ -34,24 +34,37 @@ hl_status trial_open(struct trial *trial, const struct experiment *experiment,
     return HL_OK;
 }
 
+/* A young collection may run inside a background one's first pause. */
 static void start_pause(void *user, const struct collection *collection)
 {
     (void)collection;
     struct trial *trial = user;
-    trial->pause_started_ns = thread_cpu_ns();
+    if (trial->open_pauses++ == 0)
+        trial->pause_started_ns = thread_cpu_ns();
 }
 
 static void end_pause(void *user, const struct collection *collection)
 {
     (void)collection;
     struct trial *trial = user;
-    trial->outcome.pause_ns += thread_cpu_ns() - trial->pause_started_ns;
+    if (--trial->open_pauses == 0)
+        trial->outcome.pause_ns += thread_cpu_ns() - trial->pause_started_ns;
+}
+
+static void time_background_pause(void *user, enum background_moment moment)
+{
+    if (moment == BACKGROUND_BEGINNING || moment == BACKGROUND_SWEPT)
+        start_pause(user, NULL);
+    else if (moment == BACKGROUND_BEGUN || moment == BACKGROUND_REPORTED)
+        end_pause(user, NULL);
 }
 
 void trial_time_pauses(struct trial *trial)
 {
-    vm_observe(trial->vm, (struct vm_observer){
-                              .collecting = start_pause, .collected = end_pause, .user = trial});
+    vm_observe(trial->vm, (struct vm_observer){.collecting = start_pause,
+                                               .collected = end_pause,
+                                               .background = time_background_pause,
+                                               .user = trial});
 }
 
 /* The heap's final state goes in too, so that runs differ even under a profiler that hears nothing.

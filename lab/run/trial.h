@@ -19,6 +19,7 @@ struct trial {
     struct digest *digest;
     struct lookups lookups;
     uint64_t pause_started_ns;
+    unsigned open_pauses;
     struct outcome outcome;
 };
 

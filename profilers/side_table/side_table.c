@@ -84,10 +84,11 @@ void side_table_bulk_moved(struct hl_env *env, uint32_t count,
 void side_table_bulk_surviving(struct hl_env *env, uint32_t count,
                                const struct hl_clr_surviving_range ranges[])
 {
+    struct range_columns columns = {0};
     if (count > 0)
-        side_table_ranges(env,
-                          (struct range_columns){&ranges->start, &ranges->start, &ranges->length,
-                                                 sizeof *ranges / sizeof(uint64_t), count});
+        columns = (struct range_columns){&ranges->start, &ranges->start, &ranges->length,
+                                         sizeof *ranges / sizeof(uint64_t), count};
+    side_table_ranges(env, columns);
 }
 
 static hl_status describe(struct hl_env *env, const struct table_object *object,

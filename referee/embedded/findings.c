@@ -100,7 +100,6 @@ hl_status embedded_attach(hl_vm *vm, const struct hl_strategy *strategy,
     if (!watched)
         return error_from_status(error, HL_NO_MEMORY);
     hl_profiler *attached;
-    uint64_t unheard_collections = embedded->referee.collections;
     vm->hub.next_conduct = &watched->conduct;
     hl_status status = vm_attach(vm, strategy, settings, &attached, error);
     vm->hub.next_conduct = NULL;
@@ -115,7 +114,7 @@ hl_status embedded_attach(hl_vm *vm, const struct hl_strategy *strategy,
         end = &(*end)->next;
     *end = watched;
     if (attached->strategy.list)
-        referee_add_judge(&embedded->referee, &watched->judge, attached, unheard_collections);
+        referee_add_judge(&embedded->referee, &watched->judge, attached);
     if (profiler)
         *profiler = attached;
     return HL_OK;

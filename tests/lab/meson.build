@@ -25,6 +25,7 @@ foreach path : ['calls/calls', 'cli/cli', 'compare/ranking', 'compare/report', '
 endforeach
 if lua.found()
   test('lab/course', python, args: files('course/test_course.py'), kwargs: tap)
+  test('lab/background', python, args: files('test_background.py'), kwargs: tap)
 endif
 test('lab/cli/options', python, args: files('cli/test_options.py'), suite: 'release', kwargs: tap)
 limits = files('cli/test_limits.py')

@@ -2,6 +2,10 @@
 settings "gc.region=128k gc.limit=4m gc.loh=300k referee.full=1"
 local Node = class("Node", { "next" })
 
+-- Under vm.background, this collection must end by itself.
+pressure(8 * 1024 * 1024)
+for _ = 1, 100 do Node() end
+
 -- Each dependent handle's value is the key of the one before it, so marking needs several passes.
 local key = keep(Node())
 for i = 8, 1, -1 do hold(i, "strong", Node()) end
@@ -28,10 +32,6 @@ collect(2, "compact large")
 Node()
 keep(Node())
 collect(0, "sweep")
-
--- Under vm.background, this collection must end by itself.
-pressure(8 * 1024 * 1024)
-for _ = 1, 50 do Node() end
 
 -- A handler catches once, so the second exception unwinds its method.
 enter(method "Catcher")

@@ -171,21 +171,13 @@ TEST(a_collection_must_use_the_means_that_were_asked_for)
     }
 }
 
-TEST(memory_pressure_must_start_a_full_collection_which_may_end_later)
+TEST(memory_pressure_must_start_a_full_collection)
 {
     const struct collection_request young = {GEN1, GC_INDUCED_NOT_FORCED};
     const struct op pressure = {OP_ADD_PRESSURE, .bytes = GIB};
     set_the_scene_to_run(young, "");
     play(&run.player, &pressure);
     expect_finding("calls for a full collection, but it stopped at gen1");
-
-    set_the_scene_to_run(young, "vm.background=1");
-    play(&run.player, &pressure);
-    for (int i = 0; i <= LONGEST_BACKGROUND + 1; i++) {
-        assert_ok(run.player.status);
-        play_new(&run.player, 0, NOWHERE, PLAIN, 32, 0);
-    }
-    expect_finding("a background collection has not ended");
 }
 
 /* Calls the VM's own listener for a plan, once `damage` has changed the plan. */
@@ -290,7 +282,7 @@ int main(void)
         cmocka_unit_test(garbage_that_outlives_a_full_collection_is_seen),
         cmocka_unit_test(an_ending_that_leaves_old_garbage_is_seen),
         cmocka_unit_test(a_collection_must_use_the_means_that_were_asked_for),
-        cmocka_unit_test(memory_pressure_must_start_a_full_collection_which_may_end_later),
+        cmocka_unit_test(memory_pressure_must_start_a_full_collection),
         cmocka_unit_test(survivors_must_age_as_the_policy_says),
         cmocka_unit_test(a_sweep_must_move_nothing),
         cmocka_unit_test(a_missing_range_is_not_blamed_on_the_strategy),

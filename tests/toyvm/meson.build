@@ -1,4 +1,4 @@
-foreach name : ['clr_surface', 'immediates', 'jvmti_surface', 'starved', 'vm']
+foreach name : ['background', 'clr_surface', 'immediates', 'jvmti_surface', 'starved', 'vm']
   program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [test_support, toy_dep])
   test('toyvm/' + name, program, kwargs: tap)
 endforeach

@@ -1,5 +1,6 @@
 # These need Lua.
 scenario_sources = files(
+  'background.c',
   'lesson.c',
   'objects.c',
   'order.c',

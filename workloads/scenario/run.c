@@ -234,6 +234,7 @@ static int furnish(lua_State *lua)
     open_roots(lua);
     open_threads(lua);
     open_questions(lua);
+    open_background(lua);
     open_lesson(lua);
     int events = LUA_MASKCOUNT | (script_of(lua)->player->lines.are_counted ? LUA_MASKLINE : 0);
     lua_sethook(lua_newthread(lua), watch_lua, events, STEPS_BETWEEN_CHECKS);

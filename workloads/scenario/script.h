@@ -162,6 +162,7 @@ void open_objects(lua_State *lua);
 void open_roots(lua_State *lua);
 void open_threads(lua_State *lua);
 void open_questions(lua_State *lua);
+void open_background(lua_State *lua);
 void open_lesson(lua_State *lua);
 void open_preamble(lua_State *lua);
 

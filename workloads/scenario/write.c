@@ -199,6 +199,12 @@ static hl_status write_statement(struct writer *writer, const struct op *op)
     case OP_POSTPONE:
         fprintf(out, "postpone(%s)\n", op->mode ? "true" : "false");
         break;
+    case OP_ADVANCE:
+        if (op->slots == ADVANCE_PHASE)
+            fputs("advance \"phase\"\n", out);
+        else
+            fprintf(out, "advance(%" PRIu32 ")\n", op->slots);
+        break;
     }
     return HL_OK;
 }
@@ -207,8 +213,8 @@ static hl_status write_statement(struct writer *writer, const struct op *op)
 static bool needs_lenience(const struct op *op)
 {
     return op->kind == OP_LOAD || op->kind == OP_STORE || op->kind == OP_LEAVE ||
-           op->kind == OP_THROW || op->to.kind == PLACE_LOCAL || op->from.kind == PLACE_LOCAL ||
-           op->value.kind == PLACE_LOCAL;
+           op->kind == OP_ADVANCE || op->kind == OP_THROW || op->to.kind == PLACE_LOCAL ||
+           op->from.kind == PLACE_LOCAL || op->value.kind == PLACE_LOCAL;
 }
 
 static void write_comment(FILE *out, const char *comment)

@@ -20,8 +20,19 @@ public static class Observed
         kept.Add(item);
     }
 
-    public static void Main()
+    // For overlapper.c. .NET runs a collection in the background only if gen2 is worth it.
+    static void CollectInBackground()
     {
+        for (int i = 0; i < 400_000; i++) Keep(new Shop.Order());
+        GC.Collect();
+        GC.Collect();
+        GC.Collect(2, GCCollectionMode.Forced, blocking: false);
+        GC.Collect(); // which waits for it
+    }
+
+    public static void Main(string[] arguments)
+    {
+        if (arguments.Length > 0) { CollectInBackground(); return; }
         Keep(new Shop.Order { Next = kept });
         Keep(new Shop.Order[7]);
         Keep(new Shop.Order[3, 4]);

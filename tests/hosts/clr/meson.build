@@ -1,4 +1,4 @@
-foreach name : ['attacher', 'faulty', 'observer', 'swapper', 'tracer', 'tracker']
+foreach name : ['attacher', 'faulty', 'observer', 'overlapper', 'swapper', 'tracer', 'tracker']
   shared_library(name, name + '.c', 'stranger.c', include_directories: includes, dependencies: libc)
 endforeach
 shared_library('probe', 'probe.c', 'probe_calls.c', 'stranger.c', dependencies: libc)

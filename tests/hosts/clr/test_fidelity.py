@@ -29,11 +29,11 @@ def program():
 
 
 @functools.cache
-def on_dotnet(name, mode):
+def on_dotnet(name, mode, *arguments):
     env = environment(dotnet.profiler_environment(library(name)), {"CORECLR_PROFILER": GUID},
                       MODE=mode, DOTNET_gcServer="0")
-    return subprocess.run(program()[0], env=env, check=True, capture_output=True, text=True,
-                          timeout=300).stdout
+    return subprocess.run([*program()[0], *arguments], env=env, check=True, capture_output=True,
+                          text=True, timeout=300).stdout
 
 
 def facts(output):
@@ -65,6 +65,21 @@ class Fidelity(HostCase):
         # The toy raises GCTriggered before the suspension, as server GC does.
         self.assertEqual(order_of_first_collection(self.on_toy(""), {"35"}),
                          order_of_first_collection(on_dotnet("observer", ""), {"35"}))
+
+    def test_a_background_collection_is_told_in_the_same_pauses(self):
+        scenario = self.folder / "overlapped.lua"
+        scenario.write_text('settings "vm.preset=dotnet-regions"\n'
+                            'keep(class "Kept"()) collect(2, "not forced") advance "end"')
+        for mode, pauses in ("ranges", 3), ("basic", 2):
+            with self.subTest(mode):
+                real = on_dotnet("overlapper", mode, "background")
+                self.assertEqual(real.count("suspend"), pauses, real)
+                self.assertEqual(self.under("overlapper", "run", scenario, mode=mode).stdout
+                                 .splitlines()[0], real.strip())
+        scenario.write_text('settings "vm.preset=dotnet-regions"\n'
+                            'collect(2, "not forced") expect(background(), nil)')
+        self.assertEqual(on_dotnet("overlapper", "decoy", "background"), "")
+        self.under("overlapper", "run", scenario, mode="decoy")
 
     def test_every_class_that_the_host_loads_is_loaded_on_dotnet(self):
         here, real = (set(re.findall("^loaded .*", output, re.M))

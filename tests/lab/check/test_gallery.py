@@ -14,7 +14,7 @@ class Gallery(CheckCase):
                 self.assert_caught(name, *["--time-limit=1s"] * (GALLERY[name][0] == "hang"))
 
     def test_the_skeletons_pass_everything(self):
-        for name in ["survivors-ignored", "lock-across-call"]:
+        for name in ["survivors-ignored", "address-reused", "lock-across-call"]:
             self.assertGreater(self.check(*wrong(name), FIXED)["answers_checked"], 10000)
 
     def test_each_is_tested_and_explained(self):

@@ -193,18 +193,29 @@ static void check_why(struct subject *subject, uint64_t at)
     why_free(&why);
 }
 
+/* Inside a background collection, a strategy cannot yet know of all that has been freed. */
+static uint64_t first_alone_from(const struct history *history, uint64_t number)
+{
+    while (history->heaps.items[number - 1].overlapped)
+        number++;
+    return number;
+}
+
 static void check_all(struct subject *subject, bool on_clr)
 {
-    uint64_t last = subject->history.heaps.count, middle = last / 2, full = middle;
-    while (!subject->history.heaps.items[full - 1].full)
+    const struct history *history = &subject->history;
+    uint64_t early = first_alone_from(history, history->heaps.count / 4);
+    uint64_t middle = first_alone_from(history, history->heaps.count / 2);
+    uint64_t full = max_u64(history->heaps.count / 2, early + 1);
+    while (!history->heaps.items[full - 1].full)
         full++;
     check_live(subject, LIVE_BY_SITE, full);
     check_live(subject, LIVE_BY_AGE, middle);
-    check_diff(subject, middle / 2, full);
+    check_diff(subject, early, full);
     if (!on_clr)
         return;
     check_live(subject, LIVE_BY_GENERATION, middle);
-    if (!(subject->strategy->answers & HL_ANSWERS_ESTIMATE)) /* those leave background GC on */
+    if (!history->has_background) /* which a graph would turn off */
         check_why(subject, full);
 }
 
@@ -215,7 +226,8 @@ static void check_its_recording(struct subject *subject)
     const struct hl_setting *const captures[] = {&record_stacks_setting, &record_graph_setting,
                                                  NULL};
     assert_ok(settings_declare(&experiment->settings, captures));
-    assert_ok(settings_parse(&experiment->settings, "record.stacks=1 record.graph=1", NULL));
+    assert_ok(settings_parse(&experiment->settings, "record.stacks=1", NULL));
+    settings_set(&experiment->settings, &record_graph_setting, !subject->history.has_background);
     int file = mkstemps(path, 4);
     SUCCEED(subject, record_toy_run(experiment, &(struct record_request){subject->strategy, true},
                                     file, NULL, &subject->error));

@@ -79,21 +79,46 @@ static void copy_references(struct copying *copying, struct true_heap *heap)
             copy_root(copying, heap, BY_STACK, model->threads.items[thread].stack.items[i]);
 }
 
+static void copy_survivors(struct copying *copying, struct true_heap *heap, uint64_t last_serial)
+{
+    const struct model *model = &copying->trial.referee.model;
+    for (size_t age = 0; age < AGES; age++)
+        for (size_t i = 0; i < model->of_age[age].count; i++)
+            if (node_at(model, model->of_age[age].items[i])->serial <= last_serial)
+                copy_object(copying, heap, model->of_age[age].items[i]);
+    copy_references(copying, heap);
+    map_free(&system_allocator, &copying->places);
+}
+
+static struct true_heap empty_heap(const struct referee *referee, bool full)
+{
+    return (struct true_heap){full, referee->model.born - (referee->newborn != 0),
+                              referee->in_background};
+}
+
 static void copy_heap(void *user, bool finished)
 {
     struct copying *copying = user;
     const struct referee *referee = &copying->trial.referee;
-    const struct model *model = &referee->model;
-    struct true_heap heap = {heap_collection(referee->vm->heap)->age == OLDEST,
-                             model->born - (referee->newborn != 0)};
-    if (!finished)
+    const struct collection *collection = heap_collection(referee->vm->heap);
+    struct true_heap heap = empty_heap(referee, collection->age == OLDEST);
+    if (!finished || collection->background)
         return;
-    for (size_t age = 0; age < AGES; age++)
-        for (size_t i = 0; i < model->of_age[age].count; i++)
-            copy_object(copying, &heap, model->of_age[age].items[i]);
-    copy_references(copying, &heap);
+    copy_survivors(copying, &heap, UINT64_MAX);
     PUSH(&copying->history->heaps, heap);
-    map_free(&system_allocator, &copying->places);
+}
+
+/* Its heap is what it leaves of the objects that were there as it began. */
+static void copy_background_heap(void *user, enum background_moment moment)
+{
+    struct copying *copying = user;
+    struct history *history = copying->history;
+    history->has_background = true;
+    if (moment == BACKGROUND_BEGINNING)
+        PUSH(&history->heaps, empty_heap(&copying->trial.referee, true));
+    struct true_heap *heap = &history->heaps.items[vm_background_number(copying->trial.vm) - 1];
+    if (moment == BACKGROUND_FINISHED)
+        copy_survivors(copying, heap, heap->born);
 }
 
 void history_take(const struct experiment *experiment, const struct hl_strategy *strategy,
@@ -103,6 +128,7 @@ void history_take(const struct experiment *experiment, const struct hl_strategy 
     *history = (struct history){0};
     assert_ok(trial_open(&copying.trial, experiment, strategy, true, NULL));
     copying.trial.referee.onlooker = copy_heap;
+    copying.trial.referee.background_onlooker = copy_background_heap;
     copying.trial.referee.onlooker_user = &copying;
     assert_ok(trial_play(&copying.trial, NULL));
     trial_close(&copying.trial);

@@ -23,7 +23,8 @@ struct true_edge {
 
 struct true_heap {
     bool full;
-    uint64_t born; /* how many objects there had been */
+    uint64_t born;   /* how many objects there had been */
+    bool overlapped; /* it is a background collection, or ran inside one */
     VEC(struct true_object) objects;
     VEC(struct true_edge) edges;
 };
@@ -31,6 +32,7 @@ struct true_heap {
 struct history {
     VEC(struct true_heap) heaps; /* the first is that after collection 1 */
     struct symbols names;
+    bool has_background;
 };
 
 void history_take(const struct experiment *experiment, const struct hl_strategy *strategy,

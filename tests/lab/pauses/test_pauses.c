@@ -52,8 +52,7 @@ static void note_collection(void *user, bool finished)
     if (!finished || vm->hub.muted)
         return;
     struct true_collection truth = {.stats.size = sizeof truth.stats,
-                                    .background =
-                                        vm->schedule.background_phase == BACKGROUND_ENDING};
+                                    .background = heap_collection(vm->heap)->background};
     hl_vm_get_stats(vm, &truth.stats);
     if (truth.stats.generation == HL_GEN2 && !referee->has_frozen) {
         truth.live_objects = referee->model.objects;

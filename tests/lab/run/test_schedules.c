@@ -64,7 +64,7 @@ TEST(each_schedule_shows_what_a_plain_run_does_not)
         {"resurrection", &range_probe, PLAIN_OBJECT_QUEUED},
         {"unloading", &range_probe, CLASS_ID_RENAMED},
         {"attach", &range_probe, HEAP_NOT_EMPTY_AT_FIRST},
-        {"background", &basic_probe, FINISHED_WITHOUT_STARTED},
+        {"nesting", &basic_probe, FINISHED_WITHOUT_STARTED},
         {"late-frees", &jvmti_probe, FREE_DURING_COLLECTION},
         {"last-frees", &jvmti_probe, ALL_FREES_AT_DEATH},
         {"interrupted", &jvmti_probe, COLLECTION_IN_CALLBACK},
@@ -87,10 +87,9 @@ TEST(ranges_move_upward_and_threads_end_more_often)
                 100 + count_seen(&range_probe, "", THREAD_ENDED));
 }
 
-TEST(a_profiler_that_takes_ranges_sees_no_background_collection)
+TEST(a_profiler_with_monitor_gc_sees_no_background_collection)
 {
-    assert_int_equal(count_seen(&range_probe, settings_of("background"), FINISHED_WITHOUT_STARTED),
-                     0);
+    assert_int_equal(count_seen(&range_probe, settings_of("nesting"), FINISHED_WITHOUT_STARTED), 0);
 }
 
 TEST(a_segment_shows_neighbouring_regions_as_one_bound)
@@ -115,7 +114,10 @@ static void assert_right(const struct hl_strategy *strategy, uint64_t seed, cons
     struct experiment experiment;
     struct outcome outcome;
     struct hl_error error = {""};
-    set_up(&experiment, seed, settings);
+    set_up(&experiment, seed, "");
+    const struct settings fixed = experiment.settings;
+    assert_ok(settings_parse(&experiment.settings, settings, NULL));
+    vm_settle_conflict(&experiment.settings, &fixed);
     if (source_run(&experiment, &(struct run_request){strategy, true}, &outcome, &error) != HL_OK ||
         (outcome.verdict != VERDICT_EXACT && outcome.verdict != VERDICT_ESTIMATE))
         fail_msg("%s, seed %" PRIu64 ", %s: %s%s", strategy->name, seed, settings, error.message,
@@ -157,7 +159,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_schedule_shows_what_a_plain_run_does_not),
         cmocka_unit_test(ranges_move_upward_and_threads_end_more_often),
-        cmocka_unit_test(a_profiler_that_takes_ranges_sees_no_background_collection),
+        cmocka_unit_test(a_profiler_with_monitor_gc_sees_no_background_collection),
         cmocka_unit_test(a_segment_shows_neighbouring_regions_as_one_bound),
         cmocka_unit_test(an_assigned_setting_beats_the_preset),
         cmocka_unit_test(every_strategy_is_right_under_mixtures_of_schedules),

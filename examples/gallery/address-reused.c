@@ -1,0 +1,13 @@
+/* Waits for a background collection's ranges to learn what died. By then a new object has taken a
+ * dead one's address, so the dead one seems to be in a range too. */
+#include "late_tracker.h"
+
+static void allocated(struct hl_env *env, hl_address object, hl_class_id type)
+{
+    if (fixed(env))
+        late_tracker_allocated(env, object, type);
+    else
+        tracker_allocated(env, object, type);
+}
+
+LATE_TRACKER_PLUGIN("address-reused", .ObjectAllocated = allocated);

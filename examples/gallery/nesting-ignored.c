@@ -1,0 +1,12 @@
+/* Assumes that collections do not nest, and passes over a Started while a background collection is
+ * open. That one is a young collection, which moves and frees objects. */
+#include "late_tracker.h"
+
+static void started(struct hl_env *env, const bool collected[HL_CLR_GENERATIONS], bool induced)
+{
+    const struct tracker *self = env->profiler;
+    if (!self->in_background || fixed(env))
+        late_tracker_started(env, collected, induced);
+}
+
+LATE_TRACKER_PLUGIN("nesting-ignored", .GarbageCollectionStarted = started);

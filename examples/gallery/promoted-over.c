@@ -1,0 +1,10 @@
+/* Drops a swept object when a new one takes its address, but not when a young collection moves a
+ * survivor there. */
+#include "late_tracker.h"
+
+static void finished(struct hl_env *env)
+{
+    late_tracker_end_blocking(env, fixed(env) ? late_tracker_follow : tracker_follow);
+}
+
+LATE_TRACKER_PLUGIN("promoted-over", .GarbageCollectionFinished = finished);
