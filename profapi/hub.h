@@ -124,6 +124,7 @@ struct hub_backend {
     const struct hl_clr_info *clr;
     const struct hl_jvmti_functions *jvmti;
     bool shows_refills; /* the ContextRefill extension, ClassPrepare and ResourceExhausted */
+    bool writes_graphs; /* It gives a recorder the heap graph itself, and wants no walker. */
     bool ticks;         /* the Tick extension */
     /* All optional. `attach` runs before Initialize and may refuse; `detach` runs after destroy. */
     hl_status (*attach)(struct hl_profiler *profiler, struct hl_error *error);

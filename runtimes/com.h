@@ -90,6 +90,10 @@ static inline hresult com_one_reference(struct com *self)
 #define COR_PRF_ENABLE_FRAME_INFO 0x8000000U
 #define COR_PRF_HIGH_MONITOR_PINNEDOBJECT_ALLOCATED 0x100U
 
+/* GetModuleInfo2 gives these. */
+#define COR_PRF_MODULE_DYNAMIC 0x4U
+#define COR_PRF_MODULE_COLLECTIBLE 0x8U
+
 /* clang-format off */
 #define IID_UNKNOWN \
     {0x00000000, 0x0000, 0x0000, {0xC0, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x46}}
@@ -168,6 +172,10 @@ struct com_event_data {
     uint32_t size, reserved;
 };
 
+struct com_field_offset {
+    uint32_t token, offset;
+};
+
 struct com_frozen_range {
     hl_address start;
     uint64_t length, reserved;
@@ -233,6 +241,7 @@ COM_METHOD(9, AssemblyLoadStarted, struct com *, uint64_t assembly);
 COM_METHOD(10, AssemblyLoadFinished, struct com *, uint64_t assembly, hresult result);
 COM_METHOD(13, ModuleLoadStarted, struct com *, uint64_t module);
 COM_METHOD(14, ModuleLoadFinished, struct com *, uint64_t module, hresult result);
+COM_METHOD(15, ModuleUnloadStarted, struct com *, uint64_t module);
 COM_METHOD(16, ModuleUnloadFinished, struct com *, uint64_t module, hresult result);
 COM_METHOD(17, ModuleAttachedToAssembly, struct com *, uint64_t module, uint64_t assembly);
 COM_METHOD(18, ClassLoadStarted, struct com *, hl_class_id type);
@@ -338,6 +347,8 @@ COM_METHOD(46, GetArrayObjectInfo, struct com *, hl_address object, uint32_t ran
            int32_t lower_bounds[], uint64_t *data);
 COM_METHOD(47, GetBoxClassLayout, struct com *, hl_class_id type, uint32_t *offset);
 COM_METHOD(48, GetThreadAppDomain, struct com *, uint64_t thread, uint64_t *domain);
+COM_METHOD(50, GetAppDomainStaticAddress, struct com *, hl_class_id type, uint32_t field,
+           uint64_t domain, uint64_t *address);
 COM_METHOD(54, GetGenerationBounds, struct com *, uint32_t capacity, uint32_t *count,
            struct hl_clr_bound bounds[]);
 COM_METHOD(55, GetObjectGeneration, struct com *, hl_address object, struct hl_clr_bound *bound);
@@ -400,7 +411,8 @@ COM_METHOD(113, EventPipeCreateProvider2, struct com *, const char16_t *name,
            com_provider_callback *changed, uint64_t *provider);
 COM_METHOD(114, EnumerateGCHeapObjects, struct com *, com_object_visitor *visit, void *user);
 
-/* IMetaDataImport */
+/* IMetaDataImport2 */
+COM_METHOD(3, CloseEnum, struct com *, void *enumeration); /* Its result means nothing. */
 COM_METHOD(9, FindTypeDefByName, struct com *, const char16_t *name, uint32_t enclosing,
            uint32_t *type);
 COM_METHOD(10, GetScopeProps, struct com *, char16_t name[], uint32_t capacity, uint32_t *length,
@@ -412,7 +424,13 @@ COM_METHOD(14, GetTypeRefProps, struct com *, uint32_t reference, uint32_t *scop
 COM_METHOD(30, GetMethodProps, struct com *, uint32_t method, uint32_t *type, char16_t name[],
            uint32_t capacity, uint32_t *length, uint32_t *attributes, const uint8_t **signature,
            uint32_t *signature_size, uint32_t *rva, uint32_t *flags);
+COM_METHOD(57, GetFieldProps, struct com *, uint32_t field, uint32_t *type, char16_t name[],
+           uint32_t capacity, uint32_t *length, uint32_t *attributes, const uint8_t **signature,
+           uint32_t *signature_size, uint32_t *constant_type, const void **constant,
+           uint32_t *constant_length);
 COM_METHOD(62, GetNestedClassProps, struct com *, uint32_t type, uint32_t *enclosing);
+COM_METHOD(65, EnumGenericParams, struct com *, void **enumeration, uint32_t owner,
+           uint32_t parameters[], uint32_t capacity, uint32_t *count);
 
 /* ICorProfilerObjectEnum, and the enumerators of modules and threads */
 COM_METHOD(3, Skip, struct com *, uint32_t count);
@@ -430,6 +448,8 @@ enum runtime_event {
     GC_END = 2,
     GC_HEAP_STATS = 4,
     ALLOCATION_TICK = 10,
+    GC_BULK_ROOT_EDGE = 16,
+    GC_BULK_DEPENDENT_EDGE = 17,
     GC_BULK_SURVIVING_OBJECT_RANGES = 21,
     GC_BULK_MOVED_OBJECT_RANGES = 22,
     GC_TRIGGERED = 35,

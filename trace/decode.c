@@ -131,6 +131,13 @@ static hl_status decode_field(struct reader *reader, struct cursor *fields)
     return HL_OK;
 }
 
+static hl_status decode_field_name(struct reader *reader, struct cursor *fields)
+{
+    uint64_t number = take_number(fields);
+    EXPECT(number >= 1 && number <= reader->fields.count);
+    return take_text(reader, fields, &reader->fields.items[number - 1]);
+}
+
 static hl_status take_class(const struct reader *reader, struct cursor *fields, uint32_t *number)
 {
     uint64_t value = take_number(fields);
@@ -433,6 +440,8 @@ hl_status reader_decode(struct reader *reader, struct cursor *fields, struct rec
         return decode_name(reader, fields, &reader->functions);
     case RECORD_FIELD:
         return decode_field(reader, fields);
+    case RECORD_FIELD_NAME:
+        return decode_field_name(reader, fields);
     case RECORD_SHAPE:
         return decode_shape(reader, fields);
     case RECORD_FRAME:

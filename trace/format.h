@@ -81,7 +81,8 @@ enum record_kind {
     RECORD_FRAME = 56,
     RECORD_GRAPH,
     RECORD_GRAPH_END,
-    RECORD_FIELD
+    RECORD_FIELD,
+    RECORD_FIELD_NAME
 };
 
 /* Events that carry a few numbers and nothing else. */

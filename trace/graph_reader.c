@@ -2,18 +2,19 @@
 
 #include "trace/reader.h"
 
-/* 0 stands for no field. */
-static bool take_field(const struct reader *reader, uint64_t number, struct graph_item *item)
+/* 0 stands for no field. A name may come long after its graph, so the whole file's are used. */
+static bool take_field(const struct recording *recording, uint64_t number, struct graph_item *item)
 {
-    if (number > reader->fields.count)
+    if (number > recording->fields.count)
         return false;
-    item->field = number ? reader->fields.items[number - 1] : NULL;
+    const char *name = number ? recording->fields.items[number - 1] : "";
+    item->field = *name ? name : NULL;
     return item->field || item->root != GRAPH_ROOT_STATIC;
 }
 
 /* Replaces the item before it. */
-static bool take_item(const struct reader *reader, struct cursor *run, struct graph_item *item,
-                      const char **name)
+static bool take_item(const struct recording *recording, const struct reader *reader,
+                      struct cursor *run, struct graph_item *item, const char **name)
 {
     uint64_t kinds = take_number(run), key = item->key + unfold(take_number(run));
     uint64_t value = take_number(run);
@@ -30,24 +31,25 @@ static bool take_item(const struct reader *reader, struct cursor *run, struct gr
         item->root =
             kinds >> 2 < GRAPH_ROOT_KINDS ? (enum graph_root)(kinds >> 2) : GRAPH_ROOT_OTHER;
         if (item->root == GRAPH_ROOT_STATIC)
-            return take_field(reader, value, item) && !run->overrun;
+            return take_field(recording, value, item) && !run->overrun;
         item->method = value;
         *name = name_table_find(&reader->functions, value);
     } else {
         item->target = key + unfold(value);
         item->root = kinds >> 2 & 1 ? GRAPH_ROOT_STATIC : GRAPH_ROOT_OTHER;
-        if (!take_field(reader, kinds >> 3, item))
+        if (!take_field(recording, kinds >> 3, item))
             return false;
     }
     return !run->overrun;
 }
 
-static hl_status read_run(const struct reader *reader, struct cursor run, graph_visitor *visit,
-                          void *user, struct hl_error *error)
+static hl_status read_run(const struct recording *recording, const struct reader *reader,
+                          struct cursor run, graph_visitor *visit, void *user,
+                          struct hl_error *error)
 {
     for (struct graph_item item = {0}; run.at < run.end;) {
         const char *name;
-        if (!take_item(reader, &run, &item, &name))
+        if (!take_item(recording, reader, &run, &item, &name))
             return FAIL(error, HL_INVALID, "its heap graph is malformed");
         TRY(error_from_status(error, visit(user, &item, name)));
     }
@@ -64,7 +66,7 @@ hl_status graph_read(const char *path, const struct recording *recording,
     while (status == HL_OK && reader.records < mark->graph_end) {
         status = reader_next(&reader, &record, error);
         if (status == HL_OK && record.kind == RECORD_GRAPH && reader.records > mark->graph_start)
-            status = read_run(&reader, record.graph_run, visit, user, error);
+            status = read_run(recording, &reader, record.graph_run, visit, user, error);
     }
     reader_close(&reader);
     return status;

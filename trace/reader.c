@@ -31,7 +31,7 @@ static hl_status next_record(struct reader *reader, struct record *record, struc
         TRY(next_block(reader, error));
     uint64_t kind = take_number(&reader->block);
     struct cursor fields = take_bytes(&reader->block);
-    record->kind = kind <= RECORD_FIELD ? (enum record_kind)kind : (enum record_kind)0;
+    record->kind = kind <= RECORD_FIELD_NAME ? (enum record_kind)kind : (enum record_kind)0;
     record->thread = record->time_ns = record->count = 0;
     bool in_place = (kind == RECORD_HEADER) == !reader->header.strategy;
     hl_status status =
@@ -84,7 +84,7 @@ hl_status reader_next(struct reader *reader, struct record *record, struct hl_er
         TRY(next_record(reader, record, error));
     while (record->kind == 0 || record->kind == RECORD_CLASS || record->kind == RECORD_FUNCTION ||
            record->kind == RECORD_SHAPE || record->kind == RECORD_FRAME ||
-           record->kind == RECORD_FIELD);
+           record->kind == RECORD_FIELD || record->kind == RECORD_FIELD_NAME);
     reader->records++;
     bool mended = reader->header.version > 1 || drop_repeats(reader, record);
     return error_from_status(error, mended ? HL_OK : HL_NO_MEMORY);

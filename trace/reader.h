@@ -112,7 +112,7 @@ struct reader {
     struct names texts;
     uint64_t text_bytes;
     struct name_table classes, functions;
-    VEC(const char *) fields; /* by number, less 1 */
+    text_list fields; /* by number, less 1 */
     VEC(struct shape) shapes;
     struct stack_table stacks; /* its frames alone */
     VEC(struct thread_position) threads;

@@ -44,6 +44,15 @@ struct hl_profiler *recorder_profiler(struct recorder *recorder);
 
 bool recorder_takes_graphs(const struct recorder *recorder);
 
+/* For a backend that `writes_graphs` (graph.h), on one thread at a time. A graph follows its
+ * collection's finish. A field may be given by a stand-in, which may be empty, and be named at any
+ * later time; the name then holds in every graph. */
+struct graph_item;
+void recorder_add_to_graph(struct recorder *recorder, struct hub_thread *thread,
+                           const struct graph_item *item);
+void recorder_end_graph(struct recorder *recorder, hl_status walked);
+void recorder_name_field(struct recorder *recorder, const char *stand_in, const char *name);
+
 /* The next four reach the file before they return. */
 
 /* A sentence for the user, such as "background GC was turned off". */

@@ -188,7 +188,7 @@ void recorder_census(struct recorder *recorder, struct hub_thread *thread)
     }
     type_tallies_free(&tallies);
     type_tallies_free(&histogram);
-    if (recorder_takes_graphs(recorder))
+    if (recorder->walker.self)
         graph_walk_now(&recorder->walker, thread);
     /* On the CLR surface a census is taken inside a collection's pause. */
     if (env->jvmti && (recorder->captured & CAPTURED_TIMES))

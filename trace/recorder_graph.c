@@ -2,7 +2,7 @@
 #include "trace/recorder_state.h"
 
 const struct hl_setting record_graph_setting =
-    HL_SETTING(SWITCH, "record.graph", "keep the heap graph at full collections", .initial = 0);
+    HL_SETTING(SWITCH, "record.graph", "keep the heap graph at each census", .initial = 0);
 
 enum { MAX_ITEM_BYTES = 4 * MAX_NUMBER_BYTES };
 
@@ -84,10 +84,33 @@ static void end_graph(void *user, hl_status walked)
     }
 }
 
+void recorder_add_to_graph(struct recorder *recorder, struct hub_thread *thread,
+                           const struct graph_item *item)
+{
+    add_item(recorder, &thread->envs[recorder->self->index].public, item);
+}
+
+void recorder_end_graph(struct recorder *recorder, hl_status walked)
+{
+    end_graph(recorder, walked);
+}
+
+void recorder_name_field(struct recorder *recorder, const char *stand_in, const char *name)
+{
+    uint64_t number = field_number(recorder, stand_in);
+    struct sink *sink = recorder_lock(recorder);
+    sink_number(sink, number);
+    sink_text(sink, name);
+    sink_record(sink, RECORD_FIELD_NAME);
+    recorder_unlock(recorder);
+}
+
 /* The toy has both surfaces, and only the CLR's shows dependent handles. */
 hl_status recorder_attach_walker(struct recorder *recorder, struct hl_error *error)
 {
     struct hub *hub = recorder->self->hub;
+    if (hub->backend->writes_graphs)
+        return HL_OK;
     recorder->walker.sink =
         (struct graph_sink){.add = add_item, .end = end_graph, .user = recorder};
     return graph_walker_attach(&recorder->walker, hub,

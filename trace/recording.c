@@ -293,6 +293,8 @@ hl_status recording_read(const char *path, const struct hl_allocator *allocator,
         error_prefix(error, "%s: ", path);
     recording->texts = survey.reader.texts;
     survey.reader.texts = (struct names){0};
+    recording->fields = survey.reader.fields;
+    survey.reader.fields = (text_list){0};
     reader_close(&survey.reader);
     vec_free(allocator, &survey.rows);
     dotnet_marks_close(&survey.dotnet, recording);
@@ -304,6 +306,7 @@ hl_status recording_read(const char *path, const struct hl_allocator *allocator,
 void recording_free(struct recording *recording)
 {
     vec_free(recording->allocator, &recording->notes);
+    vec_free(recording->allocator, &recording->fields);
     vec_free(recording->allocator, &recording->backgrounds);
     vec_free(recording->allocator, &recording->marks);
     vec_free(recording->allocator, &recording->census.rows);

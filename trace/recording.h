@@ -135,6 +135,8 @@ struct collection_mark {
     uint64_t graph_start, graph_end; /* the end is 0 if it has no graph */
 };
 
+typedef VEC(const char *) text_list;
+
 struct recording {
     const struct hl_allocator *allocator;
     struct recording_header header;
@@ -152,6 +154,7 @@ struct recording {
      */
     uint64_t before_stop, full_before_stop;
     VEC(const char *) notes;
+    text_list fields; /* those of the heap graphs, by number less 1; empty if it got no name */
     background_list backgrounds;
     uint64_t censuses;
     struct census census; /* the last, if there was one */

@@ -8,6 +8,7 @@
 #include "adapters/clr/collections.h"
 #include "adapters/clr/com_server.h"
 #include "adapters/clr/frames.h"
+#include "adapters/clr/graph.h"
 #include "adapters/clr/names.h"
 #include "adapters/common/agent.h"
 
@@ -40,6 +41,7 @@ struct clr_agent {
     struct subscriptions subscriptions;
     struct collections collections;
     struct census_plan census;
+    struct clr_graph graph;
     address_list unannounced; /* ground_truth.c's: sorted, and changed only in a pause */
     struct clr_names names;
     struct frame_cache frames;
@@ -103,10 +105,11 @@ hresult exit_watch(struct clr_agent *agent);
 Shutdown_method clr_agent_shutdown;
 
 /* heap_walk.c */
-/* Replaces the list with every object, frozen ones included. Call it only as a blocking collection
+typedef void heap_visitor(void *user, hl_address object);
+/* Visits every object, frozen ones included. Call it only as a blocking collection
  * finishes, with no background collection under way: each generation bound is then filled from end
  * to end with objects and gaps. HL_UNSUPPORTED if the memory does not read that way. */
-hl_status heap_walk(struct clr_agent *agent, address_list *objects);
+hl_status heap_walk(struct clr_agent *agent, heap_visitor *visit, void *user);
 
 /* program_start.c */
 /* Call for each module that has loaded. The first after the core library is the entry assembly. */

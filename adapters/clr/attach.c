@@ -64,6 +64,7 @@ static void release(struct clr_agent *agent)
     if (agent->common.hub.allocator)
         vec_free(agent->common.hub.allocator, &agent->collections.walk);
     ground_truth_release(agent);
+    graph_free(&agent->graph);
     clr_names_destroy(&agent->names);
     agent_release(&agent->common);
     memory_free(&system_allocator, agent, sizeof *agent);

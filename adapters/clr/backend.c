@@ -183,4 +183,4 @@ static const struct hl_clr_info queries = {
     .EnumerateObjectReferences = enumerate_references,
 };
 
-const struct hub_backend clr_backend = {.clr = &queries};
+const struct hub_backend clr_backend = {.clr = &queries, .writes_graphs = true};

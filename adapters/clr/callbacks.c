@@ -200,12 +200,15 @@ static hresult event_delivered(struct com *self, uint64_t provider, uint32_t id,
     (void)version, (void)metadata_size, (void)metadata, (void)activity, (void)related_activity;
     (void)self, (void)event_thread, (void)frame_count, (void)frames;
     WITH_AGENT(S_OK);
-    struct hub_thread *thread = is_runtime_provider(agent, provider) ? clr_agent_thread(agent) : NULL;
+    struct hub_thread *thread =
+        is_runtime_provider(agent, provider) ? clr_agent_thread(agent) : NULL;
     /* The first census's collection is triggered before it starts. */
     if (!thread || (agent->deaf && !(id == GC_TRIGGERED && thread->forcing)))
         return S_OK;
+    graph_see_event(agent, id, payload, size);
     if (!event_pipe_raise(&agent->collections, &agent->census, thread, id, payload, size))
-        agent_give_up(&agent->common, "this .NET sent an event in a layout that heaplab does not know");
+        agent_give_up(&agent->common,
+                      "this .NET sent an event in a layout that heaplab does not know");
     return S_OK;
 }
 
@@ -215,6 +218,7 @@ com_method *const clr_agent_callbacks[COM_CALLBACK_SLOTS] = {
     COM_ENTRY(ProfilerAttachComplete, attach_completed),
     COM_ENTRY(Shutdown, clr_agent_shutdown),
     COM_ENTRY(ModuleLoadFinished, module_loaded),
+    COM_ENTRY(ModuleUnloadStarted, census_before_unloading),
     COM_ENTRY(ModuleUnloadFinished, module_unloaded),
     COM_ENTRY(ClassLoadFinished, class_loaded),
     COM_ENTRY(ClassUnloadStarted, class_unloading),

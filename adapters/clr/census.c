@@ -34,15 +34,41 @@ static void wait_for_collector(const struct clr_agent *agent)
 static void force_census(struct clr_agent *agent, const atomic_bool *forbidden)
 {
     struct hub_thread *thread = clr_agent_thread(agent);
+    pthread_mutex_lock(&agent->census.lock);
+    agent->graph.expected = recorder_takes_graphs(agent->common.recorder);
     agent->census.wanted = true;
     for (int tries = 0; thread && tries < MOST_TRIES; tries++) {
         wait_for_collector(agent);
         if (!agent->census.wanted || *forbidden)
-            return;
+            break;
         thread->forcing = true;
         COM_CALL(ForceGC, agent->info);
         thread->forcing = false;
+        graph_name_fields(agent);
     }
+    agent->graph.expected = false;
+    pthread_mutex_unlock(&agent->census.lock);
+}
+
+static struct timespec end_of_patience(void)
+{
+    struct timespec deadline;
+    clock_gettime(CLOCK_MONOTONIC, &deadline);
+    deadline.tv_sec += PATIENCE_SECONDS;
+    return deadline;
+}
+
+hresult census_before_unloading(struct com *self, uint64_t module)
+{
+    (void)self, (void)module;
+    WITH_AGENT(S_OK);
+    struct timespec deadline = end_of_patience();
+    bool locked = agent->graph.expected &&
+                  pthread_mutex_clocklock(&agent->census.lock, CLOCK_MONOTONIC, &deadline) == 0;
+    agent->graph.ids_are_stale = true;
+    if (locked)
+        pthread_mutex_unlock(&agent->census.lock);
+    return S_OK;
 }
 
 void census_take(void *user)
@@ -51,8 +77,10 @@ void census_take(void *user)
     struct census_plan *plan = &agent->census;
     force_census(agent, &plan->uses_regions);
     if (plan->wanted && plan->uses_regions && !atomic_exchange(&plan->noted, true))
-        agent_note(&agent->common, "the program uses no-GC regions, which a forced collection "
-                                   "would break, so censuses wait for its own full collections");
+        agent_note(
+            &agent->common,
+            "the program uses no-GC regions, which a forced collection "
+            "would break, so censuses wait for its own full collections, which give no heap graph");
 }
 
 static void *force_last_census(void *user)
@@ -69,9 +97,7 @@ void census_take_last(struct clr_agent *agent)
     /* This thread will never return to end a region that it started. */
     if (pthread_equal(plan->asker, pthread_self()))
         plan->in_region = false;
-    struct timespec deadline;
-    clock_gettime(CLOCK_MONOTONIC, &deadline);
-    deadline.tv_sec += PATIENCE_SECONDS;
+    struct timespec deadline = end_of_patience();
     pthread_t thread;
     plan->wanted = true;
     if (pthread_create(&thread, NULL, force_last_census, agent) == 0)

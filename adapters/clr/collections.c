@@ -54,7 +54,8 @@ hresult pause_ending(struct com *self)
     return S_OK;
 }
 
-/* At the start of a full collection; see attach.c. Profilers are told of its pause a little late. */
+/* At the start of a full collection; see attach.c. Profilers are told of its pause a little late.
+ */
 static void begin_to_listen(void)
 {
     WITH_AGENT();
@@ -105,32 +106,43 @@ hresult collection_walked(struct com *self, hl_address object, hl_class_id type,
     return now->walking || now->keeps_walk ? S_OK : E_FAIL;
 }
 
+static void keep_address(void *user, hl_address object)
+{
+    struct clr_agent *agent = user;
+    struct collections *now = &agent->collections;
+    now->keeps_walk &= vec_push(agent->common.hub.allocator, &now->walk, object);
+}
+
 address_list *collection_heap(struct clr_agent *agent)
 {
     struct collections *now = &agent->collections;
     if (!now->finishing || (now->background && !now->keeps_walk))
         return NULL;
-    if (!now->keeps_walk)
-        now->keeps_walk = heap_walk(agent, &now->walk) == HL_OK;
+    if (!now->keeps_walk) {
+        now->walk.count = 0;
+        now->keeps_walk = true;
+        if (heap_walk(agent, keep_address, agent) != HL_OK)
+            now->keeps_walk = false;
+    }
     return now->keeps_walk ? &now->walk : NULL;
+}
+
+static void add_to_census(void *walk, hl_address object)
+{
+    hl_class_id type = class_from_layout(object);
+    census_walk_add(walk, (struct hl_clr_node){object, type, size_from_layout(object, type)});
 }
 
 /* The runtime's own GCBulkNode events would list the same objects. But they come only from a
  * collection that was forced, and a census may have to wait for one of the program's. */
 static void walk_for_census(struct clr_agent *agent, struct hub_thread *thread)
 {
-    const address_list *heap = collection_heap(agent);
-    if (!heap || agent->sizes_to_compare < 0) {
-        agent_give_up(&agent->common, "the recording ends here, because the heap could not be walked");
-        return;
-    }
     struct census_walk walk = {thread};
-    for (size_t i = 0; i < heap->count; i++) {
-        hl_address object = heap->items[i];
-        hl_class_id type = class_from_layout(object);
-        census_walk_add(&walk, (struct hl_clr_node){object, type, size_from_layout(object, type)});
-    }
-    census_walk_flush(&walk);
+    if (agent->collections.finishing && heap_walk(agent, add_to_census, &walk) == HL_OK)
+        census_walk_flush(&walk);
+    else
+        agent_give_up(&agent->common,
+                      "the recording ends here, because the heap could not be walked");
 }
 
 hresult collection_finished(struct com *self)
@@ -140,19 +152,27 @@ hresult collection_finished(struct com *self)
     now->finishing = now->pause == HL_CLR_SUSPEND_FOR_GC;
     bool lacks_late_ranges = !now->finishing && !now->has_late_ranges;
     if (now->awaits_ranges || (lacks_late_ranges && ranges_come_as_events(agent)))
-        agent_give_up(&agent->common, "the recording ends here, because .NET stopped sending ranges");
-    bool is_census = now->ends_in_census && !now->background;
+        agent_give_up(&agent->common,
+                      "the recording ends here, because .NET stopped sending ranges");
+    /* A collection of the program's sends no roots, and the forced one is about to follow. */
+    bool has_roots = agent->graph.roots.count > 0;
+    bool is_census =
+        now->ends_in_census && !now->background && (has_roots || !agent->graph.expected);
     if (is_census)
         thread->hub->census = agent->common.censuses + 1;
     if (is_census && census_needs_walk(thread->hub))
         walk_for_census(agent, thread);
     clr_garbage_collection_finished(thread);
     if (is_census) {
+        if (has_roots)
+            graph_write(agent, thread);
         agent_census(&agent->common, thread);
         agent->census.wanted = false;
         thread->hub->census = 0;
     }
     now->ends_in_census = now->keeps_walk = now->finishing = false;
     vec_free(thread->hub->allocator, &now->walk);
+    if (has_roots)
+        vec_free(&system_allocator, &agent->graph.roots);
     return S_OK;
 }

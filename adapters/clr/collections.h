@@ -56,6 +56,9 @@ address_list *collection_heap(struct clr_agent *agent);
 
 /* census.c */
 struct census_plan {
+    /* Held while a collection is forced and its graph's fields are named. A module waits for it
+     * before it is unloaded, so the classes that the graph met are still there. */
+    pthread_mutex_t lock;
     atomic_bool wanted;       /* the next blocking full collection ends in a census */
     atomic_bool uses_regions; /* the program has started a no-GC region */
     atomic_bool in_region;    /* it has, and no ordinary collection has run since */
@@ -68,6 +71,8 @@ void census_take(void *user);
 
 /* On the thread that is ending the process. Leaves a note in the recording if it takes none. */
 void census_take_last(struct clr_agent *agent);
+
+ModuleUnloadStarted_method census_before_unloading;
 
 /* event_pipe.c */
 /* False, with nothing raised, if the payload is too short for its event. */

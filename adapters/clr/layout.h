@@ -45,6 +45,20 @@ static inline uint64_t size_from_layout(hl_address object, hl_class_id type)
     return max_u64(base_bytes + *word_at(object + 8) * element_bytes, SMALLEST_OBJECT);
 }
 
+/* Of an offset in an array. The base size counts the header, which lies before the object. */
+static inline uint64_t offset_in_element(hl_class_id type, uint64_t offset)
+{
+    uint64_t first = *word_at(type + 4) - 8;
+    return (offset - first) % (*word_at(type) & 0xFFFF);
+}
+
+static inline hl_address reference_at(uint64_t slot)
+{
+    hl_address target;
+    memcpy(&target, word_at(slot), sizeof target);
+    return target;
+}
+
 /* An object's header is the eight bytes before it, and the runtime uses only the last four. */
 static inline uint32_t *tag_word(hl_address object)
 {

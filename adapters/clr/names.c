@@ -57,9 +57,9 @@ __attribute__((noinline)) static uint32_t spell_identifier(struct spelling *name
     return cut_arity(name, start);
 }
 
-static struct com *open_metadata(struct com *info, uint64_t module)
+struct com *clr_open_metadata(struct com *info, uint64_t module)
 {
-    static const struct guid iid = IID_METADATA_IMPORT;
+    static const struct guid iid = IID_METADATA_IMPORT_2;
     struct com *metadata = NULL;
     return com_failed(COM_CALL(GetModuleMetaData, info, module, 0, &iid, &metadata)) ? NULL
                                                                                      : metadata;
@@ -104,7 +104,7 @@ static void spell_element(struct spelling *name, hl_class_id type)
     hl_class_id parent;
     hresult result = COM_CALL(GetClassIDInfo2, name->info, type, &module, &token, &parent,
                               MOST_ARGUMENTS, &arguments.count, arguments.types);
-    struct com *metadata = com_failed(result) ? NULL : open_metadata(name->info, module);
+    struct com *metadata = com_failed(result) ? NULL : clr_open_metadata(name->info, module);
     if (!metadata) {
         append(name, result == CORPROF_E_CLASSID_IS_COMPOSITE ? u"void*" : u"?");
         return;
@@ -161,7 +161,7 @@ static void spell_function(struct spelling *name, hl_function_id function)
                  COUNT_OF(identifier), &length, identifier);
     } else if (!com_failed(
                    COM_CALL(GetFunctionInfo, name->info, function, &type, &module, &token))) {
-        struct com *metadata = open_metadata(name->info, module);
+        struct com *metadata = clr_open_metadata(name->info, module);
         if (metadata &&
             !com_failed(COM_CALL(GetMethodProps, metadata, token, &owner, identifier,
                                  COUNT_OF(identifier), &length, NULL, NULL, NULL, NULL, NULL))) {
@@ -255,6 +255,38 @@ hl_status clr_function_name(struct clr_names *names, hl_function_id function, co
     *name = function / 2 < names->texts.texts.count ? names->texts.texts.items[function / 2] : NULL;
     pthread_mutex_unlock(&names->lock);
     return *name ? HL_OK : HL_INVALID;
+}
+
+/* The compiler calls the field behind the property Name "<Name>k__BackingField". */
+static void spell_field(struct spelling *name, char16_t *identifier, uint32_t length)
+{
+    static const char16_t ending[] = u">k__BackingField";
+    bool backs_property =
+        identifier[0] == '<' && length > COUNT_OF(ending) &&
+        memcmp(identifier + length - COUNT_OF(ending), ending, sizeof ending) == 0;
+    if (backs_property)
+        identifier[length - COUNT_OF(ending)] = 0;
+    append(name, identifier + backs_property);
+}
+
+const char *clr_field_name(struct clr_names *names, struct com *metadata, uint32_t field,
+                           bool with_class)
+{
+    struct spelling name = {.info = names->info};
+    char16_t identifier[IDENTIFIER_UNITS];
+    uint32_t owner, length, index;
+    if (COM_CALL(GetFieldProps, metadata, field, &owner, identifier, COUNT_OF(identifier), &length,
+                 NULL, NULL, NULL, NULL, NULL, NULL) != S_OK)
+        return NULL;
+    if (with_class) {
+        spell_definition(&name, metadata, owner, &(struct arguments){0});
+        append(&name, u".");
+    }
+    spell_field(&name, identifier, length);
+    pthread_mutex_lock(&names->lock);
+    const char *text = intern(names, &name, &index) ? names->texts.texts.items[index] : NULL;
+    pthread_mutex_unlock(&names->lock);
+    return text;
 }
 
 void clr_names_forget_ids(struct clr_names *names)

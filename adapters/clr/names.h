@@ -38,6 +38,14 @@ hl_function_id clr_dynamic_function(struct clr_names *names, hl_function_id func
  * one, since a profiler may have kept that name. Otherwise it gives the method's own. */
 hl_function_id clr_lasting_function(struct clr_names *names, hl_function_id function);
 
+/* NULL on failure. Release it. */
+struct com *clr_open_metadata(struct com *info, uint64_t module);
+
+/* "entries" or "Shop.Cache.entries"; a property's field has the property's name. NULL on failure.
+ */
+const char *clr_field_name(struct clr_names *names, struct com *metadata, uint32_t field,
+                           bool with_class);
+
 /* When a module is unloaded, its ids may be used again. */
 void clr_names_forget_ids(struct clr_names *names);
 

@@ -112,6 +112,8 @@ hl_status subscriptions_apply(struct clr_agent *agent, struct hl_error *error)
                                  !(agent->common.subject->strategy.flags & HL_HANDLES_LATE_RANGES);
     agent->subscriptions.hooked = wanted.low & HL_CLR_MONITOR_ENTERLEAVE;
     agent->subscriptions.applied = true;
+    if (recorder_takes_graphs(agent->common.recorder)) /* for the roots */
+        agent->subscriptions.keywords |= HL_CLR_KEYWORD_GC_HEAP_DUMP;
     agent->collections.history.counts_each_object = wanted.low & HL_CLR_ENABLE_OBJECT_ALLOCATED;
     hresult result = set_mask(agent, wanted);
     if (com_failed(result))

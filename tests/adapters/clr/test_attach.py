@@ -90,6 +90,37 @@ class Cell(AttachCase):
         self.tell("rest")
         self.assert_ends_well()
 
+    def holders(self, name):
+        """The static, and then each field on the way to the objects of that class."""
+        path, = self.json("why", self.recording, "--type", name)["paths"]
+        return [path["static"], *(step["field"] for step in path["steps"][:-1])]
+
+    def test_why_names_statics_and_fields_with_background_collections_on(self):
+        self.run_program()
+        self.tell("keep 15000", "churn")
+        heaplab = self.attach("--graph")
+        before = int(self.tell("hold", "compact", "background"))
+        self.heaplab("snapshot", self.recording)
+        self.assertGreater(int(self.tell("background")), before)
+        self.tell("rest")
+        for name, expected in {
+            "Shop.Order": ["Shop.Cache.entries", "_items", None],
+            "Shop.Inherited": ["Shop.Cache.holder", "inherited"],
+            "Shop.Embedded": ["Shop.Cache.holder", "outer.Inner.Target"],
+            "Shop.InArray": ["Shop.Cache.holder", "outers", "Inner.Target"],
+            "Shop.InPair": ["Shop.Cache.holder", "pair.value"],
+            "Shop.InOtherModule": ["Shop.Cache.holder", "segment._array", None],
+            "Shop.InBox": ["Shop.Cache.holder", "boxed", "Target"],
+            "Shop.InStaticStruct": ["Shop.Cache.outer", "Inner.Target"],
+            "Shop.InGenericStatic": ["(unnamed)"],
+            "Shop.Dependent": ["Shop.Cache.holder", None],
+            "Shop.OnStackToo": ["Shop.Cache.shared"],
+        }.items():
+            with self.subTest(name):
+                self.assertEqual(self.holders(name), expected)
+        self.assertNotIn("note", self.detach(heaplab).stderr)
+        self.assert_ends_well()
+
 
 class QuickSessions(AttachCase):
     def test_the_agent_leaves_however_heaplab_ends_and_can_come_again(self):
