@@ -44,20 +44,26 @@ class Sdk:
     def build(self, source: Path, folder: Path, runtime: Path | None = None) -> list[str]:
         """Returns the command that runs the program. `runtime` is the folder of another .NET.
 
-        That one comes with no reference pack, so its own assemblies stand in for one."""
+        That one comes with no reference pack, so its own assemblies stand in for one. A source
+        that uses ASP.NET Core gets that framework too, which only the SDK's own .NET has."""
         program = folder / f"{source.stem}.dll"
         libraries, version = self.references, "10.0"
         if runtime:
             libraries = max(runtime.glob("shared/Microsoft.NETCore.App/*"))
             version = libraries.name.rpartition(".")[0]
-        command = self.compile_command(source, program, sorted(libraries.glob("*.dll")))
+        framework, references = "Microsoft.NETCore.App", sorted(libraries.glob("*.dll"))
+        if "using Microsoft.AspNetCore" in source.read_text():
+            framework = "Microsoft.AspNetCore.App"
+            pack = max(self.dotnet.parent.glob(f"packs/{framework}.Ref/10.*/ref/net10.0"))
+            references += sorted(pack.glob("*.dll"))
+        command = self.compile_command(source, program, references)
         done = subprocess.run([*command, "-optimize", "-unsafe", "-warnaserror"], env=ENVIRONMENT,
                               capture_output=True, text=True)
         if done.returncode:
             raise RuntimeError(f"{source} does not compile:\n{done.stdout}{done.stderr}")
         program.with_suffix(".runtimeconfig.json").write_text(json.dumps({"runtimeOptions": {
             "tfm": f"net{version}",
-            "framework": {"name": "Microsoft.NETCore.App", "version": f"{version}.0"},
+            "framework": {"name": framework, "version": f"{version}.0"},
         }}))
         return [str(runtime / "dotnet" if runtime else self.dotnet), str(program)]
 

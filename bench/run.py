@@ -1,6 +1,7 @@
 """Times named suites and prints each comparison as a ratio, with its 95% interval.
 Exits 1 if a run gave a wrong answer; a missed target is a result, not a failure."""
 import argparse
+import contextlib
 import os
 import platform
 import re
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import Callable
 
 import agents
+import attached_dotnet
 import collector
 import cycles
 import fidelity
@@ -34,13 +36,16 @@ SUITES: dict[str, Callable[[Request], Suite | None]] = {
     "churn": agents.churn,
     "compiler": agents.compiler,
     "h2": agents.h2,
+    "attached-churn": attached_dotnet.churn,
+    "attached-aspnet": attached_dotnet.aspnet,
+    "census-dotnet": attached_dotnet.census,
     "cycles": cycles.cycles,
     "beside-csharp": fidelity.csharp,
     "beside-fsharp": fidelity.fsharp,
     "beside-churn": fidelity.churn,
 }
 ONLY_WHEN_FULL = {"churn", "compiler", "h2", "cycles", "beside-csharp", "beside-fsharp",
-                  "beside-churn"}
+                  "beside-churn", "attached-churn", "attached-aspnet", "census-dotnet"}
 
 ROW = "  {:<20} {:<20} {:>13} {:>13} {:>6}  {:<14} {}"
 FIGURES = {"seconds": "{:.2f} s", "elapsed_seconds": "{:.2f} s wall", "mebibytes": "{:.1f} MiB"}
@@ -75,10 +80,10 @@ def report(suite: Suite, costs: dict[str, list[Cost]]) -> None:
 def run_suite(name: str, options: argparse.Namespace) -> bool:
     """Returns whether every answer was right."""
     print(f"\n{name}:", end=" ", flush=True)
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as cleanup:
         try:
             suite = SUITES[name](Request(options.build.resolve(), Path(folder), options.strategy,
-                                         options.full, options.pairs))
+                                         options.full, options.pairs, cleanup))
             if suite:
                 print(suite.about, flush=True)
                 report(suite, measure(suite, options.pairs or suite.pairs))

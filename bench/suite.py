@@ -3,6 +3,7 @@
 A round runs every variant once, and the next round runs them in reverse, so a machine that drifts
 favours none. A pair is two variants' runs in one round: list those that a target compares side by
 side."""
+import contextlib
 import os
 import subprocess
 import sys
@@ -40,10 +41,11 @@ def compiler_lifetimes() -> Path:
 @dataclass(frozen=True)
 class Variant:
     name: str
-    command: list[str]
-    check: Callable[[str], None]  # gets the run's output; not timed
+    command: list[str] = field(default_factory=list)
+    check: Callable[[str], None] = lambda output: None  # gets the run's output; not timed
     environment: dict[str, str] = field(default_factory=dict)
     is_slow: bool = False  # and so runs in only the first half of the rounds
+    measure: "Callable[[], Cost] | None" = None  # in place of a command
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,7 @@ class Request:
     strategies: list[str]  # in place of its usual ones
     full: bool
     pairs: int | None = None
+    cleanup: contextlib.ExitStack = field(default_factory=contextlib.ExitStack)  # after the suite
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,8 @@ class Cost:
 def run(variant: Variant) -> Cost:
     """The caller's environment is left out, since a setting there could change the runtime or load
     an agent into the baseline."""
+    if variant.measure:
+        return variant.measure()
     environment = {"PATH": os.environ["PATH"], **variant.environment}
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as errors:
         started = time.monotonic()

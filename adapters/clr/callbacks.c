@@ -202,8 +202,7 @@ static hresult event_delivered(struct com *self, uint64_t provider, uint32_t id,
     WITH_AGENT(S_OK);
     struct hub_thread *thread =
         is_runtime_provider(agent, provider) ? clr_agent_thread(agent) : NULL;
-    /* The first census's collection is triggered before it starts. */
-    if (!thread || (agent->deaf && !(id == GC_TRIGGERED && thread->forcing)))
+    if (!thread || (agent->deaf && !collection_heard_while_deaf(agent, thread, id, payload, size)))
         return S_OK;
     graph_see_event(agent, id, payload, size);
     if (!event_pipe_raise(&agent->collections, &agent->census, thread, id, payload, size))

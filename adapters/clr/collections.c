@@ -11,8 +11,13 @@ static bool is_collectors(uint32_t pause)
 static void note_pause(uint32_t reason)
 {
     WITH_AGENT();
+    struct collections *now = &agent->collections;
+    if (!reason && agent->deaf) {
+        now->triggered = false;
+        now->unheard_trigger = 0;
+    }
     if (reason || agent->deaf)
-        agent->collections.pause = reason;
+        now->pause = reason;
 }
 
 hresult pause_starting(struct com *self, uint32_t reason)
@@ -54,17 +59,34 @@ hresult pause_ending(struct com *self)
     return S_OK;
 }
 
-/* At the start of a full collection; see attach.c. Profilers are told of its pause a little late.
- */
+bool collection_heard_while_deaf(struct clr_agent *agent, const struct hub_thread *thread,
+                                 uint32_t id, const uint8_t *payload, size_t size)
+{
+    uint32_t reason;
+    if (id != GC_TRIGGERED || size < sizeof reason)
+        return false;
+    memcpy(&reason, payload, sizeof reason);
+    agent->collections.unheard_trigger = thread->forcing ? 0 : reason + 1;
+    return thread->forcing;
+}
+
+/* At the start of a full collection; see attach.c. Profilers are told a little late of what led up
+ * to it, and not who asked. */
 static void begin_to_listen(void)
 {
     WITH_AGENT();
-    if (!agent->deaf || agent->collections.pause != HL_CLR_SUSPEND_FOR_GC)
+    const struct collections *now = &agent->collections;
+    if (!agent->deaf || now->pause != HL_CLR_SUSPEND_FOR_GC ||
+        !(now->triggered || now->unheard_trigger))
         return;
     struct hub_thread *thread = clr_agent_thread(agent);
     if (!thread)
         return;
     agent->deaf = false;
+    thread->announcing_late = true;
+    if (now->unheard_trigger)
+        clr_gc_triggered(thread, now->unheard_trigger - 1);
+    thread->announcing_late = false;
     clr_runtime_suspend_started(thread, HL_CLR_SUSPEND_FOR_GC);
     clr_runtime_suspend_finished(thread);
 }

@@ -34,6 +34,8 @@ struct collections {
     /* An attached agent numbers collections from its own first. */
     bool numbers_from_next;
     uint32_t earlier_collections;
+    /* While it is deaf: 1 more than the reason of the program's GCTriggered in this pause, or 0. */
+    _Atomic uint32_t unheard_trigger;
 
     bool ticks_are_samples; /* for a runtime that has no AllocationSampled */
 
@@ -48,6 +50,10 @@ RuntimeResumeStarted_method pause_ending;
 GarbageCollectionStarted_method collection_started;
 ObjectReferences_method collection_walked;
 GarbageCollectionFinished_method collection_finished;
+
+/* Whether a deaf agent passes this event on. It does so only for the trigger of its own census. */
+bool collection_heard_while_deaf(struct clr_agent *agent, const struct hub_thread *thread,
+                                 uint32_t id, const uint8_t *payload, size_t size);
 
 /* Every object in the heap, as a blocking collection finishes. The runtime refuses to enumerate
  * the heap at that moment, so the addresses come from its MONITOR_GC walk, or else from

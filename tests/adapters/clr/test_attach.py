@@ -213,6 +213,7 @@ class RestSessions(AttachCase):
         for _ in range(20):
             done = self.finish(self.start_attaching("--for", "30ms", "--verify", "--graph"))
             self.assertGreater(self.agreed(done), 40_000)
+            self.assert_legal()
             sizes.append(resident())
         self.assertLess(min(sizes[-5:]), max(sizes[:5]) + 8 * 2**20, sizes)
         self.tell("rest")
