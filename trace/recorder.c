@@ -1,5 +1,6 @@
 /* The recorder's life, and the records that do not depend on the surface. */
 #include "base/clock.h"
+#include "profapi/answers.h"
 #include "trace/recorder_state.h"
 
 #include <inttypes.h>
@@ -263,6 +264,8 @@ static struct recorder *create(const struct hl_allocator *allocator,
         events |= CAPTURED_STACKS;
     if (settings_get(&subject->settings, &record_graph_setting))
         events |= CAPTURED_GRAPH;
+    if (options->attached)
+        events |= CAPTURED_ATTACHED;
     *recorder = (struct recorder){
         .allocator = allocator,
         .subject = subject,
@@ -273,9 +276,10 @@ static struct recorder *create(const struct hl_allocator *allocator,
             toy && (subject->mask_high & HL_CLR_HIGH_OBJECT_TAG) ? profiler_tag_width(subject) : 0,
         .began_ns = monotonic_ns(),
         .one_thread = toy,
-        /* A JVM announces only some objects. A strategy with no identity walks the heap itself. */
+        /* A JVM announces only some objects. A strategy that does not follow them from birth walks
+           the heap itself. */
         .counts_heap =
-            options->runtime == RECORDED_JVM && (subject->strategy.answers & HL_ANSWERS_IDENTITY),
+            options->runtime == RECORDED_JVM && follows_from_birth(subject->strategy.answers),
     };
     if (options->calls) {
         recorder->captured |= CAPTURED_CALLS;

@@ -33,6 +33,7 @@ struct recorder_options {
     struct hl_profiler *subject; /* already attached; its name and settings go in the header */
     const char *calls;           /* the namespaces whose calls are kept (calls.h); may be NULL */
     bool timed;                  /* keep times even on the toy */
+    bool attached;               /* the program was running already */
 };
 
 /* Call straight after attaching the subject. The recorder lasts until hub_destroy. */

@@ -7,6 +7,8 @@ uint32_t recorder_plan_jvmti(const struct hl_profiler *subject)
     uint32_t captured = CAPTURED_COLLECTIONS;
     if (subject->capabilities & HL_JVMTI_CAN_GENERATE_SAMPLED_OBJECT_ALLOC_EVENTS)
         captured |= CAPTURED_SAMPLES;
+    if (subject->strategy.answers & HL_ANSWERS_CENSUS)
+        captured |= CAPTURED_CENSUS_OBJECTS;
     if (profiler_subscribes(subject, EVENT_ThreadStart) ||
         profiler_subscribes(subject, EVENT_ThreadEnd))
         captured |= CAPTURED_THREADS;

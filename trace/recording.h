@@ -32,7 +32,8 @@ enum captured {
     CAPTURED_CENSUS_OBJECTS = 1 << 12, /* the id, class and size of each object at each census */
 
     CAPTURED_STACKS = 1 << 16, /* of every allocation or sample */
-    CAPTURED_GRAPH = 1 << 17
+    CAPTURED_GRAPH = 1 << 17,
+    CAPTURED_ATTACHED = 1 << 18 /* it starts in a running program, whose heap was not empty */
 };
 
 /* Which of threads, class loads, JIT and exceptions the low half of a CLR event mask asks for. */

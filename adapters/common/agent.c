@@ -52,6 +52,7 @@ static hl_status attach_recorder(struct agent *agent, const struct agent_runtime
         .program = name_only && runtime->program && *runtime->program ? runtime->program : program,
         .seed = agent->options.seed,
         .subject = agent->subject,
+        .attached = agent->attached,
         .calls = agent->options.calls[0] ? agent->options.calls : NULL,
     };
     if (options.calls && runtime->kind == RECORDED_JVM)
@@ -107,6 +108,8 @@ hl_status agent_start(struct agent *agent, const struct agent_runtime *runtime, 
         TRY(strategy_lookup(is_service && runtime->service_strategy ? runtime->service_strategy
                                                                     : runtime->default_strategy,
                             &options->strategy, error));
+    if (runtime->substitute && options->strategy == hl_strategy_named(runtime->substitute->name))
+        options->strategy = runtime->substitute;
     recycler_init(&agent->recycler, &system_allocator, RECYCLED_BYTES);
     TRY(error_from_status(
         error, hub_init(&agent->hub, runtime->backend, runtime->self, &agent->recycler.allocator)));

@@ -24,6 +24,8 @@ struct agent_runtime {
     const char *default_strategy;
     /* The default for a program that is attached to or has periodic censuses; NULL if the same. */
     const char *service_strategy;
+    /* Runs in place of the built-in strategy of the same name; may be NULL. */
+    const struct hl_strategy *substitute;
     const struct hub_backend *backend;
     void *self; /* what hub_runtime_of gives */
     /* Attached under `record.verify`, once agent->subject and agent->verifier are ready. It feeds
@@ -51,7 +53,8 @@ struct agent {
     int snapshot_listener;
 
     bool attached;
-    int session; /* the socket to the heaplab that attached it */
+    atomic_bool detaching; /* The next census of the timer's is the session's last. */
+    int session;           /* the socket to the heaplab that attached it */
     void (*detach)(void *runtime);
 };
 

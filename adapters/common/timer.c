@@ -101,6 +101,7 @@ static void *run_timer(void *user)
     agent->snapshot_listener = -1;
     if (!agent->attached)
         return NULL;
+    agent->detaching = true;
     if (began && !agent->finished && !stopped_profiler(agent) && agent_wants_last_census(agent))
         agent->take_census(agent->hub.runtime);
     /* A runtime that is shutting down has finished the recording, and is best left alone. */

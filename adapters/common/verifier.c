@@ -109,6 +109,13 @@ void verifier_set_unannounced(struct verifier *verifier, uint64_t count)
     pthread_mutex_unlock(&verifier->queue_lock);
 }
 
+void verifier_agree(struct verifier *verifier, uint64_t checks)
+{
+    pthread_mutex_lock(&verifier->queue_lock);
+    verifier->totals.agreed = verifier->judge.checks += checks;
+    pthread_mutex_unlock(&verifier->queue_lock);
+}
+
 void verifier_convict(struct verifier *verifier, const char *finding)
 {
     pthread_mutex_lock(&verifier->queue_lock);

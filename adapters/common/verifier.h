@@ -61,6 +61,9 @@ size_t verifier_check(struct verifier *verifier, struct hub_thread *thread,
 /* How many objects the latest heap walk met that have no entry. */
 void verifier_set_unannounced(struct verifier *verifier, uint64_t count);
 
+/* Counts checks that the agent made by itself. */
+void verifier_agree(struct verifier *verifier, uint64_t checks);
+
 /* A disagreement that the agent found by itself, such as an entry that the heap walk lacks. */
 void verifier_convict(struct verifier *verifier, const char *finding);
 

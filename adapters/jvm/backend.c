@@ -27,6 +27,17 @@ static hl_status set_notification_mode(struct hl_env *env, bool enable, enum hl_
     return HL_OK;
 }
 
+/* A thread keeps to the gap that it drew last, however the interval is changed. */
+static hl_status set_sampling_interval(struct hl_env *env, int32_t interval)
+{
+    const struct jvm *jvm = hub_runtime_of(env);
+    if (interval > 0 || !jvm->agent.attached)
+        return HL_OK;
+    return env->host->stop(env, HL_UNSUPPORTED,
+                           "a JVM that is running already does not announce every object; "
+                           "--strategy jvmti-tag gives exact identity there");
+}
+
 static hl_status collect(struct hl_env *env)
 {
     return force_collection(hub_runtime_of(env), CAUSE_PROFILER);
@@ -124,6 +135,7 @@ static const struct hl_jvmti_functions functions = {
     .size = sizeof functions,
     .AddCapabilities = add_capabilities,
     .SetEventNotificationMode = set_notification_mode,
+    .SetHeapSamplingInterval = set_sampling_interval,
     .GetTag = tags_get,
     .SetTag = tags_set,
     .IterateThroughHeap = walk_heap,

@@ -11,37 +11,83 @@ static void note_skipped(struct jvm *jvm, const char *why)
     jvm->noted_skip = true;
 }
 
-static void ask_strategy(struct jvm *jvm, JNIEnv *jni)
+static void ask_by_tagging(struct jvm *jvm, JNIEnv *jni, struct hub_thread *thread)
 {
-    struct hub_thread *thread = events_enter(jvm);
-    if (!thread)
-        return;
+    struct hl_env *env = &thread->envs[jvm->agent.subject->index].public;
+    flush_object_frees(jvm, true);
+    if (!jvm->said_cost)
+        census_tags_say_cost(env, true);
+    jvm->said_cost = true;
+    uint64_t start_ns = monotonic_ns();
+    if (jvm->agent.ground_truth)
+        census_truth_prepare(jvm, jni, thread);
+    if (jvm->agent.subject->stopped == HL_OK)
+        census_tags_take(env);
+    if (jvm->agent.ground_truth)
+        census_truth_check(jvm, jni, thread);
+    recorder_delay(jvm->agent.recorder, DELAY_BY_HEAPLAB, start_ns, monotonic_ns());
+    agent_census(&jvm->agent, thread);
+    census_tags_forget(env);
+}
+
+static void ask_by_samples(struct jvm *jvm, JNIEnv *jni, struct hub_thread *thread)
+{
+    if (jvm->awaits_older_objects) {
+        uint64_t start_ns = monotonic_ns();
+        hl_status status = older_objects_announce(jvm, jni, thread);
+        if (status != HL_OK)
+            profiler_stop(jvm->agent.subject, status, NULL);
+        jvm->awaits_older_objects = false;
+        recorder_delay(jvm->agent.recorder, DELAY_BY_HEAPLAB, start_ns, monotonic_ns());
+    }
     if (jvm->agent.ground_truth)
         ground_truth_check(jvm, jni, thread);
     else
         flush_object_frees(jvm, true);
     agent_census(&jvm->agent, thread);
+}
+
+static void ask_strategy(struct jvm *jvm, JNIEnv *jni)
+{
+    struct hub_thread *thread = events_enter(jvm);
+    if (!thread)
+        return;
+    if (jvm->agent.options.strategy == &census_tags_strategy)
+        ask_by_tagging(jvm, jni, thread);
+    else
+        ask_by_samples(jvm, jni, thread);
     events_leave(jvm);
 }
 
-enum occasion { OCCASION_ROUTINE, OCCASION_OUT_OF_MEMORY, OCCASION_EXIT };
+/* From OCCASION_EXIT on, it is the last. The very last is only a collection, with no answer. */
+enum occasion {
+    OCCASION_ROUTINE,
+    OCCASION_OUT_OF_MEMORY,
+    OCCASION_EXIT,
+    OCCASION_DETACH,
+    OCCASION_BARE_DETACH
+};
 
 /* Follows a collection before which the marker was dropped. False if there is no census. */
 static bool read_answer(struct jvm *jvm, JNIEnv *jni, uint64_t asked_ns, enum occasion occasion)
 {
-    bool last = occasion == OCCASION_EXIT;
+    bool last = occasion >= OCCASION_EXIT;
     samples_delay(jvm, true);
     bool ready = marker_await(&jvm->marker, jni) && samples_hold(jvm);
     if (ready) {
         gc_log_catch_up(&jvm->gc_log, asked_ns);
         if (occasion == OCCASION_OUT_OF_MEMORY)
             recorder_out_of_memory(jvm->agent.recorder);
-        ask_strategy(jvm, jni);
-        if (last) {
-            /* HotSpot flushes at VMDeath, without the marker's care. Leave it nothing to send. */
+        if (occasion != OCCASION_BARE_DETACH)
+            ask_strategy(jvm, jni);
+        /* HotSpot flushes at VMDeath and when an environment is disposed of, without the marker's
+         * care. Leave it nothing to send. */
+        if (last)
             flush_object_frees(jvm, false);
+        if (occasion == OCCASION_EXIT)
             events_close(jvm);
-        }
+        else if (last)
+            events_stop(jvm);
         samples_release(jvm);
     }
     marker_dismiss(&jvm->marker);
@@ -78,18 +124,29 @@ static bool begin_census(struct jvm *jvm)
     return false;
 }
 
-/* The thread is attached for this census only: the JVM delays its exit for one in native code. */
+/* This one waits its turn, since someone may be waiting for a census that is newer than the call.
+ */
 void census_on_timer(void *user)
 {
     struct jvm *jvm = user;
     JNIEnv *jni;
-    JavaVMAttachArgs arguments = {.version = JNI_VERSION_1_8, .name = "heaplab census"};
-    if (!begin_census(jvm))
-        return;
-    if (CALL(jvm->vm, AttachCurrentThreadAsDaemon, (void **)&jni, &arguments) == JNI_OK) {
-        force_census(jvm, jni, OCCASION_ROUTINE);
+    pthread_mutex_lock(&jvm->census_lock);
+    if (!jvm->exiting && attach_own_thread(jvm, &jni)) {
+        force_census(jvm, jni, jvm->agent.detaching ? OCCASION_DETACH : OCCASION_ROUTINE);
         (*jvm->vm)->DetachCurrentThread(jvm->vm);
     }
+    pthread_mutex_unlock(&jvm->census_lock);
+}
+
+void census_before_detach(struct jvm *jvm, JNIEnv *jni)
+{
+    pthread_mutex_lock(&jvm->census_lock);
+    if (!jvm->closed && agent_takes_censuses(&jvm->agent)) {
+        marker_renew(&jvm->marker, jni, false);
+        force_census(jvm, jni, OCCASION_BARE_DETACH);
+    }
+    events_stop(jvm);
+    jvm->exiting = jvm->tried_last = true;
     pthread_mutex_unlock(&jvm->census_lock);
 }
 
@@ -160,7 +217,7 @@ void census_at_exit(struct jvm *jvm, JNIEnv *jni)
     jvm->exiting = true;
     if (pthread_mutex_clocklock(&jvm->census_lock, CLOCK_MONOTONIC, &deadline) != 0)
         return;
-    if (!jvm->tried_last && agent_takes_censuses(agent) &&
+    if (!jvm->tried_last && !jvm->closed && agent_takes_censuses(agent) &&
         settings_get(&agent->options.settings, &exit_census_setting))
         force_census(jvm, jni, OCCASION_EXIT);
     if (jvm->closed)

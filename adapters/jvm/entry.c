@@ -1,12 +1,10 @@
-/* The agent's life: Agent_OnLoad, VMInit and VMDeath. */
+/* How the agent starts, with the JVM or in session.c, and how it ends with the JVM. */
 #include "adapters/jvm/jvm.h"
 #include "base/error.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-struct jvm *loaded_jvm;
 
 /* Empty if the JVM has no such property. */
 static void read_property(const struct jvm *jvm, const char *key, char *text, size_t capacity)
@@ -35,9 +33,8 @@ static void watch_for_exhaustion(const struct jvm *jvm, JNIEnv *jni)
     notify(jvm->jvmti, true, JVMTI_EVENT_RESOURCE_EXHAUSTED);
 }
 
-static void JNICALL on_vm_init(UNUSED jvmtiEnv *jvmti, JNIEnv *jni, UNUSED jthread thread)
+bool entry_go_live(struct jvm *jvm, JNIEnv *jni)
 {
-    struct jvm *jvm = loaded_jvm;
     char compressed[2];
     read_property(jvm, "java.vm.compressedOopsMode", compressed, sizeof compressed);
     jvm->reference_bytes = compressed[0] ? 4 : 8;
@@ -47,15 +44,27 @@ static void JNICALL on_vm_init(UNUSED jvmtiEnv *jvmti, JNIEnv *jni, UNUSED jthre
     marker_renew(&jvm->marker, jni, false);
     hooks_install(jvm, jni);
     events_open(jvm, jni);
+    return agent_start_timer(&jvm->agent, census_on_timer);
+}
+
+static void JNICALL on_vm_init(UNUSED jvmtiEnv *jvmti, JNIEnv *jni, UNUSED jthread thread)
+{
+    struct jvm *jvm = loaded_jvm;
+    const struct hl_profiler *subject = jvm->agent.subject;
+    jvm->said_cost = jvm->agent.options.strategy == &census_tags_strategy;
+    if (jvm->said_cost)
+        census_tags_say_cost(&jvm->agent.hub.control->envs[subject->index].public, false);
+    entry_go_live(jvm, jni);
     watch_for_exhaustion(jvm, jni);
     jvm->process = getpid();
     atexit(on_process_exit);
-    agent_start_timer(&jvm->agent, census_on_timer);
 }
 
 static void JNICALL on_vm_death(UNUSED jvmtiEnv *jvmti, UNUSED JNIEnv *jni)
 {
-    events_close(loaded_jvm);
+    IN_SESSION(jvm);
+    if (jvm)
+        events_close(jvm);
 }
 
 static hl_status connect_to_jvm(struct jvm *jvm, struct hl_error *error)
@@ -74,7 +83,8 @@ static hl_status connect_to_jvm(struct jvm *jvm, struct hl_error *error)
     };
     const jvmtiCapabilities wanted = {.can_tag_objects = 1,
                                       .can_generate_garbage_collection_events = 1,
-                                      .can_generate_native_method_bind_events = 1};
+                                      .can_generate_native_method_bind_events =
+                                          !jvm->agent.attached};
     if (CALL(jvm->vm, GetEnv, (void **)&jvm->jvmti, JVMTI_VERSION_11) != JNI_OK ||
         CALL(jvm->jvmti, AddCapabilities, &wanted) != JVMTI_ERROR_NONE ||
         CALL(jvm->jvmti, SetEventCallbacks, &callbacks, sizeof callbacks) != JVMTI_ERROR_NONE)
@@ -82,7 +92,7 @@ static hl_status connect_to_jvm(struct jvm *jvm, struct hl_error *error)
     return HL_OK;
 }
 
-static hl_status start(struct jvm *jvm, const char *options, struct hl_error *error)
+hl_status entry_prepare(struct jvm *jvm, JavaVM *vm, const char *options, struct hl_error *error)
 {
     static const jvmtiEvent always[] = {JVMTI_EVENT_VM_INIT, JVMTI_EVENT_VM_DEATH,
                                         JVMTI_EVENT_GARBAGE_COLLECTION_START,
@@ -93,9 +103,12 @@ static hl_status start(struct jvm *jvm, const char *options, struct hl_error *er
                                     .name = name,
                                     .program = program,
                                     .default_strategy = "sampled",
+                                    .substitute = &census_tags_strategy,
+                                    .detach = session_detach,
                                     .backend = &jvm_backend,
                                     .self = jvm,
                                     .ground_truth = &jvm_ground_truth};
+    jvm->vm = vm;
     pthread_mutex_init(&jvm->names_lock, NULL);
     jvm->census_lock = (pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
     pthread_mutex_init(&jvm->walk_lock, NULL);
@@ -121,9 +134,8 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, UNUSED void *rese
     struct jvm *jvm = loaded_jvm = memory_zeroed(&system_allocator, sizeof *jvm);
     if (!jvm)
         return JNI_ENOMEM;
-    jvm->vm = vm;
     struct hl_error error;
-    if (start(jvm, options, &error) != HL_OK)
+    if (entry_prepare(jvm, vm, options, &error) != HL_OK)
         agent_refuse(&jvm->agent, error.message);
     return JNI_OK;
 }

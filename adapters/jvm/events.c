@@ -19,14 +19,17 @@ static bool lock_out_readers(pthread_rwlock_t *lock)
 
 static void release_hub_thread(void *thread)
 {
-    hub_thread_release(thread);
+    IN_SESSION(jvm);
+    if (jvm)
+        hub_thread_release(thread);
 }
 
 hl_status events_init(struct jvm *jvm)
 {
     jvm->events = (pthread_rwlock_t)PTHREAD_RWLOCK_INITIALIZER;
     jvm->births = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
-    return pthread_key_create(&jvm->hub_thread, release_hub_thread) == 0 ? HL_OK : HL_NO_MEMORY;
+    jvm->has_hub_thread_key = pthread_key_create(&jvm->hub_thread, release_hub_thread) == 0;
+    return jvm->has_hub_thread_key ? HL_OK : HL_NO_MEMORY;
 }
 
 /* A profiler that has missed an event can no longer be right. */
@@ -76,6 +79,8 @@ void events_open(struct jvm *jvm, JNIEnv *jni)
     (*jni)->ExceptionClear(jni);
     jvm->cloneable = CALL(jni, NewGlobalRef, cloneable);
     struct hub_thread *thread = own_hub_thread(jvm);
+    jvm->awaits_older_objects =
+        jvm->agent.attached && profiler_subscribes(jvm->agent.subject, EVENT_SampledObjectAlloc);
     jvm->live = true;
     if (thread)
         jvmti_vm_init(thread, EVERY_PROFILER);
@@ -85,10 +90,10 @@ void events_open(struct jvm *jvm, JNIEnv *jni)
         force_collection(jvm, CAUSE_START_UP);
 }
 
-void events_close(struct jvm *jvm)
+bool events_stop(struct jvm *jvm)
 {
     if (atomic_exchange(&jvm->closed, true))
-        return;
+        return false;
     jvm->live = false;
     gc_log_drain(&jvm->gc_log);
     struct hub_thread *thread = own_hub_thread(jvm);
@@ -99,7 +104,26 @@ void events_close(struct jvm *jvm)
         jvmti_vm_death(thread);
     if (wants_every_object(jvm) && !jvm->sampled_any)
         agent_note(&jvm->agent, "the JVM announced no object; JDK 17 may not with -XX:-UseTLAB");
-    agent_finish(&jvm->agent);
+    return true;
+}
+
+void events_close(struct jvm *jvm)
+{
+    if (events_stop(jvm))
+        agent_finish(&jvm->agent);
+}
+
+/* The interval is the whole JVM's, so the next agent finds the default again. */
+void events_release(struct jvm *jvm, JNIEnv *jni)
+{
+    enum { DEFAULT_INTERVAL = 512 * KIB };
+    if (jvm->jvmti) {
+        CALL(jvm->jvmti, SetEventCallbacks, NULL, 0);
+        CALL(jvm->jvmti, SetHeapSamplingInterval, DEFAULT_INTERVAL);
+    }
+    CALL(jni, DeleteGlobalRef, jvm->cloneable);
+    if (jvm->has_hub_thread_key)
+        pthread_key_delete(jvm->hub_thread);
 }
 
 void events_subscribe(struct hl_profiler *changed)
@@ -187,7 +211,7 @@ hl_status force_collection(struct jvm *jvm, enum cause cause)
     return status_of(error);
 }
 
-static void raise_sample(struct jvm *jvm, jobject object, jclass type)
+void raise_sample(struct jvm *jvm, jobject object, jclass type)
 {
     struct hub_thread *thread = events_enter(jvm);
     if (!thread)
@@ -226,10 +250,10 @@ static bool can_sit_out_collection(const struct jvm *jvm, JNIEnv *jni, jclass ty
 void JNICALL on_sampled_object_alloc(UNUSED jvmtiEnv *jvmti, JNIEnv *jni, UNUSED jthread thread,
                                      jobject object, jclass type, UNUSED jlong size)
 {
-    struct jvm *jvm = loaded_jvm;
+    IN_SESSION(jvm);
     /* A heap walk first allocates the objects that the compiler had kept in registers. In a census
      * they go unannounced: this thread holds the samples back, and is in the midst of an answer. */
-    if (pthread_equal(jvm->holder, pthread_self()))
+    if (!jvm || !jvm->live || pthread_equal(jvm->holder, pthread_self()))
         return;
     if (!jvm->sampled_any)
         jvm->sampled_any = true;
@@ -241,13 +265,15 @@ void JNICALL on_sampled_object_alloc(UNUSED jvmtiEnv *jvmti, JNIEnv *jni, UNUSED
     if (!hub_listeners(&jvm->agent.hub, EVENT_SampledObjectAlloc))
         return;
     pthread_rwlock_rdlock(&jvm->births);
-    raise_sample(jvm, object, type);
+    if (!jvm->agent.attached || !older_objects_include(jvm, object))
+        raise_sample(jvm, object, type);
     pthread_rwlock_unlock(&jvm->births);
 }
 
-static void raise_plain(struct jvm *jvm, void (*raise)(struct hub_thread *thread))
+static void raise_plain(void (*raise)(struct hub_thread *thread))
 {
-    struct hub_thread *thread = events_enter(jvm);
+    IN_SESSION(jvm);
+    struct hub_thread *thread = jvm ? events_enter(jvm) : NULL;
     if (!thread)
         return;
     raise(thread);
@@ -256,24 +282,25 @@ static void raise_plain(struct jvm *jvm, void (*raise)(struct hub_thread *thread
 
 void JNICALL on_thread_start(UNUSED jvmtiEnv *jvmti, UNUSED JNIEnv *jni, UNUSED jthread thread)
 {
-    raise_plain(loaded_jvm, jvmti_thread_start);
+    raise_plain(jvmti_thread_start);
 }
 
 void JNICALL on_thread_end(UNUSED jvmtiEnv *jvmti, UNUSED JNIEnv *jni, UNUSED jthread thread)
 {
-    raise_plain(loaded_jvm, jvmti_thread_end);
+    raise_plain(jvmti_thread_end);
 }
 
 static void start_pause(struct hub_thread *thread)
 {
-    loaded_jvm->in_pause = true;
+    struct jvm *jvm = thread->hub->runtime;
+    gc_log_drain(&jvm->gc_log);
+    jvm->in_pause = true;
     jvmti_garbage_collection_start(thread);
 }
 
 void JNICALL on_pause_start(UNUSED jvmtiEnv *jvmti)
 {
-    gc_log_drain(&loaded_jvm->gc_log);
-    raise_plain(loaded_jvm, start_pause);
+    raise_plain(start_pause);
 }
 
 /* JVMTI gives no reason for a pause, so it is put down to whoever is waiting for a collection. The
@@ -285,6 +312,7 @@ static void finish_pause(struct hub_thread *thread)
                                         [CAUSE_PROGRAM] = PROGRAM_CAUSE,
                                         [CAUSE_CENSUS] = "heaplab census"};
     struct jvm *jvm = thread->hub->runtime;
+    gc_log_drain(&jvm->gc_log);
     if (!jvm->in_pause)
         return;
     jvm->in_pause = false;
@@ -298,18 +326,27 @@ static void finish_pause(struct hub_thread *thread)
 
 void JNICALL on_pause_finish(UNUSED jvmtiEnv *jvmti)
 {
-    gc_log_drain(&loaded_jvm->gc_log);
-    raise_plain(loaded_jvm, finish_pause);
+    raise_plain(finish_pause);
 }
 
-void JNICALL on_object_free(UNUSED jvmtiEnv *jvmti, jlong tag)
+/* HotSpot goes on sending a batch of these after their environment has been disposed of. */
+static bool is_of_this_session(const struct hub *hub, const jvmtiEnv *jvmti)
 {
-    struct hub_thread *thread = events_enter(loaded_jvm);
+    for (unsigned i = 0; i < hub->profiler_count; i++)
+        if (hub->profilers[i]->runtime_data == jvmti)
+            return true;
+    return false;
+}
+
+void JNICALL on_object_free(jvmtiEnv *jvmti, jlong tag)
+{
+    IN_SESSION(jvm);
+    struct hub_thread *thread = jvm ? events_enter(jvm) : NULL;
     if (!thread)
         return;
     const struct hub *hub = thread->hub;
     unsigned owner = owner_of(tag);
-    if (owner < hub->profiler_count)
+    if (owner < hub->profiler_count && is_of_this_session(hub, jvmti))
         jvmti_object_free(thread, hub->profilers[owner], (uint64_t)tag - salt_of(owner));
-    events_leave(loaded_jvm);
+    events_leave(jvm);
 }

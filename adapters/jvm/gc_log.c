@@ -11,6 +11,8 @@ static void record_line(struct gc_log *log)
 {
     log->line[log->used] = '\0';
     log->used = 0;
+    if (!log->recorder)
+        return;
     struct gc_log_line line = gc_log_parse(&log->parser, log->line);
     if (line.kind == GC_LOG_STALL) {
         recorder_delay(log->recorder, DELAY_STALL, line.time_ns - line.stall_ns, line.time_ns);
@@ -44,8 +46,12 @@ static void *keep_pipe_empty(void *user)
     pthread_setname_np(pthread_self(), "heaplab-gc-log");
     while (read_lines(log))
         poll(&(struct pollfd){log->pipe, POLLIN}, 1, -1);
-    recorder_note(log->recorder,
-                  "the JVM's GC log was turned off, so later collections are missing");
+    pthread_mutex_lock(&log->lock);
+    log->turned_off = true;
+    if (log->recorder)
+        recorder_note(log->recorder,
+                      "the JVM's GC log was turned off, so later collections are missing");
+    pthread_mutex_unlock(&log->lock);
     return NULL;
 }
 
@@ -54,22 +60,38 @@ bool gc_log_open(struct gc_log *log, jvmtiEnv *jvmti, JNIEnv *jni, struct record
     int ends[2];
     if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0)
         return false;
-    /* The JVM's own descriptor blocks, so no line is lost if the pipe fills. */
-    bool added = log_output_add(jvmti, jni, ends[1], GC_LOG_SELECTION);
+    /* The JVM's own descriptor blocks, so no line is lost if the pipe fills. It gets that by
+     * opening the end that stays open here, whose name therefore goes on meaning this pipe. */
+    bool added = log_output_add(jvmti, jni, ends[0], GC_LOG_SELECTION);
     close(ends[1]);
     log->pipe = ends[0];
     pthread_mutex_init(&log->lock, NULL);
-    pthread_t reader;
     if (added) {
         recorder_gc_log_opened(recorder);
         log->recorder = recorder;
         /* Without the thread, the pipe is still drained at every pause. */
-        if (pthread_create(&reader, NULL, keep_pipe_empty, log) == 0)
-            pthread_detach(reader);
+        log->has_reader = pthread_create(&log->reader, NULL, keep_pipe_empty, log) == 0;
     } else {
         close(ends[0]);
     }
     return added;
+}
+
+bool gc_log_close(struct gc_log *log, jvmtiEnv *jvmti, JNIEnv *jni)
+{
+    enum { LONGEST_WAIT_S = 5 };
+    if (!log->recorder)
+        return true;
+    pthread_mutex_lock(&log->lock);
+    log->recorder = NULL;
+    pthread_mutex_unlock(&log->lock);
+    if (!log->turned_off)
+        log_output_remove(jvmti, jni, log->pipe);
+    struct timespec deadline = seconds_from_now(LONGEST_WAIT_S);
+    if (log->has_reader && pthread_clockjoin_np(log->reader, NULL, CLOCK_MONOTONIC, &deadline) != 0)
+        return false;
+    close(log->pipe);
+    return true;
 }
 
 void gc_log_drain(struct gc_log *log)

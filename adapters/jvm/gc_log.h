@@ -13,6 +13,9 @@
 struct gc_log {
     struct recorder *_Atomic recorder; /* set once it is open */
     int pipe;
+    pthread_t reader;
+    bool has_reader;
+    atomic_bool turned_off; /* by the program's own user */
     _Atomic uint64_t latest_step_ns;
 
     pthread_mutex_t lock; /* guards the rest, and is never held across a call into the JVM */
@@ -21,8 +24,12 @@ struct gc_log {
     size_t used;
 };
 
-/* At VMInit. False if this JVM has no diagnostic commands. The log must not move afterwards. */
+/* False if this JVM has no diagnostic commands. The log must not move afterwards. */
 bool gc_log_open(struct gc_log *log, jvmtiEnv *jvmti, JNIEnv *jni, struct recorder *recorder);
+
+/* Takes the output away again. False if its thread has not ended; the log must then stay where it
+ * is, but no longer uses the recorder. */
+bool gc_log_close(struct gc_log *log, jvmtiEnv *jvmti, JNIEnv *jni);
 
 /* Records every line that the JVM has written. It may be called in a pause. */
 void gc_log_drain(struct gc_log *log);

@@ -33,6 +33,8 @@ static hl_status on_load(struct hl_env *env)
 {
     const struct jvm *jvm = hub_runtime_of(env);
     const struct hl_profiler *subject = jvm->agent.subject;
+    if (subject->strategy.answers & HL_ANSWERS_CENSUS) /* census_truth.c does the work. */
+        return env->jvmti->AddCapabilities(env, HL_JVMTI_CAN_TAG_OBJECTS);
     if (!(subject->capabilities & HL_JVMTI_CAN_GENERATE_SAMPLED_OBJECT_ALLOC_EVENTS))
         return HL_OK;
     TRY(env->jvmti->AddCapabilities(env, HL_JVMTI_CAN_TAG_OBJECTS |
@@ -58,7 +60,7 @@ bool ground_truth_is_due(const struct jvm *jvm)
     return jvm->births_since_check > max_u64(jvm->survivors, FEWEST_BIRTHS_BETWEEN_CHECKS);
 }
 
-static void hold_survivors(struct verifier *verifier, JNIEnv *jni)
+void ground_truth_hold(struct verifier *verifier, JNIEnv *jni)
 {
     for (size_t i = 0; i < verifier->objects.count; i++) {
         struct verified_object *entry = &verifier->objects.items[i];
@@ -113,7 +115,7 @@ static void count_unannounced(struct jvm *jvm, uint64_t announced)
 void ground_truth_check(struct jvm *jvm, JNIEnv *jni, struct hub_thread *thread)
 {
     struct verifier *verifier = &jvm->agent.verifier;
-    hold_survivors(verifier, jni);
+    ground_truth_hold(verifier, jni);
     excuse_lost_tags(jvm);
     flush_object_frees(jvm, true);
     size_t survivors = verifier_check(verifier, thread, is_held, NULL, jni);

@@ -43,59 +43,90 @@ static const char exit_class[] = "\xCA\xFE\xBA\xBE\0\0\0\x34"       /* for Java 
                                  "\0\1\1\1\0\7\0\x08\0\0" /* one method: public native 7 8 */
                                  "\0\0";                  /* no attributes */
 
+/* The JDK runs the tasks in Shutdown.hooks one after another, and the one in this slot starts all
+ * the program's hooks at once. A hook of the agent's would race with those, so it wraps that task.
+ */
+enum { STARTER_SLOT = 1 };
+
+/* These outlast a session, since the JDK may have fetched the wrapper just before it ended. */
+static jobject hook_starter, wrapper;
+static jmethodID run;
+
+static void take_census_at_exit(JNIEnv *jni)
+{
+    IN_SESSION(jvm);
+    if (jvm)
+        census_at_exit(jvm, jni);
+}
+
 static void JNICALL before_hooks(JNIEnv *jni, UNUSED jobject self)
 {
-    census_at_exit(loaded_jvm, jni);
-    CALL(jni, CallVoidMethod, loaded_jvm->hook_starter, loaded_jvm->run);
+    take_census_at_exit(jni);
+    CALL(jni, CallVoidMethod, hook_starter, run);
 }
 
-static jobject new_exit_task(JNIEnv *jni)
+static bool make_wrapper(JNIEnv *jni, jobject tasks)
 {
-    JNINativeMethod run = {"run", "()V", __extension__(void *) before_hooks};
-    jclass type = calm(jni) ? CALL(jni, DefineClass, "HeaplabExit", NULL, (const jbyte *)exit_class,
-                                   sizeof exit_class - 1)
-                            : NULL;
-    return type && CALL(jni, RegisterNatives, type, &run, 1) == JNI_OK
-               ? CALL(jni, AllocObject, type)
-               : NULL;
+    JNINativeMethod native = {"run", "()V", __extension__(void *) before_hooks};
+    jobject starter = CALL(jni, GetObjectArrayElement, tasks, STARTER_SLOT);
+    jclass type = starter ? CALL(jni, DefineClass, "HeaplabExit", NULL, (const jbyte *)exit_class,
+                                 sizeof exit_class - 1)
+                          : NULL;
+    jobject made = type && CALL(jni, RegisterNatives, type, &native, 1) == JNI_OK
+                       ? CALL(jni, AllocObject, type)
+                       : NULL;
+    return made && (hook_starter = CALL(jni, NewGlobalRef, starter)) &&
+           (wrapper = CALL(jni, NewGlobalRef, made));
 }
 
-/* The JDK runs the tasks in Shutdown.hooks one after another, and one of them starts all the
- * program's hooks at once. A hook of the agent's would race with those, so it wraps that task. */
 static bool wrap_hook_starter(struct jvm *jvm, JNIEnv *jni, jclass shutdown)
 {
-    enum { STARTER_SLOT = 1 };
-    jvm->run = find_method(jni, "java/lang/Runnable", "run", "()V");
+    run = find_method(jni, "java/lang/Runnable", "run", "()V");
     /* This class fills the slot when it is initialised. */
-    if (!jvm->run || !CALL(jni, FindClass, "java/lang/ApplicationShutdownHooks"))
+    if (!run || !CALL(jni, FindClass, "java/lang/ApplicationShutdownHooks"))
         return false;
     jfieldID field = CALL(jni, GetStaticFieldID, shutdown, "hooks", "[Ljava/lang/Runnable;");
     jobjectArray tasks = field ? CALL(jni, GetStaticObjectField, shutdown, field) : NULL;
-    jobject starter = tasks ? CALL(jni, GetObjectArrayElement, tasks, STARTER_SLOT) : NULL;
-    jobject wrapper = starter ? new_exit_task(jni) : NULL;
-    if (!wrapper || !(jvm->hook_starter = CALL(jni, NewGlobalRef, starter)))
+    if (!tasks || !(wrapper || make_wrapper(jni, tasks)) ||
+        !(jvm->shutdown_tasks = CALL(jni, NewGlobalRef, tasks)))
         return false;
     CALL(jni, SetObjectArrayElement, tasks, STARTER_SLOT, wrapper);
     return calm(jni);
+}
+
+static void watch_classes_and_natives(struct jvm *jvm, JNIEnv *jni)
+{
+    jvm->runtime_gc = find_method(jni, "java/lang/Runtime", "gc", "()V");
+    jobject platform = call_static(jni, "java/lang/ClassLoader", "getPlatformClassLoader",
+                                   "()Ljava/lang/ClassLoader;");
+    if (platform)
+        jvm->platform_loader = CALL(jni, NewGlobalRef, platform);
+    notify(jvm->jvmti, true, JVMTI_EVENT_CLASS_PREPARE);
+    notify(jvm->jvmti, true, JVMTI_EVENT_NATIVE_METHOD_BIND);
 }
 
 void hooks_install(struct jvm *jvm, JNIEnv *jni)
 {
     jclass shutdown;
     jvm->halt = find_static(jni, "java/lang/Shutdown", "halt0", "(I)V", &shutdown);
-    jvm->runtime_gc = find_method(jni, "java/lang/Runtime", "gc", "()V");
-    jobject platform = call_static(jni, "java/lang/ClassLoader", "getPlatformClassLoader",
-                                   "()Ljava/lang/ClassLoader;");
-    if (platform)
-        jvm->platform_loader = CALL(jni, NewGlobalRef, platform);
     if (!wrap_hook_starter(jvm, jni, shutdown)) {
         (*jni)->ExceptionClear(jni);
         agent_note(
             &jvm->agent,
             "the agent found no way into this JVM's shutdown, so there may be no census at exit");
     }
-    notify(jvm->jvmti, true, JVMTI_EVENT_CLASS_PREPARE);
-    notify(jvm->jvmti, true, JVMTI_EVENT_NATIVE_METHOD_BIND);
+    if (!jvm->agent.attached)
+        watch_classes_and_natives(jvm, jni);
+    (*jni)->ExceptionClear(jni);
+}
+
+void hooks_remove(struct jvm *jvm, JNIEnv *jni)
+{
+    if (!jvm->shutdown_tasks)
+        return;
+    CALL(jni, SetObjectArrayElement, jvm->shutdown_tasks, STARTER_SLOT, hook_starter);
+    (*jni)->ExceptionClear(jni);
+    CALL(jni, DeleteGlobalRef, jvm->shutdown_tasks);
 }
 
 /* `java App.java` runs the JDK's compiler first, and the program only if that succeeds. The

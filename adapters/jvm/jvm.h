@@ -39,7 +39,8 @@ struct jvm {
     _Atomic uint64_t interval;      /* the shortest that a profiler wants */
     _Atomic unsigned asking[CAUSE_COUNT]; /* how many threads are waiting for a collection */
     atomic_bool sampled_any, closed;
-    bool in_pause, borrowed_samples;
+    bool in_pause, borrowed_samples, has_hub_thread_key;
+    atomic_bool awaits_older_objects; /* see older_objects.c */
     jclass cloneable;
 
     /* names.c */
@@ -49,9 +50,9 @@ struct jvm {
 
     /* census.c */
     atomic_bool exiting, ran_out_of_memory;
-    pthread_mutex_t census_lock; /* guards the next three */
+    pthread_mutex_t census_lock; /* guards the next four */
     struct marker marker;
-    bool noted_skip, tried_last;
+    bool noted_skip, tried_last, said_cost;
 
     /* ground_truth.c */
     _Atomic uint64_t births_since_check, survivors;
@@ -61,14 +62,25 @@ struct jvm {
     pthread_mutex_t walk_lock;
 
     /* hooks.c */
-    jobject hook_starter, platform_loader;
-    jmethodID run, runtime_gc, halt;
+    jobject platform_loader;
+    jobject shutdown_tasks; /* the array in which the agent has put a task of its own, or NULL */
+    jmethodID runtime_gc, halt;
     void(JNICALL *real_runtime_gc)(JNIEnv *jni, jobject runtime);
     void(JNICALL *real_halt)(JNIEnv *jni, jclass shutdown, jint status);
 };
 
-/* A JNI native method is given nothing of ours, so there has to be a global. */
-extern struct jvm *loaded_jvm;
+/* session.c */
+/* A JNI native method is given nothing of ours, so there has to be a global. Only a callback that
+ * an attached agent never gets may use it directly. */
+extern struct jvm *_Atomic loaded_jvm;
+
+/* Declares `jvm`, which is NULL if there is no session, and is not freed before the block ends. */
+#define IN_SESSION(jvm) struct jvm *jvm __attribute__((cleanup(session_leave))) = session_enter()
+struct jvm *session_enter(void);
+void session_leave(struct jvm **entered);
+
+/* As agent_runtime.detach. */
+void session_detach(void *jvm);
 
 #define UNUSED __attribute__((unused))
 #define CALL(env, Function, ...) ((*(env))->Function((env), __VA_ARGS__))
@@ -103,6 +115,33 @@ static inline hl_status current_jni(const struct jvm *jvm, JNIEnv **jni)
     return CALL(jvm->vm, GetEnv, (void **)jni, JNI_VERSION_1_8) == JNI_OK ? HL_OK : HL_FORBIDDEN;
 }
 
+/* Room for the local references that the work on one class or object takes. */
+enum { LOCAL_REFERENCES = 1024 };
+
+static inline hl_status push_frame(JNIEnv *jni, jint capacity)
+{
+    if (CALL(jni, PushLocalFrame, capacity) == JNI_OK)
+        return HL_OK;
+    (*jni)->ExceptionClear(jni);
+    return HL_NO_MEMORY;
+}
+
+/* -Xcheck:jni warns of more local references than were asked for. After JVMTI has filled a frame,
+ * this asks for those that it has now, and so many more. */
+static inline void expect_local_references(JNIEnv *jni)
+{
+    if (CALL(jni, EnsureLocalCapacity, LOCAL_REFERENCES) != JNI_OK)
+        (*jni)->ExceptionClear(jni);
+}
+
+/* For a thread that the JVM does not know. It must detach again: the JVM delays its exit for an
+ * attached thread in native code. */
+static inline bool attach_own_thread(const struct jvm *jvm, JNIEnv **jni)
+{
+    JavaVMAttachArgs arguments = {.version = JNI_VERSION_1_8, .name = "heaplab census"};
+    return CALL(jvm->vm, AttachCurrentThreadAsDaemon, (void **)jni, &arguments) == JNI_OK;
+}
+
 static inline struct timespec seconds_from_now(int seconds)
 {
     struct timespec time;
@@ -111,13 +150,19 @@ static inline struct timespec seconds_from_now(int seconds)
     return time;
 }
 
+/* entry.c: the two halves of a start. `jvm` is all zeros, but for what agent_accept has set. */
+hl_status entry_prepare(struct jvm *jvm, JavaVM *vm, const char *options, struct hl_error *error);
+/* Needs a JVM that has been initialised. False if the timer could not start. */
+bool entry_go_live(struct jvm *jvm, JNIEnv *jni);
+
 /* backend.c */
 /* The JVMTI surface's functions, answered by HotSpot. */
 extern const struct hub_backend jvm_backend;
 
 /* hooks.c */
-/* At VMInit. */
+/* An attached agent hooks only the start of the exit, since it could not undo the others. */
 void hooks_install(struct jvm *jvm, JNIEnv *jni);
+void hooks_remove(struct jvm *jvm, JNIEnv *jni);
 
 void JNICALL on_class_prepare(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jclass type);
 void JNICALL on_native_method_bind(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jmethodID method,
@@ -127,10 +172,29 @@ void JNICALL on_native_method_bind(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread,
 hl_status class_id_of(struct jvm *jvm, jclass type, hl_class_id *id);
 hl_status class_id_named(struct jvm *jvm, const char *name, hl_class_id *id);
 
-/* Names last for ever. */
+/* Names last as long as the session. */
 hl_status class_name_of(struct hl_env *env, hl_class_id id, const char **name);
 /* Such as "java.lang.String.concat". */
 hl_status method_name_of(struct hl_env *env, hl_function_id method, const char **name);
+
+/* `owner` is NULL, or the class whose name is to come first. */
+hl_status field_name_of(struct jvm *jvm, jclass owner, const char *field, const char **name);
+
+/* older_objects.c. Samples must be held. */
+hl_status older_objects_announce(struct jvm *jvm, JNIEnv *jni, struct hub_thread *thread);
+/* Whether a sample of HotSpot's own is to be dropped, because the draw has it or is yet to come. */
+bool older_objects_include(struct jvm *jvm, jobject object);
+
+/* census_tags.c. `env` is the strategy's own. */
+extern const struct hl_strategy census_tags_strategy;
+void census_tags_say_cost(struct hl_env *env, bool has_heap);
+/* The strategy can be asked only between these two. */
+void census_tags_take(struct hl_env *env);
+void census_tags_forget(struct hl_env *env);
+
+/* census_truth.c. One comes before census_tags_take, and one after. */
+void census_truth_prepare(struct jvm *jvm, JNIEnv *jni, struct hub_thread *thread);
+void census_truth_check(struct jvm *jvm, JNIEnv *jni, struct hub_thread *thread);
 
 /* walks.c */
 hl_status walk_heap(struct hl_env *env, hl_jvmti_heap_visitor *visit, void *user);
@@ -143,6 +207,9 @@ extern const struct hl_strategy jvm_ground_truth;
 /* Whether so much has been born since the last check that another is due. */
 bool ground_truth_is_due(const struct jvm *jvm);
 
+/* Gives each entry a global reference to its object, or NULL if that is gone. */
+void ground_truth_hold(struct verifier *verifier, JNIEnv *jni);
+
 /* Flushes ObjectFree, judges the strategy, and counts the objects that were never announced.
  * Samples must be held, and the flush safe. */
 void ground_truth_check(struct jvm *jvm, JNIEnv *jni, struct hub_thread *thread);
@@ -150,8 +217,12 @@ void ground_truth_check(struct jvm *jvm, JNIEnv *jni, struct hub_thread *thread)
 /* events.c */
 hl_status events_init(struct jvm *jvm);
 void events_open(struct jvm *jvm, JNIEnv *jni);
-/* Raises VMDeath and ends the recording, the first time. */
+/* Raises VMDeath, after which no profiler hears anything. False if that has happened already. */
+bool events_stop(struct jvm *jvm);
+/* The same, and ends the recording. */
 void events_close(struct jvm *jvm);
+/* Turns HotSpot's events off, when no callback can reach the session any more. */
+void events_release(struct jvm *jvm, JNIEnv *jni);
 
 /* Brackets anything that reaches a profiler. NULL, with nothing to leave, outside the live phase.
  */
@@ -178,6 +249,8 @@ void samples_release(struct jvm *jvm);
 void flush_object_frees(struct jvm *jvm, bool keep_enabled);
 
 hl_status force_collection(struct jvm *jvm, enum cause cause);
+
+void raise_sample(struct jvm *jvm, jobject object, jclass type);
 
 void JNICALL on_sampled_object_alloc(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jobject object,
                                      jclass type, jlong size);
@@ -206,10 +279,15 @@ void JNICALL on_resource_exhausted(jvmtiEnv *jvmti, JNIEnv *jni, jint flags, con
  * collector's threads have stopped by then, and a forced collection would never end. */
 void census_at_exit(struct jvm *jvm, JNIEnv *jni);
 
-/* log_outputs.c. Call these at VMInit. */
+/* Sees that the events have stopped and ObjectFree is off, even if there was no last census. */
+void census_before_detach(struct jvm *jvm, JNIEnv *jni);
+
+/* log_outputs.c */
 /* The JVM opens the file anew. `selection` holds the command's arguments `what` and `decorators`.
  */
 bool log_output_add(jvmtiEnv *jvmti, JNIEnv *jni, int file, const char *selection);
+/* `file` is still the descriptor that was added. */
+void log_output_remove(jvmtiEnv *jvmti, JNIEnv *jni, int file);
 
 /* HotSpot logs an error whenever it tells an agent of an OutOfMemoryError. This keeps that line out
  * of the program's stdout and stderr, unless the user asked for JVMTI's messages there. */

@@ -49,6 +49,14 @@ bool log_output_add(jvmtiEnv *jvmti, JNIEnv *jni, int file, const char *selectio
     return complaint && CALL(jni, GetStringLength, complaint) == 0;
 }
 
+/* HotSpot closes an output that takes nothing. */
+void log_output_remove(jvmtiEnv *jvmti, JNIEnv *jni, int file)
+{
+    char text[COMMAND_BYTES];
+    snprintf(text, sizeof text, "VM.log output=/proc/self/fd/%d what=all=off", file);
+    run_command(jvmti, jni, text);
+}
+
 /* The list has lines such as " #0: stdout all=warning uptime,level,tags". A change to an output
  * resets its decorators unless it names them again. */
 static void mute_output(jvmtiEnv *jvmti, JNIEnv *jni, const char *list, const char *label)

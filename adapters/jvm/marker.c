@@ -8,10 +8,13 @@
 
 static void JNICALL on_marker_free(UNUSED jvmtiEnv *jvmti, jlong tag)
 {
-    struct marker *marker = &loaded_jvm->marker;
+    IN_SESSION(jvm);
+    if (!jvm)
+        return;
+    struct marker *marker = &jvm->marker;
     JNIEnv *jni;
     /* Older JVMs send this from the thread that collects. It must not wait, and need not. */
-    bool may_wait = current_jni(loaded_jvm, &jni) == HL_OK;
+    bool may_wait = current_jni(jvm, &jni) == HL_OK;
     pthread_mutex_lock(&marker->lock);
     marker->arrived |= tag == marker->awaited;
     marker->visitor = gettid();
@@ -27,6 +30,17 @@ hl_status marker_init(struct marker *marker, JavaVM *vm)
     pthread_cond_init(&marker->changed, NULL);
     marker->number = (jlong)salt_of(MARKER_OWNER);
     return new_tag_environment(vm, on_marker_free, &marker->tags);
+}
+
+void marker_destroy(struct marker *marker, JNIEnv *jni)
+{
+    if (marker->tags)
+        (*marker->tags)->DisposeEnvironment(marker->tags);
+    CALL(jni, DeleteGlobalRef, marker->strong);
+    if (marker->weak)
+        CALL(jni, DeleteWeakGlobalRef, marker->weak);
+    while (marker->spare_count)
+        CALL(jni, DeleteGlobalRef, marker->spares[--marker->spare_count]);
 }
 
 static void restock(struct marker *marker, JNIEnv *jni)

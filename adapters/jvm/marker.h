@@ -35,6 +35,8 @@ struct marker {
 
 /* The marker must not move afterwards. */
 hl_status marker_init(struct marker *marker, JavaVM *vm);
+/* Accepts one that is all zeros. No ObjectFree of its own may be on its way. */
+void marker_destroy(struct marker *marker, JNIEnv *jni);
 
 /* Makes the next one ready if the last has died. It may allocate, so samples must not be held.
  * Markers are allocated several at a time, because the heap may be full when one is needed. */

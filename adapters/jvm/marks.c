@@ -2,17 +2,6 @@
 
 #include "base/error.h"
 
-/* Room for the local references that the work on one class takes. */
-enum { LOCAL_REFERENCES = 1024 };
-
-static hl_status push_frame(JNIEnv *jni, jint capacity)
-{
-    if (CALL(jni, PushLocalFrame, capacity) == JNI_OK)
-        return HL_OK;
-    (*jni)->ExceptionClear(jni);
-    return HL_NO_MEMORY;
-}
-
 static unsigned element_bytes_of(const struct jvm *jvm, const char *name)
 {
     static const struct {
@@ -41,8 +30,7 @@ static hl_status add_mark(struct marks *marks, jobject object, struct marked mar
     return status_of(CALL(tags_of(marks->env), SetTag, object, mark));
 }
 
-static hl_status mark_class(struct marks *marks, JNIEnv *jni, const struct referents *referents,
-                            jclass type)
+static hl_status mark_class(struct marks *marks, jclass type)
 {
     static const char filler[] = "jdk.internal.vm.Filler";
     struct jvm *jvm = hub_runtime_of(marks->env);
@@ -54,41 +42,70 @@ static hl_status mark_class(struct marks *marks, JNIEnv *jni, const struct refer
     marked.is_filler = strncmp(name, filler, strlen(filler)) == 0;
     if (strcmp(name, "java.lang.Class") == 0)
         marks->meta = next_mark(marks);
-    TRY(push_frame(jni, LOCAL_REFERENCES));
-    hl_status status = weak_field_of(jvm, jni, referents, type, &marked.weak_field);
-    CALL(jni, PopLocalFrame, NULL);
-    TRY(status);
     TRY(status_of(CALL(tags_of(marks->env), GetTag, type, &marked.own_tag)));
     return add_mark(marks, type, marked);
+}
+
+/* A hidden class, whose name has a slash, can be unloaded before its loader is. */
+static hl_status note_permanence(struct marks *marks, JNIEnv *jni, jclass type,
+                                 struct marked *marked)
+{
+    static const char built_in[] = "jdk.internal.loader.ClassLoaders$";
+    struct jvm *jvm = hub_runtime_of(marks->env);
+    jobject loader;
+    hl_class_id loader_id;
+    const char *name, *loader_name;
+    TRY(status_of(CALL(jvm->jvmti, GetClassLoader, type, &loader)));
+    if (!loader) /* HotSpot shows the boot loader's classes as roots itself. */
+        return HL_OK;
+    TRY(class_id_of(jvm, CALL(jni, GetObjectClass, loader), &loader_id));
+    TRY(class_name_of(marks->env, loader_id, &loader_name));
+    TRY(class_name_of(marks->env, marked->id, &name));
+    marked->is_permanent =
+        strncmp(loader_name, built_in, strlen(built_in)) == 0 && !strchr(name, '/');
+    return HL_OK;
+}
+
+static hl_status study_class(struct marks *marks, JNIEnv *jni, jclass type, struct marked *marked)
+{
+    TRY(push_frame(jni, LOCAL_REFERENCES));
+    hl_status status = fields_list(marks, jni, type, marked);
+    if (status == HL_OK && marks->wants_roots)
+        status = note_permanence(marks, jni, type, marked);
+    CALL(jni, PopLocalFrame, NULL);
+    return status;
 }
 
 static hl_status hold_field(struct marks *marks, JNIEnv *jni, struct held_field field)
 {
     jlong tag;
     TRY(status_of(CALL(tags_of(marks->env), GetTag, field.value, &tag)));
-    if (!vec_reserve(&system_allocator, &marks->fields, marks->fields.count + 1) ||
+    if (!vec_reserve(&system_allocator, &marks->held, marks->held.count + 1) ||
         !(field.value = CALL(jni, NewGlobalRef, field.value)))
         return HL_NO_MEMORY;
     struct marked *known = marked_with(marks, tag);
-    field.next_field = known ? known->next_field : 0;
-    marks->fields.items[marks->fields.count++] = field;
+    field.next_held = known ? known->next_held : 0;
+    marks->held.items[marks->held.count++] = field;
     if (!known)
-        return add_mark(marks, field.value, (struct marked){tag, marks->fields.count});
-    known->next_field = marks->fields.count;
+        return add_mark(marks, field.value, (struct marked){tag, marks->held.count});
+    known->next_held = marks->held.count;
     return HL_OK;
 }
 
-static hl_status hold_fields_of(struct marks *marks, JNIEnv *jni, const class_field_list *list,
-                                jclass type)
+/* These fields hold the values of every ClassValue, and the caches of reflection. */
+static hl_status hold_fields_of(struct marks *marks, JNIEnv *jni, jclass type)
 {
+    const struct marked meta = *marked_with(marks, marks->meta);
     jlong owner;
     TRY(status_of(CALL(tags_of(marks->env), GetTag, type, &owner)));
-    for (size_t i = 0; i < list->count; i++) {
-        jobject value = CALL(jni, GetObjectField, type, list->items[i].id);
+    for (jint i = 0; i < meta.own_fields; i++) {
+        const struct field *field = &marks->fields.items[meta.first_field + (size_t)i];
+        jobject value =
+            field->name && !field->is_static ? CALL(jni, GetObjectField, type, field->id) : NULL;
         if (!value)
             continue;
-        hl_status status =
-            hold_field(marks, jni, (struct held_field){value, owner, list->items[i].index});
+        jint index = meta.interface_fields + meta.inherited_fields + i;
+        hl_status status = hold_field(marks, jni, (struct held_field){value, owner, index});
         CALL(jni, DeleteLocalRef, value);
         TRY(status);
     }
@@ -96,46 +113,32 @@ static hl_status hold_fields_of(struct marks *marks, JNIEnv *jni, const class_fi
 }
 
 /* A class such as int is not among the loaded ones, but is the component type of one that is. */
-static hl_status hold_fields_of_primitives(struct marks *marks, JNIEnv *jni,
-                                           const class_field_list *list, jclass meta)
+static hl_status hold_fields_of_primitives(struct marks *marks, JNIEnv *jni, jclass meta)
 {
-    for (size_t i = 0; i < marks->fields.count; i++) {
-        struct held_field field = marks->fields.items[i];
+    for (size_t i = 0; i < marks->held.count; i++) {
+        struct held_field field = marks->held.items[i];
         jlong tag;
-        if (field.next_field || !CALL(jni, IsInstanceOf, field.value, meta))
+        if (field.next_held || !CALL(jni, IsInstanceOf, field.value, meta))
             continue;
         TRY(status_of(CALL(tags_of(marks->env), GetTag, field.value, &tag)));
         const struct marked *marked = marked_with(marks, tag);
         if (marked && !marked->id)
-            TRY(hold_fields_of(marks, jni, list, field.value));
+            TRY(hold_fields_of(marks, jni, field.value));
     }
     return HL_OK;
 }
 
-static hl_status hold_class_fields(struct marks *marks, JNIEnv *jni, const jclass classes[],
-                                   size_t count)
-{
-    const struct jvm *jvm = hub_runtime_of(marks->env);
-    jclass meta = classes[(uint64_t)marks->meta - FIRST_MARK];
-    class_field_list list = {0};
-    hl_status status = class_fields_find(jvm->jvmti, meta, &list);
-    for (size_t i = 0; i < count && status == HL_OK; i++)
-        status = hold_fields_of(marks, jni, &list, classes[i]);
-    if (status == HL_OK)
-        status = hold_fields_of_primitives(marks, jni, &list, meta);
-    vec_free(&system_allocator, &list);
-    return status;
-}
-
 static hl_status mark_all(struct marks *marks, JNIEnv *jni, const jclass classes[], size_t count)
 {
-    struct referents referents = {0};
-    if (marks->wants_weak_fields)
-        TRY(referents_find(hub_runtime_of(marks->env), classes, count, &referents));
     for (size_t i = 0; i < count; i++)
-        TRY(mark_class(marks, jni, &referents, classes[i]));
-    return marks->wants_class_fields && marks->meta ? hold_class_fields(marks, jni, classes, count)
-                                                    : HL_OK;
+        TRY(mark_class(marks, classes[i]));
+    for (size_t i = 0; marks->wants_fields && i < count; i++)
+        TRY(study_class(marks, jni, classes[i], &marks->marked.items[i]));
+    if (!marks->wants_roots || !marks->meta)
+        return HL_OK;
+    for (size_t i = 0; i < count; i++)
+        TRY(hold_fields_of(marks, jni, classes[i]));
+    return hold_fields_of_primitives(marks, jni, classes[(uint64_t)marks->meta - FIRST_MARK]);
 }
 
 /* A tag that another thread has set meanwhile stays. */
@@ -153,9 +156,9 @@ static hl_status unmark_all(struct marks *marks, JNIEnv *jni, const jclass class
 {
     for (size_t i = 0; i < count; i++)
         unmark(marks, classes[i]);
-    for (size_t i = 0; i < marks->fields.count; i++) {
-        unmark(marks, marks->fields.items[i].value);
-        CALL(jni, DeleteGlobalRef, marks->fields.items[i].value);
+    for (size_t i = 0; i < marks->held.count; i++) {
+        unmark(marks, marks->held.items[i].value);
+        CALL(jni, DeleteGlobalRef, marks->held.items[i].value);
     }
     return HL_OK;
 }
@@ -172,10 +175,7 @@ static hl_status with_classes(struct marks *marks,
     TRY(current_jni(jvm, &jni));
     TRY(push_frame(jni, 1));
     hl_status status = status_of(CALL(jvm->jvmti, GetLoadedClasses, &count, &classes));
-    /* -Xcheck:jni warns of more local references than were asked for. This asks for those that the
-     * frame has now, and so many more. */
-    if (CALL(jni, EnsureLocalCapacity, LOCAL_REFERENCES) != JNI_OK)
-        (*jni)->ExceptionClear(jni);
+    expect_local_references(jni);
     if (status == HL_OK)
         status = use(marks, jni, classes, (size_t)count);
     CALL(jvm->jvmti, Deallocate, (unsigned char *)classes);
@@ -193,5 +193,6 @@ hl_status marks_remove(struct marks *marks)
     hl_status status = with_classes(marks, unmark_all);
     vec_free(&system_allocator, &marks->marked);
     vec_free(&system_allocator, &marks->fields);
+    vec_free(&system_allocator, &marks->held);
     return status;
 }

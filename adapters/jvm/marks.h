@@ -17,29 +17,42 @@
 
 struct marked {
     jlong own_tag;
-    size_t next_field; /* the place + 1 in `fields` of one that holds it, or 0 */
+    size_t next_held; /* the place + 1 in `held` of a field that holds it, or 0 */
 
-    /* These are for a class, and otherwise zero. */
+    /* The rest are for a class, and otherwise zero. */
     hl_class_id id;
-    jint weak_field;        /* or NO_FIELD */
     unsigned element_bytes; /* 0 unless it is an array class */
     bool is_filler;         /* The collector covers free space with its objects. */
+
+    /* These are set only with `wants_fields`. */
+    jlong parent;       /* the mark of its superclass */
+    size_t first_field; /* the place in `fields` of its own */
+    jint own_fields, inherited_fields, interface_fields;
+    bool is_soft_reference;
+    bool is_permanent; /* Its loader is one of the JDK's two, which are never unloaded. */
+};
+
+struct field {
+    jfieldID id;
+    const char *name; /* NULL unless it holds a reference */
+    bool is_static, is_referent;
 };
 
 struct held_field {
     jobject value;
     jlong owner; /* the mark of the Class object */
     jint index;
-    size_t next_field; /* another with the same value, as in struct marked */
+    size_t next_held; /* another with the same value, as in struct marked */
 };
 
-/* Set `env` and the two wishes, and leave the rest zero. */
+/* Set `env` and the two wishes, and leave the rest zero. The second needs the first. */
 struct marks {
     struct hl_env *env;
-    bool wants_weak_fields, wants_class_fields;
+    bool wants_fields, wants_roots;
 
     VEC(struct marked) marked;
-    VEC(struct held_field) fields;
+    VEC(struct field) fields;
+    VEC(struct held_field) held;
     jlong meta; /* the mark of the class java.lang.Class */
 };
 
@@ -54,31 +67,12 @@ static inline struct marked *marked_with(const struct marks *marks, jlong tag)
     return index < marks->marked.count ? &marks->marked.items[index] : NULL;
 }
 
-/* class_fields.c */
-struct class_field {
-    jfieldID id;
-    jint index; /* as FollowReferences would number it */
-};
+/* fields.c */
+/* Call it once every class has its mark. */
+hl_status fields_list(struct marks *marks, JNIEnv *jni, jclass type, struct marked *marked);
 
-typedef VEC(struct class_field) class_field_list;
-
-/* Adds those that hold references. `meta` is the class java.lang.Class. */
-hl_status class_fields_find(jvmtiEnv *jvmti, jclass meta, class_field_list *list);
-
-/* referents.c */
-enum { NO_FIELD = -1 };
-
-/* All zeros finds no weak field in any class. */
-struct referents {
-    jclass reference, soft;
-    jint place; /* of `referent` among the fields of Reference */
-};
-
-hl_status referents_find(struct jvm *jvm, const jclass loaded[], size_t count,
-                         struct referents *referents);
-
-/* The index of the field that holds nothing, or NO_FIELD. */
-hl_status weak_field_of(const struct jvm *jvm, JNIEnv *jni, const struct referents *referents,
-                        jclass type, jint *index);
+/* Sets `field` and `weak` from `index`. `type` may be NULL, and then they stay as they are. */
+void fields_describe(const struct marks *marks, const struct marked *type,
+                     struct hl_jvmti_reference *reference);
 
 #endif

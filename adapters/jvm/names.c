@@ -15,32 +15,46 @@ hl_status class_id_named(struct jvm *jvm, const char *name, hl_class_id *id)
     return known ? HL_OK : HL_NO_MEMORY;
 }
 
-hl_status class_name_of(struct hl_env *env, hl_class_id id, const char **name)
+static hl_status name_with_number(struct jvm *jvm, uint64_t number, const char **name)
 {
-    struct jvm *jvm = hub_runtime_of(env);
     pthread_mutex_lock(&jvm->names_lock);
-    *name = id - 1 < jvm->names.texts.count ? jvm->names.texts.items[id - 1] : NULL;
+    *name = number - 1 < jvm->names.texts.count ? jvm->names.texts.items[number - 1] : NULL;
     pthread_mutex_unlock(&jvm->names_lock);
     return *name ? HL_OK : HL_INVALID;
 }
 
-/* Numbers the class's name, followed by the member's if there is one. */
+hl_status class_name_of(struct hl_env *env, hl_class_id id, const char **name)
+{
+    return name_with_number(hub_runtime_of(env), id, name);
+}
+
+/* Numbers the class's name, followed by the member's. Either may be NULL. */
 static hl_status number_name(struct jvm *jvm, jclass type, const char *member, uint64_t *number)
 {
-    char *signature;
-    TRY(status_of(CALL(jvm->jvmti, GetClassSignature, type, &signature, NULL)));
-    size_t capacity = java_name_capacity(signature) + (member ? java_name_capacity(member) : 0);
+    char *signature = NULL;
+    if (type)
+        TRY(status_of(CALL(jvm->jvmti, GetClassSignature, type, &signature, NULL)));
+    size_t capacity =
+        (type ? java_name_capacity(signature) : 0) + (member ? java_name_capacity(member) : 0);
     char *name = memory_take(&system_allocator, capacity);
     hl_status status = HL_NO_MEMORY;
     if (name) {
-        java_type_name(signature, name);
+        if (type)
+            java_type_name(signature, name);
         if (member)
-            java_member_name(member, stpcpy(name + strlen(name), "."));
+            java_member_name(member, type ? stpcpy(name + strlen(name), ".") : name);
         status = class_id_named(jvm, name, number);
     }
     memory_free(&system_allocator, name, capacity);
     CALL(jvm->jvmti, Deallocate, (unsigned char *)signature);
     return status;
+}
+
+hl_status field_name_of(struct jvm *jvm, jclass owner, const char *field, const char **name)
+{
+    uint64_t number;
+    TRY(number_name(jvm, owner, field, &number));
+    return name_with_number(jvm, number, name);
 }
 
 hl_status class_id_of(struct jvm *jvm, jclass type, hl_class_id *id)

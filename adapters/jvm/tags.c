@@ -13,6 +13,21 @@ hl_status new_tag_environment(JavaVM *vm, jvmtiEventObjectFree on_free, jvmtiEnv
     return notify(*tags, true, JVMTI_EVENT_OBJECT_FREE);
 }
 
+hl_status tags_visit(jvmtiEnv *tags, JNIEnv *jni, jlong tag,
+                     void (*visit)(JNIEnv *jni, jobject object, void *user), void *user)
+{
+    jobject *objects = NULL;
+    jint count = 0;
+    TRY(push_frame(jni, 1));
+    hl_status status = status_of(CALL(tags, GetObjectsWithTags, 1, &tag, &count, &objects, NULL));
+    expect_local_references(jni);
+    for (jint i = 0; status == HL_OK && i < count; i++)
+        visit(jni, objects[i], user);
+    CALL(tags, Deallocate, (unsigned char *)objects);
+    CALL(jni, PopLocalFrame, NULL);
+    return status;
+}
+
 /* During a walk, a class carries a mark (marks.h) in place of its tag. */
 hl_status tags_get(struct hl_env *env, hl_jobject object, uint64_t *tag)
 {

@@ -29,6 +29,10 @@ static inline jvmtiEnv *tags_of(struct hl_env *env)
     return hub_env_of(env)->profiler->runtime_data;
 }
 
+/* Visits each object that has this tag, as it is stored. The objects are held meanwhile. */
+hl_status tags_visit(jvmtiEnv *tags, JNIEnv *jni, jlong tag,
+                     void (*visit)(JNIEnv *jni, jobject object, void *user), void *user);
+
 hl_status tags_get(struct hl_env *env, hl_jobject object, uint64_t *tag);
 hl_status tags_set(struct hl_env *env, hl_jobject object, uint64_t tag);
 

@@ -61,16 +61,15 @@ static jint JNICALL on_object(jlong class_tag, jlong size, jlong *tag, jint leng
     return more ? 0 : JVMTI_VISIT_ABORT;
 }
 
-static void describe(struct hl_jvmti_reference *reference, const jvmtiHeapReferenceInfo *info,
-                     const struct marked *referrer)
+/* `owner` is the class in which a field's index counts. */
+static void describe(const struct walk *walk, struct hl_jvmti_reference *reference,
+                     const jvmtiHeapReferenceInfo *info, const struct marked *owner)
 {
     switch (reference->kind) {
     case JVMTI_HEAP_REFERENCE_FIELD:
-        reference->weak = referrer && info->field.index == referrer->weak_field;
-        reference->index = (uint32_t)info->field.index;
-        break;
     case JVMTI_HEAP_REFERENCE_STATIC_FIELD:
         reference->index = (uint32_t)info->field.index;
+        fields_describe(&walk->marks, owner, reference);
         break;
     case JVMTI_HEAP_REFERENCE_ARRAY_ELEMENT:
         reference->index = (uint32_t)info->array.index;
@@ -106,7 +105,9 @@ static jint on_reference(struct walk *walk, jvmtiHeapReferenceKind kind,
         reference.referrer_type = class_with(walk, referrer_class_tag);
         reference.referrer_tag = referrer.home == target.home ? &target.plain : &referrer.plain;
     }
-    describe(&reference, info, marked_with(&walk->marks, referrer_class_tag));
+    bool is_static = referrer_tag && kind == JVMTI_HEAP_REFERENCE_STATIC_FIELD;
+    describe(walk, &reference, info,
+             marked_with(&walk->marks, is_static ? *referrer_tag : referrer_class_tag));
     hub_env_of(walk->env)->visits++;
     enum hl_jvmti_visit next = walk->visit_reference(walk->user, &reference);
     if (referrer_tag)
@@ -117,7 +118,8 @@ static jint on_reference(struct walk *walk, jvmtiHeapReferenceKind kind,
                                    : JVMTI_VISIT_ABORT;
 }
 
-/* Shows a root that marks.h made as the field that it stands for. */
+/* Shows a root that marks.h made as the field that it stands for. A class that cannot be unloaded
+ * is shown as a root too, when it is first met. */
 static jint JNICALL on_root_or_reference(jvmtiHeapReferenceKind kind,
                                          const jvmtiHeapReferenceInfo *info, jlong class_tag,
                                          jlong referrer_class_tag, jlong size, jlong *tag,
@@ -125,11 +127,17 @@ static jint JNICALL on_root_or_reference(jvmtiHeapReferenceKind kind,
 {
     struct walk *walk = user;
     struct marked *value = marked_with(&walk->marks, *tag);
-    if (kind != JVMTI_HEAP_REFERENCE_JNI_GLOBAL || !value || !value->next_field)
+    if (value && value->is_permanent) {
+        value->is_permanent = false;
+        if (on_reference(walk, JVMTI_HEAP_REFERENCE_SYSTEM_CLASS, NULL, class_tag, 0, size, tag,
+                         NULL, length) == JVMTI_VISIT_ABORT)
+            return JVMTI_VISIT_ABORT;
+    }
+    if (kind != JVMTI_HEAP_REFERENCE_JNI_GLOBAL || !value || !value->next_held)
         return on_reference(walk, kind, info, class_tag, referrer_class_tag, size, tag,
                             referrer_tag, length);
-    struct held_field field = walk->marks.fields.items[value->next_field - 1];
-    value->next_field = field.next_field;
+    struct held_field field = walk->marks.held.items[value->next_held - 1];
+    value->next_held = field.next_held;
     return on_reference(walk, JVMTI_HEAP_REFERENCE_FIELD,
                         &(jvmtiHeapReferenceInfo){.field.index = field.index}, class_tag,
                         walk->marks.meta, size, tag, &field.owner, length);
@@ -143,8 +151,8 @@ static hl_status walk_with_marks(struct walk *walk)
     jvmtiEnv *tags = tags_of(walk->env);
     walk->salt = salt_of(hub_env_of(walk->env)->profiler->index);
     TRY(class_id_named(jvm, "(unknown)", &walk->unknown));
-    walk->marks = (struct marks){walk->env, .wants_weak_fields = walk->visit_reference != NULL,
-                                 .wants_class_fields = walk->visit_reference && !walk->from};
+    walk->marks = (struct marks){walk->env, .wants_fields = walk->visit_reference != NULL,
+                                 .wants_roots = walk->visit_reference && !walk->from};
     pthread_mutex_lock(&jvm->walk_lock);
     hl_status status = marks_set(&walk->marks);
     if (status == HL_OK && walk->visit_object)

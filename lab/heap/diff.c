@@ -160,6 +160,56 @@ static void rebuild_earlier_heap(const struct diff *diff)
     }
 }
 
+/* What is left of one type's two counts, once the samples have been taken from them. */
+struct unsampled {
+    struct tally before, after;
+};
+
+static void add_estimate(struct tally *sum, double objects, double bytes, double unit)
+{
+    if (objects >= 0.25 || bytes >= 0.25) /* Less is a rounding error. */
+        tally_merge(sum,
+                    &(struct tally){0, fmax(objects, 0), fmax(bytes, 0), fmax(bytes, 0) * unit});
+}
+
+static void add_difference(struct tally *sum, const struct tally *parts, enum diff_part whole,
+                           enum diff_part other)
+{
+    sum->objects += parts[whole].objects - parts[PART_SURVIVED].objects - parts[other].objects;
+    sum->bytes += parts[whole].bytes - parts[PART_SURVIVED].bytes - parts[other].bytes;
+}
+
+/* Between two exact counts, a type may have too few samples to stand for all its objects. Of the
+ * rest, as many as can have survived are taken to have done so, and the others are new or dead.
+ * They are given the uncertainty of samples of that size. False when memory runs out. */
+static bool share_out_unsampled(struct matching *matching, uint64_t interval)
+{
+    struct diff *diff = matching->diff;
+    VEC(struct unsampled) types = {0};
+    bool ready = vec_extend(&system_allocator, &types, diff->symbols.names.texts.count + 1);
+    for (size_t i = 0; ready && i < diff->groups.count; i++) {
+        const struct diff_row *row = &diff->groups.items[i];
+        struct unsampled *left = &types.items[symbol_number(&diff->symbols, row->type)];
+        add_difference(&left->before, row->parts, PART_BEFORE, PART_DIED);
+        add_difference(&left->after, row->parts, PART_AFTER, PART_NEW);
+    }
+    for (uint32_t type = 0; ready && type < types.count; type++) {
+        struct tally before = types.items[type].before, after = types.items[type].after;
+        if (fmax(before.objects, after.objects) < 0.25)
+            continue;
+        struct diff_row *row = row_of(matching, &(struct heap_entry){.type = type});
+        if (!(ready = row != NULL))
+            break;
+        double objects = fmax(fmin(before.objects, after.objects), 0);
+        double bytes = fmax(fmin(before.bytes, after.bytes), 0), unit = (double)interval;
+        add_estimate(&row->parts[PART_SURVIVED], objects, bytes, unit);
+        add_estimate(&row->parts[PART_NEW], after.objects - objects, after.bytes - bytes, unit);
+        add_estimate(&row->parts[PART_DIED], before.objects - objects, before.bytes - bytes, unit);
+    }
+    vec_free(&system_allocator, &types);
+    return ready;
+}
+
 static hl_status arrive(void *user, struct heap_query *query, struct hl_error *error)
 {
     struct matching *matching = user;
@@ -183,6 +233,9 @@ static hl_status arrive(void *user, struct heap_query *query, struct hl_error *e
         count_the_dead(matching, &query->log);
         if (query->histogram && diff->from.kind != LANDMARK_CENSUS)
             rebuild_earlier_heap(diff);
+        else if (query->histogram && answerer_has_intervals(&diff->answerer) &&
+                 !share_out_unsampled(matching, profiler_interval(query->log.subject)))
+            return error_from_status(error, HL_NO_MEMORY);
         if (!query->census)
             diff->unseen_bytes = tally_result(&(struct tally){0}, query->log.subject).high;
     }
@@ -211,10 +264,11 @@ static uint64_t default_from(const struct timeline *line, uint64_t earliest, uin
     return to <= earliest || (on_jvm && first > 1) ? 0 : earliest;
 }
 
-static hl_status choose_span(const struct timeline *line, enum recorded_runtime runtime,
+static hl_status choose_span(const struct timeline *line, const struct source_traits *traits,
                              struct matching *matching, struct hl_error *error)
 {
     const struct timeline_point *points = line->points.items;
+    enum recorded_runtime runtime = traits->runtime;
     uint64_t earliest = 1;
     while (earliest < line->points.count && points[earliest - 1].never_finished)
         earliest++;
@@ -227,9 +281,11 @@ static hl_status choose_span(const struct timeline *line, enum recorded_runtime 
     for (uint64_t number = line->points.count; !matching->to && number > 0; number--)
         matching->to = timeline_is_full(line, number) ? number : 0;
     /* With one census there is only the start to compare it with, when every object was to come. */
-    bool is_first_census = matching->by_census && !count_full(line, 0, matching->to);
+    bool is_first_census =
+        matching->by_census && !traits->lacks_start && !count_full(line, 0, matching->to);
     if (!matching->from && !is_first_census)
-        matching->from = default_from(line, earliest, matching->to, must_be_full, on_jvm);
+        matching->from =
+            default_from(line, earliest, matching->to, must_be_full || traits->lacks_start, on_jvm);
     if (matching->from >= matching->to)
         return FAIL(error, HL_NOT_FOUND,
                     "no full collection or census follows the one to start from; name a young one "
@@ -258,7 +314,7 @@ static hl_status find_span(const struct experiment *experiment, struct matching 
     struct timeline line;
     hl_status status = timeline_find(experiment, &matching->diff->answerer, &line, error);
     if (status == HL_OK &&
-        (status = choose_span(&line, experiment->traits.runtime, matching, error)) != HL_OK)
+        (status = choose_span(&line, &experiment->traits, matching, error)) != HL_OK)
         error_prefix(error, "%s: ", experiment->source.name);
     timeline_free(&line);
     return status;

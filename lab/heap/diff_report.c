@@ -35,9 +35,9 @@ static json_t *diff_caveats(const struct diff *diff)
         with_caveat(list, is_start(diff->from),
                     "From the start, what the program loaded once is growth too. To start later, "
                     "record with --snapshot-every TIME.");
-    list =
-        with_caveat(list, diff->answerer.counted && diff->answerer.estimates,
-                    "At a census, totals by type are exact. The rest is estimated from samples.");
+    list = with_caveat(list, diff->answerer.counted && diff->answerer.estimates,
+                       "At a census, totals by type are exact. Sites, and how many objects are "
+                       "new, survived or died, are estimated from samples.");
     list = with_caveat(list,
                        (diff->from.kind == LANDMARK_NONE && !is_start(diff->from)) ||
                            diff->to.kind == LANDMARK_NONE,

@@ -5,13 +5,16 @@
 #include "adapters/common/replacing.h"
 #include "base/error.h"
 #include "lab/record/launch.h"
+#include "workloads/source.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 #include <unistd.h>
 
-static const struct attach_method *const methods[] = {&clr_attach};
+static const struct attach_method *const methods[] = {&clr_attach, &jvm_attach};
 
 FILE *process_file(pid_t process, const char *name)
 {
@@ -44,12 +47,50 @@ bool process_variable(pid_t process, const char *name, char value[PATH_MAX])
     return find_item(process, "environ", '\0', prefix, value);
 }
 
+bool process_status_line(pid_t process, const char *label, char rest[PATH_MAX])
+{
+    return find_item(process, "status", '\n', label, rest);
+}
+
+bool process_mapping(pid_t process, const char *part, const char *ending, char path[PATH_MAX])
+{
+    FILE *maps = process_file(process, "maps");
+    char *line = NULL;
+    size_t capacity = 0;
+    bool found = false;
+    while (maps && !found && getline(&line, &capacity, maps) > 0) {
+        line[strcspn(line, "\n")] = '\0';
+        snprintf(path, PATH_MAX, "%s", line + strcspn(line, "/"));
+        found = strstr(path, part) && ends_with(path, ending);
+    }
+    free(line);
+    if (maps)
+        fclose(maps);
+    return found;
+}
+
+int process_connect(pid_t process, const char *path)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    struct ucred peer;
+    snprintf(address.sun_path, sizeof address.sun_path, "%s", path);
+    int connection = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (connection < 0)
+        return -1;
+    if (connect(connection, (struct sockaddr *)&address, sizeof address) == 0 &&
+        getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) == 0 &&
+        peer.pid == process)
+        return connection;
+    close(connection);
+    return -1;
+}
+
 static hl_status check_process(pid_t process, struct hl_error *error)
 {
     char leader[PATH_MAX], users[PATH_MAX], *effective;
     char state = process_status(process).state;
-    if (!state || state == 'Z' || !find_item(process, "status", '\n', "Tgid:", leader) ||
-        !find_item(process, "status", '\n', "Uid:", users))
+    if (!state || state == 'Z' || !process_status_line(process, "Tgid:", leader) ||
+        !process_status_line(process, "Uid:", users))
         return FAIL(error, HL_NOT_FOUND, "no such process is running");
     if (strtol(leader, NULL, 10) != process)
         return FAIL(error, HL_INVALID, "that is a thread of process %ld", strtol(leader, NULL, 10));

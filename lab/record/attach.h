@@ -17,7 +17,7 @@ struct attach_method {
                       struct hl_error *error);
 };
 
-extern const struct attach_method clr_attach;
+extern const struct attach_method clr_attach, jvm_attach;
 
 /* attach.c */
 /* Opens a file in the process's folder under /proc, such as "status". NULL on failure. */
@@ -25,6 +25,15 @@ FILE *process_file(pid_t process, const char *name);
 
 /* The value that the process was started with. False if it had none. */
 bool process_variable(pid_t process, const char *name, char value[PATH_MAX]);
+
+/* What follows the label, such as "Uid:", in the process's status. False if no line has it. */
+bool process_status_line(pid_t process, const char *label, char rest[PATH_MAX]);
+
+/* Finds a file that the process has mapped, by a part of its path and by its ending. */
+bool process_mapping(pid_t process, const char *part, const char *ending, char path[PATH_MAX]);
+
+/* Connects to a Unix socket. -1 unless the process itself is listening there. */
+int process_connect(pid_t process, const char *path);
 
 /* Checks that heaplab may attach to the process, and finds out how. */
 hl_status attach_choose(pid_t process, const struct attach_method **method,

@@ -9,7 +9,6 @@
 #include <glob.h>
 #include <iconv.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 #include <unistd.h>
 
 enum { PROFILER_COMMANDS = 3, ATTACH_PROFILER = 1, RUNTIME_PATIENCE_MS = 10000 };
@@ -56,23 +55,6 @@ static hl_status compose(struct attach_request *request, const char *agent_path,
     return HL_OK;
 }
 
-/* -1 unless the process itself is listening there. */
-static int connect_to(const char *path, pid_t process)
-{
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    struct ucred peer;
-    snprintf(address.sun_path, sizeof address.sun_path, "%s", path);
-    int connection = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (connection < 0)
-        return -1;
-    if (connect(connection, (struct sockaddr *)&address, sizeof address) == 0 &&
-        getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) == 0 &&
-        peer.pid == process)
-        return connection;
-    close(connection);
-    return -1;
-}
-
 /* The folder is opened as the process sees it, since a service may have a /tmp of its own. Reaching
  * it through a descriptor also keeps the path short enough for a socket. Dead processes with the
  * same id may have left sockets there. */
@@ -91,7 +73,7 @@ static int connect_to_runtime(pid_t process)
     snprintf(path, sizeof path, "/proc/self/fd/%d/dotnet-diagnostic-%d-*-socket", folder, process);
     if (glob(path, 0, NULL, &found) == 0) {
         for (size_t i = 0; connection < 0 && i < found.gl_pathc; i++)
-            connection = connect_to(found.gl_pathv[i], process);
+            connection = process_connect(process, found.gl_pathv[i]);
         globfree(&found);
     }
     close(folder);

@@ -2,6 +2,7 @@ lab_sources += files(
   'agent_environment.c',
   'attach.c',
   'attach_clr.c',
+  'attach_jvm.c',
   'attach_session.c',
   'verb_export.c',
   'group_signals.c',

@@ -19,6 +19,10 @@ hl_status answerer_choose(const struct experiment *experiment, const struct hl_s
                     experiment->source.name, own);
     const char *name = strategy ? strategy->name : own ? own : "side-table";
     strategy = strategy ? strategy : hl_strategy_named(name);
+    /* The Java agent's `jvmti-tag` works by censuses, and the built-in one cannot stand for it. */
+    if (strategy && own && strcmp(name, own) == 0 &&
+        (traits->answers & ~strategy->answers & HL_ANSWERS_CENSUS))
+        strategy = NULL;
     *answerer = (struct answerer){strategy, name, strategy ? strategy->answers : traits->answers,
                                   .is_own = own && strcmp(name, own) == 0};
     answerer->by_count =

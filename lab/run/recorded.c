@@ -49,6 +49,7 @@ static struct source_traits traits_of(const struct recording *recording)
         .runtime = header->runtime,
         .is_fixed = true,
         .lacks_objects = !replay_sees_everything(recording),
+        .lacks_start = header->captured & CAPTURED_ATTACHED,
         .lacks_sites = !(header->captured & (CAPTURED_SITES | CAPTURED_STACKS)),
         .lacks_calls = !(header->captured & CAPTURED_CALLS),
         .lacks_times = !(header->captured & CAPTURED_TIMES),

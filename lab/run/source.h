@@ -15,6 +15,7 @@ struct source_traits {
      * collector cannot be looked into. */
     bool is_fixed;
     bool lacks_objects; /* it has only samples of them, or none */
+    bool lacks_start;   /* it was attached to a running program */
     bool lacks_sites, lacks_calls, lacks_times;
     bool has_unsound_shares; /* its censuses' intervals for `track.fraction` cannot be trusted */
     const char *strategy;    /* the one that it ran under, or NULL */

@@ -3,10 +3,10 @@ The names of the classes that CI runs start with Quick, and the others with Rest
 import os
 import signal
 import stat
-import subprocess
 from pathlib import Path
 
 import harness
+from attach_case import AttachingCase
 from csharp import (BY_HAND, RUNTIMES, SDK, SEGMENTS, SERVER, WORKSTATION, DotnetCase, environment,
                     scene)
 from harness import HEAPLAB
@@ -14,7 +14,7 @@ from harness import HEAPLAB
 COLLECTORS = {"Workstation": WORKSTATION, "Server": SERVER, "Segments": SEGMENTS}
 
 
-class AttachCase(DotnetCase):
+class AttachCase(DotnetCase, AttachingCase):
     version = 10
     collector = WORKSTATION
 
@@ -28,39 +28,6 @@ class AttachCase(DotnetCase):
         self.program = self.start([*launcher, *scene("", "Running", self.version)],
                                   env=environment(self.collector, TMPDIR=".", **variables))
         self.assertEqual(self.program.stdout.readline(), "ready\n")
-
-    def tell(self, *lines):
-        for line in lines:
-            print(line, file=self.program.stdin, flush=True)
-            answer = self.program.stdout.readline()
-            self.assertTrue(answer, f"the program died at '{line}'")
-        return answer.strip()
-
-    def start_attaching(self, *options, pid=None):
-        return self.start([HEAPLAB, "record", "--pid", pid or self.program.pid, "-o",
-                           self.recording, *options])
-
-    def attach(self, *options):
-        heaplab = self.start_attaching(*options)
-        self.assertIn("attached to process", heaplab.stderr.readline())
-        return heaplab
-
-    def detach(self, heaplab):
-        heaplab.send_signal(signal.SIGINT)
-        return self.finish(heaplab)
-
-    def refusal(self, *options, pid=None):
-        return self.finish(self.start_attaching(*options, pid=pid), status=2).stderr
-
-    def fates(self, *options):
-        row = next(row for row in self.json("diff", self.recording, *options)["types"]
-                   if row["type"] == "Shop.Order")
-        return [row[f"{part}_objects"] for part in ("new", "survived", "died")]
-
-    def has_agent_thread(self):
-        done = subprocess.run(["ps", "-To", "comm", "-p", str(self.program.pid)],
-                              capture_output=True, text=True)
-        return "heaplab" in done.stdout
 
     def assert_ends_well(self):
         done = self.finish(self.program)

@@ -44,7 +44,7 @@ def compiled_scenes():
     folder = tempfile.TemporaryDirectory()
     subprocess.run([JDKS[min(JDKS)] / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-encoding",
                     "UTF-8", "-d", folder.name, HERE / "Scenes.java", HERE / "Pauses.java",
-                    HERE / "Cases.java"], check=True)
+                    HERE / "Cases.java", HERE / "Running.java"], check=True)
     return folder
 
 

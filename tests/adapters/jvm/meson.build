@@ -28,6 +28,10 @@ test('adapters/jvm/record', python, args: files('test_record.py'), suite: 'relea
 # Each script has a copy of its tests for each JDK, or for each JDK and collector; see java.py.
 foreach name, words : {
   'agent': {'quick': ['Quick'], 'long': ['Rest']},
+  'attach': {
+    'quick': ['QuickG1', 'QuickShenandoah', 'QuickZ', 'QuickSessions'],
+    'long': ['Rest', 'QuickSoak'],
+  },
   'collectors': {'quick': ['Quick'], 'long': ['Rest']},
   'jvm_options': {'quick': ['QuickOptions'], 'long': ['Rest', 'QuickLarge']},
   'pauses': {'quick': ['Quick'], 'long': ['Rest']},

@@ -53,7 +53,7 @@ class Strategies(java.JavaCase):
                 self.assertTrue(low <= self.orders() <= high, self.orders())
 
     def test_a_strategy_at_its_limit_stops_and_the_program_goes_on(self):
-        done = self.record(self.scene("keep 100000"), "--strategy", "jvmti-tag",
+        done = self.record(self.scene("keep 100000"), "--strategy", "weak-handle",
                            *settings(profiler_limit="1m"))
         self.assertIn("profiler.limit=1MiB", done.stderr)
 

@@ -54,10 +54,12 @@ public class Holders {
     public static void main(String[] arguments) {
         Local local = new Local();
         first();
+        Owner nearer = owner; // The static is shown all the same.
         System.gc();
         dropped = null;
         swap();
         System.gc();
         Reference.reachabilityFence(local);
+        Reference.reachabilityFence(nearer);
     }
 }

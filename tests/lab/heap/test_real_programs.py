@@ -129,9 +129,12 @@ class Java(Answers, JavaCase):
         stack = self.kept_stack()
         self.assertEqual((stack["objects"], stack["frames"]),
                          (3000, ["Holders.main", "Holders.first", "Holders.makeKept"]))
-        self.assertEqual(steps(self.why("Soft")["paths"][0])[-3:],
-                         ["class Holders", "java.lang.ref.SoftReference", "Holders$Soft"])
-        self.assertEqual(steps(self.why("Beside")["paths"][0])[-2], "Holders$Entry")
+        for name, static, fields in (("Soft", "Holders.soft", ["referent", None]),
+                                     ("Beside", "Holders.weak", ["beside", None]),
+                                     ("Kept", "Holders.owner", ["all", None, None])):
+            [path] = self.why(name)["paths"]
+            self.assertEqual((path["static"], [step["field"] for step in path["steps"]]),
+                             (static, fields))
         self.assertIn("never tells an object's generation",
                       self.heaplab("live", self.recording, "--by", "generation", status=2).stderr)
 
