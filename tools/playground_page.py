@@ -38,7 +38,7 @@ def text_of(path: Path) -> str:
 
 
 def lessons_in(folder: Path) -> list[dict[str, str]]:
-    """In the order of their names. discussion.md may have a section for each, headed by its name."""
+    """In name order. discussion.md may have a section for each, headed by its name."""
     files = sorted(folder.glob("*.lua"))
     if not files:
         sys.exit(f"playground: {folder} has no .lua files")
@@ -68,7 +68,7 @@ def main() -> None:
     page = inlined(PAGE / "playground.html", libraries, set())
     data = page.replace(RESULT, "\n".join(parts)).encode()
     if len(data) > MOST_BYTES:
-        sys.exit(f"playground: the page would have {len(data):,} bytes; the limit is {MOST_BYTES:,}")
+        sys.exit(f"playground: the page has {len(data):,} bytes, past the limit of {MOST_BYTES:,}")
     output.write_bytes(data)
 
 

@@ -10,11 +10,9 @@ static const char *phase_of(const struct scene *scene, size_t index)
     const struct logged *event = &scene->log->events.items[index];
     if (index >= scene->logged_by[SCENE_FINISHED])
         return "after";
-    if (event->first_range || event->ranges)
+    if (event->first_range || event->ranges || strcmp(event->name, "FinalizeableObjectQueued") == 0)
         return "plan";
-    if (index >= scene->logged_by[SCENE_PLANNED])
-        return "finish";
-    return event->address ? "plan" : "start";
+    return index >= scene->logged_by[SCENE_PLANNED] ? "finish" : "start";
 }
 
 static json_t *entry_for(json_t *by_name, json_t *list, const char *phase,

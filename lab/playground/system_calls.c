@@ -21,29 +21,29 @@ long sysconf(int name)
     return name == _SC_PAGESIZE ? PAGE : name == _SC_PHYS_PAGES ? MACHINE_MEMORY / PAGE : -1;
 }
 
-void *mmap(void *address, size_t length, int protection, int flags, int file, off_t offset)
+void *mmap(void *addr, size_t len, int prot, int flags, int fd, off_t offset)
 {
-    (void)address, (void)protection, (void)flags, (void)file, (void)offset;
-    char *start = length < INTPTR_MAX - PAGE ? sbrk((intptr_t)length + PAGE) : MAP_FAILED;
+    (void)addr, (void)prot, (void)flags, (void)fd, (void)offset;
+    char *start = len < INTPTR_MAX - PAGE ? sbrk((intptr_t)len + PAGE) : MAP_FAILED;
     return start == MAP_FAILED ? MAP_FAILED : start + -(uintptr_t)start % PAGE;
 }
 
-void *mremap(void *block, size_t old_length, size_t length, int flags, ...)
+void *mremap(void *addr, size_t old_len, size_t new_len, int flags, ...)
 {
-    void *moved = mmap(NULL, length, 0, flags, -1, 0);
-    return moved == MAP_FAILED ? MAP_FAILED : memcpy(moved, block, min_u64(old_length, length));
+    void *moved = mmap(NULL, new_len, 0, flags, -1, 0);
+    return moved == MAP_FAILED ? MAP_FAILED : memcpy(moved, addr, min_u64(old_len, new_len));
 }
 
-int munmap(void *block, size_t length)
+int munmap(void *addr, size_t len)
 {
-    (void)block, (void)length;
+    (void)addr, (void)len;
     return 0;
 }
 
 /* Whoever wanted pages cleared must then clear them itself. */
-int madvise(void *block, size_t length, int advice)
+int madvise(void *addr, size_t len, int advice)
 {
-    (void)block, (void)length, (void)advice;
+    (void)addr, (void)len, (void)advice;
     errno = ENOSYS;
     return -1;
 }

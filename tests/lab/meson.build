@@ -50,7 +50,13 @@ if have_pages
       in_browser = tap + {'env': browser_env, 'suite': 'release'}
       test('lab/output/pages_' + browser, python, args: [pages, 'Plots', 'FlameGraph', 'EveryPage'], kwargs: in_browser)
       test('lab/explain/stepper_' + browser, python, args: files('explain/test_stepper.py'), kwargs: in_browser)
-      test('lab/playground/' + browser, python, args: files('playground/test_playground.py'), kwargs: in_browser)
+      # The engine is the same in both browsers, so Firefox repeats most of its tests only at length.
+      playground = files('playground/test_playground.py')
+      if browser == 'firefox'
+        test('lab/playground/firefox_whole', python, args: playground, kwargs: in_browser + {'suite': 'long'})
+        playground += ['large_heap', 'whole_program', 'phone', 'an_error', 'for_ever', 'Lessons', 'carries', 'saved_file']
+      endif
+      test('lab/playground/' + browser, python, args: playground, kwargs: in_browser)
     endforeach
     test('lab/output/page_sizes', python, args: [pages, 'Sizes'], suite: 'long', kwargs: tap)
   endif

@@ -120,7 +120,8 @@ export function addStepper(parent, profilers, host) {
     profilers.text("");
     if (showsProfilers && result.callbacks) parts.push(addCallbacks(profilers, result.callbacks));
     const panels = profilers.append("div").attr("id", "beliefs");
-    if (showsProfilers) parts.push(...result.strategies.map(each => addBeliefs(panels, each, objects, toggle)));
+    if (showsProfilers)
+      parts.push(...result.strategies.map(each => addBeliefs(panels, each, objects, toggle)));
     show(0);
   }
 
@@ -171,7 +172,8 @@ export function addStepper(parent, profilers, host) {
   d3.select(window).on("resize.stepper", () => {
     if (scene && strip.property("clientWidth") !== drawnWidth) draw();
   }).on("keydown.stepper", () => {
-    const { event } = d3, direction = event.target === strip.node() && { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    const { event } = d3;
+    const direction = event.target === strip.node() && { ArrowUp: -1, ArrowDown: 1 }[event.key];
     if (!scene || event.altKey || event.ctrlKey || event.metaKey || event.defaultPrevented) return;
     if (event.target.closest("input, textarea, select, dialog, [contenteditable], [inert]")) return;
     const step = stepForKey(event, strip.node(), index, scene.steps.length);

@@ -26,9 +26,9 @@ export const asRequest = ({ collector, nursery, profiler }) => ({
  */
 export function addChoices(parent, strategies, changed) {
   const menus = [
-    ["collector", "the scenario's", Object.entries(COLLECTORS).map(([key, [title]]) => [key, title])],
-    ["nursery", "the scenario's", NURSERIES.map(size => [size.replace(" ", ""), size])],
-    ["profiler", "none: the heap alone", strategies.map(({ name, summary }) => [name, name, summary])],
+    ["collector", "as written", Object.entries(COLLECTORS).map(([key, [title]]) => [key, title])],
+    ["nursery", "as written", NURSERIES.map(size => [size.replace(" ", ""), size])],
+    ["profiler", "none", strategies.map(({ name, summary }) => [name, name, summary])],
   ].map(([key, usual, options]) => ({ key, options: [["", usual], ...options] }));
   const selects = parent.selectAll("label").data(menus).join("label").text(menu => menu.key)
     .append("select").attr("id", menu => menu.key).on("change", () => changed(read()));

@@ -42,7 +42,8 @@ export function showCosts(parent, outline, earlier) {
   items.append("dd").text(([, value, format]) => format(value));
   items.filter(([title, value]) => before.has(title) && before.get(title) !== value)
     .append("dd").attr("class", "was")
-    .text(([title, value, format]) => `${value > before.get(title) ? "▲" : "▼"} was ${format(before.get(title))}`);
+    .text(([title, value, format]) =>
+      `${value > before.get(title) ? "▲" : "▼"} was ${format(before.get(title))}`);
   parent.append("p").attr("class", "hint").text("Traced is the survivors' bytes, added up over the " +
     "collections. The two that end every run are left out. " +
     outline.strategies.filter(each => VERDICTS[each.verdict])

@@ -9,7 +9,8 @@ function foldOpening(editor) {
   while (/^--/.test(editor.getLine(last + 1) || "")) last++;
   if (last === 0 || !/^--/.test(editor.getLine(0))) return;
   const dots = d3.create("span").attr("class", "folded").text("…").on("click", () => fold.clear());
-  const fold = editor.markText({ line: 0 }, { line: last }, { replacedWith: dots.node(), clearOnEnter: true });
+  const fold = editor.markText({ line: 0 }, { line: last },
+    { replacedWith: dots.node(), clearOnEnter: true });
 }
 
 /**
@@ -63,7 +64,8 @@ export function addEditor(host) {
     showFailure(line, text) {
       const handle = mark("failed", line);
       if (message) message.clear();
-      message = handle && editor.addLineWidget(handle, d3.create("div").attr("class", "why").text(text).node());
+      const why = d3.create("div").attr("class", "why").text(text);
+      message = handle && editor.addLineWidget(handle, why.node());
       if (handle) reveal(line);
     },
   };

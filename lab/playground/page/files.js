@@ -63,7 +63,8 @@ export async function readLink(link) {
   const blob = await unpack(parameters.get("code") || "", MOST_SCENARIO_BYTES).catch(failure => {
     throw new Error(failure instanceof RangeError ? TOO_LONG : "it is cut short or damaged");
   });
-  return { name: parameters.get("name") || "shared", text: await textIn(blob), choices: choicesIn(parameters) };
+  const name = parameters.get("name") || "shared";
+  return { name, text: await textIn(blob), choices: choicesIn(parameters) };
 }
 
 /** @type {function(Scenario, function(string): void): Promise<void>} */

@@ -6,8 +6,8 @@ const fromBase64 = text =>
 
 /** @type {function(string, number): Promise<Blob>} fails as soon as there are more than `most` bytes */
 export async function unpack(text, most = Infinity) {
-  const reader = new Blob([fromBase64(text)]).stream().pipeThrough(new DecompressionStream("gzip")).getReader();
-  const pieces = [];
+  const stream = new Blob([fromBase64(text)]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const reader = stream.getReader(), pieces = [];
   for (let size = 0, piece; !(piece = await reader.read()).done; pieces.push(piece.value))
     if ((size += piece.value.length) > most) throw new RangeError("too long");
   return new Blob(pieces);

@@ -4,13 +4,15 @@ import { startTheme } from "../../output/page/theme.js";
 import { NO_CHOICES, addChoices } from "./choices.js";
 import { addEditor } from "./editor.js";
 import { startEngine } from "./engine.js";
-import { MOST_SCENARIO_BYTES, offerAnswers, offerLink, readLink, readScenario, saveScenario } from "./files.js";
+import {
+  MOST_SCENARIO_BYTES, offerAnswers, offerLink, readLink, readScenario, saveScenario,
+} from "./files.js";
 import { embeddedPart } from "./packing.js";
 import { addParagraphs, openingOf } from "./prose.js";
 import { addRun, placeOfLine } from "./run.js";
 import { isAsGiven, openWork } from "./work.js";
 
-const TYPING_PAUSE_MS = 200;
+const TYPING_PAUSE_MS = 150;
 
 /** @type {function(string): void} */
 const notify = text => d3.select("#notice").property("hidden", !text).text(text);
@@ -24,12 +26,15 @@ function startingPlace({ questions, collections, lines_run: total }) {
 /** @type {function(object, Scenario): void} */
 function showScenarios(work, current) {
   const all = work.names().map(work.scenario);
-  const groups = [["Lessons", all.filter(each => each.isLesson)], ["Yours", all.filter(each => !each.isLesson)]];
+  const groups = [
+    ["Lessons", all.filter(each => each.isLesson)], ["Yours", all.filter(each => !each.isLesson)],
+  ];
   const titleOf = ({ name, original }) => original ? openingOf({ name, ...original }).title : `${name}.lua`;
   const menu = d3.select("#documents");
   menu.selectAll("optgroup").data(groups).join("optgroup").attr("label", ([label]) => label)
     .selectAll("option").data(([, scenarios]) => scenarios).join("option").attr("value", each => each.name)
-    .text((each, index) => (each.isLesson ? `${index + 1}. ` : "") + titleOf(each));
+    .text(each => each.isLesson && /^\d/.test(each.name)
+      ? `${each.name.split("-")[0]}. ${titleOf(each)}` : titleOf(each));
   menu.property("value", current.name);
   const opening = d3.select("#introduction").text("");
   opening.append("h1").text(titleOf(current));

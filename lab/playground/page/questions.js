@@ -24,7 +24,8 @@ function addPredictionForm(card, question, remark, predict) {
     labels.append("span").text(String);
   }
   form.append("button").attr("class", "main").text("Lock in my prediction");
-  form.append("span").attr("class", "hint").text((kind === "several" ? "Choose all that apply, or none. " : "") +
+  form.append("span").attr("class", "hint")
+    .text((kind === "several" ? "Choose all that apply, or none. " : "") +
     (within ? `Within ${d3.format(".3~%")(within)} counts as right. ` : "") + remark);
   form.on("submit", () => {
     d3.event.preventDefault();
@@ -45,7 +46,8 @@ function addPrediction(card, question, predicted, isReached, visit) {
   outcome.append("span").text(`You predicted ${answerText(predicted)}. ` +
     (isReached ? `The run gave ${answerText(question.answer)}.` : "Step on with → to see what happens. "));
   if (!isReached)
-    outcome.append("button").text("Skip to the answer").on("click", () => visit({ lines: question.answered_run }));
+    outcome.append("button").text("Skip to the answer")
+      .on("click", () => visit({ lines: question.answered_run }));
 }
 
 /**
@@ -72,7 +74,8 @@ export function addQuestions(parent, { predict, visit }) {
       const card = parent.append("article").attr("data-question", question.id);
       card.append("h2").text(`Question ${index + 1} of ${questions.length}`);
       if (question.prediction) addPrediction(card, question, question.prediction.value, isReached, visit);
-      else if (isAsked) addPredictionForm(card.classed("open", true), question, remark, each => predict(question, each));
+      else if (isAsked)
+        addPredictionForm(card.classed("open", true), question, remark, each => predict(question, each));
       else card.append("button").text("Go to it").on("click", () => visit({ lines: question.asked_run }));
     }
     if (isOver && questions.length && discussion) {

@@ -10,6 +10,13 @@ import { isAsGiven } from "./work.js";
 
 const ONLY_PRACTICE = "The lesson or its menus have been changed, so this will not go in your answers.";
 
+/** @type {function(object, object): object} the step after a collection looks ahead to the next one */
+function withoutTheFuture(result, limit) {
+  const isLast = Boolean(result.collection) && result.collection.index === limit.collection;
+  const steps = result.steps.filter(step => !isLast || step.shows !== "afterwards");
+  return { ...result, steps, collections_total: null };
+}
+
 /**
  * @param {function(object): Promise<object>} ask the engine
  * @param {object} work
@@ -30,6 +37,7 @@ export function addRun(ask, work, editor) {
   const showQuestions = addQuestions(d3.select("#questions"), {
     visit,
     predict: (question, value) => {
+      if (isBusy) return;
       work.predict(scenario, question.id, value);
       show(0);
     },
@@ -89,7 +97,7 @@ export function addRun(ask, work, editor) {
     const isCut = !outline.printed_all && printed.length === outline.printed.length;
     d3.select("#playing").property("inert", false);
     stepper.open({
-      result: limit.isEnd ? result : { ...result, collections_total: null },
+      result: limit.isEnd ? result : withoutTheFuture(result, limit),
       showsProfilers: outline.strategies.length > 0,
       hasEarlier: Boolean(neighbourOf(result, outline, -1)),
       hasLater: isWithin(neighbourOf(result, outline, 1), limit),
@@ -121,23 +129,24 @@ export function addRun(ask, work, editor) {
   /** @type {function(number): void} */
   function leave(direction) {
     if (isBusy || !result) return;
-    if (Number.isFinite(direction)) visit(neighbourOf(result, outline, direction), direction < 0 ? Infinity : 0);
-    else visit({ lines: Math.max(direction, 0) });
+    if (!Number.isFinite(direction)) visit({ lines: Math.max(direction, 0) });
+    else visit(neighbourOf(result, outline, direction), direction < 0 ? Infinity : 0);
   }
 
   return {
-    async start(next, choosePlace) {
+    start(next, choosePlace) {
       const isSame = scenario && scenario.name === next.name;
       earlier = isSame ? outline && furthest().isEnd && outline || earlier : null;
       if (!isSame && followed) stepper.follow(null);
       scenario = { ...next };
       outline = null;
-      const answer = await request("outline", 0);
-      if (answer.error) return giveUp(answer.error);
-      outline = answer;
-      showProblem(outline.stopped);
-      const place = choosePlace(outline);
-      await visit(place, place.step);
+      request("outline", 0).then(answer => {
+        if (answer.error) return giveUp(answer.error);
+        outline = answer;
+        showProblem(outline.stopped);
+        const place = choosePlace(outline);
+        visit(place, place.step);
+      });
     },
     goToLine(line) {
       if (outline) visit(placeOfLine(outline, line));

@@ -1,4 +1,5 @@
-// The whole run on one bar: a slider over its lines, with a mark for each collection.
+// The run on one bar: a slider over its lines, with a mark for each collection. It ends at the first
+// open question, since even the length of a run can give an answer away.
 import { withCommas } from "../../output/page/format.js";
 import { collectionsEnded, linesEnded, runOfCollection } from "./places.js";
 
@@ -7,7 +8,7 @@ const MOST_MARKS = 200;
 /**
  * @param {d3.Selection} parent
  * @param {function(object): void} visit
- * @returns {function(object, object, {lines: number, collection: number}, string): void}
+ * @returns {function(object, object, {lines: number, collection: number, isEnd: boolean}, string): void}
  *   takes the outline, the result on show, the furthest that may be shown, and the line's text
  */
 export function addTimeline(parent, visit) {
@@ -21,13 +22,14 @@ export function addTimeline(parent, visit) {
   const now = parent.append("p").attr("id", "now"), code = now.append("code"), count = now.append("span");
 
   return (outline, result, furthest, lineText) => {
-    const total = outline.lines_run, lines = Math.min(linesEnded(result, outline), total);
+    const total = furthest.lines, lines = Math.min(linesEnded(result, outline), total);
     const ended = collectionsEnded(result), previous = result.line ? ended : ended - 1;
     const shown = outline.collections.filter(each => each.index <= furthest.collection);
     const share = run => `${100 * Math.min(run / Math.max(total, 1), 1)}%`;
+    const progress = `${withCommas(lines)} of ${withCommas(total)} lines ` +
+      (furthest.isEnd ? "run" : "before the question");
     slider.attr("max", total).property("value", lines)
-      .attr("aria-valuetext", `${withCommas(lines)} of ${withCommas(total)} lines have run`);
-    track.style("--open", share(furthest.lines));
+      .attr("aria-valuetext", progress);
     marks.selectAll("i").data(shown.filter((_, at) => at % Math.ceil(shown.length / MOST_MARKS) === 0))
       .join("i").style("left", each => share(runOfCollection(each, outline) - 0.5))
       .attr("class", each => `gen${each.generation}`)
@@ -39,6 +41,6 @@ export function addTimeline(parent, visit) {
       button.attr("aria-disabled", !exists).on("click", () => exists && visit({ collection: index }));
     }
     code.text(lineText.trim());
-    count.text(`${withCommas(lines)} of ${withCommas(total)} lines run`);
+    count.text(progress);
   };
 }

@@ -85,8 +85,8 @@ export function openWork({ lessons, sandbox }, warn) {
       store.set(`${each.isLesson && isAsGiven(each) ? "answer" : "practice"}/${each.name}/${id}`, { value }),
     answers: () => namesOf("answer/").filter(key => isLesson(key.slice(0, key.indexOf("/"))))
       .map(key => ({ key, value: store.get(`answer/${key}`).value })),
-    forgetAnswers: () =>
-      store.keys().filter(key => /^(answer\/|practice\/|student$)/.test(key)).forEach(key => store.set(key, null)),
+    forgetAnswers: () => store.keys().filter(key => /^(answer\/|practice\/|student$)/.test(key))
+      .forEach(key => store.set(key, null)),
 
     recall: store.get,
     remember: store.set,

@@ -7,7 +7,8 @@ let compiled = null;
 async function answer({ file, text, question, number, settings, strategy }) {
   const code = await compiled;
   const engine = await new Promise((resolve, reject) => {
-    const instantiateWasm = (imports, receive) => WebAssembly.instantiate(code, imports).then(receive, reject);
+    const instantiateWasm = (imports, receive) =>
+      WebAssembly.instantiate(code, imports).then(receive, reject);
     createEngine({ instantiateWasm }).then(resolve, reject);
   });
   if (question === "strategies") return engine.ccall("playground_strategies", "string", [], []);

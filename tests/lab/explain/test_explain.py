@@ -194,8 +194,8 @@ class Lines(ExplainCase):
 
     def test_the_heap_after_a_line_is_the_one_that_the_next_collection_finds(self):
         outline = self.json("explain", self.TOUR, "--outline")
-        self.assertEqual([each["line"] and each["line"]["number"] for each in outline["collections"]],
-                         [9, 21, None, None])
+        lines = [each["line"] for each in outline["collections"]]
+        self.assertEqual([line and line["number"] for line in lines], [9, 21, None, None])
         before = self.explain(self.TOUR, "--lines", outline["first_runs"][18])
         collection = self.explain(self.TOUR, "--gc", 2, "--strategy", "none")
         for key in "roots", "cards":

@@ -115,7 +115,8 @@ class Stepper(BrowserCase):
         self.show(*TOUR, size=PHONE)
         self.browser.tab_to("[aria-label=next]")
         self.browser.press(*["Enter"] * 8)
-        self.assertEqual((self.step(), self.browser.focused("e.ariaLabel")), ("7 Afterwards", "next"))
+        self.assertEqual((self.step(), self.browser.focused("e.ariaLabel")),
+                         ("7 Afterwards", "next"))
         self.browser.tab_to("#strip")
         self.browser.press("ArrowDown", "ArrowDown", "ArrowDown", "ArrowUp")
         self.assertEqual(self.browser.each("#life b"), ["log"])
@@ -131,7 +132,7 @@ class Stepper(BrowserCase):
                                  (["explain", "server", *SMALL, "--gc", 9], ".region:not(.older)")]:
             self.show(*source, size=PHONE)
             self.assertTrue(0 < self.boxes(f"#strip :is({selector})")[0]["left"] < 60)
-            self.assertEqual(self.browser.evaluate("document.documentElement.scrollWidth"), PHONE[0])
+            self.assertEqual(self.browser.each("html", "e.scrollWidth"), [PHONE[0]])
 
     def test_a_large_heap_is_not_animated_and_its_key_and_rows_are_true(self):
         result = self.show("explain", "server", *SMALL, *settings(sample_interval=300), "--gc", 9,
@@ -148,7 +149,8 @@ class Stepper(BrowserCase):
         listed = {each["id"] for each in result["objects"]}
         entries = by_name(result)["old-object"]["before"]["entries"]
         self.assertEqual(
-            self.browser.each("[data-strategy=old-object] li", "getComputedStyle(e).cursor == 'pointer'"),
+            self.browser.each("[data-strategy=old-object] li",
+                              "getComputedStyle(e).cursor == 'pointer'"),
             [(each["object"] or each.get("was")) in listed for each in entries])
 
     def test_ranges_show_their_addresses_and_odd_counts_are_explained(self):

@@ -1,5 +1,6 @@
 """The playground, as a student uses it: from disk, in a browser. `./dev playground` builds it."""
 import base64
+import csv
 import gzip
 import json
 import unittest
@@ -14,7 +15,8 @@ LIMITS = settings(scenario_steps=10000000, scenario_memory="48MiB")
 EDITOR = "document.querySelector('.CodeMirror').CodeMirror"
 # Notes each question that the page puts to its engine, with the engine's reply.
 EAVESDROP = """(post => { window.heard = []; Worker.prototype.postMessage = function (request) {
-  if (request.question) this.addEventListener("message", ({ data }) => heard.push([request, data]), { once: true });
+  const note = ({ data }) => heard.push([request, data]);
+  if (request.question) this.addEventListener("message", note, { once: true });
   post.call(this, request); }; })(Worker.prototype.postMessage)"""
 
 STORY = """local Node = class("Node", { "next", size = 64 })
@@ -59,7 +61,8 @@ class PlaygroundCase(BrowserCase):
         self.settle()
 
     def choose(self, menu, value):
-        self.browser.each(menu, f"(e.value = {json.dumps(value)}, e.dispatchEvent(new Event('change')))")
+        self.browser.each(menu, f"(e.value = {json.dumps(value)},"
+                          " e.dispatchEvent(new Event('change')))")
         self.settle()
 
     def open_file(self, name, content):
@@ -84,8 +87,8 @@ class PlaygroundCase(BrowserCase):
         """Fills in the open question."""
         if isinstance(value, list):
             for choice in value:
-                self.browser.each("#questions .open label", f"e.textContent === {json.dumps(choice)}"
-                                  " && e.click()")
+                self.browser.each("#questions .open label",
+                                  f"e.textContent === {json.dumps(choice)} && e.click()")
         else:
             self.browser.each("#questions .open input", f"e.value = {value}")
         self.browser.each("#questions .open button", "e.click()")
@@ -232,6 +235,50 @@ class Stepping(PlaygroundCase):
         self.assertIn("Why", self.place())
 
 
+class Lessons(PlaygroundCase):
+    def test_nothing_is_given_away_before_a_prediction(self):
+        self.start()
+        first, *_ = self.json("run", LESSONS / "0a-roots.lua")["questions"]
+        self.look("playground-lesson")
+        self.browser.tab_to("#strip")
+        self.press("ArrowDown", "End", "PageDown")
+        self.click("#later-collection")
+        self.assertEqual(self.place(), f"Line {first['asked_line']}")
+        self.assertEqual(len(self.browser.each("#life li")), 1)
+        self.assertEqual(self.browser.each("#costs dd, #discussion, .marks i"), [])
+
+        self.browser.tab_to("#questions input")
+        self.press(" ")
+        self.browser.tab_to("#questions button")
+        self.press("Enter")
+        self.assertIn(f"You predicted {first['choices'][0]}. Step on", self.text(".outcome"))
+        self.assertEqual(self.browser.focused("e.ariaLabel"), "next")
+        self.press("Enter", "Enter", "Enter")
+        self.look("playground-marking")
+        self.assertEqual(self.browser.each("#questions :is(.right, .wrong)"), [])
+        self.press("Enter", "Enter", "Enter", "Enter", "Enter")
+        self.assertIn(f"The run gave {', '.join(first['answer'])}.", self.text(".wrong"))
+        self.browser.reload()
+        self.assertEqual(self.browser.each(f"[data-question={first['id']}] input"), [])
+
+    def test_saved_answers_are_marked_and_practice_is_left_out(self):
+        self.start()
+        questions = self.take_lesson("0a-roots") + self.take_lesson("6-tag-cost")
+        self.choose("#documents", "1-promotion")
+        self.choose("#profiler", "side-table")
+        self.assertIn("will not go in your answers", self.text("#questions"))
+        self.predict(self.json("run", LESSONS / "1-promotion.lua")["questions"][0]["answer"])
+        self.assertIn("You predicted", self.text("#questions"))
+        self.browser.click("#answers")
+        self.browser.type("Ada L")
+        saved = self.browser.download(lambda: self.browser.press("Enter"))
+        self.assertEqual(len(saved.read_text().splitlines()), 1 + len(questions))
+        self.write("answers.txt", saved.read_bytes())
+        marks = self.heaplab("mark", self.folder, "--lessons", LESSONS, "--format", "csv").stdout
+        row, = csv.DictReader(marks.splitlines())
+        self.assertEqual((row["name"], int(row["credit"])), ("Ada L", len(questions)))
+
+
 class Failures(PlaygroundCase):
     def test_an_error_is_shown_at_its_line_as_it_is_typed(self):
         self.start(STORY)
@@ -257,7 +304,7 @@ class Failures(PlaygroundCase):
         node = 'local Node = class("Node", { "next" })\n'
         for text, message in [
                 ("\nwhile true do end", "Line 2: stopped at the limit of 10000000 steps"),
-                (node + 'while true do keep(Node { size = "80k" }) end', "Line 2: .*limit of 48MiB"),
+                (node + 'while true do keep(Node { size = "80k" }) end', "Line 2: .*48MiB"),
                 (node + 'Node { size = "5g" }', "Line 2: .*limit of 48MiB"),
                 ('settings "scenario.memory=64g scenario.steps=1000000000000"\n' + node
                  + 'Node { size = "4097m" }', "Line 3: the heap is full"),
@@ -296,8 +343,9 @@ class Work(PlaygroundCase):
         self.choose("#nursery", "")
         self.open_file(saved.name, saved.read_bytes())
         self.assertEqual(self.source(), STORY)
-        self.assertEqual(self.browser.each("#nursery, #documents", "e.value"), ["story-2", "2KiB"])
-        for content, cause in [(STORY.encode("utf-16"), "not UTF-8"), ("-" * 200001, "longer than")]:
+        self.assertEqual(self.browser.each("#nursery, #documents", "e.value"),
+                         ["story-2", "2KiB"])
+        for content, cause in [(STORY.encode("utf-16"), "not UTF-8"), ("-" * 200001, "longer")]:
             self.open_file("bad.lua", content)
             self.assertRegex(self.text("#notice"), f"bad.lua was not opened: .*{cause}")
             self.assertEqual(self.source(), STORY)
