@@ -20,14 +20,17 @@ public static class Observed
         kept.Add(item);
     }
 
-    // For overlapper.c. .NET runs a collection in the background only if gen2 is worth it.
+    // For overlapper.c. .NET needs a gen2 of some size, and may still make one of them blocking.
     static void CollectInBackground()
     {
         for (int i = 0; i < 400_000; i++) Keep(new Shop.Order());
         GC.Collect();
         GC.Collect();
-        GC.Collect(2, GCCollectionMode.Forced, blocking: false);
-        GC.Collect(); // which waits for it
+        for (int tries = 0; tries < 3; tries++)
+        {
+            GC.Collect(2, GCCollectionMode.Forced, blocking: false);
+            GC.Collect(); // which waits for it
+        }
     }
 
     public static void Main(string[] arguments)

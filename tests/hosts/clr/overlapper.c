@@ -66,6 +66,8 @@ static HRESULT event(UNKNOWN *self, ID provider, uint32_t id, uint32_t version,
         tell("background");
     } else if (id == SURVIVING_RANGES) {
         tell("ranges");
+    } else if (id == GC_END && stage == DURING && pthread_equal(starter, pthread_self())) {
+        stage = BEFORE; /* It was run as a blocking one after all, or had a young one in it. */
     } else if (id == GC_END && stage == DURING) {
         tell("end");
         puts(told);
