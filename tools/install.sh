@@ -5,7 +5,7 @@ build_packages=(gcc libc6-dev meson ninja-build pkg-config libjemalloc-dev libja
     libzstd-dev libxxhash-dev liblua5.4-dev default-jdk-headless
     libprotobuf-c-dev protobuf-c-compiler zlib1g-dev node-d3)
 test_packages=(clang g++ cmake abigail-tools libclang-rt-dev libcmocka-dev python3 zstd golang-go
-    chromium-headless-shell chromium-sandbox firefox-esr valgrind parallel)
+    chromium-headless-shell chromium-sandbox firefox-esr valgrind parallel curl procps)
 lint_packages=(git clang-format clang-tidy flake8 mypy shellcheck eslint)
 fuzz_packages=(clang g++ libclang-rt-dev libcmocka-dev)
 abseil_packages=(g++ libabsl-dev)

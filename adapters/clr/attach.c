@@ -89,7 +89,8 @@ hresult attach_begin(struct com *self, struct com *unknown, const void *data, ui
         memory_free(&system_allocator, agent, sizeof *agent);
         return CORPROF_E_PROFILER_CANCEL_ACTIVATION;
     }
-    agent->deaf = agent->entry_assembly_loaded = agent->collections.numbers_from_next = true;
+    agent->deaf = agent->entry_assembly_loaded = true;
+    agent->collections.numbers_from_next = agent->collections.history.joined_late = true;
     if (clr_agent_start(agent, unknown, &error) != HL_OK) {
         agent_refuse(&agent->common, error.message);
         release(agent);

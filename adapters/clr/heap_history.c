@@ -17,7 +17,8 @@ static uint64_t occupied_before(const struct generation_history *sum)
 static void count_gain(struct heap_history *history)
 {
     const struct generation_history *sum = &history->sums[HL_CLR_GEN0];
-    uint64_t gain = less(occupied_before(sum), history->occupied);
+    uint64_t gain = history->joined_late ? 0 : less(occupied_before(sum), history->occupied);
+    history->joined_late = false;
     uint64_t counted = atomic_exchange(&history->counted_in_gen0, 0);
     history->allocated +=
         atomic_exchange(&history->gen0_was_swept, false) ? max_u64(gain, counted) : gain;

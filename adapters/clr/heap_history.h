@@ -31,6 +31,7 @@ struct heap_history {
     _Atomic uint64_t counted_apart;
     _Atomic uint64_t counted_in_gen0; /* since the latest blocking collection */
     atomic_bool gen0_was_swept;       /* since then, and with no history to say by how much */
+    bool joined_late;                 /* What gen0 holds at the next one is older than the agent. */
     uint64_t allocated, occupied;     /* of gen0, as of that collection */
 };
 

@@ -2,6 +2,7 @@
 // again or removed. The log beside the cache is a decoy. It turns over, but it is bounded.
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using Microsoft.AspNetCore.Builder;
 using Microsoft.AspNetCore.Http;
 using Microsoft.Extensions.Logging;
@@ -11,7 +12,11 @@ namespace Shop;
 sealed class Quote(int product)
 {
     public decimal Price { get; } = product % 90 + 9.99m;
-    public decimal[] History { get; } = new decimal[1000];
+    public decimal[] History { get; } = LoadHistory();
+
+    // Without this, the site would become its caller once the JIT has optimised that.
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static decimal[] LoadHistory() => new decimal[1000];
 }
 
 static class Cache

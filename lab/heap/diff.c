@@ -358,10 +358,18 @@ hl_status diff_find(const struct experiment *experiment, const struct diff_quest
     return error_from_status(error, diff_rank(diff, matching.steps));
 }
 
-void diff_free(struct diff *diff)
+static void free_parts(struct diff *diff)
 {
     vec_free(&system_allocator, &diff->groups);
     vec_free(&system_allocator, &diff->types);
     vec_free(&system_allocator, &diff->suspects);
     symbols_free(&diff->symbols);
+}
+
+void diff_free(struct diff *diff)
+{
+    if (diff->sampled)
+        free_parts(diff->sampled);
+    memory_free(&system_allocator, diff->sampled, sizeof *diff->sampled);
+    free_parts(diff);
 }

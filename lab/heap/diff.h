@@ -40,6 +40,7 @@ struct diff {
     double unseen_bytes;     /* the most that an estimate with no samples could have missed */
     uint64_t before_drop;    /* the stop before `to`, if most of its bytes are gone at `to`; or 0 */
     struct symbols symbols;
+    struct diff *sampled; /* If it is not NULL, the sites and stacks are its own. */
 };
 
 static inline double growth_of(const struct diff_row *row)
@@ -62,6 +63,10 @@ static inline bool is_known_exactly(const struct diff *diff, const struct diff_r
 hl_status diff_find(const struct experiment *experiment, const struct diff_question *question,
                     struct diff *diff, struct hl_error *error);
 void diff_free(struct diff *diff);
+
+/* diff_sites.c. After diff_find; does nothing unless the source has samples beside censuses. */
+hl_status diff_add_sampled_sites(const struct experiment *experiment, struct diff *diff,
+                                 struct hl_error *error);
 
 /* For diff.c: fills in the steadiness, the totals, the types and the suspects, and sorts. `steps`
  * is one less than the stops that were made. */

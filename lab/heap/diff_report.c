@@ -26,8 +26,11 @@ static json_t *diff_caveats(const struct diff *diff)
                     "which died cannot be known, nor their sites. A type with no net change may "
                     "have been wholly replaced.");
     list = with_caveat(list, diff->sites && diff->hides_inlined, INLINING_CAVEAT);
-    list = with_caveat(list, diff->identity && (diff->answerer.answers & HL_ANSWERS_CENSUS),
-                       "The strategy first meets an object at a census, so it knows no sites.");
+    list = with_caveat(
+        list, diff->identity && (diff->answerer.answers & HL_ANSWERS_CENSUS),
+        diff->sampled ? "The figures are exact, and are for whole types. A site is where samples "
+                        "say that the type grew most."
+                      : "The strategy first meets an object at a census, so it knows no sites.");
     list = with_caveat(list,
                        diff->identity && follows_from_birth(diff->answerer.answers) && !diff->sites,
                        "The recording holds no allocation sites; record with --stacks.");
@@ -136,11 +139,17 @@ static hl_status print_totals(const struct diff *diff, FILE *out)
     return finish_writing(&writer);
 }
 
+static const struct symbols *symbols_of_stacks(const struct diff *diff)
+{
+    return diff->sampled ? &diff->sampled->symbols : &diff->symbols;
+}
+
 static void print_first_suspect(const struct diff *diff, FILE *out)
 {
     const struct diff_row *first = diff->suspects.items;
     uint64_t frames[MOST_FRAMES + 1];
-    uint32_t depth = stack_read(&diff->symbols.stacks, first->stack, MOST_FRAMES + 1, frames);
+    uint32_t depth =
+        stack_read(&symbols_of_stacks(diff)->stacks, first->stack, MOST_FRAMES + 1, frames);
     if (depth > 1)
         fputs("\nA stack that allocated the first:\n", out);
     for (uint32_t i = 0; depth > 1 && i < depth; i++) {
@@ -149,7 +158,8 @@ static void print_first_suspect(const struct diff *diff, FILE *out)
             out, 2, "%s",
             i == MOST_FRAMES
                 ? OMITTED_FRAMES
-                : fitted_method(symbol_name(&diff->symbols, frames[i]), TEXT_WIDTH - 2).text);
+                : fitted_method(symbol_name(symbols_of_stacks(diff), frames[i]), TEXT_WIDTH - 2)
+                      .text);
     }
     fputs("\n`heaplab why --type NAME` shows what holds them.\n", out);
 }
@@ -243,7 +253,8 @@ static void describe_diff(struct row result, const struct diff *diff)
     for (size_t i = 0; i < diff->suspects.count; i++) {
         struct row row = next_row(suspects);
         describe_group(row, diff, &diff->suspects.items[i]);
-        COLUMN(row, "frames", AS_JSON(stack_json(&diff->symbols, diff->suspects.items[i].stack)));
+        COLUMN(row, "frames",
+               AS_JSON(stack_json(symbols_of_stacks(diff), diff->suspects.items[i].stack)));
     }
     struct rows types = nested_rows(result, "types");
     for (size_t i = 0; i < diff->types.count; i++) {

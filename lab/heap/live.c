@@ -1,5 +1,6 @@
 #include "lab/heap/live.h"
 
+#include <heaplab/strategies.h>
 #include <stdlib.h>
 
 static const char *const generation_names[] = {"gen0", "gen1", "gen2", "LOH", "POH", "frozen"};
@@ -118,7 +119,10 @@ hl_status live_find(const struct experiment *experiment, const struct live_quest
                                      [LIVE_BY_GENERATION] = NEEDS_GENERATIONS,
                                      [LIVE_BY_AGE] = NEEDS_BIRTHS};
     *set = (struct live_set){.by = question->by};
-    TRY(answerer_choose(experiment, question->strategy, &set->answerer, error));
+    const struct hl_strategy *strategy = question->strategy;
+    if (!strategy && set->by == LIVE_BY_SITE && has_samples_beside_censuses(experiment))
+        strategy = hl_strategy_named("sampled");
+    TRY(answerer_choose(experiment, strategy, &set->answerer, error));
     TRY(check_question(experiment, set, error));
     bool by_census = question->may_use_census || (set->answerer.answers & HL_ANSWERS_CENSUS);
     struct heap_query query = {

@@ -2,6 +2,7 @@ lab_sources += files(
   'diff.c',
   'diff_rank.c',
   'diff_report.c',
+  'diff_sites.c',
   'dominators.c',
   'folded.c',
   'heap_graph.c',

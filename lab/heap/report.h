@@ -42,7 +42,7 @@ json_t *stack_json(const struct symbols *symbols, uint32_t stack);
 
 static inline const char *answered_by(const struct answerer *answerer)
 {
-    return answerer->counted ? "the JVM's own count" : answerer->name;
+    return answerer->counted ? "an exact count" : answerer->name;
 }
 
 /* Such as "collection 7 (full)", or "the start" for collection 0. */

@@ -88,6 +88,8 @@ static hl_status run_diff(struct command *command, struct hl_error *error)
     TRY(command_find_strategy(command, &question.strategy, error));
     TRY(command_find_source(command, NULL, error));
     hl_status status = diff_find(&command->experiment, &question, &diff, error);
+    if (status == HL_OK)
+        status = diff_add_sampled_sites(&command->experiment, &diff, error);
     if (status == HL_OK && (status = output_open(&output, command->output, error)) == HL_OK) {
         status = print_diff(&command->experiment, &diff, command->format, output.stream);
         status = output_finish(&output, status, error);

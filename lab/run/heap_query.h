@@ -35,6 +35,13 @@ static inline bool answerer_has_intervals(const struct answerer *answerer)
     return answerer->estimates && answerer_gives_totals(answerer) && !answerer->by_count;
 }
 
+/* Whether the source is a recording whose own strategy knows no sites, but whose samples do. */
+static inline bool has_samples_beside_censuses(const struct experiment *experiment)
+{
+    const struct source_traits *traits = &experiment->traits;
+    return (traits->answers & HL_ANSWERS_CENSUS) && traits->lacks_objects && !traits->lacks_sites;
+}
+
 /* With no strategy, it is a recording's own, or else `side-table`. */
 hl_status answerer_choose(const struct experiment *experiment, const struct hl_strategy *strategy,
                           struct answerer *answerer, struct hl_error *error);

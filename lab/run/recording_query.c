@@ -18,10 +18,17 @@ static struct landmark landmark_of(const struct recording *recording,
     return landmark;
 }
 
-/* Nothing can be replayed on such a recording, so its other collections answer no question. */
+/* Its own strategy cannot be replayed on such a recording, so only the censuses answer. */
 static bool has_only_censuses(const struct recording *recording)
 {
     return recording->header.captured & CAPTURED_CENSUS_OBJECTS;
+}
+
+/* The exact count of each type that a sampler's answer is held to, or an empty list. */
+static const census_rows *histogram_of(const struct heap_query *query, const struct census *census)
+{
+    bool rows_are_exact = has_only_censuses(&query->experiment->recorded->recording);
+    return rows_are_exact && !query->answerer->is_own ? &census->rows : &census->histogram;
 }
 
 /* Reads a recording's censuses in order. All zeros is one that has read none. */
@@ -82,8 +89,8 @@ static hl_status load_census(struct heap_query *query, struct census_reader *sel
         TRY(read_on_to_census(self, query->at.record, error));
         *census = &self->census;
     }
-    bool usable = query->may_use_histograms && (*census)->histogram.count > 0;
-    query->histogram = usable ? &(*census)->histogram : NULL;
+    const census_rows *histogram = histogram_of(query, *census);
+    query->histogram = query->may_use_histograms && histogram->count > 0 ? histogram : NULL;
     return HL_OK;
 }
 
@@ -233,7 +240,7 @@ static hl_status answer(struct heap_query *query, struct hl_error *error)
     bool wants_last = !query->to;
     bool must_be_full = !follows_from_birth(query->answerer->answers);
     query->to = wants_last ? default_collection(recording, must_be_full) : query->to;
-    query->may_use_histograms &= recording->census.histogram.count > 0 &&
+    query->may_use_histograms &= histogram_of(query, &recording->census)->count > 0 &&
                                  is_census(query, query->to) &&
                                  answerer_gives_totals(query->answerer);
     if (censuses_will_do(query) && (query->census_use == CENSUS_FIRST || !query->to))

@@ -2,6 +2,7 @@
 shows must appear, but for its figures; the tests then check those that are certain."""
 import os
 import re
+import socket
 import sys
 
 import harness
@@ -16,18 +17,31 @@ def without_figures(line):
     return " ".join(re.sub(r"[+-]?\d[\d,.]*( [KMG]?i?B\b| [num]?s\b|%)?", "#", line).split())
 
 
+def with_free_ports(text):
+    def free():
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            return probe.getsockname()[1]
+    for port in set(re.findall(r"127\.0\.0\.1:(\d+)", text)):
+        text = re.sub(rf"\b{port}\b", str(free()), text)
+    return text
+
+
 def follow(case, title):
-    """Returns what each command of that section printed."""
+    """Runs that section's commands in one shell, and returns what each printed."""
     page = (ROOT / "docs/walkthrough.md").read_text()
-    section = page.split(f"\n## {title}\n")[1].split("\n## ")[0]
+    section = with_free_ports(page.split(f"\n## {title}\n")[1].split("\n## ")[0])
     for name in "bench", "examples":
         (case.folder / name).symlink_to(ROOT / name)
     tools = environment(PATH=f"{BUILD}:{os.environ['PATH']}", PYTHONDONTWRITEBYTECODE="1")
+    parts = re.findall(r"^```text\n(.*?)^```|^    (.*?[^\\])$", section, re.M | re.S)
+    script = "".join(f"{command}\nprintf '\\f'\n" for _, command in parts if command)
+    script = f"trap '[ $? = 0 ] || kill 0' EXIT\n{script}"
+    outputs = iter(case.finish(case.start(["sh", "-ec", script], env=tools),
+                               patience=300).stdout.split("\f"))
     printed = []
-    for shown, command in re.findall(r"^```text\n(.*?)^```|^    (.*?[^\\])$", section, re.M | re.S):
+    for shown, command in parts:
         if command:
-            printed.append(case.finish(case.start(["sh", "-c", command], env=tools),
-                                       patience=300).stdout)
+            printed.append(next(outputs))
         lines = [without_figures(line) for line in printed[-1].splitlines()]
         for line in shown.splitlines():
             case.assertIn(without_figures(line), lines, printed[-1])
@@ -35,6 +49,16 @@ def follow(case, title):
 
 
 class CSharp(DotnetCase):
+    def test_the_running_service(self):
+        follow(self, "A leak in a running .NET service")
+        recording = self.folder / "build/demo/shop.hlt"
+        first = self.json("diff", recording)["suspects"][0]
+        self.assertEqual([first[key] for key in ("type", "site", "new_objects", "survived_objects",
+                                                 "died_objects")],
+                         ["System.Decimal[]", "Shop.Quote.LoadHistory", 600, 301, 0])
+        path, = self.json("why", recording, "--type", "Shop.Quote")["paths"]
+        self.assertEqual((path["static"], path["objects"]), ("Shop.Cache.entries", 901))
+
     def test_the_leak(self):
         follow(self, "A leak in C#")
         recording = self.folder / "build/demo/dashboard.hlt"

@@ -7,7 +7,7 @@ using System.Threading;
 
 namespace Shop
 {
-    class Order { public long Number; public byte[] Note = new byte[400]; }
+    class Order { public long Number; public byte[] Note; }
 
     // Each of these is held in one way only, so `why` has one path to find.
     class Inherited { }
@@ -56,7 +56,7 @@ namespace Shop
         static void Keep(int count)
         {
             for (int i = 0; i < count; i++)
-                Cache.entries.Add(new Order { Number = i });
+                Cache.entries.Add(new Order { Number = i, Note = new byte[400] });
         }
 
         [MethodImpl(MethodImplOptions.NoInlining)]

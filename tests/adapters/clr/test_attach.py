@@ -50,6 +50,13 @@ class Cell(AttachCase):
         self.assertIn("censuses: 3", done.stderr)
         self.assertNotIn("warning", done.stderr)
         self.assertEqual(self.fates(), [15_000, 7000, 3000])
+        diff = self.json("diff", self.recording)
+        self.assertEqual([(row["type"], row["site"]) for row in diff["suspects"][:1]],
+                         [("System.Byte[]", "Shop.Running.Keep")])
+        sites = self.json("live", self.recording, "--by", "site")
+        kept, = (row["bytes"] for row in sites["sites"] if row["site"] == "Shop.Running.Keep")
+        self.assertAlmostEqual(kept / (15_000 * 456), 1, delta=0.65)  # five standard deviations
+        self.assertEqual(sites["live_bytes"], diff["total"]["after_bytes"])
         self.assert_legal()
         stats = self.json("gcstats", self.recording)["collections"]
         self.assertEqual(stats[0]["index"], 1)

@@ -79,6 +79,7 @@ class QuickAnswers(CensusCase):
                          {"census objects"})
         rows = by_name(self.json("compare", self.recording, "--strategy", "side-census"))
         self.assertEqual(rows["side-census"]["verdict"], "n/a")
+        self.assertIn("`record --strategy side-table` keeps those", rows["side-census"]["note"])
         kinds = self.json("gcstats", self.recording)["collections"]
         background = next(each["index"] for each in kinds if each["kind"] == "background")
         for words, reason in [(["live", "--at", background], "this needs a census"),
