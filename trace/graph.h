@@ -34,6 +34,9 @@ enum graph_root {
     GRAPH_ROOT_KINDS
 };
 
+/* Such as "pinned handle". */
+const char *graph_root_name(enum graph_root root);
+
 struct graph_item {
     enum graph_item_kind kind;
     uint64_t key;

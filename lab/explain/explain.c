@@ -162,6 +162,9 @@ static hl_status play_to_the_scene(struct scene *scene, struct hl_error *error)
 {
     struct player *player = &scene->trial.player;
     scene->vm = scene->trial.vm;
+    scene->hub = vm_hub(scene->vm);
+    scene->find = find_on_toy;
+    scene->tag_bytes = vm_tag_bytes(scene->vm);
     scene->log->merges_from = EVENTS_IN_FULL;
     vm_observe(scene->vm,
                (struct vm_observer){announcing, starting, NULL, planned, finished, .user = scene});
@@ -190,18 +193,6 @@ static hl_status play_to_the_scene(struct scene *scene, struct hl_error *error)
     return error_from_status(error, scene->out_of_memory || !scene->json ? HL_NO_MEMORY : HL_OK);
 }
 
-static void scene_free(struct scene *scene)
-{
-    trial_close(&scene->trial);
-    for (size_t i = 0; i < scene->opinions.count; i++)
-        map_free(&system_allocator, &scene->opinions.items[i].serial_of);
-    vec_free(&system_allocator, &scene->opinions);
-    vec_free(&system_allocator, &scene->subjects);
-    vec_free(&system_allocator, &scene->roots);
-    vec_free(&system_allocator, &scene->references);
-    names_free(&system_allocator, &scene->names);
-}
-
 static hl_status add_lives(const struct experiment *experiment,
                            const struct strategy_list *strategies, uint64_t number, json_t *result,
                            struct hl_error *error)
@@ -225,6 +216,7 @@ static hl_status explain_scene(const struct experiment *experiment,
     hl_status status = open_run(&scene.trial, experiment, strategies, &scene.log, error);
     if (status == HL_OK)
         status = play_to_the_scene(&scene, error);
+    trial_close(&scene.trial);
     scene_free(&scene);
     *result = status == HL_OK ? scene.json : NULL;
     if (status == HL_OK)

@@ -23,6 +23,14 @@ hl_status explain_line(const struct experiment *experiment, const struct strateg
 hl_status outline_scenario(const struct experiment *experiment, const struct hl_strategy *strategy,
                            json_t **result, struct hl_error *error);
 
+/* recorded_scene.c */
+/* The same for a recording, as far as it tells. Unless the user named the strategies, the one that
+ * it was recorded with is added, and those that it cannot drive are left out. A `number` of 0 is
+ * its first collection. */
+hl_status explain_recording(const struct experiment *experiment,
+                            const struct strategy_list *strategies, bool were_named,
+                            uint64_t number, json_t **result, struct hl_error *error);
+
 /* report.c */
 /* As text, from what `explain` made. */
 hl_status print_explanation(const json_t *result, FILE *out);

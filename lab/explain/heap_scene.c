@@ -30,7 +30,7 @@ struct group_totals {
     uint64_t objects, bytes, survived_objects, survived_bytes;
     union {
         struct span region;
-        const hl_type *type;
+        const char *type_name;
     };
 };
 
@@ -58,12 +58,11 @@ static void count_in_regions(const struct scene *scene, struct group_list *regio
 {
     for (size_t i = 0; i < scene->subjects.count; i++) {
         const struct subject *subject = &scene->subjects.items[i];
-        hl_address address =
-            after ? hl_address_of(scene->vm, subject_now(scene, subject)) : subject->address;
+        hl_address address = after ? address_now(scene, subject) : subject->address;
         size_t before = vec_count_up_to(&regions->rows, address);
-        if (before && regions->rows.items)
-            count_in(&regions->rows.items[before - 1], subject,
-                     extent_of(scene->vm, subject->size));
+        struct group_totals *row = before ? &regions->rows.items[before - 1] : NULL;
+        if (row && address - row->region.shown < row->region.size)
+            count_in(row, subject, footprint(subject->size, scene->tag_bytes));
     }
 }
 
@@ -77,12 +76,18 @@ static json_t *json_region(const struct group_totals *row)
                      json_count(row->survived_bytes));
 }
 
+static void each_toy_region(const struct scene *scene, bool after, span_visitor *visit, void *user)
+{
+    (void)after;
+    heap_each_region(vm_heap(scene->vm), visit, user);
+}
+
 /* Youngest generation first, and then by address. */
-static void describe_regions(struct scene *scene, const char *when, bool after)
+void describe_regions(struct scene *scene, region_lister *each_region, const char *when, bool after)
 {
     struct group_list regions = {scene};
     json_t *parent = json_object_get(scene->json, "regions");
-    heap_each_region(vm_heap(scene->vm), add_region, &regions);
+    each_region(scene, after, add_region, &regions);
     scene->out_of_memory |= !vec_sort(&system_allocator, &regions.rows);
     count_in_regions(scene, &regions, after);
     json_list_start(parent, when);
@@ -99,17 +104,17 @@ static void describe_regions(struct scene *scene, const char *when, bool after)
 }
 
 /* Those with the most bytes first. */
-static void describe_types(struct scene *scene)
+void describe_types(struct scene *scene)
 {
     VEC(struct group_totals) rows = {0};
     for (size_t i = 0; i < scene->subjects.count; i++) {
         const struct subject *subject = &scene->subjects.items[i];
-        hl_class_id id = hl_type_id(subject->type);
+        uint64_t id = subject->type_number;
         scene->out_of_memory |= !vec_extend(&system_allocator, &rows, id);
-        if (rows.items && id <= rows.count && vm_takes_in(scene->vm, subject->generation)) {
+        if (rows.items && id - 1 < rows.count && subject->collected) {
             struct group_totals *row = &rows.items[id - 1];
             count_in(row, subject, subject->size);
-            row->type = subject->type;
+            row->type_name = subject->type_name;
             row->key = ~row->bytes;
         }
     }
@@ -121,33 +126,35 @@ static void describe_types(struct scene *scene)
         if (list)
             json_array_append_new(
                 list,
-                json_pack("{s:o, s:o, s:o, s:o, s:o}", "type", json_text(hl_type_name(row->type)),
-                          "objects", json_count(row->objects), "bytes", json_count(row->bytes),
+                json_pack("{s:o, s:o, s:o, s:o, s:o}", "type", json_text(row->type_name), "objects",
+                          json_count(row->objects), "bytes", json_count(row->bytes),
                           "survived_objects", json_count(row->survived_objects), "survived_bytes",
                           json_count(row->survived_bytes)));
     }
     vec_free(&system_allocator, &rows);
 }
 
-static void describe_objects(struct scene *scene, const char *fate)
+void describe_objects(struct scene *scene, const char *fate)
 {
     json_t *objects = json_array();
     for (size_t i = 0; i < scene->subjects.count; i++) {
         struct subject *subject = &scene->subjects.items[i];
         if (!subject->shown)
             continue;
-        subject->json = json_subject(scene->vm, subject, fate, subject_now(scene, subject));
+        json_t *before =
+            scene->vm ? json_place(scene->vm, subject_now(scene, subject)) : json_null();
+        subject->json = json_subject(subject, scene->tag_bytes, fate, before);
         scene->out_of_memory |= json_array_append_new(objects, subject->json) != 0;
     }
     scene->json = json_merged(
         scene->json, json_pack("{s:b, s:o, s:{}, s:o}", "complete", scene->complete, "tag_bytes",
-                               json_count(vm_tag_bytes(scene->vm)), "regions", "objects", objects));
+                               json_count(scene->tag_bytes), "regions", "objects", objects));
 }
 
 void describe_heap_now(struct scene *scene)
 {
     describe_objects(scene, "present");
-    describe_regions(scene, "before", false);
+    describe_regions(scene, each_toy_region, "before", false);
 }
 
 void describe_heap_before(struct scene *scene)
@@ -168,23 +175,20 @@ static void add_plug(void *user, const struct plug *plug)
     json_t *list = json_list_with_room(scene->json, "plugs", MOST_STRETCHES);
     if (!list)
         return;
-    json_t *objects = json_array();
-    const struct subject *end = scene->subjects.items + scene->subjects.count;
-    for (const struct subject *subject = subject_at(scene, from);
-         subject && subject < end && subject->address < from + plug->length; subject++)
-        if (subject->shown)
-            json_array_append_new(objects, json_id(subject));
     json_array_append_new(
-        list,
-        json_pack("{s:o, s:o, s:o, s:b, s:s, s:o}", "from", json_count(from), "to",
-                  json_count(heap_address_of(vm_heap(scene->vm), plug->to)), "length",
-                  json_count(plug->length), "pinned", plug->pinned, "generation",
-                  vm_generation_name(hl_generation_of(scene->vm, first)), "objects", objects));
+        list, json_pack("{s:o, s:o, s:o, s:b, s:s, s:o}", "from", json_count(from), "to",
+                        json_count(heap_address_of(vm_heap(scene->vm), plug->to)), "length",
+                        json_count(plug->length), "pinned", plug->pinned, "generation",
+                        vm_generation_name(hl_generation_of(scene->vm, first)), "objects",
+                        json_shown_between(scene, from, from + plug->length)));
 }
 
 void describe_plan(struct scene *scene)
 {
-    describe_regions(scene, "before", false);
+    describe_regions(scene, each_toy_region, "before", false);
+    for (size_t i = 0; i < scene->subjects.count; i++)
+        scene->subjects.items[i].collected =
+            vm_takes_in(scene->vm, scene->subjects.items[i].generation);
     describe_types(scene);
     json_list_start(scene->json, "plugs");
     /* The collector plans from the oldest small objects down, and then the other heaps. */
@@ -230,7 +234,7 @@ void describe_heap_after(struct scene *scene)
                                    json_pack("{s:s, s:o}", "fate", fate_of(scene, subject), "after",
                                              json_place(scene->vm, subject_now(scene, subject))));
     }
-    describe_regions(scene, "after", true);
+    describe_regions(scene, each_toy_region, "after", true);
     const struct collection *collection = collection_of(scene->vm);
     for (enum hl_generation each = 0; each < HL_GENERATIONS; each++)
         if (collection->generations[each].budget || generations[each].objects)

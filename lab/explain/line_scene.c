@@ -20,7 +20,7 @@ static bool is_told(const struct scene *scene)
 
 static struct label label_for(const struct subject *subject)
 {
-    json_t *label = json_label(subject->name, subject->type, subject->serial);
+    json_t *label = json_label(subject->name, subject->type_name, subject->serial);
     struct label text = shortened(label ? json_string_value(label) : "", LABEL_WIDTH);
     json_decref(label);
     return text;

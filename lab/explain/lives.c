@@ -2,7 +2,7 @@
  * those that were not in the heap at the explained collection are added too. */
 #include "lab/explain/scene.h"
 
-enum { COLLECTIONS_AROUND = 500, LONGEST_LIFE = 24 /* places */ };
+enum { LONGEST_LIFE = 24 /* places */ };
 
 struct life {
     uint64_t serial;
@@ -56,7 +56,7 @@ static void note_birth(struct biographer *biographer, uint64_t serial, hl_ref ob
     struct life life = {serial, .extra = !index};
     life.json =
         index ? json_incref(json_array_get(json_object_get(biographer->result, "objects"), *index))
-              : json_subject(biographer->vm, &subject, fate, NULL);
+              : json_subject(&subject, vm_tag_bytes(biographer->vm), fate, json_null());
     if (vm_handle_new_unseen(biographer->vm, object, &life.handle) != HL_OK ||
         !vec_push(&system_allocator, &biographer->lives, life)) {
         biographer->out_of_memory = true;
@@ -100,8 +100,7 @@ static void finished(void *user, const struct collection *collection)
     struct biographer *biographer = user;
     uint64_t index = biographer->seen = collection->number;
     json_increase(biographer->result, "collections_total", 1);
-    if (index + COLLECTIONS_AROUND > biographer->number &&
-        index <= biographer->number + COLLECTIONS_AROUND)
+    if (is_near_explained(index, biographer->number))
         json_array_append_new(json_object_get(biographer->result, "collections"),
                               json_collection(biographer->player));
     for (size_t i = 0; i < biographer->lives.count; i++) {

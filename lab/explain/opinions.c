@@ -22,24 +22,15 @@ static bool is_sampler(const hl_profiler *profiler)
     return profiler->strategy.answers & (HL_ANSWERS_ESTIMATE | HL_ANSWERS_BOUNDED);
 }
 
-static bool find(const struct scene *scene, hl_profiler *profiler, const struct subject *subject,
-                 struct hl_tracked *found)
-{
-    hl_ref object = subject_now(scene, subject);
-    return object &&
-           profiler_find(profiler, profiler->hub->control, hl_address_of(scene->vm, object),
-                         (hl_jobject)&object, found) == HL_OK;
-}
-
 void show_samples(struct scene *scene, size_t room)
 {
-    const struct hub *hub = vm_hub(scene->vm);
+    const struct hub *hub = scene->hub;
     struct hl_tracked found;
     for (unsigned i = 0; i < hub->profiler_count; i++) {
         size_t share = is_sampler(hub->profilers[i]) ? (room + 1) / 2 : 0;
         for (size_t j = 0; share > 0 && j < scene->subjects.count; j++) {
             struct subject *subject = &scene->subjects.items[j];
-            if (!subject->shown && find(scene, hub->profilers[i], subject, &found)) {
+            if (!subject->shown && scene->find(scene, hub->profilers[i], subject, &found)) {
                 subject->shown = true;
                 share--;
                 room--;
@@ -61,7 +52,8 @@ static void match_entry(struct listing *listing, size_t listed, struct opinion *
                         const struct subject *subject)
 {
     struct hl_tracked found;
-    if (!subject->shown || !find(listing->scene, opinion->profiler, subject, &found))
+    if (!subject->shown ||
+        !listing->scene->find(listing->scene, opinion->profiler, subject, &found))
         return;
     listing->scene->out_of_memory |=
         found.id && !map_put(&system_allocator, &opinion->serial_of, found.id, subject->serial);
@@ -88,11 +80,11 @@ static json_t *json_entry(const struct scene *scene, const struct opinion *opini
 {
     const uint64_t *was =
         entry->subject || !entry->id ? NULL : map_find(&opinion->serial_of, entry->id);
-    hl_ref object = entry->subject ? subject_now(scene, entry->subject) : NULL;
+    hl_address address = entry->subject ? address_now(scene, entry->subject) : 0;
     return json_pack(
         "{s:o, s:o, s:o*, s:o?, s:o, s:o, s:f, s:f}", "id", json_count(entry->id), "object",
         json_id(entry->subject), "was", was ? json_count(*was) : NULL, "address",
-        object ? json_count(hl_address_of(scene->vm, object)) : NULL, "type",
+        address ? json_count(address) : NULL, "type",
         json_text(shortened(type_name(opinion->profiler, entry->tracked.type), LONGEST_LABEL).text),
         "size", json_count(entry->tracked.bytes), "weight", entry->tracked.weight, "span",
         entry->tracked.span);
@@ -145,7 +137,7 @@ static void add_opinion(struct scene *scene, hl_profiler *profiler)
 
 void ask_before(struct scene *scene)
 {
-    const struct hub *hub = vm_hub(scene->vm);
+    const struct hub *hub = scene->hub;
     json_object_set_new(scene->json, "strategies", json_array());
     for (unsigned i = 0; i < hub->profiler_count; i++)
         if (hub->profilers[i]->strategy.list)
@@ -205,14 +197,14 @@ bool ask_after_samples(struct scene *scene)
         struct hl_tracked found;
         if (opinion->awaits_sample && opinion->sampled) {
             opinion->awaits_sample = false;
-            json_object_update_new(opinion->json,
-                                   json_pack("{s:{s:o, s:o, s:o, s:o, s:b}, s:o}", "next_sample",
-                                             "object", json_id(newest), "label",
-                                             json_label(newest->name, newest->type, newest->serial),
-                                             "type", json_text(hl_type_name(newest->type)), "size",
-                                             json_count(newest->size), "kept",
-                                             find(scene, opinion->profiler, newest, &found), "next",
-                                             json_state(scene, opinion)));
+            json_object_update_new(
+                opinion->json,
+                json_pack("{s:{s:o, s:o, s:o, s:o, s:b}, s:o}", "next_sample", "object",
+                          json_id(newest), "label",
+                          json_label(newest->name, newest->type_name, newest->serial), "type",
+                          json_text(newest->type_name), "size", json_count(newest->size), "kept",
+                          scene->find(scene, opinion->profiler, newest, &found), "next",
+                          json_state(scene, opinion)));
         }
         waiting |= opinion->awaits_sample;
     }

@@ -40,7 +40,7 @@ static void print_why(struct explanation *page)
     print_callbacks(page, "start");
 }
 
-static void print_roots_of_kind(const struct explanation *page, const char *kind, uint64_t count)
+void print_roots_of_kind(const struct explanation *page, const char *kind, uint64_t count)
 {
     json_t *ids = json_array();
     FOR_EACH (root, page->result, "roots")
@@ -134,9 +134,12 @@ static void print_the_dead(const struct explanation *page)
     json_decref(cleared);
 }
 
-static void print_types(struct explanation *page)
+void print_types(struct explanation *page)
 {
-    struct table table = table_headed("type|objects|survive|bytes|survive");
+    struct table table =
+        table_headed(json_is_number(json_object_get(collection_of(page), "samples_before"))
+                         ? "type|samples|survive|bytes|survive"
+                         : "type|objects|survive|bytes|survive");
     FOR_EACH (type, page->result, "types") {
         if (type_index >= MOST_SUMMARY_LINES)
             continue;
@@ -170,16 +173,8 @@ static void print_marking(struct explanation *page)
         SAY(page, "Queued for finalization: %s.", counted(queued, "object").text);
 }
 
-static void print_plan(struct explanation *page)
+void print_plugs(struct explanation *page)
 {
-    const json_t *collection = collection_of(page);
-    uint64_t plugs = count_at(page->result, "plugs_total");
-    fputs("\n4. The plan\n", page->out);
-    SAY(page, "%s%s %s, %s. A plug is a run of neighbouring survivors, which share one fate.",
-        flag_at(collection, "compacts") ? "Compact: survivors slide together."
-                                        : "Sweep: small objects stay where they are.",
-        flag_at(collection, "compacts_large") ? " Large objects are compacted." : "",
-        counted(plugs, "plug").text, counted(count_at(collection, "pinned_objects"), "pin").text);
     struct table table = table_headed(page->drawn ? "from|length|to|objects" : "from|length|to");
     FOR_EACH (plug, page->result, "plugs") {
         const json_t *ids = json_object_get(plug, "objects");
@@ -195,7 +190,20 @@ static void print_plan(struct explanation *page)
         if (page->drawn)
             table_cell(&table, "%s", labels_of(page, ids, json_array_size(ids)).message);
     }
-    print_rows(page, &table, page->drawn ? "lrlw" : "lrl", plugs);
+    print_rows(page, &table, page->drawn ? "lrlw" : "lrl", count_at(page->result, "plugs_total"));
+}
+
+static void print_plan(struct explanation *page)
+{
+    const json_t *collection = collection_of(page);
+    uint64_t plugs = count_at(page->result, "plugs_total");
+    fputs("\n4. The plan\n", page->out);
+    SAY(page, "%s%s %s, %s. A plug is a run of neighbouring survivors, which share one fate.",
+        flag_at(collection, "compacts") ? "Compact: survivors slide together."
+                                        : "Sweep: small objects stay where they are.",
+        flag_at(collection, "compacts_large") ? " Large objects are compacted." : "",
+        counted(plugs, "plug").text, counted(count_at(collection, "pinned_objects"), "pin").text);
+    print_plugs(page);
     print_callbacks(page, "plan");
 }
 
@@ -271,6 +279,10 @@ hl_status print_explanation(const json_t *result, FILE *out)
     }
     page.drawn = flag_at(result, "complete") &&
                  count_at(collection_of(&page), "objects_before") <= MOST_DRAWN;
+    if (json_object_get(result, "recording")) {
+        print_recorded(&page);
+        return page.status;
+    }
     print_title(&page);
     print_why(&page);
     print_roots(&page);

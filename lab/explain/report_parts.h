@@ -32,6 +32,12 @@ void print_rows(struct explanation *page, struct table *table, const char *align
                 uint64_t total);
 bool has_room(const struct table *table);
 
+/* report.c */
+void print_roots_of_kind(const struct explanation *page, const char *kind, uint64_t count);
+void print_types(struct explanation *page);
+void print_plugs(struct explanation *page);
+/* report_recorded.c */
+void print_recorded(struct explanation *page);
 /* report_heap.c. `when` is "before" or "after". */
 void draw_heap(struct explanation *page, const char *when);
 /* report_profilers.c */

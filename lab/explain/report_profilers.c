@@ -129,7 +129,7 @@ static void print_strategy(struct explanation *page, const json_t *strategy)
         SAY(page, "Its next sample was %s, of %s, which it %s.", text_at(sample, "label"),
             human_bytes((double)count_at(sample, "size")).text,
             flag_at(sample, "kept") ? "kept" : "turned down");
-    else if (is_at(strategy, "kind", "samples"))
+    else if (is_at(strategy, "kind", "samples") && !json_object_get(page->result, "recording"))
         SAY(page, "No sample came before the next collection.");
     if (page->drawn || is_at(strategy, "kind", "samples"))
         print_entries(page, strategy);

@@ -20,17 +20,21 @@ enum {
     LONGEST_LABEL = 40,
     MOST_STRETCHES = 2000,
     MOST_LINKS = 4000, /* references, roots and relocations */
+    COLLECTIONS_AROUND = 500,
 };
 
 /* An object that is followed. During the collection they are in address order. */
 struct subject {
     hl_address address; /* as the collection began */
     uint64_t serial, size;
-    hl_handle handle;
-    const hl_type *type;
-    const char *name; /* or NULL */
+    hl_handle handle;         /* on the toy */
+    hl_address address_after; /* in a recording; 0 if it died */
+    const hl_type *type;      /* on the toy */
+    const char *type_name;
+    uint64_t type_number; /* from 1, with few gaps; 0 if the type is unknown */
+    const char *name;     /* or NULL */
     enum hl_generation generation;
-    bool shown, pinned, survives;
+    bool shown, pinned, collected, survives;
     json_t *json; /* if it is shown: its entry in the result */
 };
 
@@ -65,7 +69,12 @@ struct line_story {
 
 struct scene {
     struct trial trial;
-    hl_vm *vm;
+    hl_vm *vm; /* NULL for a recording (recorded_scene.h), which has no trial either */
+    struct hub *hub;
+    /* Asks a profiler about the subject, wherever that is now. */
+    bool (*find)(const struct scene *scene, hl_profiler *profiler, const struct subject *subject,
+                 struct hl_tracked *found);
+    uint64_t tag_bytes;    /* in each object */
     uint64_t number, born; /* the number is 0 if a line is explained, and no collection */
     uint64_t lines_run;    /* which line that is, in the order of running */
     struct line_story story;
@@ -88,7 +97,16 @@ struct scene {
 #define SCENE_PUSH(scene, vec, item) \
     ((void)(vec_push(&system_allocator, (vec), (item)) || ((scene)->out_of_memory = true)))
 
+/* Whether the collection of this index is among those that a result lists. */
+static inline bool is_near_explained(uint64_t index, uint64_t explained)
+{
+    return index + COLLECTIONS_AROUND > explained && index <= explained + COLLECTIONS_AROUND;
+}
+
 /* ---- subjects.c ---- */
+
+/* Frees all but the trial and the JSON. */
+void scene_free(struct scene *scene);
 
 struct subject subject_for(const hl_vm *vm, uint64_t serial, hl_ref object);
 void follow_object(struct scene *scene, uint64_t serial, hl_ref object);
@@ -96,17 +114,23 @@ void follow_object(struct scene *scene, uint64_t serial, hl_ref object);
 void line_up_subjects(struct scene *scene);
 /* NULL once it has been collected. */
 hl_ref subject_now(const struct scene *scene, const struct subject *subject);
+/* 0 once it has been collected, and in a recording that has no addresses. */
+hl_address address_now(const struct scene *scene, const struct subject *subject);
+/* The toy's `find`. */
+bool find_on_toy(const struct scene *scene, hl_profiler *profiler, const struct subject *subject,
+                 struct hl_tracked *found);
 /* The one that began the collection at or last before this address; or NULL. */
 struct subject *subject_at(const struct scene *scene, hl_address address);
 
 /* Null unless it is shown. Accepts NULL. */
 json_t *json_id(const struct subject *subject);
+/* The ids of those that are shown, and began the collection from `start` up to `end`. */
+json_t *json_shown_between(const struct scene *scene, hl_address start, hl_address end);
 json_t *json_place(const hl_vm *vm, hl_ref object);
-json_t *json_label(const char *name, const hl_type *type, uint64_t serial);
-/* Its entry in the result, which later stages fill in. `fate` and `before` may be NULL. */
-json_t *json_subject(const hl_vm *vm, const struct subject *subject, const char *fate,
-                     hl_ref before);
-uint64_t extent_of(const hl_vm *vm, uint64_t size);
+json_t *json_label(const char *name, const char *type_name, uint64_t serial);
+/* Its entry in the result, which later stages fill in. `fate` may be NULL. */
+json_t *json_subject(const struct subject *subject, uint64_t tag_bytes, const char *fate,
+                     json_t *before);
 
 /* A count that is not there is 0. */
 void json_increase(json_t *parent, const char *key, uint64_t amount);
@@ -116,6 +140,13 @@ void json_list_start(json_t *parent, const char *key);
 json_t *json_list_with_room(json_t *parent, const char *key, size_t most);
 
 /* ---- heap_scene.c and graph_scene.c: each is called at that stage ---- */
+
+/* These three serve a recording too. */
+typedef void region_lister(const struct scene *scene, bool after, span_visitor *visit, void *user);
+void describe_regions(struct scene *scene, region_lister *each_region, const char *when,
+                      bool after);
+void describe_types(struct scene *scene);
+void describe_objects(struct scene *scene, const char *fate);
 
 void describe_heap_before(struct scene *scene);
 void describe_plan(struct scene *scene);

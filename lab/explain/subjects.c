@@ -1,12 +1,40 @@
 #include "base/sort.h"
 #include "base/text.h"
 #include "lab/explain/scene.h"
+#include "profapi/answers.h"
 
 #include <inttypes.h>
+
+void scene_free(struct scene *scene)
+{
+    for (size_t i = 0; i < scene->opinions.count; i++)
+        map_free(&system_allocator, &scene->opinions.items[i].serial_of);
+    vec_free(&system_allocator, &scene->opinions);
+    vec_free(&system_allocator, &scene->subjects);
+    vec_free(&system_allocator, &scene->roots);
+    vec_free(&system_allocator, &scene->references);
+    names_free(&system_allocator, &scene->names);
+}
 
 hl_ref subject_now(const struct scene *scene, const struct subject *subject)
 {
     return hl_handle_get(scene->vm, subject->handle);
+}
+
+hl_address address_now(const struct scene *scene, const struct subject *subject)
+{
+    if (scene->vm)
+        return hl_address_of(scene->vm, subject_now(scene, subject));
+    return scene->stage < SCENE_FINISHED ? subject->address : subject->address_after;
+}
+
+bool find_on_toy(const struct scene *scene, hl_profiler *profiler, const struct subject *subject,
+                 struct hl_tracked *found)
+{
+    hl_ref object = subject_now(scene, subject);
+    return object &&
+           profiler_find(profiler, profiler->hub->control, hl_address_of(scene->vm, object),
+                         (hl_jobject)&object, found) == HL_OK;
 }
 
 static void forget_the_dead(struct scene *scene)
@@ -24,8 +52,12 @@ static void forget_the_dead(struct scene *scene)
 
 struct subject subject_for(const hl_vm *vm, uint64_t serial, hl_ref object)
 {
-    return (struct subject){
-        .serial = serial, .size = hl_size_of(vm, object), .type = hl_type_of(vm, object)};
+    const hl_type *type = hl_type_of(vm, object);
+    return (struct subject){.serial = serial,
+                            .size = hl_size_of(vm, object),
+                            .type = type,
+                            .type_name = hl_type_name(type),
+                            .type_number = hl_type_id(type)};
 }
 
 void follow_object(struct scene *scene, uint64_t serial, hl_ref object)
@@ -61,6 +93,16 @@ json_t *json_id(const struct subject *subject)
     return subject && subject->shown ? json_count(subject->serial) : json_null();
 }
 
+json_t *json_shown_between(const struct scene *scene, hl_address start, hl_address end)
+{
+    json_t *ids = json_array();
+    for (size_t i = vec_count_up_to(&scene->subjects, start - 1);
+         i < scene->subjects.count && scene->subjects.items[i].address < end; i++)
+        if (scene->subjects.items[i].shown)
+            json_array_append_new(ids, json_id(&scene->subjects.items[i]));
+    return ids;
+}
+
 json_t *json_place(const hl_vm *vm, hl_ref object)
 {
     return object ? json_pack("{s:o, s:s}", "address", json_count(hl_address_of(vm, object)),
@@ -68,31 +110,26 @@ json_t *json_place(const hl_vm *vm, hl_ref object)
                   : json_null();
 }
 
-json_t *json_label(const char *name, const hl_type *type, uint64_t serial)
+json_t *json_label(const char *name, const char *type_name, uint64_t serial)
 {
     if (name)
         return json_text(shortened(name, LONGEST_LABEL).text);
     struct hl_error label;
-    const char *last_part = strrchr(hl_type_name(type), '.');
-    last_part = last_part && !strchr(hl_type_name(type), '<') ? last_part + 1 : hl_type_name(type);
+    const char *last_part = strrchr(type_name, '.');
+    last_part = last_part && !strchr(type_name, '<') ? last_part + 1 : type_name;
     error_set(&label, "%s#%" PRIu64, shortened(last_part, LONGEST_LABEL).text, serial);
     return json_text(label.message);
 }
 
-json_t *json_subject(const hl_vm *vm, const struct subject *subject, const char *fate,
-                     hl_ref before)
+json_t *json_subject(const struct subject *subject, uint64_t tag_bytes, const char *fate,
+                     json_t *before)
 {
     return json_pack("{s:o, s:s?, s:o, s:o, s:o, s:o, s:s?, s:o, s:n, s:[], s:n}", "id",
                      json_count(subject->serial), "name", subject->name, "label",
-                     json_label(subject->name, subject->type, subject->serial), "type",
-                     json_text(hl_type_name(subject->type)), "size", json_count(subject->size),
-                     "extent", json_count(extent_of(vm, subject->size)), "fate", fate, "before",
-                     json_place(vm, before), "after", "references", "reached");
-}
-
-uint64_t extent_of(const hl_vm *vm, uint64_t size)
-{
-    return round_up(size, VM_SLOT_SIZE) + vm_tag_bytes(vm);
+                     json_label(subject->name, subject->type_name, subject->serial), "type",
+                     json_text(subject->type_name), "size", json_count(subject->size), "extent",
+                     json_count(footprint(subject->size, tag_bytes)), "fate", fate, "before",
+                     before, "after", "references", "reached");
 }
 
 void json_increase(json_t *parent, const char *key, uint64_t amount)

@@ -56,6 +56,16 @@ static hl_status explain_as_usual(const struct command *command, uint64_t number
     return explain(experiment, &untagged, number, result, error);
 }
 
+static hl_status explain_replayed(const struct command *command, json_t **result,
+                                  struct hl_error *error)
+{
+    uint64_t number = option_given(command, &gc_option) ? option_number(command, &gc_option) : 0;
+    bool were_named = option_given(command, &strategy_option);
+    struct strategy_list strategies =
+        were_named ? command->strategies : with_usual_strategies(command->strategies, false);
+    return explain_recording(&command->experiment, &strategies, were_named, number, result, error);
+}
+
 /* These two are what the playground steps through. */
 static hl_status explain_scenario(const struct command *command, json_t **result,
                                   struct hl_error *error)
@@ -91,17 +101,12 @@ static hl_status write_result(const struct command *command, json_t *result, str
 static hl_status run_explain(struct command *command, struct hl_error *error)
 {
     TRY(command_find_source(command, NULL, error));
-    if (command->experiment.traits.is_fixed)
-        return FAIL(error, HL_INVALID,
-                    "%s: a recording does not show the inside of its collector; `heaplab export` "
-                    "makes a file of it that the toy can run and explain",
-                    command->experiment.source.name);
-
     json_t *result = NULL;
     uint64_t number = option_number(command, &gc_option);
     hl_status ending =
         option_given(command, &lines_option) || option_given(command, &outline_option)
             ? explain_scenario(command, &result, error)
+        : command->experiment.traits.is_fixed ? explain_replayed(command, &result, error)
         : option_given(command, &strategy_option)
             ? explain(&command->experiment, &command->strategies, number, &result, error)
             : explain_as_usual(command, number, &result, error);

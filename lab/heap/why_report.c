@@ -6,21 +6,6 @@
 
 enum { MOST_PATHS_IN_TEXT = 5, MOST_HOLDERS_IN_TEXT = 10, MOST_PATHS = 1000, FIELD_WIDTH = 40 };
 
-static const char *const root_names[GRAPH_ROOT_KINDS] = {
-    [GRAPH_ROOT_OTHER] = "other",
-    [GRAPH_ROOT_STACK] = "stack",
-    [GRAPH_ROOT_FINALIZER] = "finalizer queue",
-    [GRAPH_ROOT_HANDLE] = "static or strong handle",
-    [GRAPH_ROOT_PINNED] = "pinned handle",
-    [GRAPH_ROOT_FROZEN] = "frozen object",
-    [GRAPH_ROOT_JNI_GLOBAL] = "JNI global",
-    [GRAPH_ROOT_JNI_LOCAL] = "JNI local",
-    [GRAPH_ROOT_SYSTEM_CLASS] = "system class",
-    [GRAPH_ROOT_MONITOR] = "monitor",
-    [GRAPH_ROOT_THREAD] = "thread",
-    [GRAPH_ROOT_STATIC] = "static",
-};
-
 struct path {
     const struct path_step *steps[MOST_STEPS + 2]; /* the root, and then each type */
     const struct path_step *end;
@@ -33,7 +18,7 @@ static struct path path_at(const struct why *why, size_t index)
     const struct path_step *step = path.end;
     for (; step->length > 0; step = &why->steps.items[step->parent])
         path.steps[step->length] = step;
-    path.root = root_names[step->root];
+    path.root = graph_root_name(step->root);
     if (step->name != NO_METHOD)
         *(step->root == GRAPH_ROOT_STATIC ? &path.static_name : &path.method) =
             symbol_name(&why->symbols, step->name);

@@ -75,7 +75,7 @@ static void name_culprit(const struct gcstats *stats, struct hl_error *text)
     const struct gc_caller *costliest = stats->callers.items;
     struct frame_name api, culprit = culprit_of(gc_stack(stats, costliest->stack), &api);
     if (!culprit.length) {
-        error_append(text, stats->knows_stacks
+        error_append(text, stats->history.knows_stacks
                                ? "No method was running when the costliest were asked for."
                                : "This file is older than the stacks that say who asked; `heaplab "
                                  "record` now keeps them.");
@@ -86,7 +86,7 @@ static void name_culprit(const struct gcstats *stats, struct hl_error *text)
     if (api.length)
         error_append(text, " by calling %.*s", clipped(api), api.text);
     error_append(text, ". %s", remedy_for(costliest->asker, api));
-    if (!api.length && stats->on_dotnet)
+    if (!api.length && stats->history.on_dotnet)
         error_append(text, " The JIT has inlined that call, perhaps along with the method that "
                            "makes it; record with DOTNET_JitNoInline=1 to see every frame.");
 }
@@ -121,8 +121,8 @@ static void find_causes(const struct gcstats *stats, struct gc_advice *advice)
         [CAUSE_UNKNOWN] = {"unknown", "Pauses that the program did not ask for"},
     };
     uint64_t counts[CAUSES] = {0}, pauses[CAUSES] = {0};
-    for (size_t i = 0; i < stats->events.count; i++) {
-        const struct gc_event *event = &stats->events.items[i];
+    for (size_t i = 0; i < stats->history.events.count; i++) {
+        const struct gc_event *event = &stats->history.events.items[i];
         if (event->asker != ASKED_BY_HEAPLAB) {
             counts[cause_of(event)]++;
             pauses[cause_of(event)] += gc_pause(stats, event);
@@ -137,17 +137,17 @@ static void find_causes(const struct gcstats *stats, struct gc_advice *advice)
         error_set(text, "%s (%s of %s) %s %.0f%% of the %s. ", causes[cause].subject,
                   with_commas(counts[cause]).text, with_commas(stats->all.count).text,
                   share > 0.5 ? "dominate, with" : "make up", 100 * share,
-                  !stats->all.pause                ? "count"
-                  : stats->measure == MEASURE_TIME ? "pause time"
-                                                   : "pause work");
+                  !stats->all.pause                        ? "count"
+                  : stats->history.measure == MEASURE_TIME ? "pause time"
+                                                           : "pause work");
         explain(stats, cause, text);
     }
 }
 
 static void find_fragmentation(const struct gcstats *stats, struct gc_advice *advice)
 {
-    for (size_t i = stats->events.count; i-- > 0;) {
-        const struct gc_event *event = &stats->events.items[i];
+    for (size_t i = stats->history.events.count; i-- > 0;) {
+        const struct gc_event *event = &stats->history.events.items[i];
         if (event->asker == ASKED_BY_HEAPLAB || !event->stats.has_history)
             continue;
         uint64_t gaps = all_generations(event->stats.free_bytes);
@@ -167,7 +167,7 @@ static void find_fragmentation(const struct gcstats *stats, struct gc_advice *ad
 /* Returns whether they matter. They are then named first, unless the pauses take longer. */
 static bool find_stalls(const struct gcstats *stats, struct gc_advice *advice)
 {
-    const struct gc_delays *stalls = &stats->delays[DELAY_STALL];
+    const struct gc_delays *stalls = &stats->history.delays[DELAY_STALL];
     double share = ratio_of(stalls->total_ns, stats->span);
     if (share < HARMLESS_SHARE && stalls->longest_ns < LONG_PAUSE_NS)
         return false;
@@ -190,9 +190,9 @@ void gc_advise(const struct gcstats *stats, struct gc_advice *advice)
     }
     find_causes(stats, advice);
     find_fragmentation(stats, advice);
-    if (!find_stalls(stats, advice) && stats->measure == MEASURE_TIME &&
+    if (!find_stalls(stats, advice) && stats->history.measure == MEASURE_TIME &&
         stats->all.longest_pause < LONG_PAUSE_NS &&
-        ratio_of(stats->all.pause + stats->delays[DELAY_STALL].total_ns, stats->span) <
+        ratio_of(stats->all.pause + stats->history.delays[DELAY_STALL].total_ns, stats->span) <
             HARMLESS_SHARE)
         error_set(add_finding(advice, "harmless", 2),
                   "Pauses take under 1%% of the run, and the longest is %s. If the program is "

@@ -4,14 +4,14 @@
 
 uint64_t gc_pause(const struct gcstats *stats, const struct gc_event *event)
 {
-    if (stats->measure == MEASURE_TIME)
+    if (stats->history.measure == MEASURE_TIME)
         return event->pause_ns;
     return event->kind == KIND_BACKGROUND ? 0 : all_generations(event->stats.promoted_bytes);
 }
 
 const char *gc_stack(const struct gcstats *stats, uint32_t stack)
 {
-    return stack ? stats->stacks.texts.items[stack - 1] : "";
+    return stack ? stats->history.stacks.texts.items[stack - 1] : "";
 }
 
 struct frame_name next_frame(const char **stack)
@@ -72,8 +72,8 @@ static int costliest_first(const void *left, const void *right)
 
 static hl_status group_callers(struct gcstats *stats)
 {
-    for (size_t i = 0; i < stats->events.count; i++) {
-        const struct gc_event *event = &stats->events.items[i];
+    for (size_t i = 0; i < stats->history.events.count; i++) {
+        const struct gc_event *event = &stats->history.events.items[i];
         if (!is_induced(event))
             continue;
         if (!vec_extend(&system_allocator, &stats->callers, caller_place(event) + 1))
@@ -93,9 +93,9 @@ static hl_status group_callers(struct gcstats *stats)
 /* A background collection is told of at its end, but began no later than the next collection. */
 static void wind_back_clocks(struct gcstats *stats)
 {
-    for (size_t i = 1; i < stats->events.count; i++) {
-        struct hl_clr_heap_stats *heap = &stats->events.items[i - 1].stats;
-        const struct hl_clr_heap_stats *next = &stats->events.items[i].stats;
+    for (size_t i = 1; i < stats->history.events.count; i++) {
+        struct hl_clr_heap_stats *heap = &stats->history.events.items[i - 1].stats;
+        const struct hl_clr_heap_stats *next = &stats->history.events.items[i].stats;
         if (next->has_history)
             heap->allocated_bytes = min_u64(heap->allocated_bytes, next->allocated_bytes);
     }
@@ -103,8 +103,8 @@ static void wind_back_clocks(struct gcstats *stats)
 
 static void roll_up(struct gcstats *stats)
 {
-    for (size_t i = 0; i < stats->events.count; i++) {
-        const struct gc_event *event = &stats->events.items[i];
+    for (size_t i = 0; i < stats->history.events.count; i++) {
+        const struct gc_event *event = &stats->history.events.items[i];
         uint64_t pause = gc_pause(stats, event);
         add_to(&stats->total, event, pause);
         if (event->asker == ASKED_BY_HEAPLAB) {
@@ -112,24 +112,25 @@ static void roll_up(struct gcstats *stats)
             /* The Java agent makes threads wait for as long as its concurrent collection runs. */
             if (event->name && event->kind == KIND_BACKGROUND &&
                 event->end_ns > event->start_ns + pause)
-                stats->delays[DELAY_BY_HEAPLAB].total_ns += event->end_ns - event->start_ns - pause;
+                stats->history.delays[DELAY_BY_HEAPLAB].total_ns +=
+                    event->end_ns - event->start_ns - pause;
         } else {
             add_to(&stats->all, event, pause);
             add_to(&stats->generations[event->generation], event, pause);
         }
     }
-    if (stats->measure == MEASURE_TIME)
-        stats->span =
-            stats->end_ns -
-            min_u64(stats->end_ns, stats->own.pause + stats->delays[DELAY_BY_HEAPLAB].total_ns);
-    else if (stats->knows_allocation)
+    if (stats->history.measure == MEASURE_TIME)
+        stats->span = stats->history.end_ns -
+                      min_u64(stats->history.end_ns,
+                              stats->own.pause + stats->history.delays[DELAY_BY_HEAPLAB].total_ns);
+    else if (stats->history.knows_allocation)
         stats->span = stats->total.allocated + stats->all.pause;
 }
 
 static hl_status run_once(const struct experiment *experiment, struct record_request request,
                           struct gcstats *stats, struct hl_error *error)
 {
-    TRY(gc_events_read(experiment, request, stats, error));
+    TRY(gc_history_read(experiment, request, &stats->history, error));
     wind_back_clocks(stats);
     roll_up(stats);
     return error_from_status(error, group_callers(stats));
@@ -182,8 +183,6 @@ hl_status gcstats_find(const struct experiment *experiment, const struct hl_stra
 
 void gcstats_free(struct gcstats *stats)
 {
-    vec_free(&system_allocator, &stats->events);
+    gc_history_free(&stats->history);
     vec_free(&system_allocator, &stats->callers);
-    names_free(&system_allocator, &stats->stacks);
-    names_free(&system_allocator, &stats->texts);
 }

@@ -70,7 +70,8 @@ static void describe_cause(struct row row, const struct gcstats *stats,
 static void describe_times(struct row row, const struct gcstats *stats,
                            const struct gc_event *event)
 {
-    bool timed = stats->measure == MEASURE_TIME, has_clock = timed || stats->has_gc_log;
+    bool timed = stats->history.measure == MEASURE_TIME,
+         has_clock = timed || stats->history.has_gc_log;
     uint64_t pause = gc_pause(stats, event);
     COLUMN(row, "start_ns", AS_TIME(event->start_ns), "At", .unknown = !timed, .hidden = !has_clock,
            .shown = formatted("%.3f s", (double)event->start_ns / 1e9).text);
@@ -133,15 +134,16 @@ static void describe_event(struct row row, const struct gcstats *stats,
 
 static hl_status write_events(struct rows rows, const struct gcstats *stats)
 {
-    for (size_t i = 0; i < stats->events.count; i++)
-        describe_event(next_row(rows), stats, &stats->events.items[i]);
+    for (size_t i = 0; i < stats->history.events.count; i++)
+        describe_event(next_row(rows), stats, &stats->history.events.items[i]);
     return finish_writing(rows.writer);
 }
 
 static void describe_rollup(struct row row, const struct gcstats *stats,
                             const struct gc_rollup *rollup)
 {
-    bool timed = stats->measure == MEASURE_TIME, no_work = stats->measure != MEASURE_WORK;
+    bool timed = stats->history.measure == MEASURE_TIME,
+         no_work = stats->history.measure != MEASURE_WORK;
     bool sized = rollup->sized || !rollup->count;
     uint64_t total = rollup->pause, most = rollup->longest_pause;
     uint64_t mean = total / max_u64(rollup->count, 1);
@@ -155,13 +157,13 @@ static void describe_rollup(struct row row, const struct gcstats *stats,
     COLUMN(row, "mean_pause_work", AS_WORK(mean), "Mean", .unknown = no_work, .hidden = timed);
     COLUMN(row, "max_pause_work", AS_WORK(most), "Max", .unknown = no_work, .hidden = timed);
     COLUMN(row, "peak_bytes", AS_BYTES(rollup->peak_bytes), "Peak heap",
-           .unknown = !stats->knows_sizes && !stats->has_gc_log);
+           .unknown = !stats->history.knows_sizes && !stats->history.has_gc_log);
     COLUMN(row, "allocated_bytes", AS_BYTES(rollup->allocated), "Allocated",
-           .unknown = !stats->knows_allocation || !sized);
+           .unknown = !stats->history.knows_allocation || !sized);
     COLUMN(row, "promoted_bytes", AS_BYTES(rollup->promoted), "Promoted",
-           .unknown = !stats->knows_sizes || !sized);
+           .unknown = !stats->history.knows_sizes || !sized);
     COLUMN(row, "tenured_bytes", AS_BYTES(rollup->tenured), "Tenured",
-           .unknown = !stats->knows_allocation || rollup->known_tenured < rollup->count);
+           .unknown = !stats->history.knows_allocation || rollup->known_tenured < rollup->count);
 }
 
 static void describe_generation_rollup(struct row row, const struct gcstats *stats,
@@ -196,8 +198,8 @@ hl_status print_gcstats_tables(const struct gcstats *stats, const char *noun, FI
     TRY(finish_writing(&writer));
 
     struct shown title = formatted("\nEvery %s\n", noun);
-    struct view view = {stats->has_gc_log ? logged_events_in_text : events_in_text, title.text,
-                        .unknown = "?"};
+    struct view view = {stats->history.has_gc_log ? logged_events_in_text : events_in_text,
+                        title.text, .unknown = "?"};
     return write_events(begin_text(&writer, view, out), stats);
 }
 
@@ -212,8 +214,10 @@ static void describe_caller(struct row row, const struct gcstats *stats,
     COLUMN(row, "not_forced", AS_FLAG(caller->asker == ASKED_NOT_FORCED));
     COLUMN(row, "stack", AS_JSON(frames));
     COLUMN(row, "count", AS_COUNT(caller->count));
-    COLUMN(row, "pause_ns", AS_TIME(caller->pause), .unknown = stats->measure != MEASURE_TIME);
-    COLUMN(row, "pause_work", AS_WORK(caller->pause), .unknown = stats->measure != MEASURE_WORK);
+    COLUMN(row, "pause_ns", AS_TIME(caller->pause),
+           .unknown = stats->history.measure != MEASURE_TIME);
+    COLUMN(row, "pause_work", AS_WORK(caller->pause),
+           .unknown = stats->history.measure != MEASURE_WORK);
 }
 
 static void describe_delays(struct row row, const struct gc_delays *delays)
@@ -226,10 +230,11 @@ static void describe_delays(struct row row, const struct gc_delays *delays)
 static void describe_summary(struct row row, const struct gcstats *stats)
 {
     COLUMN(row, "paused_share", share_of(stats->all.pause, stats->span));
-    COLUMN(row, "stalled_share", share_of(stats->delays[DELAY_STALL].total_ns, stats->span),
-           .unknown = !stats->has_gc_log);
+    COLUMN(row, "stalled_share", share_of(stats->history.delays[DELAY_STALL].total_ns, stats->span),
+           .unknown = !stats->history.has_gc_log);
     describe_rollup(row, stats, &stats->all);
-    COLUMN(row, "elapsed_ns", AS_TIME(stats->span), .unknown = stats->measure != MEASURE_TIME);
+    COLUMN(row, "elapsed_ns", AS_TIME(stats->span),
+           .unknown = stats->history.measure != MEASURE_TIME);
     COLUMN(row, "runs", AS_COUNT(stats->runs), .unknown = !stats->runs);
     COLUMN(row, "min_total_pause_ns", AS_TIME(stats->least_pause), .unknown = !stats->runs);
     COLUMN(row, "max_total_pause_ns", AS_TIME(stats->most_pause), .unknown = !stats->runs);
@@ -273,22 +278,23 @@ static void describe_gcstats(struct row result, const struct experiment *experim
     static const char *const measures[] = {[MEASURE_WORK] = "work", [MEASURE_TIME] = "time"};
     json_t *notes =
         experiment->traits.is_fixed ? gcstats_notes(experiment->traits.recording) : json_array();
-    describe_warning(result, stats->warning);
+    describe_warning(result, stats->history.warning);
     COLUMN(result, "notes", AS_JSON(notes));
-    COLUMN(result, "measure", AS_TEXT(measures[stats->measure]));
+    COLUMN(result, "measure", AS_TEXT(measures[stats->history.measure]));
     describe_summary(nested_row(result, "summary"), stats);
     struct rows generations = nested_rows(result, "generations");
     for (unsigned generation = 0; generation <= GENERATION_UNKNOWN; generation++)
         if (stats->generations[generation].count ||
-            (stats->knows_sizes && generation != GENERATION_UNKNOWN))
+            (stats->history.knows_sizes && generation != GENERATION_UNKNOWN))
             describe_generation_rollup(next_row(generations), stats, generation);
     describe_rollup(nested_row(result, "by_heaplab"), stats, &stats->own);
     describe_rollup(nested_row(result, "total"), stats, &stats->total);
-    if (stats->has_gc_log)
-        describe_delays(nested_row(result, "stalls"), &stats->delays[DELAY_STALL]);
+    if (stats->history.has_gc_log)
+        describe_delays(nested_row(result, "stalls"), &stats->history.delays[DELAY_STALL]);
     else
         COLUMN(result, "stalls", AS_JSON(json_null()));
-    describe_delays(nested_row(result, "added_by_heaplab"), &stats->delays[DELAY_BY_HEAPLAB]);
+    describe_delays(nested_row(result, "added_by_heaplab"),
+                    &stats->history.delays[DELAY_BY_HEAPLAB]);
     struct rows callers = nested_rows(result, "induced_stacks");
     for (size_t i = 0; i < stats->callers.count; i++)
         describe_caller(next_row(callers), stats, &stats->callers.items[i]);
@@ -298,8 +304,8 @@ static void describe_gcstats(struct row result, const struct experiment *experim
 /* Of too many collections, a page keeps the longest pause in each stretch. */
 static hl_status write_page(struct row result, const struct gcstats *stats)
 {
-    const struct gc_event *events = stats->events.items;
-    size_t count = stats->events.count, kept = min_u64(count, MOST_ROWS_IN_A_PAGE);
+    const struct gc_event *events = stats->history.events.items;
+    size_t count = stats->history.events.count, kept = min_u64(count, MOST_ROWS_IN_A_PAGE);
     struct rows rows = nested_rows(result, "collections");
     for (size_t stretch = 0; stretch < kept; stretch++) {
         size_t longest = stretch * count / kept;

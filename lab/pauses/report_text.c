@@ -7,15 +7,17 @@ enum { SHOWN_CALLERS = 10, SHOWN_FRAMES = 12 };
 
 static struct figure in_measure(const struct gcstats *stats, uint64_t amount)
 {
-    if (stats->measure == MEASURE_TIME)
+    if (stats->history.measure == MEASURE_TIME)
         return human_time(amount);
-    return stats->measure == MEASURE_WORK ? human_count((double)amount) : (struct figure){"?"};
+    return stats->history.measure == MEASURE_WORK ? human_count((double)amount)
+                                                  : (struct figure){"?"};
 }
 
 static const char *noun(const struct gcstats *stats, uint64_t count)
 {
     static const char *const nouns[2][2] = {{"collections", "collection"}, {"pauses", "pause"}};
-    return nouns[stats->events.count && stats->events.items->kind == KIND_UNKNOWN][count == 1];
+    return nouns[stats->history.events.count && stats->history.events.items->kind == KIND_UNKNOWN]
+                [count == 1];
 }
 
 static void print_provenance(const struct recording *recording, FILE *out)
@@ -48,7 +50,7 @@ static void print_counts(const struct experiment *experiment, const struct gcsta
 
 static void print_stalls(const struct gcstats *stats, FILE *out)
 {
-    const struct gc_delays *stalls = &stats->delays[DELAY_STALL];
+    const struct gc_delays *stalls = &stats->history.delays[DELAY_STALL];
     if (stalls->count)
         print_wrapped(out, 0,
                       "Stalled for %.1f%% of the time: some thread waited for memory for %s, in %s "
@@ -60,8 +62,8 @@ static void print_stalls(const struct gcstats *stats, FILE *out)
 
 static void print_heaplabs_share(const struct gcstats *stats, FILE *out)
 {
-    const struct gc_delays *added = &stats->delays[DELAY_BY_HEAPLAB];
-    if (stats->own.count && stats->measure != MEASURE_NONE)
+    const struct gc_delays *added = &stats->history.delays[DELAY_BY_HEAPLAB];
+    if (stats->own.count && stats->history.measure != MEASURE_NONE)
         print_wrapped(out, 0, "That leaves out the %s that heaplab forced, which paused for %s.",
                       noun(stats, stats->own.count), in_measure(stats, stats->own.pause).text);
     if (added->count)
@@ -77,7 +79,7 @@ static void print_summary(const struct experiment *experiment, const struct gcst
     double percent = 100 * ratio_of(all->pause, stats->span);
     print_counts(experiment, stats, out);
     print_stalls(stats, out);
-    if (stats->measure == MEASURE_TIME)
+    if (stats->history.measure == MEASURE_TIME)
         print_wrapped(out, 0, "Paused for %.1f%% of the time: %s of %s.", percent,
                       human_time(all->pause).text, human_time(stats->span).text);
     else if (stats->span)
@@ -92,7 +94,7 @@ static void print_summary(const struct experiment *experiment, const struct gcst
                       stats->runs, human_time(stats->least_pause).text,
                       human_time(stats->most_pause).text);
     print_heaplabs_share(stats, out);
-    if (stats->knows_allocation)
+    if (stats->history.knows_allocation)
         print_wrapped(out, 0,
                       "Up to the last collection, %s were allocated; the heap peaked at %s.",
                       human_bytes((double)stats->total.allocated).text,
@@ -102,7 +104,7 @@ static void print_summary(const struct experiment *experiment, const struct gcst
                       human_bytes((double)stats->all.tenured).text);
     if (experiment->traits.is_fixed)
         print_provenance(experiment->traits.recording, out);
-    print_warning(experiment, stats->warning, out);
+    print_warning(experiment, stats->history.warning, out);
 }
 
 static void print_caller(const struct gcstats *stats, const struct gc_caller *caller, FILE *out)

@@ -134,6 +134,8 @@ static const char *const recording_commands[] = {
     "live FILE --format pprof" SMALL_REPLAY,
     "diff FILE" SMALL_REPLAY,
     "why FILE --type Page" SMALL_REPLAY,
+    "explain FILE" SMALL_REPLAY,
+    "explain FILE --gc 3 --format json" SMALL_REPLAY,
     "gcstats FILE" SMALL_REPLAY,
     "gcstats FILE --format json" SMALL_REPLAY,
     "calls FILE --view trace" SMALL_REPLAY,

@@ -27,6 +27,7 @@ if lua.found()
   test('lab/course', python, args: files('course/test_course.py'), kwargs: tap)
   test('lab/background', python, args: files('test_background.py'), kwargs: tap)
 endif
+test('lab/explain/recorded', python, args: files('explain/test_recorded.py'), kwargs: tap)
 test('lab/cli/options', python, args: files('cli/test_options.py'), suite: 'release', kwargs: tap)
 limits = files('cli/test_limits.py')
 test('lab/cli/limits', python, args: [limits, 'Limits', 'Writing'], kwargs: tap)

@@ -41,8 +41,8 @@ const referencePath = (link, view) =>
 /** @type {function(d3.Selection, Map<number, Figure>): function(View): void} */
 function addReferences(svg, byId) {
   const layer = svg.append("g");
-  const links = [...byId.values()].flatMap(holder => holder.references.map(({ slot, to }) =>
-    ({ key: `${holder.id} ${slot}`, holder, target: byId.get(to) }))).filter(link => link.target);
+  const links = [...byId.values()].flatMap(holder => holder.references.map(({ to }, index) =>
+    ({ key: `${holder.id} ${index}`, holder, target: byId.get(to) }))).filter(link => link.target);
   const former = svg.append("g").selectAll("path")
     .data(links.filter(link => links.length <= MOST_ARROWS && link.holder.to && link.target.to))
     .join("path").attr("class", "reference former")

@@ -28,6 +28,7 @@ function entriesAt(strategy, stage) {
 /** @type {function(object, object, ?object): string} `truth` is the object's place, if it has one */
 function describePlace({ first, now }, { kind }, truth) {
   if (!now) return (kind === "tag" ? "gone" : "dropped") + (truth ? " ✗ wrong" : "");
+  if (!isKnown(now.address) && isKnown(now.object)) return "tracked";
   if (!isKnown(now.address)) return truth ? "lost ✗ wrong" : "dead, not yet told";
   const moved = isKnown(first.address) && now.address !== first.address;
   if (truth && truth.address !== now.address) return `${asShortAddress(now.address)} ✗ wrong`;

@@ -1,5 +1,5 @@
 // The tables under the stepper: all of the collection at once.
-import { asAddress, asBytes, withCommas } from "../../output/page/format.js";
+import { asAddress, asBytes, isKnown, withCommas } from "../../output/page/format.js";
 import { addSection } from "../../output/page/parts.js";
 import { addTable } from "../../output/page/table.js";
 
@@ -13,9 +13,26 @@ const placeColumn = moment => ({
   format: (address, object) => `${object[moment].generation} ${asAddress(address)}`,
 });
 
+/** @type {function(object): string} */
+function objectsHint({ complete, recording, collection }) {
+  if (complete) return "Click one to follow it.";
+  if (collection.objects_before === null) return "The recording has only samples.";
+  return `Of ${withCommas(collection.objects_before)}, only ${recording ? "some" : "named objects and samples"} are listed.`;
+}
+
 /** @type {function(d3.Selection, object, function(number): void): void} */
 export function addFigures(main, result, follow) {
-  addTable(addSection(main, "Generations"), "generations", result.generations, [
+  const isRecorded = Boolean(result.recording);
+  if (isRecorded) {
+    const section = addSection(main, "What this recording cannot tell");
+    section.append("ul").attr("id", "cannot-tell").selectAll("li").data(result.cannot_tell).join("li").text(String);
+  }
+  if (isRecorded && result.graph)
+    addTable(addSection(main, "Roots after the collection"), "roots", d3.entries(result.root_counts), [
+      { title: "kind", value: "key" },
+      { title: "roots", value: "value" },
+    ]);
+  if (result.generations.length) addTable(addSection(main, "Generations"), "generations", result.generations, [
     { title: "generation", value: "name" },
     { title: "collected", value: row => row.collected ? "yes" : "no" },
     bytesColumn("received", "received"),
@@ -23,27 +40,27 @@ export function addFigures(main, result, follow) {
     { title: "objects before", value: "objects_before" },
     { title: "survived", value: row => row.collected ? row.survived_objects : null },
     { title: "objects after", value: "objects_after" },
+    bytesColumn("bytes before", "bytes_before"),
     bytesColumn("bytes after", "bytes_after"),
     bytesColumn("of that, gaps", "gap_bytes_after"),
   ]);
   if (result.plugs.length)
-    addTable(addSection(main, "Plugs", "Each is a band in the picture."), "plugs", result.plugs, [
+    addTable(addSection(main, isRecorded ? "Ranges" : "Plugs", "Each is a band in the picture."), "plugs", result.plugs, [
       { title: "generation", value: "generation" },
       { title: "from", value: "from", format: asAddress },
       { title: "to", value: "to", format: asAddress },
       bytesColumn("length", "length"),
-      { title: "pinned", value: row => row.pinned ? "yes" : "no" },
+      { title: "pinned", value: row => isRecorded ? null : row.pinned ? "yes" : "no" },
     ]);
-  addTable(addSection(main, "Types in the collected generations"), "types", result.types, [
+  const typesHint = isKnown(result.collection.samples_before) && "Only samples are counted.";
+  if (result.types.length) addTable(addSection(main, "Types in the collected generations", typesHint), "types", result.types, [
     { title: "type", value: "type" },
     { title: "objects", value: "objects" },
     bytesColumn("bytes", "bytes"),
     { title: "survived", value: "survived_objects" },
     bytesColumn("bytes survived", "survived_bytes"),
   ]);
-  const hint = result.complete ? "Click one to follow it."
-    : `Of ${withCommas(result.collection.objects_before)}, only named objects and samples are listed.`;
-  addTable(addSection(main, "Objects", hint), "objects", result.objects, [
+  if (result.objects.length) addTable(addSection(main, "Objects", objectsHint(result)), "objects", result.objects, [
     { title: "object", value: "label" },
     { title: "type", value: "type" },
     bytesColumn("size", "size"),

@@ -1,6 +1,6 @@
 // What lies behind the objects: generations, dirty cards, and a band for each range.
 import { LETTER_WIDTH } from "../../output/page/chart.js";
-import { asAddress, asBytes, counted } from "../../output/page/format.js";
+import { asAddress, asBytes, counted, isKnown } from "../../output/page/format.js";
 import { ROW, STAGE, isLeftOut, isReached, middleOf } from "./view.js";
 
 /** @type {function(Layout, string): object[]} neighbouring regions of one generation, merged */
@@ -55,7 +55,8 @@ function addRegionBlocks(svg, result, layout, moment) {
   addBlock("whole", () => ROW.height);
   addBlock("level", level);
   blocks.append("title").text(region => `${region.generation} at ${asAddress(region.start)}: ` +
-    `${counted(region.objects, "object")}, ${asBytes(region.object_bytes)}`);
+    (isKnown(region.objects) ? `${counted(region.objects, "object")}, ${asBytes(region.object_bytes)}`
+      : asBytes(region.used)));
   return blocks;
 }
 

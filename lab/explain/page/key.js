@@ -13,7 +13,7 @@ function keyEntries(result, figures, view) {
     ? Object.entries(LOOKS).map(([look, name]) => looks.has(look) && [`object ${look}`, "box", name])
     : [
       ["region", "whole", "a region"],
-      (result.line || areFatesKnown) &&
+      (result.line || areFatesKnown && result.collection.objects_before !== null) &&
         ["region", "level", result.line ? "its objects' share" : "its survivors' share"],
       leavesOut && areFatesKnown && ["region older", "level", "not collected"],
       figures.length && ["object", "box", "a sample or a named object"],

@@ -14,6 +14,7 @@ function describeFate({ fate, reached }, objects) {
   return {
     moved: "It moves in this collection",
     stayed: "It survives this collection in place",
+    survived: "It is still there after this collection",
     pinned: "It is pinned in this collection",
     died: "This collection does not reach it",
     older: "Its generation is not being collected",
@@ -55,7 +56,7 @@ export function showLife(panel, object, { result, objects, mayShow }, visit) {
   heading.append("span")
     .text(` (${object.type}, ${asBytes(object.size)}). ${describeFate(object, objects)}`);
   const items = panel.append("ol").selectAll("li")
-    .data(eventsInLife(object).filter(event => mayShow(event.place))).join("li")
+    .data((object.life ? eventsInLife(object) : []).filter(event => mayShow(event.place))).join("li")
     .classed("now", ({ place }) =>
       result.line ? place.lines === result.line.run : place.collection === result.collection.index);
   items.append("small").each(({ place, when }, index, nodes) => {

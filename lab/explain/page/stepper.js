@@ -1,6 +1,6 @@
 // The stepper, which `explain` and the playground share. It shows one result at a time: a collection
 // with its steps, or the heap after a line. Whoever added it decides what lies beyond either end.
-import { withCommas } from "../../output/page/format.js";
+import { isKnown, withCommas } from "../../output/page/format.js";
 import { addBeliefs } from "./beliefs.js";
 import { addCallbacks } from "./callbacks.js";
 import { addHeapPatterns, drawHeap } from "./heap.js";
@@ -27,8 +27,8 @@ const STEP_DURATION = 800;
 
 /** @type {function(object): string} */
 const headingOf = ({ collection, collections_total: total, steps }) => !collection ? steps[0].title
-  : `Collection ${withCommas(collection.index)}${total ? ` of ${withCommas(total)}` : ""}: ` +
-    `gen${collection.generation}`;
+  : `Collection ${withCommas(collection.index)}${total ? ` of ${withCommas(total)}` : ""}` +
+    (isKnown(collection.generation) ? `: gen${collection.generation}` : "");
 
 /**
  * A button that leads nowhere is not `disabled`, since it would then lose the focus.
@@ -116,7 +116,10 @@ export function addStepper(parent, profilers, host) {
     const { result, objects, showsProfilers } = scene;
     const toggle = id => follow(followed && followed.id === id ? null : id);
     drawnWidth = strip.property("clientWidth");
-    parts = [drawHeap(strip, key, result, toggle)];
+    // A recording from JVMTI has no addresses, so there is no heap to draw.
+    const hasNoPlaces = Boolean(result.recording) && result.regions.before.length === 0;
+    root.classed("placeless", hasNoPlaces);
+    parts = hasNoPlaces ? [] : [drawHeap(strip, key, result, toggle)];
     profilers.text("");
     if (showsProfilers && result.callbacks) parts.push(addCallbacks(profilers, result.callbacks));
     const panels = profilers.append("div").attr("id", "beliefs");

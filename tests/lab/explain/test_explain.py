@@ -116,11 +116,9 @@ class Workloads(ExplainCase):
                          [(each["generation"], each["reason"]) for each in plain])
 
     def test_what_cannot_be_explained_is_refused(self):
-        self.heaplab("record", "random-graph", *TINY, "-o", self.folder / "run.hlt")
         for arguments, words in [(["random-graph", "--gc", 999, *TINY], "no collection 999"),
                                  (["server", "--gc", 0], "at least 1"),
-                                 (["server", "--format", "csv"], "not a table"),
-                                 ([self.folder / "run.hlt"], "heaplab export")]:
+                                 (["server", "--format", "csv"], "not a table")]:
             self.assertIn(words, self.heaplab("explain", *arguments, status=2).stderr)
 
 

@@ -177,6 +177,26 @@ class Stepper(BrowserCase):
                 self.assert_column("generations", "objects after",
                                    [each["objects_after"] for each in result["generations"]])
 
+    def test_every_kind_of_recording_can_be_stepped_through(self):
+        tour, stored = self.folder / "tour.hlt", ROOT / "tests/trace"
+        self.heaplab("record", TOUR[1], "--graph", "-o", tour)
+        for path, number in [(tour, 3), (stored / "version1/clr-graph.hlt", 1),
+                             (stored / "version1/clr-sampled.hlt", 2),
+                             (stored / "version1/clr-pauses.hlt", 1),
+                             (stored / "version2/jvm-stalls.hlt", 3)]:
+            with self.subTest(path.name):
+                result = self.show("explain", path, "--gc", number)
+                self.assertEqual(self.browser.each("#cannot-tell li"), result["cannot_tell"])
+                self.assertEqual(len(self.browser.each("#heap .band")), len(result["plugs"]))
+                for key, step in enumerate(result["steps"], 1):
+                    self.browser.press(str(key))
+                    self.assertEqual(self.browser.each("#caption"), [step["text"]])
+                self.assertNotIn("✗", self.browser.each("#beliefs")[0])
+                if result["objects"]:
+                    self.browser.click("#objects tbody tr")
+                    self.assertIn(result["objects"][0]["label"], self.browser.each("#life")[0])
+                self.look("recorded-" + path.stem)
+
 
 if __name__ == "__main__":
     main()

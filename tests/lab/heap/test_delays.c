@@ -1,4 +1,4 @@
-#include "lab/pauses/gcstats.h"
+#include "lab/run/gc_history.h"
 #include "tests/support/support.h"
 
 static void a_moment_counts_once_however_many_threads_wait(void **state)

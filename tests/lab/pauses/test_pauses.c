@@ -104,9 +104,9 @@ static void assert_same_cause(const struct gcstats *stats, const struct gc_event
 static void assert_same_collections(const struct gcstats *stats, const struct watcher *watcher)
 {
     size_t next[2] = {0};
-    assert_int_equal(stats->events.count, watcher->collections.count);
-    for (size_t i = 0; i < stats->events.count; i++) {
-        const struct gc_event *event = &stats->events.items[i];
+    assert_int_equal(stats->history.events.count, watcher->collections.count);
+    for (size_t i = 0; i < stats->history.events.count; i++) {
+        const struct gc_event *event = &stats->history.events.items[i];
         bool background = event->kind == KIND_BACKGROUND;
         const struct true_collection *truth;
         do {
@@ -115,7 +115,7 @@ static void assert_same_collections(const struct gcstats *stats, const struct wa
         } while (truth->background != background);
         assert_same_heap(event, truth);
         assert_same_cause(stats, event, truth);
-        assert_int_equal(event->index, stats->events.items->index + i);
+        assert_int_equal(event->index, stats->history.events.items->index + i);
     }
 }
 
@@ -139,7 +139,7 @@ static void check_collections(const struct experiment *experiment, const char *s
     assert_int_equal(stats.all.allocated + stats.own.allocated,
                      watcher.trial.player.bytes_allocated);
     assert_int_equal(stats.own.count, 2);
-    induced_with_stacks += stats.stacks.texts.count;
+    induced_with_stacks += stats.history.stacks.texts.count;
     gcstats_free(&stats);
     trial_close(&watcher.trial);
     vec_free(&system_allocator, &watcher.collections);

@@ -4,14 +4,15 @@
  * RuntimeResumeStarted. Each moment of a pause is charged to one collection: the latest to have
  * started in it, or else the background one that is running. On the JVMTI surface there are only
  * pauses, unless the recording has a JVM's GC log. Then everything comes from that. */
-#include "lab/pauses/gcstats.h"
+#include "lab/run/gc_history.h"
 
 enum { TOY_ENDING_COLLECTIONS = 2 };
 
 struct tracker {
-    struct gcstats *stats;
+    struct gc_history *history;
     const struct recording_header *header;
     struct gc_requests requests;
+    uint64_t records, start_record; /* read so far, and up to the latest `started` one */
 
     /* Each is an event's place + 1, or 0. */
     size_t blocking, background, ended, charged;
@@ -50,7 +51,7 @@ static const char *reason_name(uint64_t reason)
 
 static struct gc_event *event_at(const struct tracker *tracker, size_t place)
 {
-    return &tracker->stats->events.items[place - 1];
+    return &tracker->history->events.items[place - 1];
 }
 
 static void disown(struct gc_event *event)
@@ -74,9 +75,10 @@ static void blame(struct gc_event *event, uint64_t reason, const struct gc_reque
 
 static hl_status add_event(struct tracker *tracker, struct gc_event event)
 {
-    if (tracker->stats->events.count == MAX_COLLECTIONS)
+    if (tracker->history->events.count == MAX_COLLECTIONS)
         return HL_LIMIT;
-    return vec_push(&system_allocator, &tracker->stats->events, event) ? HL_OK : HL_NO_MEMORY;
+    event.start_record = tracker->start_record;
+    return vec_push(&system_allocator, &tracker->history->events, event) ? HL_OK : HL_NO_MEMORY;
 }
 
 static void charge_pause(struct tracker *tracker, uint64_t now)
@@ -96,13 +98,13 @@ static void begin_pause(struct tracker *tracker, uint64_t now)
     tracker->pause_start_ns = tracker->charged_until_ns = now;
     tracker->suspend_ns = 0;
     tracker->charged = 0;
-    tracker->first_in_pause = tracker->stats->events.count + 1;
+    tracker->first_in_pause = tracker->history->events.count + 1;
 }
 
 static void end_pause(struct tracker *tracker, uint64_t now)
 {
     if (tracker->for_late_ranges)
-        gc_delays_add(&tracker->stats->delays[DELAY_BY_HEAPLAB], tracker->pause_start_ns, now);
+        gc_delays_add(&tracker->history->delays[DELAY_BY_HEAPLAB], tracker->pause_start_ns, now);
     else if (!tracker->charged)
         tracker->charged = tracker->background;
     charge_pause(tracker, now);
@@ -128,7 +130,7 @@ static hl_status see_gc_start(struct tracker *tracker, const uint64_t values[], 
     memcpy(event.stats.bytes_before, tracker->bounds, sizeof tracker->bounds);
     blame(&event, values[2], gc_requests_serve(&tracker->requests));
     TRY(add_event(tracker, event));
-    tracker->charged = tracker->stats->events.count;
+    tracker->charged = tracker->history->events.count;
     *(event.kind == KIND_BACKGROUND ? &tracker->background : &tracker->blocking) = tracker->charged;
     return HL_OK;
 }
@@ -144,6 +146,7 @@ static void see_gc_end(struct tracker *tracker, uint64_t number, uint64_t now)
         return;
     struct gc_event *event = event_at(tracker, tracker->ended);
     event->end_ns = now;
+    event->end_record = tracker->records;
     if (background && tracker->paused && !tracker->charged)
         tracker->charged = tracker->ended;
     /* The runtime may announce a background collection, and then do it all in the first pause. */
@@ -216,8 +219,8 @@ static void see_stats(struct tracker *tracker, const struct hl_clr_heap_stats *g
     event->stats = stats;
     if (stats.has_history)
         find_tenured(tracker, event);
-    event->has_stats = tracker->stats->knows_sizes = true;
-    tracker->stats->knows_allocation |= stats.has_history;
+    event->has_stats = tracker->history->knows_sizes = true;
+    tracker->history->knows_allocation |= stats.has_history;
     tracker->ended = 0;
 }
 
@@ -233,9 +236,9 @@ static void see_bounds(struct tracker *tracker, const struct collection_edge *ed
 /* A file that does not say who asked still shows in which collection a census was taken. */
 static void see_census(struct tracker *tracker)
 {
-    size_t count = tracker->stats->events.count;
+    size_t count = tracker->history->events.count;
     size_t own = tracker->header->runtime == RECORDED_TOY ? TOY_ENDING_COLLECTIONS : 1;
-    if (tracker->stats->knows_stacks || tracker->header->runtime == RECORDED_JVM)
+    if (tracker->history->knows_stacks || tracker->header->runtime == RECORDED_JVM)
         return;
     for (size_t place = count; place > count - min_u64(own, count); place--)
         disown(event_at(tracker, place));
@@ -280,9 +283,9 @@ static void blame_logged(struct tracker *tracker, struct gc_event *event)
 
 static hl_status see_step(struct tracker *tracker, const struct gc_step *step, uint64_t at_ns)
 {
-    if (step->number > tracker->stats->events.count) {
+    if (step->number > tracker->history->events.count) {
         struct gc_event first;
-        TRY(gc_logged_begin(tracker->stats, step, at_ns, &first));
+        TRY(gc_logged_begin(tracker->history, step, at_ns, &first));
         blame_logged(tracker, &first);
         TRY(add_event(tracker, first));
     }
@@ -292,15 +295,16 @@ static hl_status see_step(struct tracker *tracker, const struct gc_step *step, u
 
 static hl_status dispatch(struct tracker *tracker, const struct record *record, uint64_t now)
 {
-    bool jvmti = tracker->header->surface == SURFACE_JVMTI && !tracker->stats->has_gc_log;
+    bool jvmti = tracker->header->surface == SURFACE_JVMTI && !tracker->history->has_gc_log;
     switch (record->kind) {
     case RECORD_TRIGGER:
         if (tracker->header->runtime != RECORDED_JVM)
             tracker->requests.waiting.count = 0;
-        return gc_requests_add(&tracker->requests, record, &tracker->stats->stacks);
+        return gc_requests_add(&tracker->requests, record, &tracker->history->stacks);
     case RECORD_SIGNAL:
         return see_signal(tracker, record, now);
     case RECORD_STARTED:
+        tracker->start_record = tracker->records;
         see_bounds(tracker, &record->edge);
         return jvmti ? see_jvmti_start(tracker, now) : HL_OK;
     case RECORD_FINISHED:
@@ -316,7 +320,7 @@ static hl_status dispatch(struct tracker *tracker, const struct record *record, 
         return see_step(tracker, &record->step, record->time_ns);
     case RECORD_DELAY:
         if (record->delay.kind < DELAY_KINDS)
-            gc_delays_add(&tracker->stats->delays[record->delay.kind],
+            gc_delays_add(&tracker->history->delays[record->delay.kind],
                           record->time_ns - record->delay.length_ns, record->time_ns);
         break;
     case RECORD_HEAP_STATS:
@@ -338,30 +342,38 @@ static hl_status see(void *user, const struct reader *reader, const struct recor
                      struct hl_error *error)
 {
     struct tracker *tracker = user;
-    struct gcstats *stats = tracker->stats;
+    struct gc_history *history = tracker->history;
     tracker->header = &reader->header;
-    stats->knows_stacks = reader->header.captured & CAPTURED_TRIGGERS;
-    stats->has_gc_log = reader->has_gc_log;
-    stats->on_dotnet = reader->header.runtime == RECORDED_CLR;
-    stats->end_ns = max_u64(stats->end_ns, record->time_ns); /* so time never runs backwards */
-    hl_status status = dispatch(tracker, record, stats->end_ns);
+    tracker->records = reader->records;
+    history->knows_stacks = reader->header.captured & CAPTURED_TRIGGERS;
+    history->has_gc_log = reader->has_gc_log;
+    history->on_dotnet = reader->header.runtime == RECORDED_CLR;
+    history->end_ns = max_u64(history->end_ns, record->time_ns); /* so time never runs backwards */
+    hl_status status = dispatch(tracker, record, history->end_ns);
     if (status == HL_LIMIT)
         return FAIL(error, status,
-                    "gcstats takes at most %d collections, and %d MiB of their stacks",
+                    "heaplab lists at most %d collections, and %d MiB of their stacks",
                     MAX_COLLECTIONS, MAX_STACK_MIB);
     return error_from_status(error, status);
 }
 
-hl_status gc_events_read(const struct experiment *experiment, struct record_request request,
-                         struct gcstats *stats, struct hl_error *error)
+hl_status gc_history_read(const struct experiment *experiment, struct record_request request,
+                          struct gc_history *history, struct hl_error *error)
 {
-    struct tracker tracker = {.stats = stats};
+    struct tracker tracker = {.history = history};
     hl_status status =
-        source_visit_records(experiment, &request, see, &tracker, &stats->warning, error);
+        source_visit_records(experiment, &request, see, &tracker, &history->warning, error);
     if (experiment->traits.is_fixed ? !experiment->traits.lacks_times : request.timed)
-        stats->measure = MEASURE_TIME;
+        history->measure = MEASURE_TIME;
     else
-        stats->measure = stats->knows_sizes ? MEASURE_WORK : MEASURE_NONE;
+        history->measure = history->knows_sizes ? MEASURE_WORK : MEASURE_NONE;
     gc_requests_free(&tracker.requests);
     return status;
+}
+
+void gc_history_free(struct gc_history *history)
+{
+    vec_free(&system_allocator, &history->events);
+    names_free(&system_allocator, &history->stacks);
+    names_free(&system_allocator, &history->texts);
 }

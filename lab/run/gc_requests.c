@@ -1,6 +1,6 @@
 /* The calls that have asked for a collection and are still waiting, so that each collection can be
  * put down to one. Only on a JVM can several wait at once. */
-#include "lab/pauses/gcstats.h"
+#include "lab/run/gc_history.h"
 
 enum { MAX_ASKING_THREADS = 4096 };
 

@@ -1,5 +1,5 @@
 /* Adds up stretches of time that may overlap, as the stalls of several threads do. */
-#include "lab/pauses/gcstats.h"
+#include "lab/run/gc_history.h"
 
 void gc_delays_add(struct gc_delays *delays, uint64_t start_ns, uint64_t end_ns)
 {
