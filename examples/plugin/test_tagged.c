@@ -20,6 +20,47 @@ static void it_survives_every_hard_schedule(void **state)
         fail_msg("%s", result.text);
 }
 
+/* ---- A scripted test: a program of our own, in a VM whose referee judges the profiler ---- */
+
+/* Keeps one object and drops another, and collects. With an interval of 0, both are samples. */
+static hl_vm *run_script(const struct hl_strategy *strategy, hl_profiler **profiler)
+{
+    struct hl_vm_config config = {.size = sizeof config, .settings = "vm.referee=1"};
+    struct hl_type_spec spec = {.size = sizeof spec, .name = "Order", .payload = 56};
+    hl_vm *vm;
+    hl_thread *thread;
+    hl_type *order;
+    hl_ref dropped;
+    assert_int_equal(hl_vm_create(&config, &vm, NULL), HL_OK);
+    assert_int_equal(hl_vm_attach(vm, strategy, "tagged.interval=0", profiler, NULL), HL_OK);
+    assert_int_equal(hl_thread_start(vm, &thread), HL_OK);
+    assert_int_equal(hl_define_type(vm, &spec, &order), HL_OK);
+
+    assert_int_equal(hl_new(thread, order, &dropped), HL_OK);
+    assert_int_equal(hl_new(thread, order, hl_push(thread, NULL)), HL_OK);
+    assert_int_equal(hl_collect(thread, HL_GEN2, 0), HL_OK);
+    hl_vm_shut_down(vm); /* ObjectFree may come as late as this */
+    return vm;
+}
+
+static void it_keeps_the_living_and_forgets_the_dead(void **state)
+{
+    (void)state;
+    hl_profiler *profiler;
+    hl_vm *vm = run_script(TAGGED, &profiler);
+    struct hl_judgement judgement = {.size = sizeof judgement};
+    struct hl_live live = {.size = sizeof live};
+
+    assert_int_equal(hl_profiler_verdict(profiler, &judgement), HL_OK);
+    assert_string_equal(judgement.reason, "");
+    assert_int_equal(judgement.verdict, HL_VERDICT_EXACT);
+    assert_int_equal(judgement.misuses, 0);
+    assert_int_equal(hl_profiler_live(profiler, &live), HL_OK);
+    assert_int_equal(live.tracked, 1);
+    assert_int_equal(hl_verify(vm, NULL), HL_OK);
+    hl_vm_destroy(vm);
+}
+
 /* ---- A test that cannot fail shows nothing, so here is the same profiler with two mistakes ----
  */
 
@@ -66,11 +107,33 @@ static void the_check_finds_each_mistake(void **state)
     assert_string_equal(result.finding, "forbidden-call");
 }
 
+static void the_script_finds_both_mistakes(void **state)
+{
+    (void)state;
+    struct hl_jvmti_callbacks callbacks;
+    struct hl_strategy mistaken = with_mistakes(&callbacks);
+    hl_profiler *profiler;
+    hl_vm *vm = run_script(&mistaken, &profiler);
+    struct hl_judgement judgement = {.size = sizeof judgement};
+    struct hl_misuse misuse = {.size = sizeof misuse};
+
+    assert_int_equal(hl_profiler_verdict(profiler, &judgement), HL_OK);
+    assert_int_equal(judgement.verdict, HL_VERDICT_WRONG);
+    assert_non_null(strstr(judgement.reason, "lists id 1000000"));
+    assert_int_equal(hl_profiler_misuse(profiler, 0, &misuse), HL_OK);
+    assert_string_equal(misuse.kind, "forbidden-call");
+    assert_string_equal(misuse.call, "GetClassName");
+    assert_int_not_equal(hl_verify(vm, NULL), HL_OK);
+    hl_vm_destroy(vm);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_survives_every_hard_schedule),
+        cmocka_unit_test(it_keeps_the_living_and_forgets_the_dead),
         cmocka_unit_test(the_check_finds_each_mistake),
+        cmocka_unit_test(the_script_finds_both_mistakes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
