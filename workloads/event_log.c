@@ -169,6 +169,11 @@ void event_log_start(struct event_log *log)
     log->open = true;
 }
 
+void event_log_resume(struct event_log *log)
+{
+    log->open = true;
+}
+
 void event_log_stop(struct event_log *log)
 {
     log->open = false;

@@ -38,5 +38,7 @@ hl_status event_log_attach(hl_vm *vm, const struct settings *settings, bool ever
 /* Empties and opens it. */
 void event_log_start(struct event_log *log);
 void event_log_stop(struct event_log *log);
+/* Goes on after a stop, and keeps what it has. */
+void event_log_resume(struct event_log *log);
 
 #endif

@@ -8,8 +8,10 @@ enum { MOST_NAMED = 64 }; /* objects, for each callback */
 static const char *phase_of(const struct scene *scene, size_t index)
 {
     const struct logged *event = &scene->log->events.items[index];
+    if (index < scene->background.first_pause_end)
+        return "begin";
     if (index >= scene->logged_by[SCENE_FINISHED])
-        return "after";
+        return index < scene->background.last_callback_end ? "late" : "after";
     if (event->first_range || event->ranges || strcmp(event->name, "FinalizeableObjectQueued") == 0)
         return "plan";
     return index >= scene->logged_by[SCENE_PLANNED] ? "finish" : "start";
@@ -55,6 +57,8 @@ static void add_text(json_t *entry)
         const char *callback, *one, *many;
     } nouns[] = {{"MovedReferences2", "range", "ranges"},
                  {"SurvivingReferences2", "range", "ranges"},
+                 {"GCBulkMovedObjectRanges", "range", "ranges"},
+                 {"GCBulkSurvivingObjectRanges", "range", "ranges"},
                  {"RootReferences2", "root", "roots"},
                  {"ObjectReferences", "reference", "references"},
                  {"ObjectsAllocatedByClass", "class", "classes"},

@@ -32,13 +32,33 @@ static void reach_stage(struct scene *scene, enum scene_stage stage)
         event_log_stop(scene->log);
 }
 
-static void starting(void *user, const struct collection *collection)
+/* A background collection has freed its objects long before it ends. */
+static bool has_ended(const struct scene *scene)
 {
-    struct scene *scene = user;
-    if (scene->stage == SCENE_FINISHED) {
+    return scene->stage == SCENE_FINISHED && !scene->background.is_running;
+}
+
+static void close_before_next_collection(struct scene *scene)
+{
+    if (has_ended(scene)) {
         ask_after_samples(scene);
         reach_stage(scene, SCENE_OVER);
     }
+}
+
+static void background_reached(void *user, enum background_moment moment)
+{
+    struct scene *scene = user;
+    if (vm_background_number(scene->vm) == scene->number)
+        follow_background(scene, moment);
+    else
+        close_before_next_collection(scene);
+}
+
+static void starting(void *user, const struct collection *collection)
+{
+    struct scene *scene = user;
+    close_before_next_collection(scene);
     if (collection->number != scene->number)
         return;
     line_up_subjects(scene);
@@ -46,7 +66,12 @@ static void starting(void *user, const struct collection *collection)
     describe_heap_before(scene);
     describe_roots_and_cards(scene);
     ask_before(scene);
-    event_log_start(scene->log);
+    if (collection->background) {
+        describe_early_marks(scene);
+        event_log_resume(scene->log);
+    } else {
+        event_log_start(scene->log);
+    }
     reach_stage(scene, SCENE_STARTED);
 }
 
@@ -73,7 +98,10 @@ static void finished(void *user, const struct collection *collection)
     if (collection->number != scene->number)
         return;
     describe_outcome(scene);
-    ask_after(scene);
+    if (collection->background)
+        event_log_stop(scene->log);
+    else
+        ask_after(scene);
 }
 
 static void note_birth(struct scene *scene, uint64_t serial, hl_ref object)
@@ -93,7 +121,7 @@ static void announcing(void *user, hl_ref object, profiler_set sampled_by)
 {
     struct scene *scene = user;
     note_birth(scene, scene->trial.player.objects_allocated + 1, object);
-    for (size_t i = 0; scene->stage == SCENE_FINISHED && i < scene->opinions.count; i++)
+    for (size_t i = 0; has_ended(scene) && i < scene->opinions.count; i++)
         scene->opinions.items[i].sampled =
             sampled_by & profiler_bit(scene->opinions.items[i].profiler);
 }
@@ -118,7 +146,7 @@ static void about_to_play(void *user, const struct op *op)
 {
     struct scene *scene = user;
     tell_operation(scene, op);
-    if (scene->stage == SCENE_FINISHED && !ask_after_samples(scene))
+    if (has_ended(scene) && !ask_after_samples(scene))
         reach_stage(scene, SCENE_OVER);
 }
 
@@ -166,8 +194,8 @@ static hl_status play_to_the_scene(struct scene *scene, struct hl_error *error)
     scene->find = find_on_toy;
     scene->tag_bytes = vm_tag_bytes(scene->vm);
     scene->log->merges_from = EVENTS_IN_FULL;
-    vm_observe(scene->vm,
-               (struct vm_observer){announcing, starting, NULL, planned, finished, .user = scene});
+    vm_observe(scene->vm, (struct vm_observer){announcing, starting, NULL, planned, finished,
+                                               .user = scene, .background = background_reached});
     player->observer =
         (struct op_observer){.before = about_to_play, .after = played, .user = scene};
     player->named = named;

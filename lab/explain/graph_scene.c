@@ -110,12 +110,9 @@ static void mark(struct marking *marking, struct subject *subject, const char *b
                                   "from", json_id(from)));
 }
 
-/* Marks it, and all that it leads to. */
-static void reach(struct marking *marking, struct subject *subject, const char *by,
-                  const struct subject *from)
+static void follow_references(struct marking *marking)
 {
     const struct scene *scene = marking->scene;
-    mark(marking, subject, by, from);
     while (marking->scanned < marking->count) {
         const struct subject *holder = marking->marked[marking->scanned++];
         for (size_t i = references_before(scene, holder->address),
@@ -123,6 +120,14 @@ static void reach(struct marking *marking, struct subject *subject, const char *
              i < end; i++)
             mark(marking, scene->references.items[i].target, "reference", holder);
     }
+}
+
+/* Marks it, and all that it leads to. */
+static void reach(struct marking *marking, struct subject *subject, const char *by,
+                  const struct subject *from)
+{
+    mark(marking, subject, by, from);
+    follow_references(marking);
 }
 
 static void reach_from_roots(struct marking *marking, enum seen_root_kind first,
@@ -155,16 +160,22 @@ static void reach_if_queued(void *user, enum seen_root_kind kind, hl_ref object,
         reach(marking, subject_of(marking->scene, object), "finalizer", NULL);
 }
 
-/* A short weak root clears before objects are kept for their finalizers. */
+/* A short weak root clears before objects are kept for their finalizers. A background collection's
+ * cards are not roots, so whatever it marked early and the roots do not reach is floating. */
 static void find_paths(struct scene *scene)
 {
     struct marking marking = {.scene = scene};
     reach_from_roots(&marking, SEEN_LOCAL, SEEN_FINALIZER);
     for (size_t i = 0; i < scene->references.count; i++)
-        if (scene->references.items[i].carded)
+        if (scene->references.items[i].carded && !scene->background.is_running)
             reach(&marking, scene->references.items[i].target, "card",
                   scene->references.items[i].holder);
     reach_from_roots(&marking, SEEN_STRONG, SEEN_PINNED);
+    reach_dependents(&marking);
+    for (size_t i = 0; i < scene->subjects.count; i++)
+        if (scene->subjects.items[i].marked_early)
+            mark(&marking, &scene->subjects.items[i], "floating", NULL);
+    follow_references(&marking);
     reach_dependents(&marking);
     for (size_t i = 0; i < scene->roots.count; i++)
         scene->roots.items[i].cleared = scene->roots.items[i].kind == SEEN_WEAK &&

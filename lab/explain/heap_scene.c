@@ -19,10 +19,11 @@ json_t *json_collection(const struct player *player)
                                           [HL_REASON_OUT_OF_SPACE_SMALL] = "OutOfSpaceSOH",
                                           [HL_REASON_OUT_OF_SPACE_LARGE] = "OutOfSpaceLOH",
                                           [HL_REASON_STRESS] = "Stress"};
-    return json_pack("{s:o, s:i, s:s, s:b, s:o}", "index", json_count(collection->number),
+    return json_pack("{s:o, s:i, s:s, s:b, s:b, s:o}", "index", json_count(collection->number),
                      "generation", (int)collection->age, "reason",
                      player->ending ? "Heaplab" : reasons[collection->reason], "compacts",
-                     collection->compacts, "line", json_line(player));
+                     collection->compacts, "background", collection->background, "line",
+                     json_line(player));
 }
 
 struct group_totals {

@@ -18,6 +18,7 @@ struct biographer {
     json_t *result;
     struct map shown; /* serial -> index in the result's objects */
     VEC(struct life) lives;
+    bool has_seen_it; /* the explained collection, which need not end in the order of its number */
     bool out_of_memory;
 };
 
@@ -41,8 +42,7 @@ static void note_place(const struct biographer *biographer, const struct life *l
 static bool is_past(const struct biographer *biographer)
 {
     const json_t *line = json_object_get(biographer->result, "line");
-    return line ? biographer->player->lines.run <= count_at(line, "run")
-                : biographer->seen < biographer->number;
+    return line ? biographer->player->lines.run <= count_at(line, "run") : !biographer->has_seen_it;
 }
 
 static void note_birth(struct biographer *biographer, uint64_t serial, hl_ref object)
@@ -99,6 +99,7 @@ static void finished(void *user, const struct collection *collection)
 {
     struct biographer *biographer = user;
     uint64_t index = biographer->seen = collection->number;
+    biographer->has_seen_it |= index == biographer->number;
     json_increase(biographer->result, "collections_total", 1);
     if (is_near_explained(index, biographer->number))
         json_array_append_new(json_object_get(biographer->result, "collections"),
@@ -142,7 +143,7 @@ hl_status trace_lives(struct trial *trial, uint64_t number, json_t *result, stru
     trial->player.named = named;
     trial->player.named_user = &biographer;
     hl_status status = trial_play(trial, error);
-    if (biographer.seen < vm_collections(trial->vm))
+    if (count_at(result, "collections_total") < vm_collections(trial->vm))
         finished(&biographer, heap_collection(vm_heap(trial->vm)));
     conclude(&biographer);
     return status;

@@ -1,4 +1,6 @@
 lab_sources += files(
+  'background_scene.c',
+  'background_steps.c',
   'callbacks.c',
   'explain.c',
   'graph_scene.c',

@@ -1,5 +1,6 @@
 /* The collector's side of an explanation, phase by phase. */
 #include "lab/explain/report_parts.h"
+#include "lab/explain/steps.h"
 
 #include <inttypes.h>
 
@@ -96,6 +97,8 @@ static void add_reason(const struct explanation *page, struct table *table, cons
         table_cell(table, "%s holds it, on a dirty card", from.text);
     else if (is_at(reached, "by", "dependent"))
         table_cell(table, "its key, %s, is alive", from.text);
+    else if (is_at(reached, "by", "floating"))
+        table_cell(table, "it was marked before it died");
     else if (is_at(reached, "by", "finalizer"))
         table_cell(table, "its finalizer has yet to run");
     else
@@ -256,6 +259,36 @@ static void print_aftermath(const struct explanation *page)
     print_callbacks(page, "after");
 }
 
+static void print_background(struct explanation *page)
+{
+    FOR_EACH (step, page->result, "steps") {
+        fprintf(page->out, "\n%zu. %s\n", step_index + 1, text_at(step, "title"));
+        SAY(page, "%s", text_at(step, "text"));
+        if (is_at(step, "shows", "heap")) {
+            draw_heap(page, "before");
+        } else if (is_at(step, "shows", "marks") && page->drawn) {
+            print_marked(page, total_collected(page->result, "survived_objects"));
+            print_the_dead(page);
+        } else if (is_at(step, "shows", "marks")) {
+            print_types(page);
+        } else if (is_at(step, "callbacks", "finish")) {
+            draw_heap(page, "after");
+        }
+        print_callbacks(page, text_at(step, "callbacks"));
+    }
+}
+
+static void print_blocking(struct explanation *page)
+{
+    print_why(page);
+    print_roots(page);
+    print_marking(page);
+    print_plan(page);
+    print_relocation(page);
+    print_compaction(page);
+    print_aftermath(page);
+}
+
 static void print_line(struct explanation *page)
 {
     const json_t *line = json_object_get(page->result, "line");
@@ -284,13 +317,10 @@ hl_status print_explanation(const json_t *result, FILE *out)
         return page.status;
     }
     print_title(&page);
-    print_why(&page);
-    print_roots(&page);
-    print_marking(&page);
-    print_plan(&page);
-    print_relocation(&page);
-    print_compaction(&page);
-    print_aftermath(&page);
+    if (flag_at(collection_of(&page), "background"))
+        print_background(&page);
+    else
+        print_blocking(&page);
     print_strategies(&page);
     if (*text_at(result, "stopped")) {
         fputc('\n', out);

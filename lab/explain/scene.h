@@ -35,7 +35,8 @@ struct subject {
     const char *name;     /* or NULL */
     enum hl_generation generation;
     bool shown, pinned, collected, survives;
-    json_t *json; /* if it is shown: its entry in the result */
+    bool marked_early; /* by a background collection, while the program ran */
+    json_t *json;      /* if it is shown: its entry in the result */
 };
 
 /* Between two objects that are shown. A root has no holder, and a dependent one has a value. */
@@ -67,6 +68,13 @@ struct line_story {
     uint64_t collections, cards; /* as the current operation began */
 };
 
+/* If the collection is a background one. The places are in the log, and 0 until they are known. */
+struct background_scene {
+    bool is_running;
+    uint64_t born_before; /* its present phase */
+    size_t first_pause_end, last_callback_end;
+};
+
 struct scene {
     struct trial trial;
     hl_vm *vm; /* NULL for a recording (recorded_scene.h), which has no trial either */
@@ -79,6 +87,7 @@ struct scene {
     uint64_t lines_run;    /* which line that is, in the order of running */
     struct line_story story;
     enum scene_stage stage;
+    struct background_scene background;
     bool out_of_memory;
 
     VEC(struct subject) subjects;
@@ -161,6 +170,13 @@ void describe_marking(struct scene *scene);
 /* Marking includes this, once it has cleared the weak ones. */
 void describe_roots_held(struct scene *scene);
 void describe_relocations(struct scene *scene);
+
+/* ---- background_scene.c ---- */
+
+/* At each moment of the collection that is explained. */
+void follow_background(struct scene *scene, enum background_moment moment);
+/* As the pause that ends its marking begins. */
+void describe_early_marks(struct scene *scene);
 
 /* ---- line_scene.c ---- */
 

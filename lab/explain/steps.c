@@ -156,6 +156,11 @@ static void add_afterwards(json_t *result)
 void describe_steps(json_t *result)
 {
     json_object_set_new(result, "steps", json_array());
+    if (flag_at(collection_of(result), "background")) {
+        add_background_steps(result);
+        add_afterwards(result);
+        return;
+    }
     add_why(result);
     add_roots(result);
     add_marking(result);

@@ -40,12 +40,13 @@ static bool were_all_asked_for(const json_t *result)
 }
 
 /* A tag's word fills the heap sooner, and collection N must be the one that other verbs call N. So
- * the tag is shown only for a scenario in which no collection comes from the heap filling up. */
+ * the tag is shown only for a scenario in which no collection comes from the heap filling up. It
+ * would also turn background collections off. */
 static hl_status explain_as_usual(const struct command *command, uint64_t number, json_t **result,
                                   struct hl_error *error)
 {
     const struct experiment *experiment = &command->experiment;
-    if (experiment->source.kind == &scenario_file) {
+    if (experiment->source.kind == &scenario_file && !vm_wants_background(&experiment->settings)) {
         struct strategy_list tagged = with_usual_strategies(command->strategies, true);
         hl_status ending = explain(experiment, &tagged, number, result, error);
         if (*result && were_all_asked_for(*result))

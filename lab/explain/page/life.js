@@ -9,6 +9,7 @@ function describeFate({ fate, reached }, objects) {
     card: `${holder} holds it from a dirty card`,
     reference: `${holder} holds it`,
     dependent: `a dependent handle ties it to ${holder}`,
+    floating: "it was marked before it died",
     finalizer: "its finalizer has yet to run",
   }[reached.by];
   return {
