@@ -23,9 +23,9 @@ static const struct hl_setting gen2 =
 static const struct hl_setting loh = HL_SETTING(
     BYTES, "gc.loh", "as for gen2 under sliding, for allocations in the large object heap",
     .initial = 16 * MIB, .min = KIB);
-static const struct hl_setting doubling = HL_SETTING(
-    BYTES, "gc.doubling", "gen0's next budget is double if this much of it survived; 0 is never",
-    .initial = MIB);
+static const struct hl_setting doubling =
+    HL_SETTING(BYTES, "gc.doubling",
+               "gen0's budget doubles if this much of it survived; 0 is never", .initial = MIB);
 static const struct hl_setting tenuring = HL_SETTING(
     COUNT, "gc.tenuring", "copying: the most collections that an object spends as a survivor",
     .initial = MOST_SURVIVALS, .max = MOST_SURVIVALS);

@@ -58,6 +58,14 @@ struct collection {
     struct generation_stats generations[GENERATIONS];
 };
 
+/* Whether it is a blocking collection that allocation started. Figures about a program count those.
+ */
+static inline bool is_uninduced(const struct collection *collection)
+{
+    return collection->reason != GC_INDUCED && collection->reason != GC_INDUCED_NOT_FORCED &&
+           !collection->background;
+}
+
 typedef void root_visitor(void *context, struct hl_object **roots, size_t count);
 
 /* `compact` forces compaction of small objects, and `sweep` forbids it. `compact_large` forces that

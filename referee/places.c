@@ -126,6 +126,7 @@ void place_survivor(struct referee *referee, struct node *node, const struct spa
     if (node->address != was_at && (pinned || !collected || !compacted))
         BLAME_COLLECTOR(referee, "object %" PRIu64 " moved although %s", node->serial,
                         pinned ? "it is pinned" : "its generation was not compacted");
+    referee->uninduced.survivors += collected && is_uninduced(collection);
     if (collected && collection->copies)
         note_copy(referee, node, node->address != was_at, collection);
     if (collected && (referee->ranges[0].heard || referee->ranges[1].heard))
@@ -167,4 +168,16 @@ void check_ranges(struct referee *referee)
         referee->ranges[i].checksum = 0;
     }
     referee->moves_checksum = 0;
+}
+
+static void count_range(void *count, const struct plug *range)
+{
+    (void)range;
+    ++*(uint64_t *)count;
+}
+
+void count_ranges(struct referee *referee, const struct collection *collection)
+{
+    for (enum generation each = GEN0; is_uninduced(collection) && each < GENERATIONS; each++)
+        heap_each_range(referee->vm->heap, each, count_range, &referee->uninduced.ranges);
 }

@@ -190,6 +190,7 @@ static void planned(void *user, const struct collection *collection)
 {
     struct referee *referee = user;
     note_held_objects(referee, collection->age);
+    count_ranges(referee, collection);
     expect_ranges(referee, !collection->background, !collection->background);
 }
 

@@ -91,6 +91,9 @@ struct referee {
         _Atomic uint64_t checksum;
     } ranges[2]; /* of this collection: in callbacks, and in events */
     uint64_t moves_checksum;
+    struct {
+        uint64_t ranges, survivors;
+    } uninduced; /* in the blocking collections that nobody induced */
 
     struct tenuring tenuring;
 };

@@ -73,6 +73,8 @@ void forget_regions(struct referee *referee, unsigned age);
  * compares. */
 void add_up_range(void *user, struct shown_range range, bool as_event);
 void check_ranges(struct referee *referee);
+/* Counts the ranges of a collection that is planned, whether or not a profiler takes them. */
+void count_ranges(struct referee *referee, const struct collection *collection);
 
 /* tenuring.c. In a collection that copies, note_copy sees each survivor that was collected, once it
  * has its new place. check_tenuring follows every collection. */

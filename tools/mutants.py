@@ -69,6 +69,8 @@ class Tester:
         # These reach what check's own programs do not.
         corners = [[CORNERS, "--strategy=side-table"],
                    [CORNERS, "--strategy=side-table", "--set=gc.compact=never"],
+                   [CORNERS, "--strategy=side-table", "--set=gc.collector=copying",
+                    "--set=gc.tenuring=1"],
                    [CORNERS, "--strategy=sampled", "--set=vm.background=1"],
                    [BACKGROUND, "--strategy=side-table"],
                    [CORNERS, "--plugin", str(self.build / "tests/referee/forcer.so"),

@@ -66,8 +66,7 @@ static void finished(void *user, const struct collection *collection)
     vm->objects = 0;
     for (int generation = GEN0; generation < GENERATIONS; generation++)
         vm->objects += collection->generations[generation].objects_after;
-    if (collection->reason != GC_INDUCED && collection->reason != GC_INDUCED_NOT_FORCED &&
-        !collection->background) {
+    if (is_uninduced(collection)) {
         const struct generation_stats *gen0 = &collection->generations[GEN0];
         vm->gen0_examined += max_u64(gen0->received - vm->gen0_unused, gen0->survived_bytes);
         vm->gen0_survived += gen0->survived_bytes;

@@ -14,7 +14,8 @@ static const char *const preset_values[] = {
     DOTNET "gc.region=4MiB gc.compact=mixed",
     DOTNET "gc.addresses=segment",
     DOTNET "gc.region=4MiB gc.compact=mixed gc.heaps=4 ranges.threads=4",
-    "gc.collector=copying gc.addresses=packed vm.frees=trickle vm.interrupt=0.0005 "
+    "gc.collector=copying gc.doubling=0 gc.addresses=packed vm.frees=trickle "
+    "vm.interrupt=0.0005 "
     "vm.handover=0.0001",
 };
 

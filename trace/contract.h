@@ -21,6 +21,7 @@ struct collection_figures {
     uint64_t moved, overlapping; /* ranges that moved; those that landed on another's source */
     uint64_t examined_bytes[HL_CLR_GENERATIONS], surviving_bytes[HL_CLR_GENERATIONS];
     uint64_t gen0_examined, gen0_surviving; /* the same, in the collections that nobody induced */
+    uint64_t uninduced_ranges, uninduced_survivors;
 };
 
 struct contract {

@@ -100,6 +100,8 @@ static void check_and_measure(struct contract *contract)
         figures->surviving_bytes[generation] += collection->surviving_bytes[generation];
     }
     if (!contract->induced) {
+        figures->uninduced_ranges += collection->ranges.count;
+        figures->uninduced_survivors += collection->survivors;
         figures->gen0_examined += collection->examined_bytes[HL_CLR_GEN0];
         figures->gen0_surviving += collection->surviving_bytes[HL_CLR_GEN0];
     }

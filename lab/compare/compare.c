@@ -75,6 +75,7 @@ hl_status compare(const struct experiment *experiment, const struct strategy_lis
         TRY(referee_one(&line_up, i, error));
     comparison->truth = line_up.outcomes[0]->truth;
     comparison->survival = line_up.outcomes[0]->heap.survival;
+    comparison->objects_per_range = line_up.outcomes[0]->heap.objects_per_range;
     comparison->warning = line_up.outcomes[0]->warning;
 
     size_t finishers = 0;

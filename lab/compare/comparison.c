@@ -93,8 +93,12 @@ static void print_heading(const struct comparison *comparison, FILE *out)
                       with_commas(truth->live_objects).text,
                       human_bytes((double)truth->live_bytes).text);
     if (!isnan(comparison->survival))
-        print_wrapped(out, 0, "%.1f%% of gen0's bytes survived a collection",
-                      100 * comparison->survival);
+        print_wrapped(
+            out, 0, "%.1f%% of gen0's bytes survived a collection%s", 100 * comparison->survival,
+            isnan(comparison->objects_per_range)
+                ? ""
+                : formatted("; a range had %.1f objects on average", comparison->objects_per_range)
+                      .text);
     if (comparison->warning && !comparison->recording)
         print_wrapped(out, 0, "Warning: %s.", comparison->warning);
 }
@@ -179,6 +183,7 @@ static void describe_truth(struct row row, const struct comparison *comparison,
     if (comparison->recording)
         describe_derivation(row, comparison->recording);
     COLUMN(row, "survival", AS_SHARE(comparison->survival));
+    COLUMN(row, "objects_per_range", AS_RATIO(comparison->objects_per_range));
 }
 
 static void describe_time(struct row row, const struct outcome *outcome)

@@ -28,13 +28,13 @@ static void add_figure(struct table *table, const struct entrant *entrant, enum 
         table_cell(table, "%s", cost_figure(cost, value).text);
 }
 
-static void add_survival(struct table *table, const struct document *document, size_t first,
-                         size_t end)
+/* A row for one key of `truth`, shown times `scale`. */
+static void add_truth(struct table *table, const struct document *document, size_t first,
+                      size_t end, const char *key, double scale, const char *unit)
 {
-    table_cell(table, "survival, as measured");
     for (size_t i = first; i < end; i++) {
-        double share = number_of(json_object_get(point_at(document->json, i), "truth"), "survival");
-        table_cell(table, "%s", isnan(share) ? "-" : formatted("%.1f%%", 100 * share).text);
+        double value = number_of(json_object_get(point_at(document->json, i), "truth"), key);
+        table_cell(table, "%s", isnan(value) ? "-" : formatted("%.1f%s", scale * value, unit).text);
     }
     table_end_row(table);
 }
@@ -51,8 +51,12 @@ static hl_status print_slice(const struct document *document, size_t first, size
                        value_on_axis(document, number_of_point(document, i), axis).text);
         table_end_row(&table);
     }
-    if (cost == COST_MEMORY)
-        add_survival(&table, document, first, end);
+    if (cost == COST_MEMORY) {
+        table_cell(&table, "survival, as measured");
+        add_truth(&table, document, first, end, "survival", 100, "%");
+        table_cell(&table, "objects in a range");
+        add_truth(&table, document, first, end, "objects_per_range", 1, "");
+    }
     for (size_t index = 0; index < strategy_count(document); index++) {
         struct entrant entrant = entrant_at(document, first, index);
         if (entrant.group == GROUP_NONE && !entrant.foreign)

@@ -241,6 +241,8 @@ hl_status rerun_play(struct rerun *rerun, struct hl_error *error)
     outcome->heap.survival = figures->gen0_examined
                                  ? (double)figures->gen0_surviving / (double)figures->gen0_examined
                                  : NAN;
+    outcome->heap.objects_per_range =
+        objects_per_range(figures->uninduced_survivors, figures->uninduced_ranges);
     if (rerun->digest) {
         digest_add(rerun->digest, &outcome->truth, sizeof outcome->truth);
         outcome->digest = digest_value(rerun->digest);

@@ -7,6 +7,8 @@
 #include "profapi/hub.h"
 #include "profapi/judge.h"
 
+#include <math.h>
+
 enum verdict {
     VERDICT_UNCHECKED,
     VERDICT_EXACT,
@@ -58,8 +60,14 @@ struct heap_summary {
     bool has_generations;
     uint64_t collections[HL_CLR_GEN2 + 1]; /* by the oldest generation that they took in */
     uint64_t peak_bytes;                   /* 0 unless it is the toy's */
-    double survival; /* the share of gen0's bytes that survived a collection, or NaN */
+    double survival;          /* the share of gen0's bytes that survived a collection, or NaN */
+    double objects_per_range; /* on the toy, only the referee counts this */
 };
+
+static inline double objects_per_range(uint64_t objects, uint64_t ranges)
+{
+    return ranges ? (double)objects / (double)ranges : NAN;
+}
 
 /* One strategy's run. */
 struct outcome {
@@ -101,7 +109,7 @@ struct comparison {
     struct truth truth;
     const struct recording *recording; /* that the truth is derived from, or NULL */
     const char *warning;
-    double survival; /* as in the heap_summary of `none` */
+    double survival, objects_per_range; /* as in the heap_summary of `none` */
     bool timed, simulated;
     size_t count;
     struct outcome outcomes[MAX_COMPARED];

@@ -118,6 +118,8 @@ hl_status trial_play(struct trial *trial, struct hl_error *error)
     hl_vm_get_stats(trial->vm, &stats);
     outcome->collections = stats.collections[HL_GEN0];
     outcome->heap = summarise_heap(trial, &stats);
+    outcome->heap.objects_per_range =
+        objects_per_range(referee->uninduced.survivors, referee->uninduced.ranges);
     outcome->warning =
         player->objects_allocated ? player->warning : "the source allocates no objects";
     outcome->truth = (struct truth){player->objects_allocated, player->bytes_allocated,

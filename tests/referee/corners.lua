@@ -24,6 +24,20 @@ local array = keep(Node { slots = 3000 })
 for i = 1, #array do array[i] = Node() end
 collect()
 
+-- Under the copying collector, these copies fill more than one region, and one of them is pinned.
+for i = 1, 5 do root[100 + i] = Node { size = 60000, slots = 1 } end
+collect(0)
+pin(root[101])
+root[101][1] = Node()
+collect(0)
+
+-- With gc.tenuring=1, this is tenured while it holds a younger object, and so needs a card.
+root.parent = Node()
+collect(0)
+root.parent.next = Node()
+collect(0)
+collect(0)
+
 -- Sizes on either side of the large object heap, and then enough to spend its budget.
 for size = 84999, 85005 do Node { size = size } end
 keep(Node { size = 85000 })

@@ -47,6 +47,8 @@ class Compare(RecordingCase):
         result = self.json("compare", path)
         truth = self.json("compare", *SERVER)["truth"]
         self.assertAlmostEqual(result["truth"].pop("survival"), truth.pop("survival"), delta=0.01)
+        self.assertAlmostEqual(result["truth"].pop("objects_per_range") /
+                               truth.pop("objects_per_range"), 1, delta=0.1)
         self.assertEqual(result["truth"], {**truth, "derived": True, "derived_from": "ranges"})
         self.assertEqual([by_name(result)[name]["verdict"]
                           for name in ["header-tag", "side-table", "sampled"]],

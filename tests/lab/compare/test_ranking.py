@@ -115,4 +115,26 @@ class Survival(Case):
             self.assertAlmostEqual(found, wanted, delta=0.02)
 
 
+class Ranges(Case):
+    def sweep(self, source, *options):
+        return self.json("sweep", source, "--strategy", "side-table", *options,
+                         "--vary", "gc.collector=sliding,copying")["points"]
+
+    def test_copying_parts_the_neighbours_of_a_tree(self):
+        sliding, copying = (point["truth"]["objects_per_range"] for point in self.sweep(
+            "binary-trees", *SMALL, "--set", "gc.gen2=1g"))
+        self.assertGreater(sliding, 100)
+        self.assertLess(copying, 5)
+
+    def test_a_lifetimes_file_is_copied_in_allocation_order_and_says_so(self):
+        # Of every four objects, three live on. The dead hand their roots on, out of order.
+        rows = "".join(f"T,32,{row + 7 if row % 4 == 0 else ''}\n" for row in range(1, 4000))
+        path = self.write("lives.csv", "type,size,dies_at\n" + rows + "T,32,\n" * 8)
+        sliding, copying = self.sweep(path, "--set", "gc.gen0=16k")
+        for point in sliding, copying:
+            self.assertGreater(point["truth"]["objects_per_range"], 2.9)
+        self.assertEqual(sliding["warnings"], [])
+        self.assertIn("allocation order", copying["warnings"][0])
+
+
 main()
