@@ -228,16 +228,15 @@ bool lisp_add_primitive(struct lisp *lisp, const char *name, lisp_primitive *fun
     return leave_all(lisp, true);
 }
 
-static hl_type *new_type(struct lisp *lisp, const char *name, const char *const slots[],
-                         size_t payload)
+static hl_type *new_type(struct lisp *lisp, const char *name, size_t payload, uint32_t slots,
+                         const char *const slot_names[])
 {
-    struct hl_type_spec spec = {.size = sizeof spec, .name = name, .payload = payload};
+    struct hl_type_spec spec = {
+        .size = sizeof spec, .name = name, .slots = slots, .payload = payload};
     hl_type *type = NULL;
-    while (slots && slots[spec.slots])
-        spec.slots++;
     lisp_check(lisp, hl_define_type(lisp->vm, &spec, &type));
-    for (uint32_t slot = 0; slot < spec.slots; slot++)
-        lisp_check(lisp, hl_name_slot(lisp->vm, type, slots[slot]));
+    for (uint32_t slot = 0; slot < slots; slot++)
+        lisp_check(lisp, hl_name_slot(lisp->vm, type, slot_names[slot]));
     return type;
 }
 
@@ -248,15 +247,15 @@ static void add_form(struct lisp *lisp, const char *name, special_form *form)
 
 bool lisp_open(struct lisp *lisp, hl_vm *vm)
 {
-    static const char *const pair_slots[] = {"car", "cdr", NULL};
-    static const char *const closure_slots[] = {"parameters", "body", "environment", NULL};
+    static const char *const pair_slots[] = {"car", "cdr"};
+    static const char *const closure_slots[] = {"parameters", "body", "environment"};
     *lisp = (struct lisp){.vm = vm};
     if (setjmp(lisp->failed))
         return false;
-    lisp->pair = new_type(lisp, "Pair", pair_slots, 0);
-    lisp->symbol = new_type(lisp, "Symbol", NULL, 0);
-    lisp->closure = new_type(lisp, "Closure", closure_slots, sizeof(hl_method *));
-    lisp->primitive = new_type(lisp, "Primitive", NULL, sizeof(lisp_primitive *));
+    lisp->pair = new_type(lisp, "Pair", 0, 2, pair_slots);
+    lisp->symbol = new_type(lisp, "Symbol", 0, 0, NULL);
+    lisp->closure = new_type(lisp, "Closure", sizeof(hl_method *), CLOSURE_SLOTS, closure_slots);
+    lisp->primitive = new_type(lisp, "Primitive", sizeof(lisp_primitive *), 0, NULL);
     lisp_check(lisp, hl_define_method(vm, "(top level)", &lisp->top_level));
     lisp_check(lisp, hl_define_method(vm, "(lambda)", &lisp->anonymous));
     lisp_check(lisp, hl_static(vm, "(symbols)", &lisp->symbols));
