@@ -4,8 +4,12 @@ plugin_linking = {'name_prefix': '', 'include_directories': includes, 'dependenc
 shared_module('tagged', 'plugin/tagged.c', kwargs: plugin_linking)
 subdir('gallery')
 executable('table', 'table.c', dependencies: heaplab_dep)
-lisp_sources = files('lisp/eval.c', 'lisp/primitives.c', 'lisp/text.c', 'lisp/values.c')
+lisp = static_library(
+  'lisp',
+  ['lisp/eval.c', 'lisp/primitives.c', 'lisp/text.c', 'lisp/values.c'],
+  include_directories: public_includes,
+)
 if have_program
-  executable('lisp', 'lisp/main.c', lisp_sources, dependencies: record_dep)
+  executable('lisp', 'lisp/main.c', link_with: lisp, dependencies: record_dep)
   executable('record', 'record.c', dependencies: record_dep)
 endif

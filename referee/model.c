@@ -122,7 +122,8 @@ static node_id *local_at(const struct model_thread *thread, struct place place)
                : NULL;
 }
 
-static node_id get(const struct model *model, const struct model_thread *thread, struct place place)
+static inline node_id get(const struct model *model, const struct model_thread *thread,
+                          struct place place)
 {
     if (place.kind == PLACE_ROOT || place.kind == PLACE_VALUE) {
         const struct model_root *root =

@@ -232,6 +232,14 @@ static hl_status catch_into(struct player *player, const struct played_thread *p
                  : HL_OK;
 }
 
+/* NULL if the place holds an immediate. */
+static inline hl_ref object_at(const struct player *player, const struct played_thread *played,
+                               struct place place)
+{
+    hl_ref value = thread_peek(player, played, place);
+    return hl_is_immediate(value) ? NULL : value;
+}
+
 static hl_status execute(struct player *player, const struct op *op, hl_ref *created)
 {
     if (op->thread >= player->threads.count || !player->threads.items[op->thread].thread)
@@ -249,10 +257,10 @@ static hl_status execute(struct player *player, const struct op *op, hl_ref *cre
         thread_put(player, played, op->to, thread_peek(player, played, op->from));
         return HL_OK;
     case OP_LOAD:
-        thread_load(player, played, op->to, op->from, op->slots);
+        thread_load(player, played, op->to, object_at(player, played, op->from), op->slots);
         return HL_OK;
     case OP_STORE:
-        thread_store(player, played, op->to, op->slots, op->from);
+        thread_store(player, played, object_at(player, played, op->to), op->slots, op->from);
         return HL_OK;
     case OP_HOLD:
         return hold_root(player, played, op);

@@ -171,10 +171,10 @@ static inline void thread_receive(struct player *player, const struct played_thr
         player_report_progress(player);
 }
 
-/* False if the value is no object, or has no slots. */
+/* False if the object is null or has no slots. */
 static inline bool wrap_slot(const struct player *player, hl_ref object, uint32_t *slot)
 {
-    uint32_t count = is_reference(object) ? vm_slot_count(player->vm, object) : 0;
+    uint32_t count = object ? vm_slot_count(player->vm, object) : 0;
     if (__builtin_expect(*slot < count, 1))
         return true;
     *slot = count ? *slot % count : 0;
@@ -182,16 +182,14 @@ static inline bool wrap_slot(const struct player *player, hl_ref object, uint32_
 }
 
 static inline void thread_load(struct player *player, const struct played_thread *played,
-                               struct place to, struct place from, uint32_t slot)
+                               struct place to, hl_ref object, uint32_t slot)
 {
-    hl_ref object = thread_peek(player, played, from);
     thread_put(player, played, to, wrap_slot(player, object, &slot) ? hl_load(object, slot) : NULL);
 }
 
 static inline void thread_store(struct player *player, const struct played_thread *played,
-                                struct place to, uint32_t slot, struct place from)
+                                hl_ref object, uint32_t slot, struct place from)
 {
-    hl_ref object = thread_peek(player, played, to);
     if (wrap_slot(player, object, &slot))
         hl_store(played->thread, object, slot, thread_peek(player, played, from));
 }
@@ -199,7 +197,8 @@ static inline void thread_store(struct player *player, const struct played_threa
 /* ---- One function for each common operation ----
  *
  * Making a struct op and taking it apart costs more than a store or an allocation does. So while
- * nobody observes, the first four do their work in place. */
+ * nobody observes, the first four do their work in place. They save the test for an immediate too,
+ * so a source whose `object` may be one must call play. */
 
 static inline bool plays_directly(const struct player *player, uint32_t thread)
 {
@@ -242,7 +241,8 @@ static inline void play_load(struct player *player, uint32_t thread, struct plac
                              struct place object, uint32_t slot)
 {
     if (plays_directly(player, thread))
-        thread_load(player, &player->direct, to, object, slot);
+        thread_load(player, &player->direct, to, thread_peek(player, &player->direct, object),
+                    slot);
     else
         play(player, &(struct op){OP_LOAD, thread, to, object, .slots = slot});
 }
@@ -251,7 +251,8 @@ static inline void play_store(struct player *player, uint32_t thread, struct pla
                               uint32_t slot, struct place from)
 {
     if (plays_directly(player, thread))
-        thread_store(player, &player->direct, object, slot, from);
+        thread_store(player, &player->direct, thread_peek(player, &player->direct, object), slot,
+                     from);
     else
         play(player, &(struct op){OP_STORE, thread, object, from, .slots = slot});
 }

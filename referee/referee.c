@@ -55,7 +55,8 @@ static hl_status after(void *user, const struct op *op, hl_ref created, struct h
         blame_unmet_request(referee);
     if (referee->in_background)
         check_background_ends(referee);
-    TRY(referee_status(referee, error));
+    if (!referee_ok(referee))
+        return referee_status(referee, error);
     if (created)
         judge_newborn(referee, referee->player->threads.items[op->thread].thread->hub);
     model_apply(&referee->model, op, referee->newborn);

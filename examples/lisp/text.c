@@ -67,7 +67,7 @@ static void print_list(struct lisp *lisp, hl_ref list, FILE *out)
 {
     hl_ref *rest = lisp_hold(lisp, list);
     fputc('(', out);
-    while (hl_type_of(lisp->vm, *rest) == lisp->pair) {
+    while (*rest && hl_type_of(lisp->vm, *rest) == lisp->pair) {
         lisp_print(lisp, hl_load(*rest, CAR), out);
         *rest = hl_load(*rest, CDR);
         fputs(*rest ? " " : "", out);
