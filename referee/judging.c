@@ -23,10 +23,11 @@ static hl_id *id_of(const struct referee *referee, const struct judged_profiler 
     return judged == referee->judged ? &node_at(&referee->model, id)->id : &judged->ids.items[id];
 }
 
-static bool has_room_for_ids(struct referee *referee, struct judged_profiler *judged)
+/* For any profiler but the first. */
+static __attribute__((noinline)) bool has_room_for_ids(struct referee *referee,
+                                                       struct judged_profiler *judged)
 {
-    if (judged != referee->judged &&
-        !vec_extend(&bulk_allocator, &judged->ids, referee->model.nodes.count))
+    if (!vec_extend(&bulk_allocator, &judged->ids, referee->model.nodes.count))
         referee->model.out_of_memory = true;
     return !referee->model.out_of_memory;
 }
@@ -66,7 +67,8 @@ void referee_add_judge(struct referee *referee, struct judge *judge, hl_profiler
     *judged = (struct judged_profiler){judge, .unheard_objects = model->born};
     judge_init(judge, profiler, &bulk_allocator);
     referee->checks_everything |= model->born > 0;
-    if (!has_room_for_ids(referee, judged) || claims(judged, HL_ANSWERS_IDENTITY))
+    if ((judged != referee->judged && !has_room_for_ids(referee, judged)) ||
+        claims(judged, HL_ANSWERS_IDENTITY))
         return;
     for (node_id id = 1; id < model->nodes.count; id++) {
         struct judged_object truth = truth_about(referee, profiler, id);
@@ -80,9 +82,8 @@ void note_announcement(struct referee *referee, profiler_set sampled_by)
 {
     for (size_t i = 0; i < referee->judged_count; i++) {
         struct judged_profiler *judged = &referee->judged[i];
-        if (!has_room_for_ids(referee, judged))
-            return;
-        *id_of(referee, judged, referee->newborn) = 0;
+        if (i > 0 && has_room_for_ids(referee, judged))
+            judged->ids.items[referee->newborn] = 0;
         judged->newborn_origin =
             (struct judged_origin){.sampled = sampled_by & profiler_bit(judged->judge->profiler),
                                    .earliest = judged->heard_collections};
