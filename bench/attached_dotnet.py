@@ -121,4 +121,4 @@ def census(request: Request) -> Suite:
                   Comparison("later census", baseline, 1, "elapsed_seconds"),
                   Comparison("with --graph", baseline, None, "elapsed_seconds"),
                   Comparison("first census", baseline, 1),
-                  Comparison("first census", baseline, None, "mebibytes")], pairs=8)
+                  Comparison("with --graph", baseline)], pairs=8)

@@ -3,6 +3,7 @@ The names of the classes that CI runs start with Quick, and the others with Rest
 import os
 import signal
 import stat
+import subprocess
 from pathlib import Path
 
 import harness
@@ -162,7 +163,19 @@ class QuickSessions(AttachCase):
         self.assertIn("neither .NET nor Java", self.refusal(pid=cat.pid))
         self.finish(cat)
         self.assertIn("no such process", self.refusal(pid=cat.pid))
+        if os.geteuid() == 0:  # Only root can start a process as another user.
+            other = subprocess.Popen(["cat"], stdin=subprocess.PIPE, user=65534)
+            with other:
+                self.assertIn("belongs to another user", self.refusal(pid=other.pid))
+            self.assertEqual(other.returncode, 0)
         self.assertFalse(self.recording.exists())
+
+    def test_the_agent_detaches_when_its_recording_cannot_grow(self):
+        self.run_program("prlimit", "--fsize=200000", DOTNET_EnableWriteXorExecute="0")
+        heaplab = self.attach("--graph", "--snapshot-every", "20ms")
+        self.assertIn("ulimit -f", self.finish(heaplab).stderr)
+        self.eventually(lambda: not self.has_agent_thread())
+        self.assert_ends_well()
 
     def test_snapshot_reaches_a_program_that_heaplab_started(self):
         self.run_program(HEAPLAB, "record", "-o", self.recording, "--")
