@@ -173,7 +173,7 @@ class QuickSessions(AttachCase):
     def test_the_agent_detaches_when_its_recording_cannot_grow(self):
         self.run_program("prlimit", "--fsize=200000", DOTNET_EnableWriteXorExecute="0")
         heaplab = self.attach("--graph", "--snapshot-every", "20ms")
-        self.assertIn("ulimit -f", self.finish(heaplab).stderr)
+        self.assertIn("reached its size limit", self.finish(heaplab).stderr)
         self.eventually(lambda: not self.has_agent_thread())
         self.assert_ends_well()
 
