@@ -43,7 +43,7 @@ def fetch_pipelined(port: int, count: int) -> int:
 
 
 def aspnet(request: Request) -> Suite:
-    count, warming_batches = 15_000, 8
+    count, warming_batches = 15_000, 12
     command = require_dotnet().build(HERE / "Catalog.cs", request.folder)
 
     def launch() -> Service:
@@ -58,7 +58,7 @@ def aspnet(request: Request) -> Suite:
     suite = windows(request, f"{count:,} requests for JSON to an ASP.NET service, between two "
                     f"censuses; {require_dotnet().version}, server GC", launch,
                     ("Catalog.Product", 100_000), round(1 / 0.95, 3))
-    return dataclasses.replace(suite, pairs=30)
+    return dataclasses.replace(suite, pairs=40)
 
 
 def send_command(address: Path, command: int, payload: bytes) -> tuple[socket.socket, bytes]:
