@@ -157,7 +157,8 @@ executable('app', 'embed.c', dependencies: dependency('heaplab', fallback: 'heap
         declared = {name for header in (self.prefix / "include/heaplab").iterdir()
                     for name in re.findall(r"^HL_API[^(;]*\b(hl_\w+)\(", header.read_text(), re.M)}
         recording = {"hl_record_start", "hl_record_finish"}
-        for library, names in ("libheaplab", declared - recording), ("libheaplab-record", recording):
+        for library, names in [("libheaplab", declared - recording),
+                               ("libheaplab-record", recording)]:
             self.assertEqual(self.symbols(library + ".so", "-D"), names)
             self.assertEqual(self.symbols(library + ".a", "-g"), names)
         self.assertEqual(self.symbols("heaplab/libheaplab-clr.so", "-D"),

@@ -17,22 +17,29 @@ const placeColumn = moment => ({
 function objectsHint({ complete, recording, collection }) {
   if (complete) return "Click one to follow it.";
   if (collection.objects_before === null) return "The recording has only samples.";
-  return `Of ${withCommas(collection.objects_before)}, only ${recording ? "some" : "named objects and samples"} are listed.`;
+  const listed = recording ? "some" : "named objects and samples";
+  return `Of ${withCommas(collection.objects_before)}, only ${listed} are listed.`;
+}
+
+/** @type {function(d3.Selection, object): void} */
+function addRecordedFigures(main, { cannot_tell: gaps, graph, root_counts: roots }) {
+  addSection(main, "What this recording cannot tell").append("ul").attr("id", "cannot-tell")
+    .selectAll("li").data(gaps).join("li").text(String);
+  if (graph)
+    addTable(addSection(main, "Roots after the collection"), "roots", d3.entries(roots), [
+      { title: "kind", value: "key" },
+      { title: "roots", value: "value" },
+    ]);
 }
 
 /** @type {function(d3.Selection, object, function(number): void): void} */
 export function addFigures(main, result, follow) {
   const isRecorded = Boolean(result.recording);
-  if (isRecorded) {
-    const section = addSection(main, "What this recording cannot tell");
-    section.append("ul").attr("id", "cannot-tell").selectAll("li").data(result.cannot_tell).join("li").text(String);
-  }
-  if (isRecorded && result.graph)
-    addTable(addSection(main, "Roots after the collection"), "roots", d3.entries(result.root_counts), [
-      { title: "kind", value: "key" },
-      { title: "roots", value: "value" },
-    ]);
-  if (result.generations.length) addTable(addSection(main, "Generations"), "generations", result.generations, [
+  // A list with no rows gets no section.
+  const addList = (title, hint, key, columns, pick) =>
+    result[key].length && addTable(addSection(main, title, hint), key, result[key], columns, pick);
+  if (isRecorded) addRecordedFigures(main, result);
+  addList("Generations", null, "generations", [
     { title: "generation", value: "name" },
     { title: "collected", value: row => row.collected ? "yes" : "no" },
     bytesColumn("received", "received"),
@@ -44,23 +51,22 @@ export function addFigures(main, result, follow) {
     bytesColumn("bytes after", "bytes_after"),
     bytesColumn("of that, gaps", "gap_bytes_after"),
   ]);
-  if (result.plugs.length)
-    addTable(addSection(main, isRecorded ? "Ranges" : "Plugs", "Each is a band in the picture."), "plugs", result.plugs, [
-      { title: "generation", value: "generation" },
-      { title: "from", value: "from", format: asAddress },
-      { title: "to", value: "to", format: asAddress },
-      bytesColumn("length", "length"),
-      { title: "pinned", value: row => isRecorded ? null : row.pinned ? "yes" : "no" },
-    ]);
+  addList(isRecorded ? "Ranges" : "Plugs", "Each is a band in the picture.", "plugs", [
+    { title: "generation", value: "generation" },
+    { title: "from", value: "from", format: asAddress },
+    { title: "to", value: "to", format: asAddress },
+    bytesColumn("length", "length"),
+    { title: "pinned", value: row => isRecorded ? null : row.pinned ? "yes" : "no" },
+  ]);
   const typesHint = isKnown(result.collection.samples_before) && "Only samples are counted.";
-  if (result.types.length) addTable(addSection(main, "Types in the collected generations", typesHint), "types", result.types, [
+  addList("Types in the collected generations", typesHint, "types", [
     { title: "type", value: "type" },
     { title: "objects", value: "objects" },
     bytesColumn("bytes", "bytes"),
     { title: "survived", value: "survived_objects" },
     bytesColumn("bytes survived", "survived_bytes"),
   ]);
-  if (result.objects.length) addTable(addSection(main, "Objects", objectsHint(result)), "objects", result.objects, [
+  addList("Objects", objectsHint(result), "objects", [
     { title: "object", value: "label" },
     { title: "type", value: "type" },
     bytesColumn("size", "size"),

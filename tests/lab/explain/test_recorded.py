@@ -28,7 +28,8 @@ class OfTheToy(Case):
         for number in 1, 2, total // 2, total - 1:
             with self.subTest(number):
                 options = ["--gc", number, "--strategy=side-table"]
-                run, file = self.json("explain", *TINY, *options), self.json("explain", path, *options)
+                run = self.json("explain", *TINY, *options)
+                file = self.json("explain", path, *options)
                 self.assertLessEqual(run.keys() - {"background"}, file.keys())
                 self.assert_alike(run, file)
                 fates |= {each["fate"] for each in file["objects"]}
@@ -44,7 +45,8 @@ class OfTheToy(Case):
         self.assertEqual(sorted(picked(file["objects"], *keys)),
                          picked([each for each in run["objects"] if each["before"]], *keys))
         keys = "name", "collected", "objects_before", "survived_objects", "objects_after"
-        self.assertEqual(picked(file["generations"][:3], *keys), picked(run["generations"][:3], *keys))
+        self.assertEqual(picked(file["generations"][:3], *keys),
+                         picked(run["generations"][:3], *keys))
         self.assertCountEqual(file["types"], run["types"])
         for moment in "before", "after":
             self.assertEqual(file["strategies"][0][moment], run["strategies"][0][moment])
@@ -55,8 +57,8 @@ class OfTheToy(Case):
         path = self.folder / "shop.hlt"
         self.heaplab(path, program=BUILD / "examples/record")
         result = self.json("explain", path, "--gc=2")
-        self.assertEqual((result["graph"], result["root_counts"]),
-                         ({"objects": 400, "references": 399}, {"static or strong handle": 1, "static": 1}))
+        self.assertEqual(result["graph"], {"objects": 400, "references": 399})
+        self.assertEqual(result["root_counts"], {"static or strong handle": 1, "static": 1})
         self.assertIn("Of 2,200 objects in the collected generations, 400 survive.",
                       self.heaplab("explain", path, "--gc=2").stdout)
 
@@ -68,9 +70,9 @@ class OfRealRuntimes(Case):
             for expected in listed[:1] + listed[1:][-1:]:
                 with self.subTest(path.name, collection=expected["index"]):
                     got = self.json("explain", path, "--gc", expected["index"])["collection"]
-                    self.assertEqual(picked([got], "generation", "reason", "pause_ns", "bytes_after"),
-                                     picked([expected], "generation", "reason", "pause_ns",
-                                            "after_bytes"))
+                    keys = "generation", "reason", "pause_ns"
+                    self.assertEqual(picked([got], *keys, "bytes_after"),
+                                     picked([expected], *keys, "after_bytes"))
             if listed:
                 self.assertRegex(self.heaplab("explain", path).stdout,
                                  f"(?s)collection {listed[0]['index']} of .*cannot tell")
@@ -99,8 +101,8 @@ class OfRealRuntimes(Case):
 
     def test_samples_are_not_passed_off_as_the_heap(self):
         result = self.json("explain", STORED / "version1/clr-sampled.hlt", "--gc=2")
-        self.assertEqual(picked([result["collection"]], "objects_before", "moved_bytes", "compacts"),
-                         [[None] * 3])
+        for key in "objects_before", "moved_bytes", "compacts":
+            self.assertIsNone(result["collection"][key])
         self.assertEqual({each["objects"] for each in result["regions"]["before"]}, {None})
         self.assertEqual(result["collection"]["samples_before"], len(result["objects"]))
         self.assertRegex(gaps(result), "not a sample.*lacks events that they need: side-table")
