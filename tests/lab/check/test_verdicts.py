@@ -125,10 +125,11 @@ class SettingAside(VerdictCase):
                          "leak, in 1 run.* hang, which never came")
 
     def test_right_answers_before_a_waived_wrong_one_earn_no_pass(self):
-        arguments = [*wrong("unweighted"), "--waive=wrong-weight"]
-        profiler = self.check(*arguments, status=2)
-        self.assertEqual(profiler["verdict"], "unjudged")
-        self.assertGreater(profiler["answers_checked"], 0)
+        # An object far larger than the interval does have the weight 1.
+        source = self.write("weights.lua", 'Node = class "Node"\nroot[1] = Node { size = 65536 }\n'
+                                           "for i = 2, 200 do root[i] = Node { size = 64 } end\n")
+        profiler = self.check(*wrong("unweighted"), source, "--waive=wrong-weight", status=2)
+        self.assertEqual((profiler["verdict"], profiler["answers_checked"]), ("unjudged", 1))
         self.assertIn("a wrong answer in every run", profiler["note"])
         self.check(*wrong("frozen-dropped"), "--waive=wrong-liveness")
 
