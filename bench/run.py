@@ -17,6 +17,7 @@ import attached_dotnet
 import collector
 import cycles
 import fidelity
+import playground
 import referee
 import release
 import side_tables
@@ -40,11 +41,12 @@ SUITES: dict[str, Callable[[Request], Suite | None]] = {
     "attached-aspnet": attached_dotnet.aspnet,
     "census-dotnet": attached_dotnet.census,
     "cycles": cycles.cycles,
+    "playground": playground.lessons,
     "beside-csharp": fidelity.csharp,
     "beside-fsharp": fidelity.fsharp,
     "beside-churn": fidelity.churn,
 }
-ONLY_WHEN_FULL = {"churn", "compiler", "h2", "cycles", "beside-csharp", "beside-fsharp",
+ONLY_WHEN_FULL = {"playground", "churn", "compiler", "h2", "cycles", "beside-csharp", "beside-fsharp",
                   "beside-churn", "attached-churn", "attached-aspnet", "census-dotnet"}
 
 ROW = "  {:<20} {:<20} {:>13} {:>13} {:>6}  {:<14} {}"

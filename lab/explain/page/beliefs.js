@@ -25,10 +25,10 @@ function entriesAt(strategy, stage) {
     .sort((a, b) => a.first.id - b.first.id);
 }
 
-/** @type {function(object, object, ?object): string} `truth` is the object's place, if it has one */
-function describePlace({ first, now }, { kind }, truth) {
+/** @type {function(object, object, ?object, boolean): string} `truth` is its object's place, if any */
+function describePlace({ first, now }, { kind }, truth, isListed) {
   if (!now) return (kind === "tag" ? "gone" : "dropped") + (truth ? " ✗ wrong" : "");
-  if (!isKnown(now.address) && isKnown(now.object)) return "tracked";
+  if (!isKnown(now.address) && (isKnown(now.object) || !isListed)) return "tracked";
   if (!isKnown(now.address)) return truth ? "lost ✗ wrong" : "dead, not yet told";
   const moved = isKnown(first.address) && now.address !== first.address;
   if (truth && truth.address !== now.address) return `${asShortAddress(now.address)} ✗ wrong`;
@@ -53,11 +53,11 @@ const entryLabel = (entry, objects) => (objectOf(entry, objects) || { label: ent
 /**
  * @param {d3.Selection} parent
  * @param {object} strategy
- * @param {Map<number, object>} objects
+ * @param {Scene} scene
  * @param {function(number): void} follow
  * @returns {function(View): void}
  */
-export function addBeliefs(parent, strategy, objects, follow) {
+export function addBeliefs(parent, strategy, { objects, result: { complete } }, follow) {
   const samples = strategy.kind === "samples";
   const panel = parent.append("article").attr("data-strategy", strategy.name);
   panel.append("h3").attr("title", strategy.summary).text(strategy.name)
@@ -89,7 +89,8 @@ export function addBeliefs(parent, strategy, objects, follow) {
         ? bytesBehind(now) !== bytesBehind(first) : now.address !== first.address))
       .classed("followed", row => (objectOf(row.first, objects) || {}).id === followed);
     rows.select(".belief")
-      .text(row => samples ? describeSample(row) : describePlace(row, strategy, truthOf(row)))
+      .text(row => samples ? describeSample(row)
+        : describePlace(row, strategy, truthOf(row), complete || Boolean(objectOf(row.first, objects))))
       .style("background-size", ({ now }) => `${samples && now ? 100 * bytesBehind(now) / most : 0}% 3px`);
     totals.text(`Tracks ${counted(state.tracked, samples ? "sample" : "object")}, using ` +
       asBytes(state.memory_bytes) + (state.entries.length < state.tracked

@@ -128,6 +128,8 @@ export function addGround(svg, result, layout) {
   if (result.line) return addGroundOfLine(svg, result, layout);
   addGenerations(svg, result, layout, "before");
   const after = addGenerations(svg, result, layout, "after");
+  const promise = svg.append("text").attr("class", "promise").attr("x", layout.width / 2)
+    .attr("y", ROW.lower + 64).text("The heap after the collection takes shape here.");
   const bands = addBands(svg, result, layout), cards = addCards(svg, result, layout);
   const gaps = addGaps(svg, result, layout, "after");
   const [upper, lower] = ["before", "after"].map(
@@ -140,6 +142,7 @@ export function addGround(svg, result, layout) {
   return view => {
     const { stage, followed } = view;
     after.classed("faint", stage < STAGE.plan);
+    promise.classed("absent", stage >= STAGE.plan);
     cards.classed("absent", stage !== STAGE.roots && stage !== STAGE.marks && stage !== STAGE.copies);
     bands.classed("followed", band => band.plug.objects.includes(followed))
       .classed("absent", ({ plug }) =>

@@ -4,8 +4,8 @@ import { isLeftOut } from "./view.js";
 
 const OLDEST_FIRST = ["frozen", "poh", "loh", "gen2", "gen1", "gen0"];
 // The width of an ordinary object. The strip scrolls sooner than make a few objects narrower than
-// `named`, or many narrower than `least`. Room that they do not need stays free on the right.
-const OBJECT_WIDTH = { least: 20, named: 66, most: 112 };
+// `named` or `tagged`, or many narrower than `least`. Room that is left over is on the right.
+const OBJECT_WIDTH = { least: 20, named: 66, tagged: 92, most: 112 };
 const WIDEST_NAMED_STRIP = 1200, NARROWEST_SUMMARY = 600;
 const REGION_MARGIN = 12;
 
@@ -72,7 +72,8 @@ export function layOutHeap(result, room) {
   else cutWhole(regions, result);
 
   const weight = d3.sum(regions, region => d3.sum(region.weights));
-  const named = weight / usual * OBJECT_WIDTH.named + 2 * REGION_MARGIN * regions.length;
+  const named = weight / usual * OBJECT_WIDTH[result.tag_bytes ? "tagged" : "named"] +
+    2 * REGION_MARGIN * regions.length;
   const width = Math.floor(Math.max(room, !result.complete ? NARROWEST_SUMMARY
     : Math.max(Math.min(named, WIDEST_NAMED_STRIP), objects.length * OBJECT_WIDTH.least)));
   const margin = Math.min(REGION_MARGIN, width / regions.length / 12);

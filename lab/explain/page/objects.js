@@ -52,7 +52,7 @@ const tagWidth = figure => figure.tag < 1000 && leastWidth(figure) >= 56 ? TAG_W
 const nameWithin = ({ name, label, id }, room) =>
   fitted(name || label.length <= room ? label : `#${id}`, room);
 
-/** @type {function(d3.Selection): void} a narrow box has its name on end, and no tag or type */
+/** @type {function(d3.Selection): void} a narrow box has its name on end, and nothing else */
 function addNames(groups) {
   const room = figure => (leastWidth(figure) - tagWidth(figure) - 8) / LETTER_WIDTH;
   const isWide = figure => room(figure) >= Math.min(figure.label.length, 5);
@@ -60,7 +60,8 @@ function addNames(groups) {
   wide.append("text").attr("class", "name").attr("x", figure => tagWidth(figure) + 6).attr("y", 20)
     .text(figure => nameWithin(figure, room(figure)));
   wide.append("text").attr("class", "type").attr("x", figure => tagWidth(figure) + 6).attr("y", 37)
-    .text(figure => fitted(figure.type, room(figure) * 1.1));
+    .text(figure => [`${figure.type}, ${asBytes(figure.size)}`, asBytes(figure.size)]
+      .find(text => text.length <= room(figure) * 1.15));
   groups.filter(figure => !isWide(figure) && leastWidth(figure) >= 12).append("text")
     .attr("class", "name on-end").text(figure => nameWithin(figure, 7))
     .attr("transform", figure => `translate(${leastWidth(figure) / 2 + 4},${ROW.height - 3})rotate(-90)`);

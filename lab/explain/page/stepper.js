@@ -113,7 +113,7 @@ export function addStepper(parent, profilers, host) {
 
   /** @type {function(): void} */
   function draw() {
-    const { result, objects, showsProfilers } = scene;
+    const { result, showsProfilers } = scene;
     const toggle = id => follow(followed && followed.id === id ? null : id);
     drawnWidth = strip.property("clientWidth");
     // A recording from JVMTI has no addresses, so there is no heap to draw.
@@ -124,7 +124,7 @@ export function addStepper(parent, profilers, host) {
     if (showsProfilers && result.callbacks) parts.push(addCallbacks(profilers, result.callbacks));
     const panels = profilers.append("div").attr("id", "beliefs");
     if (showsProfilers)
-      parts.push(...result.strategies.map(each => addBeliefs(panels, each, objects, toggle)));
+      parts.push(...result.strategies.map(each => addBeliefs(panels, each, scene, toggle)));
     show(0);
   }
 

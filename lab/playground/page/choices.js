@@ -28,7 +28,7 @@ export function addChoices(parent, strategies, changed) {
   const menus = [
     ["collector", "as written", Object.entries(COLLECTORS).map(([key, [title]]) => [key, title])],
     ["nursery", "as written", NURSERIES.map(size => [size.replace(" ", ""), size])],
-    ["profiler", "none", strategies.map(({ name, summary }) => [name, name, summary])],
+    ["profiler", "none added", strategies.map(({ name, summary }) => [name, name, summary])],
   ].map(([key, usual, options]) => ({ key, options: [["", usual], ...options] }));
   const selects = parent.selectAll("label").data(menus).join("label").text(menu => menu.key)
     .append("select").attr("id", menu => menu.key).on("change", () => changed(read()));

@@ -264,6 +264,8 @@ class Lessons(PlaygroundCase):
     def test_saved_answers_are_marked_and_practice_is_left_out(self):
         self.start()
         questions = self.take_lesson("0a-roots") + self.take_lesson("6-tag-cost")
+        self.press("End")
+        self.assertEqual(set(self.browser.each("#beliefs .belief")), {"tracked"})
         self.choose("#documents", "1-promotion")
         self.choose("#profiler", "side-table")
         self.assertIn("will not go in your answers", self.text("#questions"))
