@@ -46,8 +46,8 @@ SUITES: dict[str, Callable[[Request], Suite | None]] = {
     "beside-fsharp": fidelity.fsharp,
     "beside-churn": fidelity.churn,
 }
-ONLY_WHEN_FULL = {"playground", "churn", "compiler", "h2", "cycles", "beside-csharp", "beside-fsharp",
-                  "beside-churn", "attached-churn", "attached-aspnet", "census-dotnet"}
+ONLY_WHEN_FULL = {"churn", "compiler", "h2", "cycles", "beside-csharp", "beside-fsharp",
+                  "beside-churn", "attached-churn", "attached-aspnet", "census-dotnet", "playground"}
 
 ROW = "  {:<20} {:<20} {:>13} {:>13} {:>6}  {:<14} {}"
 FIGURES = {"seconds": "{:.2f} s", "elapsed_seconds": "{:.2f} s wall", "mebibytes": "{:.1f} MiB"}

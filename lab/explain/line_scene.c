@@ -85,6 +85,7 @@ void tell_operation(struct scene *scene, const struct op *op)
     tell_birth(scene);
     story->collections = vm_collections(scene->vm);
     story->cards = dirty_cards(scene);
+    story->phase = vm_background_phase(scene->vm);
     if (op->kind == OP_TYPE)
         TELL(story, " It defines the class %s.", shortened(op->name, LABEL_WIDTH).text);
     else if (op->kind == OP_STORE)
@@ -101,6 +102,24 @@ void tell_operation(struct scene *scene, const struct op *op)
         TELL(story, " It runs the finalizers that are due.");
 }
 
+static void tell_background(struct scene *scene, const struct op *op)
+{
+    static const char *const news[] = {
+        [BACKGROUND_IDLE] = "The background collection is over.",
+        [BACKGROUND_MARKING] = "A background collection begins: a short pause turns what the roots "
+                               "hold grey, and marking goes on beside the program.",
+        [BACKGROUND_SWEEPING] = "The background collection now sweeps, beside the program.",
+        [BACKGROUND_FINISHING] = "The background collection has swept every region."};
+    enum background_phase phase = vm_background_phase(scene->vm);
+    if (phase != scene->story.phase)
+        TELL(&scene->story, " %s", news[phase]);
+    else if (op->kind == OP_ADVANCE)
+        TELL(&scene->story, " The background collection %s.",
+             phase == BACKGROUND_MARKING
+                 ? "scans on: a grey object turns black, and the white ones that it holds turn grey"
+                 : "sweeps on");
+}
+
 void tell_effects(struct scene *scene, const struct op *op, hl_ref created)
 {
     struct line_story *story = &scene->story;
@@ -110,6 +129,7 @@ void tell_effects(struct scene *scene, const struct op *op, hl_ref created)
         TELL(story, " Collection %s has run.", with_commas(vm_collections(scene->vm)).text);
     else if (op->kind == OP_STORE && dirty_cards(scene) > story->cards)
         TELL(story, " The write barrier marks its card as dirty.");
+    tell_background(scene, op);
     story->birth_untold = created && !scene->out_of_memory;
 }
 
@@ -138,10 +158,25 @@ json_t *json_line(const struct player *player)
                : json_null();
 }
 
+static void describe_colors(struct scene *scene)
+{
+    static const char *const colors[] = {
+        [COLOR_WHITE] = "white", [COLOR_GREY] = "grey", [COLOR_BLACK] = "black"};
+    for (size_t i = 0; i < scene->subjects.count; i++) {
+        const struct subject *subject = &scene->subjects.items[i];
+        if (subject->shown)
+            json_object_set_new(
+                subject->json, "color",
+                json_string(colors[vm_color_of(scene->vm, subject_now(scene, subject))]));
+    }
+}
+
 void describe_line(struct scene *scene)
 {
     const struct played_lines *lines = &scene->trial.player.lines;
     describe_heap_now(scene);
+    if (vm_background_phase(scene->vm) == BACKGROUND_MARKING)
+        describe_colors(scene);
     describe_roots_and_cards(scene);
     describe_roots_held(scene);
     ask_before(scene);

@@ -65,7 +65,10 @@ struct line_story {
     struct hl_error text;
     unsigned sentences;
     bool birth_untold;
-    uint64_t collections, cards; /* as the current operation began */
+
+    /* As the current operation began. */
+    uint64_t collections, cards;
+    enum background_phase phase;
 };
 
 /* If the collection is a background one. The places are in the log, and 0 until they are known. */

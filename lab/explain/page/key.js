@@ -2,7 +2,10 @@
 import { lookOf } from "./objects.js";
 import { STAGE } from "./view.js";
 
-const LOOKS = { new: "new", marked: "reached", pinned: "pinned", dead: "garbage", older: "not collected" };
+const LOOKS = {
+  new: "new", white: "white: not found yet", grey: "grey: found", black: "black: scanned",
+  marked: "reached", pinned: "pinned", dead: "garbage", older: "not collected",
+};
 
 /** @type {function(object, Figure[], View): Array<[string, string, string]>} group, shape and name */
 function keyEntries(result, figures, view) {

@@ -39,7 +39,7 @@ export function lookOf(figure, view) {
   if (figure.fate === "older") return "older";
   if (isReached(figure, view)) return figure.fate === "pinned" ? "pinned" : "marked";
   if (view.stage >= STAGE.marks && !isPartway(view)) return "dead";
-  return figure.isNew ? "new" : "unmarked";
+  return figure.color || (figure.isNew ? "new" : "unmarked");
 }
 
 /** @type {function(Figure): number} its width in the row where it is narrower */
