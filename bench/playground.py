@@ -23,6 +23,17 @@ CHANGE = """new Promise(done => {
   menu.dispatchEvent(new Event("change"));
 })"""
 
+# Any prediction opens the lesson as far as its next question.
+PREDICT = """(async () => {
+  for (let button; (button = document.querySelector("#questions :is(article, form) > button")); ) {
+    const input = document.querySelector("#questions input");
+    if (input) Object.assign(input, { checked: true, value: 1 });
+    button.click();
+    while (document.querySelector("main").ariaBusy === "true")
+      await new Promise(done => setTimeout(done, 5));
+  }
+})()"""
+
 
 def time_lessons(browser_name: str, rounds: int) -> None:
     kind = getattr(importlib.import_module(browser_name.lower()), browser_name)
@@ -37,13 +48,20 @@ def time_lessons(browser_name: str, rounds: int) -> None:
         expect("the number of heaps drawn", len(browser.each("#playing:not([inert]) #heap")), 1)
         return took
 
-    print(f"  {browser_name:<24} {'median':>9} {'slowest':>9}  target {TARGET_MS} ms")
+    def median() -> float:
+        return statistics.median(change("#collector", "") for _ in range(rounds))
+
+    print(f"  {browser_name:<22} {'as it opens':>12} {'in collection 1':>16}  within {TARGET_MS} ms")
     for lesson in browser.each("#documents option", "e.value"):
         change("#documents", lesson)
-        times = [change("#collector", "") for _ in range(rounds)]
-        median = statistics.median(times)
-        print(f"  {lesson:<24} {median:6.0f} ms {max(times):6.0f} ms  "
-              f"{'met' if median <= TARGET_MS else 'missed'}", flush=True)
+        opening = median()
+        browser.evaluate(PREDICT)
+        browser.each(".marks i:first-child", "e.click()")
+        browser.wait_until_drawn()
+        collecting = median()
+        expect("the step", browser.each(".steps [aria-current]"), ["1 Why"])
+        print(f"  {lesson:<22} {opening:9.0f} ms {collecting:13.0f} ms  "
+              f"{'met' if max(opening, collecting) <= TARGET_MS else 'missed'}", flush=True)
 
 
 def lessons(request: Request) -> None:

@@ -6,10 +6,10 @@ export function addProse(element, text) {
   return element;
 }
 
-/** @type {function(d3.Selection, string): void} */
+/** @type {function(d3.Selection, string): void} one that is indented keeps its shape */
 export function addParagraphs(parent, text) {
-  for (const paragraph of text.split(/\n\s*\n/).filter(each => each.trim()))
-    addProse(parent.append("p"), paragraph);
+  for (const paragraph of text.split(/\n(?: *\n)+/).filter(each => each.trim()))
+    addProse(parent.append(/^ {2}/.test(paragraph) ? "pre" : "p"), paragraph);
 }
 
 /** @type {function(Scenario): {title: string, introduction: string}} from the opening comment */
