@@ -9,7 +9,7 @@
 /* Past this, repeats of a callback are only counted. */
 enum { EVENTS_IN_FULL = 4 * MOST_OBJECTS };
 
-/* Of a large heap, the named objects and the samples, each up to half. */
+/* Of a large heap, the named objects up to half, and then the samples. */
 static void choose_shown(struct scene *scene)
 {
     size_t shown = 0;
@@ -20,7 +20,7 @@ static void choose_shown(struct scene *scene)
         shown += subject->shown;
     }
     if (!scene->complete)
-        show_samples(scene, MOST_OBJECTS / 2);
+        show_samples(scene, MOST_OBJECTS - shown);
 }
 
 static void reach_stage(struct scene *scene, enum scene_stage stage)
@@ -247,8 +247,10 @@ static hl_status explain_scene(const struct experiment *experiment,
     trial_close(&scene.trial);
     scene_free(&scene);
     *result = status == HL_OK ? scene.json : NULL;
+    uint64_t number =
+        scene.number ? scene.number : count_at(json_object_get(scene.json, "line"), "collections");
     if (status == HL_OK)
-        return add_lives(experiment, strategies, scene.number, scene.json, error);
+        return add_lives(experiment, strategies, number, scene.json, error);
     json_decref(scene.json);
     return status;
 }

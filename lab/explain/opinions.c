@@ -26,8 +26,11 @@ void show_samples(struct scene *scene, size_t room)
 {
     const struct hub *hub = scene->hub;
     struct hl_tracked found;
-    for (unsigned i = 0; i < hub->profiler_count; i++) {
-        size_t share = is_sampler(hub->profilers[i]) ? (room + 1) / 2 : 0;
+    size_t samplers = 0;
+    for (unsigned i = 0; i < hub->profiler_count; i++)
+        samplers += is_sampler(hub->profilers[i]);
+    for (unsigned i = 0; samplers > 0; i++) {
+        size_t share = is_sampler(hub->profilers[i]) ? room / samplers-- : 0;
         for (size_t j = 0; share > 0 && j < scene->subjects.count; j++) {
             struct subject *subject = &scene->subjects.items[j];
             if (!subject->shown && scene->find(scene, hub->profilers[i], subject, &found)) {

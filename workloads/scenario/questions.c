@@ -69,14 +69,14 @@ static int heap(lua_State *lua)
 {
     struct hl_vm_stats stats = {.size = sizeof stats};
     hl_vm_get_stats(vm_of(lua), &stats);
-    lua_newtable(lua);
+    lua_createtable(lua, 0, 4 + HL_GENERATIONS);
     set_count(lua, "collections", stats.collections[HL_GEN0]);
     set_count(lua, "allocated", stats.allocated_bytes);
     set_count(lua, "held", stats.region_bytes);
     lua_pushboolean(lua, stats.compacted);
     lua_setfield(lua, -2, "compacted");
     for (enum hl_generation i = HL_GEN0; i < HL_GENERATIONS; i++) {
-        lua_newtable(lua);
+        lua_createtable(lua, 0, 3);
         set_count(lua, "objects", stats.objects_after[i]);
         set_count(lua, "bytes", stats.bytes_after[i] - stats.gap_bytes_after[i]);
         set_count(lua, "gaps", stats.gap_bytes_after[i]);

@@ -10,23 +10,50 @@ export const placeOf = result =>
 export const runOfCollection = (collection, outline) =>
   collection.line ? collection.line.run : outline.lines_run + 1;
 
-/** @type {function(object): number} how many collections have ended, by the end of this result */
-export const collectionsEnded = result => result.line ? result.line.collections : result.collection.index;
-
 /** @type {function(object, object): number} */
 export const linesEnded = (result, outline) =>
   result.line ? result.line.run : runOfCollection(result.collection, outline) - 1;
 
+/**
+ * Their numbers do not give their order: a background collection has its number when it begins, and
+ * is listed when its marking ends.
+ * @type {function(object, object): {earlier: ?object, later: ?object}}
+ */
+export function collectionsBeside({ line, collection, collections }, outline) {
+  const at = line ? collections.filter(each => runOfCollection(each, outline) <= line.run).length
+    : collections.findIndex(each => each.index === collection.index);
+  return { earlier: collections[at - 1], later: collections[line ? at : at + 1] };
+}
+
 /** @type {function(object, object, number): ?object} the neighbour in that direction, if there is one */
 export function neighbourOf(result, outline, direction) {
-  const lines = linesEnded(result, outline), ended = collectionsEnded(result);
-  const listed = index => result.collections.find(each => each.index === index);
+  const lines = linesEnded(result, outline), { earlier, later } = collectionsBeside(result, outline);
   if (direction > 0) {
-    const next = listed(ended + 1);
-    if (next && runOfCollection(next, outline) === lines + 1) return { collection: next.index };
+    if (later && runOfCollection(later, outline) === lines + 1) return { collection: later.index };
     return lines < outline.lines_run ? { lines: lines + 1 } : null;
   }
-  const run = result.line ? lines : lines + 1, previous = listed(result.line ? ended : ended - 1);
-  if (previous && runOfCollection(previous, outline) === run) return { collection: previous.index };
+  const run = result.line ? lines : lines + 1;
+  if (earlier && runOfCollection(earlier, outline) === run) return { collection: earlier.index };
   return run > 0 ? { lines: run - 1 } : null;
+}
+
+/** @type {function(object, number): object} where this line, or the last above it, has first run */
+export const placeOfLine = ({ first_runs: runs }, line) =>
+  ({ lines: runs.slice(0, line).filter(Boolean).pop() || 0 });
+
+/**
+ * @typedef {object} Horizon how much of the run may be shown: all before the first open question
+ * @property {number} lines
+ * @property {boolean} isEnd whether that is the whole run
+ * @property {function(?object): boolean} allows takes a place
+ */
+
+/** @type {function(object, ?object): Horizon} */
+export function horizonOf(outline, question) {
+  if (!question) return { lines: outline.lines_run, isEnd: true, allows: Boolean };
+  const lines = question.asked_run;
+  const past = new Set(
+    outline.collections.filter(each => runOfCollection(each, outline) <= lines).map(each => each.index));
+  const allows = place => Boolean(place) && (place.lines <= lines || past.has(place.collection));
+  return { lines, isEnd: false, allows };
 }

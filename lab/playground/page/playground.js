@@ -8,8 +8,9 @@ import {
   MOST_SCENARIO_BYTES, offerAnswers, offerLink, readLink, readScenario, saveScenario,
 } from "./files.js";
 import { embeddedPart } from "./packing.js";
+import { placeOfLine } from "./places.js";
 import { addParagraphs, openingOf } from "./prose.js";
-import { addRun, placeOfLine } from "./run.js";
+import { addRun } from "./run.js";
 import { isAsGiven, openWork } from "./work.js";
 
 const TYPING_PAUSE_MS = 150;

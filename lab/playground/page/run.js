@@ -3,16 +3,17 @@
 import { addStepper } from "../../explain/page/stepper.js";
 import { asRequest } from "./choices.js";
 import { showCosts } from "./costs.js";
-import { linesEnded, neighbourOf, placeOf, runOfCollection } from "./places.js";
+import { collectionsBeside, horizonOf, linesEnded, neighbourOf, placeOf, placeOfLine } from "./places.js";
 import { addQuestions } from "./questions.js";
 import { addTimeline } from "./timeline.js";
 import { isAsGiven } from "./work.js";
 
 const ONLY_PRACTICE = "The lesson or its menus have been changed, so this will not go in your answers.";
 
-/** @type {function(object, object): object} the step after a collection looks ahead to the next one */
-function withoutTheFuture(result, limit) {
-  const isLast = Boolean(result.collection) && result.collection.index === limit.collection;
+/** @type {function(object, object, Horizon): object} the step after a collection looks on to the next */
+function withoutTheFuture(result, outline, limit) {
+  const { later } = collectionsBeside(result, outline);
+  const isLast = !later || !limit.allows({ collection: later.index });
   const steps = result.steps.filter(step => !isLast || step.shows !== "afterwards");
   return { ...result, steps, collections_total: null };
 }
@@ -44,18 +45,7 @@ export function addRun(ask, work, editor) {
   });
   const questions = () =>
     outline.questions.map(each => ({ ...each, prediction: work.prediction(scenario, each.id) }));
-
-  /** @type {function(): {lines: number, collection: number, isEnd: boolean}} what may be shown */
-  function furthest() {
-    const open = questions().find(question => !question.prediction);
-    if (!open) return { lines: outline.lines_run, collection: outline.collections_total, isEnd: true };
-    const before = outline.collections.filter(each => runOfCollection(each, outline) <= open.asked_run);
-    return { lines: open.asked_run, collection: before.length, isEnd: false };
-  }
-
-  /** @type {function(?object, object): boolean} */
-  const isWithin = (place, limit) => Boolean(place) &&
-    (limit.isEnd || place.lines <= limit.lines || place.collection <= limit.collection);
+  const horizon = () => horizonOf(outline, questions().find(question => !question.prediction));
 
   /** @type {function(boolean): void} */
   function setBusy(busy) {
@@ -91,17 +81,17 @@ export function addRun(ask, work, editor) {
 
   /** @type {function(number|string): void} */
   function show(step) {
-    const limit = furthest(), lines = linesEnded(result, outline);
+    const limit = horizon(), lines = linesEnded(result, outline);
     const line = (result.line || result.collection.line || { number: 0 }).number;
     const printed = outline.printed.filter(each => each.run <= lines);
     const isCut = !outline.printed_all && printed.length === outline.printed.length;
     d3.select("#playing").property("inert", false);
     stepper.open({
-      result: limit.isEnd ? result : withoutTheFuture(result, limit),
+      result: limit.isEnd ? result : withoutTheFuture(result, outline, limit),
       showsProfilers: outline.strategies.length > 0,
       hasEarlier: Boolean(neighbourOf(result, outline, -1)),
-      hasLater: isWithin(neighbourOf(result, outline, 1), limit),
-      mayShow: place => isWithin(place, limit),
+      hasLater: limit.allows(neighbourOf(result, outline, 1)),
+      mayShow: limit.allows,
     }, step);
     editor.showRunning(line);
     showTimeline(outline, result, limit, line ? editor.textOfLine(line) : result.line ? "" : "(the end)");
@@ -114,11 +104,11 @@ export function addRun(ask, work, editor) {
       .text(printed.map(each => each.text).join("") + (isCut ? "\n(the rest is cut off)" : ""));
   }
 
-  /** @type {function(object, number=): Promise<void>} a place past the furthest goes to that */
+  /** @type {function(object, number=): Promise<void>} a place past the horizon goes to that */
   async function visit(wanted, step = 0) {
     if (!outline) return;
-    const limit = furthest(), collection = Math.min(wanted.collection, outline.collections_total);
-    const answer = await (collection >= 1 && collection <= limit.collection ? request("gc", collection)
+    const limit = horizon(), collection = Math.min(wanted.collection, outline.collections_total);
+    const answer = await (collection >= 1 && limit.allows({ collection }) ? request("gc", collection)
       : request("lines", Math.min(wanted.lines >= 0 ? wanted.lines : Infinity, limit.lines)));
     if (answer.error) return giveUp(answer.error);
     result = answer;
@@ -136,7 +126,7 @@ export function addRun(ask, work, editor) {
   return {
     start(next, choosePlace) {
       const isSame = scenario && scenario.name === next.name;
-      earlier = isSame ? outline && furthest().isEnd && outline || earlier : null;
+      earlier = isSame ? outline && horizon().isEnd && outline || earlier : null;
       if (!isSame && followed) stepper.follow(null);
       scenario = { ...next };
       outline = null;
@@ -153,7 +143,3 @@ export function addRun(ask, work, editor) {
     },
   };
 }
-
-/** @type {function(object, number): object} where this line, or the last above it, has first run */
-export const placeOfLine = ({ first_runs: runs }, line) =>
-  ({ lines: runs.slice(0, line).filter(Boolean).pop() || 0 });

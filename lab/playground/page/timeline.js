@@ -1,15 +1,15 @@
 // The run on one bar: a slider over its lines, with a mark for each collection. It ends at the first
 // open question, since even the length of a run can give an answer away.
 import { withCommas } from "../../output/page/format.js";
-import { collectionsEnded, linesEnded, runOfCollection } from "./places.js";
+import { collectionsBeside, linesEnded, runOfCollection } from "./places.js";
 
 const MOST_MARKS = 200;
 
 /**
  * @param {d3.Selection} parent
  * @param {function(object): void} visit
- * @returns {function(object, object, {lines: number, collection: number, isEnd: boolean}, string): void}
- *   takes the outline, the result on show, the furthest that may be shown, and the line's text
+ * @returns {function(object, object, Horizon, string): void}
+ *   takes the outline, the result on show, how much may be shown, and the line's text
  */
 export function addTimeline(parent, visit) {
   const addButton = (id, text) => parent.append("button").attr("id", id).text(text);
@@ -21,25 +21,24 @@ export function addTimeline(parent, visit) {
   const later = addButton("later-collection", "GC ›").attr("aria-label", "the next collection");
   const now = parent.append("p").attr("id", "now"), code = now.append("code"), count = now.append("span");
 
-  return (outline, result, furthest, lineText) => {
-    const total = furthest.lines, lines = Math.min(linesEnded(result, outline), total);
-    const ended = collectionsEnded(result), previous = result.line ? ended : ended - 1;
-    const shown = outline.collections.filter(each => each.index <= furthest.collection);
+  return (outline, result, horizon, lineText) => {
+    const total = horizon.lines, lines = Math.min(linesEnded(result, outline), total);
+    const mayShow = collection => Boolean(collection) && horizon.allows({ collection: collection.index });
+    const shown = outline.collections.filter(mayShow), beside = collectionsBeside(result, outline);
     const share = run => `${100 * Math.min(run / Math.max(total, 1), 1)}%`;
     const progress = `${withCommas(lines)} of ${withCommas(total)} lines ` +
-      (furthest.isEnd ? "run" : "before the question");
+      (horizon.isEnd ? "run" : "before the question");
     slider.attr("max", total).property("value", lines)
       .attr("aria-valuetext", progress);
     marks.selectAll("i").data(shown.filter((_, at) => at % Math.ceil(shown.length / MOST_MARKS) === 0))
       .join("i").style("left", each => share(runOfCollection(each, outline) - 0.5))
       .attr("class", each => `gen${each.generation}`)
-      .classed("now", each => !result.line && each.index === ended)
+      .classed("now", each => !result.line && each.index === result.collection.index)
       .attr("title", each => `collection ${each.index}: gen${each.generation}`)
       .on("click", each => visit({ collection: each.index }));
-    for (const [button, index] of [[earlier, previous], [later, ended + 1]]) {
-      const exists = index >= 1 && index <= furthest.collection;
-      button.attr("aria-disabled", !exists).on("click", () => exists && visit({ collection: index }));
-    }
+    for (const [button, collection] of [[earlier, beside.earlier], [later, beside.later]])
+      button.attr("aria-disabled", !mayShow(collection))
+        .on("click", () => mayShow(collection) && visit({ collection: collection.index }));
     code.text(lineText.trim());
     count.text(progress);
   };

@@ -192,6 +192,23 @@ class Stepping(PlaygroundCase):
                              (place, drawn, printed))
         self.assertEqual(self.browser.focused("e.ariaLabel"), "next")
 
+    def test_collections_come_in_the_order_of_the_run(self):
+        self.start('settings "gc.every=1"\nlocal A = class "A"\nfor i = 1, 1100 do A() end')
+        self.browser.each(".stepper", "e.focus()")
+        self.press("End", "ArrowLeft", "ArrowLeft")
+        self.assertRegex(self.place(), r"Collection 1,\d\d\d of")
+
+        self.choose("#documents", "scenario")
+        self.choose("#collector", "background")
+        order = [each["index"] for each in self.json(
+            "explain", ROOT / "lab/playground/sandbox.lua", "--outline",
+            *settings(vm_background=1))["collections"]]
+        self.assertNotEqual(order, sorted(order))
+        self.press("Home")
+        for index in order:
+            self.click("#later-collection")
+            self.assertIn(f"Collection {index} of", self.place())
+
     def test_an_object_is_followed_through_its_life(self):
         self.start(STORY)
         self.browser.tab_to("#strip")
