@@ -6,9 +6,8 @@ profiler "header-tag"
 local Point = class("Point", { size = 16 })
 
 ask("held", "With that profiler, how many of these objects fill gen0?", { within = 0.05 })
-local held = 0
-keep(Point())
-while heap().collections == 0 do
+local first, held = keep(Point()), 0
+while generation(first) == 0 do -- until a collection promotes it
   held = held + 1
   keep(Point())
 end
