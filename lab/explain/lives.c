@@ -49,7 +49,7 @@ static void note_birth(struct biographer *biographer, uint64_t serial, hl_ref ob
 {
     const uint64_t *index = map_find(&biographer->shown, serial);
     biographer->born = serial;
-    if (!index && serial > MOST_OBJECTS)
+    if (!index && (serial > MOST_OBJECTS || !flag_at(biographer->result, "complete")))
         return;
     struct subject subject = subject_for(biographer->vm, serial, object);
     const char *fate = is_past(biographer) ? "gone" : "unborn";
