@@ -132,6 +132,8 @@ static void bulk_ranges(struct hub_thread *thread, struct payload *payload, bool
     uint32_t left = take_u32(payload);
     take_u16(payload); /* runtime instance */
     payload->whole &= left <= payload->left / range_size;
+    if (payload->whole && left == 0 && !moved) /* late ranges, of an empty heap */
+        clr_gc_bulk_surviving_object_ranges(thread, 0, &(struct hl_clr_surviving_range){0});
     for (uint32_t count; payload->whole && left > 0; left -= count) {
         count = (uint32_t)min_u64(left, HL_CLR_BATCH);
         take(payload, &aligned, count * range_size);

@@ -198,6 +198,15 @@ bool nursery_note_untracked(struct nursery *nursery, uint64_t address, uint64_t 
     return true;
 }
 
+bool nursery_took(const struct nursery *nursery, uint64_t address)
+{
+    const stretch_list *list = &nursery->untracked;
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].start <= address && address <= list->items[i].last)
+            return true;
+    return nursery_find(nursery, address, &(struct table_object){0});
+}
+
 bool nursery_list_extents(struct nursery *nursery, struct journal *journal)
 {
     if (!nursery_close_run(nursery))

@@ -118,6 +118,9 @@ bool nursery_close_run(struct nursery *nursery);
  */
 bool nursery_note_untracked(struct nursery *nursery, uint64_t address, uint64_t bytes);
 
+/* Whether one of this thread's new objects, tracked or not, is at the address. */
+bool nursery_took(const struct nursery *nursery, uint64_t address);
+
 /* Gives the journal a bound for all the memory that this thread's new objects take. False if memory
  * ran out. */
 bool nursery_list_extents(struct nursery *nursery, struct journal *journal);

@@ -98,6 +98,15 @@ bool id_table_find_young(const struct id_table *table, uint64_t address, struct 
     return false;
 }
 
+/* A block keeps a swept object until the next pause, though a newer one has its address. */
+bool id_table_was_overwritten(const struct id_table *table, uint64_t address)
+{
+    for (const struct nursery *nursery = table->nurseries; nursery; nursery = nursery->next)
+        if (nursery_took(nursery, address))
+            return true;
+    return false;
+}
+
 static void each_in_block(const struct id_table *table, const struct block *block,
                           table_visitor *visit, void *user)
 {

@@ -73,9 +73,10 @@ bool pack_loose(struct id_table *table, struct draft *draft, block_list *loose,
 /* Moves the loose blocks into the directory, merging those that share a tile. */
 bool settle_blocks(struct id_table *table, block_list *loose, struct table_report *report);
 
-/* The slow path of id_table_find. */
+/* The slow paths of id_table_find. */
 bool id_table_find_young(const struct id_table *table, uint64_t address,
                          struct table_object *found);
+bool id_table_was_overwritten(const struct id_table *table, uint64_t address);
 
 /* No other thread may be changing the table, unless the object is the newest in `own`, which is the
  * caller's nursery or NULL. */
@@ -89,7 +90,7 @@ static inline bool id_table_find(const struct id_table *table, const struct nurs
     const struct block *block = directory_find(&table->directory, tile_of(address));
     struct found_row row =
         block ? table->kernels->find(block, place_of(address)) : (struct found_row){0};
-    if (!row.id)
+    if (!row.id || (table->may_hold_swept && id_table_was_overwritten(table, address)))
         return id_table_find_young(table, address, found);
     *found = (struct table_object){row.id, kind_numbered(&table->kinds, row.kind)};
     return true;

@@ -1,6 +1,6 @@
 """Every verb follows a background collection on the toy, and agrees with the others about it."""
 import harness
-from harness import ROOT, SMALL, Case, by_name, settings
+from harness import ROOT, SMALL, Case, settings
 
 BUSY = [*SMALL, *settings(vm_preset="dotnet-regions", gc_gen0="16k", gc_gen1="16k", gc_gen2="64k")]
 STORIES = ROOT / "tests/referee/background.lua"
@@ -44,6 +44,18 @@ class Verbs(Case):
             self.assertEqual(*totals)
         refusal = self.heaplab("diff", "server", *BUSY, "--from", outer, "--to", inner, status=2)
         self.assertIn("ran in the background", refusal.stderr)
+
+    def test_explain_tells_it_from_the_first_pause_to_the_late_ranges(self):
+        rows = self.collections("server", *BUSY)
+        inner = [row["index"] for row in rows if row["kind"] == "foreground"][0]
+        outer = [row["index"] for row in rows[:inner] if row["kind"] == "background"][-1]
+        result = self.json("explain", "server", *BUSY, "--gc", outer)
+        self.assertTrue(result["collection"]["background"])
+        self.assertGreater(result["background"]["young_collections"], 0)
+        self.assertEqual([step["title"] for step in result["steps"]][:5], [
+            "First pause", "Mark in slices", "Second pause", "Sweep in slices", "Late ranges"])
+        young = self.json("explain", "server", *BUSY, "--gc", inner)["collection"]
+        self.assertFalse(young.get("background"))
 
 
 if __name__ == "__main__":

@@ -70,6 +70,16 @@ static hl_id announce(struct runtime *runtime, hl_address address, uint64_t byte
     return found.id;
 }
 
+static void look_up_all(struct runtime *runtime, struct hub_thread *thread)
+{
+    for (size_t i = 0; i < runtime->objects.count; i++) {
+        struct hl_tracked found;
+        hl_status status =
+            profiler_find(runtime->table, thread, runtime->objects.items[i].address, NULL, &found);
+        assert_int_equal(status == HL_OK ? found.id : 0, runtime->objects.items[i].id);
+    }
+}
+
 static void allocate(struct runtime *runtime)
 {
     for (uint64_t left = random_below(&runtime->random, 400); left > 0; left--) {
@@ -83,6 +93,7 @@ static void allocate(struct runtime *runtime)
         occupy(runtime, object, true);
         assert_true(vec_push(&system_allocator, &runtime->objects, object));
     }
+    look_up_all(runtime, runtime->background); /* before any pause has evicted the swept */
 }
 
 static void suspend(struct hub_thread *thread, uint32_t reason)
@@ -94,12 +105,7 @@ static void suspend(struct hub_thread *thread, uint32_t reason)
 static void resume_and_check(struct runtime *runtime, struct hub_thread *thread)
 {
     clr_runtime_resume_started(thread);
-    for (size_t i = 0; i < runtime->objects.count; i++) {
-        struct hl_tracked found;
-        hl_status status =
-            profiler_find(runtime->table, thread, runtime->objects.items[i].address, NULL, &found);
-        assert_int_equal(status == HL_OK ? found.id : 0, runtime->objects.items[i].id);
-    }
+    look_up_all(runtime, thread);
     clr_runtime_resume_finished(thread);
 }
 

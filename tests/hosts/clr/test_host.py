@@ -196,6 +196,13 @@ class OwnAgent(HostCase):
         for strategy in ("header-tag", "sampled"):
             self.assert_agent_passes(HEAPLAB_STRATEGY=strategy)
 
+    def test_its_side_table_follows_background_collections(self):
+        opening = 'settings "vm.background=1" Node = class "Node" '
+        for story in ('Node { size = 24 } collect(2, "not forced") Node { size = 45 }',
+                      'collect(2, "not forced") Node { size = 24 }'):  # leaves the heap empty
+            self.agent("check", "--conduct-only", self.write("story.lua", opening + story),
+                       HEAPLAB_STRATEGY="side-table")
+
     def test_its_recording_has_the_sources_names_sizes_and_last_census(self):
         source = self.write("names.csv", "type,size,dies_at\n" + "".join(
             f'"{name}",{size},\n' for size, name in enumerate(
