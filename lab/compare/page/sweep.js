@@ -207,8 +207,9 @@ export function showSweep(main, result) {
   addCurves(addSection(main, "Cost curves",
     "Lower is cheaper. A strategy is ranked only against those that answer the same questions, so each " +
     "group has its own plot. The winner is ringed, and changes somewhere in each shaded stretch. " +
-    "Dashed rings are a tie, and a hollow mark is not ranked. A run that was wrong or stopped leaves " +
-    "a gap. Work adds up unlike counts, so it has no winner."), result);
+    "Dashed rings are a tie: the costs are equal, or the measurements cannot tell them apart. A hollow " +
+    "mark is not ranked, and a run that was wrong or stopped leaves a gap. Work adds up unlike counts, " +
+    "so it has no winner."), result);
   const settings = Object.keys(result.vary)
     .map(key => ({ title: key, value: row => row.values[key], format: asSetting }));
   addTable(addSection(main, "Every run"), "runs", rows, [...settings, ...outcomeColumns()]);

@@ -51,7 +51,7 @@ export function linearAxis(title, values, format, count = 5) {
     .filter(tick => !whole || unit > 1 || Number.isInteger(tick));
   // A fifth of a MiB is round only in MiB.
   const inUnit = tick => asBytes(unit).replace("1.00", (tick / unit).toFixed(2));
-  const label = tick => tick > 0 && tick < unit ? inUnit(tick) : format(tick);
+  const label = tick => unit > 1 && tick > 0 && tick < unit ? inUnit(tick) : format(tick);
   return { title, scale: d3.scaleLinear().domain([0, most]), format: tersely(label), ticks };
 }
 

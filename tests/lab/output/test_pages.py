@@ -91,6 +91,14 @@ class Plots(BrowserCase):
         self.assertRegex(self.browser.each("#memory .readout")[0],
                          r"^weak-handle at track.fraction=0.01: .* KiB; it wins$")
 
+    def test_one_timed_run_is_a_tie_on_an_axis_of_ratios(self):
+        self.show("sweep", "leak", *SMALL, "--strategy", "header-tag,side-table", "--time",
+                  *settings(time_runs=1), "--vary", "seed=1,2")
+        self.assertEqual(self.browser.each("#cpu .winner", "e.classList.value"),
+                         ["winner tied"] * 4)
+        self.assertEqual({text[-1] for text in self.browser.each("#cpu .axis:nth-of-type(2) text")},
+                         {"×"})
+
     def test_sweep_goes_along_the_chosen_setting(self):
         self.show("sweep", "leak", "--strategy", "side-table", "--vary", "leak.pages=100,200,300",
                   "--vary", "ranges.order=reversed,shuffled")
@@ -255,6 +263,11 @@ class EveryPage(BrowserCase):
                 self.browser.resize(DESKTOP)
                 self.assert_legible()
                 self.look(name)
+
+    def test_a_long_name_wraps_and_leaves_its_figures_in_view(self):
+        self.show("live", self.write("long.lua", 'keep(class(("Name."):rep(40))())'), size=PHONE)
+        self.assertEqual(set(self.browser.each("main :is(.scrolls, td)",
+                                               "e.scrollWidth - e.clientWidth")), {0})
 
     def test_a_table_is_sorted_and_lengthened_by_keyboard(self):
         self.show("live", self.write("types.lua", """
