@@ -23,6 +23,8 @@ KEY = {
     "6-tag-cost": {"held": "2048"},
     "7-sampling": {"small": "64.5", "big": "1", "exact": "no"},
     "8-spans": {"collected": "none", "sampled": "c"},
+    "9-background-marking": {"grey": "cache, middle", "survivors": "head, cache, middle, last",
+                             "next": "head, middle, last"},
 }
 QUIZ = """-- Quiz
 local Node = class("Node", { size = 1000 })
