@@ -1,7 +1,8 @@
 # shellcheck shell=bash disable=SC2154
 # ./dev fuzz: libFuzzer on each reader in turn. The corpus grows in build-fuzz/ from run to run.
 
-declare -A fuzz_endings=([recording]=hlt [lifetimes]=csv [garcosim]=trace [settings]=txt [profile]=prof)
+declare -A fuzz_endings=([recording]=hlt [lifetimes]=csv [garcosim]=trace [settings]=txt [profile]=prof
+    [answers]=answers)
 
 # fuzz_reader NAME SECONDS
 fuzz_reader() {

@@ -3,6 +3,7 @@
 #include "lab/check/profile_judge.h"
 #include "lab/cli/verbs.h"
 #include "lab/compare/sweep.h"
+#include "lab/course/marks.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -113,6 +114,32 @@ static int judge_profile(const char *command, const char *path)
     return reading.is_sound == (finding.kind == FOUND_NOTHING) ? 0 : -1;
 }
 
+/* The course is made here, so that this needs no Lua. The command is a format. */
+static int mark_answers(const char *command, const char *path)
+{
+    static const struct question questions[] = {
+        {.choices = {"yes", "no"}, .choice_count = 2, .right.chosen = 1},
+        {.choices = {"a", "b c"}, .choice_count = 2, .kind = ASKS_FOR_SEVERAL},
+        {.within = 0.1, .kind = ASKS_FOR_NUMBER, .right.number = 2000}};
+    struct course_question asked[] = {{"q/one", 0, &questions[0]},
+                                      {"q/several", 0, &questions[1]},
+                                      {"q/number", 0, &questions[2]}};
+    struct marked_file file = {path};
+    struct marks marks = {.course.questions = {asked, COUNT_OF(asked)}, .files = {&file, 1}};
+    if (sheet_start(&file.sheet, &marks.course) != HL_OK)
+        return -1;
+    file.unreadable = sheet_read(&file.sheet, &marks.course, path, &file.note) != HL_OK;
+    error_append(&file.note, "%s", file.sheet.faults.message);
+    enum format format = strcmp(command, "junit") == 0 ? FORMAT_JUNIT
+                         : strcmp(command, "csv") == 0 ? FORMAT_CSV
+                                                       : FORMAT_TEXT;
+    hl_status printed = print_marks(&marks, format, stdout);
+    sheet_free(&file.sheet);
+    return printed != HL_OK ? -1 : file.unreadable ? 2 : 0;
+}
+
+static const char *const answers_commands[] = {"text", "csv", "junit", NULL};
+
 static const char *const profile_commands[] = {
     "allocated-bytes", "allocated-bytes -", "live-bytes", "samples", "live-samples", NULL,
 };
@@ -157,5 +184,6 @@ const struct reader_under_test readers_under_test[] = {
     {"garcosim", ".trace", toy_commands, run_on_file},
     {"settings", ".txt", settings_commands, run_with_settings},
     {"profile", ".prof", profile_commands, judge_profile},
+    {"answers", ".answers", answers_commands, mark_answers},
     {0},
 };
