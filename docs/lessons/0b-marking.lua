@@ -1,8 +1,7 @@
 -- Marking
 -- The collector marks each object that a root holds, then each object that a marked one holds, and
--- so on until it finds no more. `keep` makes a root. The references here are:
---
---   root -> a -> b <-> c        d <-> e -> b
+-- so on until it finds no more. `keep` makes a root. Here a root holds `a`, which holds `b`.
+-- `b` and `c` hold each other, and so do `d` and `e`. `e` also holds `b`.
 local Node = class("Node", { "left", "right" })
 
 local a = keep(Node "a")

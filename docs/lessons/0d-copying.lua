@@ -1,9 +1,7 @@
 -- Copying
 -- A copying collector neither marks nor sweeps. It copies each young object to an empty space when
 -- it first reaches it, and then takes the old space as free. Every object here has 32 bytes.
---
---   root -> top -> left -> leaf
---               -> right
+-- A root holds `top`, which holds `left` and `right`, and `left` holds `leaf`.
 settings "gc.collector=copying"
 local Node = class("Node", { "first", "second", size = 32 })
 

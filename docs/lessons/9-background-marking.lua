@@ -2,9 +2,7 @@
 -- To keep its pauses short, this collector marks the old generation while the program runs. An
 -- object is white until it is found, grey until its references have been read, and then black.
 -- Each `advance()` reads one grey object. The write barrier is on.
---
---   root -> head -> middle -> tail -> last
---                -> cache
+-- A root holds `head`, which holds `cache` and a list: `middle`, `tail`, `last`.
 settings "vm.background=1 vm.slices=manual"
 local Node = class("Node", { "next", "other" })
 
