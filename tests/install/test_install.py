@@ -164,7 +164,7 @@ executable('app', 'embed.c', dependencies: dependency('heaplab', fallback: 'heap
         self.assertEqual(self.symbols("heaplab/libheaplab-clr.so", "-D"),
                          {"DllGetClassObject", "heaplab_query"})
         self.assertEqual(self.symbols("heaplab/libheaplab-jvm.so", "-D"),
-                         {"Agent_OnLoad", "heaplab_query"})
+                         {"Agent_OnLoad", "Agent_OnAttach", "heaplab_query"})
 
     def test_the_man_page_has_every_verb_and_option(self):
         page = (self.prefix / "share/man/man1/heaplab.1").read_text().replace("\\-", "-")
