@@ -14,6 +14,12 @@ enum { MOST_TRIES = 8, POLL_MICROSECONDS = 1000 };
 /* No wait is endless: a thread that cannot be suspended must not keep the process alive. */
 enum { PATIENCE_SECONDS = 30 };
 
+/* An agent that is detaching hears of no more collections. */
+static bool is_awaited(const struct clr_agent *agent)
+{
+    return agent->census.wanted && agent == loaded_agent;
+}
+
 /* A pause that is under way may turn out to start a region. ForceGC would wait for it, and for a
  * background collection, and by then it would be too late to turn back. A busy program may start
  * background collections back to back, so only the one that is running now is waited for. */
@@ -23,7 +29,7 @@ static void wait_for_collector(const struct clr_agent *agent)
     uint32_t running = now->background;
     for (int polls = 0; polls < PATIENCE_SECONDS * (1000000 / POLL_MICROSECONDS); polls++) {
         bool busy = now->pause || now->triggered || (running && now->background == running);
-        if (!agent->census.wanted || !busy)
+        if (!is_awaited(agent) || !busy)
             return;
         usleep(POLL_MICROSECONDS);
     }
@@ -39,7 +45,7 @@ static void force_census(struct clr_agent *agent, const atomic_bool *forbidden)
     agent->census.wanted = true;
     for (int tries = 0; thread && tries < MOST_TRIES; tries++) {
         wait_for_collector(agent);
-        if (!agent->census.wanted || *forbidden)
+        if (!is_awaited(agent) || *forbidden)
             break;
         thread->forcing = true;
         COM_CALL(ForceGC, agent->info);

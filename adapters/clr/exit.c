@@ -37,7 +37,8 @@ hresult exit_watch(struct clr_agent *agent)
                                                  .level = COM_LEVEL_INFORMATIONAL};
     uint64_t session = 0;
     hresult result =
-        id ? S_OK : COM_CALL(EventPipeCreateProvider2, agent->info, provider.name, session_changed, &id);
+        id ? S_OK
+           : COM_CALL(EventPipeCreateProvider2, agent->info, provider.name, session_changed, &id);
     if (!com_failed(result))
         result = COM_CALL(EventPipeStartSession, agent->info, 1, &provider, false, &session);
     agent->subscriptions.exit_session = session;

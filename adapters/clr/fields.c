@@ -245,7 +245,7 @@ static struct found_field field_at(const struct field_namer *namer, hl_class_id 
             found.field.token = 0;
             break;
         }
-        for (uint32_t i = 0; i < count; i++)
+        for (size_t i = 0; i < count && i < fields.count; i++)
             if (fields.items[i].offset <= offset &&
                 (!found.field.token || fields.items[i].offset > found.field.offset))
                 found = (struct found_field){parts, fields.items[i]};

@@ -151,6 +151,9 @@ static hl_status replay_with_stops(struct heap_query *query, struct rerun *rerun
         const struct collection_mark *mark = &recording->marks.items[i];
         const struct census *census;
         query->at = landmark_of(recording, mark);
+        /* The stops must be those that the timeline has promised. */
+        if (has_only_censuses(recording) && query->at.kind != LANDMARK_CENSUS)
+            query->at.kind = LANDMARK_NONE;
         if (!query_stops_at(query, query->at))
             continue;
         TRY(reach(query, &rerun->replay, mark, error));

@@ -4,6 +4,7 @@ import os
 import signal
 import stat
 import subprocess
+import time
 from pathlib import Path
 
 import harness
@@ -121,10 +122,10 @@ class QuickSessions(AttachCase):
     def test_a_program_that_exits_ends_the_session_with_a_census(self):
         self.run_program()
         heaplab = self.attach()
-        self.tell("keep 70")
+        self.tell(*["keep 700", "compact"] * 40)  # These full collections are no censuses.
         self.assert_ends_well()
         self.assertIn("ended before heaplab asked", self.finish(heaplab).stderr)
-        self.assertEqual(self.fates(), [70, 0, 0])
+        self.assertEqual(self.fates(), [28_000, 0, 0])
 
     def test_a_refusal_leaves_the_program_and_an_older_recording_alone(self):
         self.run_program()
@@ -205,6 +206,17 @@ class RestSessions(AttachCase):
         self.assertLess(min(sizes[-5:]), max(sizes[:5]) + 8 * 2**20, sizes)
         self.tell("rest")
         self.assert_ends_well()
+
+    def test_the_program_may_exit_while_the_agent_detaches(self):
+        for delay in range(0, 40, 4):
+            self.run_program()
+            self.tell("keep 15000", "churn")
+            heaplab = self.attach("--graph")
+            heaplab.send_signal(signal.SIGINT)
+            time.sleep(delay / 200)
+            self.assert_ends_well()
+            self.finish(heaplab)
+            self.assertEqual(self.orders(), 15_000)
 
     def test_the_compiler_writes_the_same_file_when_it_is_attached_to(self):
         output = self.folder / "big.dll"

@@ -56,6 +56,7 @@ class Cell(CensusCase):
         first, second = map(int, done.stdout.split())
         self.assert_background_goes_on(first, second)
         self.assert_fates(first, second)
+        self.assertEqual(self.heaplab("diff", self.recording).stderr, "")  # It replays the samples.
 
     def test_it_agrees_with_weak_handles(self):
         done = self.record_censuses("--verify")
@@ -109,7 +110,7 @@ class RestAnswers(CensusCase):
         self.assertEqual(rows["Shop.Order"]["new_objects"], 1000)
 
     def test_it_is_exact_with_many_threads_unloaded_classes_and_a_graph(self):
-        for words, *options in ["storm 4000"], ["unload"], ["storm 2000", "--graph"]:
+        for words, *options in ["storm 4000"], ["unload", "--graph"], ["storm 2000", "--graph"]:
             with self.subTest(words):
                 done = self.record(scene(words), "--strategy", "side-census", "--verify",
                                    "--snapshot-every", "50ms", *options, env=environment(SERVER))
