@@ -50,7 +50,8 @@ struct collection {
     enum gc_reason reason;
     bool background; /* this is the pause that ends the marking of a background collection */
     bool compacts, compacts_large;
-    bool copies;  /* young survivors are copied out as they are reached; `compacts` is set too */
+    bool copies; /* young survivors are copied out as they are reached; `compacts` is set too */
+    bool in_allocation_order; /* it copies, but as heap_keep_allocation_order asked */
     bool starved; /* it had no memory to move some survivors, and left them where they were */
     unsigned tenuring_threshold; /* if it copies: those that survived this many are tenured */
     uint64_t pinned_objects, moved_bytes;

@@ -172,6 +172,7 @@ static void follow(struct tracer *tracer)
 static void copy_in_allocation_order(struct scavenger *scavenger)
 {
     struct heap *heap = scavenger->tracer.heap;
+    heap->collection.in_allocation_order = true;
     mark_phase(heap);
     for (struct region *region = NULL; (region = next_condemned(heap, region));) {
         for (char *at, *end = region->start; next_marked_run(heap, region, &at, &end);) {

@@ -88,6 +88,7 @@ void describe_roots_and_cards(struct scene *scene)
 
 struct marking {
     struct scene *scene;
+    bool defers_following; /* a collection that copies takes every root before it scans a copy */
     size_t count, scanned;
     struct subject *marked[MOST_OBJECTS];
 };
@@ -122,12 +123,13 @@ static void follow_references(struct marking *marking)
     }
 }
 
-/* Marks it, and all that it leads to. */
+/* Marks it and, unless that is deferred, all that it leads to. */
 static void reach(struct marking *marking, struct subject *subject, const char *by,
                   const struct subject *from)
 {
     mark(marking, subject, by, from);
-    follow_references(marking);
+    if (!marking->defers_following)
+        follow_references(marking);
 }
 
 static void reach_from_roots(struct marking *marking, enum seen_root_kind first,
@@ -143,6 +145,7 @@ static void reach_from_roots(struct marking *marking, enum seen_root_kind first,
 static void reach_dependents(struct marking *marking)
 {
     for (size_t before = SIZE_MAX; before != marking->count;) {
+        follow_references(marking);
         before = marking->count;
         for (size_t i = 0; i < marking->scene->roots.count; i++) {
             const struct link *root = &marking->scene->roots.items[i];
@@ -164,7 +167,7 @@ static void reach_if_queued(void *user, enum seen_root_kind kind, hl_ref object,
  * cards are not roots, so whatever it marked early and the roots do not reach is floating. */
 static void find_paths(struct scene *scene)
 {
-    struct marking marking = {.scene = scene};
+    struct marking marking = {scene, heap_collection(vm_heap(scene->vm))->copies};
     reach_from_roots(&marking, SEEN_LOCAL, SEEN_FINALIZER);
     for (size_t i = 0; i < scene->references.count; i++)
         if (scene->references.items[i].carded && !scene->background.is_running)
@@ -175,7 +178,6 @@ static void find_paths(struct scene *scene)
     for (size_t i = 0; i < scene->subjects.count; i++)
         if (scene->subjects.items[i].marked_early)
             mark(&marking, &scene->subjects.items[i], "floating", NULL);
-    follow_references(&marking);
     reach_dependents(&marking);
     for (size_t i = 0; i < scene->roots.count; i++)
         scene->roots.items[i].cleared = scene->roots.items[i].kind == SEEN_WEAK &&

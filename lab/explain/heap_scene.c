@@ -19,11 +19,11 @@ json_t *json_collection(const struct player *player)
                                           [HL_REASON_OUT_OF_SPACE_SMALL] = "OutOfSpaceSOH",
                                           [HL_REASON_OUT_OF_SPACE_LARGE] = "OutOfSpaceLOH",
                                           [HL_REASON_STRESS] = "Stress"};
-    return json_pack("{s:o, s:i, s:s, s:b, s:b, s:o}", "index", json_count(collection->number),
+    return json_pack("{s:o, s:i, s:s, s:b, s:b, s:b, s:o}", "index", json_count(collection->number),
                      "generation", (int)collection->age, "reason",
                      player->ending ? "Heaplab" : reasons[collection->reason], "compacts",
-                     collection->compacts, "background", collection->background, "line",
-                     json_line(player));
+                     collection->compacts, "copies", collection->copies, "background",
+                     collection->background, "line", json_line(player));
 }
 
 struct group_totals {
@@ -223,6 +223,28 @@ static json_t *json_generation(const struct scene *scene, enum hl_generation gen
         json_count(stats->gap_bytes_after));
 }
 
+/* Where the copies went, and how old those in the survivor space now are. */
+static void describe_tenuring(const struct scene *scene)
+{
+    uint64_t bytes[HL_GENERATIONS] = {0};
+    for (size_t i = 0; i < scene->subjects.count; i++) {
+        const struct subject *subject = &scene->subjects.items[i];
+        if (!subject->survives || !vm_takes_in(scene->vm, subject->generation))
+            continue;
+        hl_ref object = subject_now(scene, subject);
+        enum hl_generation generation = hl_generation_of(scene->vm, object);
+        bytes[generation] += footprint(subject->size, vm_tag_bytes(scene->vm));
+        if (subject->shown && generation == HL_GEN1)
+            json_object_set_new(subject->json, "age", json_count(survivals_of(object)));
+    }
+    json_object_update_new(
+        json_object_get(scene->json, "collection"),
+        json_pack("{s:b, s:o, s:o, s:o}", "in_allocation_order",
+                  collection_of(scene->vm)->in_allocation_order, "tenuring_threshold",
+                  json_count(collection_of(scene->vm)->tenuring_threshold), "survivor_bytes",
+                  json_count(bytes[HL_GEN1]), "tenured_bytes", json_count(bytes[HL_GEN2])));
+}
+
 void describe_heap_after(struct scene *scene)
 {
     struct group_totals generations[HL_GENERATIONS] = {0}, all = {0};
@@ -251,4 +273,6 @@ void describe_heap_after(struct scene *scene)
                               json_count(collection->finalizable_objects), "objects_before",
                               json_count(all.objects), "objects_after",
                               json_count(all.survived_objects))));
+    if (collection->copies)
+        describe_tenuring(scene);
 }

@@ -2,6 +2,7 @@ lab_sources += files(
   'background_scene.c',
   'background_steps.c',
   'callbacks.c',
+  'copying_steps.c',
   'explain.c',
   'graph_scene.c',
   'heap_scene.c',

@@ -107,7 +107,8 @@ static void add_reason(const struct explanation *page, struct table *table, cons
 
 static void print_marked(struct explanation *page, uint64_t survivors)
 {
-    struct table table = table_headed("marked|because");
+    struct table table =
+        table_headed(flag_at(collection_of(page), "copies") ? "reached|because" : "marked|because");
     for (uint64_t order = 1; order <= MOST_LINES; order++) {
         FOR_EACH (object, page->result, "objects") {
             if (count_at(json_object_get(object, "reached"), "order") == order) {
@@ -155,6 +156,16 @@ void print_types(struct explanation *page)
     print_rows(page, &table, "lr", count_at(page->result, "types_total"));
 }
 
+static void print_survivors(struct explanation *page)
+{
+    if (page->drawn) {
+        print_marked(page, total_collected(page->result, "survived_objects"));
+        print_the_dead(page);
+    } else {
+        print_types(page);
+    }
+}
+
 static void print_marking(struct explanation *page)
 {
     uint64_t condemned = 0, survivors = 0,
@@ -166,12 +177,7 @@ static void print_marking(struct explanation *page)
     fputs("\n3. Marking\n", page->out);
     SAY(page, "Reached: %s of %s in the collected generations.", with_commas(survivors).text,
         counted(condemned, "object").text);
-    if (page->drawn) {
-        print_marked(page, survivors);
-        print_the_dead(page);
-    } else {
-        print_types(page);
-    }
+    print_survivors(page);
     if (queued)
         SAY(page, "Queued for finalization: %s.", counted(queued, "object").text);
 }
@@ -259,26 +265,26 @@ static void print_aftermath(const struct explanation *page)
     print_callbacks(page, "after");
 }
 
-static void print_background(struct explanation *page)
+/* For a background collection or one that copies: the stepper's words, with text for pictures. */
+static void print_steps(struct explanation *page)
 {
     FOR_EACH (step, page->result, "steps") {
         fprintf(page->out, "\n%zu. %s\n", step_index + 1, text_at(step, "title"));
         SAY(page, "%s", text_at(step, "text"));
-        if (is_at(step, "shows", "heap")) {
+        if (is_at(step, "shows", "heap"))
             draw_heap(page, "before");
-        } else if (is_at(step, "shows", "marks") && page->drawn) {
-            print_marked(page, total_collected(page->result, "survived_objects"));
-            print_the_dead(page);
-        } else if (is_at(step, "shows", "marks")) {
-            print_types(page);
-        } else if (is_at(step, "callbacks", "finish")) {
+        else if (is_at(step, "callbacks", "finish"))
             draw_heap(page, "after");
-        }
+        else if (is_at(step, "shows", "copies") && is_at(step, "callbacks", "plan"))
+            print_plugs(page);
+        else if (is_at(step, "shows", "marks") ||
+                 (is_at(step, "shows", "copies") && !json_object_get(step, "up_to")))
+            print_survivors(page);
         print_callbacks(page, text_at(step, "callbacks"));
     }
 }
 
-static void print_blocking(struct explanation *page)
+static void print_marking_phases(struct explanation *page)
 {
     print_why(page);
     print_roots(page);
@@ -317,10 +323,10 @@ hl_status print_explanation(const json_t *result, FILE *out)
         return page.status;
     }
     print_title(&page);
-    if (flag_at(collection_of(&page), "background"))
-        print_background(&page);
+    if (flag_at(collection_of(&page), "background") || flag_at(collection_of(&page), "copies"))
+        print_steps(&page);
     else
-        print_blocking(&page);
+        print_marking_phases(&page);
     print_strategies(&page);
     if (*text_at(result, "stopped")) {
         fputc('\n', out);

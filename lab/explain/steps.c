@@ -163,9 +163,13 @@ void describe_steps(json_t *result)
     }
     add_why(result);
     add_roots(result);
-    add_marking(result);
-    add_plan(result);
-    add_relocation(result);
-    add_outcome(result);
+    if (flag_at(collection_of(result), "copies")) {
+        add_copying_steps(result);
+    } else {
+        add_marking(result);
+        add_plan(result);
+        add_relocation(result);
+        add_outcome(result);
+    }
     add_afterwards(result);
 }

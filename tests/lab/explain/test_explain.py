@@ -232,5 +232,46 @@ class Lines(ExplainCase):
         self.assertIn("compacts, but no plug has to slide", step["text"])
 
 
+@unittest.skipUnless(harness.HAS_LUA, "needs Lua")
+class Copying(ExplainCase):
+    STORY = """settings "gc.collector=copying gc.tenuring=1"
+        Node = class("Node", { "next" })
+        old = keep(Node "old")
+        collect(0)
+        Node "dead"
+        c, d = Node "c", Node "d"
+        a, b = keep(Node "a"), keep(Node "b")
+        a.next, b.next = c, d
+        collect(0)"""
+
+    def test_the_order_of_reaching_is_that_of_the_copies(self):
+        result = self.explain(self.write("story.lua", self.STORY), "--gc", 2)
+        young = [self.objects[name] for name in "abcd"]
+        self.assertEqual([each["reached"]["order"] for each in young], [2, 3, 4, 5])
+        self.assertEqual(sorted(young, key=lambda each: each["after"]["address"]), young)
+        self.assertEqual([each.get("age") for each in [*young, self.objects["old"]]],
+                         [1, 1, 1, 1, None])
+        collection, extent = result["collection"], young[0]["extent"]
+        self.assertEqual([collection[key] for key in ["copies", "tenuring_threshold",
+                                                      "survivor_bytes", "tenured_bytes"]],
+                         [True, 1, 4 * extent, extent])
+        self.assertEqual([(step["title"], step.get("up_to")) for step in result["steps"][2:6]],
+                         [("Copy", 3), ("Scan", None), ("Ranges", None), ("Release", None)])
+
+    def test_the_text_speaks_of_copying_but_for_a_full_collection(self):
+        path = self.write("story.lua", self.STORY)
+        young, full = (self.heaplab("explain", path, "--gc", number).stdout for number in [2, 3])
+        self.assertIn("3 ranges for 5 survivors", " ".join(young.split()))
+        self.assertIn("[a][b][c][d]", young)
+        self.assertNotRegex(young, "plug|[Mm]arking|slide")
+        self.assertIn("3. Marking", full)
+
+    def test_a_lifetimes_file_is_not_said_to_be_scanned(self):
+        path = self.write("lives.csv", "type,size,dies_at\n" + "T,32,\n" * 80)
+        result = self.explain(path, *settings(gc_collector="copying", gc_gen0="1k"))
+        self.assertEqual([step["title"] for step in result["steps"][2:4]], ["Copy", "Ranges"])
+        self.assertIn("allocation order", result["steps"][2]["text"])
+
+
 if __name__ == "__main__":
     harness.main()
