@@ -1,5 +1,6 @@
 /* vm.referee=1 must be able to fail: each test makes one mistake in a program, a profiler or the
  * collector's state, and reads the finding. */
+#include "referee/embedded/poison.h"
 #include "tests/support/world.h"
 #include "toyvm/vm.h"
 
@@ -81,6 +82,7 @@ TEST(a_store_into_a_moved_object_is_found)
     start("");
     hl_ref stale = *holder;
     collect(&world, HL_GEN0);
+    unpoison(stale, NODE_SIZE); /* or a sanitizer would find it first */
     hl_store(world.thread, stale, 1, NULL);
     expect_mistake("through a stale reference to slot 1 of " HOLDER ", which collection 1 moved");
 }

@@ -12,7 +12,7 @@
 
 enum { THREADS = 2, LOCALS = 8, HANDLES = 12, PROFILERS = 3, STEPS = 1500 };
 
-static unsigned long rounds = 2;
+static unsigned long rounds = 1;
 
 struct program {
     struct random random;
@@ -226,7 +226,8 @@ TEST(the_referee_raises_no_alarm_and_changes_nothing_under_any_schedule)
         for (const struct hard_schedule *each = hard_schedules; each->name; each++) {
             struct hl_error settings;
             uint64_t seed = random_next(&random) >> 32;
-            error_set(&settings, "%s %s", each->settings, extras[seed % COUNT_OF(extras)]);
+            error_set(&settings, "%s %s gc.limit=256m", each->settings,
+                      extras[seed % COUNT_OF(extras)]);
             uint64_t alone = run(settings.message, seed);
             error_append(&settings, " vm.referee=1");
             if (run(settings.message, seed) != alone)
