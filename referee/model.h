@@ -129,8 +129,8 @@ static inline const struct birth *birth_of(const struct model *model, node_id id
     return &model->births.items[id];
 }
 
-#define FOR_EACH_NODE(model, id)                          \
-    for (node_id id = 1; id < (model)->nodes.count; id++) \
+#define FOR_EACH_NODE(model, id)                              \
+    for (node_id id = 1; (id) < (model)->nodes.count; (id)++) \
         if (node_at((model), id)->serial)
 
 /* A loop over nodes asks for each this many turns before it needs it. */
