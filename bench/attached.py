@@ -81,6 +81,14 @@ def snapshot(request: Request) -> None:
                    capture_output=True)
 
 
+def census_cost(request: Request, pid: int, first: bool, *options: str) -> Cost:
+    """Of a session's first census, attaching included, or of its second."""
+    with contextlib.ExitStack() as session:
+        cost = timed(pid, lambda: session.enter_context(
+            attached(request, pid, "--set", "record.exit_census=0", *options)))
+        return cost if first else timed(pid, lambda: snapshot(request))
+
+
 def live_objects(request: Request, kind: str) -> int:
     live = json.loads(subprocess.check_output(
         [request.build / "heaplab", "live", recording_of(request), "--format", "json"]))

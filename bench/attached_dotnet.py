@@ -1,5 +1,4 @@
 """What it costs a running .NET program to be attached to."""
-import contextlib
 import dataclasses
 import socket
 import struct
@@ -8,7 +7,7 @@ from pathlib import Path
 
 import dotnet
 from agents import DOTNET_SETTINGS, HERE, require_dotnet
-from attached import Service, ask, attached, live_objects, snapshot, start, timed, windows
+from attached import Service, ask, census_cost, live_objects, start, timed, windows
 from suite import Comparison, Cost, Request, Suite, Variant, expect
 
 
@@ -103,11 +102,7 @@ def census(request: Request) -> Suite:
             "whether the dump is whole", drain_heap_dump(address) > kept * bytes_of_a_node, True))
 
     def take(first: bool, *options: str) -> Cost:
-        with contextlib.ExitStack() as session:
-            cost = timed(process.pid, lambda: session.enter_context(
-                attached(request, process.pid, "--set", "record.exit_census=0", *options)))
-            if not first:
-                cost = timed(process.pid, lambda: snapshot(request))
+        cost = census_cost(request, process.pid, first, *options)
         expect("the objects", live_objects(request, "Standing.Kept"), kept)
         return cost
 

@@ -14,6 +14,7 @@ from typing import Callable
 
 import agents
 import attached_dotnet
+import attached_java
 import collector
 import cycles
 import fidelity
@@ -40,6 +41,9 @@ SUITES: dict[str, Callable[[Request], Suite | None]] = {
     "attached-churn": attached_dotnet.churn,
     "attached-aspnet": attached_dotnet.aspnet,
     "census-dotnet": attached_dotnet.census,
+    "attached-h2": attached_java.h2,
+    "census-java": attached_java.counts,
+    "census-java-tags": attached_java.tags_and_graph,
     "cycles": cycles.cycles,
     "playground": playground.lessons,
     "beside-csharp": fidelity.csharp,
@@ -47,7 +51,8 @@ SUITES: dict[str, Callable[[Request], Suite | None]] = {
     "beside-churn": fidelity.churn,
 }
 ONLY_WHEN_FULL = {"churn", "compiler", "h2", "cycles", "beside-csharp", "beside-fsharp",
-                  "beside-churn", "attached-churn", "attached-aspnet", "census-dotnet", "playground"}
+                  "beside-churn", "attached-churn", "attached-aspnet", "census-dotnet", "playground",
+                  "attached-h2", "census-java", "census-java-tags"}
 
 ROW = "  {:<20} {:<20} {:>13} {:>13} {:>6}  {:<14} {}"
 FIGURES = {"seconds": "{:.2f} s", "elapsed_seconds": "{:.2f} s wall", "mebibytes": "{:.1f} MiB"}

@@ -6,7 +6,7 @@ from harness import BUILD, SMALL, by_name, main, settings
 from hosted import HostCase, agent, needs_cpp, said
 
 OURS = str(BUILD / "libheaplab-jvm.so")
-SCHEDULES = [{}, {"vm_preset": "hotspot"}, {"vm_frees": "last"}, {"vm_attach": 50},
+SCHEDULES = [{}, {"vm_preset": "hotspot"}, {"vm_frees": "last"},
              {"vm_frees": "trickle", "vm_interrupt": 0.05, "vm_handover": 0.05, "vm_unload": 1,
               "vm_resurrect": 0.1}]
 
@@ -27,6 +27,13 @@ class Pricing(HostCase):
             self.assertEqual([(each["verdict"], each["misuse"]) for each in outcomes],
                              [("estimate", None), ("exact", None)] * 2, (schedule, outcomes))
             self.assertTrue(all(each["checks"] for each in outcomes))
+
+    def test_late_loading_is_for_agents_that_can_and_ours_needs_an_invitation(self):
+        words = {"more": SMALL + settings(random_steps=6000, vm_attach=50)}
+        outcome, = self.priced("random-graph", agent("tracker"), **words)
+        self.assertEqual((outcome["verdict"], outcome["misuse"]), ("exact", None))
+        outcome, = self.priced("random-graph", OURS, **words)
+        self.assertEqual(outcome["note"], "Agent_OnAttach returned -1")
 
     def test_a_wrong_answer_is_caught(self):
         outcome, = self.priced(self.shop(300), agent("tracker", "forgetful"), status=1)
