@@ -61,7 +61,7 @@ def class_histogram(pid: int) -> str:
 
 
 def census_suite(request: Request, about: str, variants: dict[str, tuple[bool, list[str]]],
-                 target: float | None, pairs: int) -> Suite:
+                 targets: dict[str, float], pairs: int) -> Suite:
     """Each variant says whether it is a session's first census, and gives `record`'s options."""
     kept, baseline = 10_000_000, "class_histogram"
     (java, *arguments), version = build(request, "Standing", "512m")
@@ -81,18 +81,21 @@ def census_suite(request: Request, about: str, variants: dict[str, tuple[bool, l
             for name, how in variants.items()]
     return Suite(f"{about} of 10 million objects; {version}, G1",
                  [ours[0], Variant(baseline, measure=histogram), *ours[1:]],
-                 [*(Comparison(name, baseline, target, "elapsed_seconds") for name in variants),
+                 [*(Comparison(name, baseline, targets.get(name), "elapsed_seconds")
+                    for name in variants),
                   *(Comparison(name, baseline) for name in variants),
                   *(Comparison(name, baseline, None, "mebibytes") for name in variants)], pairs)
 
 
 def counts(request: Request) -> Suite:
+    """The first census is no mere count: it also draws samples from the heap."""
     return census_suite(request, "a census",
-                        {"first census": (True, []), "later census": (False, [])}, 2, 12)
+                        {"later census": (False, []), "first census": (True, [])},
+                        {"later census": 2}, 12)
 
 
 def tags_and_graph(request: Request) -> Suite:
     tags = ["--strategy", "jvmti-tag"]
     return census_suite(request, "the tags and the graph",
                         {"first with tags": (True, tags), "later with tags": (False, tags),
-                         "with --graph": (True, ["--graph"])}, None, 3)
+                         "with --graph": (True, ["--graph"])}, {}, 3)

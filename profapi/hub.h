@@ -116,6 +116,8 @@ struct hl_profiler {
     struct hl_error stop_reason; /* whole before `stopped` is set */
 };
 
+typedef void class_count_visitor(void *user, hl_class_id type, uint64_t objects, uint64_t bytes);
+
 /* What a runtime supplies. A NULL table means it has no such surface, and a NULL function that it
  * does not support the call. The functions that subscribe (SetEventMask2, EventPipeStartSession,
  * AddCapabilities, SetEventNotificationMode, SetHeapSamplingInterval) are optional: the hub calls
@@ -134,6 +136,8 @@ struct hub_backend {
     void (*deliver_frees)(struct hl_profiler *profiler);
     /* Whether the reference may no longer be used. A weak one that has only cleared still may. */
     bool (*has_ended)(struct hl_env *env, hl_jobject reference);
+    /* Counts the heap by class, faster than a walk would. HL_UNSUPPORTED if it cannot just now. */
+    hl_status (*count_heap)(struct hl_env *env, class_count_visitor *visit, void *user);
 };
 
 struct hub {

@@ -20,18 +20,26 @@ struct type_tallies {
     bool out_of_memory;
 };
 
-static void type_tallies_add(void *user, const struct hl_tracked *object)
+/* NULL when memory runs out. */
+static struct tally *tally_of(struct type_tallies *tallies, hl_class_id type)
 {
-    struct type_tallies *tallies = user;
-    hl_class_id type = object->type ? object->type : UNKNOWN_CLASS;
     const uint64_t *known = map_find(&tallies->places, type);
     size_t place = known ? *known : tallies->types.count;
     if (!known && !(vec_push(tallies->allocator, &tallies->types, (struct type_tally){type}) &&
                     map_put(tallies->allocator, &tallies->places, type, place))) {
         tallies->out_of_memory = true;
-        return;
+        return NULL;
     }
-    tally_add(&tallies->types.items[place].tally, object);
+    return &tallies->types.items[place].tally;
+}
+
+static void type_tallies_add(void *user, const struct hl_tracked *object)
+{
+    struct type_tallies *tallies = user;
+    struct tally *tally = tally_of(tallies, object->type ? object->type : UNKNOWN_CLASS);
+    if (!tally)
+        return;
+    tally_add(tally, object);
     tally_add(&tallies->total, object);
 }
 
@@ -146,18 +154,31 @@ static void write_census(struct hl_env *env, const struct type_tallies *tallies,
     recorder_unlock(recorder);
 }
 
+static void count_class(void *histogram, hl_class_id type, uint64_t objects, uint64_t bytes)
+{
+    struct tally *tally = tally_of(histogram, type);
+    if (!tally)
+        return;
+    tally->objects += (double)objects;
+    tally->bytes += (double)bytes;
+}
+
 static bool count_object(void *histogram, hl_class_id type, uint64_t bytes, uint64_t *tag)
 {
     (void)tag;
-    type_tallies_add(histogram, &(struct hl_tracked){.type = type, .bytes = bytes, .weight = 1});
+    count_class(histogram, type, 1, bytes);
     return true;
 }
 
 /* A count that is not whole is left out, and the subject's answer stands alone. */
 static void count_heap(struct hl_env *env, struct type_tallies *histogram)
 {
-    if (env->jvmti->IterateThroughHeap(env, count_object, histogram) != HL_OK ||
-        histogram->out_of_memory)
+    const struct hub_backend *backend = hub_env_of(env)->thread->hub->backend;
+    hl_status status =
+        backend->count_heap ? backend->count_heap(env, count_class, histogram) : HL_UNSUPPORTED;
+    if (status == HL_UNSUPPORTED)
+        status = env->jvmti->IterateThroughHeap(env, count_object, histogram);
+    if (status != HL_OK || histogram->out_of_memory)
         histogram->types.count = 0;
 }
 

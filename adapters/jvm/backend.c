@@ -157,4 +157,5 @@ const struct hub_backend jvm_backend = {
     .attach = attach,
     .detach = detach,
     .subscriptions_changed = events_subscribe,
+    .count_heap = histogram_count,
 };

@@ -16,7 +16,7 @@ static void ask_by_tagging(struct jvm *jvm, JNIEnv *jni, struct hub_thread *thre
     struct hl_env *env = &thread->envs[jvm->agent.subject->index].public;
     flush_object_frees(jvm, true);
     if (!jvm->said_cost)
-        census_tags_say_cost(env, true);
+        census_tags_say_cost(env);
     jvm->said_cost = true;
     uint64_t start_ns = monotonic_ns();
     if (jvm->agent.ground_truth)
@@ -141,11 +141,12 @@ void census_on_timer(void *user)
 void census_before_detach(struct jvm *jvm, JNIEnv *jni)
 {
     pthread_mutex_lock(&jvm->census_lock);
-    if (!jvm->closed && agent_takes_censuses(&jvm->agent)) {
+    bool had_no_last_census = events_stop(jvm);
+    agent_finish(&jvm->agent); /* The collection below would pass for the one to ask about. */
+    if (had_no_last_census && agent_takes_censuses(&jvm->agent)) {
         marker_renew(&jvm->marker, jni, false);
         force_census(jvm, jni, OCCASION_BARE_DETACH);
     }
-    events_stop(jvm);
     jvm->exiting = jvm->tried_last = true;
     pthread_mutex_unlock(&jvm->census_lock);
 }

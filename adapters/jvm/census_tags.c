@@ -52,28 +52,26 @@ void census_tags_forget(struct hl_env *env)
     vec_free(self->memory, &self->objects);
 }
 
-static bool count_object(void *count, UNUSED hl_class_id type, UNUSED uint64_t bytes,
-                         UNUSED uint64_t *tag)
+static void add_class(void *total, UNUSED hl_class_id type, uint64_t objects, UNUSED uint64_t bytes)
 {
-    ++*(uint64_t *)count;
-    return true;
+    *(uint64_t *)total += objects;
 }
 
 /* docs/jvm.md says how these were measured. */
 enum { BYTES_FOR_A_TAG = 80, NS_FOR_A_TAG = 500, NS_IN_EACH_PAUSE = 5 };
 
-void census_tags_say_cost(struct hl_env *env, bool has_heap)
+void census_tags_say_cost(struct hl_env *env)
 {
     struct jvm *jvm = hub_runtime_of(env);
-    uint64_t objects = has_heap ? 0 : 1000000;
-    if (has_heap)
-        walk_heap(env, count_object, &objects);
+    uint64_t objects = 0;
+    bool counted = jvm->agent.attached && histogram_count(env, add_class, &objects) == HL_OK;
+    objects = counted ? objects : 1000000;
     struct hl_error text;
     error_set(&text,
               "jvmti-tag tags every object at a census. For %s objects, expect about %s of memory "
               "outside the heap, a pause of %s at each census, and %s more in every later "
               "collection. The default, sampled, has none of these costs",
-              has_heap ? with_commas(objects).text : "each million",
+              counted ? with_commas(objects).text : "each million",
               human_bytes((double)(objects * BYTES_FOR_A_TAG)).text,
               human_time(objects * NS_FOR_A_TAG).text, human_time(objects * NS_IN_EACH_PAUSE).text);
     agent_say(&jvm->agent, text.message);

@@ -53,7 +53,7 @@ static void JNICALL on_vm_init(UNUSED jvmtiEnv *jvmti, JNIEnv *jni, UNUSED jthre
     const struct hl_profiler *subject = jvm->agent.subject;
     jvm->said_cost = jvm->agent.options.strategy == &census_tags_strategy;
     if (jvm->said_cost)
-        census_tags_say_cost(&jvm->agent.hub.control->envs[subject->index].public, false);
+        census_tags_say_cost(&jvm->agent.hub.control->envs[subject->index].public);
     entry_go_live(jvm, jni);
     watch_for_exhaustion(jvm, jni);
     jvm->process = getpid();

@@ -177,6 +177,9 @@ hl_status class_name_of(struct hl_env *env, hl_class_id id, const char **name);
 /* Such as "java.lang.String.concat". */
 hl_status method_name_of(struct hl_env *env, hl_function_id method, const char **name);
 
+/* Whether the collector covers free space with objects of this class. */
+bool is_filler(const char *class_name);
+
 /* `owner` is NULL, or the class whose name is to come first. */
 hl_status field_name_of(struct jvm *jvm, jclass owner, const char *field, const char **name);
 
@@ -187,7 +190,7 @@ bool older_objects_include(struct jvm *jvm, jobject object);
 
 /* census_tags.c. `env` is the strategy's own. */
 extern const struct hl_strategy census_tags_strategy;
-void census_tags_say_cost(struct hl_env *env, bool has_heap);
+void census_tags_say_cost(struct hl_env *env);
 /* The strategy can be asked only between these two. */
 void census_tags_take(struct hl_env *env);
 void census_tags_forget(struct hl_env *env);
@@ -195,6 +198,9 @@ void census_tags_forget(struct hl_env *env);
 /* census_truth.c. One comes before census_tags_take, and one after. */
 void census_truth_prepare(struct jvm *jvm, JNIEnv *jni, struct hub_thread *thread);
 void census_truth_check(struct jvm *jvm, JNIEnv *jni, struct hub_thread *thread);
+
+/* histogram.c */
+hl_status histogram_count(struct hl_env *env, class_count_visitor *visit, void *user);
 
 /* walks.c */
 hl_status walk_heap(struct hl_env *env, hl_jvmti_heap_visitor *visit, void *user);
@@ -279,10 +285,13 @@ void JNICALL on_resource_exhausted(jvmtiEnv *jvmti, JNIEnv *jni, jint flags, con
  * collector's threads have stopped by then, and a forced collection would never end. */
 void census_at_exit(struct jvm *jvm, JNIEnv *jni);
 
-/* Sees that the events have stopped and ObjectFree is off, even if there was no last census. */
+/* Ends the recording, and sees that ObjectFree is off, even if there was no last census. */
 void census_before_detach(struct jvm *jvm, JNIEnv *jni);
 
 /* log_outputs.c */
+/* Gives what the command printed, or NULL if it could not be run. */
+jstring run_diagnostic_command(jvmtiEnv *jvmti, JNIEnv *jni, const char *text);
+
 /* The JVM opens the file anew. `selection` holds the command's arguments `what` and `decorators`.
  */
 bool log_output_add(jvmtiEnv *jvmti, JNIEnv *jni, int file, const char *selection);

@@ -30,8 +30,7 @@ static diagnostic_command *find_diagnostic_command(jvmtiEnv *jvmti, JNIEnv *jni)
         library, "Java_com_sun_management_internal_DiagnosticCommandImpl_executeDiagnosticCommand");
 }
 
-/* Gives what the command printed, or NULL if it could not be run. */
-static jstring run_command(jvmtiEnv *jvmti, JNIEnv *jni, const char *text)
+jstring run_diagnostic_command(jvmtiEnv *jvmti, JNIEnv *jni, const char *text)
 {
     diagnostic_command *execute = find_diagnostic_command(jvmti, jni);
     jstring command = execute ? CALL(jni, NewStringUTF, text) : NULL;
@@ -45,7 +44,7 @@ bool log_output_add(jvmtiEnv *jvmti, JNIEnv *jni, int file, const char *selectio
     char text[COMMAND_BYTES];
     snprintf(text, sizeof text, "VM.log output=/proc/self/fd/%d output_options=filecount=0 %s",
              file, selection);
-    jstring complaint = run_command(jvmti, jni, text);
+    jstring complaint = run_diagnostic_command(jvmti, jni, text);
     return complaint && CALL(jni, GetStringLength, complaint) == 0;
 }
 
@@ -54,7 +53,7 @@ void log_output_remove(jvmtiEnv *jvmti, JNIEnv *jni, int file)
 {
     char text[COMMAND_BYTES];
     snprintf(text, sizeof text, "VM.log output=/proc/self/fd/%d what=all=off", file);
-    run_command(jvmti, jni, text);
+    run_diagnostic_command(jvmti, jni, text);
 }
 
 /* The list has lines such as " #0: stdout all=warning uptime,level,tags". A change to an output
@@ -67,12 +66,12 @@ static void mute_output(jvmtiEnv *jvmti, JNIEnv *jni, const char *list, const ch
         strstr(what, "jvmti") || strcmp(what, "all=off") == 0)
         return;
     snprintf(text, sizeof text, "VM.log output=%s what=jvmti=off decorators=%s", name, decorators);
-    run_command(jvmti, jni, text);
+    run_diagnostic_command(jvmti, jni, text);
 }
 
 void log_outputs_mute_jvmti(jvmtiEnv *jvmti, JNIEnv *jni)
 {
-    jstring printed = run_command(jvmti, jni, "VM.log list");
+    jstring printed = run_diagnostic_command(jvmti, jni, "VM.log list");
     const char *list = printed ? CALL(jni, GetStringUTFChars, printed, NULL) : NULL;
     (*jni)->ExceptionClear(jni);
     if (!list)

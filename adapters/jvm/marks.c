@@ -32,14 +32,13 @@ static hl_status add_mark(struct marks *marks, jobject object, struct marked mar
 
 static hl_status mark_class(struct marks *marks, jclass type)
 {
-    static const char filler[] = "jdk.internal.vm.Filler";
     struct jvm *jvm = hub_runtime_of(marks->env);
     struct marked marked = {0};
     const char *name;
     TRY(class_id_of(jvm, type, &marked.id));
     TRY(class_name_of(marks->env, marked.id, &name));
     marked.element_bytes = element_bytes_of(jvm, name);
-    marked.is_filler = strncmp(name, filler, strlen(filler)) == 0;
+    marked.is_filler = is_filler(name);
     if (strcmp(name, "java.lang.Class") == 0)
         marks->meta = next_mark(marks);
     TRY(status_of(CALL(tags_of(marks->env), GetTag, type, &marked.own_tag)));

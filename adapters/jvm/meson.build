@@ -16,6 +16,7 @@ jvm_agent = static_library(
     'events.c',
     'fields.c',
     'gc_log.c',
+    'histogram.c',
     'hooks.c',
     'log_outputs.c',
     'marker.c',

@@ -50,6 +50,12 @@ static hl_status number_name(struct jvm *jvm, jclass type, const char *member, u
     return status;
 }
 
+bool is_filler(const char *class_name)
+{
+    static const char filler[] = "jdk.internal.vm.Filler";
+    return strncmp(class_name, filler, strlen(filler)) == 0;
+}
+
 hl_status field_name_of(struct jvm *jvm, jclass owner, const char *field, const char **name)
 {
     uint64_t number;

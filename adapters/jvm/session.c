@@ -62,7 +62,6 @@ void session_detach(void *user)
     }
     pthread_mutex_lock(&changing);
     census_before_detach(jvm, jni);
-    agent_finish(&jvm->agent);
     release(jvm, jni);
     pthread_mutex_unlock(&changing);
     (*vm)->DetachCurrentThread(vm);

@@ -51,6 +51,10 @@ class Agent(java.JavaCase):
         for name in ["shop.Größe", "shop.Scenes$Label", "shop.Order[][]", "shop.Order[]"]:
             self.assertEqual(live[name], 1, name)
         self.assertLessEqual({"byte[]", "java.lang.String"}, live.keys())
+        counted = self.json("live", self.recording)
+        self.assertTrue(counted["counted"])
+        self.assertLessEqual(live.keys(), {row["type"] for row in counted["types"]})
+        self.assertTrue(any("Scenes$$Lambda" in name for name in live))
 
     def test_verify_agrees_with_many_threads_on_each_collector(self):
         for collector in COLLECTORS:

@@ -99,6 +99,7 @@ class Sessions(AttachCase):
                              (100 + 100 * round, 200 + 100 * round))
         for options in ["--strategy", "none"], settings(record_exit_census=0):
             self.finish(self.start_attaching("--for", "10ms", *options))
+        self.assertEqual(self.json("live", self.recording)["as_of"]["kind"], "census")
         self.assertEqual(self.jcmd("VM.log", "list"), outputs)
         self.assert_ends_well()
 
