@@ -80,12 +80,18 @@ class CSharp(DotnetCase):
 
 
 class Java(JavaCase):
-    def test_the_leak(self):
-        printed = follow(self, "A leak in Java")
-        self.assertNotIn("Weak", printed[-1])
-        why = self.json("why", self.folder / "build/demo/sessions.hlt", "--type", "Session")
-        self.assertEqual(why["objects"], 10000)
-        self.assertAlmostEqual(why["retained_bytes"] / 10000, 4032, delta=16)  # headers vary
+    def test_the_running_service(self):
+        printed = follow(self, "A leak in a running Java service")
+        self.assertNotIn("Weak", printed[-2])
+        recording = self.folder / "build/demo/sessions.hlt"
+        diff = self.json("diff", recording)
+        self.assertEqual(diff["suspects"][0]["site"], "Sessions$Session.<init>")
+        sessions = next(row for row in diff["types"] if row["type"] == "Sessions$Session")
+        self.assertEqual((sessions["before_objects"], sessions["after_objects"]), (301, 901))
+        why = self.json("why", recording, "--type", "Sessions$Session")
+        self.assertEqual([(path["static"], path["objects"]) for path in why["paths"]],
+                         [("Sessions.byToken", 901)])
+        self.assertAlmostEqual(why["retained_bytes"] / 901, 80_032, delta=16)  # headers vary
 
 
 harness.main()

@@ -71,11 +71,14 @@ class Cell(AttachCase):
                          ("shop.Running$Branch.main", ["orders", "elements", None, None]))
 
         self.tell("drop 230000")
-        heaplab = self.attach_with_tags("--verify")
-        self.tell("drop 3000", "keep 5000")
+        heaplab = self.attach_with_tags("--verify", *settings(sample_interval="4k"))
+        self.tell("drop 3000", "keep 205000")
         self.assertGreater(self.agreed(self.detach(heaplab)), 30_000)
-        self.assertEqual(self.fates(), [5000, 7000, 3000])
-        self.assertFalse(self.json("diff", self.recording)["estimate"])
+        self.assertEqual(self.fates(), [205_000, 7000, 3000])
+        diff = self.json("diff", self.recording)
+        self.assertFalse(diff["estimate"])
+        self.assertIn(("shop.Order", "shop.Running.main"),
+                      [(group["type"], group["site"]) for group in diff["groups"]])
         self.assert_ends_well()
 
 
