@@ -62,8 +62,8 @@ def props():
                          ("libagent.so", BUILD / "libheaplab-jvm.so"), ("libprofiler.so", AGENT),
                          *((f"build/{path.name}", path) for path in BUILD.iterdir())]:
         (folder / name).symlink_to(target)
-    made = shell(f"javac -d . '{ROOT}/examples/leaks/Sessions.java'\n"
-                 "jar cfe app.jar Sessions *.class\n"
+    made = shell(f"javac -d . '{ROOT}/tests/lab/heap/Holders.java'\n"
+                 "jar cfe app.jar Holders *.class\n"
                  "heaplab record -o app.hlt --stacks --graph -- dotnet app.dll", folder)
     assert made.returncode == 0, made.stderr
     return keeper, folder
