@@ -10,7 +10,7 @@ static void give_sites(diff_rows *rows, const diff_rows *by_growth)
 {
     for (size_t i = 0; i < rows->count; i++) {
         struct diff_row *row = &rows->items[i];
-        for (size_t j = 0; !row->site && j < by_growth->count; j++) {
+        for (size_t j = 0; growth_of(row) > 0 && !row->site && j < by_growth->count; j++) {
             const struct diff_row *sampled = &by_growth->items[j];
             if (growth_of(sampled) > 0 && strcmp(sampled->type, row->type) == 0) {
                 row->site = sampled->site;
