@@ -1,5 +1,6 @@
 // Known answers for live, diff and why.
 using System;
+using System.Diagnostics;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
@@ -59,13 +60,16 @@ static class Program
         swapped = Many<Swapped>(50);
     }
 
-    static void Main()
+    // The arguments are a command that asks heaplab for one.
+    static void Census(string[] args) => Process.Start(args[0], args[1..]).WaitForExit();
+
+    static void Main(string[] args)
     {
         var local = new Local();
         First();
-        GC.Collect();
+        Census(args);
         Second();
-        GC.Collect();
+        Census(args);
         GC.KeepAlive(local);
     }
 }

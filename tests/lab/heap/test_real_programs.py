@@ -22,17 +22,20 @@ def steps(path):
 
 
 class Answers:
+    asks_heaplab = False  # for its censuses; otherwise its own collections serve
+
     def why(self, name):
         return self.json("why", self.recording, "--type", name)
 
     def changes(self):
-        """Between the program's own two collections."""
+        """Between the two collections that the program asks for."""
         return {row["type"]: row
                 for row in self.json("diff", self.recording, "--from", self.first())["types"]}
 
     def first(self):
         return next(each["index"] for each in self.json("gcstats", self.recording)["collections"]
-                    if each["induced"] and not each["by_heaplab"])
+                    if (each["by_heaplab"] if self.asks_heaplab
+                        else each["induced"] and not each["by_heaplab"]))
 
     def check_identity(self):
         changes = self.changes()
@@ -71,9 +74,13 @@ def csharp():
 
 class CSharp(Answers, DotnetCase):
     prefix = "Known."
+    asks_heaplab = True
+
+    def holders(self):
+        return [*csharp(), harness.HEAPLAB, "snapshot", self.recording]
 
     def test_every_object(self):
-        self.record(csharp(), *EVERYTHING)
+        self.record(self.holders(), *EVERYTHING)
         self.assert_legal()
         self.check_identity()
         self.check_graph("Known.Program.Main")
@@ -94,7 +101,7 @@ class CSharp(Answers, DotnetCase):
                             for row in generations["generations"]}["gen2"], 26000)
 
     def test_samples_under_server_gc(self):
-        self.record(csharp(), *EVERYTHING, "--strategy", "sampled",
+        self.record(self.holders(), *EVERYTHING, "--strategy", "sampled",
                     *settings(sample_interval="100k"),
                     env=environment(SERVER))
         self.check_graph("Known.Program.Main")
@@ -104,7 +111,7 @@ class CSharp(Answers, DotnetCase):
         self.assertLess(top["bytes_low"], top["bytes"])
 
     def test_a_graph_needs_no_strategy(self):
-        self.record(csharp(), "--graph", "--strategy", "none")
+        self.record(self.holders(), "--graph", "--strategy", "none")
         self.assertEqual(self.why("Kept")["objects"], 3000)
 
 
