@@ -161,6 +161,34 @@ class Stepper(BrowserCase):
         self.browser.press("6")
         self.assertIn("profilers' own weak handles", self.browser.each(".note")[0])
 
+    def test_copies_arrive_in_the_order_of_the_scan(self):
+        result = self.show("explain", ROOT / "docs/lessons/0d-copying.lua", place="#step=3")
+        reached = sorted((each for each in result["objects"] if each["reached"]),
+                         key=lambda each: each["reached"]["order"])
+
+        def copied():
+            boxes = self.browser.each("#heap .object", "[e.transform.baseVal[0].matrix.f, "
+                                      "e.transform.baseVal[0].matrix.e, +e.dataset.id]")
+            return [number for y, _, number in sorted(boxes) if y > min(boxes)[0]]
+        self.assertEqual((self.step(), copied()), ("3 Copy", [reached[0]["id"]]))
+        self.assertEqual(self.browser.each("#heap .dead"), [])
+        self.look("stepper-copy")
+        self.browser.press("ArrowRight")
+        self.assertEqual(copied(), [each["id"] for each in reached])
+        self.look("stepper-scan")
+
+    def test_a_background_collection_shows_its_colours_and_its_floating_garbage(self):
+        path = self.write("floats.lua", """settings "vm.background=1 vm.slices=manual"
+            local Node = class "Node"
+            local doomed, unheld = keep(Node "doomed"), keep(Node "unheld")
+            collect(1) collect(1) drop(unheld)
+            collect(2, "not forced") drop(doomed) advance "end" """)
+        self.show("explain", path, "--gc", 3, place="#step=2&follow=1")
+        self.assertEqual(self.browser.each("#heap :is(.black, .white) .name"), ["doomed", "unheld"])
+        self.assertEqual(self.browser.each("#heap .black .name"), ["doomed"])
+        self.assertIn("marked before it became garbage", self.browser.each("#life p")[0])
+        self.look("stepper-background")
+
     def test_every_kind_of_heap_can_be_stepped_through(self):
         lessons = [[lesson] for lesson in sorted((ROOT / "docs/lessons").glob("*.lua"))]
         busy = ["random-graph", *settings(random_steps=3000, gc_every=150), "--gc", 4]
