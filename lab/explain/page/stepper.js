@@ -30,6 +30,10 @@ const headingOf = ({ collection, collections_total: total, steps }) => !collecti
   : `Collection ${withCommas(collection.index)}${total ? ` of ${withCommas(total)}` : ""}` +
     (isKnown(collection.generation) ? `: gen${collection.generation}` : "");
 
+/** @type {function(object, ?object): boolean} whether it adds only what profilers are told */
+const isForProfilers = (step, previous) => step.shows === "afterwards" ||
+  Boolean(step.callbacks && previous) && step.shows === previous.shows && step.up_to === previous.up_to;
+
 /**
  * A button that leads nowhere is not `disabled`, since it would then lose the focus.
  * @type {function(d3.Selection, function(number): void): function(Scene, number): void}
@@ -80,7 +84,7 @@ function stepForKey({ key, target }, strip, index, count) {
  * @param {d3.Selection} profilers takes the callbacks and the strategies' beliefs
  * @param {StepperHost} host
  * @returns {{open: function(Scene, number): void, follow: function(?number): void}}
- *   `open` takes a step's index, or the `shows` of one
+ *   `open` takes the index of the step to show
  */
 export function addStepper(parent, profilers, host) {
   let scene = null, parts = [], index = 0, followed = null, drawnWidth = 0;
@@ -152,17 +156,16 @@ export function addStepper(parent, profilers, host) {
     follow(ids[at < 0 ? 0 : (at + direction + ids.length) % ids.length]);
   }
 
-  /** @type {function(Scene, number|string): void} */
+  /** @type {function(Scene, number): void} */
   function open(given, start) {
     const { objects, steps } = given.result;
     scene = {
       mayShow: () => true, ...given,
       objects: new Map(objects.map(object => [object.id, object])),
       drawn: objects.filter(object => object.before),
-      steps: steps.filter(step => given.showsProfilers || step.shows !== "afterwards"),
+      steps: steps.filter((step, at) => given.showsProfilers || !isForProfilers(step, steps[at - 1])),
     };
-    index = typeof start === "string" ? scene.steps.findIndex(step => step.shows === start) : start;
-    index = Math.max(0, Math.min(index, scene.steps.length - 1));
+    index = Math.max(0, Math.min(start, scene.steps.length - 1));
     draw();
   }
 

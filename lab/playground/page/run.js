@@ -79,7 +79,7 @@ export function addRun(ask, work, editor) {
     setBusy(false);
   }
 
-  /** @type {function(number|string): void} */
+  /** @type {function(number): void} */
   function show(step) {
     const limit = horizon(), lines = linesEnded(result, outline);
     const line = (result.line || result.collection.line || { number: 0 }).number;
