@@ -46,7 +46,7 @@ export function lookOf(figure, view) {
 const leastWidth = ({ from, to }) => Math.min(from.width, (to || from).width);
 
 /** @type {function(Figure): number} */
-const tagWidth = figure => figure.tag < 1000 && leastWidth(figure) >= 56 ? TAG_WIDTH : 0;
+const tagWidth = figure => figure.tag < 1000 && leastWidth(figure) >= 68 ? TAG_WIDTH : 0;
 
 /** @type {function(Figure, number): string} an unnamed object's number says more than its type */
 const nameWithin = ({ name, label, id }, room) =>
@@ -63,7 +63,7 @@ function addNames(groups) {
     .text(figure => [`${figure.type}, ${asBytes(figure.size)}`, asBytes(figure.size)]
       .find(text => text.length <= room(figure) * 1.15));
   groups.filter(figure => !isWide(figure) && leastWidth(figure) >= 12).append("text")
-    .attr("class", "name on-end").text(figure => nameWithin(figure, 7))
+    .attr("class", "name on-end").text(figure => nameWithin(figure, 6))
     .attr("transform", figure => `translate(${leastWidth(figure) / 2 + 4},${ROW.height - 3})rotate(-90)`);
   tagged.append("rect").attr("class", "tag").attr("x", 2).attr("y", 2).attr("rx", 3)
     .attr("width", TAG_WIDTH - 1).attr("height", ROW.height - 4);
