@@ -51,7 +51,7 @@ def time_lessons(browser_name: str, rounds: int) -> None:
     def median() -> float:
         return statistics.median(change("#collector", "") for _ in range(rounds))
 
-    print(f"  {browser_name:<22} {'as it opens':>12} {'in collection 1':>16}  within {TARGET_MS} ms")
+    print(f"  {browser_name:<22} {'as it opens':>12} {'in collection 1':>16}  {TARGET_MS} ms")
     for lesson in browser.each("#documents option", "e.value"):
         change("#documents", lesson)
         opening = median()

@@ -51,8 +51,8 @@ SUITES: dict[str, Callable[[Request], Suite | None]] = {
     "beside-churn": fidelity.churn,
 }
 ONLY_WHEN_FULL = {"churn", "compiler", "h2", "cycles", "beside-csharp", "beside-fsharp",
-                  "beside-churn", "attached-churn", "attached-aspnet", "census-dotnet", "playground",
-                  "attached-h2", "census-java", "census-java-tags"}
+                  "beside-churn", "attached-churn", "attached-aspnet", "census-dotnet",
+                  "playground", "attached-h2", "census-java", "census-java-tags"}
 
 ROW = "  {:<20} {:<20} {:>13} {:>13} {:>6}  {:<14} {}"
 FIGURES = {"seconds": "{:.2f} s", "elapsed_seconds": "{:.2f} s wall", "mebibytes": "{:.1f} MiB"}

@@ -106,8 +106,7 @@ static void tell_background(struct scene *scene, const struct op *op)
 {
     static const char *const news[] = {
         [BACKGROUND_IDLE] = "The background collection is over.",
-        [BACKGROUND_MARKING] = "A background collection begins: a short pause turns what the roots "
-                               "hold grey, and marking goes on beside the program.",
+        [BACKGROUND_MARKING] = "A background collection begins: what the roots hold turns grey.",
         [BACKGROUND_SWEEPING] = "The background collection now sweeps, beside the program.",
         [BACKGROUND_FINISHING] = "The background collection has swept every region."};
     enum background_phase phase = vm_background_phase(scene->vm);

@@ -11,7 +11,6 @@ function describeFate({ fate, reached }, objects) {
     dependent: `a dependent handle ties it to ${holder}`,
     floating: "it was marked before it died",
     finalizer: "its finalizer has yet to run",
-    floating: "it was marked before it became garbage",
   }[reached.by];
   return {
     moved: "It moves in this collection",

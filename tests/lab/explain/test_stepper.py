@@ -186,7 +186,7 @@ class Stepper(BrowserCase):
         self.show("explain", path, "--gc", 3, place="#step=2&follow=1")
         self.assertEqual(self.browser.each("#heap :is(.black, .white) .name"), ["doomed", "unheld"])
         self.assertEqual(self.browser.each("#heap .black .name"), ["doomed"])
-        self.assertIn("marked before it became garbage", self.browser.each("#life p")[0])
+        self.assertIn("marked before", self.browser.each("#life p")[0])
         self.look("stepper-background")
 
     def test_every_kind_of_heap_can_be_stepped_through(self):
