@@ -13,7 +13,7 @@ from suite import Comparison, Cost, Request, Suite, Variant, expect
 
 def churn(request: Request) -> Suite:
     kept, passing = 2_000_000, 30_000_000
-    command = [*require_dotnet().build(HERE / "Standing.cs", request.folder), str(kept)]
+    command = [*require_dotnet().build(HERE / "Churn.cs", request.folder), "serve", str(kept)]
 
     def launch() -> Service:
         process = start(request, command, DOTNET_SETTINGS)
@@ -24,7 +24,7 @@ def churn(request: Request) -> Suite:
         return Service(process.pid, work)
     return windows(request, "30 million short-lived objects beside 2 million long-lived, between "
                    f"two censuses; {require_dotnet().version}, workstation GC", launch,
-                   ("Standing.Kept", kept), 1.25)
+                   ("Churn.Kept", kept), 1.25)
 
 
 def fetch_pipelined(port: int, count: int) -> int:
@@ -92,8 +92,8 @@ def drain_heap_dump(address: Path) -> int:
 
 def census(request: Request) -> Suite:
     kept, bytes_of_a_node = 10_000_000, 32
-    process = start(request, [*require_dotnet().build(HERE / "Standing.cs", request.folder),
-                              str(kept)], DOTNET_SETTINGS)
+    process = start(request, [*require_dotnet().build(HERE / "Churn.cs", request.folder),
+                              "serve", str(kept)], DOTNET_SETTINGS)
     ask(process, "1024")
     address, = request.folder.glob(f"dotnet-diagnostic-{process.pid}-*-socket")
 
@@ -103,7 +103,7 @@ def census(request: Request) -> Suite:
 
     def take(first: bool, *options: str) -> Cost:
         cost = census_cost(request, process.pid, first, *options)
-        expect("the objects", live_objects(request, "Standing.Kept"), kept)
+        expect("the objects", live_objects(request, "Churn.Kept"), kept)
         return cost
 
     baseline = "gcdump's events"

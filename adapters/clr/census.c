@@ -41,12 +41,15 @@ static void force_census(struct clr_agent *agent, const atomic_bool *forbidden)
 {
     struct hub_thread *thread = clr_agent_thread(agent);
     pthread_mutex_lock(&agent->census.lock);
-    agent->graph.expected = recorder_takes_graphs(agent->common.recorder);
+    bool with_graph = recorder_takes_graphs(agent->common.recorder);
+    agent->graph.expected = with_graph;
     agent->census.wanted = true;
     for (int tries = 0; thread && tries < MOST_TRIES; tries++) {
         wait_for_collector(agent);
         if (!is_awaited(agent) || *forbidden)
             break;
+        /* If no roots ever come, a census without a graph is better than none. */
+        agent->graph.expected = with_graph && tries + 1 < MOST_TRIES;
         thread->forcing = true;
         COM_CALL(ForceGC, agent->info);
         thread->forcing = false;
