@@ -96,6 +96,7 @@ void end_background_marking(struct heap *heap)
     ASSERT(heap->background.grey.count == 0, "marking ends while objects are grey");
     mark_phase(heap);
     heap->background.marking = false;
+    heap->plugs.count = 0; /* the plan is that nothing moves */
     heap->listener.planned(heap->listener.user, &heap->collection);
     begin_background_sweep(heap);
 }

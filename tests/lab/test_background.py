@@ -51,6 +51,7 @@ class Verbs(Case):
         outer = [row["index"] for row in rows[:inner] if row["kind"] == "background"][-1]
         result = self.json("explain", "server", *BUSY, "--gc", outer)
         self.assertTrue(result["collection"]["background"])
+        self.assertEqual({plug["to"] - plug["from"] for plug in result["plugs"]}, {0})
         self.assertGreater(result["background"]["young_collections"], 0)
         self.assertEqual([step["title"] for step in result["steps"]][:5], [
             "First pause", "Mark in slices", "Second pause", "Sweep in slices", "Late ranges"])
