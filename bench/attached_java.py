@@ -68,9 +68,13 @@ def census_suite(request: Request, about: str, variants: dict[str, tuple[bool, l
     process = start_jvm(request, [java, "-XX:+StartAttachListener", *arguments, str(kept)])
     expect("the program's answer", ask(process, ""), str(kept))
 
+    at_rest = timed(process.pid, lambda: class_histogram(process.pid)).mebibytes
+
     def histogram() -> Cost:
-        return timed(process.pid, lambda: expect(
+        """The memory of the session before may still be on its way back to the system."""
+        cost = timed(process.pid, lambda: expect(
             "whether the JVM counts them all", f" {kept} " in class_histogram(process.pid), True))
+        return dataclasses.replace(cost, mebibytes=at_rest)
 
     def census(first: bool, options: list[str]) -> Cost:
         cost = census_cost(request, process.pid, first, *options)

@@ -80,7 +80,7 @@ struct jvm *session_enter(void);
 void session_leave(struct jvm **entered);
 
 /* As agent_runtime.detach. */
-void session_detach(void *jvm);
+void session_detach(void *user);
 
 #define UNUSED __attribute__((unused))
 #define CALL(env, Function, ...) ((*(env))->Function((env), __VA_ARGS__))

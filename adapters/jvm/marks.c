@@ -82,11 +82,12 @@ static hl_status hold_field(struct marks *marks, JNIEnv *jni, struct held_field 
     if (!vec_reserve(&system_allocator, &marks->held, marks->held.count + 1) ||
         !(field.value = CALL(jni, NewGlobalRef, field.value)))
         return HL_NO_MEMORY;
-    struct marked *known = marked_with(marks, tag);
-    field.next_held = known ? known->next_held : 0;
-    marks->held.items[marks->held.count++] = field;
-    if (!known)
+    struct held_field *held = &marks->held.items[marks->held.count++];
+    *held = field;
+    if (!is_mark(marks, tag))
         return add_mark(marks, field.value, (struct marked){tag, marks->held.count});
+    struct marked *known = marked_with(marks, tag);
+    held->next_held = known->next_held;
     known->next_held = marks->held.count;
     return HL_OK;
 }

@@ -60,11 +60,15 @@ struct marks {
 hl_status marks_set(struct marks *marks);
 hl_status marks_remove(struct marks *marks);
 
+static inline bool is_mark(const struct marks *marks, jlong tag)
+{
+    return (uint64_t)tag - FIRST_MARK < marks->marked.count;
+}
+
 /* NULL if the tag is not a mark. */
 static inline struct marked *marked_with(const struct marks *marks, jlong tag)
 {
-    uint64_t index = (uint64_t)tag - FIRST_MARK;
-    return index < marks->marked.count ? &marks->marked.items[index] : NULL;
+    return is_mark(marks, tag) ? &marks->marked.items[(uint64_t)tag - FIRST_MARK] : NULL;
 }
 
 /* fields.c */

@@ -4,6 +4,7 @@
  * the agent through session_enter, and the agent is freed only once none is left inside. */
 #include "adapters/jvm/jvm.h"
 
+#include <malloc.h>
 #include <unistd.h>
 
 struct jvm *_Atomic loaded_jvm;
@@ -50,11 +51,24 @@ static void release(struct jvm *jvm, JNIEnv *jni)
         memory_free(&system_allocator, jvm, sizeof *jvm);
 }
 
+/* HotSpot frees the handles behind tags a little later, on a thread of its own. They lie between
+ * the tags, so until then the C library can give none of that memory back to the system. */
+static void give_memory_back(void)
+{
+    enum { TRIES = 3 };
+    for (int tries = 0; tries < TRIES; tries++) {
+        sleep(1);
+        malloc_trim(0);
+    }
+}
+
 void session_detach(void *user)
 {
     struct jvm *jvm = user;
     JavaVM *vm = jvm->vm;
     JNIEnv *jni;
+    bool tagged_all = jvm->agent.options.strategy == &census_tags_strategy ||
+                      recorder_takes_graphs(jvm->agent.recorder);
     /* A thread needs an object, so this fails for as long as the heap is full. */
     while (!attach_own_thread(jvm, &jni)) {
         recorder_flush(jvm->agent.recorder);
@@ -65,6 +79,8 @@ void session_detach(void *user)
     release(jvm, jni);
     pthread_mutex_unlock(&changing);
     (*vm)->DetachCurrentThread(vm);
+    if (tagged_all)
+        give_memory_back();
 }
 
 static jint begin(JavaVM *vm, JNIEnv *jni, const char *invitation)
@@ -81,7 +97,8 @@ static jint begin(JavaVM *vm, JNIEnv *jni, const char *invitation)
         return JNI_OK;
     if (status == HL_OK)
         events_stop(jvm);
-    agent_refuse(&jvm->agent, status == HL_OK ? "the agent could not start a thread" : error.message);
+    agent_refuse(&jvm->agent,
+                 status == HL_OK ? "the agent could not start a thread" : error.message);
     release(jvm, jni);
     return JNI_OK;
 }
@@ -95,8 +112,9 @@ JNIEXPORT jint JNICALL Agent_OnAttach(JavaVM *vm, char *options, UNUSED void *re
         return JNI_ERR;
     pthread_mutex_lock(&changing);
     if (loaded_jvm)
-        control_refuse(options, "heaplab is recording it already; `heaplab snapshot FILE` asks that "
-                                "recording for a census");
+        control_refuse(options,
+                       "heaplab is recording it already; `heaplab snapshot FILE` asks that "
+                       "recording for a census");
     else
         result = begin(vm, jni, options);
     pthread_mutex_unlock(&changing);
