@@ -86,7 +86,9 @@ def census_cost(request: Request, pid: int, first: bool, *options: str) -> Cost:
     with contextlib.ExitStack() as session:
         cost = timed(pid, lambda: session.enter_context(
             attached(request, pid, "--set", "record.exit_census=0", *options)))
-        return cost if first else timed(pid, lambda: snapshot(request))
+        if not first:
+            cost = timed(pid, lambda: snapshot(request))
+    return cost
 
 
 def live_objects(request: Request, kind: str) -> int:

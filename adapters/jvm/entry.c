@@ -131,9 +131,10 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, UNUSED void *rese
     /* Named both in JAVA_TOOL_OPTIONS and on the command line: the first one records. */
     if (loaded_jvm)
         return JNI_OK;
-    struct jvm *jvm = loaded_jvm = memory_zeroed(&system_allocator, sizeof *jvm);
+    struct jvm *jvm = memory_zeroed(&system_allocator, sizeof *jvm);
     if (!jvm)
         return JNI_ENOMEM;
+    loaded_jvm = jvm;
     struct hl_error error;
     if (entry_prepare(jvm, vm, options, &error) != HL_OK)
         agent_refuse(&jvm->agent, error.message);
