@@ -14,6 +14,8 @@ from suite import Comparison, Request, Suite, Unavailable, Variant, WrongAnswer,
 
 HERE = Path(__file__).resolve().parent
 H2_JAR = Path("/usr/share/java/h2.jar")
+H2_ARGUMENTS = ["-cp", str(H2_JAR), "org.h2.tools.RunScript", "-url", "jdbc:h2:mem:x",
+                "-script", str(HERE / "h2.sql")]
 
 NO_AGENT = "no agent"
 EMPTY_AGENT = "empty callbacks"
@@ -167,8 +169,7 @@ def h2(request: Request) -> Suite:
     library = build / "libheaplab-jvm.so"
     if not (java and library.exists() and H2_JAR.exists()):
         raise Unavailable(f"it needs java on the PATH, {library.name} and {H2_JAR}")
-    command = [java, "-XX:+UseSerialGC", "-Xms1g", "-Xmx1g", "-Xmn64m", "-cp", str(H2_JAR),
-               "org.h2.tools.RunScript", "-url", "jdbc:h2:mem:x", "-script", str(HERE / "h2.sql"),
+    command = [java, "-XX:+UseSerialGC", "-Xms1g", "-Xmx1g", "-Xmn64m", *H2_ARGUMENTS,
                "-showResults"]
 
     def check(output: str) -> None:
