@@ -40,11 +40,15 @@ __attribute__((used)) static void left(ID mapped)
     disagreed += shadow.frames[--shadow.depth % MOST_FRAMES] != mapped - MAPPED;
 }
 
+#ifdef __x86_64__
 /* The host lets a hook change any register that C may, so this need save none. */
 __attribute__((naked)) static void entered_bare(void)
 {
     __asm__("mov %r14, %rdi; jmp entered");
 }
+#else
+#define entered_bare entered /* the host refuses such hooks on other processors */
+#endif
 
 static HRESULT unwound(void)
 {
