@@ -16,6 +16,7 @@ import agents
 import attached_dotnet
 import attached_java
 import collector
+import collector_fidelity
 import cycles
 import fidelity
 import playground
@@ -49,10 +50,10 @@ SUITES: dict[str, Callable[[Request], Suite | None]] = {
     "beside-csharp": fidelity.csharp,
     "beside-fsharp": fidelity.fsharp,
     "beside-churn": fidelity.churn,
+    "collections-dotnet": collector_fidelity.on_dotnet,
+    "collections-hotspot": collector_fidelity.on_hotspot,
 }
-ONLY_WHEN_FULL = {"churn", "compiler", "h2", "cycles", "beside-csharp", "beside-fsharp",
-                  "beside-churn", "attached-churn", "attached-aspnet", "census-dotnet",
-                  "playground", "attached-h2", "census-java", "census-java-tags"}
+QUICK = ["binary-trees", "gcbench", "referee", "compare", "player", "tables", "replay", "lifetimes"]
 
 ROW = "  {:<20} {:<20} {:>13} {:>13} {:>6}  {:<14} {}"
 FIGURES = {"seconds": "{:.2f} s", "elapsed_seconds": "{:.2f} s wall", "mebibytes": "{:.1f} MiB"}
@@ -126,7 +127,7 @@ def main() -> int:
         if name not in known:
             parser.error(f"there is no strategy {name!r}; there are {', '.join(known)}")
     print(describe_machine(build))
-    usual = [name for name in SUITES if options.full or name not in ONLY_WHEN_FULL]
+    usual = list(SUITES) if options.full else QUICK
     right = [run_suite(name, options) for name in options.suites or usual]
     return 0 if all(right) else 1
 
