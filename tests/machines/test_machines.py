@@ -51,30 +51,35 @@ class I686(Library, Case):
 class Aarch64(Library, Case):
     machine = "aarch64"
 
-    def emulated(self, *arguments, **expected):
+    def emulated(self, *arguments, **options):
         build = build_for(self.machine)
-        qemu, *options = emulator(build)
-        return json.loads(self.heaplab(*options, build / "heaplab", *arguments, "--format", "json",
-                                       program=qemu, **expected).stdout)
+        qemu, *flags = emulator(build)
+        return self.json(*flags, build / "heaplab", *arguments, program=qemu, **options)
 
     def test_the_program_gives_the_same_results(self):
-        for command in (["compare", "server", *SMALL],
+        for command in (["gcstats", "server", *SMALL],
+                        ["compare", "server", *SMALL, "--strategy", "side-table,sampled"],
                         ["explain", ROOT / "docs/tour.lua", "--gc", 2],
-                        ["gcstats", ROOT / "examples/compiler.hlt"]):
+                        ["live", ROOT / "examples/compiler.hlt"]):
             with self.subTest(command[0]):
                 self.assertEqual(self.emulated(*command), self.json(*command))
 
-    def test_both_hosts_drive_the_agents(self):
-        def heard(run, build, option, agent):
-            result = run("run", "server", *SMALL, option, build / agent)
-            return result["strategies"][0]["events"]
+    def test_the_agents_find_the_same_objects_in_both_hosts(self):
+        def found(run, option, agent):
+            result = run("run", "server", *SMALL, option, agent, cwd=self.folder)
+            self.assertEqual((result["misuse"], result["note"]), (None, None))
+            recording = self.folder / "heaplab.hlt"
+            types = self.json("live", recording)["types"]
+            recording.unlink()
+            return result["callbacks"], types
 
-        for binary in (("--agentpath", "libheaplab-jvm.so"),
-                       ("--clr-profiler", "libheaplab-clr.so")):
-            with self.subTest(binary[0]):
-                here = heard(self.json, BUILD, *binary)
-                self.assertGreater(sum(here.values()), 10)
-                self.assertEqual(heard(self.emulated, build_for(self.machine), *binary), here)
+        for option, agent in (("--agentpath", "libheaplab-jvm.so=sample.interval=4k"),
+                              ("--clr-profiler", "libheaplab-clr.so")):
+            with self.subTest(option):
+                here = found(self.json, option, BUILD / agent)
+                self.assertGreater(len(here[1]), 3)
+                self.assertEqual(found(self.emulated, option, build_for(self.machine) / agent),
+                                 here)
 
 
 main()
