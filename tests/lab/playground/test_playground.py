@@ -372,7 +372,8 @@ class Work(PlaygroundCase):
     def test_a_link_carries_the_work_and_stays_text(self):
         markup = "</script><img src=x onerror=console.log(1)>"
         text = (f'-- {markup}\nlocal a = keep(class "{markup}" "{markup}")\nprint(a)\n'
-                f'ask("q", "{markup}", {{ "<b>", "<i>" }})\nanswer("q", "<b>")\nerror("{markup}")\n')
+                f'ask("q", "{markup}", {{ "<b>", "<i>" }})\n'
+                f'answer("q", "<b>")\nerror("{markup}")\n')
         self.start(text)
         self.choose("#profiler", "side-table")
         self.browser.click("#share")
