@@ -175,18 +175,23 @@ class Sessions(AttachCase):
 
 class Soak(AttachCase):
     def test_many_sessions_amid_collections_leave_no_memory_behind(self):
-        def resident():
-            return int(Path(f"/proc/{self.program.pid}/statm").read_text().split()[1]) * 4096
+        def allocated_kib():
+            """The resident size would also count what malloc keeps for later."""
+            self.jcmd("GC.run")
+            return int(re.search(r"outstanding allocations: (\d+)K", self.jcmd("VM.info"))[1])
 
-        self.run_program("-Xms256m", "-XX:+AlwaysPreTouch")
+        def run_sessions(count):
+            for round in range(count):
+                done = self.finish(self.start_attaching("--for", "30ms", "--verify", "--graph",
+                                                        *(TAGS if round % 2 else [])))
+                self.assertGreater(self.agreed(done), 100_000 if round % 2 else 0)
+
+        self.run_program("-Xms256m", "-XX:TieredStopAtLevel=1")
         self.tell("keep 100000", "churn")
-        sizes = []
-        for round in range(16):
-            done = self.finish(self.start_attaching("--for", "30ms", "--verify", "--graph",
-                                                    *(TAGS if round % 2 else [])))
-            self.assertGreater(self.agreed(done), 100_000 if round % 2 else 0)
-            sizes.append(resident())
-        self.assertLess(min(sizes[-4:]), max(sizes[:4]) + 8 * 2**20, sizes)
+        run_sessions(4)
+        before = allocated_kib()
+        run_sessions(10)
+        self.assertLess(allocated_kib(), before + 4096)
         self.assert_ends_well()
 
     @unittest.skipUnless(H2.exists(), "needs the H2 database (libh2-java)")
