@@ -23,13 +23,19 @@ foreign_packages() {
 
 # cross MACHINE
 cross() {
-    local machine=${1-} architecture family multiarch packages=("${cross_library_packages[@]}") options=()
+    local machine=${1-} architecture family multiarch emulator packages=("${cross_library_packages[@]}") options=()
     case $machine in
     aarch64)
         architecture=arm64 family=aarch64 multiarch=aarch64-linux-gnu
         packages+=("${cross_program_packages[@]}")
+        # qemu keeps a record of every page that was ever mapped. With no limit on address space,
+        # heaps' reservations would make it fill the machine's memory.
+        emulator="'prlimit', '--as=$((8 << 30))', 'qemu-aarch64', '-R', '6G'"
         ;;
-    i686) architecture=i386 family=x86 multiarch=i386-linux-gnu options=(-Dprogram=disabled) ;;
+    i686)
+        architecture=i386 family=x86 multiarch=i386-linux-gnu options=(-Dprogram=disabled)
+        emulator="'qemu-i386'"
+        ;;
     *) usage >&2; exit 2 ;;
     esac
     local triple=$machine-linux-gnu folder=$root/build-$machine
@@ -47,7 +53,7 @@ ld = '$triple-ld'
 objcopy = '$triple-objcopy'
 strip = '$triple-strip'
 pkgconfig = 'pkg-config'
-exe_wrapper = ['qemu-${multiarch%%-*}', '-L', '/usr/$triple', '-E', 'LD_LIBRARY_PATH=/usr/$triple/lib:$libraries']
+exe_wrapper = [$emulator, '-L', '/usr/$triple', '-E', 'LD_LIBRARY_PATH=/usr/$triple/lib:$libraries']
 [built-in options]
 c_args = ['-isystem', '$foreign/usr/include', '-isystem', '$foreign/usr/include/$multiarch']
 c_link_args = ['-L$libraries', '-Wl,-rpath-link,$libraries']

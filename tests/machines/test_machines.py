@@ -24,7 +24,7 @@ class Library:
     def test_the_librarys_tests_pass(self):
         build = build_for(self.machine)
         tests = json.loads((build / "meson-info/intro-tests.json").read_text())
-        folders = ("base/", "gc/", "toyvm/", "profilers/", "referee/")
+        folders = ("base/", "gc/", "toyvm/", "profilers/", "referee/", "check/")
         names = [test["name"] for test in tests
                  if test["name"].startswith(folders) and test["suite"] == ["heaplab"]
                  and test["cmd"][0].startswith(str(build))]
