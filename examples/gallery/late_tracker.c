@@ -121,7 +121,8 @@ void late_tracker_end_background(struct hl_env *env, entry_follower *follow)
     if (!self->has_late_ranges)
         return;
     apply_ranges(env, follow);
-    self->in_background = self->has_late_ranges = false;
+    self->in_background = false;
+    self->has_late_ranges = false;
 }
 
 void late_tracker_finished(struct hl_env *env)
