@@ -84,6 +84,13 @@ void census_take(void *user)
 {
     struct clr_agent *agent = user;
     struct census_plan *plan = &agent->census;
+    if (agent->common.attached && !agent->common.censuses &&
+        no_gc_region_is_open(end_of_patience())) {
+        agent_give_up(&agent->common,
+                      "the program is in a no-GC region, which a census would break; attach once "
+                      "that has ended, or start the program under `heaplab record`");
+        return;
+    }
     force_census(agent, &plan->uses_regions);
     if (plan->wanted && plan->uses_regions && !atomic_exchange(&plan->noted, true))
         agent_note(

@@ -80,6 +80,11 @@ void census_take_last(struct clr_agent *agent);
 
 ModuleUnloadStarted_method census_before_unloading;
 
+/* latency_mode.c */
+enum { LATENCY_MODE_NO_GC_REGION = 4 };
+/* False also if the runtime does not tell by then. */
+bool no_gc_region_is_open(struct timespec deadline);
+
 /* event_pipe.c */
 /* False, with nothing raised, if the payload is too short for its event. */
 bool event_pipe_raise(struct collections *collections, struct census_plan *census,

@@ -96,14 +96,13 @@ static void gc_heap_stats(struct collections *collections, struct hub_thread *th
 static void global_history(struct heap_history *history, struct census_plan *census,
                            const struct hub_thread *thread, struct payload payload)
 {
-    enum { NO_GC_REGION = 4 };
     uint8_t passed_over[18]; /* which generation and why, the mechanisms, the runtime instance */
     take_u64(&payload);      /* gen0's budget */
     uint32_t heaps = take_u32(&payload);
     if (payload.whole && heaps > 0)
         history_begin(history, thread, heaps);
     take(&payload, passed_over, sizeof passed_over);
-    bool starts_region = take_u32(&payload) == NO_GC_REGION; /* the latency mode */
+    bool starts_region = take_u32(&payload) == LATENCY_MODE_NO_GC_REGION;
     census->in_region = starts_region;
     if (starts_region)
         census->uses_regions = true;

@@ -20,6 +20,7 @@ clr_agent = static_library(
     'handlers.c',
     'heap_history.c',
     'heap_walk.c',
+    'latency_mode.c',
     'names.c',
     'program_start.c',
     'stacks.c',

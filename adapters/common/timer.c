@@ -7,7 +7,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-enum { FLUSH_PERIOD_MS = 1000, NS_IN_MS = 1000000 };
+enum { FLUSH_PERIOD_MS = 1000, NS_IN_MS = 1000000, RETRY_MICROSECONDS = 50000 };
 
 /* A runtime that has lasted this long is running a program, whether or not its agent saw one. */
 enum { SURELY_STARTED_MS = 10000 };
@@ -46,8 +46,12 @@ static bool take_census_for(struct agent *agent, int socket)
 static void serve_snapshot(struct agent *agent)
 {
     int asker = control_accept(agent->snapshot_listener, NULL);
-    if (asker < 0)
+    /* A program that has used up its descriptors leaves the asker in the queue, and poll would then
+     * never wait. */
+    if (asker < 0) {
+        usleep(RETRY_MICROSECONDS);
         return;
+    }
     if (agent_takes_censuses(agent))
         take_census_for(agent, asker);
     else

@@ -8,6 +8,7 @@
 #include "workloads/source.h"
 
 #include <errno.h>
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -69,6 +70,24 @@ bool process_mapping(pid_t process, const char *part, const char *ending, char p
     return found;
 }
 
+bool process_has_thread(pid_t process, const char *wanted)
+{
+    char pattern[64], name[32];
+    glob_t threads;
+    bool found = false;
+    snprintf(pattern, sizeof pattern, "/proc/%d/task/*/comm", process);
+    if (glob(pattern, GLOB_NOSORT, NULL, &threads) != 0)
+        return false;
+    for (size_t i = 0; !found && i < threads.gl_pathc; i++) {
+        FILE *file = fopen(threads.gl_pathv[i], "re");
+        found = file && fscanf(file, "%31[^\n]", name) == 1 && strcmp(name, wanted) == 0;
+        if (file)
+            fclose(file);
+    }
+    globfree(&threads);
+    return found;
+}
+
 int process_connect(pid_t process, const char *path)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
@@ -123,6 +142,9 @@ static hl_status find_runtime(pid_t process, const struct attach_method **method
     }
     free(line);
     fclose(maps);
+    /* A program that is published as a single file may have .NET linked into it. */
+    if (!*method && process_has_thread(process, ".NET Finalizer"))
+        *method = &clr_attach;
     return *method ? HL_OK
                    : FAIL(error, HL_UNSUPPORTED,
                           "it has loaded neither .NET nor Java; if it is a script or a launcher, "

@@ -32,6 +32,9 @@ bool process_status_line(pid_t process, const char *label, char rest[PATH_MAX]);
 /* Finds a file that the process has mapped, by a part of its path and by its ending. */
 bool process_mapping(pid_t process, const char *part, const char *ending, char path[PATH_MAX]);
 
+/* The kernel keeps 15 characters of a thread's name. */
+bool process_has_thread(pid_t process, const char *wanted);
+
 /* Connects to a Unix socket. -1 unless the process itself is listening there. */
 int process_connect(pid_t process, const char *path);
 

@@ -13,7 +13,8 @@
 
 enum { PROFILER_COMMANDS = 3, ATTACH_PROFILER = 1, RUNTIME_PATIENCE_MS = 10000 };
 
-/* The runtime lets go of a profiler 300 ms after it has detached. */
+/* The runtime lets go of a profiler 300 ms after it has detached, and takes none while it starts.
+ */
 enum { MOST_TRIES = 10, RETRY_MICROSECONDS = 100000 };
 
 struct ipc_header {
@@ -119,10 +120,12 @@ static hl_status load(pid_t process, const char *agent_path, const char *invitat
     TRY(compose(&request, agent_path, invitation, error));
     for (int tries = 0; tries < MOST_TRIES; tries++) {
         TRY(ask(process, &request, &result, error));
-        if (result != CORPROF_E_PROFILER_ALREADY_ACTIVE)
+        if (result != CORPROF_E_PROFILER_ALREADY_ACTIVE && result != CORPROF_E_NOT_YET_AVAILABLE)
             break;
         usleep(RETRY_MICROSECONDS);
     }
+    if (result == CORPROF_E_NOT_YET_AVAILABLE)
+        return FAIL(error, HL_FORBIDDEN, "its .NET is still starting");
     if (result == CORPROF_E_PROFILER_ALREADY_ACTIVE)
         return FAIL(error, HL_FORBIDDEN,
                     "it already has a profiler, and .NET allows one; if that is heaplab's, "

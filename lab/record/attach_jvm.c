@@ -8,7 +8,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glob.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -99,25 +98,6 @@ static enum readiness read_counters(pid_t process)
 
 /* ---- Opening the listener ---- */
 
-/* Under -Xrs there is no such thread. The kernel keeps 15 characters of its name. */
-static bool has_signal_dispatcher(pid_t process)
-{
-    char pattern[64], name[32];
-    glob_t threads;
-    bool found = false;
-    snprintf(pattern, sizeof pattern, "/proc/%d/task/*/comm", process);
-    if (glob(pattern, GLOB_NOSORT, NULL, &threads) != 0)
-        return false;
-    for (size_t i = 0; !found && i < threads.gl_pathc; i++) {
-        FILE *file = fopen(threads.gl_pathv[i], "re");
-        found = file && fgets(name, sizeof name, file) && strcmp(name, "Signal Dispatch\n") == 0;
-        if (file)
-            fclose(file);
-    }
-    globfree(&threads);
-    return found;
-}
-
 static bool catches_quit(pid_t process)
 {
     char caught[PATH_MAX];
@@ -125,10 +105,12 @@ static bool catches_quit(pid_t process)
            (strtoull(caught, NULL, 16) >> (SIGQUIT - 1) & 1);
 }
 
+/* Under -Xrs there is no signal dispatcher. */
 static enum readiness readiness_of(pid_t process)
 {
     enum readiness readiness = read_counters(process);
-    bool is_deaf = readiness == READY && !(has_signal_dispatcher(process) && catches_quit(process));
+    bool is_deaf = readiness == READY &&
+                   !(process_has_thread(process, "Signal Dispatch") && catches_quit(process));
     return is_deaf ? DEAF : readiness;
 }
 

@@ -119,6 +119,8 @@ namespace Shop
                     case "background": answer = Background(); break;
                     case "count": answer = Cache.entries.Count; break;
                     case "churn": busy = true; (churning = new Thread(Churn) { IsBackground = true }).Start(); break;
+                    case "open": answer = GC.TryStartNoGCRegion(16 << 20); break;
+                    case "close": GC.EndNoGCRegion(); break;
                     case "rest": busy = false; churning.Join(); break;
                 }
                 Console.WriteLine(answer);

@@ -1,6 +1,8 @@
 """What the .NET tests share: the SDK, and the scenes compiled once."""
 import functools
+import hashlib
 import os
+import struct
 import sys
 import tempfile
 import unittest
@@ -39,6 +41,26 @@ def compiled_scenes(program="Scenes", version=10):
 
 def scene(words, program="Scenes", version=10):
     return [*compiled_scenes(program, version)[1], *words.split()]
+
+
+def single_file(program):
+    """The program as one file with .NET inside. `dotnet publish` would need the network for that.
+
+    The assemblies and then their list follow the host, in which two hashes mark the places for
+    the program's name and the list's offset."""
+    dotnet, assembly = (Path(word).resolve() for word in scene("", program))
+    host, = dotnet.parent.glob("packs/Microsoft.NETCore.App.Host.*/10.*/**/singlefilehost")
+    name = hashlib.sha256(b"foobar").hexdigest().encode()
+    whole = bytearray(host.read_bytes().replace(name, assembly.name.encode().ljust(64, b"\0")))
+    mark = whole.index(hashlib.sha256(b".net core bundle\n").digest())
+    entries = []
+    for each in [assembly, *dotnet.parent.glob("shared/Microsoft.NETCore.App/10.*/*.dll")]:
+        whole += bytes(-len(whole) % 4096)
+        entries.append(struct.pack("<qqqBB", len(whole), each.stat().st_size, 0, 1, len(each.name))
+                       + each.name.encode())
+        whole += each.read_bytes()
+    whole[mark - 8:mark] = struct.pack("<q", len(whole))
+    return bytes(whole + struct.pack("<IIi2s40x", 6, 0, len(entries), b"\1x") + b"".join(entries))
 
 
 def environment(*parts, **more):

@@ -1,6 +1,8 @@
 """`record --pid` and `snapshot` on each .NET. Every process that is attached to is the test's own.
 The names of the classes that CI runs start with Quick, and the others with Rest."""
 import os
+import re
+import resource
 import signal
 import stat
 import subprocess
@@ -10,7 +12,7 @@ from pathlib import Path
 import harness
 from attach_case import AttachingCase
 from csharp import (BY_HAND, RUNTIMES, SDK, SEGMENTS, SERVER, WORKSTATION, DotnetCase, environment,
-                    scene)
+                    scene, single_file)
 from harness import HEAPLAB
 
 COLLECTORS = {"Workstation": WORKSTATION, "Server": SERVER, "Segments": SEGMENTS}
@@ -64,6 +66,15 @@ class Cell(AttachCase):
         self.assertEqual(stats[0]["index"], 1)
         self.assertIn("background", [each["kind"] for each in stats])
         self.tell("rest")
+        self.assert_ends_well()
+
+    def test_an_open_no_gc_region_is_left_open(self):
+        self.run_program()
+        self.assertEqual(self.tell("open"), "True")
+        self.assertIn("is in a no-GC region", self.refusal("--for", "10ms"))
+        self.tell("keep 5", "close")
+        self.finish(self.start_attaching("--for", "10ms"))
+        self.assertEqual(self.fates(), [0, 5, 0])
         self.assert_ends_well()
 
     def holders(self, name):
@@ -171,11 +182,50 @@ class QuickSessions(AttachCase):
             self.assertEqual(other.returncode, 0)
         self.assertFalse(self.recording.exists())
 
+    def test_a_runtime_that_is_still_starting_is_named_as_such(self):
+        self.program = self.start(scene("", "Running"), env=environment(
+            TMPDIR=".", DOTNET_DefaultDiagnosticPortSuspend="1"))
+        self.eventually(lambda: list(self.folder.glob("dotnet-diagnostic-*")))
+        self.assertIn("still starting", self.refusal())
+        self.program.kill()
+        self.finish(self.program, -signal.SIGKILL)
+
     def test_the_agent_detaches_when_its_recording_cannot_grow(self):
         self.run_program("prlimit", "--fsize=200000", DOTNET_EnableWriteXorExecute="0")
         heaplab = self.attach("--graph", "--snapshot-every", "20ms")
         self.assertIn("reached its size limit", self.finish(heaplab).stderr)
         self.eventually(lambda: not self.has_agent_thread())
+        self.assert_ends_well()
+
+    def test_snapshot_does_not_make_a_program_spin_that_has_no_descriptor_left(self):
+        self.run_program()
+        heaplab = self.attach()
+        timer, = (thread for thread in Path(f"/proc/{self.program.pid}/task").iterdir()
+                  if (thread / "comm").read_text() == "heaplab-timer\n")
+
+        def sleeps():
+            return int(re.search(r"\nvoluntary\S+\s(\d+)", (timer / "status").read_text())[1])
+
+        limits = resource.prlimit(self.program.pid, resource.RLIMIT_NOFILE)
+        resource.prlimit(self.program.pid, resource.RLIMIT_NOFILE, (3, limits[1]))
+        before = sleeps()
+        snapshot = self.start([HEAPLAB, "snapshot", self.recording])
+        self.eventually(lambda: sleeps() > before + 10)
+        resource.prlimit(self.program.pid, resource.RLIMIT_NOFILE, limits)
+        self.finish(snapshot)
+        self.assertIn("censuses: 3", self.detach(heaplab).stderr)
+        self.assert_ends_well()
+
+    def test_a_program_with_the_runtime_linked_into_it(self):
+        program = self.write("Running", single_file("Running"))
+        program.chmod(0o700)
+        self.program = self.start([program], env=environment(TMPDIR="."))
+        self.assertEqual(self.program.stdout.readline(), "ready\n")
+        self.assertNotIn("libcoreclr", Path(f"/proc/{self.program.pid}/maps").read_text())
+        heaplab = self.attach("--graph", "--verify")
+        self.tell("keep 70")
+        self.detach(heaplab)
+        self.assertEqual(self.fates(), [70, 0, 0])
         self.assert_ends_well()
 
     def test_snapshot_reaches_a_program_that_heaplab_started(self):
