@@ -24,7 +24,9 @@ static void session_changed(const uint8_t *source, uint32_t enabled, uint8_t lev
     WITH_AGENT();
     if (enabled || agent->common.finished || !agent->subscriptions.exit_session)
         return;
-    if (agent_wants_last_census(&agent->common) && !stop_requests_took_census(&agent->common))
+    /* An agent that is still arriving may not hear a collection end, and would hold up the exit. */
+    if (!agent->deaf && agent_wants_last_census(&agent->common) &&
+        !stop_requests_took_census(&agent->common))
         census_take_last(agent);
     finish(agent);
 }

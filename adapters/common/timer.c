@@ -33,10 +33,12 @@ static bool take_census_for(struct agent *agent, int socket)
     if (!stopped_profiler(agent))
         agent->take_census(agent->hub.runtime);
     const struct hl_profiler *stopped = stopped_profiler(agent);
-    bool taken = agent->censuses > before && !stopped;
+    bool taken = agent->censuses > before && !stopped && !agent->finished;
     struct hl_error reason = {""};
     if (stopped)
         error_set(&reason, "the recording has stopped: %.900s", stopped->stop_reason.message);
+    else if (agent->finished)
+        error_set(&reason, "the program is ending");
     else if (!taken)
         error_set(&reason, "the runtime could not be made to collect");
     control_send(socket, taken ? CONTROL_CENSUS : CONTROL_REFUSED, reason.message, -1);

@@ -268,6 +268,16 @@ class RestSessions(AttachCase):
             self.finish(heaplab)
             self.assertEqual(self.orders(), 15_000)
 
+    def test_the_program_may_exit_while_the_agent_arrives(self):
+        for delay in range(60):
+            self.run_program()
+            heaplab = self.start_attaching()
+            time.sleep(delay % 20 / 3000)
+            self.finish(self.program, patience=20)  # The agent would wait 30 s for a census.
+            heaplab.communicate()
+            if heaplab.returncode == 0:
+                self.assertEqual(self.json("live", self.recording)["as_of"]["kind"], "census")
+
     def test_the_compiler_writes_the_same_file_when_it_is_attached_to(self):
         output = self.folder / "big.dll"
         command = SDK.compiler_run(output, 400)
