@@ -227,6 +227,8 @@ KERNEL static inline void fill_identity(const struct block *block, struct draft 
     for (size_t row = 0; row < draft.count; row++)
         columns.low_places[row] = (uint8_t)draft.places[row];
     memcpy(columns.id_steps, plan->id_steps, draft.count);
+    /* A search ignores the padding that its window takes in, but Valgrind cannot tell. */
+    memset(columns.anchor_rows, 0, WINDOW * sizeof *columns.anchor_rows);
     memcpy(columns.anchor_rows, plan->anchor_rows, (anchors + 1) * sizeof *plan->anchor_rows);
     for (size_t anchor = 0; anchor < anchors; anchor++) {
         size_t row = plan->anchor_rows[anchor];

@@ -12,6 +12,7 @@ from installed import InstalledCase, shell
 
 EMBED = ROOT / "examples/embed.c"
 STALE_READ = ROOT / "tests/install/stale_read.c"
+PROFILED = ROOT / "tests/install/profiled.c"
 
 
 @functools.cache
@@ -116,6 +117,14 @@ class Installation(InstalledCase):
         shell("gcc", "-g", STALE_READ, "-o", program, *shared)
         self.assert_stale_reads_stop("valgrind", "-q", "--error-exitcode=1", "--leak-check=full",
                                      "--exit-on-first-error=yes", program)
+
+    def test_a_correct_program_with_side_table_is_clean_under_valgrind(self):
+        program = self.folder / "profiled"
+        shell("gcc", "-g", PROFILED, "-o", program, *self.flags("--cflags", "--libs"))
+        for collector in "sliding", "copying":
+            self.assertEqual(shell("valgrind", "-q", "--error-exitcode=1", "--leak-check=full",
+                                   program, f"vm.referee=1 gc.gen0=16k gc.collector={collector}",
+                                   env=self.finding), "2\n")
 
     def test_the_installed_example_plugin_builds_and_passes(self):
         self.build_example("plugin")
