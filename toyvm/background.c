@@ -14,18 +14,20 @@
 #include "toyvm/surfaces.h"
 
 /* .NET turns background collections off for MONITOR_GC. Our agent does so too, for a strategy that
- * takes ranges and cannot take them late. */
-static bool turns_background_off(const struct hl_profiler *profiler)
+ * takes ranges and cannot take them late. None can if tags lengthen the objects, which they never
+ * do on .NET: a size leaves the tag out, so nothing tells that a new object's tag covers a dead
+ * one. */
+static bool turns_background_off(const hl_vm *vm, const struct hl_profiler *profiler)
 {
+    bool takes_them_late = profiler->strategy.flags & HL_HANDLES_LATE_RANGES && !vm->tag_bytes;
     return profiler->may_monitor_gc ||
-           (profiler_subscribes(profiler, EVENT_GCBulkSurvivingObjectRanges) &&
-            !(profiler->strategy.flags & HL_HANDLES_LATE_RANGES));
+           (profiler_subscribes(profiler, EVENT_GCBulkSurvivingObjectRanges) && !takes_them_late);
 }
 
 static bool may_run_in_background(const hl_vm *vm, const struct collection_request *request)
 {
     for (unsigned i = 0; i < vm->hub.profiler_count; i++)
-        if (turns_background_off(vm->hub.profilers[i]))
+        if (turns_background_off(vm, vm->hub.profilers[i]))
             return false;
     return vm->schedule.background && !vm->hub.muted && request->reason != GC_INDUCED &&
            !request->compact && !request->compact_large;

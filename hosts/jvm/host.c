@@ -124,7 +124,10 @@ static hl_status start_agent(const char *entry_name)
     if (result != JNI_OK) {
         struct hl_error reason;
         error_set(&reason, "%s returned %d", entry_name, (int)result);
-        return host.env->host->stop(host.env, HL_INVALID, reason.message);
+        /* HotSpot runs on without an agent that declines to attach, so that is no fault. */
+        bool declined = strcmp(entry_name, "Agent_OnAttach") == 0;
+        return host.env->host->stop(host.env, declined ? HL_UNSUPPORTED : HL_INVALID,
+                                    reason.message);
     }
     hub_env_of(host.env)->profiler->strategy.list = list;
     struct hl_env *env = host.env;

@@ -186,8 +186,7 @@ static hl_status run_learn(struct command *command, struct hl_error *error)
 const struct verb learn_verb = {
     .name = "learn",
     .operands = "LESSONS",
-    .summary =
-        "predict the lessons' outcomes, and keep your answers in " DEFAULT_FILE " or -o FILE",
+    .summary = "predict what each lesson does; answers go in " DEFAULT_FILE " or -o FILE",
     .run = run_learn,
     .options = {&output_option},
 };

@@ -45,19 +45,20 @@ if have_pages
   test('lab/output/html', python, args: files('output/test_html.py'), kwargs: tap)
   if lua.found()
     pages = files('output/test_pages.py')
-    foreach browser : ['chromium', 'firefox']
-      browser_env = test_env
-      browser_env.set('HEAPLAB_BROWSER', browser)
-      in_browser = tap + {'env': browser_env, 'suite': 'release'}
-      test('lab/output/pages_' + browser, python, args: [pages, 'Plots', 'FlameGraph', 'EveryPage'], kwargs: in_browser)
-      test('lab/explain/stepper_' + browser, python, args: files('explain/test_stepper.py'), kwargs: in_browser)
-      # The engine is the same in both browsers, so Firefox repeats most of its tests only at length.
-      playground = files('playground/test_playground.py')
-      if browser == 'firefox'
-        test('lab/playground/firefox_whole', python, args: playground, kwargs: in_browser + {'suite': 'long'})
-        playground += ['large_heap', 'whole_program', 'phone', 'an_error', 'for_ever', 'Lessons', 'carries', 'saved_file']
-      endif
-      test('lab/playground/' + browser, python, args: playground, kwargs: in_browser)
+    # Each has its script, the tests that Chromium runs, and the few that Firefox runs too. Firefox is
+    # slow, so it runs the rest only at length.
+    in_browsers = {
+      'lab/output/pages': [pages, ['Plots', 'FlameGraph', 'EveryPage'], ['keys', 'EveryPage']],
+      'lab/explain/stepper': [files('explain/test_stepper.py'), [], ['keys_and', 'keyboard', 'phone']],
+      'lab/playground/page': [files('playground/test_playground.py'), [], ['whole_program', 'phone', 'an_error', 'carries']],
+    }
+    firefox_env = test_env
+    firefox_env.set('HEAPLAB_BROWSER', 'firefox')
+    firefox = tap + {'env': firefox_env}
+    foreach name, tests : in_browsers
+      test(name + '_chromium', python, args: [tests[0], tests[1]], suite: 'release', kwargs: tap)
+      test(name + '_firefox', python, args: [tests[0], tests[2]], suite: 'release', kwargs: firefox)
+      test(name + '_firefox_whole', python, args: [tests[0], tests[1]], suite: 'long', kwargs: firefox)
     endforeach
     test('lab/output/page_sizes', python, args: [pages, 'Sizes'], suite: 'long', kwargs: tap)
   endif

@@ -109,6 +109,27 @@ TEST(they_are_on_for_the_strategies_that_have_them_on_dotnet)
     }
 }
 
+/* A swept object that began where a new one has its tag would never be evicted from the table. */
+TEST(tags_that_lengthen_objects_turn_them_off_only_for_a_taker_of_ranges)
+{
+    static const struct {
+        const char *settings, *other;
+        bool leaves_them_on;
+    } cases[] = {
+        {"vm.background=1", "side-table", false},
+        {"vm.background=1 tag.bytes=0", "side-table", true},
+        {"vm.background=1", "sampled", true},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct world world = world_new(cases[i].settings);
+        attach(&world, hl_strategy_named("header-id"), "");
+        attach(&world, hl_strategy_named(cases[i].other), "");
+        begin(&world);
+        assert_int_equal(vm_background_phase(world.vm) != BACKGROUND_IDLE, cases[i].leaves_them_on);
+        world_end(&world);
+    }
+}
+
 TEST(a_profiler_that_attaches_waits_for_the_end)
 {
     struct world world = world_new("vm.background=1");
@@ -143,6 +164,7 @@ int main(void)
         cmocka_unit_test(the_fast_path_is_shut_only_while_one_runs),
         cmocka_unit_test(without_the_barrier_an_object_is_lost_behind_a_black_one),
         cmocka_unit_test(they_are_on_for_the_strategies_that_have_them_on_dotnet),
+        cmocka_unit_test(tags_that_lengthen_objects_turn_them_off_only_for_a_taker_of_ranges),
         cmocka_unit_test(a_profiler_that_attaches_waits_for_the_end),
         cmocka_unit_test(the_copying_collector_refuses_them_and_a_preset_gives_way),
     };

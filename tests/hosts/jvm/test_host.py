@@ -32,8 +32,9 @@ class Pricing(HostCase):
         words = {"more": SMALL + settings(random_steps=6000, vm_attach=50)}
         outcome, = self.priced("random-graph", agent("tracker"), **words)
         self.assertEqual((outcome["verdict"], outcome["misuse"]), ("exact", None))
-        outcome, = self.priced("random-graph", OURS, **words, status=2)
-        self.assertEqual(outcome["note"], "Agent_OnAttach returned -1")
+        outcome, = self.priced("random-graph", OURS, **words)
+        self.assertEqual((outcome["verdict"], outcome["note"]),
+                         ("n/a", "Agent_OnAttach returned -1"))
 
     def test_a_wrong_answer_is_caught(self):
         outcome, = self.priced(self.shop(300), agent("tracker", "forgetful"), status=1)

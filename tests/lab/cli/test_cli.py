@@ -48,6 +48,7 @@ class Compare(Case):
         self.assertEqual(len(rows), 4)
         for row, strategy in zip(rows, strategies):
             answers = strategy.pop("answers")
+            del strategy["unranked"]  # a part of the conclusion, which CSV does not have
             for key, value in (strategy | answers).items():
                 text = value if isinstance(value, str) else json.dumps(value)
                 self.assertEqual(row[key], "" if value is None else text)
@@ -56,6 +57,7 @@ class Compare(Case):
         timed = self.json("compare", "leak", *SMALL, *THREE, "--time", *settings(time_runs=3))
         for strategy in timed["strategies"]:
             time = strategy.pop("time")
+            strategy["unranked"].pop("cpu", None)
             self.assertEqual(time["runs"], 3)
             self.assertTrue(time["min_ns"] <= time["cpu_ns"] <= time["max_ns"])
         self.assertEqual(timed["strategies"],

@@ -57,8 +57,8 @@ class Inputs(Case):
     @unittest.skipUnless(HAS_LUA, "needs Lua")
     def test_a_scenario_in_a_folder(self):
         (self.folder / "stories/more").mkdir(parents=True)
-        self.write("stories/a.lua", "collect()")
-        path = self.write("stories/more/b.lua", "collect()")
+        self.write("stories/a.lua", "expect(true)")
+        path = self.write("stories/more/b.lua", "expect(true)")
         self.assert_spared(path, [["run", "stories"]], "is a scenario")
         self.heaplab("run", "stories", "-o", "stories/result.txt", cwd=self.folder)
 
