@@ -42,7 +42,8 @@ void census_truth_prepare(struct jvm *jvm, JNIEnv *jni, struct hub_thread *threa
     hl_class_id int_array;
     if (class_id_named(jvm, "int[]", &int_array) != HL_OK ||
         walk_heap(env, note_new, &int_array) != HL_OK ||
-        tags_visit(tags_of(env), jni, (jlong)(salt_of(self->index) + TO_ENTER), enter, env) != HL_OK)
+        tags_visit(tags_of(env), jni, (jlong)(salt_of(self->index) + TO_ENTER), enter, env) !=
+            HL_OK)
         verifier_give_up(&jvm->agent.verifier);
     ground_truth_hold(&jvm->agent.verifier, jni);
 }

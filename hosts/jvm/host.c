@@ -224,8 +224,7 @@ static void attach_agent(void)
     struct context outer = enter_as(host.env, listener, IN_THE_OPEN);
     void *outer_persona = begin_running_as_thread();
     host.stand_in->set_current_thread(listener);
-    if (start_agent("Agent_OnAttach") != HL_OK)
-        host_abort("%s", hub_env_of(host.env)->profiler->stop_reason.message);
+    start_agent("Agent_OnAttach"); /* one that declines is stopped, and hears nothing more */
     end_running_as_thread(outer_persona);
     host.stand_in->set_current_thread(outer.thread);
     enter_as(outer.env, outer.thread, outer.scene);

@@ -116,13 +116,13 @@ TEST(tags_that_lengthen_objects_turn_them_off_only_for_a_taker_of_ranges)
         const char *settings, *other;
         bool leaves_them_on;
     } cases[] = {
-        {"vm.background=1", "side-table", false},
-        {"vm.background=1 tag.bytes=0", "side-table", true},
-        {"vm.background=1", "sampled", true},
+        {"", "side-table", false},
+        {"tag.bytes=0", "side-table", true},
+        {"", "sampled", true},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct world world = world_new(cases[i].settings);
-        attach(&world, hl_strategy_named("header-id"), "");
+        struct world world = world_new("vm.background=1");
+        attach(&world, hl_strategy_named("header-id"), cases[i].settings);
         attach(&world, hl_strategy_named(cases[i].other), "");
         begin(&world);
         assert_int_equal(vm_background_phase(world.vm) != BACKGROUND_IDLE, cases[i].leaves_them_on);

@@ -34,7 +34,7 @@ class Pricing(HostCase):
         self.assertEqual((outcome["verdict"], outcome["misuse"]), ("exact", None))
         outcome, = self.priced("random-graph", OURS, **words)
         self.assertEqual((outcome["verdict"], outcome["note"]),
-                         ("n/a", "Agent_OnAttach returned -1"))
+                         ("unchecked", "Agent_OnAttach returned -1"))
 
     def test_a_wrong_answer_is_caught(self):
         outcome, = self.priced(self.shop(300), agent("tracker", "forgetful"), status=1)
