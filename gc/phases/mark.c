@@ -41,7 +41,7 @@ static inline __attribute__((always_inline)) struct hl_object *mark_stacked(stru
         struct shape shape = shape_of(heap, view, object);
         bits_set(view.marks, word, word + shape.extent / WORD);
         marked += shape.extent;
-        if ((uintptr_t)top + (uint64_t)shape.slots * sizeof *top > end ||
+        if ((uintptr_t)top + (uint64_t)shape.slots * sizeof(void *) > end ||
             (watch_keys && map_find(&tracer->awaited_keys, (uintptr_t)object))) {
             unscanned = object;
             break;

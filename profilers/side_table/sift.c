@@ -24,10 +24,10 @@ struct sieve {
     block_list *loose;
     uint64_t tile; /* that the batch and the pieces belong to */
     piece_list pieces;
-    bool reorders;              /* some of the pieces land out of order */
     const struct piece *resume; /* where the last batch ended, or NULL in a new tile */
     uint16_t last_place;
-    bool failed; /* memory ran out */
+    bool reorders; /* some of the pieces land out of order */
+    bool failed;   /* memory ran out */
     struct draft draft;
     struct draft unmoved; /* one batch's survivors, on their way to the landing */
     struct landing landing;
