@@ -10,12 +10,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable
 
-from suite import Comparison, Cost, Request, Suite, Variant, expect
+from ratios import ratio_of
+from suite import Comparison, Cost, Request, Suite, Variant, expect, measure
 
 NEVER, ATTACHED, DETACHED = "never attached", "attached", "detached"
 
 # Two processes differ by this much even when nothing has been done to either.
 SAME_SPEED = 1.03
+CONTROL_PAIRS = 12
 
 
 @dataclass(frozen=True)
@@ -115,6 +117,15 @@ def windows(request: Request, about: str, launch: Callable[[], Service], kept: t
         expect(f"whether it counts {kept[1]} of {kept[0]}",
                live_objects(request, kept[0]) >= kept[1], True)
         return cost
+
+    # Two processes need not be equally fast, and that must not be taken for the agent's remains.
+    control = Suite(about, [Variant(NEVER, measure=lambda: batch(untouched)),
+                            Variant(DETACHED, measure=lambda: batch(watched))], [])
+    seconds = {name: [cost.seconds for cost in costs]
+               for name, costs in measure(control, request.pairs or CONTROL_PAIRS).items()}
+    before = ratio_of(seconds[DETACHED], seconds[NEVER])
+    about += (f"\n  before any attach, the ratio of the two processes' CPU was {before.median:.2f} "
+              f"({before.low:.2f} to {before.high:.2f})")
 
     batch_while_attached()
     return Suite(about, [Variant(NEVER, measure=lambda: batch(untouched)),
