@@ -72,6 +72,18 @@ static struct figure net_bytes(const struct diff_row *row)
 
 static const char *const part_names[] = {"before", "after", "new", "survived", "died"};
 
+/* An estimate of what is new, survived or died cannot pass an exact count that it is part of. */
+static double most_bytes_in(const struct diff *diff, const struct diff_row *group,
+                            enum diff_part part)
+{
+    double most = INFINITY;
+    if ((part == PART_SURVIVED || part == PART_DIED) && is_known_exactly(diff, group, PART_BEFORE))
+        most = group->parts[PART_BEFORE].bytes;
+    if ((part == PART_SURVIVED || part == PART_NEW) && is_known_exactly(diff, group, PART_AFTER))
+        most = fmin(most, group->parts[PART_AFTER].bytes);
+    return fmax(most, group->parts[part].bytes);
+}
+
 /* Without identity, only the parts before and after are known. */
 static void describe_part(struct row row, const struct diff *diff, const struct diff_row *group,
                           enum diff_part part)
@@ -82,6 +94,8 @@ static void describe_part(struct row row, const struct diff *diff, const struct 
         known ? interval_of(tally) : (struct hl_live){.low = NAN, .high = NAN};
     if (tally->bytes == 0 && !exact)
         interval.high = diff->identity ? diff->unseen_bytes : NAN;
+    if (interval.high > most_bytes_in(diff, group, part))
+        interval.high = most_bytes_in(diff, group, part);
     describe_tally(row, known ? tally : NULL, part_names[part]);
     if (answerer_has_intervals(&diff->answerer))
         describe_interval(row, interval, exact ? "exact" : NULL);

@@ -114,6 +114,9 @@ class Sessions(AttachCase):
         self.detach(heaplab)
         self.assertEqual(self.fates(), [70, 100, 0])
         self.assertIn("estimated from samples", self.heaplab("diff", self.recording).stdout)
+        total = self.json("diff", self.recording)["total"]
+        self.assertLessEqual(total["survived_bytes_high"],
+                             max(total["before_bytes"], total["survived_bytes"]))
 
     def test_a_program_that_exits_ends_the_session_with_a_census(self):
         self.run_program()
