@@ -11,10 +11,11 @@ needs_jdk = unittest.skipUnless(JVM_AGENT.exists(), "there is no JDK")
 
 
 class Ours(CheckCase):
-    def assert_thorough(self, profiler):
+    def assert_thorough(self, profiler, refused=()):
         self.assertEqual(profiler["verdict"], "passed", profiler)
         self.assertGreater(profiler["answers_checked"], 1000)
-        self.assertEqual([name for name, runs in profiler["schedules"].items() if runs < 4], [])
+        self.assertEqual([name for name, runs in profiler["schedules"].items() if runs < 4],
+                         list(refused))
 
     def test_every_built_in_strategy_passes(self):
         profilers = self.json("check", cwd=self.folder)["profilers"]
@@ -28,7 +29,7 @@ class Ours(CheckCase):
     @needs_jdk
     def test_our_java_agent_passes_as_a_foreign_binary(self):
         profiler = self.check("--agentpath", JVM_AGENT)
-        self.assert_thorough(profiler)
+        self.assert_thorough(profiler, refused=["attach"])  # it needs an invitation to attach
         self.assertEqual(profiler["sample_interval"], 512 * 1024)
         self.assertGreater(profiler["events"]["SampledObjectAlloc"], 500)
         self.assertEqual(list(self.folder.iterdir()), [])
