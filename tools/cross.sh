@@ -53,7 +53,7 @@ ld = '$triple-ld'
 objcopy = '$triple-objcopy'
 strip = '$triple-strip'
 pkgconfig = 'pkg-config'
-exe_wrapper = [$emulator, '-L', '/usr/$triple', '-E', 'LD_LIBRARY_PATH=/usr/$triple/lib:$libraries']
+exe_wrapper = [$emulator, '-L', '/usr/$triple', '-E', 'LD_LIBRARY_PATH=/usr/$triple/lib:$libraries', '-E', 'GCONV_PATH=$libraries/gconv']
 [built-in options]
 c_args = ['-isystem', '$foreign/usr/include', '-isystem', '$foreign/usr/include/$multiarch']
 c_link_args = ['-L$libraries', '-Wl,-rpath-link,$libraries']

@@ -11,10 +11,11 @@ fuzz_packages=(clang g++ libclang-rt-dev libcmocka-dev)
 abseil_packages=(g++ libabsl-dev)
 bench_packages=(python3 libgc-dev)
 picture_packages=(chromium-headless-shell chromium-sandbox pngquant)
-# These are unpacked for the other machine, without what they depend on.
+# These are unpacked for the other machine, without what they depend on. libc6 has the modules
+# with which the .NET host converts names.
 cross_library_packages=(libcmocka-dev libcmocka0 libxxhash-dev libxxhash0)
 cross_program_packages=(libjansson-dev libjansson4 libcsv-dev libcsv3 libzstd-dev libzstd1 liblua5.4-dev
-    liblua5.4-0 libprotobuf-c-dev libprotobuf-c1 zlib1g-dev)
+    liblua5.4-0 libprotobuf-c-dev libprotobuf-c1 zlib1g-dev libc6)
 java_packages=(default-jdk-headless libh2-java)
 
 install_packages() {

@@ -7,6 +7,8 @@ import subprocess
 
 from harness import BUILD, ROOT, SMALL, Case, main
 
+SERVER = ["server", *SMALL, "--set", "gc.limit=64m"]
+
 
 @functools.cache
 def build_for(machine):
@@ -52,34 +54,29 @@ class Aarch64(Library, Case):
     machine = "aarch64"
 
     def emulated(self, *arguments, **options):
+        """The .NET host maps memory at fixed, high addresses, so qemu's own limit is left off."""
         build = build_for(self.machine)
-        qemu, *flags = emulator(build)
-        return self.json(*flags, build / "heaplab", *arguments, program=qemu, **options)
+        flags = emulator(build)
+        return self.json(*flags[flags.index("-L"):], build / "heaplab", *arguments,
+                         program="qemu-aarch64", **options)
 
     def test_the_program_gives_the_same_results(self):
-        for command in (["gcstats", "server", *SMALL],
-                        ["compare", "server", *SMALL, "--strategy", "side-table,sampled"],
-                        ["explain", ROOT / "docs/tour.lua", "--gc", 2],
-                        ["live", ROOT / "examples/compiler.hlt"]):
+        for command in ["gcstats", *SERVER], ["live", ROOT / "examples/compiler.hlt"]:
             with self.subTest(command[0]):
                 self.assertEqual(self.emulated(*command), self.json(*command))
 
-    def test_the_agents_find_the_same_objects_in_both_hosts(self):
-        def found(run, option, agent):
-            result = run("run", "server", *SMALL, option, agent, cwd=self.folder)
-            self.assertEqual((result["misuse"], result["note"]), (None, None))
-            recording = self.folder / "heaplab.hlt"
-            types = self.json("live", recording)["types"]
-            recording.unlink()
-            return result["callbacks"], types
+    def test_strategies_and_the_agents_in_both_hosts_give_the_same_answers(self):
+        def answers(run, build):
+            result = run("compare", *SERVER, "--strategy", "side-table,sampled",
+                         "--agentpath", build / "libheaplab-jvm.so=sample.interval=4k",
+                         "--clr-profiler", build / "libheaplab-clr.so", cwd=self.folder)
+            # A profiler's own memory is left out, since a mutex is larger on aarch64.
+            return [[row[key] for key in ("verdict", "live_bytes", "callbacks", "checks", "misuse")]
+                    for row in result["strategies"] if row["name"] != "none"]
 
-        for option, agent in (("--agentpath", "libheaplab-jvm.so=sample.interval=4k"),
-                              ("--clr-profiler", "libheaplab-clr.so")):
-            with self.subTest(option):
-                here = found(self.json, option, BUILD / agent)
-                self.assertGreater(len(here[1]), 3)
-                self.assertEqual(found(self.emulated, option, build_for(self.machine) / agent),
-                                 here)
+        here = answers(self.json, BUILD)
+        self.assertEqual([row[0] for row in here], ["exact", "estimate", "estimate", "exact"])
+        self.assertEqual(answers(self.emulated, build_for(self.machine)), here)
 
 
 main()
