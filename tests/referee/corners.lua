@@ -24,6 +24,10 @@ local array = keep(Node { slots = 3000 })
 for i = 1, #array do array[i] = Node() end
 collect()
 
+-- Now that the array is old, every slot of a whole card holds a young object.
+for i = 1, 130 do array[i] = Node() end
+collect(0)
+
 -- Under the copying collector, these copies fill more than one region, and one of them is pinned.
 for i = 1, 5 do root[100 + i] = Node { size = 60000, slots = 1 } end
 collect(0)
