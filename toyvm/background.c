@@ -14,9 +14,11 @@
 #include "toyvm/surfaces.h"
 
 /* .NET turns background collections off for MONITOR_GC. Our agent does so too, for a strategy that
- * takes ranges and cannot take them late. None can if tags lengthen the objects, which they never
- * do on .NET: a size leaves the tag out, so nothing tells that a new object's tag covers a dead
- * one. */
+ * takes ranges and cannot take them late.
+ *
+ * No strategy can take them late while the toy adds a tag word to every object. An object's
+ * reported size leaves that word out, so a strategy would not see that a new object's tag has
+ * overwritten the start of a swept one, and would go on tracking the swept one. */
 static bool turns_background_off(const hl_vm *vm, const struct hl_profiler *profiler)
 {
     bool takes_them_late = profiler->strategy.flags & HL_HANDLES_LATE_RANGES && !vm->tag_bytes;

@@ -4,7 +4,8 @@ enum { FIRST_PAGE_LINKS = 64, MAX_PAGE_LINKS = 8192, WORDS_AHEAD = 128 };
 
 enum { SHIFTED_LINK_ROOM = sizeof(struct shifted_link) / sizeof(struct link) };
 
-/* Sliding jumps too, at a pin or a full gap, but seldom this often in a row. */
+/* A jump is a range that does not land just after the one before it. Sliding makes one at a pin or
+ * a full gap, but this many in a row mean that the collector is reordering objects. */
 enum { JUMPS_OF_REORDERING = 3 };
 
 struct link_page {
@@ -76,8 +77,8 @@ static void end_chain(struct journal *journal)
             (uint32_t)(journal->free_link - newest_chain(journal)->links);
 }
 
-/* Whether a range that starts a chain does so only because of where it lands, and the range before
- * it began a chain too. */
+/* Whether the newest chain is ending after one range, although the range at `from` follows that
+ * one in the same tile. The cause is then a jump. */
 static bool jumps_again(const struct journal *journal, uint64_t from)
 {
     return journal->chains.count > 0 && newest_chain(journal)->length == 1 &&

@@ -2,7 +2,8 @@
  * gather in a draft of the tile that they land in, which is packed when one lands elsewhere. A
  * block is freed as soon as it is read, so the table is never held twice.
  *
- * Survivors of a copying collector would each end a draft, so they go to a landing instead. */
+ * A copying collector sends each survivor somewhere else, which would make a block for every one.
+ * So its survivors wait in a draft for each tile (landing.h), and are packed at the end. */
 #include "base/sort.h"
 #include "profilers/side_table/landing.h"
 
