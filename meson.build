@@ -1,7 +1,7 @@
 project(
   'heaplab',
   'c',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'MIT',
   meson_version: '>= 1.0.0',
   default_options: [
@@ -137,7 +137,7 @@ if have_program
     install_dir: get_option('datadir') / 'bash-completion/completions',
   )
   documents = get_option('datadir') / 'doc/heaplab'
-  install_data('README.md', 'CONTRIBUTING.md', 'LICENSE', install_dir: documents)
+  install_data('README.md', 'CHANGELOG.md', 'CONTRIBUTING.md', 'LICENSE', install_dir: documents)
   install_subdir('docs', install_dir: documents)
   install_subdir('examples', install_dir: documents)
 endif

@@ -1,5 +1,6 @@
-/* Measures a recording, for docs/recordings.md and docs/fidelity.md: its size, its collections, the
- * contract's verdict and, given a strategy, how fast it replays. Prints one `name value` a line.
+/* Measures a recording, for docs/reference/formats.md and docs/internals/fidelity.md: its size, its
+ * collections, the contract's verdict and, given a strategy, how fast it replays. Prints one `name
+ * value` a line.
  *
  *     replay FILE.hlt [STRATEGY]
  *

@@ -1,4 +1,5 @@
-/* The start and end of a collection as the CLR tells them. docs/surfaces.md lists the order. */
+/* The start and end of a collection as the CLR tells them. docs/reference/surfaces.md lists the
+ * order. */
 #include "profapi/clr_events.h"
 #include "toyvm/surfaces.h"
 

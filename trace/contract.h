@@ -1,6 +1,6 @@
-/* What a legal event stream is; docs/fidelity.md lists the rules. The checker is shown each event
- * in order, keeps the heap that they imply, and measures the collections on the way. Replay runs it
- * over every recording, and watch.h over a live surface.
+/* What a legal event stream is; docs/internals/fidelity.md lists the rules. The checker is shown
+ * each event in order, keeps the heap that they imply, and measures the collections on the way.
+ * Replay runs it over every recording, and watch.h over a live surface.
  *
  * A stream that leaves the heap undefined, such as two objects in one place, ends the checking with
  * HL_CORRUPT. Any other breach is noted, and the checking goes on. */
@@ -14,7 +14,7 @@ struct object_totals {
     uint64_t objects, bytes;
 };
 
-/* The figures by which docs/fidelity.md compares runtimes. */
+/* The figures by which docs/internals/fidelity.md compares runtimes. */
 struct collection_figures {
     /* By the oldest generation collected. */
     uint64_t collections[HL_CLR_GEN2 + 1], ranges[HL_CLR_GEN2 + 1], survivors[HL_CLR_GEN2 + 1];

@@ -1,6 +1,6 @@
-/* The bytes of a recording; docs/recordings.md is the reference. Files of every version must open
- * for ever, so a number here never changes its meaning. A record may gain fields at its end, and
- * readers skip the kinds that they do not know. */
+/* The bytes of a recording; docs/reference/formats.md is the reference. Files of every version must
+ * open for ever, so a number here never changes its meaning. A record may gain fields at its end,
+ * and readers skip the kinds that they do not know. */
 #ifndef TRACE_FORMAT_H
 #define TRACE_FORMAT_H
 

@@ -1,6 +1,6 @@
-/* Writes a recording (docs/recordings.md). The recorder is one more profiler on the hub, and gets
- * everything through the surface. It follows a subject, the strategy being recorded, and captures
- * enough to replay it:
+/* Writes a recording (docs/reference/formats.md). The recorder is one more profiler on the hub, and
+ * gets everything through the surface. It follows a subject, the strategy being recorded, and
+ * captures enough to replay it:
  *
  * - on the CLR surface, collections with their reasons (KEYWORD_GC) and bounds; every allocation
  *   and the ranges, if the subject hears of either; otherwise samples, if the subject takes them,

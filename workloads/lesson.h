@@ -1,5 +1,5 @@
 /* The questions that a lesson asks, with the answers that its run gave. A scenario makes them with
- * `ask` and `answer`, which docs/scenarios.md describes. */
+ * `ask` and `answer`, which docs/reference/scenarios.md describes. */
 #ifndef WORKLOADS_LESSON_H
 #define WORKLOADS_LESSON_H
 

@@ -1,4 +1,5 @@
-/* Reads the rows of a lifetimes file: `type,size,dies_at`, as docs/sources.md describes it. */
+/* Reads the rows of a lifetimes file: `type,size,dies_at`, as docs/reference/formats.md describes
+ * it. */
 #ifndef WORKLOADS_LIFETIMES_READER_H
 #define WORKLOADS_LIFETIMES_READER_H
 

@@ -1,4 +1,5 @@
-/* Scenarios: heap stories in Lua 5.4, played as operations. docs/scenarios.md is their manual. */
+/* Scenarios: heap stories in Lua 5.4, played as operations. docs/reference/scenarios.md is their
+ * manual. */
 #ifndef WORKLOADS_SCENARIO_H
 #define WORKLOADS_SCENARIO_H
 

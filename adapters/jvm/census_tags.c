@@ -57,7 +57,7 @@ static void add_class(void *total, UNUSED hl_class_id type, uint64_t objects, UN
     *(uint64_t *)total += objects;
 }
 
-/* docs/jvm.md says how these were measured. */
+/* docs/internals/performance.md says how these were measured. */
 enum { BYTES_FOR_A_TAG = 80, NS_FOR_A_TAG = 500, NS_IN_EACH_PAUSE = 5 };
 
 void census_tags_say_cost(struct hl_env *env)

@@ -1,6 +1,6 @@
 /* Prices side-table against the other side tables on long ranges, short ranges, churn and copying,
- * and says which of its targets are met. docs/performance.md has the method. Exits 1 on a wrong
- * answer. */
+ * and says which of its targets are met. docs/internals/performance.md has the method. Exits 1 on a
+ * wrong answer. */
 #include "bench/tables/abseil_hash.h"
 #include "bench/tables/race.h"
 #include "bench/tables/report.h"

@@ -1,4 +1,5 @@
-/* Drives a profiler built for CoreCLR from the CLR surface. docs/host-clr.md says what it is shown.
+/* Drives a profiler built for CoreCLR from the CLR surface. docs/reference/hosts.md says what it is
+ * shown.
  */
 #ifndef HOSTS_CLR_HOST_H
 #define HOSTS_CLR_HOST_H

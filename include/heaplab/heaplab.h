@@ -1,5 +1,5 @@
-/* All of heaplab's public headers, for C17 and C++11 or later. docs/embedding.md says which is for
- * what. */
+/* All of heaplab's public headers, for C17 and C++11 or later. docs/guides/embedding.md says which
+ * is for what. */
 #ifndef HEAPLAB_HEAPLAB_H
 #define HEAPLAB_HEAPLAB_H
 

@@ -1,5 +1,5 @@
 /* One collection, phase by phase, with what the surfaces delivered and the strategies made of it.
- * docs/explain.md gives the result's shape. Text and pages are both drawn from that JSON. */
+ * docs/reference/json.md gives the result's shape. Text and pages are both drawn from that JSON. */
 #ifndef LAB_EXPLAIN_EXPLAIN_H
 #define LAB_EXPLAIN_EXPLAIN_H
 

@@ -15,7 +15,7 @@ void add_background_steps(json_t *result);
 void add_copying_steps(json_t *result);
 
 /* `shows` chooses the picture, and `callbacks` is the phase whose callbacks are shown, or NULL.
- * docs/explain.md lists the words for both. Returns the step, which the result owns. */
+ * docs/reference/json.md lists the words for both. Returns the step, which the result owns. */
 json_t *add_step(json_t *result, const char *title, const char *shows, const char *callbacks,
                  const char *text);
 

@@ -1,4 +1,5 @@
-/* What to look at first, from a source's collections. docs/pauses.md gives the thresholds. */
+/* What to look at first, from a source's collections. docs/reference/results.md gives the
+ * thresholds. */
 #include "lab/pauses/report.h"
 
 #include "base/text.h"

@@ -32,7 +32,7 @@ class Stories(ScenarioCase):
         self.assertEqual(result["truth"]["live_objects"], 32001)
 
     def test_the_manuals_examples_run(self):
-        examples = re.findall(r"```lua\n(.*?)```", (ROOT / "docs/scenarios.md").read_text(), re.S)
+        examples = re.findall(r"```lua\n(.*?)```", (ROOT / "docs/reference/scenarios.md").read_text(), re.S)
         self.assertTrue(examples)
         for example in examples:
             self.assertIn("held", self.run_script(example).stdout)

@@ -15,7 +15,7 @@ typedef enum hl_status {
     HL_NO_MEMORY,   /* the allocator refused */
     HL_HEAP_FULL,   /* no room in the managed heap, even after a full collection */
     HL_INVALID,     /* a bad argument, setting or input */
-    HL_LIMIT,       /* past one of the limits in docs/limits.md */
+    HL_LIMIT,       /* past one of the limits in docs/reference/limits.md */
     HL_FORBIDDEN,   /* the runtime does not allow this call at this moment */
     HL_NOT_ENABLED, /* the call needs a flag or capability that was not asked for */
     HL_UNSUPPORTED, /* this runtime cannot do it at all */
@@ -34,7 +34,7 @@ struct hl_error {
 /* A few lower-case words, such as "the heap is full". Never NULL. */
 HL_API const char *hl_status_text(hl_status status);
 
-/* The library's version, such as "0.1.0". */
+/* The library's version, such as "0.2.0". */
 HL_API const char *hl_version(void);
 
 #endif

@@ -1,7 +1,7 @@
 /* The CLR-like surface: ICorProfilerCallback, ICorProfilerInfo and the runtime's EventPipe events,
  * with their real names, flag values and order, but plain C types. It shows addresses and ranges,
- * never ids, and deaths only through an extension. docs/surfaces.md gives the order of events and
- * what is allowed when.
+ * never ids, and deaths only through an extension. docs/reference/surfaces.md gives the order of
+ * events and what is allowed when.
  *
  * Every array passed to a callback is lent for that call only. */
 #ifndef HEAPLAB_CLR_H
@@ -220,7 +220,7 @@ typedef bool hl_clr_object_visitor(void *user, hl_address object);
 typedef void hl_clr_static_visitor(void *user, hl_address object, const char *name);
 
 /* Each returns HL_FORBIDDEN at a moment when the real runtime would refuse, crash or answer from
- * memory that it is rewriting. docs/surfaces.md lists those moments. */
+ * memory that it is rewriting. docs/reference/surfaces.md lists those moments. */
 struct hl_clr_info {
     size_t size;
     hl_status (*SetEventMask2)(struct hl_env *env, uint32_t low, uint32_t high);

@@ -1,5 +1,5 @@
 /* The JVMTI-like surface, with the real names and plain C types. It shows handles, tags and late
- * ObjectFree events, never addresses. docs/surfaces.md says what is allowed when. */
+ * ObjectFree events, never addresses. docs/reference/surfaces.md says what is allowed when. */
 #ifndef HEAPLAB_JVMTI_H
 #define HEAPLAB_JVMTI_H
 

@@ -3,7 +3,7 @@
  *     static const struct hl_strategy mine = {.size = sizeof mine, .name = "mine", ...};
  *     HL_PLUGIN(mine);
  *
- * docs/plugins.md has the rest. */
+ * docs/guides/profilers.md has the rest. */
 #ifndef HEAPLAB_PLUGIN_H
 #define HEAPLAB_PLUGIN_H
 

@@ -92,8 +92,8 @@ enum hl_answers {
 /* For listings: real .NET can host the strategy, but does not support that. */
 #define HL_NEEDS_HEADER_TAG UINT64_C(1)
 /* The strategy stays right when a background collection frees memory first and sends its ranges
- * later, as docs/clr.md describes. For any other strategy that takes ranges, the .NET agent and
- * the toy turn background collections off. */
+ * later, as docs/reference/surfaces.md describes. For any other strategy that takes ranges, the
+ * .NET agent and the toy turn background collections off. */
 #define HL_HANDLES_LATE_RANGES UINT64_C(2)
 /* For listings: the strategy takes TaggedObjectFreed, so real .NET cannot host it. */
 #define HL_NEEDS_TAG_FREE UINT64_C(4)

@@ -1,4 +1,4 @@
-/* The strategies that come with heaplab. docs/strategies.md says how to choose. */
+/* The strategies that come with heaplab. docs/guides/tag-or-table.md says how to choose. */
 #ifndef HEAPLAB_STRATEGIES_H
 #define HEAPLAB_STRATEGIES_H
 

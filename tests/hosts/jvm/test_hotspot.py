@@ -20,7 +20,7 @@ MOMENTS = {"OnLoad", "VMStart", "VMInit", "SampledObjectAlloc", "ClassLoad", "Cl
            "DataDumpRequest", "ThreadStart", "ThreadEnd", "VMDeath", "after a thread's end",
            "OnUnload"}
 
-# Where the host differs on purpose. docs/host-jvm.md gives the reason.
+# Where the host differs on purpose. docs/reference/hosts.md gives the reason.
 OURS = "no/such/Class"
 
 # Where the JDKs before each of these differ from it.

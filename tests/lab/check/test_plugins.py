@@ -67,7 +67,7 @@ class Refusals(Case):
 
     def test_each_flaw_is_named(self):
         for flaw, words in {
-            "abi": "built for plug-in ABI 77, but heaplab 0.1.0 has ABI 1; rebuild it",
+            "abi": "built for plug-in ABI 77, but heaplab 0.2.0 has ABI 1; rebuild it",
             "entry": "it lacks HL_PLUGIN(strategy)",
             "size": "must set .size",
             "name": "needs a name of up to 40 letters",

@@ -15,7 +15,7 @@ class Compare(Case):
     def test_json_has_the_promised_keys(self):
         result = self.json("compare", *SMALL, *THREE, "--seed", 5)
         self.assertEqual([result[key] for key in ["schema", "version", "source", "seed"]],
-                         [1, "0.1.0", "server", 5])
+                         [1, "0.2.0", "server", 5])
         self.assertEqual(result["settings"]["sample.interval"], 524288)
         self.assertLessEqual({"objects_allocated", "bytes_allocated", "live_objects", "live_bytes"},
                              set(result["truth"]))
@@ -104,7 +104,7 @@ class Usage(Case):
                 self.assertEqual(done.stdout, "")
 
     def test_help_version_and_list(self):
-        self.assertEqual(self.heaplab("--version").stdout, "heaplab 0.1.0\n")
+        self.assertEqual(self.heaplab("--version").stdout, "heaplab 0.2.0\n")
         for arguments, part in [(["--help"], "compare [SOURCE]"), (["run", "-h"], "--seed N"),
                                 (["list"], "random-graph")]:
             text = self.heaplab(*arguments).stdout

@@ -126,7 +126,7 @@ class Workloads(ExplainCase):
 class Scenarios(ExplainCase):
     def test_the_manuals_picture_is_the_real_one(self):
         text = self.heaplab("explain", LESSONS / "3-pinning.lua").stdout
-        for line in (ROOT / "docs/explain.md").read_text().split("```\n")[1].splitlines():
+        for line in (ROOT / "docs/reference/json.md").read_text().split("```\n")[1].splitlines():
             if line != "...":
                 self.assertIn(line + "\n", text)
 

@@ -4,7 +4,7 @@
  * moves objects. So may starting or ending a thread, and attaching or asking a profiler.
  * Afterwards an hl_ref in a C variable is stale. Keep references in locals, statics
  * or handles, which the collector updates, and read them again from there. The setting vm.referee=1
- * finds the places where you have not; docs/embedding.md shows how.
+ * finds the places where you have not; docs/guides/embedding.md shows how.
  *
  * Threads are virtual: you decide which one acts by passing it. One operating-system thread may use
  * a VM at a time. Separate VMs share nothing. */
