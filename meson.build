@@ -125,7 +125,7 @@ if have_program
   if not meson.is_cross_build()
     custom_target(
       output: 'heaplab.1',
-      command: [find_program('python3'), files('packaging/man_page.py'), heaplab],
+      command: [find_program('python3'), files('packaging/reference.py'), heaplab, 'man'],
       capture: true,
       install: true,
       install_dir: get_option('mandir') / 'man1',
@@ -139,7 +139,7 @@ if have_program
   documents = get_option('datadir') / 'doc/heaplab'
   install_data('README.md', 'CHANGELOG.md', 'CONTRIBUTING.md', 'LICENSE', install_dir: documents)
   install_subdir('docs', install_dir: documents)
-  install_subdir('examples', install_dir: documents)
+  install_subdir('examples', install_dir: documents, exclude_directories: 'leaks/obj')
 endif
 
 if not meson.is_subproject()

@@ -2,7 +2,6 @@
 import json
 import shutil
 import subprocess
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -97,17 +96,3 @@ def find_sdk() -> Sdk | None:
     compilers = sorted(dotnet.parent.glob("sdk/10.*/Roslyn/bincore/csc.dll"))
     references = sorted(dotnet.parent.glob("packs/Microsoft.NETCore.App.Ref/10.*/ref/net10.0"))
     return Sdk(dotnet, compilers[-1], references[-1]) if compilers and references else None
-
-
-def main() -> None:
-    if len(sys.argv) != 3:
-        sys.exit("usage: dotnet.py FILE.cs FOLDER")
-    sdk, folder = find_sdk(), Path(sys.argv[2])
-    if not sdk:
-        sys.exit("no .NET 10 SDK is on the PATH")
-    folder.mkdir(parents=True, exist_ok=True)
-    sdk.build(Path(sys.argv[1]), folder)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,4 +1,4 @@
-"""Enforces which folder may include which (docs/internals/architecture.md). Takes the tree's root."""
+"""Enforces which folder may include which. Takes the tree's root."""
 import graphlib
 import re
 import sys

@@ -14,17 +14,16 @@ static const struct verb *const verbs[] = {
     &snapshot_verb, &gcstats_verb, &live_verb,   &diff_verb,  &why_verb, &explain_verb,
     &calls_verb,    &export_verb,  &learn_verb,  &mark_verb,  &list_verb};
 
-/* The man page and bash completion read these lines, so they rely on the columns. */
+/* The reference pages and bash completion read these lines, so they rely on the columns. */
 static void print_entry(FILE *out, const char *name, const char *value, const char *text)
 {
     fprintf(out, "  %s %-*s %s\n", name, (int)(22 - strlen(name)), value ? value : "", text);
 }
 
-/* `verb` is NULL in the help for all verbs, whose formats differ. */
 static void print_option(FILE *out, const struct verb *verb, const struct verb_option *option)
 {
     const char *formats[MOST_FORMATS];
-    bool lists_formats = verb && option == &format_option;
+    bool lists_formats = option == &format_option;
     const char *const *choices = lists_formats ? formats : option->choices;
     size_t count = lists_formats ? verb_formats(verb, formats) : option->choice_count;
     struct hl_error name = {""}, value = {""};
@@ -36,31 +35,25 @@ static void print_option(FILE *out, const struct verb *verb, const struct verb_o
     print_entry(out, name.message, count ? value.message : option->value, option->help);
 }
 
-static bool is_of_earlier_verb(const struct verb_option *option, size_t index)
-{
-    while (index-- > 0)
-        for (size_t i = 0; i < MOST_OPTIONS; i++)
-            if (verbs[index]->options[i] == option)
-                return true;
-    return false;
-}
-
 static void print_usage(FILE *out)
 {
-    fputs("heaplab: a test bed for memory profilers\n\nUsage: heaplab VERB [OPTIONS]\n\n", out);
+    fputs("heaplab: a test bed for memory profilers\n\nUsage: heaplab COMMAND [OPTIONS]\n\n", out);
     for (size_t i = 0; i < COUNT_OF(verbs); i++)
         print_entry(out, verbs[i]->name, verbs[i]->operands, verbs[i]->summary);
-    fputs("\nA SOURCE is a built-in workload or a file; `heaplab list` shows both "
-          "kinds.\n\nOptions (`heaplab VERB --help` lists those of one verb, and its formats):\n",
-          out);
-    for (size_t i = 0; i < COUNT_OF(verbs); i++)
-        for (size_t j = 0; j < MOST_OPTIONS && verbs[i]->options[j]; j++)
-            if (!is_of_earlier_verb(verbs[i]->options[j], i))
-                print_option(out, NULL, verbs[i]->options[j]);
-    print_option(out, NULL, &help_option);
-    print_entry(out, "--version", NULL, "show the version");
-    fputs("\nExit status: 0 done; 1 a strategy was wrong or worse than the baseline, or an\n"
-          "expectation failed; 2 bad usage or input, or the run could not finish.\n",
+    fputs("\n"
+          "A SOURCE is a built-in workload or a file; `heaplab list` shows both kinds.\n"
+          "The toy is heaplab's own virtual machine. A strategy is a way of tracking objects.\n"
+          "`heaplab COMMAND --help` shows a command's options, and `heaplab --version` the "
+          "version.\n"
+          "\n"
+          "Examples:\n"
+          "    heaplab compare server --strategy header-free,side-table,sampled\n"
+          "    heaplab check --agentpath libagent.so\n"
+          "    heaplab record -o app.hlt -- java -jar app.jar && heaplab live app.hlt\n"
+          "\n"
+          "Exit status: 0 on success; 1 if a profiler was wrong or worse than its baseline, or an\n"
+          "expectation failed; 2 for bad usage or input, a run that could not finish, or a check\n"
+          "that was unjudged or inconclusive.\n",
           out);
 }
 
@@ -71,7 +64,7 @@ static hl_status find_verb(const char *name, const struct verb **verb, struct hl
         if (strcmp(verbs[i]->name, name) == 0)
             return HL_OK;
     }
-    error_set(error, "unknown verb '%.100s'; the verbs are", name);
+    error_set(error, "unknown command '%.100s'; the commands are", name);
     for (size_t i = 0; i < COUNT_OF(verbs); i++)
         error_append(error, "%s %s", i ? "," : "", verbs[i]->name);
     return HL_INVALID;

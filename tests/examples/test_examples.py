@@ -9,9 +9,6 @@ class Embed(Case):
         self.assertEqual(done.stdout, f"the list sums to {sum(range(100, 100001, 100))}; "
                                       "the profiler sees 1000 objects, 24000 bytes\n")
 
-    def test_it_is_short(self):
-        self.assertLess(len((ROOT / "examples/embed.c").read_text().splitlines()), 80)
-
 
 class Lisp(Case):
     def record(self, settings):

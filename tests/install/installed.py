@@ -1,8 +1,13 @@
 """What must work with any installation, given only its prefix."""
+import functools
 import os
 import subprocess
+import tempfile
+from pathlib import Path
 
-from harness import Case
+from harness import BUILD, Case
+
+STAGE = tempfile.TemporaryDirectory()
 
 
 def shell(*command, env=None, cwd=None):
@@ -11,6 +16,14 @@ def shell(*command, env=None, cwd=None):
     if done.returncode:
         raise AssertionError(f"{command} failed:\n{done.stdout[-3000:]}{done.stderr[-3000:]}")
     return done.stdout
+
+
+@functools.cache
+def installation():
+    """Installs this build once, moves it to an awkward path, and returns that prefix."""
+    stage = Path(STAGE.name)
+    shell("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", stage)
+    return next(stage.rglob("bin/heaplab")).parents[1].rename(stage / "my préfix")
 
 
 class InstalledCase(Case):

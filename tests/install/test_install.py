@@ -1,32 +1,21 @@
 """Installs this build, moves it to an awkward path, and uses it as others would."""
-import functools
 import re
 import shlex
 import shutil
-import tempfile
-from pathlib import Path
 
 import harness
 from harness import BUILD, ROOT
-from installed import InstalledCase, shell
+from installed import InstalledCase, installation, shell
 
 EMBED = ROOT / "examples/embed.c"
 STALE_READ = ROOT / "tests/install/stale_read.c"
 PROFILED = ROOT / "tests/install/profiled.c"
 
 
-@functools.cache
-def installation():
-    folder = tempfile.TemporaryDirectory()
-    stage = Path(folder.name, "stage")
-    shell("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", stage)
-    return folder, next(stage.rglob("bin/heaplab")).parents[1].rename(stage / "my préfix")
-
-
 class Installation(InstalledCase):
     def setUp(self):
         super().setUp()
-        self.prefix = installation()[1]
+        self.prefix = installation()
         self.libraries = next(self.prefix.rglob("libheaplab.a")).parent
         self.finding = {"PKG_CONFIG_PATH": str(self.libraries / "pkgconfig"),
                         "LD_LIBRARY_PATH": str(self.libraries)}
@@ -175,10 +164,13 @@ executable('app', 'embed.c', dependencies: dependency('heaplab', fallback: 'heap
         self.assertEqual(self.symbols("heaplab/libheaplab-jvm.so", "-D"),
                          {"Agent_OnLoad", "Agent_OnAttach", "heaplab_query"})
 
-    def test_the_man_page_has_every_verb_and_option(self):
+    def test_the_man_page_has_every_command_and_option(self):
         page = (self.prefix / "share/man/man1/heaplab.1").read_text().replace("\\-", "-")
-        self.assertEqual(re.findall(r"^\.B \\&(\S+)", page, re.M),
-                         re.findall(r"^  (\S+)", self.heaplab("--help").stdout, re.M))
+        commands = re.findall(r"^  (\S+)", self.heaplab("--help").stdout, re.M)
+        self.assertEqual(re.findall(r"^\.SS \\&(\S+)", page, re.M), commands)
+        options = {option for command in commands for option in
+                   re.findall(r"^  (\S+)", self.heaplab(command, "--help").stdout, re.M)}
+        self.assertEqual({*re.findall(r"^\.B \\&(\S+)", page, re.M), "--format"}, options)
 
     def test_bash_completes(self):
         def offers(*words):

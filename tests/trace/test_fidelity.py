@@ -1,4 +1,4 @@
-"""The C# compiler's recording, beside the toy's run of its lifetimes (docs/internals/fidelity.md)."""
+"""The C# compiler's recording, beside the toy's run of its lifetimes."""
 import harness
 from figures import figures
 from csharp import SDK, WORKSTATION, DotnetCase, environment

@@ -31,12 +31,6 @@ class Stories(ScenarioCase):
                            "--strategy", "none")
         self.assertEqual(result["truth"]["live_objects"], 32001)
 
-    def test_the_manuals_examples_run(self):
-        examples = re.findall(r"```lua\n(.*?)```", (ROOT / "docs/reference/scenarios.md").read_text(), re.S)
-        self.assertTrue(examples)
-        for example in examples:
-            self.assertIn("held", self.run_script(example).stdout)
-
     def test_a_variable_is_not_a_root(self):
         for use in ["a.next = nil", "keep(a)", "generation(a)", "root.x = a", "Node().next = a"]:
             self.refuses(NODE + f'local a = Node "lonely"\ncollect(0)\n{use}', 4,

@@ -32,7 +32,7 @@ FATAL = [("Allocation*", "Get[AC]*(newborn)"), ("Allocation*", "GetObjectSize*(n
 WAITING = [("own thread in a collection", call) for call in
            ("EnumThreads", "EnumerateGCHeapObjects", "EventPipeStopSession*", "ForceGC")]
 
-# The differences, which docs/reference/hosts.md lists. The host collects for a profiler only in Shutdown.
+# docs/reference/hosts.md lists the differences. The host collects for a profiler only in Shutdown.
 NO_COLLECTION = [(moment, "ForceGC") for moment in
                  ("own thread", "own thread after EventPipeStopSession", "bare * hook", "*Attach*")]
 # .NET answers these from memory that the collector is rewriting, and the host refuses them.

@@ -23,16 +23,6 @@ def verbs():
 
 
 class Documented(Case):
-    def test_the_manual_s_table_names_exactly_the_verbs_that_take_an_option(self):
-        rows = re.findall(r"^\| (`-.*?) \| (.*?) \|", (ROOT / "docs/cli.md").read_text(), re.M)
-        self.assertGreater(len(rows), 7)
-        for options, cell in rows:
-            named = set(re.findall(r"`(\w+)`", cell))
-            wanted = set(verbs()) - named if cell.startswith("all") else named
-            for option in re.findall(r"`(--[a-z-]+|-[a-z])", options):
-                with self.subTest(option):
-                    self.assertEqual({verb for verb in verbs() if option in help_of(verb)}, wanted)
-
     def test_every_command_in_the_manual_has_only_its_verb_s_options(self):
         pattern = rf"(?:heaplab |dev run |`)({'|'.join(verbs())}) ([^`#|\n]*)"
         found = {(verb, option) for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]

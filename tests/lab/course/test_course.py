@@ -81,7 +81,7 @@ class Lessons(CourseCase):
                 text = (LESSONS / f"{name}.lua").read_text()
                 self.assertRegex(text, r"\A-- [A-Z][^.\n]*\n-- ")
                 self.assertNotRegex(text, r'answer\("[\w-]+", (true|false|\d|")')
-                self.assertIn(f"({name}.lua)", (LESSONS / "README.md").read_text())
+                self.assertIn(f"/{name}.lua)", (ROOT / "docs/guides/teaching.md").read_text())
                 self.heaplab("explain", LESSONS / f"{name}.lua")
 
     def test_the_barrier_is_what_saves_the_child(self):

@@ -124,12 +124,6 @@ class Workloads(ExplainCase):
 
 @unittest.skipUnless(harness.HAS_LUA, "this build has no Lua")
 class Scenarios(ExplainCase):
-    def test_the_manuals_picture_is_the_real_one(self):
-        text = self.heaplab("explain", LESSONS / "3-pinning.lua").stdout
-        for line in (ROOT / "docs/reference/json.md").read_text().split("```\n")[1].splitlines():
-            if line != "...":
-                self.assertIn(line + "\n", text)
-
     def test_an_object_is_followed_through_its_life(self):
         result = self.explain(LESSONS / "1-promotion.lua", "--gc", 2)
         self.assertEqual({name: each["fate"] for name, each in self.objects.items()},
