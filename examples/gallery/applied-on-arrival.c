@@ -1,5 +1,8 @@
-/* Applies each range as it arrives, with no copy. That works only while a range always comes before
- * the one that takes its place, which nothing promises. */
+/* Applies each range to the table as it arrives. A range can arrive before the one whose old place
+ * it takes, and its objects are then moved a second time.
+ *
+ * Remedy: copy the ranges, and apply them in GarbageCollectionFinished, so that each object moves
+ * once. The fix below does the same by marking each entry that has moved. */
 #include "tracker.h"
 
 enum { WAS_IN_A_RANGE = 1 };

@@ -1,4 +1,7 @@
-/* Counts the bytes that moved once the collection is over, from the array that it was lent. */
+/* Keeps a pointer to the `lengths` of MovedReferences2, and reads them once the collection is over.
+ * The runtime lends that array only for the callback, and then fills it again.
+ *
+ * Remedy: use the array inside the callback, or copy it. */
 #include "tracker.h"
 
 static _Thread_local const uint64_t *last_lengths;

@@ -1,5 +1,7 @@
-/* Asks about the first object of each range as the range arrives, when it is at neither address.
- * The real runtime may crash on that. */
+/* Asks about the first object of each range as the range arrives, when the object is at neither its
+ * old address nor its new one. The real runtime may crash on that.
+ *
+ * Remedy: wait until GarbageCollectionFinished to ask about objects. */
 #include "tracker.h"
 
 static void moved(struct hl_env *env, uint32_t count, const hl_address old_starts[],

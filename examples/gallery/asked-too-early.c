@@ -1,5 +1,7 @@
-/* Asks for a sample's size inside the event, when the object has no type yet. The real runtime
- * crashes on that. The event itself has both. */
+/* Asks for a sample's size inside AllocationSampled, when the object has no type yet. The real
+ * runtime crashes on that.
+ *
+ * Remedy: use the type and size that come with the event. */
 #include "sampler.h"
 
 static void sampled(struct hl_env *env, const struct hl_clr_sample *sample)

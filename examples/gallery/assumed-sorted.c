@@ -1,4 +1,7 @@
-/* Searches the ranges by halving, in the order in which they came. */
+/* Does a binary search of the ranges in the order in which they came. They are not in address
+ * order, even within one callback.
+ *
+ * Remedy: sort the ranges first. */
 #include "tracker.h"
 
 static void finished(struct hl_env *env)

@@ -1,4 +1,6 @@
-/* Asks for the class's name when an object dies. JVMTI allows no such call from ObjectFree. */
+/* Asks for the class's name when an object dies. JVMTI allows almost no call from ObjectFree.
+ *
+ * Remedy: save what you will need when you take the sample. */
 #include "sampler.h"
 
 static void sampled(struct hl_env *env, const struct hl_jvmti_sample *sample)

@@ -1,5 +1,7 @@
 /* Saves class ids, and asks for their names only when it writes its report. By then a class may
- * have been unloaded. */
+ * have been unloaded, and its id given to another.
+ *
+ * Remedy: read the name in ClassLoadFinished. */
 #include "tracker.h"
 
 static void name_classes(struct hl_env *env)

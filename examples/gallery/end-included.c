@@ -1,4 +1,7 @@
-/* Takes the address just past a range to be in it. That is where the next dead object lies. */
+/* Counts the address just past a range as inside it. A dead object lies there, and so lives on in
+ * the table.
+ *
+ * Remedy: test `address - start < length`. */
 #include "tracker.h"
 
 static bool follow(struct hl_env *env, struct entry *entry)

@@ -1,5 +1,7 @@
-/* Takes an object that is queued for finalization for dead. It is still in the heap, and its
- * finalizer may bring it back. */
+/* Treats an object that is queued for finalization as dead. It is still in the heap, and its
+ * finalizer may resurrect it.
+ *
+ * Remedy: decide what died from the ranges alone. */
 #include "tracker.h"
 
 enum { QUEUED = 1 };

@@ -1,5 +1,8 @@
-/* Applies the late ranges at GarbageCollectionFinished, as if the program were still stopped. It
- * has been running since they came, and the objects that it has made are in none of them. */
+/* Applies a background collection's late ranges in GarbageCollectionFinished, as if the program
+ * were still stopped. The program has run since the ranges came, so its newest objects are in none
+ * of them, and look dead.
+ *
+ * Remedy: apply the late ranges in RuntimeResumeStarted. */
 #include "late_tracker.h"
 
 static void resuming(struct hl_env *env)

@@ -1,5 +1,7 @@
-/* Takes ObjectFree only between the start and the finish of a collection, where old JVMs sent it.
- * It now comes later, on another thread. */
+/* Accepts ObjectFree only between the start and the finish of a collection, which is when old JVMs
+ * sent it. Current ones send it later, on another thread, as late as VMDeath.
+ *
+ * Remedy: accept ObjectFree whenever it comes. */
 #include "sampler.h"
 
 /* `number` is 1 during a pause. */

@@ -1,5 +1,7 @@
-/* After a full collection, takes every object that is in no range for dead. A frozen object is in
- * none. */
+/* After a full collection, treats every object that is in no range as dead. A frozen object, such
+ * as a string literal, is announced like any other, but is in no range and never dies.
+ *
+ * Remedy: let an object die only if it lies in the bounds of a collected generation. */
 #include "tracker.h"
 
 static bool follow(struct hl_env *env, struct entry *entry)

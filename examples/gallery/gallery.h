@@ -1,5 +1,20 @@
-/* What the gallery's skeletons share. Each wrong profiler is one of them with a step or two
- * replaced, and asks `fixed` at the very line of its mistake. docs/pitfalls.md explains them. */
+/* The gallery: profilers with one plausible mistake each. Every one starts by explaining its
+ * mistake and the remedy. It is one of three correct skeletons, with a step or two replaced:
+ *
+ *     tracker.h        follows every .NET object by its address
+ *     late_tracker.h   does so through background collections too; it also needs tracker.c
+ *     sampler.h        follows samples, on either runtime
+ *
+ * Build a profiler with gallery.c and the skeleton that it includes, and check it:
+ *
+ *     cc -shared -fPIC $(pkg-config --cflags heaplab) last-batch.c tracker.c gallery.c -lm -o p.so
+ *     heaplab check --plugin p.so
+ *     heaplab check --plugin p.so --set gallery.fixed=1
+ *
+ * The first check fails and shows why, and the second passes. Each profiler calls `fixed` on the
+ * line of its mistake, so the wrong code and the right code stand side by side.
+ *
+ * This file has what the skeletons share. */
 #ifndef GALLERY_GALLERY_H
 #define GALLERY_GALLERY_H
 
@@ -31,7 +46,7 @@ void *gallery_grow(struct hl_env *env, void *items, size_t *capacity, size_t wan
 
 extern const struct hl_setting fixed_setting;
 
-/* `--set gallery.fixed=1` turns any of them into its right twin. */
+/* `--set gallery.fixed=1` corrects the profiler's mistake. */
 static inline bool fixed(struct hl_env *env)
 {
     return env->host->setting(env, &fixed_setting);

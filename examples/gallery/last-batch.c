@@ -1,5 +1,7 @@
-/* Takes one call of MovedReferences2 for all of a collection's moves, and so keeps only the last.
- */
+/* Assumes that one call of MovedReferences2 brings all of a collection's moves, and so keeps only
+ * the last batch. .NET sends at most 512 ranges in a call, so small tests pass.
+ *
+ * Remedy: append each batch to the earlier ones. */
 #include "tracker.h"
 
 static void moved(struct hl_env *env, uint32_t count, const hl_address old_starts[],

@@ -1,5 +1,5 @@
-/* The tracker, with its ranges from EventPipe, which leaves background collections on. It is right
- * because it also does these things:
+/* The tracker, with its ranges from EventPipe, which leaves background collections on. It is
+ * correct because it also does these things:
  *
  *   - it learns from GCStart whether a Started is that of a background collection;
  *   - from then on, it drops any entry whose address a new or moved object takes;

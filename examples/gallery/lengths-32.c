@@ -1,4 +1,7 @@
-/* Keeps a range's length in 32 bits, as the older MovedReferences callback did. */
+/* Keeps a range's length in 32 bits, as the older MovedReferences callback did. On a large heap,
+ * one range can be longer than 4 GiB.
+ *
+ * Remedy: use the callbacks whose names end in 2, and keep lengths in 64 bits. */
 #include "tracker.h"
 
 static void moved(struct hl_env *env, uint32_t count, const hl_address old_starts[],

@@ -1,5 +1,7 @@
-/* Keeps the reference to its first sample, to ask about it at the end. That reference was a local
- * one, and ended with its callback. */
+/* Keeps the reference to its first sample, to ask about that object at the end. It is a local
+ * reference, which is valid only until its callback returns.
+ *
+ * Remedy: make a global or weak reference from it. */
 #include "sampler.h"
 
 static void sampled(struct hl_env *env, const struct hl_jvmti_sample *sample)

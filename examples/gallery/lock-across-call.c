@@ -1,5 +1,7 @@
-/* Holds its lock while it tags an object. The call may stop for a collection, whose callback wants
- * the same lock. */
+/* Holds its lock while it calls SetTag. That call may stop for a collection, whose callback wants
+ * the same lock, and the two deadlock.
+ *
+ * Remedy: unlock before any call into the runtime. */
 #include "sampler.h"
 
 static void sampled(struct hl_env *env, const struct hl_jvmti_sample *sample)

@@ -1,5 +1,7 @@
-/* Assumes that collections do not nest, and passes over a Started while a background collection is
- * open. That one is a young collection, which moves and frees objects. */
+/* Assumes that collections do not nest, and ignores a GarbageCollectionStarted that comes during a
+ * background collection. That event starts a young collection, which moves and frees objects.
+ *
+ * Remedy: follow each young collection as usual. */
 #include "late_tracker.h"
 
 static void started(struct hl_env *env, const bool collected[HL_CLR_GENERATIONS], bool induced)

@@ -1,4 +1,7 @@
-/* Keeps one bound for each generation, which was enough before regions and server GC. */
+/* Keeps one bound for each generation. With regions or server GC a generation has several, and
+ * deaths in the others are missed.
+ *
+ * Remedy: keep every bound that GetGenerationBounds gives. */
 #include "tracker.h"
 
 static void started(struct hl_env *env, const bool collected[HL_CLR_GENERATIONS], bool induced)

@@ -1,5 +1,9 @@
 /* Expects ranges on the thread that started the collection, as they come under workstation GC, and
- * keeps its "in a collection" flag for that thread alone. */
+ * keeps its "in a collection" flag for that thread alone. Server GC sends ranges from each heap's
+ * own thread.
+ *
+ * Remedy: share the collection's state between threads. Gather the ranges under a lock, or in a
+ * buffer for each thread. */
 #include "tracker.h"
 
 static void started(struct hl_env *env, const bool collected[HL_CLR_GENERATIONS], bool induced)

@@ -1,5 +1,7 @@
-/* Takes Started and Finished to come in pairs, and passes over a Finished that has no Started. That
- * one ends a background collection. */
+/* Assumes that GarbageCollectionStarted and Finished alternate, and ignores a Finished that follows
+ * no Started. Such a Finished ends a background collection, whose deaths are then missed.
+ *
+ * Remedy: act on every Finished, and keep no count of open collections. */
 #include "sampler.h"
 
 static void started(struct hl_env *env, const bool collected[HL_CLR_GENERATIONS], bool induced)

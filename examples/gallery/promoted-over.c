@@ -1,5 +1,7 @@
-/* Drops a swept object when a new one takes its address, but not when a young collection moves a
- * survivor there. */
+/* During a background collection, drops a swept object's entry when a new object takes its address,
+ * but not when a young collection moves a survivor there.
+ *
+ * Remedy: also drop any entry that a moved range lands on. */
 #include "late_tracker.h"
 
 static void finished(struct hl_env *env)

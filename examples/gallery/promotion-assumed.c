@@ -1,5 +1,7 @@
-/* Counts each object's generation for itself, one up for each collection that it survives, and
- * takes a young collection to leave the older ones alone. */
+/* Works out each object's generation for itself, by adding one for each collection that the object
+ * survives. A survivor can stay young or be demoted, and its next move or its death is then missed.
+ *
+ * Remedy: read the generation bounds in every GarbageCollectionStarted. */
 #include "tracker.h"
 
 /* An entry's note is its generation. */

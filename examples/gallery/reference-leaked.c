@@ -1,5 +1,7 @@
 /* Makes a weak reference for a sample, finds its table full, and drops the sample but not the
- * reference. */
+ * reference.
+ *
+ * Remedy: delete the reference on every path. */
 #include "sampler.h"
 
 enum { CAPACITY = 4 };

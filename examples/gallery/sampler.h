@@ -1,6 +1,6 @@
-/* A right sampler for either surface, written for plainness and not for speed. A sample's id is its
- * place in one array. On JVMTI that id is the object's tag, and ObjectFree tells of its death. On
- * the CLR each sample has a weak handle, which is read after every collection. */
+/* A correct sampler for either surface, written for plainness and not for speed. A sample's id is
+ * its place in one array. On JVMTI that id is the object's tag, and ObjectFree tells of its death.
+ * On the CLR each sample has a weak handle, which is read after every collection. */
 #ifndef GALLERY_SAMPLER_H
 #define GALLERY_SAMPLER_H
 

@@ -1,5 +1,7 @@
-/* Keeps only a share of the runtime's samples, and its weight makes up for its own filter but not
- * for the runtime's. */
+/* Keeps only a share of the runtime's samples. Its weights make up for its own filter, but not for
+ * the runtime's sampling.
+ *
+ * Remedy: divide by both chances: that of being sampled, and that of being kept. */
 #include "sampler.h"
 
 static const double kept_share = 0.18;

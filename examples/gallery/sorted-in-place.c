@@ -1,5 +1,7 @@
-/* Sorts the ranges, and applies each to the table in turn. An object that has moved upward can land
- * in a range that is still to come, and is then moved again. */
+/* Sorts the ranges, and applies each to the table in turn. With regions an object can move upward,
+ * into a range that is still to come, and is then moved again.
+ *
+ * Remedy: look each old address up once. */
 #include "tracker.h"
 
 static bool follow(struct hl_env *env, struct entry *entry)

@@ -1,5 +1,7 @@
-/* Looks up the generation of each object after a collection, but before it has brought their
- * addresses up to date. */
+/* Asks for each object's generation after a collection, using its address from before the
+ * collection.
+ *
+ * Remedy: apply the ranges to the table first. */
 #include "tracker.h"
 
 static void note_generations(struct hl_env *env)

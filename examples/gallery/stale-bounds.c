@@ -1,5 +1,9 @@
-/* Applies the late ranges as it would any others: only what lay in the bounds at Started can die.
- * An object that was born or promoted since then may lie outside those. */
+/* Applies a background collection's late ranges as it would any others, so only objects in the
+ * bounds that it saved at GarbageCollectionStarted can die. An object that was born or promoted
+ * since then may lie outside those bounds, and its death is missed.
+ *
+ * Remedy: ignore the bounds. The late ranges cover the whole heap, so any object outside them is
+ * dead unless it is frozen. */
 #include "late_tracker.h"
 
 static void resuming(struct hl_env *env)

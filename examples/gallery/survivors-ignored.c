@@ -1,4 +1,7 @@
-/* Listens only to the ranges that move. After a sweep, every survivor looks dead. */
+/* Handles only the ranges that move. Survivors of a sweep, and those in the large and pinned heaps,
+ * then look dead.
+ *
+ * Remedy: treat each range of SurvivingReferences2 as a move to the same address. */
 #include "tracker.h"
 
 static void surviving(struct hl_env *env, uint32_t count, const hl_address starts[],

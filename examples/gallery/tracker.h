@@ -1,10 +1,11 @@
-/* A right profiler for the CLR surface, written for plainness and not for speed. It follows every
+/* A correct profiler for the CLR surface, written for plainness and not for speed. It follows every
  * object by its address:
  *
  *   - as a collection starts, it saves the bounds of the generations that are collected;
  *   - it copies every range, and changes nothing yet;
- *   - as the collection finishes, it looks each old address up once. In a range, the object has
- *     moved with it. Else in a saved bound, it is dead. Else it was left alone. */
+ *   - as the collection finishes, it looks each old address up once. An object in a range has
+ *     moved with that range. Any other is dead if it lies in a saved bound, and untouched if not.
+ */
 #ifndef GALLERY_TRACKER_H
 #define GALLERY_TRACKER_H
 

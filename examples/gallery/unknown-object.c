@@ -1,5 +1,7 @@
-/* Takes it that every object it hears of was announced to it. A profiler that attaches to a running
- * program meets many that were not. */
+/* Assumes that it has an entry for every object that it hears of. After attaching to a running
+ * program it meets objects that were never announced to it, and crashes.
+ *
+ * Remedy: allow for objects that were allocated before the profiler attached. */
 #include "tracker.h"
 
 static void queued(struct hl_env *env, hl_address old_address)

@@ -1,5 +1,8 @@
-/* Lets a sample stand for the interval, or for its own size if that is more. That is right for tiny
- * objects and huge ones, and 37% too low for one as big as the interval. */
+/* Lets a sample stand for as many bytes as the interval, or for its own size if that is more. That
+ * is right for tiny objects and huge ones, and 37% too low for one as big as the interval.
+ *
+ * Remedy: give each sample the weight 1 / P. At a mean interval of R, an object of s bytes is
+ * sampled with the chance P = 1 - exp(-s / R). */
 #include "sampler.h"
 
 static void sampled(struct hl_env *env, const struct hl_jvmti_sample *sample)

@@ -1,5 +1,8 @@
-/* Believes the generations in a background collection's Started. The ranges and the Finished that
- * follow in that pause are a young collection's, so every older object looks dead. */
+/* Trusts the generations that a background collection's GarbageCollectionStarted names. The ranges
+ * and the Finished that follow in that pause belong to a young collection, so every older object
+ * looks dead.
+ *
+ * Remedy: take the generation from the latest GCStart. */
 #include "late_tracker.h"
 
 static void numbered(struct hl_env *env, uint32_t number, uint32_t generation, uint32_t reason,

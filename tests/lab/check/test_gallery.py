@@ -4,7 +4,7 @@ import signal
 import subprocess
 
 from checking import FIXED, GALLERY, HERE, CheckCase, gallery_sources, wrong
-from harness import ROOT, main
+from harness import main
 
 
 class Gallery(CheckCase):
@@ -21,8 +21,8 @@ class Gallery(CheckCase):
         sources = gallery_sources()
         self.assertEqual(sorted(sources), sorted(GALLERY))
         self.assertGreaterEqual(sum("JVMTI_SAMPLER_PLUGIN" in text for text in sources.values()), 5)
-        pitfalls = (ROOT / "docs/pitfalls.md").read_text()
-        self.assertEqual([name for name in GALLERY if f"gallery/{name}.c" not in pitfalls], [])
+        self.assertEqual([name for name, text in sources.items()
+                          if "\n * Remedy: " not in text.partition("*/")[0]], [])
 
 
 class Function(CheckCase):
