@@ -1,4 +1,4 @@
-/* The parts of a check's text that hl_check and the verb have in common. */
+/* The parts of a check's text that hl_check and the command have in common. */
 #ifndef CHECK_WORDING_H
 #define CHECK_WORDING_H
 

@@ -1,4 +1,4 @@
-/* What a verb runs: a built-in workload, or a file of one of the known kinds. */
+/* What a command runs: a built-in workload, or a file of one of the known kinds. */
 #ifndef WORKLOADS_SOURCE_H
 #define WORKLOADS_SOURCE_H
 

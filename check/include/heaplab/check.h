@@ -10,10 +10,10 @@
 
 #include <heaplab/strategy.h>
 
-/* Zero in any field but `size` gives what the verb does by default. */
+/* Zero in any field but `size` gives what `heaplab check` does by default. */
 struct hl_check_options {
     size_t size; /* sizeof (struct hl_check_options) */
-    /* Those that hold in every run, such as "vm.frozen=0 tagged.interval=4k", or NULL. */
+    /* Settings that hold in every run, such as "vm.frozen=0 tagged.interval=4k", or NULL. */
     const char *settings;
     uint64_t seed;     /* decides the programs; 0 is the same as 1 */
     uint64_t effort;   /* check with this many times as many programs, up to 100,000 */
@@ -24,17 +24,17 @@ enum hl_check_verdict {
     HL_CHECK_INCONCLUSIVE, /* the check could not tell, or could not run */
     HL_CHECK_PASSED,       /* it was given events, its answers were right, and it misused nothing */
     HL_CHECK_FAILED,
-    HL_CHECK_UNJUDGED /* nothing was wrong, but it gave no answer to hold to the truth */
+    HL_CHECK_UNJUDGED /* nothing was wrong, but it gave no answer that could be checked */
 };
 
 /* Set `size` before the call. It owns no memory. */
 struct hl_check_result {
     size_t size; /* sizeof (struct hl_check_result) */
     enum hl_check_verdict verdict;
-    const char *finding; /* its kind, such as "wrong-id", or "" if there is none; never freed */
+    const char *finding; /* the kind, such as "wrong-id", or "" for none; do not free it */
     uint64_t runs, answers_checked;
-    /* The report, in lines of up to 100 columns: the verdict, the story of the smallest case that
-     * was found to fail, and the evidence. If the check could not run, it says why. */
+    /* The report, in lines of up to 100 columns: the verdict, the steps of the smallest failing
+     * case that was found, and what was run. If the check could not run, it says why. */
     char text[32768];
 };
 

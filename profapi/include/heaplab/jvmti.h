@@ -1,5 +1,6 @@
-/* The JVMTI-like surface, with the real names and plain C types. It shows handles, tags and late
- * ObjectFree events, never addresses. docs/reference/surfaces.md says what is allowed when. */
+/* The JVMTI-like surface, with the real names and plain C types. It offers references, tags and
+ * ObjectFree events, and never shows an address. docs/reference/surfaces.md says what is allowed
+ * when. Anything that is marked EXTENSION is heaplab's own, and is not part of JVMTI. */
 #ifndef HEAPLAB_JVMTI_H
 #define HEAPLAB_JVMTI_H
 
@@ -36,37 +37,52 @@ struct hl_jvmti_sample {
     uint64_t interval; /* the one in force, which may be shorter than the one you asked for */
 };
 
-/* Leave NULL what you do not need. Each event but OnLoad waits for SetEventNotificationMode. */
+/* Leave NULL what you do not need. Each event but OnLoad comes only once you have turned it on with
+ * SetEventNotificationMode. If its comment names a capability, first ask for that with
+ * AddCapabilities. */
 struct hl_jvmti_callbacks {
     size_t size; /* sizeof (struct hl_jvmti_callbacks) */
+
+    /* Comes first. Add capabilities, turn events on, set the sampling interval, and return HL_OK to
+     * go on. No other function may be called yet. */
     hl_status (*OnLoad)(struct hl_env *env);
+    /* VMInit comes once the runtime has started, and VMDeath as it ends. */
     void (*VMInit)(struct hl_env *env);
     void (*VMDeath)(struct hl_env *env);
+    /* Each comes on the thread that has started, or is ending. */
     void (*ThreadStart)(struct hl_env *env);
     void (*ThreadEnd)(struct hl_env *env);
+    /* CAN_GENERATE_SAMPLED_OBJECT_ALLOC_EVENTS. A new object was chosen as a sample, which for one
+     * of s bytes has the chance 1 - exp(-s / interval). It comes on the allocating thread. You may
+     * force a collection here, and the object survives it. */
     void (*SampledObjectAlloc)(struct hl_env *env, const struct hl_jvmti_sample *sample);
 
-    /* EXTENSION: this object did not fit its thread's allocation context, as JFR sees it. The
-     * sample's interval is 0. */
+    /* EXTENSION: a new object did not fit its thread's allocation context. That includes large
+     * objects. Java Flight Recorder takes its old-object samples from these. The sample's interval
+     * is 0. */
     void (*ContextRefill)(struct hl_env *env, const struct hl_jvmti_sample *sample);
 
     /* No function of this surface may be called from the next three. */
 
-    /* These mark pauses, which on a concurrent collector are not whole collections. */
+    /* CAN_GENERATE_GARBAGE_COLLECTION_EVENTS. These mark the start and end of a pause. On a
+     * concurrent collector, a pause is not a whole collection. */
     void (*GarbageCollectionStart)(struct hl_env *env);
     void (*GarbageCollectionFinish)(struct hl_env *env);
-    /* For tagged objects only, some time after the collection, on another thread. */
+    /* CAN_GENERATE_OBJECT_FREE_EVENTS. An object with this tag has been freed. It comes some time
+     * after the collection, on another thread, and at the latest before VMDeath. */
     void (*ObjectFree)(struct hl_env *env, uint64_t tag);
 
-    /* Before the first object of the class. */
+    /* Comes before the first object of the class. */
     void (*ClassPrepare)(struct hl_env *env, hl_class_id type);
     /* The heap is full, and an allocation is about to fail. */
     void (*ResourceExhausted)(struct hl_env *env);
-    /* EXTENSION: the allocation clock. It follows each object's other events. */
+    /* EXTENSION: comes once for every allocation, after that object's other events. Hosts use it as
+     * their clock. */
     void (*Tick)(struct hl_env *env);
 };
 
-/* Write through `tag` to change it; call nothing else. Return false to end the iteration. */
+/* Write through `tag` to change it. The visitor must call no function of this surface. Return false
+ * to end the iteration. */
 typedef bool hl_jvmti_heap_visitor(void *user, hl_class_id type, uint64_t bytes, uint64_t *tag);
 
 /* The numbers are JVMTI's own, and a real runtime has more kinds. From 21 on they are roots. */
@@ -93,17 +109,19 @@ struct hl_jvmti_reference {
     uint64_t *tag;
     hl_class_id referrer_type; /* 0 for a root */
     uint64_t *referrer_tag;    /* NULL for a root */
-    hl_function_id method;     /* whose local it is */
+    hl_function_id method;     /* for a local: the method that it belongs to */
     hl_class_id mirrored; /* if the object is a java.lang.Class: the class that it stands for */
-    bool weak; /* the referent of a weak, phantom or finalizer reference, which holds nothing */
-    /* The field's name, or NULL. That of a static has its class too, as in "Shop.Cache.entries". On
-     * the toy a static is a root of the kind OTHER. Names last as long as the runtime. */
+    bool weak; /* the referent of a weak, phantom or finalizer reference: not kept alive */
+    /* The field's name, or NULL. A static's name includes its class, as in "Shop.Cache.entries". On
+     * the toy a static is a root of the kind OTHER, as are a dependent handle's value and an object
+     * that awaits finalization. Names last as long as the runtime. */
     const char *field;
 };
 
 enum hl_jvmti_visit { HL_JVMTI_FOLLOW, HL_JVMTI_SKIP, HL_JVMTI_ABORT };
 
-/* Call nothing from it. An object's own references are shown once, if any visit said FOLLOW. */
+/* The visitor must call no function of this surface. If any visit of an object returns
+ * HL_JVMTI_FOLLOW, that object's own references are visited, once. */
 typedef enum hl_jvmti_visit hl_jvmti_reference_visitor(void *user,
                                                        const struct hl_jvmti_reference *reference);
 
@@ -112,22 +130,24 @@ typedef void hl_jvmti_class_visitor(void *user, hl_class_id type);
 /* `object` is lent for the call. Do not collect, or change a tag. */
 typedef void hl_jvmti_tagged_visitor(void *user, hl_jobject object, uint64_t tag);
 
-/* Each returns HL_FORBIDDEN at a moment when the specification rules it out, even where HotSpot
- * lets it pass, and HL_NOT_ENABLED without its capability. */
+/* The functions that a strategy may call, through `env->jvmti`. Each returns HL_FORBIDDEN at a
+ * moment when the specification rules it out, even where HotSpot lets it pass, and HL_NOT_ENABLED
+ * without its capability. */
 struct hl_jvmti_functions {
     size_t size;
     hl_status (*AddCapabilities)(struct hl_env *env, uint32_t capabilities);
     /* Turning ObjectFree off first delivers the events that are pending. */
     hl_status (*SetEventNotificationMode)(struct hl_env *env, bool enable,
                                           enum hl_jvmti_event event);
-    /* The mean bytes between samples, 512 KiB at first; 0 means every object. HL_UNSUPPORTED if the
-     * runtime cannot sample that often. */
+    /* Needs CAN_GENERATE_SAMPLED_OBJECT_ALLOC_EVENTS. Sets the mean bytes between samples, 512 KiB
+     * at first; 0 means every object. HL_UNSUPPORTED if the runtime cannot sample that often. */
     hl_status (*SetHeapSamplingInterval)(struct hl_env *env, int32_t interval);
 
-    /* Tags are private to a profiler and survive moves. 0 means none. */
+    /* These two need CAN_TAG_OBJECTS. Tags are private to a profiler and survive moves. 0 means
+     * none. */
     hl_status (*GetTag)(struct hl_env *env, hl_jobject object, uint64_t *tag);
     hl_status (*SetTag)(struct hl_env *env, hl_jobject object, uint64_t tag);
-    /* Needs CAN_TAG_OBJECTS. Includes garbage that is not yet collected. */
+    /* Needs CAN_TAG_OBJECTS. Visits every object, including garbage that is not yet collected. */
     hl_status (*IterateThroughHeap)(struct hl_env *env, hl_jvmti_heap_visitor *visit, void *user);
     hl_status (*ForceGarbageCollection)(struct hl_env *env);
 
@@ -140,7 +160,8 @@ struct hl_jvmti_functions {
     hl_status (*GetStackTrace)(struct hl_env *env, uint32_t capacity, uint32_t *count,
                                hl_function_id frames[]);
 
-    /* From JNI. A weak reference gives no notice: it has cleared when it is the same as NULL. */
+    /* From JNI. No event says that a weak reference has cleared. To find out, compare it with NULL
+     * through IsSameObject. */
     hl_status (*NewWeakGlobalRef)(struct hl_env *env, hl_jobject object, hl_jobject *weak);
     hl_status (*DeleteWeakGlobalRef)(struct hl_env *env, hl_jobject weak);
     hl_status (*IsSameObject)(struct hl_env *env, hl_jobject a, hl_jobject b, bool *same);
@@ -153,7 +174,8 @@ struct hl_jvmti_functions {
     hl_status (*FollowReferences)(struct hl_env *env, hl_jobject from,
                                   hl_jvmti_reference_visitor *visit, void *user);
 
-    /* The rest are for hosts of real agents. Our Java agent gives HL_UNSUPPORTED. */
+    /* The rest are for hosts of real agents. In a real JVM, heaplab's agent gives
+     * HL_UNSUPPORTED. */
 
     hl_status (*GetLoadedClasses)(struct hl_env *env, hl_jvmti_class_visitor *visit, void *user);
     /* Needs CAN_TAG_OBJECTS. Shows every tagged object, garbage included. */

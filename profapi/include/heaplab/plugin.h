@@ -3,7 +3,8 @@
  *     static const struct hl_strategy mine = {.size = sizeof mine, .name = "mine", ...};
  *     HL_PLUGIN(mine);
  *
- * docs/guides/profilers.md has the rest. */
+ * docs/guides/profilers.md shows how to build and check one. The strategy's name, and the keys and
+ * choices of its settings, may have letters, digits, '_', '.' and '-'. */
 #ifndef HEAPLAB_PLUGIN_H
 #define HEAPLAB_PLUGIN_H
 

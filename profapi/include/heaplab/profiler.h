@@ -1,4 +1,5 @@
-/* A strategy at work: what it believes, and what it has cost. */
+/* A profiler is a strategy that has been attached to a runtime. These functions ask it what is
+ * alive, and what it has cost. */
 #ifndef HEAPLAB_PROFILER_H
 #define HEAPLAB_PROFILER_H
 
@@ -7,7 +8,7 @@
 /* Owned by the runtime that it is attached to. */
 typedef struct hl_profiler hl_profiler;
 
-/* The caller sets `size` in these two; the library fills as much as fits. */
+/* The caller sets `size` in the next two structs; the library fills as much as fits. */
 
 struct hl_live {
     size_t size;
@@ -16,7 +17,7 @@ struct hl_live {
     double low, high;      /* a 95% interval for `bytes`; equal to it when the answer is exact */
 };
 
-/* All are counts, not timings. */
+/* These are counts, not timings. `now` marks a present size, as against a peak or a total. */
 struct hl_costs {
     size_t size;
     uint64_t tag_bytes;      /* now: tag words in the managed heap */
@@ -25,15 +26,16 @@ struct hl_costs {
     uint64_t identity_bytes; /* now: the part of profiler_bytes that maps objects to ids */
     uint64_t tag_peak_bytes, runtime_peak_bytes, profiler_peak_bytes;
     uint64_t peak_bytes; /* the peak of tags + runtime + profiler, which need not peak together */
-    uint64_t callbacks;
-    uint64_t queries; /* calls into the runtime */
-    uint64_t visits;  /* objects, handles and tags that the runtime visited on its behalf */
-    uint64_t touched; /* entries of its own tables, as it reports them */
+    uint64_t callbacks;  /* calls from the runtime */
+    uint64_t queries;    /* calls into the runtime */
+    uint64_t visits;     /* objects, handles and tags that the runtime visited on its behalf */
+    uint64_t touched;    /* entries of its own tables, as it reports them */
 };
 
-/* These two account for every collection that has ended: any ObjectFree events that the profiler is
- * still owed are delivered first. They return HL_UNSUPPORTED if the strategy gives no answers, and
- * the reason it gave if it has stopped. Do not call them from a callback. */
+/* The first visits each object that the profiler tracks, and the second adds them up. Both deliver
+ * any pending ObjectFree events first, so they account for every collection that has ended. They
+ * return HL_UNSUPPORTED if the strategy gives no answers, and the status that it gave if it has
+ * stopped. Do not call them from a callback. */
 HL_API hl_status hl_profiler_list(hl_profiler *profiler, hl_tracked_visitor *visit, void *user);
 HL_API hl_status hl_profiler_live(hl_profiler *profiler, struct hl_live *live);
 

@@ -1,6 +1,6 @@
-/* The contract of a profiler. A strategy is a struct of callbacks and answers. Everything that it
- * may call arrives in an `hl_env`, so it links to nothing, and the same code runs on the toy, in a
- * real runtime and on a recording.
+/* The contract of a profiler. A strategy is a struct of callbacks, and of functions that answer
+ * questions about the objects that it tracks. Everything that it may call arrives in an `hl_env`,
+ * so it links to nothing, and the same code runs on the toy, in a real runtime and on a recording.
  *
  * Callbacks may run on several threads at once; no surface serialises them. Hold no lock across a
  * call into the runtime: it may stop there for a collection whose callback wants that lock. */
@@ -23,21 +23,24 @@ struct hl_env;
 /* What a profiler gets from whoever loaded it, on either surface. */
 struct hl_host {
     size_t size;
-    /* Allocate from these two and nowhere else, or the comparison flatters you. `identity` is for
-     * what maps an object to its id, `memory` for all the rest. Free a block where you got it. */
+    /* Allocate only from these two. Other memory is not counted, and its leaks are not seen.
+     * `identity` is for what maps an object to its id, and `memory` for all the rest. Free a block
+     * through the allocator that gave it. */
     const struct hl_allocator *memory, *identity;
     uint64_t seed; /* differs between strategies and between runs with different seeds */
+    /* The value of one of the strategy's `settings`. */
     uint64_t (*setting)(struct hl_env *env, const struct hl_setting *setting);
     /* Report each tracked object's death once, as soon as the runtime has shown it. If you poll
      * JNI weak references instead of taking ObjectFree, VMDeath is soon enough, but never list an
      * object whose reference has cleared. */
     void (*died)(struct hl_env *env, const hl_id *ids, size_t count);
-    /* Give up, with a sentence that says why. No new callbacks start, and no answers are asked for.
-     * The program runs on. Returns `status`, so that Initialize can end with it. */
+    /* Stops the profiler, with a sentence that says why. No new callbacks start, and no answers are
+     * asked for. The program runs on. Returns `status`, so that Initialize can end with it. */
     hl_status (*stop)(struct hl_env *env, hl_status status, const char *reason);
 
     /* For a strategy with HL_ANSWERS_SHARE: the share of objects to follow (`track.fraction`), so
-     * each has the weight 1 / share. If it is below 1, call `chooses` once for each new object. */
+     * each has the weight 1 / share. If it is below 1, call `chooses` once for each new object, and
+     * follow the object if it returns true. */
     double share;
     bool (*chooses)(struct hl_env *env);
 };
@@ -52,7 +55,8 @@ struct hl_env {
     void *profiler;
     /* Yours, one per thread, NULL at first. When a thread ends, a later one inherits its slot. */
     void *slot;
-    /* Add the number of table entries that you read or write; it is part of your work. */
+    /* Add to this the number of your own table entries that you read or write. Reports count it as
+     * part of your work. */
     uint64_t touched;
 };
 
@@ -65,37 +69,40 @@ struct hl_tracked {
     double weight;       /* how many objects it stands for: 1 unless it is a sample */
     hl_function_id site; /* with HL_ANSWERS_SITES: the method that allocated it */
     uint64_t birth;      /* with HL_ANSWERS_AGES: how many collections had finished by then */
-    double span; /* for a sampler that ranks by it: the bytes of allocation that it stands for */
+    double span; /* for a sampler like old-object: the bytes of allocation that it stands for */
 };
 
 /* `object` is lent for the call. A visitor must not call the runtime or the profiler. */
 typedef void hl_tracked_visitor(void *user, const struct hl_tracked *object);
 
+/* What a strategy claims that it can answer. The referee checks each claim. */
 enum hl_answers {
     HL_ANSWERS_EXACT = 1 << 0,    /* tracks every object, with weight 1 */
     HL_ANSWERS_ESTIMATE = 1 << 1, /* tracks the runtime's samples, weighted to stand for the rest */
     HL_ANSWERS_IDENTITY = 1 << 2, /* an object keeps its id across collections */
-    HL_ANSWERS_DEATHS = 1 << 3,
-    HL_ANSWERS_AGES = 1 << 4,
-    HL_ANSWERS_SITES = 1 << 5,
-    HL_ANSWERS_SHARE = 1 << 6, /* exact, but can follow only the share that the host chooses */
-    /* Keeps a limited number of samples, and may drop one unannounced. Without ESTIMATE its samples
-     * weigh 1 and add up to nothing. */
+    HL_ANSWERS_DEATHS = 1 << 3,   /* reports each tracked object's death to host->died */
+    HL_ANSWERS_AGES = 1 << 4,     /* fills in `birth` */
+    HL_ANSWERS_SITES = 1 << 5,    /* fills in `site` */
+    HL_ANSWERS_SHARE = 1 << 6,    /* with EXACT: obeys host->share and host->chooses */
+    /* Keeps a limited number of samples, and may drop one without reporting it. Without ESTIMATE
+     * each sample has the weight 1, and reports give no totals. */
     HL_ANSWERS_BOUNDED = 1 << 7,
-    /* With EXACT and IDENTITY alone, on the CLR surface. An object gets its id at the first census
-     * (GCBulkNode) that meets it, so the list is whole only then. A census gives higher ids than
-     * any before it. Report the death of each object that has an id, but do not claim DEATHS: most
-     * objects die without one. */
+    /* Claim this with EXACT and IDENTITY and nothing else, and only on the CLR surface. An object
+     * gets its id at the first census (GCBulkNode) that meets it, so the list is complete only at a
+     * census. Each census must give higher ids than any earlier one did. Report the death of each
+     * object that has an id, but do not claim DEATHS: most objects die without one. */
     HL_ANSWERS_CENSUS = 1 << 8
 };
 
-/* For listings: real .NET can host the strategy, but does not support that. */
+/* The strategy tags headers, which works on real .NET but is not supported there. This flag only
+ * affects listings. */
 #define HL_NEEDS_HEADER_TAG UINT64_C(1)
 /* The strategy stays right when a background collection frees memory first and sends its ranges
  * later, as docs/reference/surfaces.md describes. For any other strategy that takes ranges, the
  * .NET agent and the toy turn background collections off. */
 #define HL_HANDLES_LATE_RANGES UINT64_C(2)
-/* For listings: the strategy takes TaggedObjectFreed, so real .NET cannot host it. */
+/* The strategy takes TaggedObjectFreed, so it cannot run on real .NET. This flag only affects
+ * listings. */
 #define HL_NEEDS_TAG_FREE UINT64_C(4)
 
 struct hl_strategy {
@@ -105,15 +112,17 @@ struct hl_strategy {
     uint32_t answers;                         /* enum hl_answers */
     const struct hl_setting *const *settings; /* NULL-terminated, or NULL */
 
-    /* One binding or both. With both, the setting `profiler.surface` chooses where it can. */
+    /* The callbacks for one surface, or for both. If the runtime offers both too, the setting
+     * `profiler.surface` chooses. */
     const struct hl_clr_callbacks *clr;
     const struct hl_jvmti_callbacks *jvmti;
 
-    /* Frees everything, handles included. Called once if `profiler` was set, even after a failed
-     * start, and when no callback is running. */
+    /* Frees everything, handles included. Called once if `env->profiler` was set, even after a
+     * failed start, and when no callback is running. */
     void (*destroy)(struct hl_env *env);
 
-    /* The answers. Asking is not counted as work, so it must not change what you store.
+    /* The next three give your answers. They are not counted as work, so they must not change what
+     * you store.
      *
      * On the CLR surface you are asked only while no other callback of yours runs, except that
      * `find_address` may be asked, on any allocating thread, for the object that this thread just
@@ -121,16 +130,17 @@ struct hl_strategy {
 
     /* Visits each tracked object that you do not know to be dead. */
     hl_status (*list)(struct hl_env *env, hl_tracked_visitor *visit, void *user);
-    /* HL_NOT_FOUND for an object that you do not track. Only with HL_ANSWERS_IDENTITY; without it,
-     * `list` is checked only straight after a full collection. */
+    /* With HL_ANSWERS_IDENTITY, supply the first for the CLR surface and the second for JVMTI.
+     * Return HL_NOT_FOUND for an object that you do not track. Without that claim, `list` is
+     * checked only straight after a full collection. */
     hl_status (*find_address)(struct hl_env *env, hl_address object, struct hl_tracked *found);
     hl_status (*find_handle)(struct hl_env *env, hl_jobject object, struct hl_tracked *found);
 
-    /* Optional, for an estimator that drops samples: the bytes that its least sample now stands
-     * for. With no samples left, this is all that says how much it could have missed. */
+    /* Optional, for an estimator that drops samples: the fewest bytes that a sample now stands for.
+     * When no samples are left, only this says how much the estimate could have missed. */
     uint64_t (*resolution)(struct hl_env *env);
 
-    uint64_t flags; /* any of HL_NEEDS_HEADER_TAG and the others beside it */
+    uint64_t flags; /* any of HL_NEEDS_HEADER_TAG, HL_NEEDS_TAG_FREE, HL_HANDLES_LATE_RANGES */
 };
 
 #endif

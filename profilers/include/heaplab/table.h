@@ -1,13 +1,26 @@
 /* The table behind the strategy `side-table`, for use in any profiler. It gives each object an id,
- * and keeps that id, the type and the size while a collector moves the object, in under 5 bytes.
- * It needs only libc, and never dereferences an address. examples/table.c shows it at work.
+ * and keeps that id, the type and the size while a collector moves the object, in under 5 bytes for
+ * each object on a dense heap. It needs only libc, and never dereferences an address.
+ * examples/table.c shows it at work.
  *
- * Tell it of each new object, and of each collection: what was collected, and which ranges survived
- * where. Whatever else was collected is dead. Addresses are multiples of 8, and may lie anywhere.
+ * Tell it of each new object, and of each collection: which stretches of addresses were collected,
+ * and where their survivors went. Any other object in those stretches is dead. Addresses are
+ * multiples of 8, and may lie anywhere. On .NET, make these calls:
+ *
+ *     a thread's first allocation   hl_table_add_writer
+ *     ObjectAllocated               hl_table_add
+ *     GarbageCollectionStarted      hl_table_begin_collection, and then hl_table_collected for
+ *                                   each bound of a collected generation (GetGenerationBounds)
+ *     MovedReferences2              hl_table_moved
+ *     SurvivingReferences2          hl_table_moved, with the starts as both old and new
+ *     GarbageCollectionFinished     hl_table_finish_collection
+ *     while nothing is being added  hl_table_find, hl_table_each
+ *
+ * No object may be added during a collection, so background collections must be off.
  *
  * Any number of threads may add objects at once, each through its own writer. Any number may call
- * hl_table_moved at once, and any number may ask at once. Apart from that, make one call at a time.
- */
+ * hl_table_moved at once, and any number may call hl_table_find and hl_table_each at once. Apart
+ * from that, make one call at a time. */
 #ifndef HEAPLAB_TABLE_H
 #define HEAPLAB_TABLE_H
 
@@ -41,16 +54,17 @@ HL_API hl_status hl_table_add_writer(hl_table *table, hl_table_writer **writer);
 HL_API hl_status hl_table_add(hl_table_writer *writer, uint64_t address, uint64_t type,
                               uint64_t bytes, uint64_t *id);
 
-/* A collection that began and never finished is forgotten. */
+/* Starts a collection. An earlier one that was never finished is forgotten. */
 HL_API void hl_table_begin_collection(hl_table *table);
 
-/* Call these two between the beginning and the finish, or they give HL_FORBIDDEN. Addresses are
- * those from before the collection, and order does not matter. A stretch that is not on a multiple
- * of 8, or that passes the end of the address space, is refused with HL_INVALID, and the rest of
- * its batch with it. A lack of memory shows at the finish. */
+/* Call the next two between hl_table_begin_collection and hl_table_finish_collection, or they
+ * return HL_FORBIDDEN. Addresses are those from before the collection, and order does not matter. A
+ * stretch that is not on a multiple of 8, or that passes the end of the address space, is refused
+ * with HL_INVALID, and the rest of its batch with it. If memory runs out,
+ * hl_table_finish_collection reports it. */
 
-/* A stretch that is being collected, such as a region of a condemned generation. None may overlap.
- */
+/* Names a stretch of addresses that is being collected, such as one region. The stretches of one
+ * collection must not overlap. */
 HL_API hl_status hl_table_collected(hl_table *table, uint64_t start, uint64_t length);
 
 /* Ranges of survivors, as MovedReferences2 gives them. For ranges that stay where they are, pass
@@ -58,12 +72,14 @@ HL_API hl_status hl_table_collected(hl_table *table, uint64_t start, uint64_t le
 HL_API hl_status hl_table_moved(hl_table *table, size_t count, const uint64_t old_starts[],
                                 const uint64_t new_starts[], const uint64_t lengths[]);
 
-/* The array is lent for the call, which must not use the table. */
+/* Receives the ids of dead objects. The array is valid only during the call, and the function must
+ * not use the table. */
 typedef void hl_table_obituary(void *user, const uint64_t *ids, size_t count);
 
 /* Applies the collection, and gives each dead id to `died` unless that is NULL. It reads only the
  * new objects, the collected stretches and those that survivors land in, and takes 64 KiB of stack.
- * After HL_NO_MEMORY objects have been lost: the table gives that status from then on. */
+ * HL_NO_MEMORY means that objects have been lost, and the table returns that status from then
+ * on. */
 HL_API hl_status hl_table_finish_collection(hl_table *table, hl_table_obituary *died, void *user);
 
 /* HL_NOT_FOUND unless an object starts there. Until a collection finishes, use old addresses. */

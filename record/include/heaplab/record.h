@@ -12,8 +12,8 @@ typedef struct hl_recorder hl_recorder;
 /* Zero in any field but `size` gives the default. */
 struct hl_record_options {
     size_t size; /* sizeof (struct hl_record_options) */
-    /* It is attached to the VM, and the file holds what it subscribes to. The default is
-     * side-table, which takes every object. A sampler makes a smaller file. */
+    /* This strategy is attached to the VM, and the file holds the events that it subscribes to. The
+     * default is side-table, which takes every object. A sampler makes a smaller file. */
     const struct hl_strategy *strategy;
     const char *settings; /* the strategy's, as for hl_vm_attach */
     const char *program; /* what reports call the program; by default, the name it was started by */
@@ -29,14 +29,14 @@ HL_API hl_status hl_record_start(hl_vm *vm, const char *path,
                                  const struct hl_record_options *options, hl_recorder **recorder,
                                  struct hl_error *error);
 
-/* Makes a full collection, so that the recording ends with what is alive, and then gives the file
- * its name. So call it while the program still holds its objects, and before hl_vm_shut_down. The
- * program may go on afterwards, unrecorded.
+/* Makes a full collection, so that the recording ends with what is alive, and then moves the
+ * recording to `path`. So call it while the program still holds its objects, and before
+ * hl_vm_shut_down. The program may go on afterwards, unrecorded.
  *
  * Until then `path` is left as it was, and hl_vm_destroy discards a recording that was not
- * finished. A new file is for its owner alone, and one that replaces another keeps that one's
- * permissions. If the recording is not whole, or another process is recording to `path`, it is kept
- * under another name, which the message gives. */
+ * finished. A new file can be read only by its owner, and one that replaces another keeps that
+ * one's permissions. If the recording is incomplete, or another process is recording to `path`, it
+ * is kept under another name, which the message gives. */
 HL_API hl_status hl_record_finish(hl_recorder *recorder, struct hl_error *error);
 
 #endif

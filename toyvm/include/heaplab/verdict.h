@@ -1,6 +1,6 @@
-/* What the referee makes of a profiler, in a VM that was created with vm.referee=1. In any other VM
- * these functions give HL_NOT_ENABLED. Set `size` before asking. The texts belong to the VM, and
- * last until it is destroyed. */
+/* The referee's verdict on a profiler, in a VM that was created with vm.referee=1. In any other VM
+ * these functions give HL_NOT_ENABLED. Set a struct's `size` before you pass it. The texts belong
+ * to the VM, and last until it is destroyed. */
 #ifndef HEAPLAB_VERDICT_H
 #define HEAPLAB_VERDICT_H
 
@@ -35,7 +35,8 @@ struct hl_misuse {
     uint64_t times;
 };
 
-/* They are in the order in which they were first seen. HL_NOT_FOUND past the last. */
+/* Gives one misuse. They are numbered from 0, in the order in which they were first seen.
+ * HL_NOT_FOUND past the last. */
 HL_API hl_status hl_profiler_misuse(const hl_profiler *profiler, size_t index,
                                     struct hl_misuse *misuse);
 

@@ -23,7 +23,9 @@ typedef struct hl_object *hl_ref;
  *
  * An hl_ref is NULL, a reference to an object, or an immediate: any word whose low bit is set. A
  * slot, local or handle may hold an immediate. The library never follows or changes one, and shows
- * it to profilers as it shows NULL. It never dies, so a weak handle keeps it. */
+ * it to profilers as it shows NULL. It never dies, so a weak handle keeps it, and as the key of a
+ * dependent handle it keeps the value alive. The other bits are yours, so they may hold tags of
+ * your own. */
 
 static inline bool hl_is_immediate(hl_ref value)
 {
@@ -51,18 +53,20 @@ static inline intptr_t hl_immediate_value(hl_ref immediate)
 
 /* ---- The VM ---- */
 
-/* It runs inside the call that made the finding, so it must not call the library. Print the text,
- * or abort to see the C stack. */
+/* Receives the text of a mistake that the referee has found. It runs inside the library call that
+ * found the mistake, so it must not call the library. Print the text, or abort to see the C
+ * stack. */
 typedef void hl_finding_handler(void *user, const char *finding);
 
 struct hl_vm_config {
     size_t size; /* sizeof (struct hl_vm_config) */
     /* Such as "gc.gen0=1MiB gc.verify=1", or NULL. `heaplab list` shows the gc. and vm. keys,
-     * except for vm.referee and referee.quarantine, which only this function takes. */
+     * except for vm.referee and referee.quarantine, which only hl_vm_create takes. The second is
+     * how many bytes of stale objects the referee keeps from being reused, 64 MiB by default. */
     const char *settings;
-    uint64_t seed;                        /* decides shown addresses and samples */
+    uint64_t seed;                        /* decides samples, and what hl_address_of gives */
     const struct hl_allocator *allocator; /* NULL for malloc; must outlive the VM */
-    hl_finding_handler *on_finding;       /* with vm.referee=1, hears of the first; or NULL */
+    hl_finding_handler *on_finding;       /* gets the referee's first finding; or NULL */
     void *user;
 };
 
@@ -149,24 +153,25 @@ HL_API hl_status hl_new_array(hl_thread *thread, hl_type *type, uint64_t length,
 HL_API hl_status hl_new_sized(hl_thread *thread, hl_type *type, uint64_t size, uint32_t slots,
                               hl_ref *object);
 
-/* NULL if the value is no object. The others need an object. */
+/* hl_type_of gives NULL if the value is not an object. The rest of this group need an object. */
 HL_API hl_type *hl_type_of(const hl_vm *vm, hl_ref object);
 HL_API uint64_t hl_size_of(const hl_vm *vm, hl_ref object);
 HL_API uint32_t hl_slot_count(const hl_vm *vm, hl_ref object);
-/* The bytes after the slots, aligned to 8. Stale when the reference is. */
+/* The bytes after the slots, aligned to 8. The pointer goes stale whenever the reference does. */
 HL_API void *hl_payload(const hl_vm *vm, hl_ref object);
 /* These two are for objects from hl_new_array. An array of references has slots, not elements. */
 HL_API uint64_t hl_array_length(const hl_vm *vm, hl_ref array);
 HL_API void *hl_array_elements(hl_ref array);
 
 enum hl_generation { HL_GEN0, HL_GEN1, HL_GEN2, HL_LOH, HL_POH, HL_FROZEN, HL_GENERATIONS };
-/* hl_new_sized in the pinned heap (HL_POH), where nothing moves, or among the frozen objects
- * (HL_FROZEN), which never die. A frozen object has no slots and no finalizer, and is not large. */
+/* Like hl_new_sized, but allocates in the pinned heap (HL_POH), where nothing moves, or among the
+ * frozen objects (HL_FROZEN), which never die. A frozen object has no slots and no finalizer, and
+ * is not large. */
 HL_API hl_status hl_new_in(hl_thread *thread, enum hl_generation heap, hl_type *type, uint64_t size,
                            uint32_t slots, hl_ref *object);
 HL_API enum hl_generation hl_generation_of(const hl_vm *vm, hl_ref object);
-/* Where CLR profilers see the object. It is the same on every machine, and is not its memory. 0 if
- * the value is no object. */
+/* The address that CLR profilers are shown for the object. It is the same on every machine, and is
+ * not a pointer to the object's memory. 0 if the value is not an object. */
 HL_API hl_address hl_address_of(const hl_vm *vm, hl_ref object);
 
 /* ---- Handles and statics ---- */
@@ -192,7 +197,8 @@ HL_API hl_status hl_handle_new_dependent(hl_vm *vm, hl_ref key, hl_ref value, hl
  * with its class, as in "Shop.Cache.entries", since `heaplab why` starts its paths with that. */
 HL_API hl_status hl_static(hl_vm *vm, const char *name, hl_handle *handle);
 
-/* For a dependent handle, these two concern the key. */
+/* For a dependent handle, hl_handle_get and hl_handle_set act on the key, and hl_handle_value gives
+ * the value. */
 HL_API hl_ref hl_handle_get(const hl_vm *vm, hl_handle handle);
 HL_API void hl_handle_set(hl_vm *vm, hl_handle handle, hl_ref object);
 HL_API hl_ref hl_handle_value(const hl_vm *vm, hl_handle dependent);
@@ -204,7 +210,7 @@ HL_API hl_status hl_handle_free(hl_vm *vm, hl_handle handle);
 enum hl_collect_flags {
     HL_COLLECT_COMPACT = 1 << 0,       /* never sweep small objects */
     HL_COLLECT_COMPACT_LARGE = 1 << 1, /* in a full collection, compact large objects too */
-    HL_COLLECT_NOT_FORCED = 1 << 2,    /* give that reason, as a non-blocking GC.Collect does */
+    HL_COLLECT_NOT_FORCED = 1 << 2,    /* like a non-blocking GC.Collect: may run in background */
     HL_COLLECT_SWEEP = 1 << 3          /* never compact small objects */
 };
 
@@ -219,12 +225,18 @@ HL_API hl_status hl_run_finalizers(hl_thread *thread);
 HL_API hl_status hl_add_memory_pressure(hl_thread *thread, uint64_t bytes);
 HL_API void hl_remove_memory_pressure(hl_vm *vm, uint64_t bytes);
 
-/* HL_CORRUPT, with the first finding, if the heap breaks one of its invariants. That is what a
- * stale hl_ref, or a store that went around hl_store, leads to.
+/* Checks the heap. Gives HL_CORRUPT, with the first finding, if the heap breaks one of its
+ * invariants. A stale hl_ref leads to that, and so does writing a slot without hl_store.
  *
- * With vm.referee=1 it gives the first finding since the VM was created: a stale hl_ref, a store
- * around hl_store, a fault of the collector, or a profiler's wrong answer or misuse (verdict.h).
- * After any but a profiler's, every allocation and collection gives HL_CORRUPT too. */
+ * With vm.referee=1 it gives the first finding since the VM was created: a stale hl_ref, a slot
+ * written without hl_store, a fault of the collector, or a profiler's wrong answer or misuse
+ * (verdict.h). Unless the finding is about a profiler, every later allocation and collection gives
+ * HL_CORRUPT too.
+ *
+ * The referee counts a reference as stale once a collection has freed its object, or was free to
+ * move it. So a reference to a live object stays good if the object is pinned, or if the collection
+ * did not compact its generation. A collection that gc.every starts counts as covering every
+ * generation. The referee changes no collection, address or event. */
 HL_API hl_status hl_verify(hl_vm *vm, struct hl_error *error);
 
 enum hl_reason {
@@ -234,13 +246,14 @@ enum hl_reason {
     HL_REASON_INDUCED_NOT_FORCED,
     HL_REASON_OUT_OF_SPACE_SMALL, /* the last try before HL_HEAP_FULL */
     HL_REASON_OUT_OF_SPACE_LARGE,
-    HL_REASON_STRESS /* gc.every */
+    HL_REASON_STRESS /* the setting gc.every */
 };
 
 /* Room for generations that a later release may add; those that do not exist are 0. */
 enum { HL_MAX_GENERATIONS = 8 };
 
-/* Set `size` before asking. Byte counts include padding and tags, except for `allocated_bytes`. */
+/* Set `size` before you pass it. Byte counts include padding and tags, except for
+ * `allocated_bytes`. */
 struct hl_vm_stats {
     size_t size;
     uint64_t allocated_bytes; /* the allocation clock: the sum of all objects' sizes */
@@ -254,8 +267,8 @@ struct hl_vm_stats {
     uint64_t pinned_objects, moved_bytes;
     uint64_t bytes_before[HL_MAX_GENERATIONS], bytes_after[HL_MAX_GENERATIONS]; /* gaps included */
     uint64_t gap_bytes_after[HL_MAX_GENERATIONS], objects_after[HL_MAX_GENERATIONS];
-    uint64_t survived_bytes[HL_MAX_GENERATIONS],
-        survived_objects[HL_MAX_GENERATIONS]; /* by origin */
+    /* Survivors count under the generation that they were in before the collection. */
+    uint64_t survived_bytes[HL_MAX_GENERATIONS], survived_objects[HL_MAX_GENERATIONS];
 };
 
 HL_API void hl_vm_get_stats(const hl_vm *vm, struct hl_vm_stats *stats);
@@ -278,6 +291,8 @@ struct hl_type_fast {
 HL_API hl_status hl_new_slow(hl_thread *thread, hl_type *type, hl_ref *object);
 HL_API void hl_store_slow(hl_thread *thread, hl_ref *slot);
 
+/* Allocates a zeroed object with the type's own slots and payload. HL_HEAP_FULL if there is no
+ * room, even after a full collection. */
 static inline hl_status hl_new(hl_thread *thread, hl_type *type, hl_ref *object)
 {
     struct hl_thread_fast *fast = (struct hl_thread_fast *)thread;
@@ -300,7 +315,7 @@ static inline hl_ref hl_load(hl_ref object, size_t slot)
     return *(hl_ref *)((uint64_t *)object + 1 + slot);
 }
 
-/* The only way to write a slot. */
+/* The only way to write a slot, because it runs the write barrier. */
 static inline void hl_store(hl_thread *thread, hl_ref object, size_t slot, hl_ref value)
 {
     hl_ref *field = (hl_ref *)((uint64_t *)object + 1 + slot);
@@ -309,7 +324,8 @@ static inline void hl_store(hl_thread *thread, hl_ref object, size_t slot, hl_re
         hl_store_slow(thread, field);
 }
 
-/* One more local, without a call. NULL if the stack is full. Never collects. */
+/* Adds one local that holds `object`, without entering a method. NULL if the stack is full. Never
+ * collects. */
 static inline hl_ref *hl_push(hl_thread *thread, hl_ref object)
 {
     struct hl_thread_fast *fast = (struct hl_thread_fast *)thread;
