@@ -11,7 +11,7 @@ const char *hl_status_text(hl_status status)
         [HL_NO_MEMORY] = "out of memory",
         [HL_HEAP_FULL] = "the heap is full",
         [HL_INVALID] = "invalid argument",
-        [HL_LIMIT] = "past a limit",
+        [HL_LIMIT] = "a limit was exceeded",
         [HL_FORBIDDEN] = "not allowed at this moment",
         [HL_NOT_ENABLED] = "the flag or capability was not asked for",
         [HL_UNSUPPORTED] = "not supported by this runtime",

@@ -52,18 +52,18 @@ enum check_verdict evidence_weigh(const struct evidence *evidence,
         return FAIL(note, CHECK_INCONCLUSIVE, "it refused every run: %s",
                     evidence->refusal.message);
     if (!standard.needs_no_events && !had_events(&evidence->callbacks))
-        return FAIL(note, CHECK_INCONCLUSIVE,
-                    "no event reached it between the runtime's start and its end, so nothing was "
-                    "tested");
+        return FAIL(
+            note, CHECK_INCONCLUSIVE,
+            "no event reached the profiler between the runtime's start and its end, so nothing was "
+            "tested");
     if (evidence->judged)
         return CHECK_PASSED;
     if (evidence->answered_wrongly)
         return standard.conduct_only
                    ? CHECK_PASSED
-                   : FAIL(
-                         note, CHECK_UNJUDGED,
-                         "it gave a wrong answer in every run in which it gave any, and those were "
-                         "waived, so no run was judged to its end");
+                   : FAIL(note, CHECK_UNJUDGED,
+                          "the profiler gave a wrong answer in every run in which it answered, and "
+                          "those were waived, so no run was judged to its end");
     /* A source may be too small to give a sampler a sample, but the plan is not. */
     if (standard.conduct_only && (standard.has_sources || !evidence->answers))
         return CHECK_PASSED;

@@ -56,7 +56,7 @@ static void print_settings(const struct check_case *test, FILE *out)
         label = "";
     }
     if (*label)
-        print_labelled(out, label, "the usual ones");
+        print_labelled(out, label, "the defaults");
 }
 
 void print_finding(const struct attempt *attempt, bool repeats, FILE *out)
@@ -70,11 +70,11 @@ void print_finding(const struct attempt *attempt, bool repeats, FILE *out)
     }
     fputc('\n', out);
     if (finding->follows_gap)
-        print_sentence(out, "the host's gap may be the cause, so the profiler is not blamed");
-    if (!repeats)
         print_sentence(
-            out,
-            "it did not happen again, so it may depend on timing, or on memory that was never set");
+            out, "a function that the host lacks may be the cause, so the profiler is not blamed");
+    if (!repeats)
+        print_sentence(out, "the failure did not happen again, so it may depend on timing, or on "
+                            "memory that was never set");
 }
 
 void print_case(const struct check_case *test, size_t steps_at_first, FILE *out)
@@ -108,7 +108,7 @@ void print_runs(const struct evidence *evidence, FILE *out)
         error_append(&text, "; sizes scaled to its sampling interval of %s",
                      human_bytes((double)evidence->interval).text);
     if (evidence->cut_short)
-        error_append(&text, "%s", "; the rest were left out, after so many hangs or findings");
+        error_append(&text, "%s", "; the rest were left out, after too many hangs or findings");
     print_labelled(out, "runs", text.message);
     error_set(&text, "%s: %s", count_with_noun(evidence->refused, "run").text,
               evidence->refusal.message);

@@ -10,43 +10,53 @@ static const struct hl_setting collector =
                "slide survivors together as .NET does, or copy young ones as HotSpot does",
                .choices = collector_names);
 static const struct hl_setting gen0 =
-    HL_SETTING(BYTES, "gc.gen0", "bytes allocated between collections; copying: the size of eden",
+    HL_SETTING(BYTES, "gc.gen0",
+               "bytes allocated between collections; under the copying collector, the size of eden",
                .initial = 4 * MIB, .min = KIB);
 static const struct hl_setting gen1 =
     HL_SETTING(BYTES, "gc.gen1",
-               "bytes promoted into gen1 before it is collected; copying: the survivor space",
+               "bytes promoted into gen1 before it is collected; under the copying collector, the "
+               "size of the survivor space",
                .initial = 4 * MIB, .min = KIB);
 static const struct hl_setting gen2 =
     HL_SETTING(BYTES, "gc.gen2",
-               "the same for gen2, or half its live bytes if more; copying: the old generation",
+               "bytes promoted before a full collection, or half of gen2's live bytes if more; "
+               "under the copying collector, gen2's starting size",
                .initial = 12 * MIB, .min = KIB);
-static const struct hl_setting loh = HL_SETTING(
-    BYTES, "gc.loh", "as for gen2 under sliding, for allocations in the large object heap",
-    .initial = 16 * MIB, .min = KIB);
-static const struct hl_setting doubling =
-    HL_SETTING(BYTES, "gc.doubling",
-               "gen0's budget doubles if this much of it survived; 0 is never", .initial = MIB);
+static const struct hl_setting loh =
+    HL_SETTING(BYTES, "gc.loh",
+               "bytes of large objects allocated before a full collection, or half of their live "
+               "bytes if that is more",
+               .initial = 16 * MIB, .min = KIB);
+static const struct hl_setting doubling = HL_SETTING(
+    BYTES, "gc.doubling",
+    "gen0's size doubles after a collection in which this many of its bytes survived; 0 is never",
+    .initial = MIB);
 static const struct hl_setting tenuring = HL_SETTING(
-    COUNT, "gc.tenuring", "copying: the most collections that an object spends as a survivor",
+    COUNT, "gc.tenuring",
+    "under the copying collector, the most collections that an object stays in the survivor space",
     .initial = MOST_SURVIVALS, .max = MOST_SURVIVALS);
 static const struct hl_setting limit =
     HL_SETTING(BYTES, "gc.limit",
-               "the most the heap may hold in regions; 0 is the machine's memory", .initial = 0);
+               "the most memory that the heap may take; 0 is the machine's memory", .initial = 0);
 /* The least holds the biggest small object with every profiler's tag. */
 static const struct hl_setting region =
     HL_SETTING(BYTES, "gc.region", "the size of a region, a power of two", .initial = MIB,
                .min = 128 * KIB, .max = 256 * MIB);
 static const struct hl_setting context =
-    HL_SETTING(BYTES, "gc.context", "how much a thread takes for bump allocation at a time",
+    HL_SETTING(BYTES, "gc.context",
+               "the size of an allocation context, which one thread takes at a time to allocate in",
                .initial = 8 * KIB, .min = 64, .max = 128 * KIB);
-static const struct hl_setting compact = HL_SETTING(
-    CHOICE, "gc.compact",
-    "compact or sweep; auto sweeps if compaction gains little, mixed draws for each region",
-    .choices = compactions);
-static const struct hl_setting addresses = HL_SETTING(
-    CHOICE, "gc.addresses",
-    "regions appear within 256 GiB, in a row, across 47 bits, joined, or over 4 GiB long",
-    .choices = layouts);
+static const struct hl_setting compact =
+    HL_SETTING(CHOICE, "gc.compact",
+               "whether collections compact or sweep; auto sweeps if compacting gains little, and "
+               "mixed chooses at random for each region",
+               .choices = compactions);
+static const struct hl_setting addresses =
+    HL_SETTING(CHOICE, "gc.addresses",
+               "how regions appear to profilers: shuffled within 256 GiB, packed, scattered over "
+               "47 bits, joined into segments, or vast (over 4 GiB long)",
+               .choices = layouts);
 static const struct hl_setting every =
     HL_SETTING(COUNT, "gc.every", "also collect after every N allocations; 0 is off", .initial = 0);
 static const struct hl_setting verify = HL_SETTING(
@@ -54,17 +64,19 @@ static const struct hl_setting verify = HL_SETTING(
 
 static const struct hl_setting holdback =
     HL_SETTING(FRACTION, "gc.holdback",
-               "the chance that a region's survivors keep their generation, or lose one",
+               "under the sliding collector, the chance that a region's survivors keep their "
+               "generation or are demoted",
                .initial = 0, .max = HL_FRACTION_ONE);
 static const struct hl_setting heaps = HL_SETTING(
-    COUNT, "gc.heaps", "how many gen0 regions hand out contexts in turn, as under server GC",
+    COUNT, "gc.heaps", "how many gen0 regions are filled side by side, as under server GC",
     .initial = 1, .min = 1, .max = 64);
 static const struct hl_setting barrier = HL_SETTING(
-    SWITCH, "gc.barrier", "the write barrier; turn it off to see an object lost", .initial = 1);
-static const struct hl_setting sparse =
-    HL_SETTING(SWITCH, "gc.sparse",
-               "only the ends of objects over 128 KiB are touched, which makes them nearly free",
-               .initial = 0);
+    SWITCH, "gc.barrier",
+    "run the write barrier; turn it off to see a collection lose a live object", .initial = 1);
+static const struct hl_setting sparse = HL_SETTING(
+    SWITCH, "gc.sparse",
+    "touch only the ends of objects over 128 KiB, so that they take almost no real memory",
+    .initial = 0);
 
 const struct hl_setting *const heap_settings[] = {
     &collector, &gen0,   &gen1,    &gen2,    &loh,       &doubling, &tenuring,

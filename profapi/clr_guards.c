@@ -72,7 +72,8 @@ static hl_status change_mask(struct hl_env *env, uint32_t low, uint32_t high)
     bool changes_fixed_flag = ((low ^ profiler->mask_low) & HL_CLR_ENABLE_OBJECT_ALLOCATED) ||
                               ((high ^ profiler->mask_high) & HL_CLR_HIGH_OBJECT_TAG);
     if (changes_fixed_flag && !is_starting)
-        return refuse_call_because(env, "SetEventMask2", "to change a flag that is fixed");
+        return refuse_call_because(env, "SetEventMask2",
+                                   "to change a flag that only Initialize may set");
     if ((low & HL_CLR_MONITOR_GC) && !is_starting && !profiler->may_monitor_gc)
         return refuse_call_because(env, "SetEventMask2",
                                    "to add MONITOR_GC, which it did not have when it started");

@@ -10,21 +10,26 @@ static const char *const surface_names[] = {"jvmti", "clr", "auto", NULL};
 
 static const struct hl_setting surface_setting =
     HL_SETTING(CHOICE, "profiler.surface",
-               "for a strategy that can use either; auto is the CLR's for exact ones",
+               "the surface for a strategy that can use both; auto is clr for exact strategies and "
+               "jvmti for samplers",
                .initial = SURFACE_AUTO, .choices = surface_names);
 
-static const struct hl_setting limit_setting = HL_SETTING(
-    BYTES, "profiler.limit",
-    "the most memory that a strategy may take, of all three kinds; 0 is no limit", .initial = 0);
+static const struct hl_setting limit_setting =
+    HL_SETTING(BYTES, "profiler.limit",
+               "the most memory that a strategy may take, counting its own, its tags and the "
+               "runtime's tables; 0 is no limit",
+               .initial = 0);
 
 static const struct hl_setting share_setting =
     HL_SETTING(FRACTION, "track.fraction", "the share of objects that exact strategies follow",
                .initial = HL_FRACTION_ONE, .min = 1);
 
 static const char *const tag_widths[] = {"0", "8", NULL};
-const struct hl_setting tag_bytes_setting = HL_SETTING(
-    CHOICE, "tag.bytes", "what a header tag adds to each object; 0 is a spare word, as on .NET",
-    .initial = TAG_IN_EXTRA_WORD, .choices = tag_widths);
+const struct hl_setting tag_bytes_setting =
+    HL_SETTING(CHOICE, "tag.bytes",
+               "the bytes that a header tag adds to each object; 0 uses a spare word of the "
+               "header, as on .NET",
+               .initial = TAG_IN_EXTRA_WORD, .choices = tag_widths);
 
 const struct hl_setting *const profiler_settings[] = {&surface_setting, &limit_setting,
                                                       &share_setting, &tag_bytes_setting, NULL};

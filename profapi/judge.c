@@ -100,7 +100,7 @@ static bool ask(struct judge *judge, struct hub_thread *thread, const struct jud
         profiler_find(judge->profiler, thread, object->address, object->handle, answer);
     if (status != HL_OK && status != HL_NOT_FOUND && is_judging(judge))
         CONVICT(judge, NO_ANSWER, object->serial, 0,
-                "asked for " OBJECT ", the profiler failed: %s", OBJECT_ARGUMENTS(object),
+                "the profiler failed when asked about " OBJECT ": %s", OBJECT_ARGUMENTS(object),
                 hl_status_text(status));
     return status == HL_OK;
 }
@@ -209,7 +209,7 @@ static hl_id meet_at_census(struct judge *judge, const struct judged_object *obj
     if (answer->id && answer->id <= judge->highest_before_census) {
         CONVICT(judge, ID, object->serial, 0,
                 OBJECT " is new at this census, but has id %" PRIu64
-                       ", and earlier ones gave ids up to %" PRIu64,
+                       ", and earlier censuses gave ids up to %" PRIu64,
                 OBJECT_ARGUMENTS(object), answer->id, judge->highest_before_census);
         return 0;
     }
@@ -449,7 +449,7 @@ void judge_list(struct judge *judge, struct hub_thread *thread)
                                      by_id ? (void *)&batch : &listed);
     check_batch(&batch);
     if (status != HL_OK && is_judging(judge))
-        CONVICT(judge, NO_ANSWER, 0, 0, "asked for its list, the profiler failed: %s",
+        CONVICT(judge, NO_ANSWER, 0, 0, "the profiler failed when asked for its list: %s",
                 hl_status_text(status));
     if (!is_judging(judge))
         return;

@@ -80,7 +80,9 @@ static hl_status check_setting(const struct hl_setting *setting, const struct se
                     MAX_NAME);
     if (setting->kind == HL_SETTING_CHOICE && !has_valid_choices(setting))
         return FAIL(error, HL_INVALID,
-                    "%s needs plain words as choices, and one as its initial value", setting->key);
+                    "%s needs choices made of letters, digits and _ . -, and the index of one as "
+                    "its initial value",
+                    setting->key);
     const struct setting_value *taken = settings_find(declared, setting->key);
     if (taken && taken->setting != setting &&
         (taken->setting->kind != setting->kind || setting->kind == HL_SETTING_CHOICE))
@@ -105,7 +107,9 @@ hl_status strategy_admit(struct hl_strategy *strategy, const struct hl_strategy 
     for (const struct hl_setting *const *each = strategy->settings; each && *each; each++)
         TRY(check_setting(*each, settings, error));
     if (settings_declare(settings, strategy->settings) != HL_OK)
-        return FAIL(error, HL_LIMIT, "with its settings there would be more than %d", SETTINGS_MAX);
+        return FAIL(error, HL_LIMIT,
+                    "it has too many settings: with heaplab's own there may be at most %d",
+                    SETTINGS_MAX);
     return HL_OK;
 }
 

@@ -26,7 +26,7 @@ static const char *why_not(enum moment moment)
     case MOMENT_SUSPENDING:
         return "while the program is being suspended";
     case MOMENT_MARKED:
-        return "while the collector has its marks in the objects";
+        return "while the collector's mark bits make objects unreadable";
     case MOMENT_SEALED:
         return "where JVMTI allows no such call";
     case MOMENT_ENDING:

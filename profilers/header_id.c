@@ -47,13 +47,14 @@ static hl_status start(struct hl_env *env, uint32_t high_events, const char *pur
 static hl_status start_without_deaths(struct hl_env *env)
 {
     return start(env, HL_CLR_HIGH_OBJECT_TAG,
-                 "have every allocation and a tag word in each object");
+                 "get an event for every allocation, and a tag word in each object");
 }
 
 static hl_status start_with_deaths(struct hl_env *env)
 {
     return start(env, HL_CLR_HIGH_OBJECT_TAG | HL_CLR_HIGH_MONITOR_TAG_FREE,
-                 "have every allocation, a tag word in each object and a callback for each death");
+                 "get an event for every allocation, a tag word in each object and a callback for "
+                 "each death");
 }
 
 static void destroy(struct hl_env *env)

@@ -148,8 +148,9 @@ static hl_status initialize(struct hl_env *env)
     self->next_id = 1;
     uint32_t events =
         HL_CLR_ENABLE_OBJECT_ALLOCATED | HL_CLR_MONITOR_OBJECT_ALLOCATED | HL_CLR_MONITOR_GC;
-    return require(env, env->clr->SetEventMask2(env, events, HL_CLR_HIGH_OBJECT_TAG),
-                   "have every allocation, a tag word in each object and the heap walk");
+    return require(
+        env, env->clr->SetEventMask2(env, events, HL_CLR_HIGH_OBJECT_TAG),
+        "get an event for every allocation, a tag word in each object and the heap walk");
 }
 
 static void destroy(struct hl_env *env)

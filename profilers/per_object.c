@@ -46,7 +46,7 @@ static hl_status start_handles(struct hl_env *env)
     TRY(roster_create(env, &every_object));
     uint32_t allocations = HL_CLR_ENABLE_OBJECT_ALLOCATED | HL_CLR_MONITOR_OBJECT_ALLOCATED;
     return require(env, env->clr->SetEventMask2(env, allocations, HL_CLR_HIGH_BASIC_GC),
-                   "have every allocation");
+                   "get an event for every allocation");
 }
 
 static void create_handle(struct hl_env *env, hl_address object, hl_class_id type)

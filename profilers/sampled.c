@@ -4,9 +4,11 @@
 #include "profilers/roster/bindings.h"
 
 static const char *const weightings[] = {"inverse", "max", NULL};
-static const struct hl_setting weight_setting = HL_SETTING(
-    CHOICE, "sample.weight", "sampled: weigh by 1/P, or by max(size, interval), a classic mistake",
-    .choices = weightings);
+static const struct hl_setting weight_setting =
+    HL_SETTING(CHOICE, "sample.weight",
+               "sampled: weigh a sample by the inverse of its chance, or by max(size, interval), "
+               "which is a classic mistake",
+               .choices = weightings);
 
 static double inverse_chance(const struct hl_env *env, uint64_t bytes)
 {
@@ -39,7 +41,7 @@ static const struct hl_setting *const settings[] = {&sample_interval_setting, &w
 const struct hl_strategy sampled_strategy = {
     .size = sizeof sampled_strategy,
     .name = "sampled",
-    .summary = "tags only sampled objects, and weights each by 1/P",
+    .summary = "tags only sampled objects, and weights each by the inverse of its chance",
     .answers = HL_ANSWERS_ESTIMATE | SAMPLES_ANSWER,
     .settings = settings,
     .clr = &on_clr,

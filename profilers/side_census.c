@@ -160,7 +160,7 @@ static void resuming(struct hl_env *env)
 
 static hl_status initialize(struct hl_env *env)
 {
-    static const char purpose[] = "have the moved ranges and a walk at each census";
+    static const char purpose[] = "get the moved ranges and a heap walk at each census";
     struct side_census *self = env->profiler = memory_zeroed(env->host->memory, sizeof *self);
     if (!self)
         return out_of_memory(env);

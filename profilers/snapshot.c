@@ -99,7 +99,7 @@ static hl_status start(struct hl_env *env)
     return require(env,
                    env->clr ? env->clr->SetEventMask2(env, HL_CLR_MONITOR_GC, 0)
                             : env->jvmti->AddCapabilities(env, HL_JVMTI_CAN_TAG_OBJECTS),
-                   "have the heap walk");
+                   "get the heap walk");
 }
 
 static void destroy(struct hl_env *env)

@@ -61,9 +61,10 @@ static hl_status create_in_hub(const hl_profiler *subject, hl_recorder **created
 static hl_status check_vm(const hl_vm *vm, struct hl_error *error)
 {
     if (strcmp(hl_version(), HEAPLAB_VERSION) != 0)
-        return FAIL(error, HL_UNSUPPORTED,
-                    "libheaplab-record is of release %s, but libheaplab of %s", HEAPLAB_VERSION,
-                    hl_version());
+        return FAIL(
+            error, HL_UNSUPPORTED,
+            "libheaplab-record is of release %s, but libheaplab of %s; link both from one release",
+            HEAPLAB_VERSION, hl_version());
     struct hl_vm_stats stats = {.size = sizeof stats};
     hl_vm_get_stats(vm, &stats);
     if (stats.allocated_bytes || stats.collections[HL_GEN0])

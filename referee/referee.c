@@ -1,7 +1,10 @@
 #include "referee/survey.h"
 
-static const struct hl_setting full_setting = HL_SETTING(
-    SWITCH, "referee.full", "check the whole heap after young collections too", .initial = 0);
+static const struct hl_setting full_setting =
+    HL_SETTING(SWITCH, "referee.full",
+               "have the referee check the whole heap after young collections too, and not only "
+               "the collected generations",
+               .initial = 0);
 
 const struct hl_setting *const referee_settings[] = {&full_setting, NULL};
 
@@ -271,8 +274,8 @@ void referee_start(struct referee *referee, struct player *player, hl_profiler *
     };
     start_tenuring(referee);
     if (player->vm->hub.muted)
-        player->warning =
-            "with vm.attach, a profiler is not held to the objects that came before it";
+        player->warning = "with vm.attach, a profiler need not track the objects that were "
+                          "allocated before it attached";
     if (referee->judging)
         referee_add_judge(referee, &referee->judge, profiler);
     player->observer = (struct op_observer){before, after, finalizing, referee};

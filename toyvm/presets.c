@@ -20,7 +20,8 @@ static const char *const preset_values[] = {
 };
 
 const struct hl_setting preset_setting = HL_SETTING(
-    CHOICE, "vm.preset", "behave like a real runtime, except where another setting says otherwise",
+    CHOICE, "vm.preset",
+    "make the toy behave like this runtime; any setting that you give overrides the preset",
     .choices = preset_names);
 
 void vm_settle_conflict(struct settings *settings, const struct settings *fixed)

@@ -17,15 +17,18 @@ static const struct hl_setting cut =
 static const struct hl_setting threads = HL_SETTING(
     COUNT, "ranges.threads", "how many threads deliver ranges, interleaved from the seed",
     .initial = 1, .min = 1, .max = MAX_RANGE_THREADS);
-static const struct hl_setting parallel = HL_SETTING(
-    SWITCH, "ranges.parallel",
-    "those are real threads, for ThreadSanitizer; their order is not repeatable", .initial = 0);
+static const struct hl_setting parallel =
+    HL_SETTING(SWITCH, "ranges.parallel",
+               "make ranges.threads real threads, for ThreadSanitizer; the order of ranges is then "
+               "not repeatable",
+               .initial = 0);
 static const struct hl_setting pinned =
     SHARE("vm.pinned", "the share of objects that go to the pinned heap");
 static const struct hl_setting frozen =
     SHARE("vm.frozen", "the share of small objects without slots that are frozen, and never die");
 static const struct hl_setting resurrect =
-    SHARE("vm.resurrect", "the share of objects that the finalization queue brings back once");
+    SHARE("vm.resurrect",
+          "the share of objects that are resurrected once, by way of the finalization queue");
 static const struct hl_setting handover = SHARE(
     "vm.handover", "the chance, at each allocation, that the thread ends and a new one carries on");
 static const struct hl_setting interrupt =
@@ -34,10 +37,11 @@ static const struct hl_setting interrupt =
 static const struct hl_setting background = HL_SETTING(
     SWITCH, "vm.background",
     "full collections that are not forced run beside the program, as on .NET", .initial = 0);
-static const struct hl_setting slices = HL_SETTING(
-    CHOICE, "vm.slices",
-    "a background collection advances as the program allocates, or only when a scenario says so",
-    .choices = slice_timings);
+static const struct hl_setting slices =
+    HL_SETTING(CHOICE, "vm.slices",
+               "what advances a background collection: the program's allocations (seeded), or a "
+               "scenario's calls of advance (manual)",
+               .choices = slice_timings);
 static const struct hl_setting unload =
     HL_SETTING(SWITCH, "vm.unload",
                "a full collection unloads classes without objects, and the CLR reuses their ids",
@@ -45,10 +49,11 @@ static const struct hl_setting unload =
 static const struct hl_setting attach =
     HL_SETTING(COUNT, "vm.attach",
                "profilers hear nothing until this many objects have been allocated", .initial = 0);
-static const struct hl_setting frees = HL_SETTING(
-    CHOICE, "vm.frees",
-    "ObjectFree comes before the next collection, a few at a time, or just before VMDeath",
-    .choices = timings);
+static const struct hl_setting frees =
+    HL_SETTING(CHOICE, "vm.frees",
+               "when ObjectFree events come: before the next collection (soon), a few at each "
+               "allocation (trickle), or just before VMDeath (last)",
+               .choices = timings);
 
 const struct hl_setting *const schedule_settings[] = {
     &preset_setting, &order,  &batch,     &cut,      &threads,   &parallel,

@@ -9,8 +9,8 @@ static const struct hl_setting stack_setting =
 
 static const char *const gap_laws[] = {"exponential", "fixed", NULL};
 static const struct hl_setting gaps_setting = HL_SETTING(
-    CHOICE, "sample.gaps",
-    "the gaps between the toy's samples; a fixed stride is a classic mistake", .choices = gap_laws);
+    CHOICE, "sample.gaps", "how the toy spaces its samples; a fixed gap is a classic mistake",
+    .choices = gap_laws);
 
 hl_status vm_declare_settings(struct settings *settings)
 {

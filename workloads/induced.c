@@ -6,7 +6,7 @@
 static const struct hl_setting photos_setting =
     HL_SETTING(COUNT, "induced.photos", "induced: how many photos are shown", .initial = 2000);
 static const struct hl_setting pressure_setting =
-    HL_SETTING(BYTES, "induced.pressure", "induced: the memory pressure added for each",
+    HL_SETTING(BYTES, "induced.pressure", "induced: the memory pressure added for each photo",
                .initial = 128 * KIB, .max = GIB);
 
 enum type { ENTRY, BITMAP, STRING };

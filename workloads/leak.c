@@ -5,7 +5,7 @@
 static const struct hl_setting pages_setting = HL_SETTING(
     COUNT, "leak.pages", "leak: how many pages are opened and closed", .initial = 200000);
 static const struct hl_setting share_setting =
-    HL_SETTING(FRACTION, "leak.share", "leak: the share of them that stay subscribed",
+    HL_SETTING(FRACTION, "leak.share", "leak: the share of pages that stay subscribed, and so leak",
                .initial = HL_FRACTION_ONE / 10);
 
 enum type { PAGE, HANDLER, BUFFER, STRING, VISIT, VISITS };

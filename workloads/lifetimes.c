@@ -7,8 +7,11 @@
 #include "workloads/lifetimes_reader.h"
 #include "workloads/source.h"
 
-static const struct hl_setting wait_setting = HL_SETTING(
-    SWITCH, "lifetimes.wait", "a collection that falls due waits for the next death", .initial = 1);
+static const struct hl_setting wait_setting =
+    HL_SETTING(SWITCH, "lifetimes.wait",
+               "in a lifetimes file, put off a collection that is due until the next death, so "
+               "that survival is not overstated",
+               .initial = 1);
 
 enum { ROWS_AT_A_TIME = 2048, MOST_ROWS_KEPT = 1 << 24 };
 
@@ -114,7 +117,8 @@ static void play_lifetimes(struct player *player, const char *path, bool compres
         player->warning = "a lifetimes file has no references, so its objects are copied in "
                           "allocation order, and its ranges are longer than a real program's";
     if (!replay.waits)
-        player->warning = "with lifetimes.wait=0, collections can come before deaths are dated, so "
+        player->warning = "with lifetimes.wait=0, a collection can come before the deaths that the "
+                          "file dates to a later one, so "
                           "survival is overstated";
     if (player->kept)
         play_kept(&replay, player->kept);

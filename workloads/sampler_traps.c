@@ -30,7 +30,7 @@ static void allocate(struct player *player, const struct site *site, bool keep)
 }
 
 static const struct hl_setting periodic_setting =
-    HL_SETTING(BYTES, "periodic.live", "periodic: how much it keeps", .initial = 20 * MIB);
+    HL_SETTING(BYTES, "periodic.live", "periodic: how many bytes stay alive", .initial = 20 * MIB);
 
 /* The cycle is 1 KiB long, so a stride of any multiple of that meets the same object every time. */
 static void play_periodic(struct player *player, const char *path)
@@ -46,7 +46,7 @@ static void play_periodic(struct player *player, const char *path)
 }
 
 static const struct hl_setting mixed_setting =
-    HL_SETTING(BYTES, "mixed.live", "mixed: about how much it keeps", .initial = 20 * MIB);
+    HL_SETTING(BYTES, "mixed.live", "mixed: about how many bytes stay alive", .initial = 20 * MIB);
 
 /* Five sizes with equal bytes, half of each kept. Two are the size of a common interval, where a
  * wrong weight is at its worst. */
@@ -72,8 +72,9 @@ static void play_mixed(struct player *player, const char *path)
 
 static const struct hl_setting arrays_setting = HL_SETTING(
     COUNT, "steady.arrays", "steady: how many arrays of 1 KiB it allocates", .initial = 200000);
-static const struct hl_setting kept_setting = HL_SETTING(
-    FRACTION, "steady.kept", "steady: the share of them that leak", .initial = HL_FRACTION_ONE);
+static const struct hl_setting kept_setting =
+    HL_SETTING(FRACTION, "steady.kept", "steady: the share of the arrays that leak",
+               .initial = HL_FRACTION_ONE);
 
 /* A leak at an even rate, over which a bounded sampler should spread its samples evenly. */
 static void play_steady(struct player *player, const char *path)
@@ -92,13 +93,13 @@ static void play_steady(struct player *player, const char *path)
 }
 
 const struct source_kind periodic_workload = {
-    "periodic", "a short cycle of sizes, which defeats sample.gaps=fixed",
+    "periodic", "a short cycle of sizes, which exposes the bias of sample.gaps=fixed",
     (const struct hl_setting *const[]){&periodic_setting, NULL}, play_periodic};
 
 const struct source_kind mixed_workload = {
-    "mixed", "objects from 32 bytes to 2 MiB, which defeat sample.weight=max",
+    "mixed", "objects from 32 bytes to 2 MiB, which expose the bias of sample.weight=max",
     (const struct hl_setting *const[]){&mixed_setting, NULL}, play_mixed};
 
 const struct source_kind steady_workload = {
-    "steady", "a leak at an even rate, which defeats old-object.rule=old",
+    "steady", "a leak at an even rate, which exposes the bias of old-object.rule=old",
     (const struct hl_setting *const[]){&arrays_setting, &kept_setting, NULL}, play_steady};

@@ -6,7 +6,7 @@
 static const struct hl_setting requests_setting =
     HL_SETTING(COUNT, "server.requests", "server: how many requests to serve", .initial = 20000);
 static const struct hl_setting threads_setting =
-    HL_SETTING(COUNT, "server.threads", "server: how many are served at once", .initial = 8,
+    HL_SETTING(COUNT, "server.threads", "server: how many threads serve requests", .initial = 8,
                .min = 1, .max = VM_MAX_THREADS);
 static const struct hl_setting cache_setting =
     HL_SETTING(COUNT, "server.cache", "server: how many entries the cache holds", .initial = 20000,

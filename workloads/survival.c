@@ -10,11 +10,11 @@ static const struct hl_setting share_setting =
                "survival: the share of new objects that survive their first collection",
                .initial = HL_FRACTION_ONE / 10);
 static const struct hl_setting live_setting =
-    HL_SETTING(BYTES, "survival.live", "survival: how much is alive at any time",
+    HL_SETTING(BYTES, "survival.live", "survival: how many bytes are alive at any time",
                .initial = 16 * MIB, .min = KIB, .max = 16384 * MIB);
-static const struct hl_setting objects_setting =
-    HL_SETTING(COUNT, "survival.objects", "survival: how many objects follow the first live ones",
-               .initial = 1000000);
+static const struct hl_setting objects_setting = HL_SETTING(
+    COUNT, "survival.objects", "survival: how many objects to allocate once the live heap is built",
+    .initial = 1000000);
 
 enum type { KEPT, DROPPED, KEPT_ARRAY };
 enum method { KEEP, DROP };
@@ -73,8 +73,9 @@ static void play_survival(struct player *player, const char *path)
     uint64_t live = settings_get(player->settings, &live_setting);
     uint32_t slots = (uint32_t)((live - VM_HEADER_SIZE) / (OBJECT_SIZE + VM_SLOT_SIZE));
     if (overruns_ring(player->settings, share, slots))
-        player->warning = "survival.live cannot hold all that is kept between two collections, so "
-                          "less than survival.share survives; raise it, or lower gc.gen0";
+        player->warning =
+            "survival.live cannot hold all that is kept between two collections, so "
+            "less than survival.share survives; raise survival.live, or lower gc.gen0";
     fill_ring(player, slots);
 
     struct random random = random_stream(player->seed, "survival");

@@ -138,9 +138,10 @@ static void play_binary_trees(struct player *player, const char *path)
                nodes);
 }
 
-static const struct hl_setting gcbench_depth = HL_SETTING(
-    COUNT, "gcbench.depth", "gcbench: the long-lived tree's depth; the stretch is 2 more",
-    .initial = 16, .min = MIN_DEPTH, .max = MAX_DEPTH - 1);
+static const struct hl_setting gcbench_depth =
+    HL_SETTING(COUNT, "gcbench.depth",
+               "gcbench: the depth of the long-lived tree; the first, temporary tree is 2 deeper",
+               .initial = 16, .min = MIN_DEPTH, .max = MAX_DEPTH - 1);
 
 static void play_gcbench(struct player *player, const char *path)
 {

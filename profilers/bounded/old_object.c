@@ -14,8 +14,11 @@ enum rule {
 };
 
 static const char *const rules[] = {"fixed", "old", "graal", "shared", NULL};
-static const struct hl_setting rule_setting = HL_SETTING(
-    CHOICE, "old-object.rule", "whose rule for spans old-object follows", .choices = rules);
+static const struct hl_setting rule_setting =
+    HL_SETTING(CHOICE, "old-object.rule",
+               "old-object: what becomes of a dropped sample's span; fixed is current HotSpot's "
+               "rule, and old its earlier one",
+               .choices = rules);
 
 #define NONE UINT32_MAX
 

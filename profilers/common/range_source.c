@@ -5,14 +5,16 @@ static const char *const sources[] = {
     [FROM_EVENTS] = "events", [FROM_CALLBACKS] = "callbacks", NULL};
 
 static const struct hl_setting range_source_setting =
-    HL_SETTING(CHOICE, "side.ranges", "EventPipe events, or classic callbacks with their heap walk",
+    HL_SETTING(CHOICE, "side.ranges",
+               "where side tables get ranges: from EventPipe events, or from MONITOR_GC callbacks, "
+               "which also cost a heap walk",
                .choices = sources);
 
 const struct hl_setting *const range_settings[] = {&range_source_setting, NULL};
 
 static hl_status subscribe(struct hl_env *env, bool late)
 {
-    static const char purpose[] = "have every allocation and the moved ranges";
+    static const char purpose[] = "get an event for every allocation, and the moved ranges";
     uint32_t allocations = HL_CLR_ENABLE_OBJECT_ALLOCATED | HL_CLR_MONITOR_OBJECT_ALLOCATED;
     if (env->host->setting(env, &range_source_setting) == FROM_CALLBACKS)
         return require(env, env->clr->SetEventMask2(env, allocations | HL_CLR_MONITOR_GC, 0),

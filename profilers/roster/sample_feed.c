@@ -17,7 +17,7 @@ hl_status sample_feed_start(struct hl_env *env)
     }
     uint32_t high = HL_CLR_HIGH_BASIC_GC | HL_CLR_HIGH_MONITOR_EVENT_PIPE;
     TRY(require(env, env->clr->SetEventMask2(env, HL_CLR_ENABLE_STACK_SNAPSHOT, high),
-                "have collection events and EventPipe"));
+                "get collection events and EventPipe"));
     return require_interval(env, env->clr->EventPipeStartSession(
                                      env, HL_CLR_KEYWORD_ALLOCATION_SAMPLING, roster->interval));
 }

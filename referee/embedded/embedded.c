@@ -4,10 +4,12 @@
 
 static const struct hl_setting referee_setting =
     HL_SETTING(SWITCH, "vm.referee",
-               "hold the program, the collector and each profiler to the truth", .initial = 0);
-static const struct hl_setting quarantine_setting = HL_SETTING(
-    BYTES, "referee.quarantine", "how much freed and vacated memory is kept from being used again",
-    .initial = 64 * MIB);
+               "have the referee check the program, the collector and each profiler", .initial = 0);
+static const struct hl_setting quarantine_setting =
+    HL_SETTING(BYTES, "referee.quarantine",
+               "bytes of freed and moved objects that are kept from reuse, so that stale "
+               "references can be found",
+               .initial = 64 * MIB);
 
 static void begin_operation(struct embedded *embedded, hl_thread *thread, struct op op)
 {

@@ -110,7 +110,7 @@ TEST(nothing_passes_unjudged)
 {
     assert_int_equal(check(&listener, NULL, false, HL_UNMET)->verdict, HL_CHECK_UNJUDGED);
     assert_contains(check(&listener, NULL, true, HL_OK)->text, "NOT checked");
-    assert_contains(check(&deaf, NULL, true, HL_UNMET)->text, "No event reached it");
+    assert_contains(check(&deaf, NULL, true, HL_UNMET)->text, "No event reached the profiler");
     const struct hl_check_result *result = check(&refuser, NULL, true, HL_UNMET);
     assert_int_equal(result->verdict, HL_CHECK_INCONCLUSIVE);
     assert_contains(result->text, "It refused every run: not today.");

@@ -4,11 +4,12 @@ const struct hl_setting scenario_steps_setting =
     HL_SETTING(COUNT, "scenario.steps", "a scenario stops after this many steps of Lua",
                .initial = 200000000, .min = 1);
 const struct hl_setting scenario_memory_setting =
-    HL_SETTING(BYTES, "scenario.memory", "the most that a scenario and its heap may take",
+    HL_SETTING(BYTES, "scenario.memory", "the most memory that a scenario and its heap may take",
                .initial = 512 * MIB, .min = MIB);
 const struct hl_setting scenario_lenient_setting =
     HL_SETTING(SWITCH, "scenario.lenient",
-               "a missing object or local reads as nil, and slot numbers wrap", .initial = 0);
+               "in a scenario, read a missing object or local as nil, and let slot numbers wrap",
+               .initial = 0);
 
 const char *const root_kind_words[] = {"none",      "strong",    "static", "pinned", "weak",
                                        "long weak", "dependent", "unseen", NULL};

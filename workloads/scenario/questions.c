@@ -222,7 +222,7 @@ static int list_events(lua_State *lua)
 {
     const struct event_log *log = script_begin(lua)->log;
     if (!log)
-        script_error(lua, "nobody has heard any events; call listen() before they come");
+        script_error(lua, "no events are being logged; call listen() before the events come");
     const char *wanted =
         lua_isnoneornil(lua, 1) ? NULL : log->names[check_word(lua, 1, "an event", log->names)];
     if (log->dropped)

@@ -167,7 +167,7 @@ class Faults(HostCase):
         self.assertIn("hung in GarbageCollectionStarted", self.check("hang", 1, "--time-limit", 1))
 
     def test_what_the_host_alone_hears_does_not_count(self):
-        self.assertIn("No event reached it", self.check("deaf", 2))
+        self.assertIn("No event reached the profiler", self.check("deaf", 2))
 
     def test_every_slot_survives_null_arguments(self):
         lacking = self.row("faulty", *GRAPH, mode="everything")["unimplemented"]

@@ -80,8 +80,9 @@ class Evidence(CheckCase):
         self.assertNotIn("chatter", text)
 
     def test_nothing_is_inconclusive(self):
-        self.assertIn("No event reached it", self.short(*odd("deaf"), "--conduct-only", status=2))
-        self.assertIn("No event reached it", self.short("--strategy=none", status=2))
+        unreached = "No event reached the profiler"
+        self.assertIn(unreached, self.short(*odd("deaf"), "--conduct-only", status=2))
+        self.assertIn(unreached, self.short("--strategy=none", status=2))
         self.assertIn("refused every run: not today", self.short(*odd("refuse"), status=2))
         self.assertIn("could not start: not today", self.short(*odd("no-start"), status=2))
         self.assertIn("refused every run", self.short(*odd("no-start"), "--set=vm.attach=1",

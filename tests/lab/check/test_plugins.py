@@ -74,7 +74,7 @@ class Refusals(Case):
             "taken": "there is a strategy named sampled already",
             "list": "claims answers, but has no `list`",
             "find": "has no `find_address`",
-            "setting": "flawed.mode needs plain words as choices",
+            "setting": "flawed.mode needs choices made of letters",
             "clash": "gc.gen0 exists already, with another meaning",
         }.items():
             self.assertIn(words, self.refused(HERE / f"flawed-{flaw}.so"))
