@@ -1,6 +1,6 @@
 /* An embedded program's recording. This library has its own copy of the hub's code, which works on
- * the hub that libheaplab made, so the two must be of one release. It reaches the VM only through
- * public functions. */
+ * the hub that libheaplab made, so the two must be of one release. Two copies are safe because that
+ * code has no mutable globals. It reaches the VM only through public functions. */
 #include "adapters/common/destination.h"
 #include "trace/client.h"
 #include "trace/recorder.h"

@@ -10,7 +10,11 @@
  *     no pause             Finished
  *
  * All but the first pause come on a thread of the runtime's own. A JVMTI profiler sees only the
- * second, as a collection. */
+ * second, as a collection.
+ *
+ * Two things differ from .NET. A full collection that is not forced, and is asked for while one
+ * runs, waits for it, where .NET may collect gen1 instead. And the generation bounds are right in
+ * the later pauses, where .NET's are out of date. */
 #include "toyvm/surfaces.h"
 
 /* .NET turns background collections off for MONITOR_GC. Our agent does so too, for a strategy that

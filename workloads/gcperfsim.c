@@ -3,7 +3,7 @@
  * a random older one, so the live size holds steady while old objects die singly.
  *
  * An object meant for the pinned heap is an ordinary one here, which is pinned for life.
- */
+ * GCPerfSim's flags for requests, histograms and running time are not modelled. */
 #include "workloads/source.h"
 
 #define GCPERFSIM(kind, name, help, ...) \

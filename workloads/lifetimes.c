@@ -15,7 +15,9 @@ static const struct hl_setting wait_setting =
 
 enum { ROWS_AT_A_TIME = 2048, MOST_ROWS_KEPT = 1 << 24 };
 
-/* A whole file, parsed. A row here takes half the room of a struct lifetime. */
+/* A whole file, parsed once for all runs. A file with over MOST_ROWS_KEPT rows, or with a number
+ * that needs more than 32 bits, is streamed for each run instead, with the same results. A row here
+ * takes half the room of a struct lifetime. */
 struct kept_row {
     uint32_t type, size, dies_at, line;
 };

@@ -3,7 +3,12 @@
  *
  * When eden is full, a young collection copies what is alive in it and in the survivor space
  * (scavenge.c). When the old generation is full too, a full collection marks and compacts instead,
- * and leaves every survivor in the old generation. */
+ * and leaves every survivor in the old generation. gc.compact applies only where it marks, and
+ * gc.holdback never applies.
+ *
+ * To match Java's -Xmn, set gc.doubling=0, give gc.gen1 a tenth of that size, and gc.gen0 eight
+ * tenths. Serial has two survivor spaces all the time, and this collector only during a
+ * collection. */
 #include "gc/copying/copying.h"
 
 #include "base/text.h"

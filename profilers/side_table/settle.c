@@ -1,5 +1,6 @@
 /* The second half of a collection. Sliding fills one tile after another, so nearly every loose
- * block has its tile to itself and is entered as it is. The others are merged. */
+ * block has its tile to itself and is entered as it is. The others are merged, so one survivor that
+ * lands among old objects has their whole block rewritten. */
 #include "base/sort.h"
 #include "profilers/side_table/table.h"
 

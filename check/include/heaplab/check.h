@@ -1,5 +1,6 @@
 /* `heaplab check` as a function, for a profiler's own unit tests. docs/reference/checking.md says
- * what is run and how to read a failure, and examples/plugin/test_tagged.c shows it in use.
+ * what is run, and docs/guides/profilers.md how to read a failure. examples/plugin/test_tagged.c
+ * shows the function in use.
  *
  * Every run is in the caller's process, so a debugger, a sanitizer and a coverage tool see them
  * all. It follows that a profiler which crashes or hangs takes the caller with it. So does one that

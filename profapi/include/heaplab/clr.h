@@ -155,8 +155,7 @@ struct hl_clr_callbacks {
                                   hl_address exception);
 
     /* MONITOR_OBJECT_ALLOCATED with ENABLE_OBJECT_ALLOCATED, for every new object. Or
-     * HIGH_MONITOR_LARGEOBJECT_ALLOCATED, for large ones only. It comes on the allocating thread,
-     * and you may ask about the object. */
+     * HIGH_MONITOR_LARGEOBJECT_ALLOCATED, for large ones only. You may ask about the object. */
     void (*ObjectAllocated)(struct hl_env *env, hl_address object, hl_class_id type);
 
     /* MONITOR_SUSPENDS. The program is being stopped, has stopped, is about to resume, and has

@@ -68,8 +68,8 @@ struct hl_jvmti_callbacks {
      * concurrent collector, a pause is not a whole collection. */
     void (*GarbageCollectionStart)(struct hl_env *env);
     void (*GarbageCollectionFinish)(struct hl_env *env);
-    /* CAN_GENERATE_OBJECT_FREE_EVENTS. An object with this tag has been freed. It comes some time
-     * after the collection, on another thread, and at the latest before VMDeath. */
+    /* CAN_GENERATE_OBJECT_FREE_EVENTS. An object with this tag has been freed. The event comes on
+     * another thread, some time after the collection, and as late as just before VMDeath. */
     void (*ObjectFree)(struct hl_env *env, uint64_t tag);
 
     /* Comes before the first object of the class. */

@@ -26,10 +26,10 @@ struct hl_costs {
     uint64_t identity_bytes; /* now: the part of profiler_bytes that maps objects to ids */
     uint64_t tag_peak_bytes, runtime_peak_bytes, profiler_peak_bytes;
     uint64_t peak_bytes; /* the peak of tags + runtime + profiler, which need not peak together */
-    uint64_t callbacks;  /* calls from the runtime */
-    uint64_t queries;    /* calls into the runtime */
-    uint64_t visits;     /* objects, handles and tags that the runtime visited on its behalf */
-    uint64_t touched;    /* entries of its own tables, as it reports them */
+    uint64_t callbacks;
+    uint64_t queries; /* calls into the runtime */
+    uint64_t visits;  /* objects, handles and tags that the runtime visited on its behalf */
+    uint64_t touched; /* entries of its own tables, as it reports them */
 };
 
 /* The first visits each object that the profiler tracks, and the second adds them up. Both deliver
