@@ -6,10 +6,15 @@ static const char *const views[] = {
     [VIEW_LOG] = "log", [VIEW_COUNTS] = "counts", [VIEW_TRACE] = "trace"};
 
 static const struct verb_option view_option = {
-    "--view",    "VIEW",           "what to show (default log); a trace is Chrome's, for Perfetto",
-    read_choice, .choices = views, .choice_count = COUNT_OF(views)};
+    "--view",
+    "VIEW",
+    "show every event (the default), totals, or a Chrome trace for Perfetto",
+    read_choice,
+    .choices = views,
+    .choice_count = COUNT_OF(views)};
 static const struct verb_option filter_option = {
-    "--filter", "NAMESPACE", "show only these methods and classes, as A,B", read_namespaces};
+    "--filter", "NAMESPACE", "show only these namespaces, classes or methods, separated by commas",
+    read_namespaces};
 
 static hl_status run_calls(struct command *command, struct hl_error *error)
 {
@@ -34,7 +39,7 @@ static hl_status run_calls(struct command *command, struct hl_error *error)
 const struct verb calls_verb = {
     .name = "calls",
     .operands = "SOURCE",
-    .summary = "what ran: class loads, compilations and calls, by thread",
+    .summary = "show each thread's class loads, compilations and method calls",
     .run = run_calls,
     .options = {RUN_OPTIONS, &filter_option, &view_option},
     .formats = {FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV},

@@ -46,23 +46,25 @@ static const struct verb_option conduct_only_option = {
 static const struct verb_option keep_going_option = {
     "--keep-going", NULL, "report each distinct finding, and not only the first"};
 static const struct verb_option waive_option = {
-    "--waive", "KIND", "set one kind of finding aside, such as leak; repeatable", read_kind};
+    "--waive", "KIND", "do not fail on this kind of finding, such as leak; repeatable", read_kind};
 static const struct verb_option profile_option = {
-    "--profile", "FILE", "judge the folded stacks or pprof file that it writes; - is its stdout",
+    "--profile", "FILE", "judge the folded stacks or pprof that the profiler writes (- for stdout)",
     read_profile};
 static const struct verb_option profile_of_option = {"--profile-of",
                                                      "MEASURE",
-                                                     "what that profile's values are",
+                                                     "what the values in --profile measure",
                                                      read_choice,
                                                      .choices = measure_names,
                                                      .choice_count = MEASURES};
 static const struct verb_option effort_option = {
-    "--effort", "N",          "check with N times as many programs (default 1)",
+    "--effort", "N",          "run N times as many random programs (default 1)",
     read_count, .initial = 1, .most = MAX_EFFORT};
 static const struct verb_option time_limit_option = {
-    "--time-limit", "TIME", "a run has hung after this (default 3s; 60s with a SOURCE)", read_time};
+    "--time-limit", "TIME",
+    "report a hang if one run takes this long (default 3s; 60s with a SOURCE)", read_time};
 static const struct verb_option save_option = {
-    "--save", "FOLDER", "where a failing case goes (default: here)", read_folder};
+    "--save", "FOLDER", "save each failing case in this folder (default: the current one)",
+    read_folder};
 
 /* `none` has nothing to check, and would make the whole inconclusive. */
 static void choose_built_ins(struct strategy_list *strategies)
@@ -263,7 +265,7 @@ static hl_status run_check(struct command *command, struct hl_error *error)
 const struct verb check_verb = {
     .name = "check",
     .operands = "[SOURCE|DIR]",
-    .summary = "does this profiler survive every legal event stream?",
+    .summary = "test a profiler against the awkward things that a runtime may legally do",
     .run = run_check,
     .options = {STRATEGY_OPTIONS, &agentpath_option, &clr_profiler_option, &clr_guid_option,
                 RUN_OPTIONS, &jobs_option, &profile_option, &profile_of_option,

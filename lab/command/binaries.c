@@ -44,18 +44,21 @@ static hl_status read_clr_guid(struct command *command, struct given_option *giv
     return HL_OK;
 }
 
-const struct verb_option agentpath_option = {"--agentpath", "F.so[=OPTS]",
-                                             "also a JVMTI agent built for HotSpot", read_agentpath,
-                                             .input = "a profiler"};
-const struct verb_option clr_profiler_option = {"--clr-profiler", "F.so",
-                                                "also a profiler built for CoreCLR",
-                                                read_clr_profiler, .input = "a profiler"};
-const struct verb_option clr_guid_option = {"--clr-guid", "GUID", "that profiler's class id",
-                                            read_clr_guid};
+const struct verb_option agentpath_option = {
+    "--agentpath", "F.so[=OPTS]",
+    "add an unmodified JVMTI agent that was built for HotSpot; repeatable", read_agentpath,
+    .input = "a profiler"};
+const struct verb_option clr_profiler_option = {
+    "--clr-profiler", "F.so", "add an unmodified profiler that was built for CoreCLR; repeatable",
+    read_clr_profiler, .input = "a profiler"};
+const struct verb_option clr_guid_option = {
+    "--clr-guid", "GUID", "the class id (CLSID) of the profiler that --clr-profiler names",
+    read_clr_guid};
 
 const struct verb_option callback_limit_option = {
-    "--time-limit", "TIME", "a profiler has hung after this in one callback (default 30s)",
-    read_time, .initial = 30000};
+    "--time-limit", "TIME",
+    "stop a plug-in or binary if one callback takes this long (default 30s)", read_time,
+    .initial = 30000};
 
 /* One file may be given twice, with different options. */
 static void tell_apart(struct binaries *binaries, size_t index)

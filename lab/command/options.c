@@ -121,17 +121,18 @@ static hl_status read_format(struct command *command, struct given_option *given
     return HL_INVALID;
 }
 
-const struct verb_option seed_option = {"--seed", "N", "decides everything random (default 1)",
-                                        read_seed};
+const struct verb_option seed_option = {"--seed", "N",
+                                        "the seed for every random choice (default 1)", read_seed};
 const struct verb_option set_option = {
-    "--set", "KEY=VALUE", "change a setting; repeatable; sizes take 64k or 4MiB", read_setting};
-const struct verb_option format_option = {"--format", "FORMAT",
-                                          "the form of the result (default text)", read_format};
-const struct verb_option output_option = {"--output", "FILE", "write the result there",
+    "--set", "KEY=VALUE", "change a setting from `heaplab list`, as in gc.gen0=64k; repeatable",
+    read_setting};
+const struct verb_option format_option = {"--format", "FORMAT", "the output format (default text)",
+                                          read_format};
+const struct verb_option output_option = {"--output", "FILE", "write the result to this file",
                                           .letter = 'o'};
-const struct verb_option time_option = {"--time", NULL,
-                                        "also measure CPU time, with the referee off"};
+const struct verb_option time_option = {
+    "--time", NULL, "also measure CPU time (for gcstats, pause times), with the referee off"};
 const struct verb_option jobs_option = {
-    "--jobs",   "N",           "how many runs go at once (default: the cores, up to 4)",
+    "--jobs",   "N",           "do up to N runs at once (default: the number of cores, up to 4)",
     read_count, .letter = 'j', .most = MAX_JOBS};
 const struct verb_option help_option = {"--help", NULL, "show this help", .letter = 'h'};

@@ -108,10 +108,11 @@ static hl_status read_plugin(struct command *command, struct given_option *given
 }
 
 const struct verb_option strategy_option = {
-    "--strategy", "A,B", "which strategies; `heaplab list` names them", read_strategies};
-const struct verb_option plugin_option = {"--plugin", "FILE.so",
-                                          "also a strategy of your own; repeatable", read_plugin,
-                                          .input = "a plug-in"};
+    "--strategy", "A,B", "the strategies to use, from `heaplab list`; some commands take only one",
+    read_strategies};
+const struct verb_option plugin_option = {
+    "--plugin", "FILE.so", "add a strategy of your own from this shared library; repeatable",
+    read_plugin, .input = "a plug-in"};
 
 hl_status command_add_own_strategies(struct command *command, struct hl_error *error)
 {

@@ -14,22 +14,25 @@ static hl_status read_baseline(struct command *command, struct given_option *giv
 }
 
 static const struct verb_option seeds_option = {
-    "--seeds", "N", "measure the estimators' accuracy over N seeds", read_count, .most = MAX_SEEDS};
+    "--seeds", "N", "measure the bias and error of each strategy's estimate over N seeds",
+    read_count, .most = MAX_SEEDS};
 static const struct verb_option vary_option = {
-    "--vary", "KEY=a,b,c", "values, or ranges such as 64k..4m or 1..9:2; repeatable"};
-static const struct verb_option shard_option = {"--shard", "I/N",
-                                                "run only the Ith of N shares of the grid, from 1"};
+    "--vary", "KEY=a,b,c",
+    "a setting to vary, and its values or a range such as 64k..4m; repeatable"};
+static const struct verb_option shard_option = {
+    "--shard", "I/N", "run only part I of N of the sweep; `heaplab report` merges the parts"};
 static const struct verb_option baseline_option = {
-    "--baseline", "FILE.json", "exit 1 if a counted figure is worse than it was there",
-    read_baseline, .input = "the baseline"};
-static const struct verb_option tolerance_option = {"--tolerance", "P%",
-                                                    "how much worse it may be (default 0%)"};
+    "--baseline", "FILE.json",
+    "exit with 1 if a verdict or a counted cost is worse than in this result", read_baseline,
+    .input = "the baseline"};
+static const struct verb_option tolerance_option = {
+    "--tolerance", "P%", "how far a cost may exceed that in --baseline (default 0%)"};
 static const struct verb_option cycles_option = {
     "--cycles", NULL, "also count simulated cycles with Cachegrind: slow, but repeatable"};
-static const struct verb_option details_option = {"--details", NULL,
-                                                  "in text, also show the counts behind the costs"};
+static const struct verb_option details_option = {
+    "--details", NULL, "add the parts of each strategy's memory and work to the text report"};
 static const struct verb_option bare_option = {
-    "--bare", "STRATEGY", "only run this once with no referee, as --cycles does"};
+    "--bare", "STRATEGY", "just run this strategy once with no referee, for a tool such as perf"};
 
 struct baseline {
     json_t *result; /* NULL without --baseline */
@@ -319,7 +322,7 @@ static hl_status run_report(struct command *command, struct hl_error *error)
 const struct verb compare_verb = {
     .name = "compare",
     .operands = "[SOURCE]",
-    .summary = "what does each strategy cost, and is it right?",
+    .summary = "show what each strategy costs, and whether its answers are right",
     .run = run_compare,
     .options = {COMPARE_OPTIONS, &seeds_option, &bare_option},
     .formats = {FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_HTML, FORMAT_SVG},
@@ -328,7 +331,7 @@ const struct verb compare_verb = {
 const struct verb sweep_verb = {
     .name = "sweep",
     .operands = "SOURCE",
-    .summary = "where does the winner change? Needs --vary",
+    .summary = "compare strategies at each value of a setting that --vary names",
     .run = run_sweep,
     .options = {COMPARE_OPTIONS, &vary_option, &shard_option},
     .formats = {FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_HTML, FORMAT_SVG},

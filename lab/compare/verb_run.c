@@ -223,7 +223,7 @@ static hl_status run_run(struct command *command, struct hl_error *error)
 const struct verb run_verb = {
     .name = "run",
     .operands = "SOURCE",
-    .summary = "run it, or a folder of scenarios, with no referee and one profiler at most",
+    .summary = "run a source or a folder of scenarios, without the referee",
     .run = run_run,
     .options = {STRATEGY_OPTIONS, BINARY_OPTIONS, RUN_OPTIONS, &time_option},
     .formats = {FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV},

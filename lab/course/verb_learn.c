@@ -186,7 +186,7 @@ static hl_status run_learn(struct command *command, struct hl_error *error)
 const struct verb learn_verb = {
     .name = "learn",
     .operands = "LESSONS",
-    .summary = "predict what each lesson does; answers go in " DEFAULT_FILE " or -o FILE",
+    .summary = "take the lessons; your predictions go in " DEFAULT_FILE " or -o FILE",
     .run = run_learn,
     .options = {&output_option},
 };

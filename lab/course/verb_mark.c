@@ -5,7 +5,8 @@
 #include "lab/course/marks.h"
 
 static const struct verb_option lessons_option = {
-    "--lessons", "DIR", "mark: your own copy of the lessons, or one of them", .input = "a lesson"};
+    "--lessons", "DIR", "your own copy of the lessons, as a folder or one file (required)",
+    .input = "a lesson"};
 
 static hl_status read_file(struct marked_file *marked, const struct course *course,
                            const struct listed_file *listed)
@@ -90,7 +91,7 @@ static hl_status run_mark(struct command *command, struct hl_error *error)
 const struct verb mark_verb = {
     .name = "mark",
     .operands = "DIR",
-    .summary = "mark the students' answers files in a folder against your --lessons",
+    .summary = "mark a folder of students' answers files against your lessons",
     .run = run_mark,
     .options = {&lessons_option, &format_option, &output_option},
     .formats = {FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_JUNIT},

@@ -16,9 +16,10 @@ static hl_status read_lines(struct command *command, struct given_option *given,
 }
 
 static const struct verb_option lines_option = {
-    "--lines", "N", "show a scenario's heap once N lines have run, and no collection", read_lines};
+    "--lines", "N", "instead of a collection, show a scenario's heap after N lines have run",
+    read_lines};
 static const struct verb_option outline_option = {
-    "--outline", NULL, "list a scenario's lines, collections and costs, as JSON"};
+    "--outline", NULL, "list a scenario's lines, collections and costs; needs --format json"};
 
 /* One of each kind: a tag, a table, weights and spans. */
 static struct strategy_list with_usual_strategies(struct strategy_list strategies, bool tag)
@@ -119,7 +120,7 @@ static hl_status run_explain(struct command *command, struct hl_error *error)
 const struct verb explain_verb = {
     .name = "explain",
     .operands = "SOURCE",
-    .summary = "a collection, phase by phase",
+    .summary = "show one collection phase by phase, and what each strategy made of it",
     .run = run_explain,
     .options = {STRATEGY_OPTIONS, RUN_OPTIONS, &gc_option, &lines_option, &outline_option},
     .formats = {FORMAT_TEXT, FORMAT_JSON, FORMAT_HTML},

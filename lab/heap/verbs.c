@@ -16,20 +16,21 @@ static hl_status read_type(struct command *command, struct given_option *given,
 
 static const struct verb_option by_option = {"--by",
                                              "WHAT",
-                                             "what a row stands for (default type)",
+                                             "how to group the live objects (default type)",
                                              read_choice,
                                              .choices = live_by_names,
                                              .choice_count = LIVE_BY_COUNT};
 static const struct verb_option at_option = {
-    "--at", "N", "after collection N (default: the last full one)", read_count, .most = UINT32_MAX};
-static const struct verb_option from_option = {"--from", "N",
-                                               "after collection N (default: the first full one)",
-                                               read_count, .most = UINT32_MAX};
+    "--at", "N", "look at the heap after collection N (default: the last full one)", read_count,
+    .most = UINT32_MAX};
+static const struct verb_option from_option = {
+    "--from", "N", "start from the heap after collection N (default: usually the first full)",
+    read_count, .most = UINT32_MAX};
 static const struct verb_option to_option = {
-    "--to", "M", "until after collection M (default: the last full one)", read_count,
+    "--to", "M", "end at the heap after collection M (default: the last full one)", read_count,
     .most = UINT32_MAX};
 static const struct verb_option type_option = {
-    "--type", "NAME", "the objects to explain; namespaces may be left out", read_type};
+    "--type", "NAME", "the type to ask about, with or without its namespace (required)", read_type};
 
 /* A census was taken with the recorded settings and seed. */
 static bool is_as_recorded(const struct command *command)
@@ -119,7 +120,7 @@ static hl_status run_why(struct command *command, struct hl_error *error)
 const struct verb live_verb = {
     .name = "live",
     .operands = "SOURCE",
-    .summary = "what is alive, by type, site, generation or age?",
+    .summary = "show what is alive, by type, site, generation or age",
     .run = run_live,
     .options = {STRATEGY_OPTIONS, RUN_OPTIONS, &by_option, &at_option},
     .formats = {FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_PPROF, FORMAT_FOLDED, FORMAT_HTML},
@@ -128,7 +129,7 @@ const struct verb live_verb = {
 const struct verb diff_verb = {
     .name = "diff",
     .operands = "SOURCE",
-    .summary = "what is new, what survived and died, and what leaks?",
+    .summary = "show what changed between two collections, and what looks like a leak",
     .run = run_diff,
     .options = {STRATEGY_OPTIONS, RUN_OPTIONS, &from_option, &to_option},
     .formats = {FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV},
@@ -137,7 +138,7 @@ const struct verb diff_verb = {
 const struct verb why_verb = {
     .name = "why",
     .operands = "SOURCE",
-    .summary = "what holds the objects of --type NAME, and how much do they retain?",
+    .summary = "show what keeps the objects of one type alive, and how much they retain",
     .run = run_why,
     .options = {RUN_OPTIONS, &type_option, &at_option},
     .formats = {FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV},

@@ -113,7 +113,7 @@ static hl_status run_list(struct command *command, struct hl_error *error)
 const struct verb list_verb = {
     .name = "list",
     .operands = "",
-    .summary = "workloads, strategies and settings, with defaults",
+    .summary = "list the workloads, kinds of file, strategies and settings",
     .run = run_list,
     .options = {&plugin_option, &format_option, &output_option},
     .formats = {FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV},

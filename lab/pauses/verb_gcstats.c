@@ -22,7 +22,7 @@ static hl_status run_gcstats(struct command *command, struct hl_error *error)
 const struct verb gcstats_verb = {
     .name = "gcstats",
     .operands = "SOURCE",
-    .summary = "why does it pause, and who asked for each collection?",
+    .summary = "show a program's collections and pauses, and what caused them",
     .run = run_gcstats,
     .options = {STRATEGY_OPTIONS, RUN_OPTIONS, &time_option},
     .formats = {FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_HTML},

@@ -4,7 +4,9 @@
 #include "toyvm/inspect.h"
 
 const struct hl_setting lookup_rate_setting = HL_SETTING(
-    FRACTION, "lookup.rate", "how many ids are asked for, for each allocation", .initial = 0);
+    FRACTION, "lookup.rate",
+    "how many times a strategy is asked for a random object's id, per allocation (0 to 1)",
+    .initial = 0);
 
 /* A larger sample would make collections slow with its weak handles. */
 #define MOST_CANDIDATES_SHARE (HL_FRACTION_ONE / 16)

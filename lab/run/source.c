@@ -11,9 +11,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-const struct hl_setting timed_runs_setting = HL_SETTING(
-    COUNT, "time.runs", "rounds of --time; unless it is set, a comparison stops once settled",
-    .initial = 5, .min = 1, .max = MAX_TIMED_RUNS);
+const struct hl_setting timed_runs_setting =
+    HL_SETTING(COUNT, "time.runs",
+               "how many rounds --time runs; if not set, a comparison runs 3 to 15, until its "
+               "ranking is clear",
+               .initial = 5, .min = 1, .max = MAX_TIMED_RUNS);
 
 const struct hl_setting *const timing_settings[] = {&timed_runs_setting, &lookup_rate_setting,
                                                     NULL};
