@@ -64,7 +64,12 @@ void print_warning(const struct experiment *experiment, const char *warning, FIL
 }
 
 const struct view answers_view = {
-    "name|counts|identity|deaths|ages|sites|bounded|on_java|on_dotnet", "\n"};
+    "name|counts|identity|deaths|ages|sites|bounded|on_java|on_dotnet",
+    "\nWhat each strategy knows, and where `heaplab record` can run it. Counts are totals of live\n"
+    "objects. Identity is an id that stays with an object. Ages and sites say when and where an\n"
+    "object was allocated; `live` and `diff` add those for most other strategies too. A bounded\n"
+    "strategy keeps a limited number of samples. \"Unofficially\" means that it relies on header\n"
+    "bytes that .NET happens not to use.\n"};
 
 void describe_answers(struct row row, const struct hl_strategy *strategy)
 {
@@ -73,12 +78,12 @@ void describe_answers(struct row row, const struct hl_strategy *strategy)
                          : answers & HL_ANSWERS_ESTIMATE ? "estimated"
                                                          : "none";
     bool runs_on_dotnet = strategy->clr && !(strategy->flags & HL_NEEDS_TAG_FREE);
-    const char *on_dotnet = !runs_on_dotnet                         ? "no"
-                            : strategy->flags & HL_NEEDS_HEADER_TAG ? "unsupported"
-                                                                    : "yes";
-    COLUMN(row, "name", .heading = "can answer", .shown = strategy->name, .align = 'l');
+    bool is_unofficial = runs_on_dotnet && (strategy->flags & HL_NEEDS_HEADER_TAG);
+    const char *on_dotnet = is_unofficial ? "unsupported" : runs_on_dotnet ? "yes" : "no";
+    COLUMN(row, "name", .heading = "strategy", .shown = strategy->name, .align = 'l');
     COLUMN(row, "counts", AS_TEXT(counts));
-    COLUMN(row, "on_dotnet", AS_TEXT(on_dotnet), "on .NET");
+    COLUMN(row, "on_dotnet", AS_TEXT(on_dotnet), "on .NET",
+           .shown = is_unofficial ? "unofficially" : NULL);
     COLUMN(row, "on_java", AS_TEXT(strategy->jvmti ? "yes" : "no"), "on Java");
     COLUMN(row, "identity", AS_FLAG(answers & HL_ANSWERS_IDENTITY));
     COLUMN(row, "deaths", AS_FLAG(answers & HL_ANSWERS_DEATHS));
