@@ -1,5 +1,10 @@
 /* A student's answers file: lines of "lesson/question: answer", and perhaps "name: ...". It is only
- * ever read as text. Nothing else in it counts, and one bad line costs no other line its credit. */
+ * ever read as text. Nothing else in it counts, and one bad line costs no other line its credit.
+ *
+ * The lesson is its file's name without .lua, and the question is its id. Letter case, spaces,
+ * empty lines and lines that start with # are ignored. "none" is the empty choice, y and n serve
+ * for yes and no, and a number may have commas between thousands. The file is UTF-8, or UTF-16 with
+ * a byte-order mark, with any line endings. */
 #ifndef LAB_COURSE_ANSWERS_H
 #define LAB_COURSE_ANSWERS_H
 

@@ -2,7 +2,8 @@
  * the other would be freed with it.
  *
  * Lengauer and Tarjan's algorithm, with path compression alone. A place is a node's number in
- * depth-first order, and every array but `place_of` is indexed by it. */
+ * depth-first order, and every array but `place_of` is indexed by it. The time is
+ * O(references x log objects), however deep the graph is. */
 #include "lab/heap/heap_graph.h"
 
 struct search {

@@ -1,5 +1,8 @@
 /* The playground's one way into WebAssembly. It answers with the JSON that `heaplab explain` gives,
- * made by the same code. The page makes a new instance for each question, so nothing is freed. */
+ * made by the same code. The page makes a new instance for each question, so nothing is freed.
+ *
+ * The JSON differs from the native program's in two ways only. A strategy's own memory is smaller,
+ * because pointers have 4 bytes, and `settings` leaves out those of other sources. */
 #include "lab/explain/explain.h"
 #include "profilers/registry.h"
 #include "referee/referee.h"
