@@ -46,8 +46,9 @@ static hl_status see(void *user, const struct reader *reader, const struct recor
     else if (record->kind == RECORD_CALLS)
         status = add_events(log, record->thread, record->calls);
     if (status == HL_LIMIT)
-        return FAIL(error, status,
-                    "its calls take more than 2 GiB; record fewer namespaces with --calls");
+        return FAIL(
+            error, status,
+            "the recorded calls take more than 2 GiB; record fewer namespaces with --calls");
     return error_from_status(error, status);
 }
 

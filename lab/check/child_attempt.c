@@ -175,7 +175,7 @@ static void find_death(struct child_attempt *run, struct child_ending ending, ui
     struct finding finding;
     if (run->crash.lent) {
         finding = finding_of(FOUND_MISUSE, misuse_name(MISUSE_KEPT_ARRAY), run->crash.lent, "");
-        error_set(&finding.text, "%s read %s, which was lent for that call only",
+        error_set(&finding.text, "%s read %s, which was valid only during that call",
                   inside ? inside : "a thread of its own", run->crash.lent);
         attempt_note(&run->attempt, finding);
         return;

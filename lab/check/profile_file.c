@@ -213,7 +213,8 @@ static hl_status add_sample(struct pprof_reader *reader, uint64_t number, struct
     struct profile_file *profile = reader->profile;
     const Pprof__Sample *sample = reader->message->samples[number - 1];
     if (sample->n_values != reader->message->n_measures)
-        return FAIL(error, HL_INVALID, "the values number %zu, and the sample types %zu",
+        return FAIL(error, HL_INVALID,
+                    "the number of values is %zu, but the number of sample types is %zu",
                     sample->n_values, reader->message->n_measures);
     int64_t value = sample->values[reader->measure];
     if (value <= 0)

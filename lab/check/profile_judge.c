@@ -154,7 +154,7 @@ static double share_for(const struct profile_judge *judge, enum trap trap)
 
 static void append_shares(struct hl_error *text, const struct profile_judge *judge)
 {
-    const char *separator = ". Of the fair figures, it has";
+    const char *separator = ". As a share of the correct figures, the profile has";
     for (enum trap trap = 0; trap <= TRAP_MIXED; trap++) {
         if (isnan(share_for(judge, trap)))
             continue;
@@ -330,8 +330,8 @@ static void find_rule(const struct profile_judge *judge)
         standard->rule = RULE_NONE;
         *judge->finding = (struct finding){FOUND_TROUBLE, "no-verdict"};
         error_set(&judge->finding->text, "%s",
-                  "it takes neither the runtime's samples nor every allocation, so nothing says "
-                  "how many samples it should have; judge a profile of bytes");
+                  "the profiler takes neither the runtime's samples nor every allocation, so "
+                  "heaplab cannot tell how many samples it should have; judge a profile of bytes");
     } else if (!measures_bytes(judge->measure) || fits(judge, fair(judge)) ||
                is_mostly_fair(judge) || !first_error(judge, fair(judge), ARITHMETIC, 1)) {
         standard->rule = RULE_EXACT;

@@ -48,7 +48,7 @@ void word_profile_study(const struct profile_study *study, struct hl_error *text
     const struct profile_standard *standard = &study->terms.standard;
     error_set(text, "%s", measure_names[study->terms.measure]);
     if (!study->profiles) {
-        error_append(text, "%s", ": none was found right");
+        error_append(text, "%s", ": no profile was confirmed to be right");
         return;
     }
     append_detail(text, &standard->detail);
@@ -66,14 +66,14 @@ void word_profile_study(const struct profile_study *study, struct hl_error *text
                          with_commas(study->profiles - study->exact_profiles).text);
     } else if (study->is_fair) {
         error_append(text,
-                     "are at true sites. They are estimates, and %s runs of the traps showed no "
-                     "bias, with a margin of %.0f%% for each kind of object and %.0f%% for all "
+                     "are at true sites. They are estimates, and %s runs of a test program showed "
+                     "no bias, with a margin of %.0f%% for each kind of object and %.0f%% for all "
                      "together, and one false alarm in %s at most",
                      with_commas(study->trap_runs).text, 100 * widest_margin(study),
                      100 * tally_bias(&study->tallies, TALLY_ALL).margin,
                      with_commas(FALSE_ALARM_ODDS).text);
     } else {
-        error_append(text, "%s", "are at true sites, but their values were NOT found right");
+        error_append(text, "%s", "are at true sites, but their values were NOT confirmed");
     }
 }
 

@@ -96,8 +96,9 @@ static hl_status get_reading(struct trapper *trapper, bool *is_sound, struct hl_
         if (attempt->finding.kind == FOUND_REFUSAL)
             return give_up(trapper, &attempt->finding.text);
         if (!attempt->finding.kind && !result->was_judged)
-            return give_up(trapper, &(struct hl_error){
-                                        "no run came to its end without vm.attach or jvm.dump_at"});
+            return give_up(trapper,
+                           &(struct hl_error){"no run finished without vm.attach or jvm.dump_at, "
+                                              "and profiles are not judged under either"});
         if (!attempt->finding.kind)
             return HL_OK;
         keep_failure(trapper, result->has_finding);
@@ -188,8 +189,8 @@ static hl_status try_crowd(struct trapper *trapper, struct hl_error *error)
     TRY(get_reading(trapper, &is_sound, error));
     if (*added && (*added)->in_traps && finding_is_fault(&(*added)->run.attempt.finding))
         error_append(&(*added)->run.attempt.finding.text, "%s",
-                     ". It was right in a milder run, so a table may be full, a counter too "
-                     "narrow, or the smallest objects left out");
+                     ". The profile was right in a smaller run, so a table may be full, a counter "
+                     "too narrow, or the smallest objects left out");
     return HL_OK;
 }
 

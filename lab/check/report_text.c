@@ -48,7 +48,7 @@ static void print_waivers(const struct checkup *checkup, FILE *out)
             error_set(&text, "%s, in %s; the first time, %s", aside->waived[i],
                       count_with_noun(use->runs, "run").text, use->first);
         else
-            error_set(&text, "%s, which never came", aside->waived[i]);
+            error_set(&text, "%s, which was never found", aside->waived[i]);
         print_labelled(out, i ? "" : "waived", text.message);
     }
 }
@@ -81,7 +81,7 @@ void print_evidence(const struct checkup *checkup, FILE *out)
 void print_ways_to_be_judged(const struct checkup *checkup, FILE *out)
 {
     if (checkup->evidence.answered_wrongly)
-        print_labelled(out, "to be judged", "mend the wrong answers, and leave out their --waive");
+        print_labelled(out, "to be judged", "fix the wrong answers, and leave out their --waive");
     else if (checkup->evidence.answers)
         print_labelled(out, "to be judged", "run it on a source in which it tracks an object");
     else if (foreign_behind(checkup->strategy))

@@ -102,7 +102,7 @@ static hl_status find_sources(struct command *command, struct suite *suite,
 {
     if (option_given(command, &effort_option))
         return FAIL(error, HL_INVALID,
-                    "--effort is for check's own programs, and a source is run once");
+                    "--effort applies only to check's random programs; a source is run once");
     options->operand = command->operands[0];
     options->is_suite = command_names_folder(command);
     TRY(options->is_suite ? load_suite(command, suite, error)

@@ -45,7 +45,7 @@ hl_status print_accuracy(const struct outcome *outcome, FILE *out)
     fprintf(out, "\n%s, over %s seeds:\n", outcome->strategy->name,
             with_commas(accuracy->seeds).text);
     if (accuracy->stopped)
-        fprintf(out, "  with %s more it stopped, and those are left out\n",
+        fprintf(out, "  it stopped early with %s more seeds, which are left out\n",
                 with_commas(accuracy->stopped).text);
     if (accuracy->total.seeds)
         TRY(print_scores(accuracy, out));
@@ -57,7 +57,7 @@ hl_status print_accuracy(const struct outcome *outcome, FILE *out)
         fputc('\n', out);
     }
     if (accuracy->has_leak)
-        fprintf(out, "  the planted leak was ranked first in %.1f%% of them\n",
+        fprintf(out, "  the planted leak was ranked first in %.1f%% of the runs\n",
                 100 * per_seed((double)accuracy->leak_ranked_first, accuracy->seeds));
     return HL_OK;
 }

@@ -75,8 +75,8 @@ void print_sentences(const json_t *list, FILE *out)
 void explain_plus_sign(FILE *out)
 {
     print_wrapped(out, 0,
-                  "What a foreign binary does inside itself cannot be counted, so it is left out "
-                  "of the ranking. A + marks a figure of which part is unknown.");
+                  "The work inside an unmodified binary cannot be counted, so the binary is left "
+                  "out of the ranking. A + marks a figure of which part is unknown.");
 }
 
 static void print_heading(const struct comparison *comparison, FILE *out)

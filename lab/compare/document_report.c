@@ -93,7 +93,8 @@ static void print_faults(const struct document *document, size_t point, FILE *ou
             print_wrapped(out, 0, "%s%s", start.text, describe_trouble(&entrant).message);
         if (entrant.costs[COST_CPU].of_other_job || entrant.costs[COST_CYCLES].of_other_job)
             print_wrapped(out, 0,
-                          "%s%s did another job with the referee off, so it is not ranked by CPU.",
+                          "%s%s gave another answer or did other work with the referee off, so it "
+                          "is not ranked by CPU.",
                           start.text, entrant.name);
     }
 }

@@ -41,7 +41,7 @@ static const char *why_not_drawn(const struct entrant *entrant, enum cost cost)
         return verdict_name(entrant->verdict);
     if (entrant->stopped)
         return "stopped";
-    return entrant->costs[cost].of_other_job ? "did another job" : "unknown";
+    return entrant->costs[cost].of_other_job ? "behaved differently" : "unknown";
 }
 
 static void draw_bar(struct svg *svg, struct spot start, const struct standings *standings,

@@ -131,7 +131,7 @@ static const char *why_excluded(const struct standings *standings, const struct 
                                 enum cost cost)
 {
     if (entrant->foreign)
-        return "is a foreign binary, whose own costs cannot be counted";
+        return "is an unmodified binary, whose own costs cannot be counted";
     if (entrant->verdict == VERDICT_NOT_APPLICABLE)
         return "cannot run on this source";
     if (entrant->verdict == VERDICT_WRONG)

@@ -75,8 +75,9 @@ static hl_status load_next(FILE *file, const char *path, size_t number, json_t *
     struct shown place =
         number == 1 ? formatted("%s", path) : formatted("%s, after result %zu", path, number - 1);
     if (!result)
-        return FAIL(error, HL_INVALID, "%s:%d: %s; this takes the UTF-8 that --format json wrote",
-                    place.text, problem.line, problem.text);
+        return FAIL(error, HL_INVALID,
+                    "%s:%d: %s; the file must be the UTF-8 that --format json wrote", place.text,
+                    problem.line, problem.text);
     if (json_array_append_new(results, result) != 0)
         return error_from_status(error, HL_NO_MEMORY);
     hl_status status = check_result(result, error);

@@ -24,10 +24,10 @@ hl_status sweep_run(struct sweep *sweep, struct hl_error *error)
     struct shard shard = sweep->shard;
     size_t count = (grid_points(sweep->grid) + shard.count - 1 - shard.index) / shard.count;
     if (count > MAX_POINTS_IN_A_SHARD)
-        return FAIL(
-            error, HL_LIMIT,
-            "that is %zu points, and one run takes at most %d; split the grid with --shard I/N",
-            count, MAX_POINTS_IN_A_SHARD);
+        return FAIL(error, HL_LIMIT,
+                    "the sweep has %zu points, and one run takes at most %d; split the grid with "
+                    "--shard I/N",
+                    count, MAX_POINTS_IN_A_SHARD);
     sweep->points = calloc(count + 1, sizeof *sweep->points);
     if (!sweep->points)
         return error_from_status(error, HL_NO_MEMORY);

@@ -344,5 +344,6 @@ const struct verb report_verb = {
     .run = run_report,
     .options = {&format_option, &output_option, &details_option},
     .formats = {FORMAT_TEXT, FORMAT_JSON, FORMAT_HTML, FORMAT_SVG},
-    .why_no_csv = "report writes no CSV; the CSV rows of a sweep's shards are those of the whole",
+    .why_no_csv = "report writes no CSV; give --format csv to compare or sweep, and join the rows "
+                  "of any shards",
 };

@@ -205,9 +205,9 @@ static hl_status run_run(struct command *command, struct hl_error *error)
         return FAIL(error, HL_INVALID, "run takes one profiler; `heaplab compare` takes several");
     if (command_names_folder(command)) {
         if (command->binaries.count)
-            return FAIL(
-                error, HL_INVALID,
-                "a foreign binary runs one source, not a folder; `heaplab check` takes one");
+            return FAIL(error, HL_INVALID,
+                        "an unmodified binary runs one source, not a folder; `heaplab check` takes "
+                        "a folder");
         return run_suite(command, profiler_for(command), error);
     }
     TRY(command_find_source(command, NULL, error));

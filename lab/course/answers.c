@@ -32,7 +32,7 @@ struct hl_error describe_form(const struct question *question)
         error_set(&form, "all that apply, with commas between, or " NO_CHOICE ": %s",
                   answer_text(question, all).text);
     else if (question->within > 0)
-        error_set(&form, "a number, to within %g%% (a fraction takes a point)",
+        error_set(&form, "a number, to within %g%% (write a fraction with a decimal point)",
                   100 * question->within);
     else
         error_set(&form, "a whole number");
@@ -175,7 +175,8 @@ static hl_status read_bytes(const char *path, char bytes[LARGEST_FILE], size_t *
     if (opened && !S_ISREG(info.st_mode))
         error_set(error, "it is not an ordinary file");
     else if (opened && info.st_size > LARGEST_FILE)
-        error_set(error, "it is larger than %d KiB, so it is no answers file", LARGEST_FILE / 1024);
+        error_set(error, "it is larger than %d KiB, so it cannot be an answers file",
+                  LARGEST_FILE / 1024);
     else if (!opened || (got = read(file, bytes, LARGEST_FILE)) < 0)
         error_set(error, "%s", strerror(errno));
     if (file >= 0)

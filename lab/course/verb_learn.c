@@ -133,7 +133,7 @@ static hl_status resume(struct sitting *sitting, struct hl_error *error)
         return output_check(sitting->path, error);
     hl_status status = sheet_read(&sitting->sheet, &sitting->course, sitting->path, error);
     if (status == HL_OK && sitting->sheet.fault_count)
-        status = FAIL(error, HL_INVALID, "%s; mend that, or name another file with -o",
+        status = FAIL(error, HL_INVALID, "%s; fix that, or name another file with -o",
                       sitting->sheet.faults.message);
     if (status != HL_OK)
         error_prefix(error, "%s: ", sitting->path);

@@ -11,7 +11,7 @@ static void add_first_pause(json_t *result)
 {
     struct hl_error text;
     error_set(&text,
-              "%s A short pause marks the old objects that the roots lead to first. The heap is "
+              "%s A short pause marks the first old objects that the roots lead to. The heap is "
               "shown as it is later, when the marking ends.",
               text_at(json_object_get(result, "collection"), "why"));
     add_step(result, "First pause", "heap", "begin", text.message);
@@ -29,8 +29,9 @@ static void add_slices(json_t *result)
     if (marked && flag_at(result, "complete"))
         error_append(&text, ": %s", labels_of(&(struct explanation){result}, ids, marked).message);
     error_append(&text,
-                 ". It must not miss an object that the program stores behind it, so the write "
-                 "barrier dirties the card of each store into an old object. That leaves %s.",
+                 ". It must not miss a reference that the program stores into an object that it "
+                 "has already scanned, so the write barrier dirties the card of each store into an "
+                 "old object. That leaves %s.",
                  counted(count_at(result, "cards_total"), "dirty card").text);
     add_step(result, "Mark in slices", "roots", NULL, text.message);
 }
@@ -74,11 +75,11 @@ static void add_late_ranges(json_t *result)
 {
     const json_t *young = json_object_get(background_of(result), "young_collections");
     struct hl_error text;
-    error_set(&text,
-              "A third pause sends the ranges of all that is in the heap by then, new objects "
-              "included. GarbageCollectionFinished follows while the program runs. In all, this "
-              "collection had %s inside it.",
-              counted((uint64_t)json_integer_value(young), "young collection").text);
+    error_set(
+        &text,
+        "A third pause sends the ranges of all that is in the heap by then, new objects included. "
+        "GarbageCollectionFinished follows while the program runs. In all, %s ran during this one.",
+        counted((uint64_t)json_integer_value(young), "young collection").text);
     if (json_is_integer(young))
         add_step(result, "Late ranges", "outcome", "late", text.message);
 }

@@ -56,15 +56,15 @@ static void add_release(json_t *result, const json_t *collection)
 {
     uint64_t freed = count_at(collection, "objects_before") - count_at(collection, "objects_after");
     struct hl_error text;
-    error_set(&text,
-              "The roots now lead to the copies, and the old places are freed, with %s. Of the "
-              "survivors, %s went to the survivor space (gen1) and %s to the old generation "
-              "(gen2). An object is tenured there once its age is %s, or if the survivor space is "
-              "full.",
-              counted(freed, "dead object").text,
-              human_bytes((double)count_at(collection, "survivor_bytes")).text,
-              human_bytes((double)count_at(collection, "tenured_bytes")).text,
-              with_commas(count_at(collection, "tenuring_threshold")).text);
+    error_set(
+        &text,
+        "The roots now lead to the copies, and the old places are freed, with %s. Of the "
+        "survivors, %s went to the survivor space (gen1) and %s to the old generation (gen2). An "
+        "object goes to the old generation once its age is %s, or if the survivor space is full.",
+        counted(freed, "dead object").text,
+        human_bytes((double)count_at(collection, "survivor_bytes")).text,
+        human_bytes((double)count_at(collection, "tenured_bytes")).text,
+        with_commas(count_at(collection, "tenuring_threshold")).text);
     add_step(result, "Release", "outcome", "finish", text.message);
 }
 
@@ -73,8 +73,8 @@ void add_copying_steps(json_t *result)
     const json_t *collection = json_object_get(result, "collection");
     if (flag_at(collection, "in_allocation_order")) {
         add_step(result, "Copy", "copies", NULL,
-                 "The source has no references to reach its objects by, so the survivors are "
-                 "copied in allocation order.");
+                 "This source has no references between objects, so the survivors are copied in "
+                 "allocation order.");
     } else {
         add_first_copies(result);
         add_scan(result, collection);

@@ -138,7 +138,7 @@ static void add_story(struct scene *scene)
     const struct played_lines *lines = &scene->trial.player.lines;
     tell_birth(scene);
     if (story->sentences > MOST_SENTENCES)
-        error_append(&story->text, " It does more besides.");
+        error_append(&story->text, " The rest of what it does is not listed.");
     if (*vm_corruption(scene->vm))
         error_append(&story->text, " The heap has lost an object, so no reference is drawn.");
     if (!story->text.message[0])

@@ -169,7 +169,7 @@ static json_t *json_deeds(const struct opinion *opinion)
     else if (profiler->strategy.answers & HL_ANSWERS_CENSUS)
         how = "It moved its entries with the ranges. Only a full collection's walk adds new ones.";
     else if (profiler->runtime.peak == 0)
-        how = "It gave each entry inside a range its new address. One outside them all is dead.";
+        how = "It gave each entry inside a range its new address. An entry in no range is dead.";
     return json_sprintf("%s It tracked %s before, and %s after.", how, with_commas(before).text,
                         with_commas(after).text);
 }

@@ -36,7 +36,7 @@ static void add_recorded_why(const struct recorded_scene *recorded)
     else if (event->reason)
         error_set(&text, "The runtime gives the reason as %.200s.", event->reason);
     else
-        error_set(&text, "The recording does not say why it came.");
+        error_set(&text, "The recording does not say what caused this collection.");
     if (event->name)
         error_append(&text, " The JVM's log calls it %.200s.", event->name);
     else if (event->generation != GENERATION_UNKNOWN)
@@ -113,7 +113,8 @@ static void add_recorded_outcome(const struct recorded_scene *recorded)
                   human_bytes((double)all_generations(stats->bytes_before)).text,
                   human_bytes((double)all_generations(stats->generation_bytes)).text);
     if (event->has_stats && stats->pinned_objects)
-        error_append(&text, " It met %s.", counted(stats->pinned_objects, "pinned object").text);
+        error_append(&text, " The collector found %s.",
+                     counted(stats->pinned_objects, "pinned object").text);
     if (event->has_stats && stats->finalization_promoted_count)
         error_append(&text, " Finalizers have yet to run for %s.",
                      counted(stats->finalization_promoted_count, "object").text);
@@ -129,7 +130,7 @@ static const char *what_objects_lack(const struct recorded_scene *recorded)
                "and "
                "`diff` read.";
     if (!has_captured(recorded, CAPTURED_ALLOCATIONS | CAPTURED_SAMPLES))
-        return "Which objects survived: the file has no objects, since its strategy took none.";
+        return "Which objects survived: the file has no objects, since its strategy tracked none.";
     if (replay_sees_everything(recorded->recording))
         return NULL;
     return has_bounds(recorded)
@@ -182,7 +183,7 @@ static void describe_gaps(const struct recorded_scene *recorded)
         : has_captured(recorded, CAPTURED_RANGES)
             ? "What happened when, while it ran beside the program. It is shown as one step, at "
               "the end of its marking."
-            : "Which objects were allocated while it ran, and so were not its to judge. The "
+            : "Which objects were allocated while it ran, and so could not be freed by it. The "
               "strategies' totals after it include those.",
         what_graph_lacks(recorded),
         recorded->left_out.message[0] ? left_out.text : NULL,

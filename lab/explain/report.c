@@ -21,11 +21,10 @@ static void print_title(const struct explanation *page)
                   vm_generation_name((enum hl_generation)count_at(collection, "generation")),
                   text_at(collection, "reason"));
     if (count_at(result, "tag_bytes"))
-        print_wrapped(
-            page->out, 0,
-            "The strategies share this run, so each object carries %s of tag. A collection that "
-            "comes from a full heap can then be sooner than in `gcstats`.",
-            human_bytes((double)count_at(result, "tag_bytes")).text);
+        print_wrapped(page->out, 0,
+                      "The strategies share this run, so each object carries %s of tag. The heap "
+                      "then fills sooner, so a collection can come earlier than in `gcstats`.",
+                      human_bytes((double)count_at(result, "tag_bytes")).text);
     print_wrapped(
         page->out, 0,
         "Lines with > are what each surface delivered to a profiler that asks for everything.");
@@ -207,7 +206,8 @@ static void print_plan(struct explanation *page)
     const json_t *collection = collection_of(page);
     uint64_t plugs = count_at(page->result, "plugs_total");
     fputs("\n4. The plan\n", page->out);
-    SAY(page, "%s%s %s, %s. A plug is a run of neighbouring survivors, which share one fate.",
+    SAY(page,
+        "%s%s %s, %s. A plug is a run of neighbouring survivors, which move or stay together.",
         flag_at(collection, "compacts") ? "Compact: survivors slide together."
                                         : "Sweep: small objects stay where they are.",
         flag_at(collection, "compacts_large") ? " Large objects are compacted." : "",

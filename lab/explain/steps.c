@@ -69,7 +69,7 @@ static void add_plan(json_t *result)
     uint64_t plugs = count_at(result, "plugs_total"), pins = count_at(collection, "pinned_objects");
     size_t listed = json_array_size(json_object_get(result, "plugs"));
     struct hl_error text;
-    error_set(&text, "Neighbouring survivors form a plug, and share one fate: %s here. ",
+    error_set(&text, "Neighbouring survivors form a plug, and move or stay together: %s here. ",
               counted(plugs, "plug").text);
     if (!plugs)
         error_set(&text, "Nothing survives in the collected generations, so there is no plan.");

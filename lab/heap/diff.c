@@ -288,8 +288,8 @@ static hl_status choose_span(const struct timeline *line, const struct source_tr
             default_from(line, earliest, matching->to, must_be_full || traits->lacks_start, on_jvm);
     if (matching->from >= matching->to)
         return FAIL(error, HL_NOT_FOUND,
-                    "no full collection or census follows the one to start from; name a young one "
-                    "with --to, or record with --snapshot-every TIME");
+                    "no full collection or census follows the one that the diff starts from; name "
+                    "a young collection with --to, or record with --snapshot-every TIME");
     if (matching->from && points[matching->from - 1].end > points[matching->to - 1].end)
         return FAIL(error, HL_INVALID,
                     "collection %" PRIu64 " ran in the background, and ended after %" PRIu64,

@@ -20,11 +20,10 @@ static json_t *diff_caveats(const struct diff *diff)
             list, json_sprintf("Most of the heap was freed just before the end, as when a program "
                                "exits. To see what grew until then, use --to %" PRIu64 ".",
                                diff->before_drop));
-    list =
-        with_caveat(list, !diff->identity,
-                    "These counts have no identity, so which objects are new, which survived and "
-                    "which died cannot be known, nor their sites. A type with no net change may "
-                    "have been wholly replaced.");
+    list = with_caveat(
+        list, !diff->identity,
+        "These counts have no identity: they cannot show which objects are new, survived or died, "
+        "or their sites. A type with no net change may have been wholly replaced.");
     list = with_caveat(list, diff->sites && diff->hides_inlined, INLINING_CAVEAT);
     list = with_caveat(
         list, diff->identity && (diff->answerer.answers & HL_ANSWERS_CENSUS),
@@ -34,10 +33,9 @@ static json_t *diff_caveats(const struct diff *diff)
     list = with_caveat(list,
                        diff->identity && follows_from_birth(diff->answerer.answers) && !diff->sites,
                        "The recording holds no allocation sites; record with --stacks.");
-    list =
-        with_caveat(list, is_start(diff->from),
-                    "From the start, what the program loaded once is growth too. To start later, "
-                    "record with --snapshot-every TIME.");
+    list = with_caveat(list, is_start(diff->from),
+                       "This diff begins at the program's start, so what it loaded once counts as "
+                       "growth too. To start later, record with --snapshot-every TIME.");
     list = with_caveat(list, diff->answerer.counted && diff->answerer.estimates,
                        "At a census, totals by type are exact. Sites, and how many objects are "
                        "new, survived or died, are estimated from samples.");
@@ -48,10 +46,12 @@ static json_t *diff_caveats(const struct diff *diff)
     list =
         with_caveat(list, diff->answerer.answers & HL_ANSWERS_BOUNDED,
                     "The strategy drops samples; one that it dropped neither survived nor died.");
-    list = with_caveat(list, !answerer_gives_totals(&diff->answerer),
-                       "Its samples have no weights, so the figures count samples, not the heap.");
-    return with_caveat(list, isnan(diff->total.steadiness),
-                       "Too few collections lie between the two to tell what grows steadily.");
+    list = with_caveat(
+        list, !answerer_gives_totals(&diff->answerer),
+        "The strategy's samples have no weights, so the figures count samples, not the heap.");
+    return with_caveat(
+        list, isnan(diff->total.steadiness),
+        "Too few collections lie between the two points to tell what grows steadily.");
 }
 
 static struct figure with_sign(double value, struct figure size)
@@ -165,7 +165,7 @@ static void print_first_suspect(const struct diff *diff, FILE *out)
     uint32_t depth =
         stack_read(&symbols_of_stacks(diff)->stacks, first->stack, MOST_FRAMES + 1, frames);
     if (depth > 1)
-        fputs("\nA stack that allocated the first:\n", out);
+        fputs("\nA stack that allocated the first suspect:\n", out);
     for (uint32_t i = 0; depth > 1 && i < depth; i++) {
         fputs("  ", out);
         print_wrapped(

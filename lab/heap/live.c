@@ -105,7 +105,7 @@ static hl_status check_question(const struct experiment *experiment, const struc
                     "choose another --strategy",
                     set->answerer.name,
                     set->answerer.answers & HL_ANSWERS_CENSUS ? "first meets an object at a census"
-                                                              : "has no identity");
+                                                              : "keeps no identity for objects");
     if (set->by == LIVE_BY_SITE && experiment->traits.lacks_sites)
         return FAIL(error, HL_INVALID, "%s: it holds no allocation sites; record with --stacks",
                     experiment->source.name);

@@ -48,7 +48,8 @@ void live_free(struct live_set *set);
 
 /* Whether the source tells where objects were allocated, if only by the innermost frame. */
 /* .NET does not tell a profiler which methods its JIT has inlined. A JVM gives them frames. */
-#define INLINING_CAVEAT "Stacks lack the methods that .NET inlined, so a site includes those."
+#define INLINING_CAVEAT \
+    "Stacks lack the methods that .NET inlined, so their objects count under the caller's site."
 static inline bool source_hides_inlined(const struct experiment *experiment)
 {
     return experiment->traits.runtime == RECORDED_CLR;

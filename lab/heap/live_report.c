@@ -38,7 +38,8 @@ static void print_heading(const struct experiment *experiment, const struct live
     if (set->by == LIVE_BY_SITE && source_hides_inlined(experiment))
         print_wrapped(out, 0, "%s", INLINING_CAVEAT);
     if (set->as_of.kind == LANDMARK_NONE)
-        print_wrapped(out, 0, "That is not known to be a full one, so old garbage counts too.");
+        print_wrapped(out, 0,
+                      "That is not known to be a full collection, so old garbage counts too.");
     print_warning(experiment, answerer->warning, out);
 }
 

@@ -131,13 +131,13 @@ static hl_status print_text(const struct experiment *experiment, const struct wh
                   describe_stop(why->as_of).message);
     print_warning(experiment, why->warning, out);
     if (why->objects == 0 && why->alike.message[0])
-        print_wrapped(out, 0, "Types with such a name: %s", why->alike.message);
+        print_wrapped(out, 0, "Types with a similar name: %s", why->alike.message);
     if (why->objects == 0 && why->as_of.collections > 1)
         print_wrapped(out, 0,
                       "What only a thread holds is freed when the thread ends. --at N asks about "
                       "an earlier collection.");
     if (why->objects > why->unheld)
-        print_wrapped(out, 0, "They retain %s of the heap's %s; the most for one is %s.",
+        print_wrapped(out, 0, "They retain %s of the heap's %s; the most that one retains is %s.",
                       human_bytes((double)why->retained).text,
                       human_bytes((double)why->heap_bytes).text,
                       human_bytes((double)why->largest_retained).text);

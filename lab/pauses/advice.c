@@ -66,9 +66,9 @@ static const char *remedy_for(enum asker asker, struct frame_name api)
         return "Removing pressure does not undo adding it, so report only memory that waits for a "
                "finalizer, or reuse the native buffers.";
     if (asker == ASKED_NOT_FORCED && !api.length)
-        return "They were not forced, so it adds memory pressure, or calls GC.Collect without "
-               "blocking.";
-    return "Do without the call, or make it less often.";
+        return "They were not forced, so that method adds memory pressure, or calls GC.Collect "
+               "without blocking.";
+    return "Remove the call, or make it less often.";
 }
 
 static void name_culprit(const struct gcstats *stats, struct hl_error *text)
@@ -77,9 +77,9 @@ static void name_culprit(const struct gcstats *stats, struct hl_error *text)
     struct frame_name api, culprit = culprit_of(gc_stack(stats, costliest->stack), &api);
     if (!culprit.length) {
         error_append(text, stats->history.knows_stacks
-                               ? "No method was running when the costliest were asked for."
-                               : "This file is older than the stacks that say who asked; `heaplab "
-                                 "record` now keeps them.");
+                               ? "No method was running when the costliest of them were requested."
+                               : "This recording's format has no stacks to say who asked; record "
+                                 "the program again to get them.");
         return;
     }
     error_append(text, "Look at %.*s, which caused %s of them", clipped(culprit), culprit.text,
@@ -95,15 +95,15 @@ static void name_culprit(const struct gcstats *stats, struct hl_error *text)
 static void explain(const struct gcstats *stats, enum cause cause, struct hl_error *text)
 {
     static const char *const remedies[] = {
-        [CAUSE_YOUNG] = "For these, a heap snapshot would not help: it shows what stays, and they "
-                        "come from what is allocated and soon dropped. Look at who allocates, with "
-                        "`record --stacks`.",
+        [CAUSE_YOUNG] = "For these, a heap snapshot would not help: it shows objects that stay, "
+                        "and young collections come from objects that are soon dropped. Look at "
+                        "who allocates, with `record --stacks`.",
         [CAUSE_LARGE] = "Pool or split the arrays of 85,000 bytes and more; `record --stacks` "
                         "shows who allocates them.",
         [CAUSE_FULL] = "Their cost follows what stays alive, so a heap snapshot will help: see "
                        "`heaplab live`, and `heaplab diff` if the heap grows.",
-        [CAUSE_UNKNOWN] = "JVMTI does not tell why, or of which generation. On a JVM, -Xlog:gc "
-                          "does."};
+        [CAUSE_UNKNOWN] =
+            "JVMTI does not give their cause or generation. On a JVM, -Xlog:gc does."};
     if (cause == CAUSE_INDUCED)
         name_culprit(stats, text);
     else
@@ -156,8 +156,8 @@ static void find_fragmentation(const struct gcstats *stats, struct gc_advice *ad
         if (share >= NOTABLE_FRAGMENTATION && gaps >= NOTABLE_BYTES)
             error_set(add_finding(advice, "fragmentation", 0),
                       "After the last collection, %.0f%% of the heap (%s) was gaps, %s of them "
-                      "among large objects, and %s objects were pinned. Pool large arrays, and pin "
-                      "for less long.",
+                      "among large objects, and %s objects were pinned. Pool large arrays, and "
+                      "unpin objects sooner.",
                       100 * share, human_bytes((double)gaps).text,
                       human_bytes((double)event->stats.free_bytes[HL_CLR_LOH]).text,
                       with_commas(event->stats.pinned_objects).text);

@@ -172,7 +172,8 @@ hl_status gcstats_find(const struct experiment *experiment, const struct hl_stra
     *stats = (struct gcstats){0};
     if (traits->strategy && strategy && strcmp(strategy->name, traits->strategy) != 0)
         return FAIL(error, HL_INVALID,
-                    "%s: its pauses are those under %s; for others, record with --strategy %s",
+                    "%s: it was recorded under %s, and its pauses cannot be changed; to see "
+                    "others, record with --strategy %s",
                     experiment->source.name, traits->strategy, strategy->name);
     if (timed && traits->lacks_times)
         return FAIL(error, HL_INVALID,

@@ -258,12 +258,12 @@ json_t *gcstats_notes(const struct recording *recording)
     for (size_t i = 0; i < recording->notes.count; i++)
         notes = json_appended(notes, json_string(recording->notes.items[i]));
     if (header->runtime != RECORDED_TOY && header->answers)
-        notes = json_appended(notes, json_sprintf("%s adds to the pauses. For the program's own, "
-                                                  "record with --strategy none",
+        notes = json_appended(notes, json_sprintf("%s adds to the pauses. To see the program's own "
+                                                  "pauses, record with --strategy none",
                                                   header->strategy));
     if (header->surface == SURFACE_JVMTI && !recording->has_gc_log)
         notes = json_appended(
-            notes, json_sprintf("JVMTI tells of pauses, and not of their generations, sizes or "
+            notes, json_sprintf("JVMTI reports pauses, but not their generations, sizes or "
                                 "reasons; one collection may be several pauses%s",
                                 header->runtime == RECORDED_TOY
                                     ? ". For those, record with --set profiler.surface=clr"

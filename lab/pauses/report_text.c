@@ -83,12 +83,12 @@ static void print_summary(const struct experiment *experiment, const struct gcst
         print_wrapped(out, 0, "Paused for %.1f%% of the time: %s of %s.", percent,
                       human_time(all->pause).text, human_time(stats->span).text);
     else if (stats->span)
-        print_wrapped(out, 0,
-                      "Paused for %.1f%% of the work: %s of %s. A pause counts 1 for each byte "
-                      "that survives it, and the program 1 for each that it allocates.%s",
-                      percent, in_measure(stats, all->pause).text,
-                      in_measure(stats, stats->span).text,
-                      experiment->traits.is_fixed ? "" : " --time measures instead.");
+        print_wrapped(
+            out, 0,
+            "Paused for %.1f%% of the work: %s of %s. Work counts 1 for each byte that survives a "
+            "pause, and 1 for each byte that the program allocates.%s",
+            percent, in_measure(stats, all->pause).text, in_measure(stats, stats->span).text,
+            experiment->traits.is_fixed ? "" : " Add --time to measure real time instead.");
     if (stats->runs)
         print_wrapped(out, 0, "That is the median of %u runs, which paused for %s to %s.",
                       stats->runs, human_time(stats->least_pause).text,

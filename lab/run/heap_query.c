@@ -150,7 +150,7 @@ void timeline_name_full(const struct timeline *line, uint64_t near, struct hl_er
 {
     enum { EACH_SIDE = 4 };
     const char *lead =
-        line->only_censuses ? "; the nearest censuses are" : "; the nearest full ones are";
+        line->only_censuses ? "; the nearest censuses are" : "; the nearest full collections are";
     size_t first = min_u64(near, line->points.count), named = 0;
     for (size_t before = 0; first > 0 && before < EACH_SIDE;)
         before += timeline_is_full(line, first--);
@@ -163,7 +163,7 @@ hl_status timeline_check(const struct timeline *line, uint64_t collection, bool 
                          struct hl_error *error)
 {
     if (collection > line->points.count)
-        error_set(error, "there is no collection %" PRIu64 ", but only %zu", collection,
+        error_set(error, "there is no collection %" PRIu64 "; the source has only %zu", collection,
                   line->points.count);
     else if (full && collection && !timeline_is_full(line, collection))
         error_set(error, "this needs a %s, and %" PRIu64 " is not one",

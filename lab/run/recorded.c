@@ -38,7 +38,8 @@ static hl_status note_toy_settings(struct recorded *recorded, const struct setti
     for (size_t i = 0; i < toy.count; i++)
         if (settings_find(settings, toy.values[i].setting->key)->assigned)
             add_warning(recorded, toy.values[i].setting->key,
-                        " cannot change a recording, but `heaplab export` brings one into the toy");
+                        " cannot change a recording, but `heaplab export` turns one into a source "
+                        "for the toy");
     return HL_OK;
 }
 

@@ -274,8 +274,9 @@ static hl_status check_found_garbage(const struct heap_query *query, uint64_t nu
     if (!number || !marks[number - 1].found_nothing || timeline_is_full(&query->passed, number))
         return HL_OK;
     error_set(error,
-              "collection %" PRIu64 " does not tell the living from garbage, because it was cut "
-              "short, or because ZGC kept the sampled objects until they were old",
+              "collection %" PRIu64
+              " does not show which objects are alive, because it was cut short, or because ZGC "
+              "kept the sampled objects until they were old",
               number);
     timeline_name_full(&query->passed, number, error);
     return HL_NOT_FOUND;
@@ -291,7 +292,7 @@ hl_status recording_stop_at_collections(struct heap_query *query, struct hl_erro
                     query->experiment->source.name, recording->header.strategy);
     if (!query->to && recording->settled.kind == LANDMARK_NONE && !recording->before_stop)
         return FAIL(error, HL_NOT_FOUND,
-                    "%s: it holds no full collection, so nothing tells the living from garbage; "
+                    "%s: it holds no full collection, so live objects cannot be told from garbage; "
                     "record with --snapshot-every TIME, or have the program call %s",
                     query->experiment->source.name,
                     recording->header.runtime == RECORDED_JVM ? "System.gc()" : "GC.Collect()");

@@ -60,7 +60,7 @@ void outcome_conclude(struct outcome *outcome, hl_profiler *profiler, const stru
         outcome->note = judge->finding;
     } else if (outcome->lookups.first_wrong) {
         outcome->verdict = VERDICT_WRONG;
-        error_set(&outcome->note, "lookup %s gave another id than before, or the wrong size",
+        error_set(&outcome->note, "lookup %s gave a different id from before, or the wrong size",
                   with_commas(outcome->lookups.first_wrong).text);
     } else if (outcome->stopped) {
         outcome->stopped_at = profiler->stopped_at;

@@ -31,7 +31,7 @@ class Stored(harness.Case):
 
     def test_a_collection_that_frees_no_sample_is_no_baseline(self):
         self.assertRegex(self.heaplab("diff", STALLS, "--from", 3, status=2).stderr,
-                         "collection 3 does not tell the living from garbage.* 21")
+                         "collection 3 does not show which objects are alive.* 21")
 
     def test_every_verb_has_one_number_for_a_collection(self):
         rows = self.json("gcstats", FULL)["collections"]

@@ -61,8 +61,8 @@ export function showComparison(main, result) {
   const others = strategies.filter(each => !plotted.includes(each) && each.name !== "none")
     .map(each => each.name);
   const section = addSection(main, "Memory against work",
-    "Lower is less memory. Work adds up unlike counts, so it does not show which is faster." +
-    (others.length ? ` Not plotted, having no cost or no whole run: ${others.join(", ")}.` : ""));
+    "Lower is less memory. Work mixes kinds of count, so it does not show which is faster." +
+    (others.length ? ` Not plotted, as they have no cost or did not finish: ${others.join(", ")}.` : ""));
   if (plotted.length) addCostPlot(section.attr("id", "all"), plotted);
   const exact = plotted.filter(outcome => outcome.verdict === "exact");
   if (exact.length > 2 && plotted.some(outcome => outcome.verdict === "estimate"))

@@ -18,7 +18,7 @@ export const troublesOf = outcome => [
   outcome.misuse,
   outcome.unimplemented && `it called what the host lacks: ${outcome.unimplemented}`,
   !isKnown(outcome.entries_touched) &&
-    "what a foreign binary does inside itself is not counted, so a figure with + is too low.",
+    "the work inside an unmodified binary is not counted, so a figure with + is too low.",
 ].filter(Boolean).map(trouble => `${outcome.name}: ${trouble}`);
 
 /** @type {function(object): string} */

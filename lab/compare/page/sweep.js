@@ -208,7 +208,7 @@ export function showSweep(main, result) {
     "Lower is cheaper. A strategy is ranked only against those that answer the same questions, so each " +
     "group has its own plot. The winner is ringed, and changes somewhere in each shaded stretch. " +
     "Dashed rings are a tie: the costs are equal, or the measurements cannot tell them apart. A hollow " +
-    "mark is not ranked, and a run that was wrong or stopped leaves a gap. Work adds up unlike counts, " +
+    "mark is not ranked, and a run that was wrong or stopped leaves a gap. Work mixes kinds of count, " +
     "so it has no winner."), result);
   const settings = Object.keys(result.vary)
     .map(key => ({ title: key, value: row => row.values[key], format: asSetting }));

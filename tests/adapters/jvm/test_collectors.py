@@ -105,7 +105,7 @@ class Collector(java.JavaCase):
         for row in [row for row in rows if not row["induced"] and not row["by_heaplab"]][:8]:
             if row["name"] == "Minor Collection":
                 refusal = self.heaplab("diff", self.recording, "--from", row["index"], status=2)
-                self.assertIn("does not tell the living from garbage", refusal.stderr)
+                self.assertIn("does not show which objects are alive", refusal.stderr)
                 return
             if row["name"] != "Major Collection" and row["after_bytes"] is not None:
                 live = by_type(self.json("live", self.recording, "--at", row["index"]))

@@ -122,7 +122,7 @@ class SettingAside(VerdictCase):
         text = self.heaplab("check", *arguments, "--waive=leak", "--waive=hang").stdout
         self.assertRegex(" ".join(text.split()),
                          "waived forbidden-call, in 1 run; the first time, ForceGarbageCollection.*"
-                         "leak, in 1 run.* hang, which never came")
+                         "leak, in 1 run.* hang, which was never found")
 
     def test_right_answers_before_a_waived_wrong_one_earn_no_pass(self):
         # An object far larger than the interval does have the weight 1.

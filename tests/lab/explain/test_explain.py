@@ -24,7 +24,7 @@ class ExplainCase(Case):
 class Workloads(ExplainCase):
     def test_it_says_when_a_tag_may_have_moved_the_collections(self):
         text = self.heaplab("explain", "server", *SMALL, "--strategy", "header-tag").stdout
-        self.assertIn("sooner than in `gcstats`", " ".join(text.split()))
+        self.assertIn("earlier than in `gcstats`", " ".join(text.split()))
 
     def check_plan(self, result):
         plug_of = {member: plug for plug in result["plugs"] for member in plug["objects"]}

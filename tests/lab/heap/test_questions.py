@@ -154,7 +154,7 @@ class Diff(QuestionCase):
             cache = next(row for row in rows if row["type"] == "Cache")
             self.assertEqual(tuple(cache[part + "_objects"]
                                    for part in ("new", "survived", "died", "net")), expected)
-        self.assertIn("cannot be known",
+        self.assertIn("cannot show which",
                       " ".join(self.heaplab(*words, "--strategy", "snapshot").stdout.split()))
 
     def test_no_change_is_said_in_words(self):
@@ -334,7 +334,7 @@ class Recordings(QuestionCase):
             (["diff", cut], "--snapshot-every"),
             (["why", *leak], "needs --type"),
             (["why", *leak, "--type", "Page", "--at", 1],
-             "1 is not one; the nearest full ones are"),
+             "1 is not one; the nearest full collections are"),
             (["live", *leak, "--at", 999], "no collection 999"),
             (["live", *leak, "--by", "colour"], "type, site, generation or age"),
             (["live", *leak, "--by", "age", "--strategy", "snapshot"], "no identity"),

@@ -108,7 +108,7 @@ class Mistakes(ProfileCase):
     def test_waived_weights_leave_the_sites_to_be_judged(self):
         arguments = self.arguments(AGENT, *SHORT, "--waive", "wrong-weight", FLAW="max")
         text = " ".join(self.heaplab(*arguments, **self.options).stdout.split())
-        self.assertIn("are at true sites, but their values were NOT found right", text)
+        self.assertIn("are at true sites, but their values were NOT confirmed", text)
         result = self.check(AGENT, *SHORT, "--waive", "no-profile", status=2, FLAW="silent")
         self.assertEqual(result["verdict"], "unjudged")
 

@@ -121,8 +121,9 @@ TEST(pprof_gives_the_measure_that_was_asked_for)
 
 TEST(a_pprof_sample_that_makes_no_sense_is_named)
 {
-    assert_refused(FILE_OF(AS_GO SAMPLE "\22\3\22\1\1"),
-                   "in sample 2 of p, the values number 1, and the sample types 4");
+    assert_refused(
+        FILE_OF(AS_GO SAMPLE "\22\3\22\1\1"),
+        "in sample 2 of p, the number of values is 1, but the number of sample types is 4");
     assert_refused(FILE_OF(AS_GO "\22\10\10\11\22\4\1\1\1\1"), "of p, there is no location 9");
     assert_refused(FILE_OF(AS_GO "\x22\6\10\11\x22\2\10\7\22\10\10\11\22\4\1\1\1\1"),
                    "there is no function 7");
