@@ -32,8 +32,8 @@ hl_status namespaces_check(const char *list, struct hl_error *error)
         size_t length = take_item(&rest, &item);
         if (length == 0 ? *item != '*' : memchr(item, '*', length) || item[length] == '*')
             return FAIL(error, HL_INVALID,
-                        "'%.100s' is no list of namespaces, such as Shop or Shop.Cart,Billing; "
-                        "'*' is all of them",
+                        "'%.100s' is not a list of namespaces, such as Shop or Shop.Cart,Billing; "
+                        "'*' means all of them",
                         list);
     }
     return HL_OK;

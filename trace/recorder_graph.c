@@ -2,7 +2,8 @@
 #include "trace/recorder_state.h"
 
 const struct hl_setting record_graph_setting =
-    HL_SETTING(SWITCH, "record.graph", "keep the heap graph at each census", .initial = 0);
+    HL_SETTING(SWITCH, "record.graph",
+               "record the heap graph at each census, as `record --graph` does", .initial = 0);
 
 enum { MAX_ITEM_BYTES = 4 * MAX_NUMBER_BYTES };
 

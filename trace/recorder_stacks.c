@@ -3,7 +3,8 @@
 #include "trace/recorder_state.h"
 
 const struct hl_setting record_stacks_setting =
-    HL_SETTING(SWITCH, "record.stacks", "keep the call stack of each allocation", .initial = 0);
+    HL_SETTING(SWITCH, "record.stacks",
+               "record the call stack of each allocation, as `record --stacks` does", .initial = 0);
 
 /* False if some of the frames are new, and so may have methods with no name yet. */
 static bool write_frames(struct recorder *recorder, const hl_function_id functions[],

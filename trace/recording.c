@@ -253,7 +253,7 @@ static hl_status survey_records(struct survey *survey, struct hl_error *error)
     while (record.kind != RECORD_END) {
         hl_status status = reader_next(&survey->reader, &record, &recording->warning);
         if (status == HL_CORRUPT) {
-            error_append(&recording->warning, "; what comes before is used");
+            error_append(&recording->warning, "; the recording is used up to that point");
             break;
         }
         if (status != HL_OK)

@@ -12,9 +12,10 @@
 enum { REPLAY_THREADS = 4100 };
 enum { PROGRESS_EVENTS = 1 << 16 };
 
-const struct hl_setting object_limit_setting =
-    HL_SETTING(COUNT, "replay.objects", "the most objects that a recording's heap may hold at once",
-               .initial = 50000000, .min = 1);
+const struct hl_setting object_limit_setting = HL_SETTING(
+    COUNT, "replay.objects",
+    "the most objects that a replayed heap or a census may hold; each needs about 48 bytes",
+    .initial = 50000000, .min = 1);
 
 const struct hl_setting *const replay_settings[] = {&object_limit_setting, NULL};
 

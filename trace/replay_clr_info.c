@@ -17,9 +17,11 @@ static hl_status set_event_mask(struct hl_env *env, uint32_t low, uint32_t high)
                    (high & (HL_CLR_HIGH_MONITOR_LARGEOBJECT_ALLOCATED | HL_CLR_HIGH_OBJECT_TAG));
     TRY(replay_check_captured(env, captured_by_mask(low) | (objects ? CAPTURED_ALLOCATIONS : 0)));
     if (low & HL_CLR_MONITOR_ENTERLEAVE)
-        return REFUSE(env, "a replay gives no calls");
+        return REFUSE(env, "a replay gives no enter and leave callbacks");
     if ((high & HL_CLR_HIGH_OBJECT_TAG) && tagger && tagger != hub_env_of(env)->profiler)
-        return REFUSE(env, "another profiler has the one tag word of a replay");
+        return REFUSE(
+            env,
+            "a replay has only one header tag for each object, and another profiler is using it");
     replay_of(env)->needs_heap |= (low & HL_CLR_MONITOR_GC) || (high & HL_CLR_HIGH_OBJECT_TAG);
     return low & HL_CLR_MONITOR_GC ? check_walk(env) : HL_OK;
 }

@@ -156,9 +156,8 @@ hl_status replay_check_captured(struct hl_env *env, uint32_t wanted)
     if ((missing & (CAPTURED_ALLOCATIONS | CAPTURED_RANGES)) &&
         (replay_of(env)->recording->header.captured & CAPTURED_CENSUS_OBJECTS))
         return REFUSE(
-            env,
-            "the recording holds the answers at its censuses, but not the allocations and ranges "
-            "that a replay needs; `record --strategy side-table` keeps those");
+            env, "the recording holds the live objects at each census, but not the allocations and "
+                 "ranges that a replay needs; `record --strategy side-table` keeps those");
     for (size_t i = 0; i < COUNT_OF(lacks); i++)
         if (missing & lacks[i].flag)
             return REFUSE(env, "the recording %s", lacks[i].lack);

@@ -52,7 +52,7 @@ void announce_carefully(struct clr_agent *agent, struct hub_thread *thread, hl_a
 {
     uint64_t bytes;
     if (com_failed(COM_CALL(GetObjectSize2, agent->info, object, &bytes))) {
-        agent_give_up(&agent->common, ".NET would not tell the size of a new object");
+        agent_give_up(&agent->common, ".NET did not report the size of a new object");
         return;
     }
     compare_size(agent, object, type, bytes);

@@ -39,13 +39,15 @@ hl_status attach_check_strategy(const struct clr_agent *agent, struct hl_error *
         (ranges_come_as_events(agent) && !(strategy->flags & HL_HANDLES_LATE_RANGES));
     if ((subject->mask_low & only_at_start) ||
         ((strategy->answers & HL_ANSWERS_IDENTITY) && !(strategy->answers & HL_ANSWERS_CENSUS)))
-        return FAIL(error, HL_UNSUPPORTED,
-                    "%s must be there when the program starts; side-census need not",
-                    strategy->name);
+        return FAIL(
+            error, HL_UNSUPPORTED,
+            "%s must be loaded when the program starts; to attach, use --strategy side-census",
+            strategy->name);
     if (needs_blocking)
-        return FAIL(error, HL_UNSUPPORTED,
-                    "%s would turn background GC off for good; side-census does not",
-                    strategy->name);
+        return FAIL(
+            error, HL_UNSUPPORTED,
+            "%s would turn background GC off for good; to attach, use --strategy side-census",
+            strategy->name);
     return HL_OK;
 }
 

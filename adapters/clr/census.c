@@ -95,8 +95,8 @@ void census_take(void *user)
     if (plan->wanted && plan->uses_regions && !atomic_exchange(&plan->noted, true))
         agent_note(
             &agent->common,
-            "the program uses no-GC regions, which a forced collection "
-            "would break, so censuses wait for its own full collections, which give no heap graph");
+            "the program uses no-GC regions, which a forced collection would break; each census "
+            "waits for the program's own next full collection, and has no heap graph");
 }
 
 static void *force_last_census(void *user)

@@ -52,7 +52,9 @@ hresult clr_agent_shutdown(struct com *self)
     (void)self;
     WITH_AGENT(S_OK);
     if (!agent->common.finished && agent_wants_last_census(&agent->common))
-        agent_note(&agent->common, "no census was taken at exit, because .NET gave no warning");
+        agent_note(
+            &agent->common,
+            "no census was taken at exit, because .NET shut down before the agent could collect");
     finish(agent);
     return S_OK;
 }

@@ -36,7 +36,9 @@ static void object_allocated(struct hl_env *env, hl_address address, hl_class_id
         return;
     if (read_size(env, address, &object.bytes) != HL_OK ||
         env->clr->CreateHandle(env, address, HL_CLR_HANDLE_WEAK, &weak) != HL_OK) {
-        agent_give_up(&agent->common, "the runtime refused the verifier a size or a weak handle");
+        agent_give_up(
+            &agent->common,
+            "the verifier could not get an object's size or a weak handle from the runtime");
         return;
     }
     /* AllocationSampled tells only the space that an object takes. */

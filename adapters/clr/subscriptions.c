@@ -132,7 +132,7 @@ hl_status subscriptions_apply(struct clr_agent *agent, struct hl_error *error)
                                    "when every collection stops the program");
     else if (agent->subscriptions.decoy)
         agent_note(&agent->common, "background GC was turned off, since this strategy does not "
-                                   "declare that it handles late ranges");
+                                   "declare that it handles late ranges (HL_HANDLES_LATE_RANGES)");
     if (wanted.high & HL_CLR_HIGH_OBJECT_TAG)
         agent_note(&agent->common, "the header tag is unsupported by the runtime: it lives in the "
                                    "four unused bytes before each object's header");

@@ -85,7 +85,8 @@ static hl_status read_options(struct agent *agent, const char *text, struct hl_e
         return agent_options_read(&agent->options, text, error);
     }
     if (!control_receive(agent->session, &start, &agent->file) || agent->file < 0)
-        return FAIL(error, HL_IO, "the process could not be given the recording's file");
+        return FAIL(error, HL_IO,
+                    "heaplab could not pass the recording's file descriptor to the process");
     return agent_options_parse(&agent->options, start.text, error);
 }
 
@@ -99,8 +100,8 @@ hl_status agent_start(struct agent *agent, const struct agent_runtime *runtime, 
         settings_find(&options->settings, tag_bytes_setting.key);
     if (tag_bytes->assigned && tag_bytes->value != TAG_IN_SPARE_WORD)
         return FAIL(error, HL_UNSUPPORTED,
-                    "tag.bytes=8 cannot widen a real runtime's objects; set it when you compare "
-                    "the recording");
+                    "tag.bytes=8 cannot widen a real runtime's objects; set it when you run "
+                    "`heaplab compare` on the recording");
     if (!agent->attached)
         TRY(destination_prepare(&agent->destination, options->output, error));
     bool is_service = agent->attached || settings_get(&options->settings, &census_period_setting);

@@ -9,17 +9,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-const struct hl_setting verify_setting = HL_SETTING(
-    SWITCH, "record.verify", "check the strategy against the real runtime", .initial = 0);
+const struct hl_setting verify_setting =
+    HL_SETTING(SWITCH, "record.verify",
+               "check the strategy's answers against the real runtime, as `record --verify` does",
+               .initial = 0);
 const struct hl_setting census_period_setting =
-    HL_SETTING(COUNT, "record.every_ms", "milliseconds between censuses; 0 takes none on a timer",
+    HL_SETTING(COUNT, "record.every_ms",
+               "milliseconds between censuses, as `record --snapshot-every` sets; 0 turns periodic "
+               "censuses off",
                .max = UINT64_C(365) * 24 * 3600 * 1000);
-const struct hl_setting exit_census_setting = HL_SETTING(
-    SWITCH, "record.exit_census", "take a last census when the program exits", .initial = 1);
+const struct hl_setting exit_census_setting =
+    HL_SETTING(SWITCH, "record.exit_census",
+               "take a last census when the program exits or heaplab detaches", .initial = 1);
 
 const struct hl_setting arguments_setting =
     HL_SETTING(SWITCH, "record.arguments",
-               "keep the program's whole command line, which may hold passwords", .initial = 0);
+               "record the program's whole command line, which may hold passwords", .initial = 0);
 
 const struct hl_setting *const agent_settings[] = {&verify_setting, &census_period_setting,
                                                    &exit_census_setting, &arguments_setting, NULL};

@@ -57,7 +57,8 @@ static void serve_snapshot(struct agent *agent)
     if (agent_takes_censuses(agent))
         take_census_for(agent, asker);
     else
-        control_send(asker, CONTROL_REFUSED, "its strategy does not say what is alive", -1);
+        control_send(asker, CONTROL_REFUSED, "the recording's strategy does not say what is alive",
+                     -1);
     close(asker);
 }
 
@@ -121,7 +122,8 @@ bool agent_start_timer(struct agent *agent, void (*take_census)(void *runtime))
     pthread_t timer;
     agent->take_census = take_census;
     if (pthread_create(&timer, NULL, run_timer, agent) != 0) {
-        agent_note(agent, "the timer's thread could not start, so it took no censuses");
+        agent_note(agent, "the agent's timer thread could not start, so no periodic or requested "
+                          "census was taken");
         return false;
     }
     pthread_detach(timer);

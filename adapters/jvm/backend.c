@@ -14,7 +14,8 @@ static hl_status add_capabilities(struct hl_env *env, uint32_t capabilities)
     hl_status status = status_of(CALL(jvm->jvmti, AddCapabilities, &sampling));
     if (status == HL_UNSUPPORTED)
         env->host->stop(env, status,
-                        "another agent has the JVM's allocation samples, and only one may");
+                        "another agent has the JVM's allocation samples, and the JVM gives them to "
+                        "only one agent");
     return status;
 }
 
@@ -34,8 +35,8 @@ static hl_status set_sampling_interval(struct hl_env *env, int32_t interval)
     if (interval > 0 || !jvm->agent.attached)
         return HL_OK;
     return env->host->stop(env, HL_UNSUPPORTED,
-                           "a JVM that is running already does not announce every object; "
-                           "--strategy jvmti-tag gives exact identity there");
+                           "a JVM does not announce every object to an agent that attaches; for "
+                           "exact identity, use --strategy jvmti-tag");
 }
 
 static hl_status collect(struct hl_env *env)

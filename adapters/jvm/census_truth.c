@@ -71,7 +71,7 @@ static void note_listed(void *user, const struct hl_tracked *object)
 {
     struct check *check = user;
     if (!object->id || map_find(&check->listed, object->id))
-        convict(check, object->id, "is listed twice, or is not allowed");
+        convict(check, object->id, "is listed twice, or is 0, which is not a valid id");
     else if (!map_put(&system_allocator, &check->listed, object->id,
                       description_of(object->type, object->bytes)))
         verifier_give_up(check->verifier);
@@ -85,7 +85,8 @@ static void check_survivor(struct check *check, struct verified_object *entry)
                                &found) == HL_OK;
     const uint64_t *listed = known ? map_find(&check->listed, found.id) : NULL;
     if (!listed)
-        convict(check, found.id, "is alive at a census, but is not listed, or is another's too");
+        convict(check, found.id,
+                "is alive at a census, but is not listed, or is shared with another object");
     else if (entry->id && found.id != entry->id)
         convict(check, entry->id, "survived, but now has another id");
     else if (*listed != description_of(object->type, object->bytes))

@@ -103,7 +103,8 @@ bool events_stop(struct jvm *jvm)
     if (thread)
         jvmti_vm_death(thread);
     if (wants_every_object(jvm) && !jvm->sampled_any)
-        agent_note(&jvm->agent, "the JVM announced no object; JDK 17 may not with -XX:-UseTLAB");
+        agent_note(&jvm->agent,
+                   "the JVM announced no object, which can happen on JDK 17 with -XX:-UseTLAB");
     return true;
 }
 

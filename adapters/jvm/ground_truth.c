@@ -83,8 +83,9 @@ static void excuse_lost_tags(struct jvm *jvm)
         jlong tag;
         entry->unfindable = object && CALL(tags, GetTag, object, &tag) == JVMTI_ERROR_NONE && !tag;
         if (entry->unfindable && !jvm->noted_lost_tags)
-            agent_note(&jvm->agent, "this JVM cannot find the tags of clones; for those objects "
-                                    "the verifier checks births, deaths and the list only");
+            agent_note(&jvm->agent,
+                       "this JVM cannot find the tags of clones; for those objects the verifier "
+                       "checks only births, deaths and the strategy's list of live objects");
         jvm->noted_lost_tags |= entry->unfindable;
     }
 }

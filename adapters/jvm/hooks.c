@@ -113,7 +113,7 @@ void hooks_install(struct jvm *jvm, JNIEnv *jni)
         (*jni)->ExceptionClear(jni);
         agent_note(
             &jvm->agent,
-            "the agent found no way into this JVM's shutdown, so there may be no census at exit");
+            "the agent could not hook this JVM's shutdown, so there may be no census at exit");
     }
     if (!jvm->agent.attached)
         watch_classes_and_natives(jvm, jni);

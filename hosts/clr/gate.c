@@ -169,7 +169,7 @@ static struct hl_env *await_moment(unsigned moments)
     if (!gate.closed && !gate.ending && !gate.has_lent) {
         gate.has_lent = true;
         foreign_note_unrepeatable(foreign_of(gate.open),
-                                  "a thread of the profiler's own called the runtime");
+                                  "one of the profiler's own threads called the runtime");
     }
     return this_caller()->borrowed = gate.closed ? NULL : gate.open;
 }

@@ -69,12 +69,13 @@ void report_leaked_handles(struct hl_env *env)
     conduct->handles = 0;
     if (counts[LONG_CLEARED])
         conduct_note(conduct, MISUSE_LEAK, "CreateHandle",
-                     "weak handles never went to DestroyHandle, though a whole collection has "
-                     "passed since they cleared: %" PRIu64 " in all",
+                     "weak handles were never passed to DestroyHandle, though a full collection "
+                     "has run since they were cleared: %" PRIu64 " in all",
                      counts[LONG_CLEARED]);
     if (counts[KEEPS_ALIVE])
-        conduct_note(conduct, MISUSE_LEAK, "CreateHandle",
-                     "strong or pinned handles never went to DestroyHandle, even at exit: "
-                     "%" PRIu64 " in all",
-                     counts[KEEPS_ALIVE]);
+        conduct_note(
+            conduct, MISUSE_LEAK, "CreateHandle",
+            "strong or pinned handles were never passed to DestroyHandle, even at exit: %" PRIu64
+            " in all",
+            counts[KEEPS_ALIVE]);
 }

@@ -112,7 +112,7 @@ hresult info_GetGenerationBounds(struct com *self, uint32_t capacity, uint32_t *
     if (!clr_host.has_bounds && !wants_collections())
         return forbid(call, E_FAIL, "without the flag or capability that it needs");
     if (!clr_host.has_bounds)
-        return forbid_for_now(call, E_FAIL, "before the runtime has listed them");
+        return forbid_for_now(call, E_FAIL, "before the runtime has listed the bounds");
     if (capacity > 0 && !bounds)
         return reject(call, E_INVALIDARG);
     uint32_t all;
@@ -167,7 +167,7 @@ hresult info_EnumerateObjectReferences(struct com *self, hl_address object,
     REQUIRE(require_class(call, address));
     if (hub_env_of(env)->moment == MOMENT_MARKED)
         return forbid(call, CORPROF_E_UNSUPPORTED_CALL_SEQUENCE,
-                      "while the collector has its marks in the objects");
+                      "while objects still carry the collector's mark bits");
     struct enumeration each = {env, visit, user, object};
     ASK(EnumerateObjectReferences, address, pass_reference_on, &each);
     return each.has_any || is_array_of_references(env, address) ? S_OK : S_FALSE;

@@ -36,7 +36,7 @@ static hl_status learn_version(struct com *instance, struct hl_error *error)
     if (com_failed(COM_CALL(QueryInterface, instance, oldest, &clr_host.callbacks)) ||
         !clr_host.callbacks)
         return FAIL(error, HL_INVALID,
-                    "it does not answer to ICorProfilerCallback2, which .NET needs");
+                    "it does not implement ICorProfilerCallback2, which .NET needs");
     COM_CALL(Release, instance);
     for (clr_host.version = COUNT_OF(callback_iids); clr_host.version > OLDEST_VERSION;
          clr_host.version--)
@@ -58,14 +58,15 @@ static hl_status create_instance(struct hl_env *env, com_method *entry, struct h
     hresult result = ((__typeof__(DllGetClassObject) *)entry)(&class_id, &factory_iid, &factory);
     if (com_failed(result) || !factory)
         return FAIL(error, HL_INVALID,
-                    "its DllGetClassObject refused %s%s (error 0x%08X); give --clr-guid what you "
-                    "put in CORECLR_PROFILER",
+                    "its DllGetClassObject refused %s%s (error 0x%08X); set --clr-guid to the "
+                    "value that you use for CORECLR_PROFILER",
                     given ? "the class id " : "a made-up class id", given ? given : "", result);
     result = COM_CALL(CreateInstance, factory, NULL, &callback_iids[OLDEST_VERSION - 1], &instance);
     COM_CALL(Release, factory);
     if (com_failed(result) || !instance)
         return FAIL(error, HL_INVALID,
-                    "its class factory would make no ICorProfilerCallback2 (error 0x%08X)", result);
+                    "its class factory did not create an ICorProfilerCallback2 (error 0x%08X)",
+                    result);
     return learn_version(instance, error);
 }
 
@@ -168,7 +169,7 @@ hl_status clr_host_open(struct foreign *binary, const char *path, const char *gu
                         struct hl_error *error)
 {
     if (guid && !parse_guid(guid, &(struct guid){0}))
-        return FAIL(error, HL_INVALID, "'%.200s' is no class id; one looks like %s", guid,
+        return FAIL(error, HL_INVALID, "'%.200s' is not a class id; one looks like %s", guid,
                     CLR_PROFILER_GUID);
     TRY(foreign_open(binary, path, guid, error));
     binary->strategy.clr = &callbacks;

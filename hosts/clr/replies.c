@@ -37,7 +37,8 @@ hresult unknown_id(struct call call, const char *kind, uint64_t id)
 {
     if (id)
         conduct_note(conduct_of(call.env), MISUSE_OTHER, call.name,
-                     "%s was called with 0x%" PRIx64 ", which is no %s now", call.name, id, kind);
+                     "%s was called with 0x%" PRIx64 ", which is not a current %s", call.name, id,
+                     kind);
     return reject(call, E_INVALIDARG);
 }
 

@@ -61,11 +61,12 @@ hresult admit_call(struct call call, unsigned rules)
         thread_has_forced_collection())
         return S_OK;
     if (!(state & STATE_IN_CALLBACK) && (rules & IN_CALLBACKS))
-        return forbid(call, CORPROF_E_UNSUPPORTED_CALL_SEQUENCE,
-                      state & STATE_IN_HOOK
-                          ? "which is no callback, since compiled code calls it directly"
-                          : "outside a callback, after an EventPipe session made it a managed "
-                            "thread");
+        return forbid(
+            call, CORPROF_E_UNSUPPORTED_CALL_SEQUENCE,
+            state & STATE_IN_HOOK
+                ? "which does not count as a callback, since compiled code calls it directly"
+                : "outside a callback, after an EventPipe session made it a managed "
+                  "thread");
     if ((state & STATE_IN_CALLBACK) && (rules & MAY_COLLECT) && !(state & STATE_MAY_COLLECT))
         return forbid(call, CORPROF_E_UNSUPPORTED_CALL_SEQUENCE,
                       "which allows no call that could start a collection");

@@ -107,16 +107,17 @@ static hresult check_mask(struct call call, struct mask mask)
     if (is_initializing)
         return hooks_agree_with(mask.low) ? S_OK
                                           : forbid(call, CORPROF_E_INCONSISTENT_WITH_FLAGS,
-                                                   "with a mask that does not suit its hooks");
+                                                   "with a mask that does not match the kind of "
+                                                   "enter and leave hooks that are set");
     if (changes_fixed_flag)
-        return forbid(call, E_FAIL, "to change a flag that is fixed");
+        return forbid(call, E_FAIL, "to change a flag that only Initialize may change");
     if (!(mask.low & ~clr_host.mask.low & HL_CLR_MONITOR_GC))
         return S_OK;
     REQUIRE(require_phase(call, PHASE_RUNNING));
     return clr_host.may_monitor_gc
                ? S_OK
                : forbid(call, CORPROF_E_CONCURRENT_GC_NOT_PROFILABLE,
-                        "to add MONITOR_GC, which it did not have when it started");
+                        "to add MONITOR_GC, which the profiler did not have when it started");
 }
 
 /* Background GC goes off when Initialize returns, but at once in InitializeForAttach. */

@@ -46,7 +46,7 @@ hl_status foreign_load(struct hl_env *env, const char *entry_name, void (**entry
     struct foreign *binary = foreign_of(env);
     struct hl_error reason;
     if (binary->library)
-        return env->host->stop(env, HL_INVALID, "a foreign binary can run only once in a process");
+        return env->host->stop(env, HL_INVALID, "a profiler binary can run only once in a process");
     binary->conduct = conduct_of(env);
     /* Lazily, as the runtimes do: a function that is never called need not exist. */
     binary->library = dlopen(binary->path, RTLD_LAZY | RTLD_LOCAL);

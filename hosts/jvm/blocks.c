@@ -133,14 +133,15 @@ void report_leaked_blocks(void)
     uint64_t repeats = count_repeats(), repeated = count_left_by_both_reports();
     if (repeats > SPARE_REPEATS + host.tags.count + host.references.count)
         MISUSE(LEAK, "JVMTI memory",
-               "its JVMTI memory kept growing: %" PRIu64 " callbacks that brought no new type or "
-               "stack left blocks that never went to Deallocate",
+               "its JVMTI memory kept growing: %" PRIu64
+               " callbacks that brought no new type or stack left blocks that were never passed to "
+               "Deallocate",
                repeats);
     else if (repeated)
         MISUSE(
             LEAK, "JVMTI memory",
             "its JVMTI memory kept growing: DataDumpRequest and VMDeath each left the same %" PRIu64
-            " block%s, which never went to Deallocate",
+            " block%s, never passed to Deallocate",
             repeated, repeated == 1 ? "" : "s");
 }
 

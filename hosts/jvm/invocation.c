@@ -41,7 +41,8 @@ static bool on_java_thread(void)
 static jint refuse_environment(void)
 {
     MISUSE(FORBIDDEN_CALL, "GetEnv",
-           "GetEnv was asked for JVMTI on a thread that is not Java's, where it crashes HotSpot");
+           "GetEnv was asked for JVMTI on a thread that is not an attached Java thread, where it "
+           "crashes HotSpot");
     return JNI_EDETACHED;
 }
 

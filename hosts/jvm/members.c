@@ -67,7 +67,8 @@ static jlong JNICALL GetLongField(JNIEnv *jni, jobject reference, jfieldID id)
     ADMIT_JNI(0);
     size_t index = ((uintptr_t)id - (uintptr_t)fields) / sizeof *fields;
     if (index >= COUNT_OF(fields)) {
-        MISUSE(BAD_HANDLE, __func__, "GetLongField was given a field that GetFieldID did not give");
+        MISUSE(BAD_HANDLE, __func__,
+               "GetLongField was given a field id that did not come from GetFieldID");
         return 0;
     }
     const struct own_object *object = need_receiver(reference, fields[index].holder, __func__);

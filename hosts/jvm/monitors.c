@@ -93,7 +93,7 @@ static jvmtiError JNICALL RawMonitorEnter(jvmtiEnv *jvmti, jrawMonitorID id)
         if (host.scene == IN_PAUSE && monitor->owner == host.collector)
             MISUSE(FORBIDDEN_CALL, __func__,
                    "a collection's callback entered the raw monitor '%s', which a thread holds "
-                   "across a call into the JVM: a real one would deadlock",
+                   "across a call into the JVM: a real JVM would deadlock",
                    monitor->name);
         monitor->lent++;
         races_acquire(monitor);

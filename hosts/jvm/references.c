@@ -202,7 +202,7 @@ static void delete_as(JNIEnv *jni, jobject object, jobjectRefType kind, const ch
     ENTER_JVM;
     struct reference *reference = admit_jni(jni, function) ? look_up(object, function) : NULL;
     if (reference && reference->kind != kind)
-        MISUSE(BAD_HANDLE, function, "%s was given another kind of reference", function);
+        MISUSE(BAD_HANDLE, function, "%s was given the wrong kind of reference", function);
     else if (reference)
         release(reference);
 }

@@ -98,7 +98,9 @@ bool find_agent(const char *folder, const char *name, char path[PATH_MAX], struc
         if (realpath(candidate, path))
             return true;
     }
-    error_append(remark, " The agent %s is missing from %.500s and its " AGENTS_FROM_PROGRAM ".",
+    error_append(remark,
+                 " The agent %s is missing from %.500s, and from " AGENTS_FROM_PROGRAM
+                 " relative to that folder.",
                  name, folder);
     return false;
 }
@@ -108,7 +110,9 @@ static hl_status set_all(const struct agent_options *options, const char *folder
 {
     char agent[PATH_MAX];
     if (strchr(folder, '='))
-        error_append(remark, " Java cannot load an agent from %.500s, because of the '='.", folder);
+        error_append(remark,
+                     " Java cannot load an agent from %.500s, because the path contains '='.",
+                     folder);
     else if (find_agent(folder, "libheaplab-jvm.so", agent, remark))
         TRY(load_in_java(agent));
     if (find_agent(folder, "libheaplab-clr.so", agent, remark))

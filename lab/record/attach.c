@@ -127,7 +127,7 @@ static hl_status find_runtime(pid_t process, const struct attach_method **method
 {
     FILE *maps = process_file(process, "maps");
     if (!maps)
-        return FAIL(error, HL_FORBIDDEN, "it does not let its libraries be listed: %s",
+        return FAIL(error, HL_FORBIDDEN, "its list of libraries in /proc cannot be read: %s",
                     strerror(errno));
     char *line = NULL;
     size_t capacity = 0;
@@ -166,14 +166,16 @@ hl_status attach_choose(pid_t process, const struct attach_method **method,
     TRY(check_process(process, error));
     TRY(find_runtime(process, method, error));
     if (!shares_namespace(process, "pid") || !shares_namespace(process, "net"))
-        return FAIL(error, HL_UNSUPPORTED, "it is in a container; run heaplab inside that");
+        return FAIL(error, HL_UNSUPPORTED,
+                    "it is in a container; run heaplab inside that container");
     TRY(own_folder(folder, error));
     error_set(error, "heaplab is not fully installed.");
     if (!find_agent(folder, (*method)->agent, agent_path, error))
         return HL_NOT_FOUND;
     snprintf(as_it_sees, sizeof as_it_sees, "/proc/%d/root%s", process, agent_path);
     if (!is_same_file(agent_path, as_it_sees))
-        return FAIL(error, HL_UNSUPPORTED, "its view of the file system does not have %.500s",
+        return FAIL(error, HL_UNSUPPORTED,
+                    "it cannot see the agent %.500s in its own view of the file system",
                     agent_path);
     return HL_OK;
 }

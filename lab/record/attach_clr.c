@@ -91,8 +91,8 @@ static hl_status ask(pid_t process, const struct attach_request *request, hresul
     int connection = connect_to_runtime(process);
     if (connection < 0)
         return FAIL(error, HL_FORBIDDEN,
-                    "it has no diagnostics socket; DOTNET_EnableDiagnostics=0 turns that off, and "
-                    "a cleaner of temporary files may have removed it");
+                    "it has no diagnostics socket; DOTNET_EnableDiagnostics=0 turns the socket "
+                    "off, or a cleaner of temporary files may have removed it");
     bool answered = send(connection, request, request->header.bytes, MSG_NOSIGNAL) > 0 &&
                     recv(connection, &reply, sizeof reply, MSG_WAITALL) == sizeof reply;
     close(connection);

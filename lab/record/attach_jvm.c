@@ -17,7 +17,7 @@
 
 enum { POLL_MICROSECONDS = 20000, START_UP_POLLS = 100, LISTENER_POLLS = 1000 };
 
-#define OPEN_IT_YOURSELF "`jcmd %d VM.version` opens it, if that JVM allows attaching"
+#define OPEN_IT_YOURSELF "`jcmd %d VM.version` opens the listener, if that JVM allows attaching"
 
 struct jvm_path {
     char text[64];
@@ -126,14 +126,14 @@ static hl_status check_signal_is_harmless(pid_t process, enum readiness readines
         return FAIL(error, HL_FORBIDDEN, "it was started with -XX:+DisableAttachMechanism");
     if (readiness == UNPUBLISHED)
         return FAIL(error, HL_FORBIDDEN,
-                    "its attach listener is closed, and no hsperfdata file shows that SIGQUIT "
-                    "would open it and do no harm, as when a JVM is still starting or has "
-                    "-XX:-UsePerfData; " OPEN_IT_YOURSELF,
+                    "its attach listener is closed, and it has no hsperfdata file to show that "
+                    "SIGQUIT would open the listener safely (the JVM may be still starting, or "
+                    "have -XX:-UsePerfData); " OPEN_IT_YOURSELF,
                     process);
     if (readiness == DEAF)
         return FAIL(error, HL_FORBIDDEN,
-                    "its attach socket is gone, and it takes no signal that would open another, "
-                    "as under -Xrs");
+                    "its attach socket is gone, and it does not handle the SIGQUIT that would open "
+                    "another, as under -Xrs");
     if (!process_mapping(process, "/libjli.so", "", launcher))
         return FAIL(error, HL_FORBIDDEN,
                     "it embeds a JVM whose attach listener is closed, and may use SIGQUIT for "
@@ -163,7 +163,10 @@ static hl_status signal_with_trigger(pid_t process, struct hl_error *error)
     else if (await_socket(process, START_UP_POLLS))
         return HL_OK;
     if (lstat(trigger.text, &info) != 0 || !S_ISREG(info.st_mode) || info.st_uid != geteuid())
-        return FAIL(error, HL_FORBIDDEN, "%s is in the way, and is not yours", trigger.text);
+        return FAIL(
+            error, HL_FORBIDDEN,
+            "the attach trigger %s is in the way: it exists, and is not a regular file of yours",
+            trigger.text);
     if (!has_socket(process))
         kill(process, SIGQUIT);
     /* The trigger stays if the JVM is slow, since it would print its threads if it found none. */

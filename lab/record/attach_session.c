@@ -59,7 +59,8 @@ static hl_status await_agent(const struct loader *loader, int listener, int *ses
         else if (was_done && loader->status != HL_OK)
             return FAIL(error, loader->status, "%s", loader->error.message);
         else if (was_done)
-            return FAIL(error, HL_IO, "it loaded the agent, but that could not reach heaplab");
+            return FAIL(error, HL_IO,
+                        "it loaded the agent, but the agent could not connect to heaplab");
     }
     return FAIL(error, HL_IO, "it did not answer within %d s", PATIENCE_SECONDS);
 }
@@ -116,7 +117,7 @@ static void begin(struct session *session)
     destination_claim(&session->destination);
     if (session->duration_ms)
         session->end_ms = now_ms() + session->duration_ms;
-    say("attached to process %d and took a census; %s takes the last and detaches",
+    say("attached to process %d and took a census; %s takes a last census and detaches",
         session->process, session->duration_ms ? "the end of --for, or Ctrl-C," : "Ctrl-C");
 }
 

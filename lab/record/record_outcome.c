@@ -39,7 +39,8 @@ static void report_verification(const struct verification *verification,
         say("verify: %s checks agreed, and then one disagreed: %s",
             with_commas(verification->agreed).text, verification->finding);
     else if (verification->agreed)
-        say("verify: %s checks agreed and none disagreed; %s objects were never announced",
+        say("verify: %s checks agreed and none disagreed; %s objects were never announced by the "
+            "runtime",
             with_commas(verification->agreed).text, with_commas(verification->unannounced).text);
 }
 
@@ -55,7 +56,8 @@ static void report_contents(const char *path, const struct recording *recording)
         with_commas(finished_collections(recording)).text, with_commas(recording->censuses).text);
     report_census(recording);
     if (recording->out_of_memory)
-        say("the heap ran out; `live`, `diff` and `why` show it at the first OutOfMemoryError");
+        say("the heap ran out; `live`, `diff` and `why` show the heap at the first "
+            "OutOfMemoryError");
     for (size_t i = 0; i < recording->notes.count; i++)
         say("note: %s", recording->notes.items[i]);
     if (*recording->stop_reason)

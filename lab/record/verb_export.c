@@ -14,9 +14,9 @@
 #include <heaplab/strategies.h>
 #include <inttypes.h>
 
-static const struct hl_setting limit_setting =
-    HL_SETTING(COUNT, "export.objects", "the most rows that export writes; each takes 4 bytes",
-               .initial = 250000000, .min = 1, .max = UINT32_MAX);
+static const struct hl_setting limit_setting = HL_SETTING(
+    COUNT, "export.objects", "the most objects that `export` writes; each needs 4 bytes of memory",
+    .initial = 250000000, .min = 1, .max = UINT32_MAX);
 
 static const struct hl_setting *const export_settings[] = {&limit_setting, NULL};
 
@@ -104,7 +104,7 @@ static hl_status check_exportable(const struct experiment *experiment, uint64_t 
             recording->header.runtime == RECORDED_JVM ? "--strategy sampled --set sample.interval=0"
                                                       : "--strategy side-table");
     if (objects > settings_get(&experiment->settings, &limit_setting))
-        return FAIL(error, HL_LIMIT, "it has %" PRIu64 " objects; to export them, raise %s",
+        return FAIL(error, HL_LIMIT, "the source has %" PRIu64 " objects; to export them, raise %s",
                     objects, limit_setting.key);
     return HL_OK;
 }
@@ -188,7 +188,7 @@ static hl_status run_export(struct command *command, struct hl_error *error)
 const struct verb export_verb = {
     .name = "export",
     .operands = "SOURCE",
-    .summary = "write it as a lifetimes file, for the toy: -o FILE.csv or FILE.csv.zst",
+    .summary = "write each object's type, size and death to -o FILE.csv or FILE.csv.zst",
     .run = run_export,
     .options = {&seed_option, &set_option, &output_option},
     .settings = export_settings,

@@ -33,19 +33,21 @@ static hl_status read_graph(struct command *command, struct given_option *given,
 }
 
 static const struct verb_option pid_option = {
-    "--pid", "N", "attach to this running process of yours", read_count, .most = INT32_MAX};
+    "--pid", "N", "attach to process N, which must belong to you", read_count, .most = INT32_MAX};
 static const struct verb_option duration_option = {
-    "--for", "TIME", "with --pid, detach after this long, and not at Ctrl-C", read_time};
-static const struct verb_option verify_option = {"--verify", NULL,
-                                                 "check the strategy against the real runtime"};
+    "--for", "TIME", "with --pid, detach after this long (default: at Ctrl-C)", read_time};
+static const struct verb_option verify_option = {
+    "--verify", NULL, "check the strategy's answers against the real runtime (slow)"};
 static const struct verb_option period_option = {
-    "--snapshot-every", "TIME", "take a census this often, such as 30s or 5m", read_period};
+    "--snapshot-every", "TIME",
+    "take a census (collect, and list live objects) this often: 30s, 5m", read_period};
 static const struct verb_option stacks_option = {
-    "--stacks", NULL, "keep each allocation's call stack, for sites", read_stacks};
+    "--stacks", NULL, "record the call stack of each allocation", read_stacks};
 static const struct verb_option graph_option = {
-    "--graph", NULL, "keep the heap graph at each census, for `why`", read_graph};
+    "--graph", NULL, "record the heap graph at each census; `why` needs it", read_graph};
 static const struct verb_option calls_option = {
-    "--calls", "NAMESPACE", "record the calls of these methods, as A,B or '*'", read_namespaces};
+    "--calls", "NAMESPACE", "record method calls in these namespaces (A,B or '*'); not on Java",
+    read_namespaces};
 
 static hl_status copy_settings(const struct settings *given, const struct hl_strategy *strategy,
                                struct settings *settings, struct hl_error *error)
@@ -85,8 +87,8 @@ static int conclude(const struct record_outcome *outcome, bool verifying, int en
     if (outcome->refused)
         return EXIT_TROUBLE;
     if (verifying && !outcome->wrong && !outcome->agreed)
-        say("verify: nothing was checked; that needs a strategy that follows objects, and "
-            "objects for it to follow");
+        say("verify: nothing was checked; either the strategy tracks no objects, or the program "
+            "gave it none to track");
     if (verifying && (outcome->wrong || !outcome->agreed))
         return EXIT_WRONG;
     return launch_pass_on(ending);
@@ -104,8 +106,9 @@ static hl_status record_program(struct command *command, int journal, struct hl_
 
     record_outcome_report(journal, &outcome);
     if (!outcome.loaded)
-        say("nothing was recorded: no .NET or Java runtime loaded the agent before %s ended."
-            " It may start neither, or clear the environment first.%s",
+        say("nothing was recorded: no .NET or Java runtime loaded the agent before %s ended. "
+            "Perhaps it starts neither, or it clears the environment variables that load the "
+            "agent.%s",
             command->operands[0], obstacles.message);
     else if (!outcome.recorded && !outcome.refused)
         say("nothing was recorded: the runtime ran no program, so %s is left as it was",
@@ -122,7 +125,7 @@ static hl_status record_running(struct command *command, struct hl_error *error)
     char written[PATH_MAX];
     if (command->operand_count)
         return FAIL(error, HL_INVALID,
-                    "with --pid, record takes no command or source, such as '%.500s'",
+                    "with --pid, record takes no program or source, such as '%.500s'",
                     command->operands[0]);
     if (command->experiment.calls)
         return FAIL(error, HL_INVALID,
@@ -139,7 +142,7 @@ static hl_status record_source(struct command *command, struct hl_error *error)
 {
     if (command->operand_count != 1)
         return FAIL(error, HL_INVALID,
-                    "record needs a SOURCE, or `--` and then a command, or --pid N");
+                    "record needs a SOURCE, or `--` and then a program, or --pid N");
     for (const struct hl_setting *const *each = agent_settings; *each; each++)
         if (option_given(command, &verify_option) ||
             settings_find(&command->experiment.settings, (*each)->key)->assigned)
@@ -165,14 +168,14 @@ static hl_status run_record(struct command *command, struct hl_error *error)
     if (!command->output)
         return FAIL(error, HL_INVALID, "record needs a file to write: -o FILE.hlt");
     if (command->strategies.count > 1)
-        return FAIL(error, HL_INVALID,
-                    "record takes one strategy; `compare` on the recording "
-                    "tries the others");
+        return FAIL(
+            error, HL_INVALID,
+            "record takes one strategy; to try others, run `heaplab compare` on the recording");
     if (option_given(command, &pid_option))
         return record_running(command, error);
     if (option_given(command, &duration_option))
         return FAIL(error, HL_INVALID,
-                    "--for is for a real program that is attached to with --pid");
+                    "--for is for a real program that is already running, and needs --pid");
     if (!command_records_program(command))
         return record_source(command, error);
     int journal = journal_create();
@@ -185,8 +188,8 @@ static hl_status run_record(struct command *command, struct hl_error *error)
 
 const struct verb record_verb = {
     .name = "record",
-    .operands = "-- COMMAND...",
-    .summary = "profile a real .NET or Java program, or a SOURCE, into -o FILE.hlt",
+    .operands = "-- PROGRAM...",
+    .summary = "record a .NET or Java program, or a SOURCE, to -o FILE.hlt",
     .run = run_record,
     .options = {STRATEGY_OPTIONS, &seed_option, &set_option, &output_option, &pid_option,
                 &duration_option, &verify_option, &period_option, &stacks_option, &graph_option,

@@ -45,7 +45,8 @@ static hl_status ask_for_census(const char *path, struct hl_error *error)
 static hl_status run_snapshot(struct command *command, struct hl_error *error)
 {
     if (command->operand_count != 1)
-        return FAIL(error, HL_INVALID, "snapshot needs one file, which a program is recording to");
+        return FAIL(error, HL_INVALID,
+                    "snapshot needs one file: the recording that a running program is writing");
     const char *path = command->operands[0];
     hl_status status = ask_for_census(path, error);
     if (status == HL_OK)
@@ -58,6 +59,6 @@ static hl_status run_snapshot(struct command *command, struct hl_error *error)
 const struct verb snapshot_verb = {
     .name = "snapshot",
     .operands = "FILE.hlt",
-    .summary = "have the program that is being recorded take a census now",
+    .summary = "take a census now in the program that is being recorded to FILE.hlt",
     .run = run_snapshot,
 };

@@ -174,7 +174,8 @@ TEST(other_events_are_replayed_if_the_strategy_took_them_and_refused_if_not)
         assert_contains(replay(&listener, "").error.message, "the recording holds no");
     }
     wanted_mask = HL_CLR_MONITOR_ENTERLEAVE;
-    assert_contains(replay(&listener, "").error.message, "a replay gives no calls");
+    assert_contains(replay(&listener, "").error.message,
+                    "a replay gives no enter and leave callbacks");
 }
 
 static void ignore_ranges(struct hl_env *env, uint32_t count,

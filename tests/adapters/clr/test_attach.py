@@ -141,8 +141,8 @@ class QuickSessions(AttachCase):
     def test_a_refusal_leaves_the_program_and_an_older_recording_alone(self):
         self.run_program()
         self.recording.write_text("older")
-        for options, reason in [(["--strategy", "side-table"], "must be there when the program"),
-                                (["--strategy", "sampled"], "must be there when the program"),
+        for options, reason in [(["--strategy", "side-table"], "must be loaded when the program"),
+                                (["--strategy", "sampled"], "must be loaded when the program"),
                                 (["--strategy", "snapshot"], "would turn background GC off"),
                                 (["--strategy", "jvmti-tag"], "cannot run on this runtime"),
                                 (["--set", "sample.interval=1k"], "sample.interval=100k or more"),

@@ -140,8 +140,8 @@ class Faults(HostCase):
             ("balanced", "crash", "vm.background=1"),
             ("no-arrays", "crash", "new Item[] of"),
             ("few-bounds", "crash", "gc.heaps="),
-            ("leak", "leak", "weak handles never went to DestroyHandle"),
-            ("strong", "leak", "strong or pinned handles never went"),
+            ("leak", "leak", "weak handles were never passed to DestroyHandle"),
+            ("strong", "leak", "strong or pinned handles were never passed"),
             ("double-free", "bad-handle", "DestroyHandle was called"),
             ("force-gc", "forbidden-call", "ForceGC was called from ObjectAllocated"),
             ("in-transit", "forbidden-call", "GetClassFromObject was called from MovedReferences2"),
@@ -153,7 +153,7 @@ class Faults(HostCase):
             ("suspends", "misuse", "returned without ResumeRuntime"),
             ("kept-array", "kept-array", "read the old starts of a range callback"),
             ("stale-address", "stale-address", "GetObjectSize2 was called"),
-            ("stale-class", "misuse", "which is no ClassID now"),
+            ("stale-class", "misuse", "which is not a current ClassID"),
         ]:
             with self.subTest(mode):
                 report = self.check(mode, 1)
@@ -176,7 +176,7 @@ class Faults(HostCase):
 
     def test_a_profiler_that_does_not_start_is_told_why(self):
         for mode, words in (("refuses", "its Initialize failed (error 0x80004005)"),
-                            ("ancient", "no ICorProfilerCallback2")):
+                            ("ancient", "did not create an ICorProfilerCallback2")):
             self.assertIn(words, self.under("faulty", "run", *GRAPH, mode=mode, status=2).stderr)
 
     def test_the_class_id_is_checked(self):
@@ -185,10 +185,10 @@ class Faults(HostCase):
                                 status=status).stderr
 
         run("--clr-guid", GUID.strip("{}").lower(), status=0)
-        self.assertIn("give --clr-guid", run())
+        self.assertIn("set --clr-guid", run())
         self.assertIn("refused the class id", run("--clr-guid", GUID.replace("AA}", "AB}")))
         for text in ("", "{", GUID[:-1], GUID.replace("C", "G"), GUID.replace("-299B", "-+99B")):
-            self.assertIn("is no class id", run("--clr-guid", text))
+            self.assertIn("is not a class id", run("--clr-guid", text))
 
 
 class OwnAgent(HostCase):

@@ -76,9 +76,9 @@ class Views(Case):
     def test_bad_options_are_refused(self):
         for options, message in [(["--view", "tree"], "--view takes log, counts or trace"),
                                  (["--view", "trace", "--format", "csv"], "is JSON"),
-                                 (["--filter", ""], "no list of namespaces"),
-                                 (["--filter", "A,,B"], "no list of namespaces"),
-                                 (["--filter", "Sho*"], "no list of namespaces"),
+                                 (["--filter", ""], "not a list of namespaces"),
+                                 (["--filter", "A,,B"], "not a list of namespaces"),
+                                 (["--filter", "Sho*"], "not a list of namespaces"),
                                  (["--filter", "A" * 1001], "more than 1000 bytes"),
                                  (["--filter", "A", "--filter", "B"], "separated by commas")]:
             self.assertIn(message, self.heaplab("calls", *ONE_PHOTO, *options, status=2).stderr)

@@ -127,7 +127,7 @@ class OfRealRuntimes(Case):
     def test_a_file_that_is_cut_short_gives_a_warning(self):
         whole = (STORED / "version2/clr-background.hlt").read_bytes()
         result = self.json("explain", self.write("cut.hlt", whole[:-9]))
-        self.assertRegex(result["warnings"][0], "what comes before is used")
+        self.assertRegex(result["warnings"][0], "the recording is used up to that point")
 
 
 main()
