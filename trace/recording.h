@@ -21,7 +21,7 @@ enum captured {
     CAPTURED_RANGES = 1 << 1,      /* moved and surviving ranges, and generation bounds */
     CAPTURED_SAMPLES = 1 << 2,     /* the runtime's samples, and what became of each */
     CAPTURED_COLLECTIONS = 1 << 3,
-    CAPTURED_TIMES = 1 << 4, /* never on the toy, whose recordings are reproducible */
+    CAPTURED_TIMES = 1 << 4, /* on the toy only if asked for, so that its recordings repeat */
     CAPTURED_SITES = 1 << 5, /* the innermost frame of each sample */
     CAPTURED_THREADS = 1 << 6,
     CAPTURED_CLASS_LOADS = 1 << 7,

@@ -1,7 +1,12 @@
 /* The CLR surface on a real CoreCLR. The runtime is asked for the union of what the profilers on
  * the hub want, and its callbacks and EventPipe events are passed on to them.
  *
- * A process has one agent at a time. One that starts with the runtime is never destroyed. */
+ * A process has one agent at a time. One that starts with the runtime is never destroyed.
+ *
+ * The agent relies on behaviour that .NET does not document, so check these files against each new
+ * version: subscriptions.c (background GC stays off), exit.c (the order in which EventPipe closes),
+ * stacks.c and frames.h (dynamic methods), layout.h (an object's size), collections.h (when swept
+ * memory is reused), graph.c and fields.c (statics), and allocations.h (unannounced objects). */
 #ifndef ADAPTERS_CLR_AGENT_H
 #define ADAPTERS_CLR_AGENT_H
 

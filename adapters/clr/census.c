@@ -3,7 +3,9 @@
  *
  * The agent forces that collection, unless the program uses no-GC regions: a collection inside one
  * makes GC.EndNoGCRegion throw. The runtime shows when a region starts, but not when it ends, and
- * another may start at any moment. So the census then waits for a collection of the program's. */
+ * another may start at any moment. So the census then waits for a collection of the program's.
+ * One race remains: a census that is forced within microseconds of the program's first
+ * GC.TryStartNoGCRegion can still land in that region. */
 #include "adapters/clr/agent.h"
 
 #include <time.h>

@@ -5,6 +5,9 @@
  * finishes while the program runs. The runtime holds one lock through each of these steps, so no
  * two of them overlap.
  *
+ * A background collection frees no region of gen1 or gen2 for new objects before it has sent its
+ * ranges. .NET does not document that, and side-census relies on it.
+ *
  * A collection that lost ranges is never shown to finish. */
 #ifndef ADAPTERS_CLR_COLLECTIONS_H
 #define ADAPTERS_CLR_COLLECTIONS_H

@@ -2,8 +2,8 @@
  * the collector keeps up to date without a word about ranges. After each collection the handles say
  * where every object is, and a walk of the heap must agree with them.
  *
- * The agent leaves background collections on. While one runs, the heap cannot be walked, and the
- * strategy need not have reported its deaths until their ranges have come. */
+ * Verifying leaves background collections on or off, as the strategy has them. While one runs, the
+ * heap cannot be walked, and the strategy need not report its deaths until its ranges have come. */
 #include "adapters/clr/agent.h"
 #include "base/error.h"
 #include "base/sort.h"

@@ -1,5 +1,6 @@
 /* Visits the heap's objects by reading its memory. The runtime's own walk needs MONITOR_GC, which
- * turns background collections off. */
+ * turns background collections off. tests/adapters/clr/heap_dump.c compares this walk with the
+ * runtime's own heap dump, object by object. */
 #include "adapters/clr/allocations.h"
 #include "base/error.h"
 

@@ -4,7 +4,7 @@
  * strategy that takes ranges, and does not declare that it handles these, needs background
  * collections off. The runtime turns them off for good if MONITOR_GC is set when Initialize
  * returns, so the agent sets it as a decoy, and drops it at the first module load, before there is
- * a heap to walk. */
+ * a heap to walk. DOTNET_gcConcurrent=0 would do the same, but child processes would inherit it. */
 #include "adapters/clr/agent.h"
 #include "base/error.h"
 

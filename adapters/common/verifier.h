@@ -1,6 +1,13 @@
 /* The objects that `record --verify` follows. The agent enters each announced object with a weak
  * handle of its own; after a collection, the handles say where each one is now, and the judge holds
- * the strategy to that.
+ * the strategy to that:
+ *
+ * - each object that is left must have the id, type, size and weight that it had at birth;
+ * - the strategy must have reported the death of every other one, and no more;
+ * - the strategy's list must hold exactly the tracked objects that are left.
+ *
+ * Objects that the runtime never announced are only counted, unless the strategy gives ids at a
+ * census. Each is then entered at its first census, and must keep the id that it got there.
  *
  * Births and checks take one lock and ask the strategy under it, so a thread must not start a check
  * while another is stopped inside a birth. Deaths are queued under a second lock that is never held

@@ -57,7 +57,9 @@ static void add_class(void *total, UNUSED hl_class_id type, uint64_t objects, UN
     *(uint64_t *)total += objects;
 }
 
-/* docs/internals/performance.md says how these were measured. */
+/* The cost of one tag. The first two are rounded up from the first census of
+ * `./dev bench census-java-tags`, which has 10 million objects on G1. The last is from G1's mean
+ * pause with and without tags on 5 million. docs/internals/performance.md has the figures. */
 enum { BYTES_FOR_A_TAG = 80, NS_FOR_A_TAG = 500, NS_IN_EACH_PAUSE = 5 };
 
 void census_tags_say_cost(struct hl_env *env)

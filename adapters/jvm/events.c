@@ -235,7 +235,8 @@ void raise_sample(struct jvm *jvm, jobject object, jclass type)
 
 /* Some objects are announced half made, and the heap is corrupt if generational ZGC promotes one
  * meanwhile: a clone is then filled in without barriers (JDK-8383421), and a Class has no static
- * fields yet for the promotion to prepare. */
+ * fields yet for the promotion to prepare. So the agent never keeps such an object's event waiting
+ * for a collection. A collection can still overtake one by chance, as with any sampling agent. */
 static bool can_sit_out_collection(const struct jvm *jvm, JNIEnv *jni, jclass type)
 {
     char *signature;

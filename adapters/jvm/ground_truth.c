@@ -55,6 +55,7 @@ const struct hl_strategy jvm_ground_truth = {
     .jvmti = &callbacks,
 };
 
+/* Only a check drops the entries of dead objects, so checks are forced to bound their memory. */
 bool ground_truth_is_due(const struct jvm *jvm)
 {
     return jvm->births_since_check > max_u64(jvm->survivors, FEWEST_BIRTHS_BETWEEN_CHECKS);

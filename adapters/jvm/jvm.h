@@ -2,7 +2,16 @@
  * takes every event and hands it on. Each profiler has a further environment, for its tags and its
  * ObjectFree events alone.
  *
- * A pause wants no lock that is held across a call into the JVM. */
+ * A pause wants no lock that is held across a call into the JVM.
+ *
+ * The agent works around six traps in HotSpot, each explained where it is handled:
+ *
+ * - a collection that is forced at VMDeath never ends under ZGC (the last census, below);
+ * - an ObjectFree flush can deadlock (marker.h);
+ * - a heap walk receives other environments' pending ObjectFree events (tags.h);
+ * - a heap walk allocates, and announces those objects on the walking thread (events.c);
+ * - JDK 17 works out an object's size in 32 bits (events.c and walks.c);
+ * - generational ZGC corrupts an object that it promotes while it is half made (events.c). */
 #ifndef ADAPTERS_JVM_JVM_H
 #define ADAPTERS_JVM_JVM_H
 

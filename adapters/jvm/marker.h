@@ -1,6 +1,7 @@
 /* Makes an ObjectFree flush safe. HotSpot's service thread flushes after every collection. If a
  * second thread flushes the same tags, one waits for the other without yielding to safepoints, and
- * the next safepoint hangs the JVM for good.
+ * the next safepoint hangs the JVM for good. Setting the event's mode is such a flush. HotSpot also
+ * makes one of its own at VMDeath, which only the last census makes harmless.
  *
  * So the agent keeps one object, the marker, tagged in an environment of its own, and lets go of it
  * before a full collection. Its death proves that the collection happened, and brings the service

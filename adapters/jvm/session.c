@@ -103,7 +103,8 @@ static jint begin(JavaVM *vm, JNIEnv *jni, const char *invitation)
     return JNI_OK;
 }
 
-/* The options are heaplab's invitation (control.h). */
+/* The options are heaplab's invitation (control.h). So only `record --pid` can attach this agent:
+ * `jcmd JVMTI.agent_load` cannot, and nor can the JVM host under vm.attach. */
 JNIEXPORT jint JNICALL Agent_OnAttach(JavaVM *vm, char *options, UNUSED void *reserved)
 {
     JNIEnv *jni;

@@ -1,6 +1,5 @@
-/* Drives a profiler built for CoreCLR from the CLR surface. docs/reference/hosts.md says what it is
- * shown.
- */
+/* Drives a profiler built for CoreCLR from the CLR surface. docs/reference/hosts.md outlines what
+ * the profiler sees, and slots.h lists every function that is implemented. */
 #ifndef HOSTS_CLR_HOST_H
 #define HOSTS_CLR_HOST_H
 

@@ -4,7 +4,8 @@
  * A persona is a real thread that does nothing. Its thread pointer is borrowed for the length of a
  * callback, which gives the profiler its `thread_local`s, its pthread keys and its pthread_self, at
  * none of the cost or chance of a hand-over. The host's own thread-local variables change too, so
- * no address of one may be kept across a switch.
+ * no address of one may be kept across a switch. The callbacks still run on one real thread, so
+ * they share its stack and what gettid gives.
  *
  * There are personas only on x86-64, and not under ThreadSanitizer, which keeps its own record of a
  * thread in thread-local storage. `check` has real threads for that case. */

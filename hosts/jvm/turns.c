@@ -7,7 +7,13 @@
  * block or spin too, and then the watcher's thread gives the turns until that callback goes on.
  *
  * No turn is given until every loose thread has come to rest. So the order of calls follows from
- * the source and the seed, unless a thread never rests, or is woken from outside the process. */
+ * the source and the seed, unless a thread never rests, or is woken from outside the process. The
+ * host learns from /proc that a thread has blocked (kernel_thread.h), and measures timed waits in
+ * allocations (imports.c).
+ *
+ * Two things still depend on timing, and the host cannot notice them: a thread that a callback
+ * wakes runs beside the rest of that callback, up to its next call, and an agent may read the real
+ * clock. */
 #include "hosts/jvm/kernel_thread.h"
 #include "hosts/jvm/stand_in.h"
 #include "hosts/jvm/state.h"

@@ -1,17 +1,17 @@
-/* The steps of `record -- COMMAND`: setting the environment, running it, and saying what came of
- * it. The command runs as if heaplab were not there: same input, output and process group, and
+/* The steps of `record -- PROGRAM`: setting the environment, running it, and saying what came of
+ * it. The program runs as if heaplab were not there: same input, output and process group, and
  * every signal that is sent to heaplab reaches it once. */
 #ifndef LAB_RECORD_LAUNCH_H
 #define LAB_RECORD_LAUNCH_H
 
 #include "adapters/common/options.h"
 
-/* Waits for the command, and gives its status as waitpid does. The journal says which runtimes
+/* Waits for the program, and gives its status as waitpid does. The journal says which runtimes
  * stand behind a script. Those signals stay blocked afterwards, so that a second Ctrl-C cannot take
- * the place of the command's status. */
+ * the place of the program's status. */
 hl_status launch(char *const command[], int journal, int *ending, struct hl_error *error);
 
-/* The command's exit status. If a signal killed the command, this process dies of it too. */
+/* The program's exit status. If a signal killed the program, this process dies of it too. */
 int launch_pass_on(int ending);
 
 /* agent_environment.c */
