@@ -167,7 +167,7 @@ hresult info_EnumerateObjectReferences(struct com *self, hl_address object,
     REQUIRE(require_class(call, address));
     if (hub_env_of(env)->moment == MOMENT_MARKED)
         return forbid(call, CORPROF_E_UNSUPPORTED_CALL_SEQUENCE,
-                      "while objects still carry the collector's mark bits");
+                      "while the collector's mark bits make objects unreadable");
     struct enumeration each = {env, visit, user, object};
     ASK(EnumerateObjectReferences, address, pass_reference_on, &each);
     return each.has_any || is_array_of_references(env, address) ? S_OK : S_FALSE;

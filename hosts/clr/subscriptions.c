@@ -110,7 +110,7 @@ static hresult check_mask(struct call call, struct mask mask)
                                                    "with a mask that does not match the kind of "
                                                    "enter and leave hooks that are set");
     if (changes_fixed_flag)
-        return forbid(call, E_FAIL, "to change a flag that only Initialize may change");
+        return forbid(call, E_FAIL, "to change a flag that only Initialize may set");
     if (!(mask.low & ~clr_host.mask.low & HL_CLR_MONITOR_GC))
         return S_OK;
     REQUIRE(require_phase(call, PHASE_RUNNING));

@@ -121,7 +121,9 @@ static hl_status take_lesson(struct sitting *sitting, const struct lesson *lesso
     while (revealed < count)
         reveal(sitting, first + revealed++);
     fputs(lesson->printed, stdout);
-    print_wrapped(stdout, 0, "To see why: heaplab explain %s --gc N", lesson->path);
+    print_wrapped(stdout, 0,
+                  "To see why: heaplab explain %s (--gc 2 shows the second collection, and so on)",
+                  lesson->path);
     return HL_OK;
 }
 
