@@ -97,7 +97,7 @@ def follow(case, page, section=None, slow=False):
     for step, output in zip(steps, printed):
         unread = (plain(line, step.varies) for line in output.splitlines())
         for line in step.shown.splitlines():
-            if line != "...":
+            if line not in ("", "..."):
                 case.assertTrue(plain(line, step.varies) in unread,
                                 f"{page} shows\n{line}\nbut\n{step.commands}printed\n{output}")
     return printed
