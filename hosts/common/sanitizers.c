@@ -2,7 +2,11 @@
 
 #include "base/error.h"
 
+#include <fcntl.h>
+#include <limits.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #ifdef __has_feature
 #if __has_feature(thread_sanitizer)
@@ -43,10 +47,18 @@ const char *__tsan_default_options(void)
     return "halt_on_error=1";
 }
 
-/* This hides the program's own locks, and its calls of memcpy and the like. */
+/* This hides the program's own locks, and its calls of memcpy and the like. The pattern is the
+ * whole path, because the sanitizer tries only the first place where one matches, which for a bare
+ * name may be a folder. The sanitizer is not yet ready to intercept readlink, hence the system
+ * call. */
 const char *__tsan_default_suppressions(void)
 {
-    return "called_from_lib:/heaplab$";
+#define PATTERN_START "called_from_lib:^"
+    static char pattern[sizeof PATTERN_START + PATH_MAX + 1] = PATTERN_START;
+    char *path = pattern + sizeof PATTERN_START - 1;
+    long length = syscall(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", path, PATH_MAX);
+    path[length > 0 ? length : 0] = '$';
+    return pattern;
 }
 #endif
 /* NOLINTEND(*-reserved-identifier,cert-dcl*,*-identifier-naming) */

@@ -1,10 +1,11 @@
 """A profiler that was built with a sanitizer, checked by a heaplab that was not."""
 import os
 import re
+import shutil
 import subprocess
 import unittest
 
-from harness import BUILD, Case, main
+from harness import BUILD, HEAPLAB, Case, main
 
 HERE = BUILD / "tests/lab/check/sanitized"
 WAYS = [["--plugin"], ["--agentpath"],
@@ -33,13 +34,13 @@ end
 
 @unittest.skipUnless((HERE / "thread.so").exists(), "needs gcc, g++ and a JDK")
 class Sanitized(Case):
-    def check(self, sanitizer, way, mistake, *arguments, status):
+    def check(self, sanitizer, way, mistake, *arguments, status, **options):
         library = HERE / f"{sanitizer}.so"
         runtime = re.search(r"/\S*lib[at]san\S*", subprocess.check_output(["ldd", library],
                                                                           text=True))[0]
         return self.json("check", "--conduct-only", *way, library, *arguments, status=status,
                          cwd=self.folder, env={**os.environ, "LD_PRELOAD": runtime,
-                                               "MISTAKE": mistake})["profilers"][0]
+                                               "MISTAKE": mistake}, **options)["profilers"][0]
 
     def test_a_race_between_allocating_threads_is_found(self):
         pair = self.write("pair.lua", PAIR)
@@ -63,6 +64,12 @@ class Sanitized(Case):
                     profiler = self.check(sanitizer, way, "", self.write("busy.lua", BUSY),
                                           status=0)
                     self.assertEqual(profiler["real_threads"], sanitizer == "thread")
+
+    def test_it_passes_wherever_the_program_lies_and_whatever_it_is_called(self):
+        (self.folder / "heaplab").mkdir()
+        for name in "heaplab/heaplab", "other name":
+            self.check("thread", ["--plugin"], "", self.write("busy.lua", BUSY), status=0,
+                       program=shutil.copy(HEAPLAB, self.folder / name))
 
     def test_a_use_after_free_is_found(self):
         failure = self.check("address", ["--agentpath"], "kept-pointer",
