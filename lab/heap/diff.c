@@ -32,14 +32,12 @@ struct matching {
     bool out_of_memory;
 };
 
-static struct diff_row *row_of(struct matching *matching, const struct heap_entry *object)
+struct diff_row *diff_row_of(struct diff *diff, struct map *rows, const struct heap_entry *object)
 {
-    struct diff *diff = matching->diff;
     struct symbols *symbols = &diff->symbols;
     uint32_t site = diff->sites ? symbols_site(symbols, object->stack) : 0;
     size_t place;
-    if (symbols->out_of_memory ||
-        !row_for(&matching->rows, (uint64_t)object->type << 32 | site, &place) ||
+    if (symbols->out_of_memory || !row_for(rows, (uint64_t)object->type << 32 | site, &place) ||
         !vec_extend(&system_allocator, &diff->groups, place + 1))
         return NULL;
     struct diff_row *row = &diff->groups.items[place];
@@ -96,7 +94,8 @@ static void match(struct matching *matching, struct diff_row *row, const struct 
 static void see(void *user, const struct heap_entry *object)
 {
     struct matching *matching = user;
-    struct diff_row *row = matching->out_of_memory ? NULL : row_of(matching, object);
+    struct diff_row *row =
+        matching->out_of_memory ? NULL : diff_row_of(matching->diff, &matching->rows, object);
     bool identity = matching->diff->identity && object->id;
     if (!row) {
         matching->out_of_memory = true;
@@ -148,68 +147,6 @@ static void count_the_dead(const struct matching *matching, const struct origin_
     }
 }
 
-/* If only the later heap was counted, the error of the earlier estimate would show as growth. So
- * that heap is rebuilt from the samples that survived, as they are now scaled, and those that died.
- * What no sample stands for is taken to have been there all along. */
-static void rebuild_earlier_heap(const struct diff *diff)
-{
-    for (size_t i = 0; i < diff->groups.count; i++) {
-        struct tally *parts = diff->groups.items[i].parts, *before = &parts[PART_BEFORE];
-        *before = parts[PART_SURVIVED];
-        tally_merge(before, &parts[PART_DIED]);
-    }
-}
-
-/* What is left of one type's two counts, once the samples have been taken from them. */
-struct unsampled {
-    struct tally before, after;
-};
-
-static void add_estimate(struct tally *sum, double objects, double bytes, double unit)
-{
-    if (objects >= 0.25 || bytes >= 0.25) /* Less is a rounding error. */
-        tally_merge(sum,
-                    &(struct tally){0, fmax(objects, 0), fmax(bytes, 0), fmax(bytes, 0) * unit});
-}
-
-static void add_difference(struct tally *sum, const struct tally *parts, enum diff_part whole,
-                           enum diff_part other)
-{
-    sum->objects += parts[whole].objects - parts[PART_SURVIVED].objects - parts[other].objects;
-    sum->bytes += parts[whole].bytes - parts[PART_SURVIVED].bytes - parts[other].bytes;
-}
-
-/* Between two exact counts, a type may have too few samples to stand for all its objects. Of the
- * rest, as many as can have survived are taken to have done so, and the others are new or dead.
- * They are given the uncertainty of samples of that size. False when memory runs out. */
-static bool share_out_unsampled(struct matching *matching, uint64_t interval)
-{
-    struct diff *diff = matching->diff;
-    VEC(struct unsampled) types = {0};
-    bool ready = vec_extend(&system_allocator, &types, diff->symbols.names.texts.count + 1);
-    for (size_t i = 0; ready && i < diff->groups.count; i++) {
-        const struct diff_row *row = &diff->groups.items[i];
-        struct unsampled *left = &types.items[symbol_number(&diff->symbols, row->type)];
-        add_difference(&left->before, row->parts, PART_BEFORE, PART_DIED);
-        add_difference(&left->after, row->parts, PART_AFTER, PART_NEW);
-    }
-    for (uint32_t type = 0; ready && type < types.count; type++) {
-        struct tally before = types.items[type].before, after = types.items[type].after;
-        if (fmax(before.objects, after.objects) < 0.25)
-            continue;
-        struct diff_row *row = row_of(matching, &(struct heap_entry){.type = type});
-        if (!(ready = row != NULL))
-            break;
-        double objects = fmax(fmin(before.objects, after.objects), 0);
-        double bytes = fmax(fmin(before.bytes, after.bytes), 0), unit = (double)interval;
-        add_estimate(&row->parts[PART_SURVIVED], objects, bytes, unit);
-        add_estimate(&row->parts[PART_NEW], after.objects - objects, after.bytes - bytes, unit);
-        add_estimate(&row->parts[PART_DIED], before.objects - objects, before.bytes - bytes, unit);
-    }
-    vec_free(&system_allocator, &types);
-    return ready;
-}
-
 static hl_status arrive(void *user, struct heap_query *query, struct hl_error *error)
 {
     struct matching *matching = user;
@@ -231,10 +168,8 @@ static hl_status arrive(void *user, struct heap_query *query, struct hl_error *e
     note_drop(matching, query->at.collections, total.bytes);
     if (matching->step++ == matching->steps && diff->identity) {
         count_the_dead(matching, &query->log);
-        if (query->histogram && diff->from.kind != LANDMARK_CENSUS)
-            rebuild_earlier_heap(diff);
-        else if (query->histogram && answerer_has_intervals(&diff->answerer) &&
-                 !share_out_unsampled(matching, profiler_interval(query->log.subject)))
+        if (query->histogram &&
+            !diff_fit_to_counts(diff, &matching->rows, profiler_interval(query->log.subject)))
             return error_from_status(error, HL_NO_MEMORY);
         if (!query->census)
             diff->unseen_bytes = tally_result(&(struct tally){0}, query->log.subject).high;

@@ -68,6 +68,13 @@ void diff_free(struct diff *diff);
 hl_status diff_add_sampled_sites(const struct experiment *experiment, struct diff *diff,
                                  struct hl_error *error);
 
+/* The group of the object's type and site, added if it is new. `rows` is the groups' index. NULL
+ * when memory runs out. */
+struct diff_row *diff_row_of(struct diff *diff, struct map *rows, const struct heap_entry *object);
+
+/* For diff.c, when the later heap was counted. False when memory runs out. */
+bool diff_fit_to_counts(struct diff *diff, struct map *rows, uint64_t interval);
+
 /* For diff.c: fills in the steadiness, the totals, the types and the suspects, and sorts. `steps`
  * is one less than the stops that were made. */
 hl_status diff_rank(struct diff *diff, uint64_t steps);

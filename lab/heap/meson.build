@@ -1,5 +1,6 @@
 lab_sources += files(
   'diff.c',
+  'diff_counts.c',
   'diff_rank.c',
   'diff_report.c',
   'diff_sites.c',

@@ -55,6 +55,10 @@ class Java(JavaCase):
         self.assertEqual(diff["suspects"][0]["site"], "Sessions$Session.<init>")
         sessions = next(row for row in diff["types"] if row["type"] == "Sessions$Session")
         self.assertEqual((sessions["before_objects"], sessions["after_objects"]), (301, 901))
+        for row in diff["types"]:  # Whichever objects were sampled, the parts add up.
+            for whole, other in ("before", "died"), ("after", "new"):
+                self.assertAlmostEqual(row["survived_objects"] + row[f"{other}_objects"],
+                                       row[f"{whole}_objects"], delta=1, msg=row)
         why = self.json("why", recording, "--type", "Sessions$Session")
         self.assertEqual([(path["static"], path["objects"]) for path in why["paths"]],
                          [("Sessions.byToken", 901)])
