@@ -42,8 +42,8 @@ static hl_status print_scores(const struct accuracy *accuracy, FILE *out)
 hl_status print_accuracy(const struct outcome *outcome, FILE *out)
 {
     const struct accuracy *accuracy = outcome->accuracy;
-    fprintf(out, "\n%s, over %s seeds:\n", outcome->strategy->name,
-            with_commas(accuracy->seeds).text);
+    fprintf(out, "\n%s, over %s seed%s:\n", outcome->strategy->name,
+            with_commas(accuracy->seeds).text, accuracy->seeds == 1 ? "" : "s");
     if (accuracy->stopped)
         fprintf(out, "  it stopped early with %s more seeds, which are left out\n",
                 with_commas(accuracy->stopped).text);

@@ -99,6 +99,20 @@ static void print_faults(const struct document *document, size_t point, FILE *ou
     }
 }
 
+/* The reason is usually the same at every point, so each strategy's is given once. */
+static void print_refusals(const struct document *document, FILE *out)
+{
+    for (size_t index = 0; index < strategy_count(document); index++) {
+        for (size_t point = 0; point < document->points; point++) {
+            struct entrant entrant = entrant_at(document, point, index);
+            if (entrant.verdict == VERDICT_NOT_APPLICABLE) {
+                print_wrapped(out, 0, "%s", describe_trouble(&entrant).message);
+                break;
+            }
+        }
+    }
+}
+
 static bool has_same_remarks(const json_t *a, const json_t *b)
 {
     return strcmp(text_of(a, "unimplemented"), text_of(b, "unimplemented")) == 0 &&
@@ -137,6 +151,7 @@ static hl_status print_text(const struct document *document, bool details, FILE 
     fputc('\n', out);
     for (size_t i = 0; i < document->points; i++)
         print_faults(document, i, out);
+    print_refusals(document, out);
     print_binaries(document, out);
     if (document->shards > 1)
         print_wrapped(out, 0,

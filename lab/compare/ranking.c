@@ -244,10 +244,12 @@ json_t *conclusion_json(const struct standings *standings)
         if (text.message[0])
             sentences = json_appended(sentences, json_text(text.message));
     }
+    if (standings->count < 2)
+        return sentences;
     if (json_array_size(sentences) == 0)
         return json_appended(sentences,
-                             json_string("No two of these gave right answers to the same "
-                                         "questions, so none is ranked."));
+                             json_string("No strategy here has a rival that answers the same "
+                                         "questions correctly, so none is ranked."));
     if (!was_measured(standings, COST_CPU) && !was_measured(standings, COST_CYCLES))
         return json_appended(sentences,
                              json_string("To rank them by CPU, add --time or --cycles."));

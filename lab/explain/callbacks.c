@@ -1,5 +1,6 @@
 /* The logged callbacks, by phase. Within a phase, those of one name are merged into the first. */
 #include "base/text.h"
+#include "lab/explain/report_parts.h"
 #include "lab/explain/scene.h"
 #include "workloads/scenario.h"
 
@@ -76,9 +77,9 @@ static json_t *json_note(const struct scene *scene, const json_t *entry)
 {
     if (is_at(entry, "name", "RootReferences2") &&
         count_at(entry, "items") != count_at(scene->json, "roots_total"))
-        return json_sprintf("RootReferences2 lists the roots that are left, with empty locals and "
-                            "the profilers' own weak handles. The program began with %s.",
-                            with_commas(count_at(scene->json, "roots_total")).text);
+        return json_sprintf("The program itself had %s as the collection began. RootReferences2 "
+                            "also counts empty locals and the profilers' own weak handles.",
+                            counted(count_at(scene->json, "roots_total"), "root").text);
     if (!is_at(entry, "name", "ObjectFree"))
         return json_null();
     return json_sprintf("ObjectFree comes after the collection that freed the object, and only if "

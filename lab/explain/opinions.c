@@ -5,6 +5,8 @@
 #include "lab/explain/scene.h"
 #include "profapi/answers.h"
 
+#include <inttypes.h>
+
 struct entry {
     hl_id id;
     struct hl_tracked tracked;
@@ -147,7 +149,32 @@ void ask_before(struct scene *scene)
             add_opinion(scene, hub->profilers[i]);
 }
 
-static json_t *json_deeds(const struct opinion *opinion)
+/* The id that the strategy gave the subject in that state, or 0. */
+static uint64_t id_in(const struct opinion *opinion, const char *state,
+                      const struct subject *subject)
+{
+    FOR_EACH (entry, json_object_get(opinion->json, state), "entries")
+        if (count_at(entry, "object") == subject->serial)
+            return count_at(entry, "id");
+    return 0;
+}
+
+/* A shown survivor that no longer has its id, or NULL. A bounded sampler may drop any sample. */
+static const struct subject *first_lost(const struct scene *scene, const struct opinion *opinion)
+{
+    unsigned answers = opinion->profiler->strategy.answers;
+    if (!(answers & HL_ANSWERS_IDENTITY) || (answers & HL_ANSWERS_BOUNDED))
+        return NULL;
+    for (size_t i = 0; i < scene->subjects.count; i++) {
+        const struct subject *subject = &scene->subjects.items[i];
+        uint64_t id = subject->shown ? id_in(opinion, "before", subject) : 0;
+        if (id && address_now(scene, subject) && id_in(opinion, "after", subject) != id)
+            return subject;
+    }
+    return NULL;
+}
+
+static json_t *json_deeds(const struct scene *scene, const struct opinion *opinion)
 {
     const hl_profiler *profiler = opinion->profiler;
     uint64_t before = count_at(json_object_get(opinion->json, "before"), "tracked");
@@ -155,6 +182,10 @@ static json_t *json_deeds(const struct opinion *opinion)
     const char *how = "It had the runtime update its handles, and then read them.";
     if (profiler->stopped)
         return json_sprintf("It had stopped: %s.", profiler->stop_reason.message);
+    const struct subject *lost = first_lost(scene, opinion);
+    if (lost)
+        return json_sprintf("It is wrong: %s survived, but no longer has id %" PRIu64 ".",
+                            text_at(lost->json, "label"), id_in(opinion, "before", lost));
     bool has_tags = profiler->mask_high & HL_CLR_HIGH_OBJECT_TAG;
     if (has_tags && (profiler->mask_low & HL_CLR_MONITOR_GC))
         how = "Its tags moved with their objects. It walked the whole heap to see which were left.";
@@ -181,12 +212,13 @@ void ask_after(struct scene *scene)
         struct hl_costs now = {.size = sizeof now}, then = opinion->costs_before;
         hl_profiler_costs(opinion->profiler, &now);
         json_object_set_new(opinion->json, "after", json_state(scene, opinion));
-        json_object_update_new(
-            opinion->json, json_pack("{s:o, s:o, s:o, s:o, s:o}", "text", json_deeds(opinion),
-                                     "callbacks", json_count(now.callbacks - then.callbacks),
-                                     "queries", json_count(now.queries - then.queries),
-                                     "runtime_visits", json_count(now.visits - then.visits),
-                                     "entries_touched", json_count(now.touched - then.touched)));
+        json_object_update_new(opinion->json,
+                               json_pack("{s:o, s:o, s:o, s:o, s:o}", "text",
+                                         json_deeds(scene, opinion), "callbacks",
+                                         json_count(now.callbacks - then.callbacks), "queries",
+                                         json_count(now.queries - then.queries), "runtime_visits",
+                                         json_count(now.visits - then.visits), "entries_touched",
+                                         json_count(now.touched - then.touched)));
         opinion->awaits_sample = is_sampler(opinion->profiler);
     }
 }

@@ -115,8 +115,10 @@ static void add_holders(struct rows rows, const struct why *why, size_t most)
 static hl_status print_holders(const struct why *why, FILE *out)
 {
     struct writer writer;
-    struct view view = {"holds|objects|retained_bytes|type",
-                        "\nTheir dominators, without which they would be freed:\n"};
+    struct view view = {
+        "holds|objects|retained_bytes|type",
+        "\nTheir dominators, without which they would be freed. Each row says how many "
+        "of them a type holds,\nand how many objects of that type hold them:\n"};
     add_holders(begin_text(&writer, view, out), why, MOST_HOLDERS_IN_TEXT);
     TRY(finish_writing(&writer));
     print_rest(why->holders.count, MOST_HOLDERS_IN_TEXT, out);

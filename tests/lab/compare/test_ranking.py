@@ -28,6 +28,7 @@ class Ranking(Case):
         unlike = ["--strategy", "side-table,snapshot,sampled"]
         self.assertEqual(self.json("compare", *SMALL, *unlike)["winners"], {"memory": []})
         self.assertTrue(self.text(*unlike).endswith("so none is ranked."))
+        self.assertNotIn("ranked", self.text("--strategy", "side-table"))
 
     def test_a_rival_that_stops_loses(self):
         result = self.json("compare", *SMALL, "--strategy", "header-tag,side-hash",

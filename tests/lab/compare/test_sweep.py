@@ -41,6 +41,11 @@ class Sweep(Case):
         self.assertIn(sentence, " ".join(text.split()))
         self.assertLessEqual(max(map(len, text.splitlines())), 100)
 
+    def test_it_says_once_why_a_strategy_cannot_run(self):
+        text = self.heaplab("sweep", ROOT / "tests/trace/version1/clr.hlt", "--vary", "seed=1,2",
+                            "--strategy", "side-table,jvmti-tag").stdout
+        self.assertEqual(text.count("jvmti-tag cannot run here: it needs JVMTI"), 1)
+
     def test_it_is_silent_about_ties(self):
         once = self.json(*GRID, "--time", *settings(time_runs=1))
         self.assertEqual({len(point["winners"]["cpu"]) for point in once["points"]}, {2})

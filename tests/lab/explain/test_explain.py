@@ -124,6 +124,14 @@ class Workloads(ExplainCase):
 
 @unittest.skipUnless(harness.HAS_LUA, "this build has no Lua")
 class Scenarios(ExplainCase):
+    def test_a_profiler_that_loses_a_survivor_is_called_wrong(self):
+        faulty = harness.BUILD / "examples/gallery/survivors-ignored.so"
+        for fixed, wrong in (0, ["survivors-ignored"]), (1, []):
+            result = self.explain(LESSONS / "0c-sweeping.lua", "--plugin", faulty,
+                                  *settings(gallery_fixed=fixed))
+            self.assertEqual([each["name"] for each in result["strategies"]
+                              if each["text"].startswith("It is wrong: ")], wrong)
+
     def test_an_object_is_followed_through_its_life(self):
         result = self.explain(LESSONS / "1-promotion.lua", "--gc", 2)
         self.assertEqual({name: each["fate"] for name, each in self.objects.items()},
