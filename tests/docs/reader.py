@@ -70,9 +70,6 @@ def prepare(folder):
     prefix.symlink_to(installation())
     libraries = prefix / next(installation().rglob("libheaplab.a")).parent.relative_to(
         installation())
-    # heaplab's own agents stand in for the binaries that a reader would bring.
-    (folder / "libagent.so").symlink_to(libraries / "heaplab/libheaplab-jvm.so")
-    (folder / "libprofiler.so").symlink_to(libraries / "heaplab/libheaplab-clr.so")
     # In a clone, `./dev run` builds the program and then runs it.
     (folder / "dev").write_text('#!/bin/sh\nshift\nexec heaplab "$@"\n')
     (folder / "dev").chmod(0o755)
