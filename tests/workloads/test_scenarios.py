@@ -1,7 +1,6 @@
 """Scenarios, as someone who writes them meets them."""
 import csv
 import io
-import re
 
 import harness
 from harness import ROOT, Case, by_name, settings
