@@ -15,10 +15,29 @@ static void rebuild_earlier_heap(const struct diff *diff)
     }
 }
 
-/* What is left of one type's two counts, once the samples have been taken from them. */
-struct unsampled {
-    struct tally before, after;
+struct type_sums {
+    struct tally excess;  /* by how much its survivors outweigh those that were there to survive */
+    struct tally sampled; /* its new samples */
+    struct tally before, after; /* what is left of its two counts once the samples are taken out */
 };
+
+struct fitting {
+    struct diff *diff;
+    struct map *rows;
+    double interval;
+    struct type_sums *types; /* by the number of the type's name */
+    size_t type_count;
+};
+
+static struct type_sums *sums_of(const struct fitting *fitting, const struct diff_row *row)
+{
+    return &fitting->types[symbol_number(&fitting->diff->symbols, row->type)];
+}
+
+static struct diff_row *row_without_site(const struct fitting *fitting, uint32_t type)
+{
+    return diff_row_of(fitting->diff, fitting->rows, &(struct heap_entry){.type = type});
+}
 
 static void add_estimate(struct tally *sum, double objects, double bytes, double unit)
 {
@@ -34,98 +53,86 @@ static void add_difference(struct tally *sum, const struct tally *parts, enum di
     sum->bytes += parts[whole].bytes - parts[PART_SURVIVED].bytes - parts[other].bytes;
 }
 
-/* Of one type: those that its survivors' weights had taken in, and those that were sampled. */
-struct new_objects {
-    struct tally excess, sampled;
-};
-
-static void scale(struct tally *tally, double objects, double bytes)
+static void take_excess(struct tally *parts, struct tally *excess)
 {
-    tally->objects *= objects;
-    tally->bytes *= bytes;
-    tally->variance *= bytes * bytes;
-}
-
-/* Takes from the row's survivors whatever they have beyond those that were there to survive. */
-static void take_excess(struct diff_row *row, struct tally *excess)
-{
-    struct tally *parts = row->parts, *survived = &parts[PART_SURVIVED], left = {0};
+    struct tally left = {0};
     add_difference(&left, parts, PART_BEFORE, PART_DIED);
     double objects = fmax(-left.objects, 0), bytes = fmax(-left.bytes, 0);
-    survived->objects -= objects;
-    survived->bytes -= bytes;
+    parts[PART_SURVIVED].objects -= objects;
+    parts[PART_SURVIVED].bytes -= bytes;
     parts[PART_AFTER].objects -= objects;
     parts[PART_AFTER].bytes -= bytes;
     excess->objects += objects;
     excess->bytes += bytes;
 }
 
+/* The row gets the same share of its type's excess as it has of the type's new samples. */
+static void give_excess(struct tally *parts, const struct type_sums *type)
+{
+    struct tally *fresh = &parts[PART_NEW];
+    double objects = type->excess.objects / type->sampled.objects;
+    double bytes = type->excess.bytes / type->sampled.bytes;
+    parts[PART_AFTER].objects += objects * fresh->objects;
+    parts[PART_AFTER].bytes += bytes * fresh->bytes;
+    fresh->objects *= 1 + objects;
+    fresh->bytes *= 1 + bytes;
+    fresh->variance *= (1 + bytes) * (1 + bytes);
+}
+
 /* Each census scales a type's samples to its count, so a sample that survived weighs more once its
  * type has grown. Survivors cannot multiply, so that excess is new objects. The type's new samples
  * are scaled up to stand for it, and without any it has no site. False when memory runs out. */
-static bool credit_growth_to_new_objects(struct diff *diff, struct map *rows, uint64_t interval)
+static bool credit_growth_to_new_objects(const struct fitting *fitting)
 {
-    VEC(struct new_objects) types = {0};
-    bool ready = vec_extend(&system_allocator, &types, diff->symbols.names.texts.count + 1);
-    for (size_t i = 0; ready && i < diff->groups.count; i++) {
-        struct diff_row *row = &diff->groups.items[i];
-        size_t type = symbol_number(&diff->symbols, row->type);
-        take_excess(row, &types.items[type].excess);
-        tally_merge(&types.items[type].sampled, &row->parts[PART_NEW]);
+    const diff_rows *groups = &fitting->diff->groups;
+    for (size_t i = 0; i < groups->count; i++) {
+        struct type_sums *type = sums_of(fitting, &groups->items[i]);
+        take_excess(groups->items[i].parts, &type->excess);
+        tally_merge(&type->sampled, &groups->items[i].parts[PART_NEW]);
     }
-    for (size_t i = 0; ready && i < diff->groups.count; i++) {
-        struct diff_row *row = &diff->groups.items[i];
-        size_t type = symbol_number(&diff->symbols, row->type);
-        struct tally excess = types.items[type].excess, sampled = types.items[type].sampled;
-        if (sampled.bytes <= 0)
-            continue;
-        double objects = excess.objects / sampled.objects, bytes = excess.bytes / sampled.bytes;
-        row->parts[PART_AFTER].objects += objects * row->parts[PART_NEW].objects;
-        row->parts[PART_AFTER].bytes += bytes * row->parts[PART_NEW].bytes;
-        scale(&row->parts[PART_NEW], 1 + objects, 1 + bytes);
+    for (size_t i = 0; i < groups->count; i++) {
+        const struct type_sums *type = sums_of(fitting, &groups->items[i]);
+        if (type->sampled.bytes > 0)
+            give_excess(groups->items[i].parts, type);
     }
-    for (uint32_t type = 0; ready && type < types.count; type++) {
-        struct tally excess = types.items[type].excess;
-        if (types.items[type].sampled.bytes > 0 || fmax(excess.objects, excess.bytes) <= 0)
+    for (uint32_t type = 0; type < fitting->type_count; type++) {
+        struct tally excess = fitting->types[type].excess;
+        if (fitting->types[type].sampled.bytes > 0 || fmax(excess.objects, excess.bytes) <= 0)
             continue;
-        struct diff_row *row = diff_row_of(diff, rows, &(struct heap_entry){.type = type});
-        if (!(ready = row != NULL))
-            break;
+        struct diff_row *row = row_without_site(fitting, type);
+        if (!row)
+            return false;
         tally_merge(&row->parts[PART_AFTER], &excess);
-        add_estimate(&row->parts[PART_NEW], excess.objects, excess.bytes, (double)interval);
+        add_estimate(&row->parts[PART_NEW], excess.objects, excess.bytes, fitting->interval);
     }
-    vec_free(&system_allocator, &types);
-    return ready;
+    return true;
 }
 
-/* Between two exact counts, a type may have too few samples to stand for all its objects. Of the
- * rest, as many as can have survived are taken to have done so, and the others are new or dead.
- * They are given the uncertainty of samples of that size. False when memory runs out. */
-static bool share_out_unsampled(struct diff *diff, struct map *rows, uint64_t interval)
+/* A type may have too few samples to stand for all its objects. Of the rest, as many as can have
+ * survived are taken to have done so, and the others are new or dead. They are given the
+ * uncertainty of samples of that size. False when memory runs out. */
+static bool share_out_unsampled(const struct fitting *fitting)
 {
-    VEC(struct unsampled) types = {0};
-    bool ready = vec_extend(&system_allocator, &types, diff->symbols.names.texts.count + 1);
-    for (size_t i = 0; ready && i < diff->groups.count; i++) {
-        const struct diff_row *row = &diff->groups.items[i];
-        struct unsampled *left = &types.items[symbol_number(&diff->symbols, row->type)];
-        add_difference(&left->before, row->parts, PART_BEFORE, PART_DIED);
-        add_difference(&left->after, row->parts, PART_AFTER, PART_NEW);
+    for (size_t i = 0; i < fitting->diff->groups.count; i++) {
+        const struct diff_row *row = &fitting->diff->groups.items[i];
+        struct type_sums *type = sums_of(fitting, row);
+        add_difference(&type->before, row->parts, PART_BEFORE, PART_DIED);
+        add_difference(&type->after, row->parts, PART_AFTER, PART_NEW);
     }
-    for (uint32_t type = 0; ready && type < types.count; type++) {
-        struct tally before = types.items[type].before, after = types.items[type].after;
+    for (uint32_t type = 0; type < fitting->type_count; type++) {
+        struct tally before = fitting->types[type].before, after = fitting->types[type].after;
         if (fmax(before.objects, after.objects) < 0.25)
             continue;
-        struct diff_row *row = diff_row_of(diff, rows, &(struct heap_entry){.type = type});
-        if (!(ready = row != NULL))
-            break;
+        struct diff_row *row = row_without_site(fitting, type);
+        if (!row)
+            return false;
         double objects = fmax(fmin(before.objects, after.objects), 0);
-        double bytes = fmax(fmin(before.bytes, after.bytes), 0), unit = (double)interval;
+        double bytes = fmax(fmin(before.bytes, after.bytes), 0), unit = fitting->interval;
         add_estimate(&row->parts[PART_SURVIVED], objects, bytes, unit);
         add_estimate(&row->parts[PART_NEW], after.objects - objects, after.bytes - bytes, unit);
         add_estimate(&row->parts[PART_DIED], before.objects - objects, before.bytes - bytes, unit);
     }
-    vec_free(&system_allocator, &types);
-    return ready;
+    return true;
 }
 
 bool diff_fit_to_counts(struct diff *diff, struct map *rows, uint64_t interval)
@@ -134,7 +141,13 @@ bool diff_fit_to_counts(struct diff *diff, struct map *rows, uint64_t interval)
         rebuild_earlier_heap(diff);
         return true;
     }
-    return !answerer_has_intervals(&diff->answerer) ||
-           (credit_growth_to_new_objects(diff, rows, interval) &&
-            share_out_unsampled(diff, rows, interval));
+    if (!answerer_has_intervals(&diff->answerer))
+        return true;
+    size_t count = diff->symbols.names.texts.count + 1, bytes = count * sizeof(struct type_sums);
+    struct fitting fitting = {diff, rows, (double)interval, memory_zeroed(&system_allocator, bytes),
+                              count};
+    bool fitted =
+        fitting.types && credit_growth_to_new_objects(&fitting) && share_out_unsampled(&fitting);
+    memory_free(&system_allocator, fitting.types, bytes);
+    return fitted;
 }

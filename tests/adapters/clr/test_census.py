@@ -91,7 +91,9 @@ class QuickAnswers(CensusCase):
     def test_verify_sees_an_id_pass_to_an_object_in_swept_memory(self):
         self.stretch = 20
         done = self.record_censuses("--verify", planted="reuse ignored", status=1)
-        self.assertIn("never tracked, but the profiler now calls it", " ".join(done.stderr.split()))
+        # The new object has the dead one's id. Which half of that shows first depends on timing.
+        self.assertRegex(" ".join(done.stderr.split()),
+                         "never tracked, but the profiler now calls it|its death was not reported")
 
     def test_verify_takes_up_the_objects_that_a_census_meets_unannounced(self):
         done = self.record_censuses("--verify", planted="births hidden")

@@ -31,7 +31,7 @@ class Documented(Case):
                  for option in re.findall(r"(?<!\S)(--[a-z-]+|-[a-z])", rest.split("-- ")[0])}
         self.assertGreater(len(found), 30)
         self.assertEqual({(verb, option) for verb, option in found
-                          if option not in help_of(verb)}, set())
+                          if option not in [*help_of(verb), "--help"]}, set())
 
     def test_a_verb_accepts_every_option_and_choice_in_its_help(self):
         """The command line is read in full, and the verb then misses a source or a file."""

@@ -78,8 +78,8 @@ class Mistakes(ProfileCase):
 
     def test_thinning_does_not_hide_a_bias(self):
         self.assert_fails("biased", "too low", AGENT, *SHORT, KEEP="half", FLAW="max")
-        self.assert_fails("wrong-weight", r"it has \d+\.\d% for objects of 2\.00 KiB; ", PLUGIN,
-                          *SHORT, KEEP="poisson", FLAW="unweighted")
+        self.assert_fails("wrong-weight", r"the profile has \d+\.\d% for objects of 2\.00 KiB; ",
+                          PLUGIN, *SHORT, KEEP="poisson", FLAW="unweighted")
         self.assert_fails("biased", "for objects of [^;]* in a cycle of [^;]*, over", PLUGIN,
                           *SHORT, FLAW="stride")
 
