@@ -18,6 +18,7 @@ static void rebuild_earlier_heap(const struct diff *diff)
 struct type_sums {
     struct tally excess;  /* by how much its survivors outweigh those that were there to survive */
     struct tally sampled; /* its new samples */
+    struct tally missing; /* what it has lost, although no sample died to show it */
     struct tally before, after; /* what is left of its two counts once the samples are taken out */
 };
 
@@ -66,6 +67,39 @@ static void take_excess(struct tally *parts, struct tally *excess)
     excess->bytes += bytes;
 }
 
+static struct tally missing_from(const struct tally *parts)
+{
+    struct tally before = {0}, after = {0};
+    add_difference(&before, parts, PART_BEFORE, PART_DIED);
+    add_difference(&after, parts, PART_AFTER, PART_NEW);
+    return (struct tally){0, fmax(before.objects - after.objects, 0),
+                          fmax(before.bytes - after.bytes, 0)};
+}
+
+/* The share of what is missing that the type's new samples can give back. Each of them must still
+ * stand for itself. */
+static double share_to_restore(const struct type_sums *type)
+{
+    if (type->sampled.bytes <= 0 || type->missing.objects <= 0 || type->missing.bytes <= 0)
+        return 0;
+    double spare = fmax(1 - (double)type->sampled.tracked / type->sampled.objects, 0);
+    return fmin(1, spare * fmin(type->sampled.objects / type->missing.objects,
+                                type->sampled.bytes / type->missing.bytes));
+}
+
+static void restore_missing(struct tally *parts, struct type_sums *type)
+{
+    struct tally missing = missing_from(parts);
+    double share = share_to_restore(type);
+    double objects = share * missing.objects, bytes = share * missing.bytes;
+    parts[PART_AFTER].objects += objects;
+    parts[PART_AFTER].bytes += bytes;
+    parts[PART_SURVIVED].objects += objects;
+    parts[PART_SURVIVED].bytes += bytes;
+    type->excess.objects -= objects;
+    type->excess.bytes -= bytes;
+}
+
 /* The row gets the same share of its type's excess as it has of the type's new samples. */
 static void give_excess(struct tally *parts, const struct type_sums *type)
 {
@@ -81,7 +115,9 @@ static void give_excess(struct tally *parts, const struct type_sums *type)
 
 /* Each census scales a type's samples to its count, so a sample that survived weighs more once its
  * type has grown. Survivors cannot multiply, so that excess is new objects. The type's new samples
- * are scaled up to stand for it, and without any it has no site. False when memory runs out. */
+ * are scaled up to stand for it, and without any it has no site. In the same way, a new sample
+ * takes weight from the older objects, although nothing shows that they died, and has to give that
+ * back. False when memory runs out. */
 static bool credit_growth_to_new_objects(const struct fitting *fitting)
 {
     const diff_rows *groups = &fitting->diff->groups;
@@ -89,7 +125,11 @@ static bool credit_growth_to_new_objects(const struct fitting *fitting)
         struct type_sums *type = sums_of(fitting, &groups->items[i]);
         take_excess(groups->items[i].parts, &type->excess);
         tally_merge(&type->sampled, &groups->items[i].parts[PART_NEW]);
+        struct tally missing = missing_from(groups->items[i].parts);
+        tally_merge(&type->missing, &missing);
     }
+    for (size_t i = 0; i < groups->count; i++)
+        restore_missing(groups->items[i].parts, sums_of(fitting, &groups->items[i]));
     for (size_t i = 0; i < groups->count; i++) {
         const struct type_sums *type = sums_of(fitting, &groups->items[i]);
         if (type->sampled.bytes > 0)

@@ -118,6 +118,20 @@ class Sessions(AttachCase):
         self.assertLessEqual(total["survived_bytes_high"],
                              max(total["before_bytes"], total["survived_bytes"]))
 
+    def assert_fates_after_keeping(self, before, after):
+        self.run_program()
+        self.tell(f"keep {before}")
+        heaplab = self.attach(*settings(sample_interval="64k"))
+        self.tell(f"keep {after}")
+        self.detach(heaplab)
+        self.assertEqual(self.fates(), [after, before, 0])
+
+    def test_samples_of_old_objects_do_not_absorb_a_few_new_ones(self):
+        self.assert_fates_after_keeping(200000, 70)
+
+    def test_samples_of_new_objects_do_not_displace_a_few_old_ones(self):
+        self.assert_fates_after_keeping(70, 200000)
+
     def test_a_program_that_exits_ends_the_session_with_a_census(self):
         self.run_program()
         heaplab = self.attach()
