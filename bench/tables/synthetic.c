@@ -14,7 +14,7 @@ static const char usage[] =
     "usage: synthetic LIFETIMES.csv[.zst] [--full] [--live N] [--rounds N] [--vast N]\n"
     "                 [--case long|short|churn|copied] [--also side-shadow|side-sorted]\n"
     "Types and sizes are drawn from the file. The defaults are 2000000 live objects and 3 rounds.\n"
-    "--vast also times side-table alone on N live objects and on a tenth of that.\n"
+    "--vast also times side-table alone on N live objects (N/4 if copied) and on a tenth of that.\n"
     "--full stands for --live 10000000 --vast 100000000, with Abseil in the first round only.";
 
 enum { TIMED_STRIDE = 1024, LEAST_LIVE = 200000, YOUNG_PAIRS = 5 };
@@ -218,9 +218,11 @@ static void time_vast_heap(const struct options *options, const struct scenario 
 {
     printf("\n%s: side-table alone, one run each\n", scenario->name);
     report figures = {0};
-    double tenth = time_alone(&figures, options, scenario, options->vast / 10);
-    report_add(&figures, time_alone(&figures, options, scenario, options->vast) / tenth,
-               AT_MOST(1.5), "time for each object, over that at a tenth of the heap");
+    /* With a range for every object, the model takes over three times its usual memory. */
+    uint64_t live = scenario->copies ? options->vast / 4 : options->vast;
+    double tenth = time_alone(&figures, options, scenario, live / 10);
+    report_add(&figures, time_alone(&figures, options, scenario, live) / tenth, AT_MOST(1.5),
+               "time for each object, over that at a tenth of the heap");
     report_print(&figures);
 }
 
