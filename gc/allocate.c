@@ -37,6 +37,18 @@ static hl_status find_young_gap(struct heap *heap, uint64_t extent)
     return status;
 }
 
+/* Allocation prefetches 8 KiB ahead. A prefetch from a page that was never touched costs a walk of
+ * the page tables every time, so those pages are read once here. Past the heap's first few MiB,
+ * huge pages make that rare. */
+static void touch_ahead(const struct heap *heap, const char *start, uint64_t length)
+{
+    enum { AHEAD = 8192, PAGE = 4096, FIRST_BYTES = 6 << 20 };
+    uint64_t first = (uint64_t)(start - heap->base) + AHEAD;
+    uint64_t end = min_u64(first + length + PAGE, min_u64(heap->reserved, FIRST_BYTES));
+    for (uint64_t at = first; at < end; at += PAGE)
+        (void)((const volatile char *)heap->base)[at];
+}
+
 hl_status heap_take_context(struct heap *heap, uint64_t extent, char **start, char **end)
 {
     struct generation_space *young = &heap->generations[GEN0];
@@ -53,6 +65,7 @@ hl_status heap_take_context(struct heap *heap, uint64_t extent, char **start, ch
     uint64_t length = min_u64(max_u64(extent, usual), gap_extent(young->gaps.first));
     *start = memset(gap_carve(heap, &young->gaps, NULL, length), 0, length);
     *end = *start + length;
+    touch_ahead(heap, *start, length);
     young->received += length;
     return HL_OK;
 }
