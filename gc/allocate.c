@@ -37,9 +37,9 @@ static hl_status find_young_gap(struct heap *heap, uint64_t extent)
     return status;
 }
 
-/* Allocation prefetches 8 KiB ahead. A prefetch from a page that was never touched costs a walk of
- * the page tables every time, so those pages are read once here. Past the heap's first few MiB,
- * huge pages make that rare. */
+/* The fast paths in <heaplab/vm.h> and toyvm/host.h prefetch AHEAD bytes past each new object. A
+ * prefetch from a page that was never touched costs a walk of the page tables every time, so each
+ * new context first reads those pages. Past the heap's first few MiB, huge pages make that rare. */
 static void touch_ahead(const struct heap *heap, const char *start, uint64_t length)
 {
     enum { AHEAD = 8192, PAGE = 4096, FIRST_BYTES = 6 << 20 };

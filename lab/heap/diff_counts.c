@@ -16,9 +16,9 @@ static void rebuild_earlier_heap(const struct diff *diff)
 }
 
 struct type_sums {
-    struct tally excess;  /* by how much its survivors outweigh those that were there to survive */
+    struct tally excess;  /* weight to add to its new objects; negative if they must lose some */
     struct tally sampled; /* its new samples */
-    struct tally missing; /* what it has lost, although no sample died to show it */
+    struct tally missing; /* earlier objects that neither survivors nor dead samples explain */
     struct tally before, after; /* what is left of its two counts once the samples are taken out */
 };
 
@@ -54,6 +54,7 @@ static void add_difference(struct tally *sum, const struct tally *parts, enum di
     sum->bytes += parts[whole].bytes - parts[PART_SURVIVED].bytes - parts[other].bytes;
 }
 
+/* Cuts the row's survivors to its earlier objects less its dead, and adds the cut to `excess`. */
 static void take_excess(struct tally *parts, struct tally *excess)
 {
     struct tally left = {0};
@@ -67,6 +68,7 @@ static void take_excess(struct tally *parts, struct tally *excess)
     excess->bytes += bytes;
 }
 
+/* The row's earlier objects that have no dead sample, and no place in the later heap either. */
 static struct tally missing_from(const struct tally *parts)
 {
     struct tally before = {0}, after = {0};
@@ -87,6 +89,7 @@ static double share_to_restore(const struct type_sums *type)
                                 type->sampled.bytes / type->missing.bytes));
 }
 
+/* Counts the row's missing objects as survivors, at the expense of its type's new samples. */
 static void restore_missing(struct tally *parts, struct type_sums *type)
 {
     struct tally missing = missing_from(parts);
